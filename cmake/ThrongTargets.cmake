@@ -1,0 +1,61 @@
+# How every Throng target is compiled. All flags are private: none reaches a user's code.
+
+function(throng_set_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Contraction would fuse multiply and add on some CPUs only, and so change the bits.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
+    $<$<BOOL:${THRONG_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# For code that runs inside an engine.
+function(throng_set_runtime_options target)
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-semantic-interposition)
+endfunction()
+
+# Adds the static library throng::<name>, whose public headers are in ./include.
+function(throng_add_library name)
+  add_library(throng_${name} STATIC ${ARGN})
+  add_library(throng::${name} ALIAS throng_${name})
+  throng_set_options(throng_${name})
+  target_include_directories(throng_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set(THRONG_ISAS scalar sse2 avx2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  set(THRONG_ISAS scalar neon)
+else()
+  set(THRONG_ISAS scalar)
+endif()
+
+# Compiles each source once per instruction set into the target (see kernel/src/simd/lanes.hpp).
+function(throng_add_simd_sources target)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  foreach(isa IN LISTS THRONG_ISAS)
+    set(objects ${target}_${folder}_${isa})
+    string(TOUPPER ${isa} upper)
+    add_library(${objects} OBJECT ${ARGN})
+    throng_set_options(${objects})
+    throng_set_runtime_options(${objects})
+    target_compile_definitions(${objects} PRIVATE THRONG_LANES_${upper})
+    target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_link_libraries(${objects} PRIVATE xsimd)
+    if(isa STREQUAL "avx2")
+      # Always optimised: a shared inline function left out of line here could be the copy that the
+      # linker keeps for CPUs without AVX2. A test checks the objects for such symbols.
+      target_compile_options(${objects} PRIVATE -mavx2 $<$<NOT:$<CONFIG:Release>>:-O2>)
+      set_property(GLOBAL APPEND PROPERTY THRONG_AVX2_OBJECTS $<TARGET_OBJECTS:${objects}>)
+    endif()
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+  endforeach()
+endfunction()
+
+# For tests and benchmarks, which may include internal headers and each other's helpers.
+function(throng_use_internals target)
+  throng_set_options(${target})
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernel/src ${PROJECT_SOURCE_DIR}/navmesh/src)
+  target_compile_definitions(${target} PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endfunction()

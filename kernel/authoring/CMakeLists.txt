@@ -1,0 +1,2 @@
+add_library(throng_authoring INTERFACE)
+add_library(throng::authoring ALIAS throng_authoring)

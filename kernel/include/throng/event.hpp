@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "throng/handle.hpp"
+#include "throng/name.hpp"
+
+namespace throng {
+
+enum class EventKind : std::uint8_t {
+  // Movement. Each move order that runs to its end gives one `arrived` or one `unreachable`.
+  arrived,      ///< `detail` is the AgentStatus: arrived, crowded_out or stopped_short.
+  unreachable,  ///< No route leads to the goal.
+  blocked,      ///< No headway, even after planning again.
+
+  // Off-mesh links. `detail` is the link's index.
+  link_entered,
+  link_exited,
+  link_aborted,
+
+  // Senses. `other` is the source, if it is an agent, and `name` the kind of stimulus.
+  noticed,
+  lost,
+  forgotten,
+
+  // Behavior. `name` is the state, the action or the event.
+  state_entered,
+  state_exited,
+  action_started,  ///< The host is to run this action and report its result.
+  action_halted,
+  emitted,
+};
+
+const char* name_of(EventKind kind);
+
+/// Something that happened to `agent` during a step, or between it and the step before.
+struct Event {
+  EventKind kind = EventKind::arrived;
+  AgentId agent;
+  AgentId other;
+  Name name;
+  std::uint32_t detail = 0;
+  float value = 0;
+
+  friend constexpr bool operator==(const Event&, const Event&) = default;
+};
+
+}  // namespace throng

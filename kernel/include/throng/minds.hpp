@@ -1,0 +1,9 @@
+#pragma once
+
+namespace throng {
+
+struct MindsDef {};
+
+class Minds {};
+
+}  // namespace throng

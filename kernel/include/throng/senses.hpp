@@ -1,0 +1,9 @@
+#pragma once
+
+namespace throng {
+
+struct SensesDef {};
+
+class Senses {};
+
+}  // namespace throng

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace throng {
+
+enum class StatusCode : std::uint8_t {
+  ok,
+  invalid_argument,  ///< A value is out of range, not finite, or makes no sense here.
+  stale_handle,      ///< The handle is null, or what it named has been removed.
+  capacity,          ///< A capacity or limit was hit; the message names it.
+  out_of_memory,     ///< The allocator returned null.
+  io,                ///< A file could not be read or written.
+  bad_data,          ///< A file's content is malformed.
+  unsupported,       ///< Well formed, but not something that this build or machine can do.
+  off_ground,        ///< No walkable ground lies near the position.
+  mismatch,          ///< The data belongs to another mesh, behavior or world.
+};
+
+/// Success, or a code and a sentence that names the cause. Never allocates.
+/// A call that fails leaves its object as it was.
+class [[nodiscard]] Status {
+ public:
+  Status() { message_[0] = '\0'; }
+  Status(const Status& other) { *this = other; }
+  Status& operator=(const Status& other);
+  ~Status() = default;
+
+  /// A failure with a printf-style message.
+#if defined(__GNUC__) && !defined(__MINGW32__)
+  __attribute__((format(printf, 2, 3)))
+#endif
+  static Status
+  error(StatusCode code, const char* format, ...);
+
+  bool ok() const { return code_ == StatusCode::ok; }
+  explicit operator bool() const { return ok(); }
+  StatusCode code() const { return code_; }
+  const char* message() const { return message_; }
+
+  /// The same failure with "place: " before its message; a success stays as it is.
+  Status at(const char* place) const;
+
+ private:
+  static constexpr std::size_t kMessageSize = 767;
+  StatusCode code_ = StatusCode::ok;
+  char message_[kMessageSize];
+};
+
+/// A value, or the Status that says why there is none. Test it before you take the value.
+template <typename T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(const Status& failure) : status_(failure) {}
+
+  bool ok() const { return value_.has_value(); }
+  explicit operator bool() const { return ok(); }
+  const Status& status() const { return status_; }
+
+  T& operator*() & { return *value_; }
+  const T& operator*() const& { return *value_; }
+  T operator*() && { return std::move(*value_); }
+  T* operator->() { return &*value_; }
+  const T* operator->() const { return &*value_; }
+
+ private:
+  std::optional<T> value_;
+  Status status_;
+};
+
+}  // namespace throng

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "throng/agent.hpp"
+#include "throng/event.hpp"
+#include "throng/host.hpp"
+#include "throng/minds.hpp"
+#include "throng/senses.hpp"
+#include "throng/stats.hpp"
+#include "throng/status.hpp"
+
+namespace throng {
+
+inline constexpr std::uint32_t kMaxAgents = 1000000;
+
+/// Capacities are fixed here, so that a step never allocates.
+struct WorldDef {
+  std::uint32_t max_agents = 1024;     ///< 1 to kMaxAgents.
+  std::uint32_t events_per_agent = 3;  ///< Room for a step's events, pooled among 256 agents; 1 to 256.
+  std::uint64_t seed = 1;
+  float max_substep = 0.051F;      ///< Seconds. A longer dt is split into equal parts; 0.001 to 0.25.
+  std::uint32_t max_substeps = 8;  ///< Time beyond this many parts is dropped; 1 to 1000.
+  SensesDef senses;
+  MindsDef minds;
+  Isa isa = Isa::best;
+  Scheduler* scheduler = nullptr;  ///< Null: the calling thread does all the work.
+  Allocator* allocator = nullptr;  ///< Null: aligned operator new.
+};
+
+/// What World::load found.
+struct LoadReport {
+  bool level_changed = false;     ///< The agents were placed and routed again.
+  bool behavior_changed = false;  ///< The changed behaviors start again.
+};
+
+/// Agents, and the step that makes them see, decide and walk. Worlds share nothing that changes, so
+/// several can step at once. Call one world from one thread at a time; const calls may overlap.
+class World {
+ public:
+  /// A world of open space. For one on a navmesh, see create_world in throng/navigation.hpp.
+  static Result<World> create(const WorldDef& def);
+
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  /// Advances by dt seconds. Zero changes nothing and gives no events; negative or NaN is an error.
+  Status step(float dt);
+
+  /// The last step's events, by agent index and then in the order in which they happened.
+  std::span<const Event> events() const;
+
+  Result<AgentId> add_agent(const AgentDef& def);
+  Status remove_agent(AgentId agent);
+  Status set_body(AgentId agent, const Body& body);
+  Status set_faction(AgentId agent, std::uint8_t faction);
+
+  /// Sends the agent to `goal`. Repeating it each step for a moving target is cheap.
+  Status move_to(AgentId agent, Vec3 goal, const MoveOptions& options = {});
+  /// Walks at `velocity`, up to the agent's speed, until the next order. It still avoids others.
+  Status steer(AgentId agent, Vec3 velocity);
+  Status stop(AgentId agent);
+  /// Turns towards `direction` whichever way it walks. Zero goes back to facing the way it walks.
+  Status face(AgentId agent, Vec3 direction);
+  /// Puts the agent on the ground at `position`, at rest. It plans again if it has a goal.
+  Status teleport(AgentId agent, Vec3 position);
+  /// Tells where the host's physics or root motion put the agent. A crowd agent slides there along
+  /// the ground and keeps its route. A host-moved one is put exactly there, and its velocity is
+  /// taken from how far it went.
+  Status write_position(AgentId agent, Vec3 position);
+
+  bool contains(AgentId agent) const;
+  std::uint32_t agent_count() const;
+  Result<AgentState> agent(AgentId agent) const;
+  AgentColumns columns() const;
+  /// Fills `out` with those whom the agent avoided in the last step, nearest first; returns how many.
+  std::size_t neighbors(AgentId agent, std::span<AgentId> out) const;
+
+  Senses& senses();
+  const Senses& senses() const;
+  Minds& minds();
+  const Minds& minds() const;
+
+  /// Substeps so far, and the simulated seconds that they cover.
+  std::uint64_t tick() const;
+  double time() const;
+  const StepStats& stats() const;
+  /// A hash of all that a save file holds: equal worlds go on equally.
+  std::uint64_t state_hash() const;
+
+  Isa isa() const;
+  Status set_isa(Isa isa);
+  /// Uses no more workers than the world was created with.
+  void set_scheduler(Scheduler* scheduler);
+  void set_profiler(Profiler* profiler);
+
+  /// Rollback: a fast copy of the whole world, for a world with the same definition, mesh and
+  /// behaviors in the same build. It is not a stored format. The size changes with obstacles.
+  std::size_t rollback_size() const;
+  Status take_rollback(std::span<std::byte> image) const;
+  Status restore_rollback(std::span<const std::byte> image);
+
+  /// Save files hold the world's state, not its set-up: load into a world that has the game's
+  /// profiles and behaviors registered. The agents of the file replace the world's.
+  Result<std::vector<std::byte>> save() const;
+  Result<LoadReport> load(std::span<const std::byte> bytes);
+
+ private:
+  friend struct WorldAccess;
+  struct Parts;
+  explicit World(Parts* parts) : parts_(parts) {}
+  Parts* parts_;
+};
+
+}  // namespace throng

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "agents/agent_table.hpp"
+#include "throng/event.hpp"
+
+namespace throng {
+
+/// Gathers events per block of slots, so that their order never depends on threads.
+class EventQueue {
+ public:
+  EventQueue(Arena& arena, std::uint32_t capacity, std::uint32_t events_per_agent);
+
+  /// Call it from the task that has the agent's block, or from serial code, between steps too.
+  void push(const Event& event) {
+    const std::uint32_t block = event.agent.index / kBlockSize;
+    const std::uint32_t place = pushed_[block].count++;
+    if (place < block_capacity_) waiting_[block * std::size_t{block_capacity_} + place] = event;
+  }
+
+  /// Replaces the published events with those pushed since; returns how many found no room.
+  std::uint32_t publish();
+  void clear_published() { published_count_ = 0; }
+  std::span<const Event> published() const { return published_.first(published_count_); }
+
+  /// The events that wait between steps. Their buffer is large and nearly always empty, so it is
+  /// kept out of the arena's state and copied by use.
+  std::size_t rollback_size() const;
+  void take_rollback(std::byte* image) const;
+  void restore_rollback(const std::byte* image);
+  void save(Writer& writer) const;
+  Status load(const Container& file, std::uint32_t max_agents);
+
+ private:
+  struct alignas(64) Pushed {
+    std::uint32_t count;
+  };
+  std::span<Event> waiting(std::size_t block) const;
+
+  std::uint32_t block_capacity_;
+  std::span<Pushed> pushed_;
+  std::span<Event> waiting_;
+  std::span<Event> published_;
+  std::size_t published_count_ = 0;
+};
+
+}  // namespace throng

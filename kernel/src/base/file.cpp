@@ -1,0 +1,73 @@
+#include "throng/file.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <system_error>
+
+namespace throng {
+namespace {
+
+Status failure(const char* path, const char* verb, const std::error_code& error) {
+  return Status::error(StatusCode::io, "%s: cannot %s: %s", path, verb, error.message().c_str());
+}
+
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+std::error_code write_directly(const char* path, std::span<const std::byte> bytes) {
+  std::FILE* file = std::fopen(path, "wb");
+  if (file == nullptr) return last_error();
+  const bool written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  return std::fclose(file) == 0 && written ? std::error_code{} : last_error();
+}
+
+}  // namespace
+
+Result<std::vector<std::byte>> read_file(const char* path, std::size_t max_size) {
+  const Status too_large =
+      Status::error(StatusCode::capacity, "%s: the file is over the limit of %zu bytes", path, max_size);
+  std::error_code unknown_size;
+  const auto size = std::filesystem::file_size(path, unknown_size);
+  if (!unknown_size && size > max_size) return too_large;
+
+  std::FILE* file = std::fopen(path, "rb");
+  if (file == nullptr) return failure(path, "read", last_error());
+  // A pipe has no size, so read until the end rather than trust it.
+  const std::size_t piece = unknown_size ? 65536 : static_cast<std::size_t>(size) + 1;
+  std::vector<std::byte> bytes;
+  for (bool more = true; more && bytes.size() <= max_size;) {
+    const std::size_t before = bytes.size();
+    bytes.resize(before + piece);
+    const std::size_t got = std::fread(bytes.data() + before, 1, piece, file);
+    bytes.resize(before + got);
+    more = got == piece;
+  }
+  const std::error_code error = std::ferror(file) != 0 ? last_error() : std::error_code{};
+  std::fclose(file);
+  if (error) return failure(path, "read", error);
+  if (bytes.size() > max_size) return too_large;
+  return bytes;
+}
+
+Status write_file(const char* path, std::span<const std::byte> bytes) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::file_status existing = fs::status(path, error);
+  // Renaming over a device or a pipe would replace it.
+  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+    error = write_directly(path, bytes);
+    return error ? failure(path, "write", error) : Status{};
+  }
+
+  fs::path target = fs::canonical(path, error);  // Write through a symbolic link, not over it.
+  if (error) target = path;
+  const std::string temporary = target.string() + ".partial";
+  error = write_directly(temporary.c_str(), bytes);
+  if (!error) fs::rename(temporary, target, error);
+  if (!error) return {};
+  std::remove(temporary.c_str());
+  return failure(path, "write", error);
+}
+
+}  // namespace throng

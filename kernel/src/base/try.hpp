@@ -1,0 +1,9 @@
+#pragma once
+
+#include "throng/status.hpp"
+
+/// Returns the Status from the calling function if it is a failure.
+#define THRONG_TRY(expression)                                                  \
+  do {                                                                          \
+    if (const ::throng::Status tried = (expression); !tried.ok()) return tried; \
+  } while (false)

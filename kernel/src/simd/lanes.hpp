@@ -1,0 +1,57 @@
+// The lane types that every kernel is written over: Floats, Ints (32-bit, signed) and Mask.
+//
+// Only sources given to throng_add_simd_sources include this, and they put all their code in
+// namespace throng::THRONG_LANES. Every operation here is exact and gives the same bits in each lane
+// on every instruction set. That rules out fused multiply-add, estimates and horizontal float sums.
+#pragma once
+
+#include "simd/dispatch.hpp"
+
+#if defined(THRONG_LANES_SCALAR)
+#define THRONG_LANES scalar
+#include "simd/lanes_scalar.hpp"
+#else
+#if defined(THRONG_LANES_AVX2)
+#define THRONG_LANES avx2
+#elif defined(THRONG_LANES_SSE2)
+#define THRONG_LANES sse2
+#elif defined(THRONG_LANES_NEON)
+#define THRONG_LANES neon
+#endif
+#include "simd/lanes_wide.hpp"
+#endif
+
+namespace throng::THRONG_LANES {
+
+inline bool any(Mask mask) { return bits(mask) != 0; }
+inline bool all(Mask mask) { return bits(mask) == (1U << kLanes) - 1; }
+inline Floats clamp(Floats value, Floats low, Floats high) { return min(max(value, low), high); }
+
+/// 0, 1, 2 and so on.
+inline Ints lane_numbers() {
+  static constexpr std::int32_t kNumbers[kMaxLanes] = {0, 1, 2, 3, 4, 5, 6, 7};
+  return load(kNumbers);
+}
+
+/// The inverse of bits(): lane i is set where bit i is.
+inline Mask mask_from_bits(std::uint32_t set) {
+  static constexpr std::int32_t kBits[kMaxLanes] = {1, 2, 4, 8, 16, 32, 64, 128};
+  return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
+}
+
+/// Lanes of ground-plane vectors.
+struct Vectors {
+  Floats x, z;
+};
+
+inline Vectors operator+(Vectors a, Vectors b) { return {a.x + b.x, a.z + b.z}; }
+inline Vectors operator-(Vectors a, Vectors b) { return {a.x - b.x, a.z - b.z}; }
+inline Vectors operator*(Vectors a, Floats scale) { return {a.x * scale, a.z * scale}; }
+inline Floats dot(Vectors a, Vectors b) { return a.x * b.x + a.z * b.z; }
+inline Floats cross(Vectors a, Vectors b) { return a.x * b.z - a.z * b.x; }
+inline Floats length(Vectors v) { return sqrt(dot(v, v)); }
+inline Vectors select(Mask mask, Vectors yes, Vectors no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.z, no.z)};
+}
+
+}  // namespace throng::THRONG_LANES

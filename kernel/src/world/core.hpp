@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "agents/agent_table.hpp"
+#include "agents/event_queue.hpp"
+#include "base/arena.hpp"
+#include "base/random.hpp"
+#include "jobs/jobs.hpp"
+#include "throng/world.hpp"
+
+namespace throng {
+
+class Navigator;
+class Subsystem;
+
+/// During a step these already include it: the first step has tick 1 and time dt.
+struct Clock {
+  std::uint64_t seed;
+  std::uint64_t tick;
+  double time;
+  float dt;  ///< Of the current substep, or the last one.
+};
+
+/// Keeps the random streams of different uses apart.
+enum class Stream : std::uint8_t { crowd, navigation, senses, behavior };
+
+/// What every phase of one world shares.
+struct Core {
+  Core(Arena& memory, const WorldDef& def);
+
+  Arena& arena;
+  Jobs jobs;
+  AgentTable agents;
+  EventQueue events;
+  Isa isa;
+
+  Navigator* navigator = nullptr;
+  Subsystem* perception = nullptr;
+  Subsystem* minds = nullptr;
+
+  Clock& clock() { return clock_[0]; }
+  const Clock& clock() const { return clock_[0]; }
+
+  /// The same numbers for the agent's whole life: for traits.
+  Random lifelong_random(Slot slot, Stream stream) const {
+    return Random(clock().seed)
+        .fork(std::uint64_t{agents.id[slot].generation} << 32 | slot << 4 |
+              static_cast<std::uint32_t>(stream));
+  }
+  /// New numbers on each tick. Fork it to draw more than once in a tick.
+  Random random(Slot slot, Stream stream) const { return lifelong_random(slot, stream).fork(clock().tick); }
+
+  /// Adds to a counter of this step. Serial code passes worker 0.
+  void count(Counter counter, std::uint32_t amount, std::uint32_t worker) {
+    counters_[worker].values[static_cast<std::size_t>(counter)] += amount;
+  }
+  /// Sums the workers' counters and clears them.
+  std::array<std::uint32_t, kCounterCount> take_counters();
+
+  /// Calls body(SlotRange, worker) for each block of agents, in parallel.
+  template <typename Body>
+  void for_each_block(const char* name, const Body& body) {
+    jobs.for_each(name, agents.block_count(),
+                  [&](std::uint32_t block, std::uint32_t worker) { body(agents.block(block), worker); });
+  }
+
+ private:
+  struct alignas(64) Counters {
+    std::array<std::uint32_t, kCounterCount> values;
+  };
+  std::span<Clock> clock_;
+  std::span<Counters> counters_;
+};
+
+/// Makes a world's navigator with Core::arena, or says why it cannot.
+class NavigatorFactory {
+ public:
+  virtual Result<Navigator*> make(Core& core) const = 0;
+
+ protected:
+  ~NavigatorFactory() = default;
+};
+
+/// The way into a World for the library's own code.
+struct WorldAccess {
+  static Result<World> create(const WorldDef& def, const NavigatorFactory& factory);
+  static Core& core(World& world);
+  static const Core& core(const World& world);
+};
+
+}  // namespace throng

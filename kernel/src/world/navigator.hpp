@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "throng/wander.hpp"
+#include "world/subsystem.hpp"
+
+namespace throng {
+
+/// A line along the ground from where an agent stands.
+struct SightLine {
+  Slot from;
+  Vec3 to;
+};
+
+/// A reachable point for an agent to wander to.
+struct PointRequest {
+  Slot slot;
+  WanderDef def;
+  Random random;
+  Vec3 point;  ///< The answer, if `found`.
+  bool found;
+};
+
+/// All that the kernel knows of the ground. In a step it is called per block or batch, never per agent.
+///
+/// Its step() is the plan phase. That takes and clears every AgentTable::route_request, and sooner or
+/// later answers each in `route`. The crowd reads that answer, and ends the order with its event.
+/// check() also refuses a position with no ground near it, and add() moves the agent onto the ground;
+/// neither applies to an agent that the host moves.
+class Navigator : public Subsystem {
+ public:
+  /// Moves the agent onto the ground nearest to `position`, or fails and changes nothing. Also called
+  /// with the agent's own position after its radius or mover changed. The world asks for the re-plan.
+  virtual Status teleport(Slot slot, Vec3 position) = 0;
+  /// World::write_position: slides a crowd agent, and puts a host-moved or link-crossing one there.
+  virtual void write_position(Slot slot, Vec3 position) = 0;
+
+  /// Brings the guidance columns of the block up to date: corners, and the walls of all crowd agents.
+  virtual void follow(SlotRange slots, std::uint32_t worker) = 0;
+  /// Moves each agent of the block as near to its target as the ground allows, and sets its height.
+  /// The targets are indexed by slot. For empty slots and agents that stay they equal the position.
+  virtual void constrain(SlotRange slots, const float* target_x, const float* target_z,
+                         std::uint32_t worker) = 0;
+
+  /// Sets clear[i] to whether no wall cuts lines[i]. Any task may call it for any agents.
+  virtual void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                          std::uint32_t worker) = 0;
+  /// Any task may call it for any agents.
+  virtual void pick_points(std::span<PointRequest> requests, std::uint32_t worker) = 0;
+
+  /// False in open space. Without RTTI, this is how throng::navmesh knows its own navigator.
+  virtual bool has_mesh() const = 0;
+
+ protected:
+  ~Navigator() = default;
+};
+
+}  // namespace throng

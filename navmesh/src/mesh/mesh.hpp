@@ -1,0 +1,88 @@
+// The navmesh as the step reads it: Detour's polygons, with adjacency flat and in a canonical order.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/math.hpp"
+
+namespace throng {
+
+/// A tile's index and the polygon's place in it. Unlike a dtPolyRef it does not depend on the history
+/// of rebuilds: equal tiles give equal ids.
+using PolyId = std::uint32_t;
+inline constexpr PolyId kNoPoly = 0xFFFFFFFF;
+inline constexpr std::uint32_t kPolyBits = 12;
+inline constexpr std::uint32_t kMaxCorners = 6;
+inline constexpr std::uint32_t kAreaCount = 64;
+
+constexpr PolyId poly_id(std::uint32_t tile, std::uint32_t index) { return tile << kPolyBits | index; }
+constexpr std::uint32_t tile_of(PolyId id) { return id >> kPolyBits; }
+constexpr std::uint32_t index_of(PolyId id) { return id & ((1U << kPolyBits) - 1); }
+
+/// Convex, and wound as in Detour: a point is inside where cross(b - a, p - a) <= 0 for each edge a, b.
+struct Poly {
+  Vec3 corners[kMaxCorners];
+  std::uint8_t corner_count;
+  std::uint8_t area;  ///< Below kAreaCount; 0 is plain ground.
+  std::uint16_t portal_count, wall_count;
+  std::uint16_t triangle_count;  ///< 0 where the plane of the corners gives the height.
+  std::uint32_t first_portal, first_wall, first_triangle;
+};
+
+/// The part of an edge that leads into another polygon, from `a` to `b` along the edge. The other
+/// polygon has the same portal back, with the same two points swapped.
+struct Portal {
+  Vec3 a, b;
+  PolyId to;
+  std::uint8_t edge;  ///< From corners[edge] to the next corner.
+};
+
+/// The part of an edge that leads nowhere, from `a` to `b` along the edge.
+struct Wall {
+  Vec3 a, b;
+  std::uint8_t edge;
+};
+
+/// Recast's height detail.
+struct Triangle {
+  Vec3 a, b, c;
+};
+
+/// One square of the grid, with all its storeys. A polygon's portals and walls are each sorted by edge
+/// and then along it, and together they cover its outline.
+struct Tile {
+  std::vector<Poly> polys;
+  std::vector<Portal> portals;
+  std::vector<Wall> walls;
+  std::vector<Triangle> triangles;
+};
+
+/// A grid of tiles. Tiles never change, so a copy of a mesh shares them until it replaces one.
+struct Mesh {
+  Vec2 origin;  ///< The low corner of tile 0.
+  float tile_size = 0;
+  std::uint32_t columns = 0, rows = 0;  ///< Tile index = row * columns + column; rows run along z.
+  float agent_radius = 0, agent_height = 0, climb = 0, cell = 0;
+  std::vector<std::shared_ptr<const Tile>> tiles;  ///< None is null, though some have no polygons.
+
+  const Tile& tile(PolyId id) const { return *tiles[tile_of(id)]; }
+  const Poly& poly(PolyId id) const { return tile(id).polys[index_of(id)]; }
+  bool contains(PolyId id) const {
+    return tile_of(id) < tiles.size() && index_of(id) < tile(id).polys.size();
+  }
+
+  std::span<const Portal> portals(PolyId id) const {
+    return {tile(id).portals.data() + poly(id).first_portal, poly(id).portal_count};
+  }
+  std::span<const Wall> walls(PolyId id) const {
+    return {tile(id).walls.data() + poly(id).first_wall, poly(id).wall_count};
+  }
+  std::span<const Triangle> triangles(PolyId id) const {
+    return {tile(id).triangles.data() + poly(id).first_triangle, poly(id).triangle_count};
+  }
+};
+
+}  // namespace throng

@@ -1,0 +1,63 @@
+// A level's triangles, and how to bake them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "throng/host.hpp"
+#include "throng/vec3.hpp"
+
+namespace throng {
+
+/// Areas tell kinds of ground apart, for costs and filters. 0 is plain ground, and a bake takes areas
+/// up to this one. Where two surfaces meet within a step's height, the higher area wins.
+inline constexpr std::uint8_t kMaxBakedArea = 62;
+/// Solid, but never stood on.
+inline constexpr std::uint8_t kUnwalkable = 255;
+
+/// Gives an area to the ground inside an upright prism. A later volume overrides an earlier one.
+/// Volumes are in metres with Y up, whatever BakeDef::up and BakeDef::scale say.
+struct AreaVolume {
+  std::vector<Vec3> outline;       ///< At least 3 corners, in either order; it may be concave. Y is ignored.
+  float bottom = -kMaxCoordinate;  ///< Metres.
+  float top = kMaxCoordinate;      ///< Metres; at least `bottom`.
+  /// Up to kMaxBakedArea, or kUnwalkable, which agents keep their radius from.
+  std::uint8_t area = 0;
+};
+
+struct Geometry {
+  std::vector<Vec3> vertices;
+  std::vector<std::uint32_t> indices;  ///< Three for each triangle, from 0.
+  std::vector<std::uint8_t> areas;     ///< Empty, or for each triangle an area or kUnwalkable.
+  std::vector<AreaVolume> volumes;
+};
+
+/// With `z`, a vertex (x, y, z) becomes (x, z, -y): a turn, not a mirror.
+enum class UpAxis : std::uint8_t { y, z };
+
+/// The order of a floor's corners, seen from above.
+enum class Winding : std::uint8_t { counter_clockwise, clockwise, either };
+
+struct BakeDef {
+  float radius = 0.3F;  ///< Metres that the mesh keeps from walls and drops; 0 to 100.
+  float height = 1.8F;  ///< Metres of headroom needed; 0.01 to 100.
+  float climb = 0.4F;   ///< Metres: the highest step; 0 to 100.
+  float slope = 45;     ///< Degrees: the steepest floor; 0 to 85.
+  /// Metres: the side of a voxel, 0.005 to 10. Half the size finds tighter gaps and takes four times as
+  /// long. 0 chooses from the radius and the level's extent.
+  float cell = 0;
+  /// Metres, rounded to 16 to 1,024 cells; 0 is 256 cells. Larger tiles cut fewer polygons, and smaller
+  /// ones are rebuilt sooner round an obstacle.
+  float tile_size = 0;
+
+  UpAxis up = UpAxis::y;
+  float scale = 1;  ///< Metres for each unit of the vertices: 0.01 for centimetres. Above 0.
+  Winding winding = Winding::counter_clockwise;
+
+  Scheduler* scheduler = nullptr;  ///< Bakes tiles in parallel. The result does not depend on it.
+  /// Told the tiles done so far, always on the thread that bakes. The last call has done == total.
+  std::function<void(std::uint32_t done, std::uint32_t total)> progress;
+};
+
+}  // namespace throng

@@ -1,0 +1,1 @@
+target_sources(throng_scene PRIVATE catalog.cpp)

@@ -1,0 +1,122 @@
+#include "scene/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "scene/try.hpp"
+#include "throng/file.hpp"
+
+namespace throng::samples {
+namespace {
+
+constexpr std::size_t kMaxTextSize = std::size_t{64} << 20;
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  constexpr std::uint32_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
+  const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+  text += static_cast<char>(kLeads[extra] | code >> (6 * extra));
+  for (int shift = 6 * (extra - 1); shift >= 0; shift -= 6)
+    text += static_cast<char>(0x80 | (code >> shift & 63));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> std::uint32_t {
+    return static_cast<unsigned char>(bytes[at + !big_endian]) << 8 |
+           static_cast<unsigned char>(bytes[at + big_endian]);
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    std::uint32_t code = unit(at);
+    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j - 1]));
+      diagonal = std::exchange(row[j], std::min({diagonal + !same, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Result<std::string> read_text(const std::string& path) {
+  const auto bytes = read_file(path.c_str(), kMaxTextSize);
+  RETURN_IF_FAILED(bytes);
+  std::string text(reinterpret_cast<const char*>(bytes->data()), bytes->size());
+  if (text.size() >= 2) {
+    const bool big_endian = text.starts_with("\xFE\xFF") || (text[0] == 0 && text[1] != 0);
+    const bool little_endian = text.starts_with("\xFF\xFE") || (text[0] != 0 && text[1] == 0);
+    if (big_endian || little_endian) text = from_utf16(text, big_endian);
+  }
+  while (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+Status write_text(const std::string& path, std::string_view text) {
+  return write_file(path.c_str(), std::as_bytes(std::span(text)));
+}
+
+Status check_writable(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (fs::is_other(status)) return {};  // Opening a pipe or a device is not free of effects.
+  const bool existed = fs::exists(fs::symlink_status(path, ignored));
+  std::FILE* file = std::fopen(path.c_str(), "ab");
+  if (file == nullptr) {
+    return Status::error(StatusCode::io, "%s: cannot write: %s", path.c_str(), std::strerror(errno));
+  }
+  std::fclose(file);
+  if (!existed) fs::remove(path, ignored);
+  return {};
+}
+
+std::string formatted(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  va_list again;
+  va_copy(again, arguments);
+  std::string text(std::max(0, std::vsnprintf(nullptr, 0, format, arguments)), '\0');
+  std::vsnprintf(text.data(), text.size() + 1, format, again);
+  va_end(again);
+  va_end(arguments);
+  return text;
+}
+
+std::string nearest_word(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kLettersCompared = 64;
+  const auto distance = [&](std::string_view candidate) {
+    return edit_distance(word.substr(0, kLettersCompared), candidate.substr(0, kLettersCompared));
+  };
+  return candidates.empty() ? "" : *std::ranges::min_element(candidates, {}, distance);
+}
+
+std::string csv_field(std::string_view text) {
+  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  if (!formula && text.find_first_of(",;\"\r\n") == std::string_view::npos) return std::string(text);
+  std::string field = formula ? "\"'" : "\"";
+  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  return field + '"';
+}
+
+}  // namespace throng::samples

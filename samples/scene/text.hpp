@@ -1,0 +1,31 @@
+// Text on its way in from users' files, and out into ours.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "throng/status.hpp"
+
+namespace throng::samples {
+
+/// A text file as UTF-8 without a byte order mark, whether it was saved as UTF-8 or as UTF-16.
+Result<std::string> read_text(const std::string& path);
+Status write_text(const std::string& path, std::string_view text);
+
+/// Fails now where writing `path` would fail later, and leaves what is there untouched.
+Status check_writable(const std::string& path);
+
+#if defined(__GNUC__) && !defined(__MINGW32__)
+__attribute__((format(printf, 1, 2)))
+#endif
+std::string
+formatted(const char* format, ...);
+
+/// The candidate that is fewest edits away from `word`; empty if there are no candidates.
+std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
+
+/// One CSV field, which a spreadsheet shows as text and never runs as a formula.
+std::string csv_field(std::string_view text);
+
+}  // namespace throng::samples

@@ -26,8 +26,9 @@ enum class Counter : std::uint8_t {
   sight_rays,
   senses_deferred,  ///< Agents whose turn to sense came late: SensesDef::rays_per_step.
   stimuli_dropped,  ///< SensesDef::max_stimuli.
+  node_errors,      ///< Nodes that failed on a bad value, such as a goal out of range or a skipped condition.
 };
-inline constexpr std::size_t kCounterCount = 15;
+inline constexpr std::size_t kCounterCount = 16;
 
 const char* name_of(Phase phase);
 const char* name_of(Counter counter);

@@ -1,1 +1,2 @@
 target_sources(throng_kernel PRIVATE minds.cpp)
+add_subdirectory(leaves)

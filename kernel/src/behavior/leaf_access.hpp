@@ -1,0 +1,24 @@
+// Built-in leaves are LeafDefs like the game's own (throng/leaf.hpp), with a way into the world.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "throng/leaf.hpp"
+#include "world/core.hpp"
+
+namespace throng {
+
+struct LeafAccess {
+  /// Give orders through the call and not through Core::agents, so that a halt can clear them; and
+  /// events through the call too, so that they keep their order.
+  static Core& core(const LeafCall& call);
+  /// A stream of its own for this agent, node and tick.
+  static Random random(const LeafCall& call, std::size_t i);
+};
+
+/// The table in leaves/. It lives for ever. Bytecode finds leaves and ports by name, so both can be
+/// reordered, and ports with a fallback added, without breaking stored files.
+std::span<const LeafDef> game_leaves();
+
+}  // namespace throng

@@ -11,7 +11,7 @@ namespace throng {
 /// Who decides where an agent is.
 enum class Mover : std::uint8_t {
   crowd,      ///< It follows its orders, avoids others and can be pushed.
-  immovable,  ///< It stays put whatever its orders; others go round it.
+  immovable,  ///< It stays put and takes no orders to move; others go round it.
   host,       ///< Only World::write_position moves it (the player, a vehicle); others keep clear.
 };
 
@@ -20,8 +20,8 @@ struct Body {
   float radius = 0.3F;     ///< Metres, 0.01 to 100.
   float height = 1.8F;     ///< Metres, 0.01 to 1000. Agents avoid each other only where heights overlap.
   float speed = 1.4F;      ///< Metres a second, 0 to 1000. A push can add a fifth to it.
-  float acceleration = 8;  ///< Metres a second squared, above 0. It limits braking too.
-  float turn_rate = 8;     ///< Radians a second, above 0. It limits the facing, not the velocity.
+  float acceleration = 8;  ///< Metres a second squared, from 0.001. It limits braking too.
+  float turn_rate = 8;     ///< Radians a second, from 0.001. It limits the facing, not the velocity.
   float stopping_distance = 0.1F;  ///< Metres from its goal at which it has arrived; 0 or more.
   float priority = 1;              ///< 0.001 to 1000. Of two agents, the lower gives way more.
   std::uint16_t layers = 1;        ///< The avoidance layers that it is in, a bit each.
@@ -40,7 +40,7 @@ struct AgentDef {
 };
 
 struct MoveOptions {
-  float speed_share = 1;         ///< The share of Body::speed to walk at, above 0 and up to 1.
+  float speed_share = 1;         ///< The share of Body::speed to walk at, 0.001 to 1.
   float stopping_distance = -1;  ///< Metres; negative takes Body::stopping_distance.
   bool accept_nearest = false;   ///< If the goal is unreachable, walk as near to it as possible.
 };

@@ -23,6 +23,7 @@ class EventQueue {
   /// Replaces the published events with those pushed since; returns how many found no room.
   std::uint32_t publish();
   void clear_published() { published_count_ = 0; }
+  std::uint32_t block_capacity() const { return block_capacity_; }
   std::span<const Event> published() const { return published_.first(published_count_); }
 
   /// The events that wait between steps. Their buffer is large and nearly always empty, so it is

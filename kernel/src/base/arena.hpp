@@ -56,6 +56,7 @@ class Arena {
   /// failure frees all since the mark, clears failed() and returns out_of_memory.
   std::uint64_t mark() const { return next_serial_; }
   Status settle(std::uint64_t mark);
+  void release_since(std::uint64_t mark);
 
   std::size_t bytes() const { return bytes_; }
 
@@ -76,7 +77,6 @@ class Arena {
   }
   void* allocate(std::size_t size, bool is_state);
   void adopt(void* data, void (*destroy)(void*));
-  void release_since(std::uint64_t mark);
 
   Allocator& allocator_;
   Block* youngest_ = nullptr;

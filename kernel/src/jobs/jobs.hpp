@@ -21,6 +21,8 @@ class Jobs {
 
   /// `worker` is always below this.
   std::uint32_t max_workers() const { return max_workers_; }
+  /// How many the present scheduler gives.
+  std::uint32_t workers() const { return workers_; }
   void set_scheduler(Scheduler* scheduler);
   Profiler* profiler() const { return profiler_; }
   void set_profiler(Profiler* profiler) { profiler_ = profiler; }

@@ -1,0 +1,1 @@
+target_sources(throng_kernel PRIVATE agent_calls.cpp core.cpp open_space.cpp snapshots.cpp step.cpp world.cpp)

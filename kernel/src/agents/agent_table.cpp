@@ -1,0 +1,200 @@
+#include "agents/agent_table.hpp"
+
+#include <type_traits>
+
+#include "simd/dispatch.hpp"
+
+namespace throng {
+
+// The order is that of the save file: new columns go in a section of their own.
+template <typename Table, typename Visit>
+void AgentTable::for_each_column(Table& table, const Visit& visit) {
+  const auto each = [&](auto&... columns) { (visit(columns), ...); };
+  each(table.id, table.faction, table.radius, table.height, table.speed, table.acceleration, table.turn_rate,
+       table.stopping_distance, table.priority, table.layer_bits, table.mover);
+  each(table.x, table.y, table.z, table.velocity_x, table.velocity_z, table.wanted_x, table.wanted_z,
+       table.facing_x, table.facing_z, table.status);
+  each(table.order, table.goal_x, table.goal_y, table.goal_z, table.steer_x, table.steer_z, table.speed_share,
+       table.arrive_within, table.accept_nearest, table.look_x, table.look_z, table.route_request);
+  each(table.route, table.guided, table.corner_x, table.corner_z, table.beyond_corner, table.link_use);
+  for (auto& wall : table.walls) each(wall.from_x, wall.from_z, wall.to_x, wall.to_z);
+}
+
+AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
+    : max_agents(limit),
+      capacity(round_up(limit, kMaxLanes)),
+      tally_(arena.state<Tally>(1)),
+      generation_(arena.state<std::uint32_t>(capacity)) {
+  for_each_column(*this, [&]<typename T>(std::span<T>& column) { column = arena.state<T>(capacity); });
+}
+
+Status AgentTable::check(AgentId agent) const {
+  if (contains(agent)) return {};
+  if (!agent) return Status::error(StatusCode::stale_handle, "the agent handle is null");
+  return Status::error(
+      StatusCode::stale_handle,
+      "the handle of agent %u (generation %u) is stale: it was removed, or is another world's", agent.index,
+      agent.generation);
+}
+
+Body AgentTable::body(Slot slot) const {
+  return {.radius = radius[slot],
+          .height = height[slot],
+          .speed = speed[slot],
+          .acceleration = acceleration[slot],
+          .turn_rate = turn_rate[slot],
+          .stopping_distance = stopping_distance[slot],
+          .priority = priority[slot],
+          .layers = static_cast<std::uint16_t>(layer_bits[slot]),
+          .avoids = static_cast<std::uint16_t>(layer_bits[slot] >> 16),
+          .mover = mover[slot]};
+}
+
+void AgentTable::set_body(Slot slot, const Body& body) {
+  radius[slot] = body.radius;
+  height[slot] = body.height;
+  speed[slot] = body.speed;
+  acceleration[slot] = body.acceleration;
+  turn_rate[slot] = body.turn_rate;
+  stopping_distance[slot] = body.stopping_distance;
+  priority[slot] = body.priority;
+  layer_bits[slot] = body.layers | std::uint32_t{body.avoids} << 16;
+  if (mover[slot] == body.mover) return;
+  mover[slot] = body.mover;
+  velocity_x[slot] = velocity_z[slot] = wanted_x[slot] = wanted_z[slot] = 0;
+  stop(slot);
+}
+
+AgentStatus AgentTable::resting_status(Slot slot) const {
+  if (mover[slot] == Mover::crowd) return AgentStatus::idle;
+  return mover[slot] == Mover::host ? AgentStatus::moved_by_host : AgentStatus::immovable;
+}
+
+void AgentTable::move_to(Slot slot, Vec3 target, const MoveOptions& options) {
+  if (mover[slot] != Mover::crowd) return;
+  speed_share[slot] = options.speed_share;
+  arrive_within[slot] = options.stopping_distance < 0 ? stopping_distance[slot] : options.stopping_distance;
+  const bool under_way = order[slot] == Order::move;
+  if (under_way && goal(slot) == target && (accept_nearest[slot] != 0) == options.accept_nearest) return;
+
+  order[slot] = Order::move;
+  goal_x[slot] = target.x;
+  goal_y[slot] = target.y;
+  goal_z[slot] = target.z;
+  accept_nearest[slot] = options.accept_nearest ? 1 : 0;
+  // Pending until the navigator has seen it, so that the old route's end never reads as arrival.
+  route[slot] = RouteStatus::pending;
+  request_route(slot, RouteRequest::update);
+  if (!under_way) status[slot] = AgentStatus::waiting_for_path;
+}
+
+void AgentTable::stop(Slot slot) {
+  if (order[slot] == Order::move) request_route(slot, RouteRequest::update);
+  order[slot] = Order::none;
+  route[slot] = RouteStatus::none;
+  guided[slot] = 0;
+  status[slot] = resting_status(slot);
+}
+
+void AgentTable::steer(Slot slot, Vec2 wanted) {
+  if (mover[slot] != Mover::crowd) return;
+  stop(slot);
+  order[slot] = Order::steer;
+  steer_x[slot] = wanted.x;
+  steer_z[slot] = wanted.z;
+  status[slot] = AgentStatus::steered;
+}
+
+void AgentTable::face(Slot slot, Vec2 direction) {
+  const Vec2 unit = normalized(direction);
+  look_x[slot] = unit.x;
+  look_z[slot] = unit.z;
+}
+
+void AgentTable::finish_move(Slot slot, AgentStatus how) {
+  const RouteStatus ended = route[slot];
+  stop(slot);
+  route[slot] = ended;
+  status[slot] = how;
+}
+
+AgentId AgentTable::add(const AgentDef& def) {
+  Tally& tally = tally_[0];
+  const Slot slot = tally.first_empty;
+  generation_[slot] = std::max(generation_[slot] + 1, 1U);
+  id[slot] = {slot, generation_[slot]};
+  faction[slot] = def.faction;
+  set_body(slot, def.body);
+  set_position(slot, def.position);
+  const Vec2 heading = normalized(flat(def.facing), {0, 1});
+  facing_x[slot] = heading.x;
+  facing_z[slot] = heading.z;
+  status[slot] = resting_status(slot);
+
+  ++tally.count;
+  tally.slot_count = std::max(tally.slot_count, slot + 1);
+  if (tally.count == tally.slot_count) tally.first_empty = tally.slot_count;
+  while (tally.first_empty < tally.slot_count && alive(tally.first_empty)) ++tally.first_empty;
+  return id[slot];
+}
+
+void AgentTable::remove(Slot slot) {
+  for_each_column(*this, [&](auto column) { column[slot] = {}; });
+  --tally_[0].count;
+  tally_[0].first_empty = std::min(tally_[0].first_empty, slot);
+}
+
+void AgentTable::save(Writer& writer) const {
+  writer.section("AGNT");
+  writer.put(slot_count());
+  writer.put_all(generation_.first(slot_count()));
+  for_each_column(*this, [&](auto column) { writer.put_all(column.first(slot_count())); });
+}
+
+bool AgentTable::is_sound(Slot slot) const {
+  const auto at_most = [](float limit, auto... values) { return ((std::abs(values) <= limit) && ...); };
+  const MoveOptions options{.speed_share = speed_share[slot], .stopping_distance = arrive_within[slot]};
+  bool sound = id[slot] == AgentId{slot, generation_[slot]} && faction[slot] < 32 &&
+               validate(body(slot)).ok() && in_range(position(slot)) && in_range(goal(slot)) &&
+               at_most(kMaxCoordinate, velocity_x[slot], velocity_z[slot], wanted_x[slot], wanted_z[slot],
+                       steer_x[slot], steer_z[slot]) &&
+               at_most(1.01F, facing_x[slot], facing_z[slot], look_x[slot], look_z[slot]) &&
+               at_most(2 * kMaxCoordinate, corner_x[slot], corner_z[slot]) && beyond_corner[slot] >= 0 &&
+               status[slot] != AgentStatus::absent && status[slot] <= AgentStatus::moved_by_host &&
+               order[slot] <= Order::steer && route_request[slot] <= RouteRequest::replan &&
+               route[slot] <= RouteStatus::unreachable && link_use[slot] <= LinkUse::crossing &&
+               (order[slot] == Order::none || mover[slot] == Mover::crowd) &&
+               (order[slot] != Order::move || validate(options).ok());
+  for (const WallColumns& wall : walls) {
+    sound = sound && at_most(2 * kMaxCoordinate, wall.from_x[slot], wall.from_z[slot], wall.to_x[slot],
+                             wall.to_z[slot]);
+  }
+  return sound;
+}
+
+Status AgentTable::load(const Container& file) {
+  Reader reader = file.section("AGNT");
+  const std::uint32_t slots = reader.get_count(1);
+  if (slots > max_agents) {
+    return Status::error(StatusCode::capacity, "the save file needs WorldDef::max_agents of %u, but it is %u",
+                         slots, max_agents);
+  }
+  const auto read = [&]<typename T>(std::span<T> column) {
+    reader.get_all(column.first(slots));
+    std::fill(column.begin() + slots, column.end(), T{});
+  };
+  read(generation_);
+  for_each_column(*this, read);
+
+  tally_[0] = {.count = slots, .slot_count = slots, .first_empty = slots};
+  for (Slot slot = 0; slot < slots; ++slot) {
+    if (alive(slot)) {
+      reader.require(is_sound(slot), "an agent has a value out of range");
+    } else {
+      remove(slot);
+    }
+  }
+  return reader.status();
+}
+
+}  // namespace throng

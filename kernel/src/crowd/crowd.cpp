@@ -1,0 +1,162 @@
+#include "crowd/crowd.hpp"
+
+#include <algorithm>
+
+#include "crowd/progress.hpp"
+#include "world/navigator.hpp"
+
+namespace throng {
+
+namespace {
+
+constexpr std::uint32_t kGroupsPerChunk = 32;
+
+}  // namespace
+
+Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
+  Arena& arena = core.arena;
+  const std::uint32_t capacity = core.agents.capacity;
+  host_move_x_ = arena.state<float>(capacity);
+  host_move_z_ = arena.state<float>(capacity);
+  frame_ = {
+      .agents = &core.agents,
+      .columns = {arena.state<float>(capacity), arena.state<float>(capacity), arena.state<float>(capacity)},
+      .grid = &grid_.layout(),
+      .cell_starts = grid_.cell_starts(),
+      .ranks = grid_.ranks().data(),
+      .walkers = arena.scratch<Walker>(capacity).data(),
+      .layerings = arena.scratch<Layering>(capacity).data(),
+      .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
+      .strides = arena.scratch<Stride>(capacity).data(),
+      .contacts = arena.scratch<std::int32_t>(capacity).data(),
+      .neighbors = arena.scratch<NeighborGroup>(capacity / kGroupSize).data(),
+      .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
+      .touching_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
+      .target_x = arena.scratch<float>(capacity).data(),
+      .target_z = arena.scratch<float>(capacity).data()};
+}
+
+void Crowd::reset(Slot slot) {
+  frame_.columns.stall[slot] = frame_.columns.spread_x[slot] = frame_.columns.spread_z[slot] = 0;
+  host_move_x_[slot] = host_move_z_[slot] = 0;
+  may_have_host_agents_ |= core_.agents.mover[slot] == Mover::host;
+  grid_.bodies_changed();
+}
+
+void Crowd::forget_last_step() {
+  grid_.bodies_changed();
+  may_have_host_agents_ = true;
+  indexed_slots_ = 0;
+}
+
+void Crowd::note_host_move(Slot slot, Vec2 offset) {
+  if (core_.agents.mover[slot] == Mover::host) {
+    host_move_x_[slot] += offset.x;
+    host_move_z_[slot] += offset.z;
+  } else {
+    credit_headway(frame_, slot, offset);
+  }
+}
+
+void Crowd::begin_step(float dt) {
+  if (!may_have_host_agents_) return;
+  may_have_host_agents_ = false;
+  AgentTable& agents = core_.agents;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (agents.mover[slot] != Mover::host) continue;
+    may_have_host_agents_ = true;
+    agents.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    agents.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    host_move_x_[slot] = host_move_z_[slot] = 0;
+  }
+}
+
+template <typename Body>
+void Crowd::for_each_group_range(const char* name, const Body& body) {
+  const std::uint32_t groups = (frame_.count + kGroupSize - 1) / kGroupSize;
+  core_.jobs.for_each(
+      name, (groups + kGroupsPerChunk - 1) / kGroupsPerChunk, [&](std::uint32_t chunk, std::uint32_t worker) {
+        body(GroupRange{chunk * kGroupsPerChunk, std::min(groups, (chunk + 1) * kGroupsPerChunk)}, worker);
+      });
+}
+
+void Crowd::index() {
+  grid_.rebuild();
+  frame_.count = grid_.count();
+  frame_.dt = core_.clock().dt;
+  indexed_slots_ = core_.agents.slot_count();
+}
+
+void Crowd::follow() {
+  core_.for_each_block("follow", [&](SlotRange slots, std::uint32_t worker) {
+    core_.navigator->follow(slots, worker);
+    THRONG_KERNEL(core_.isa, prefer)(frame_, slots);
+  });
+}
+
+void Crowd::avoid() {
+  for_each_group_range("avoid", [&](GroupRange groups, std::uint32_t worker) {
+    core_.count(Counter::neighbors_sampled, THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups), worker);
+    THRONG_KERNEL(core_.isa, avoid)(frame_, groups);
+  });
+}
+
+void Crowd::move() {
+  const std::span touching(frame_.touching_rows, (frame_.count + kGroupSize - 1) / kGroupSize);
+  if (std::ranges::any_of(touching, [](std::uint8_t rows) { return rows != 0; })) {
+    for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
+      for_each_group_range("separate", [&](GroupRange groups, std::uint32_t) {
+        THRONG_KERNEL(core_.isa, separate)(frame_, groups, pass);
+      });
+    }
+  }
+
+  core_.for_each_block("move", [&](SlotRange slots, std::uint32_t worker) {
+    THRONG_KERNEL(core_.isa, aim)(frame_, slots);
+    core_.navigator->constrain(slots, frame_.target_x, frame_.target_z, worker);
+    Slot to_review[kBlockSize];
+    const std::uint32_t count = THRONG_KERNEL(core_.isa, settle)(frame_, slots, to_review);
+    for (const Slot slot : std::span(to_review, count)) {
+      if (review(core_, frame_, slot) == Review::may_be_crowded_out) gathering_.nominate(slot);
+    }
+  });
+  gathering_.decide(*this, frame_.columns);
+}
+
+std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
+  if (slot >= indexed_slots_ || frame_.ranks[slot] >= frame_.count) return 0;
+  const std::uint32_t rank = frame_.ranks[slot];
+  std::uint32_t count = 0;
+  for (const auto& row : frame_.neighbors[rank / kGroupSize].ranks) {
+    const std::int32_t entry = row[rank % kGroupSize];
+    if (entry != NeighborGroup::kNone) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
+  }
+  return count;
+}
+
+void Crowd::save(Writer& writer) const {
+  writer.section("CRWD");
+  const CrowdColumns& own = frame_.columns;
+  for (const auto column : {own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
+    writer.put_all(column.first(core_.agents.slot_count()));
+  }
+}
+
+Status Crowd::load(const Container& file) {
+  Reader reader = file.section("CRWD");
+  const auto read = [&](std::span<float> column, float low, float high) {
+    std::ranges::fill(column, 0.0F);
+    const auto used = column.first(core_.agents.slot_count());
+    reader.get_all(used);
+    reader.require(std::ranges::all_of(used, [&](float value) { return value >= low && value <= high; }),
+                   "the crowd has a value out of range");
+  };
+  const CrowdColumns& own = frame_.columns;
+  read(own.stall, 0, kMaxCoordinate);
+  for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
+  for (const auto column : {host_move_x_, host_move_z_})
+    read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
+  return reader.status();
+}
+
+}  // namespace throng

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "crowd/gathering.hpp"
+#include "crowd/kernels.hpp"
+#include "space/agent_grid.hpp"
+#include "world/core.hpp"
+
+namespace throng {
+
+/// The index, follow, avoid and move phases: from orders and guidance to new positions.
+class Crowd {
+ public:
+  explicit Crowd(Core& core);
+
+  void bodies_changed() { grid_.bodies_changed(); }
+  /// Call when an agent has been added, removed, teleported or given another radius or mover.
+  void reset(Slot slot);
+  /// Call when the whole state has been replaced.
+  void forget_last_step();
+  /// The host moved the agent by `offset` since the last step.
+  void note_host_move(Slot slot, Vec2 offset);
+  /// Once before the substeps, which together last `dt`.
+  void begin_step(float dt);
+
+  void index();
+  void follow();
+  void avoid();
+  void move();
+
+  /// Those whom the agent avoided in the last step, nearest first; returns how many.
+  std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
+
+  void save(Writer& writer) const;
+  Status load(const Container& file);
+
+ private:
+  template <typename Body>
+  void for_each_group_range(const char* name, const Body& body);
+
+  Core& core_;
+  AgentGrid grid_;
+  Gathering gathering_;
+  CrowdFrame frame_{};
+  std::span<float> host_move_x_, host_move_z_;
+  bool may_have_host_agents_ = true;
+  std::uint32_t indexed_slots_ = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,89 @@
+#include "crowd/gathering.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "crowd/crowd.hpp"
+#include "crowd/progress.hpp"
+
+namespace throng {
+namespace {
+
+/// The share of the ground that a standing crowd covers.
+constexpr float kPacking = 0.6F;
+constexpr float kSitesPerMetre = 2;
+/// Seconds of stall after which it stops wherever it is: walls may keep a crowd from being round.
+constexpr float kPatience = 1.5F;
+
+bool has_settled(AgentStatus status) {
+  return status == AgentStatus::arrived || status == AgentStatus::crowded_out ||
+         status == AgentStatus::stopped_short;
+}
+
+}  // namespace
+
+Gathering::Gathering(Core& core)
+    : core_(core),
+      nominees_(core.arena.scratch<Slot>(core.agents.capacity)),
+      nominee_counts_(core.arena.scratch<std::uint32_t>(core.agents.capacity / kBlockSize + 1)),
+      sites_(core.arena.scratch<Site>(core.agents.capacity * 2)) {}
+
+Gathering::Site& Gathering::site_of(Vec3 goal) {
+  std::uint64_t hash = 0;
+  for (const float coordinate : {goal.x, goal.y, goal.z}) {
+    hash = mix(hash + static_cast<std::uint64_t>((coordinate + kMaxCoordinate) * kSitesPerMetre + 0.5F));
+  }
+  const auto key = static_cast<std::uint32_t>(hash) | 1;
+  std::uint32_t index = static_cast<std::uint32_t>(hash >> 32) % site_count_;
+  while (sites_[index].key != key && sites_[index].key != 0) index = (index + 1) % site_count_;
+  sites_[index].key = key;
+  return sites_[index];
+}
+
+float Gathering::crowd_radius(Vec3 goal) {
+  const AgentTable& agents = core_.agents;
+  if (site_count_ == 0) {
+    site_count_ = agents.slot_count() * 2;
+    std::ranges::fill(sites_.first(site_count_), Site{});
+    for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+      if (has_settled(agents.status[slot]))
+        site_of(agents.goal(slot)).squared_radii += agents.radius[slot] * agents.radius[slot];
+    }
+  }
+  return std::sqrt(site_of(goal).squared_radii / kPacking);
+}
+
+bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall) {
+  const AgentTable& agents = core_.agents;
+  const Vec3 goal = agents.goal(slot);
+  const Vec2 here = flat(agents.position(slot));
+  const Vec2 corner = {agents.corner_x[slot], agents.corner_z[slot]};
+  const float left = length(corner - here) + agents.beyond_corner[slot] - agents.arrive_within[slot];
+  Slot neighbors[kMaxNeighbors];
+  for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
+    const Vec2 there = flat(agents.position(other));
+    const float contact = agents.radius[slot] + agents.radius[other];
+    if (agents.order[other] != Order::none || length(there - here) > contact * 1.25F) continue;
+
+    const bool stands_on_goal = agents.beyond_corner[slot] == 0 && length(there - corner) < contact;
+    if (stands_on_goal && stall > kPatience) return true;
+    if (!has_settled(agents.status[other]) || length(agents.goal(other) - goal) > contact * 0.75F) continue;
+    if (stands_on_goal || stall > kPatience || left < crowd_radius(agents.goal(other)) + contact) return true;
+  }
+  return false;
+}
+
+void Gathering::decide(const Crowd& crowd, const CrowdColumns& columns) {
+  site_count_ = 0;
+  for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
+    if (nominee_counts_[block] == 0) continue;
+    for (const Slot slot : nominees_.subspan(block * kBlockSize, nominee_counts_[block])) {
+      if (!is_crowded_out(crowd, slot, columns.stall[slot])) continue;
+      const bool partial = core_.agents.route[slot] == RouteStatus::partial;
+      end_move(core_, slot, partial ? AgentStatus::stopped_short : AgentStatus::crowded_out);
+    }
+    nominee_counts_[block] = 0;
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "crowd/kernels.hpp"
+#include "world/core.hpp"
+
+namespace throng {
+
+class Crowd;
+
+/// Lets a crowd settle round a goal that only one of them can stand on. An agent is crowded out when it
+/// touches one who has settled at the same goal, and is no further out than their number explains.
+class Gathering {
+ public:
+  explicit Gathering(Core& core);
+
+  /// From the task that has the agent's block.
+  void nominate(Slot slot) {
+    nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot;
+  }
+  /// Serial, since it reads and changes the status of agents in any block.
+  void decide(const Crowd& crowd, const CrowdColumns& columns);
+
+ private:
+  struct Site {
+    std::uint32_t key;
+    float squared_radii;  ///< Summed over those settled there.
+  };
+
+  bool is_crowded_out(const Crowd& crowd, Slot slot, float stall);
+  float crowd_radius(Vec3 goal);
+  Site& site_of(Vec3 goal);
+
+  Core& core_;
+  std::span<Slot> nominees_;
+  std::span<std::uint32_t> nominee_counts_;
+  std::span<Site> sites_;  ///< A hash table of goals, filled only on ticks that need it.
+  std::uint32_t site_count_ = 0;
+};
+
+}  // namespace throng

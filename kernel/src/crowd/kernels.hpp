@@ -1,0 +1,128 @@
+// The crowd's SIMD kernels and the records that they hand on. One lane is one agent.
+//
+// prefer and the two settle kernels run over slots. The others run over ranks (see AgentGrid), in
+// groups of kGroupSize whatever the lane count, so that every instruction set sees the same candidates.
+#pragma once
+
+#include <cstdint>
+
+#include "crowd/tuning.hpp"
+#include "simd/dispatch.hpp"
+#include "space/agent_grid.hpp"
+
+namespace throng {
+
+inline constexpr std::uint32_t kGroupSize = kMaxLanes;
+inline constexpr std::uint32_t kMaxNeighbors = 8;
+/// A fuller cell, over three times the tightest packing, is sampled: a pile must not cost its square.
+inline constexpr std::uint32_t kMaxCellCandidates = 48;
+/// A push may carry an agent this much faster than its speed.
+inline constexpr float kPushedSpeedShare = 1.2F;
+
+/// All that avoidance needs of an agent, in one cache line, as four 16-byte records.
+struct alignas(64) Walker {
+  struct {
+    float x, z, velocity_x, velocity_z;
+  } motion;
+  struct {
+    float radius;
+    float give;  ///< Two agents share a dodge or a push in the ratio of this. Zero never yields.
+    float preferred_x, preferred_z;
+  } intent;
+  struct {
+    float speed, max_velocity_change, lookahead;
+    float spreading;  ///< 1 while it is leaving a pile, else 0.
+  } limits;
+  struct {
+    float normal;  ///< Two 16-bit fractions.
+    float distance;
+  } walls[kWallsPerAgent];
+};
+
+/// Filled only while GridLayout::layered.
+struct alignas(16) Layering {
+  float bottom, top;
+  std::int32_t layers, avoids;
+};
+
+/// Where an agent will be, as separation goes on.
+struct alignas(16) Spot {
+  float x, z, radius, give;
+};
+
+struct alignas(16) Stride {
+  float move_x, move_z, wanted_x, wanted_z;
+};
+
+/// The ranks of each lane's neighbours, nearest first.
+struct alignas(32) NeighborGroup {
+  static constexpr std::int32_t kNone = -1;
+  static constexpr std::int32_t kRankMask = (1 << 20) - 1;
+  static constexpr std::int32_t kOneSided = 1 << 20;  ///< Added to the rank of one that does not avoid back.
+  std::int32_t ranks[kMaxNeighbors][kGroupSize];
+};
+static_assert(kMaxAgents + kGroupSize <= NeighborGroup::kRankMask);
+
+/// What avoidance noticed about an agent, as bits.
+enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
+  behind_walker = 1,           ///< Someone who is going somewhere stands in its way.
+  touches_stander = 2,         ///< It touches someone ahead who is going nowhere.
+  buried = 4,                  ///< It is inside a pile.
+};
+
+/// Crowd state by slot, beside the agent table.
+struct CrowdColumns {
+  std::span<float> stall;               ///< Seconds without headway, paid back by walking.
+  std::span<float> spread_x, spread_z;  ///< The way out of a pile, as a share of its speed; else zero.
+};
+
+struct CrowdFrame {
+  AgentTable* agents;
+  CrowdColumns columns;
+  const GridLayout* grid;
+  const std::uint32_t* cell_starts;
+  const std::uint32_t* ranks;
+  std::uint32_t count;  ///< Of agents in the grid.
+  float dt;
+
+  // By rank.
+  Walker* walkers;
+  Layering* layerings;
+  Spot* spots[2];
+  Stride* strides;
+  std::int32_t* contacts;
+
+  // By group.
+  NeighborGroup* neighbors;
+  std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
+  std::uint8_t* touching_rows;  ///< How many of them hold someone near enough to touch in this step.
+
+  // By slot.
+  float* target_x;
+  float* target_z;
+};
+
+struct GroupRange {
+  std::uint32_t begin, end;
+};
+
+/// Orders and guidance -> walkers.
+THRONG_DECLARE_KERNEL(void prefer(const CrowdFrame& frame, SlotRange slots));
+/// Walkers -> neighbours. Returns how many agents searched only a sample.
+THRONG_DECLARE_KERNEL(std::uint32_t find_neighbors(const CrowdFrame& frame, GroupRange groups));
+/// Walkers and neighbours -> strides, spots and contacts.
+THRONG_DECLARE_KERNEL(void avoid(const CrowdFrame& frame, GroupRange groups));
+/// One pass: spots[pass % 2] -> the other spots, and strides.
+THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, GroupRange groups, std::uint32_t pass));
+/// Strides -> targets and velocities, before the ground has its say.
+THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots));
+/// Positions -> velocities, facing and stall. Lists the slots that need review; returns how many.
+THRONG_DECLARE_KERNEL(std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review));
+
+/// Slower than this share of the ordered speed is no headway.
+inline constexpr float kHeadwayShare = 0.2F;
+inline constexpr float kQueueingAfter = 0.5F;
+/// An arrival radius of zero could never be met.
+inline constexpr float kLeastArrivalRadius = 0.02F;
+
+}  // namespace throng

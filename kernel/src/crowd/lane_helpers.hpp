@@ -1,0 +1,72 @@
+// Pieces that several of the crowd's kernels share.
+#pragma once
+
+#include "crowd/kernels.hpp"
+#include "simd/lanes.hpp"
+
+namespace throng::THRONG_LANES {
+
+inline constexpr float kTiny = 1e-12F;
+
+template <typename Enum>
+inline Mask is(std::span<Enum> column, Slot slot, Enum value) {
+  return load_bytes(column.data() + slot) == static_cast<int>(value);
+}
+
+inline Vectors load(std::span<float> x, std::span<float> z, Slot slot) {
+  return {load(x.data() + slot), load(z.data() + slot)};
+}
+
+inline void store(std::span<float> x, std::span<float> z, Slot slot, Vectors value) {
+  store(x.data() + slot, value.x);
+  store(z.data() + slot, value.z);
+}
+
+inline Vectors keep(Mask mask, Vectors v) { return {keep(mask, v.x), keep(mask, v.z)}; }
+inline Vectors right_of(Vectors v) { return {-v.z, v.x}; }
+
+inline Vectors limited(Vectors v, Floats limit) { return v * min(limit / sqrt(dot(v, v) + kTiny), 1.0F); }
+
+/// The velocities v, or moves, with dot(v, normal) >= offset.
+struct HalfPlane {
+  Vectors normal;
+  Floats offset;
+};
+
+inline constexpr float kNormalScale = 32767;
+
+inline Floats pack_normal(Vectors normal) {
+  return as_floats((to_ints(normal.x * kNormalScale) << 16) | (to_ints(normal.z * kNormalScale) & 0xFFFF));
+}
+
+/// The moves that stay on the walkable side of a wall.
+inline HalfPlane unpack_wall(Floats normal, Floats distance) {
+  const Ints packed = as_ints(normal);
+  return {Vectors{to_floats(packed >> 16), to_floats((packed << 16) >> 16)} * (1 / kNormalScale), -distance};
+}
+
+inline Vectors clipped(Vectors v, const HalfPlane& plane) {
+  return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
+}
+
+/// One row of a group's neighbours. A lane with none points at its own agent, so loads stay in bounds.
+struct NeighborRow {
+  NeighborRow(const std::int32_t* row, std::uint32_t first_rank) {
+    const Ints entry = load(row);
+    present = entry > NeighborGroup::kNone;
+    one_sided = entry > NeighborGroup::kRankMask;
+    rank = select(present, entry & NeighborGroup::kRankMask, lane_numbers() + static_cast<int>(first_rank));
+    store(ranks, rank);
+  }
+
+  Mask present, one_sided;
+  Ints rank;
+  std::uint32_t ranks[kLanes];
+};
+
+/// The part of a dodge or a push that falls to this agent.
+inline Floats share_of(Floats give, Floats other_give, Mask one_sided) {
+  return give / (give + keep(!one_sided, other_give) + kTiny);
+}
+
+}  // namespace throng::THRONG_LANES

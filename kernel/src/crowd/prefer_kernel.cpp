@@ -1,0 +1,104 @@
+// What each agent would do if it were alone, packed for avoidance in cell order.
+#include "crowd/lane_helpers.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+/// Braking with all of the acceleration would leave none to correct the course, and agents would orbit.
+constexpr float kBrakingShare = 0.6F;
+/// Braking aims this far inside the arrival radius, so that the agent is sure to enter it.
+constexpr float kArrivalOvershoot = 0.1F;
+constexpr float kNoWall = 1000;
+
+Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
+  const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
+  const Floats distance = sqrt(dot(offset, offset) + kTiny);
+  const Floats route_left = distance + min(load(&agents.beyond_corner[slot]), 1e6F);
+  const Floats left =
+      max(route_left - max(load(&agents.arrive_within[slot]) - kArrivalOvershoot, 0.0F), kLeastArrivalRadius);
+  // The speed from which steps of dt, each slower than the last, cover just what is left.
+  const Floats braking = load(&agents.acceleration[slot]) * kBrakingShare;
+  const Floats half_step = braking * (dt / 2);
+  const Floats stoppable =
+      min(sqrt(half_step * half_step + braking * left * 2.0F) - half_step, left * (1 / dt));
+  const Floats cruise = load(&agents.speed[slot]) * load(&agents.speed_share[slot]);
+  return offset * (min(cruise, stoppable) / distance);
+}
+
+/// A wall counts only while the agent is beside it. At its ends the mesh itself stops the agent, and a
+/// half-plane there would close off the way round a corner.
+void pack_wall(const WallColumns& wall, Slot slot, Vectors position, Floats& normal, Floats& distance) {
+  const Vectors from = load(wall.from_x, wall.from_z, slot);
+  const Vectors along = load(wall.to_x, wall.to_z, slot) - from;
+  const Vectors offset = position - from;
+  const Floats size_squared = dot(along, along);
+  const Floats place = dot(offset, along);
+  const Vectors inwards = right_of(along) * (-1.0F / sqrt(size_squared + kTiny));
+  const Floats clearance = dot(offset, inwards);
+  normal = pack_normal(inwards);
+  distance =
+      select((place > 0.0F) & (place < size_squared) & (clearance > -0.01F), max(clearance, 0.0F), kNoWall);
+}
+
+void pack_layering(const CrowdFrame& frame, Slot slot) {
+  const AgentTable& agents = *frame.agents;
+  const Floats bottom = load(&agents.y[slot]);
+  const Ints layer_bits = load(&agents.layer_bits[slot]);
+  store_records([&](std::uint32_t lane) { return frame.layerings + frame.ranks[slot + lane]; },
+                {bottom, bottom + load(&agents.height[slot]), as_floats(layer_bits & 0xFFFF),
+                 as_floats((layer_bits >> 16) & 0xFFFF)});
+}
+
+}  // namespace
+
+void prefer(const CrowdFrame& frame, SlotRange slots) {
+  const AgentTable& agents = *frame.agents;
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    const Vectors position = load(agents.x, agents.z, slot);
+    const Floats radius = load(&agents.radius[slot]);
+    const Floats speed = load(&agents.speed[slot]);
+    const Mask off_link = is(agents.link_use, slot, LinkUse::none);
+    const Mask moving =
+        is(agents.order, slot, Order::move) & (load_bytes(&agents.guided[slot]) > 0) & off_link;
+    const Mask steered = is(agents.order, slot, Order::steer);
+    const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
+    const Mask spreading = dot(spread, spread) > 0.0F;
+
+    Vectors preferred = keep(moving, towards_corner(agents, slot, position, frame.dt));
+    if (any(steered))
+      preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
+    preferred = select(spreading, spread * speed, preferred);
+
+    // The large, the important, those with somewhere to go and those who have waited long yield less.
+    const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
+    const Floats stall = load(&frame.columns.stall[slot]);
+    const Floats resolve = select(moving | steered, stall * kResolvePerSecondOfStall + 1.0F, kIdleResolve);
+    const Floats give = keep(free, 1.0F / (load(&agents.priority[slot]) * radius * resolve + kTiny));
+
+    // Others go by how it really moved, but a push is not its own doing and gives it no momentum.
+    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
+    const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
+    const Vectors own =
+        wanted * clamp(dot(moved, wanted) / (dot(wanted, wanted) + kTiny), kLeastMomentum, 1.0F);
+    const Vectors velocity = select(free, own + (moved - own) * kPushMomentum, moved);
+
+    Quad walls;
+    pack_wall(agents.walls[0], slot, position, walls.a, walls.b);
+    pack_wall(agents.walls[1], slot, position, walls.c, walls.d);
+
+    Walker* walkers[kLanes];
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+      walkers[lane] = frame.walkers + frame.ranks[slot + lane];
+    store_records([&](std::uint32_t lane) { return &walkers[lane]->motion; },
+                  {position.x, position.z, velocity.x, velocity.z});
+    store_records([&](std::uint32_t lane) { return &walkers[lane]->intent; },
+                  {radius, give, preferred.x, preferred.z});
+    store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
+                  {keep(free, speed), load(&agents.acceleration[slot]) * frame.dt, lookahead(radius, speed),
+                   keep(spreading, 1.0F)});
+    store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, walls);
+    if (frame.grid->layered) pack_layering(frame, slot);
+  }
+}
+
+}  // namespace throng::THRONG_LANES

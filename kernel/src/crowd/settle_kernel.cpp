@@ -1,0 +1,103 @@
+// Brings avoidance's results back to slot order, before and after the ground constrains them.
+#include <bit>
+
+#include "crowd/lane_helpers.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+/// Below this share of its speed an agent is shuffling, and keeps its facing.
+constexpr float kTurningSpeedShare = 0.25F;
+/// Facing trails the walking direction by about this many seconds, which hides small dodges.
+constexpr float kFacingLag = 0.1F;
+constexpr float kLongestStall = 15;
+
+Mask is_simulated(const AgentTable& agents, Slot slot) {
+  return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
+         !is(agents.link_use, slot, LinkUse::crossing);
+}
+
+void turn(const AgentTable& agents, Slot slot, Vectors velocity, float dt) {
+  const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
+  const Vectors look = load(agents.look_x, agents.look_z, slot);
+  const Mask looking = dot(look, look) > 0.0F;
+  const Floats least = load(&agents.speed[slot]) * kTurningSpeedShare;
+  const Mask walking = dot(velocity, velocity) > least * least + 1e-6F;
+  const Vectors target = select(looking, look, velocity);
+
+  // Turns are worked in the tangent of half the angle, which needs no trigonometry.
+  const Floats size = length(target);
+  const Floats across = cross(facing, target);
+  const Floats towards = max(size + dot(facing, target), 0.0F);
+  const Floats needed =
+      select(towards > size * 1e-3F, across / (towards + kTiny), select(across < 0.0F, -1e3F, Floats(1e3F)));
+  const Floats eased = select(looking, needed, needed * (dt < kFacingLag ? dt / kFacingLag : 1));
+  const Floats limit = load(&agents.turn_rate[slot]) * (dt / 2);
+  const Floats half = clamp(eased, -limit, limit);
+  const Vectors turned = facing * (1.0F - half * half) + right_of(facing) * (half * 2.0F);
+  const Vectors unit = turned * (1.0F / sqrt(dot(turned, turned) + kTiny));
+  store(agents.facing_x, agents.facing_z, slot, select(looking | walking, unit, facing));
+}
+
+}  // namespace
+
+void aim(const CrowdFrame& frame, SlotRange slots) {
+  const AgentTable& agents = *frame.agents;
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    const Quad stride =
+        load_records([&](std::uint32_t lane) { return frame.strides + frame.ranks[slot + lane]; });
+    const Mask simulated = is_simulated(agents, slot);
+    const Vectors move = keep(simulated, Vectors{stride.a, stride.b});
+    const Vectors position = load(agents.x, agents.z, slot);
+    store(frame.target_x + slot, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
+    store(frame.target_z + slot, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
+    store(agents.wanted_x, agents.wanted_z, slot, keep(simulated, Vectors{stride.c, stride.d}));
+    const Vectors velocity = load(agents.velocity_x, agents.velocity_z, slot);
+    store(agents.velocity_x, agents.velocity_z, slot,
+          select(is(agents.mover, slot, Mover::host), velocity, move * (1 / frame.dt)));
+  }
+}
+
+std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) {
+  const AgentTable& agents = *frame.agents;
+  std::uint32_t review_count = 0;
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    // Only what the ground took away comes from positions, which are coarse far from the origin.
+    const Vectors position = load(agents.x, agents.z, slot);
+    const Vectors denied = Vectors{load(frame.target_x + slot), load(frame.target_z + slot)} - position;
+    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot) - denied * (1 / frame.dt);
+    const Vectors velocity = {clamp(moved.x, -kMaxCoordinate, kMaxCoordinate),
+                              clamp(moved.z, -kMaxCoordinate, kMaxCoordinate)};
+    store(agents.velocity_x, agents.velocity_z, slot, velocity);
+    const Mask simulated = is_simulated(agents, slot);
+    turn(agents, slot, select(simulated, load(agents.wanted_x, agents.wanted_z, slot), velocity), frame.dt);
+
+    const Mask ordered = is(agents.order, slot, Order::move);
+    const Mask under_way =
+        ordered & (load_bytes(&agents.guided[slot]) > 0) & is(agents.link_use, slot, LinkUse::none);
+    const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
+    const Floats distance = length(to_corner);
+    const Floats cruise = load(&agents.speed[slot]) * load(&agents.speed_share[slot]);
+    const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
+    const Floats stall = keep(under_way, clamp(load(&frame.columns.stall[slot]) + (1.0F - headway) * frame.dt,
+                                               0.0F, kLongestStall));
+    store(&frame.columns.stall[slot], stall);
+
+    std::int32_t noticed[kLanes];
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+      noticed[lane] = frame.contacts[frame.ranks[slot + lane]];
+    const Ints contacts = load(noticed);
+    const Mask at_end = distance <= load(&agents.arrive_within[slot]) + kLeastArrivalRadius;
+    const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
+                          (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |
+                          is(agents.route, slot, RouteStatus::unreachable);
+    const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
+    const Mask piled = (simulated & ((contacts & buried) > 0)) | (dot(spread, spread) > 0.0F);
+    for (std::uint32_t lanes = bits((ordered & eventful) | piled); lanes != 0; lanes &= lanes - 1) {
+      to_review[review_count++] = slot + static_cast<Slot>(std::countr_zero(lanes));
+    }
+  }
+  return review_count;
+}
+
+}  // namespace throng::THRONG_LANES

@@ -1,0 +1,164 @@
+#include "space/agent_grid.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace throng {
+namespace {
+
+constexpr std::uint32_t kCellsPerAgent = 6;
+constexpr std::uint32_t kSpareCells = 16;
+constexpr float kRadiusRatioPerLevel = 3;
+/// Narrow columns trim the ends of a row's range at no cost in look-ups.
+constexpr float kColumnsPerRowHeight = 2;
+constexpr std::uint32_t kAgentsPerBand = 2048;
+
+std::uint32_t cell_budget(std::uint32_t agents) { return agents * kCellsPerAgent + kSpareCells; }
+
+/// Halves a side of the grid, which from then on wraps.
+void fold(std::int32_t& cells, std::int32_t& mask) {
+  cells = static_cast<std::int32_t>(std::bit_floor(static_cast<std::uint32_t>(cells - 1)));
+  mask = cells - 1;
+}
+
+}  // namespace
+
+AgentGrid::AgentGrid(Core& core)
+    : core_(core),
+      block_bounds_(core.arena.scratch<Bounds>(core.agents.capacity / kBlockSize + 1)),
+      cells_(core.arena.scratch<std::uint32_t>(core.agents.capacity)),
+      cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
+                                                     GridLayout::kMaxLevels * kSpareCells + 1)),
+      band_members_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kMaxWorkers)),
+      slots_(core.arena.scratch<Slot>(core.agents.capacity)),
+      ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity)) {}
+
+void AgentGrid::take_census() {
+  const AgentTable& agents = core_.agents;
+  float least_radius = kMaxCoordinate;
+  std::uint32_t common_bits = ~0U;
+  least_height_ = kMaxCoordinate;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    least_radius = std::min(least_radius, agents.radius[slot]);
+    least_height_ = std::min(least_height_, agents.height[slot]);
+    common_bits &= agents.layer_bits[slot];
+  }
+  layers_differ_ = (common_bits & (common_bits >> 16)) == 0;
+
+  struct Tally {
+    float limit, max_radius, max_lookahead, total_lookahead;
+    std::uint32_t agents;
+  };
+  std::array<Tally, GridLayout::kMaxLevels> tallies{};
+  float limit = least_radius;
+  for (Tally& tally : tallies) tally.limit = limit *= kRadiusRatioPerLevel;
+  tallies.back().limit = kMaxCoordinate;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    Tally* tally = tallies.data();
+    while (agents.radius[slot] > tally->limit) ++tally;
+    const float ahead = lookahead(agents.radius[slot], agents.speed[slot]);
+    tally->max_radius = std::max(tally->max_radius, agents.radius[slot]);
+    tally->max_lookahead = std::max(tally->max_lookahead, ahead);
+    tally->total_lookahead += ahead;
+    ++tally->agents;
+  }
+
+  layout_.level_count = 0;
+  for (const Tally& tally : tallies) {
+    if (tally.agents == 0) continue;
+    // Most agents then search three rows, and the few fast ones more.
+    const float ahead =
+        std::min(tally.max_lookahead, 1.1F * tally.total_lookahead / static_cast<float>(tally.agents));
+    layout_.levels[layout_.level_count++] = {.radius_limit = tally.limit,
+                                             .max_radius = tally.max_radius,
+                                             .agents = tally.agents,
+                                             .row_height = ahead + 2 * tally.max_radius};
+  }
+  census_is_stale_ = false;
+}
+
+void AgentGrid::lay_out(const Bounds& bounds) {
+  layout_.origin = flat(bounds.low);
+  layout_.layered = layers_differ_ || bounds.high.y - bounds.low.y >= least_height_;
+  layout_.cell_count = 0;
+  for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
+    level.per_row = 1 / level.row_height;
+    level.per_column = kColumnsPerRowHeight / level.row_height;
+    level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_row);
+    level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_column);
+    level.rows = level.last_row + 1;
+    level.columns = level.last_column + 1;
+    level.row_mask = level.column_mask = -1;
+    while (std::int64_t{level.rows} * level.columns > cell_budget(level.agents)) {
+      if (level.columns > level.rows * kColumnsPerRowHeight) {
+        fold(level.columns, level.column_mask);
+      } else {
+        fold(level.rows, level.row_mask);
+      }
+    }
+    level.first_cell = layout_.cell_count;
+    layout_.cell_count += level.rows * level.columns;
+  }
+}
+
+// A counting sort of one run of cells. Each band reads every agent's cell to find its own agents and
+// where they start, so bands need nothing from each other and the result is the same for any number.
+void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
+  const std::uint64_t all_cells = layout_.cell_count + 1;
+  const auto first_cell = static_cast<std::uint32_t>(all_cells * band / band_count);
+  const auto cell_count = static_cast<std::uint32_t>(all_cells * (band + 1) / band_count) - first_cell;
+  const std::uint32_t slot_count = round_up(core_.agents.slot_count(), kMaxLanes);
+  const std::uint32_t* cells = cells_.data();
+
+  std::uint32_t first_rank = 0;
+  if (band > 0) {
+    for (Slot slot = 0; slot < slot_count; ++slot) first_rank += cells[slot] < first_cell ? 1 : 0;
+  }
+  // The loop writes one past its last member, hence a spare entry for each band.
+  std::uint32_t* members = band_members_.data() + first_rank + band;
+  std::uint32_t member_count = 0;
+  for (Slot slot = 0; slot < slot_count; ++slot) {
+    members[member_count] = slot;
+    member_count += cells[slot] - first_cell < cell_count ? 1 : 0;
+  }
+
+  std::uint32_t* starts = cell_starts_.data();
+  std::fill_n(starts + first_cell, cell_count, 0);
+  for (std::uint32_t index = 0; index < member_count; ++index) ++starts[cells[members[index]]];
+  std::uint32_t end = first_rank;
+  for (std::uint32_t cell = first_cell; cell < first_cell + cell_count; ++cell)
+    starts[cell] = end += starts[cell];
+  for (std::uint32_t index = member_count; index-- > 0;) {
+    const Slot slot = members[index];
+    const std::uint32_t rank = --starts[cells[slot]];
+    slots_[rank] = slot;
+    ranks_[slot] = rank;
+  }
+}
+
+void AgentGrid::rebuild() {
+  const AgentTable& agents = core_.agents;
+  if (census_is_stale_) take_census();
+
+  core_.for_each_block("bounds", [&](SlotRange slots, std::uint32_t) {
+    block_bounds_[slots.begin / kBlockSize] = THRONG_KERNEL(core_.isa, measure_bounds)(agents, slots);
+  });
+  Bounds bounds = block_bounds_[0];
+  for (const auto& [low, high] : block_bounds_.first(agents.block_count())) {
+    bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
+                  std::min(bounds.low.z, low.z)};
+    bounds.high = {std::max(bounds.high.x, high.x), std::max(bounds.high.y, high.y),
+                   std::max(bounds.high.z, high.z)};
+  }
+  lay_out(bounds);
+
+  core_.for_each_block("cells", [&](SlotRange slots, std::uint32_t) {
+    THRONG_KERNEL(core_.isa, find_cells)(agents, slots, layout_, cells_.data());
+  });
+  const std::uint32_t bands = std::min(core_.jobs.workers(), agents.slot_count() / kAgentsPerBand + 1);
+  core_.jobs.for_each("sort", bands, [&](std::uint32_t band, std::uint32_t) { sort_cells(band, bands); });
+}
+
+}  // namespace throng

@@ -1,0 +1,86 @@
+// Sorts agents into cells, so that those near each other are near each other in memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "simd/dispatch.hpp"
+#include "world/core.hpp"
+
+namespace throng {
+
+/// How far beyond contact an agent looks for others: far enough for two at its speed, head-on, to
+/// see each other most of a second ahead. Written for floats and for lanes alike.
+template <typename Number>
+Number lookahead(Number radius, Number speed) {
+  using std::max, std::min;
+  return min(max(speed * 1.7F, radius * 4.0F), radius * 30.0F);
+}
+
+struct Bounds {
+  Vec3 low, high;
+};
+
+/// The cells for agents of about one size. Each size has its own, so that one giant does not make
+/// everyone search far. Where the agents' bounds need more cells than their number is worth, rows and
+/// columns wrap round and distant agents share a cell, so cost never depends on the world's extent.
+struct GridLevel {
+  float radius_limit;  ///< It takes radii up to this, and above the previous level's limit.
+  float max_radius;
+  std::uint32_t agents;
+  float row_height;
+  float per_row, per_column;           ///< Rows and columns per metre.
+  std::int32_t last_row, last_column;  ///< Before wrapping.
+  std::int32_t row_mask, column_mask;  ///< All ones, or a power of two less one where it wraps.
+  std::int32_t rows, columns;          ///< After wrapping.
+  std::int32_t first_cell;
+};
+
+struct GridLayout {
+  static constexpr std::uint32_t kMaxLevels = 6;
+  Vec2 origin;
+  std::uint32_t level_count;
+  GridLevel levels[kMaxLevels];
+  std::int32_t cell_count;  ///< Also the cell of every slot that takes no part.
+  bool layered;             ///< Whether any two agents might ignore each other for height or layers.
+};
+
+/// An agent's place in cell order is its rank. Within a cell, ranks follow slots.
+class AgentGrid {
+ public:
+  explicit AgentGrid(Core& core);
+
+  /// Call when agents have been added, removed or resized.
+  void bodies_changed() { census_is_stale_ = true; }
+  void rebuild();
+
+  const GridLayout& layout() const { return layout_; }
+  /// The agents in the grid: all but those on a link.
+  std::uint32_t count() const { return cell_starts_[layout_.cell_count]; }
+  /// The first rank in each cell, and one more entry for the end.
+  const std::uint32_t* cell_starts() const { return cell_starts_.data(); }
+  /// By rank.
+  std::span<const Slot> slots() const { return slots_; }
+  /// By slot, padded to whole lanes. Those outside the grid have ranks from count() on.
+  std::span<const std::uint32_t> ranks() const { return ranks_; }
+
+ private:
+  void take_census();
+  void lay_out(const Bounds& bounds);
+  void sort_cells(std::uint32_t band, std::uint32_t band_count);
+
+  Core& core_;
+  GridLayout layout_{};
+  bool census_is_stale_ = true;
+  bool layers_differ_ = false;
+  float least_height_ = 0;
+  std::span<Bounds> block_bounds_;
+  std::span<std::uint32_t> cells_, cell_starts_, band_members_, slots_, ranks_;
+};
+
+THRONG_DECLARE_KERNEL(Bounds measure_bounds(const AgentTable& agents, SlotRange slots));
+THRONG_DECLARE_KERNEL(void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& layout,
+                                      std::uint32_t* cells));
+
+}  // namespace throng

@@ -1,0 +1,65 @@
+#include "simd/lanes.hpp"
+#include "space/agent_grid.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+constexpr float kFar = 1e9F;
+
+struct Extent {
+  Floats low = kFar;
+  Floats high = -kFar;
+
+  void add(Mask present, Floats value) {
+    low = min(low, select(present, value, kFar));
+    high = max(high, select(present, value, -kFar));
+  }
+  void reduce(float& least, float& most) const {
+    float lows[kLanes];
+    float highs[kLanes];
+    store(lows, low);
+    store(highs, high);
+    least = kFar;
+    most = -kFar;
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+      least = lows[lane] < least ? lows[lane] : least;
+      most = highs[lane] > most ? highs[lane] : most;
+    }
+  }
+};
+
+}  // namespace
+
+Bounds measure_bounds(const AgentTable& agents, SlotRange slots) {
+  Extent x, y, z;
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    const Mask present = load_bytes(&agents.status[slot]) > 0;
+    x.add(present, load(&agents.x[slot]));
+    y.add(present, load(&agents.y[slot]));
+    z.add(present, load(&agents.z[slot]));
+  }
+  Bounds bounds;
+  x.reduce(bounds.low.x, bounds.high.x);
+  y.reduce(bounds.low.y, bounds.high.y);
+  z.reduce(bounds.low.z, bounds.high.z);
+  return bounds;
+}
+
+void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& layout, std::uint32_t* cells) {
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    const Floats x = load(&agents.x[slot]) - layout.origin.x;
+    const Floats z = load(&agents.z[slot]) - layout.origin.z;
+    const Floats radius = load(&agents.radius[slot]);
+    Ints cell = layout.cell_count;
+    for (std::uint32_t index = layout.level_count; index-- > 0;) {
+      const GridLevel& level = layout.levels[index];
+      const Ints row = to_ints(z * level.per_row) & level.row_mask;
+      const Ints column = to_ints(x * level.per_column) & level.column_mask;
+      cell = select(radius <= level.radius_limit, row * level.columns + column + level.first_cell, cell);
+    }
+    const Mask on_link = load_bytes(&agents.link_use[slot]) == static_cast<int>(LinkUse::crossing);
+    store(cells + slot, select((radius > 0.0F) & !on_link, cell, layout.cell_count));
+  }
+}
+
+}  // namespace throng::THRONG_LANES

@@ -1,0 +1,95 @@
+#include "world/open_space.hpp"
+
+#include <algorithm>
+
+#include "world/navigator.hpp"
+
+namespace throng {
+namespace {
+
+Vec3 wander_point(Vec3 from, const WanderDef& def, Random& random) {
+  Vec2 direction = direction_of(random.uniform(-kPi, kPi));
+  float distance = def.range * std::sqrt(random.uniform());
+  if (def.method == WanderMethod::random_path) {
+    distance = def.range + def.spread * random.uniform();
+    if (dot(direction, flat(def.away)) > 0) direction = direction * -1;
+  }
+  const Vec2 point = flat(from) + direction * distance;
+  return {std::clamp(point.x, -kMaxCoordinate, kMaxCoordinate), from.y,
+          std::clamp(point.z, -kMaxCoordinate, kMaxCoordinate)};
+}
+
+class OpenSpace final : public Navigator {
+ public:
+  explicit OpenSpace(AgentTable& agents) : agents_(agents) {}
+
+  Status check(const AgentDef& /*def*/) const override { return {}; }
+  void add(Slot /*slot*/, const AgentDef& /*def*/) override {}
+  void remove(Slot /*slot*/) override {}
+  // A straight route takes no search, so follow() answers requests as it meets them.
+  void step() override {}
+
+  void save(Writer& writer) const override { writer.section("OPEN"); }
+  Status load(const Container& file, LoadReport& report) override {
+    if (file.has("OPEN")) return {};
+    report.level_changed = true;
+    for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
+      for (const WallColumns& wall : agents_.walls)
+        wall.from_x[slot] = wall.from_z[slot] = wall.to_x[slot] = wall.to_z[slot] = 0;
+      agents_.link_use[slot] = LinkUse::none;
+      if (agents_.order[slot] == Order::move) agents_.request_route(slot, RouteRequest::replan);
+    }
+    return {};
+  }
+  std::uint64_t fingerprint() const override { return 0; }
+
+  Status teleport(Slot slot, Vec3 position) override {
+    agents_.set_position(slot, position);
+    return {};
+  }
+  void write_position(Slot slot, Vec3 position) override { agents_.set_position(slot, position); }
+
+  void follow(SlotRange slots, std::uint32_t /*worker*/) override {
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+      if (agents_.route_request[slot] == RouteRequest::none) continue;
+      agents_.route_request[slot] = RouteRequest::none;
+      if (agents_.order[slot] != Order::move) continue;
+      agents_.route[slot] = RouteStatus::complete;
+      agents_.guided[slot] = 1;
+      agents_.corner_x[slot] = agents_.goal_x[slot];
+      agents_.corner_z[slot] = agents_.goal_z[slot];
+      agents_.beyond_corner[slot] = 0;
+    }
+  }
+
+  void constrain(SlotRange slots, const float* target_x, const float* target_z,
+                 std::uint32_t /*worker*/) override {
+    std::copy(target_x + slots.begin, target_x + slots.end, agents_.x.data() + slots.begin);
+    std::copy(target_z + slots.begin, target_z + slots.end, agents_.z.data() + slots.begin);
+  }
+
+  void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                  std::uint32_t /*worker*/) override {
+    std::fill_n(clear.begin(), lines.size(), 1);
+  }
+
+  void pick_points(std::span<PointRequest> requests, std::uint32_t /*worker*/) override {
+    for (PointRequest& request : requests) {
+      request.point = wander_point(agents_.position(request.slot), request.def, request.random);
+      request.found = true;
+    }
+  }
+
+  bool has_mesh() const override { return false; }
+
+ private:
+  AgentTable& agents_;
+};
+
+}  // namespace
+
+Result<Navigator*> OpenSpaceFactory::make(Core& core) const {
+  return core.arena.make<OpenSpace>(core.agents);
+}
+
+}  // namespace throng

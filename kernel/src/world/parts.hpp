@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "crowd/crowd.hpp"
+#include "world/core.hpp"
+#include "world/navigator.hpp"
+
+namespace throng {
+
+struct World::Parts {
+  Parts(const WorldDef& def, Allocator& memory)
+      : allocator(memory),
+        arena(memory),
+        core(arena, def),
+        crowd(core),
+        max_substep(def.max_substep),
+        max_substeps(def.max_substeps) {}
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { arena.release_since(0); }  // While the core, which the subsystems refer to, still lives.
+
+  /// In the order in which they learn of an agent, and are saved.
+  std::array<Subsystem*, 3> subsystems() const { return {core.navigator, core.perception, core.minds}; }
+
+  void write_state(Writer& writer) const;
+  Status read_state(const Container& file, LoadReport& report);
+  std::uint64_t fingerprint() const;
+
+  Allocator& allocator;
+  Arena arena;
+  Core core;
+  Crowd crowd;
+  float max_substep;
+  std::uint32_t max_substeps;
+  StepStats stats;
+};
+
+}  // namespace throng

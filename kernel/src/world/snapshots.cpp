@@ -1,0 +1,145 @@
+// Rollback images, save files and the state hash.
+#include <cstring>
+
+#include "base/try.hpp"
+#include "jobs/float_mode.hpp"
+#include "world/parts.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::string_view kSaveMagic = "THRONGSV";
+constexpr std::uint32_t kSaveVersion = 1;
+
+/// Then come the arena's state, the waiting events, and what each subsystem holds outside the arena.
+struct ImageHeader {
+  std::uint64_t fingerprint;
+  std::uint64_t event_bytes;
+  std::uint64_t subsystem_bytes[3];
+
+  std::size_t image_size(const Arena& arena) const {
+    return sizeof *this + arena.state_bytes() + event_bytes + subsystem_bytes[0] + subsystem_bytes[1] +
+           subsystem_bytes[2];
+  }
+};
+
+ImageHeader header_of(const Core& core, std::uint64_t fingerprint) {
+  return {fingerprint,
+          core.events.rollback_size(),
+          {core.navigator->rollback_size(), core.perception->rollback_size(), core.minds->rollback_size()}};
+}
+
+}  // namespace
+
+std::uint64_t World::Parts::fingerprint() const {
+  std::uint64_t hash = mix(arena.state_layout() + core.events.block_capacity());
+  for (const Subsystem* subsystem : subsystems()) hash = mix(hash + subsystem->fingerprint());
+  return hash;
+}
+
+std::size_t World::rollback_size() const { return header_of(parts_->core, 0).image_size(parts_->arena); }
+
+Status World::take_rollback(std::span<std::byte> image) const {
+  const ImageHeader header = header_of(parts_->core, parts_->fingerprint());
+  if (const std::size_t size = header.image_size(parts_->arena); image.size() < size) {
+    return Status::error(StatusCode::capacity, "the rollback image needs %zu bytes, but has %zu", size,
+                         image.size());
+  }
+  std::memcpy(image.data(), &header, sizeof header);
+  std::byte* next = image.data() + sizeof header;
+  parts_->arena.copy_state_to(next);
+  next += parts_->arena.state_bytes();
+  parts_->core.events.take_rollback(next);
+  next += header.event_bytes;
+  const std::uint64_t* size = header.subsystem_bytes;
+  for (const Subsystem* subsystem : parts_->subsystems()) {
+    subsystem->take_rollback({next, *size});
+    next += *size++;
+  }
+  return {};
+}
+
+Status World::restore_rollback(std::span<const std::byte> image) {
+  const FloatMode mode;
+  ImageHeader header{};
+  if (image.size() >= sizeof header) std::memcpy(&header, image.data(), sizeof header);
+  if (header.fingerprint != parts_->fingerprint()) {
+    return Status::error(StatusCode::mismatch,
+                         "this is not a rollback image of a world with this definition, mesh and behaviors");
+  }
+  if (image.size() < header.image_size(parts_->arena)) {
+    return Status::error(StatusCode::bad_data, "the rollback image is cut short");
+  }
+  const std::byte* next = image.data() + sizeof header;
+  parts_->arena.copy_state_from(next);
+  next += parts_->arena.state_bytes();
+  parts_->core.events.restore_rollback(next);
+  next += header.event_bytes;
+  const std::uint64_t* size = header.subsystem_bytes;
+  for (Subsystem* subsystem : parts_->subsystems()) {
+    subsystem->restore_rollback({next, *size});
+    next += *size++;
+  }
+  parts_->crowd.forget_last_step();
+  return {};
+}
+
+void World::Parts::write_state(Writer& writer) const {
+  writer.section("CLCK");
+  writer.put(core.clock().seed);
+  writer.put(core.clock().tick);
+  writer.put(core.clock().time);
+  writer.put(core.clock().dt);
+  core.agents.save(writer);
+  core.events.save(writer);
+  crowd.save(writer);
+  for (const Subsystem* subsystem : subsystems()) subsystem->save(writer);
+}
+
+Status World::Parts::read_state(const Container& file, LoadReport& report) {
+  constexpr double kLongestLife = 1e10;
+  Reader reader = file.section("CLCK");
+  Clock& clock = core.clock();
+  clock = {reader.get<std::uint64_t>(), reader.get<std::uint64_t>(), reader.get<double>(),
+           reader.get<float>()};
+  reader.require(clock.time >= 0 && clock.time < kLongestLife && clock.dt >= 0 && clock.dt <= 1,
+                 "the clock is out of range");
+  THRONG_TRY(reader.status());
+  THRONG_TRY(core.agents.load(file));
+  THRONG_TRY(core.events.load(file, core.agents.max_agents));
+  THRONG_TRY(crowd.load(file));
+  for (Subsystem* subsystem : subsystems()) THRONG_TRY(subsystem->load(file, report));
+  crowd.forget_last_step();
+  return {};
+}
+
+std::uint64_t World::state_hash() const {
+  Writer hasher;
+  parts_->write_state(hasher);
+  return hasher.hash();
+}
+
+Result<std::vector<std::byte>> World::save() const {
+  Writer writer(kSaveMagic, kSaveVersion);
+  parts_->write_state(writer);
+  return writer.finish();
+}
+
+Result<LoadReport> World::load(std::span<const std::byte> bytes) {
+  const FloatMode mode;
+  const Result<Container> file = Container::open(bytes, kSaveMagic, kSaveVersion, "save");
+  THRONG_TRY(file.status());
+
+  Arena undo_memory(parts_->allocator);
+  const std::span<std::byte> undo = undo_memory.scratch<std::byte>(rollback_size());
+  THRONG_TRY(undo_memory.settle(0));
+  THRONG_TRY(take_rollback(undo));
+
+  LoadReport report;
+  const Status loaded = parts_->read_state(*file, report);
+  if (loaded) return report;
+  THRONG_TRY(restore_rollback(undo));
+  return loaded;
+}
+
+}  // namespace throng

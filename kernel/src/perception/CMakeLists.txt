@@ -1,1 +1,4 @@
-target_sources(throng_kernel PRIVATE perception.cpp)
+target_sources(throng_kernel PRIVATE
+  knowledge.cpp observe.cpp perception.cpp profile.cpp queries.cpp senses.cpp stimuli.cpp target_index.cpp
+  turns.cpp)
+throng_add_simd_sources(throng_kernel scan.cpp)

@@ -1,28 +1,159 @@
-#include "world/subsystem.hpp"
+#include "perception/perception.hpp"
+
+#include <algorithm>
+
+#include "base/try.hpp"
 
 namespace throng {
-namespace {
 
-class Perception final : public Subsystem, public Senses {
- public:
-  Status check(const AgentDef& /*def*/) const override { return {}; }
-  void add(Slot /*slot*/, const AgentDef& /*def*/) override {}
-  void remove(Slot /*slot*/) override {}
-  void step() override {}
-  void save(Writer& /*writer*/) const override {}
-  Status load(const Container& /*file*/, LoadReport& /*report*/) override { return {}; }
-  std::uint64_t fingerprint() const override { return 0; }
-};
+Perception::Perception(Core& core, const SensesDef& def)
+    : core_(core),
+      def_(def),
+      stimuli_(core, def.max_stimuli != 0 ? def.max_stimuli : std::max(core.agents.max_agents / 8, 32U)),
+      surroundings_(core, stimuli_) {}
 
-}  // namespace
-
-Result<Subsystem*> make_perception(Core& core, const SensesDef& /*def*/) {
-  return core.arena.make<Perception>();
+Perception::Rationing Perception::allocate_rationing() const {
+  if (!rationing_.queue.empty()) return rationing_;
+  Arena& arena = core_.arena;
+  const std::uint32_t capacity = core_.agents.capacity;
+  return {arena.scratch<std::uint8_t>(capacity), arena.scratch<std::uint64_t>(capacity),
+          arena.scratch<std::uint32_t>(capacity / kBlockSize + 1)};
 }
 
-Senses& World::senses() { return *static_cast<Perception*>(WorldAccess::core(*this).perception); }
-const Senses& World::senses() const {
-  return *static_cast<const Perception*>(WorldAccess::core(*this).perception);
+Status Perception::allocate_for_profile() {
+  if (profile_count_ < profiles_.size()) return {};
+  Arena& arena = core_.arena;
+  const std::uint64_t mark = arena.mark();
+  const std::span<Profile> profiles = arena.scratch<Profile>(std::max(2 * profile_count_, 4U));
+  if (profile_count_ > 0) {
+    THRONG_TRY(arena.settle(mark));
+    std::copy(profiles_.begin(), profiles_.end(), profiles.begin());
+    arena.release(profiles_.data());
+    profiles_ = profiles;
+    return {};
+  }
+  const std::uint32_t capacity = core_.agents.capacity;
+  const Columns columns = {arena.state<SenseProfileId>(capacity), arena.state<Millis>(capacity),
+                           arena.state<std::uint32_t>(capacity), arena.state<float>(capacity),
+                           arena.state<std::uint32_t>(1)};
+  const KnowledgeTable known(arena, capacity, def_.known_things);
+  const StimulusTable::Queues queues = stimuli_.allocate_queues();
+  const TargetIndex& agents = surroundings_.memory().agents;  // A query may have made it.
+  const Surroundings::Memory memory = {
+      agents.allocated() ? agents : TargetIndex(arena, capacity), TargetIndex(arena, stimuli_.capacity()),
+      arena.scratch<Surroundings::Memory::StimulusLayer>(stimuli_.capacity())};
+  const Rationing rationing = def_.rays_per_step != 0 ? allocate_rationing() : rationing_;
+  THRONG_TRY(arena.settle(mark));
+  profiles_ = profiles;
+  columns_ = columns;
+  known_ = known;
+  stimuli_.use_queues(queues);
+  surroundings_.memory() = memory;
+  rationing_ = rationing;
+  return {};
 }
+
+Status Perception::check_profile(SenseProfileId id) const {
+  if (static_cast<std::uint32_t>(id) <= profile_count_) return {};
+  return Status::error(StatusCode::invalid_argument, "sense profile %u was never added to this world",
+                       static_cast<unsigned>(id));
+}
+
+Status Perception::check(const AgentDef& def) const { return check_profile(def.senses); }
+void Perception::add(Slot slot, const AgentDef& def) { assign(slot, def.senses); }
+void Perception::remove(Slot slot) { assign(slot, SenseProfileId::none); }
+
+void Perception::assign(Slot slot, SenseProfileId id) {
+  if (profile_count_ == 0 || columns_.profile[slot] == id) return;
+  const bool had_senses = columns_.profile[slot] != SenseProfileId::none;
+  columns_.profile[slot] = id;
+  if (id == SenseProfileId::none) {
+    --columns_.watcher_count[0];
+    columns_.next_turn[slot] = 0;
+    known_.clear(slot);
+    return;
+  }
+  // Anywhere within one interval, so that agents added together take their turns apart.
+  const Profile& profile = profile_at(slot);
+  const Millis first =
+      now() + 1 +
+      core_.random(slot, Stream::senses).below(profile.least_interval + profile.interval_spread / 2);
+  if (had_senses) {
+    if (since(first, columns_.next_turn[slot]) > 0) schedule(slot, first);
+    return;
+  }
+  ++columns_.watcher_count[0];
+  schedule(slot, first);
+  columns_.last_turn[slot] = static_cast<std::uint32_t>(core_.clock().tick);
+  columns_.look_beyond[slot] = 0;
+}
+
+bool Perception::emit_from_task(const StimulusDef& def, std::uint32_t worker) {
+  if (stimuli_.enqueue(def)) return true;
+  core_.count(Counter::stimuli_dropped, 1, worker);
+  return false;
+}
+
+void Perception::step() {
+  const bool any_ended = stimuli_.advance();
+  const bool any_watchers = profile_count_ > 0 && columns_.watcher_count[0] > 0;
+  if (any_watchers) take_turns();
+  if (!any_ended) return;
+  const std::uint32_t slots = any_watchers ? round_up(core_.agents.slot_count(), kMaxLanes) : 0;
+  stimuli_.free_ended(THRONG_KERNEL(core_.isa, longest_wait)(columns_.next_turn.first(slots),
+                                                             columns_.last_turn.data(),
+                                                             static_cast<std::uint32_t>(core_.clock().tick)));
+}
+
+void Perception::save(Writer& writer) const {
+  stimuli_.save(writer);
+  writer.section("KNOW");
+  writer.put(profile_count_ > 0 ? columns_.watcher_count[0] : 0);
+  for (Slot slot = 0; profile_count_ > 0 && slot < core_.agents.slot_count(); ++slot) {
+    if (columns_.profile[slot] == SenseProfileId::none) continue;
+    writer.put(slot);
+    writer.put(columns_.profile[slot]);
+    writer.put(columns_.next_turn[slot]);
+    writer.put(columns_.last_turn[slot]);
+    writer.put(columns_.look_beyond[slot]);
+    known_.save(slot, writer);
+  }
+}
+
+Status Perception::load(const Container& file, LoadReport& /*report*/) {
+  THRONG_TRY(stimuli_.load(file));
+  for (Slot slot = 0; slot < columns_.profile.size(); ++slot) remove(slot);
+  Reader reader = file.section("KNOW");
+  Slot least = 0;
+  for (std::uint32_t left = reader.get_count(19); left > 0; --left) {
+    const auto slot = reader.get<Slot>();
+    const auto profile = reader.get<SenseProfileId>();
+    if (!reader.require(slot >= least && slot < core_.agents.slot_count() && core_.agents.alive(slot) &&
+                            profile != SenseProfileId::none,
+                        "senses belong to no agent")) {
+      break;
+    }
+    if (!check_profile(profile)) {
+      return Status::error(StatusCode::mismatch, "the file uses sense profile %u, and this world has %u",
+                           static_cast<unsigned>(profile), profile_count_);
+    }
+    least = slot + 1;
+    assign(slot, profile);
+    schedule(slot, reader.get<Millis>());
+    columns_.last_turn[slot] = reader.get<std::uint32_t>();
+    columns_.look_beyond[slot] = reader.get<float>();
+    reader.require(columns_.look_beyond[slot] >= 0, "a distance is out of range");
+    known_.load(slot, reader);
+  }
+  return reader.status();
+}
+
+Result<Subsystem*> make_perception(Core& core, const SensesDef& def) {
+  THRONG_TRY(validate(def));
+  return core.arena.make<Perception>(core, def);
+}
+
+Senses& World::senses() { return Perception::of(WorldAccess::core(*this)); }
+const Senses& World::senses() const { return Perception::of(WorldAccess::core(*this)); }
 
 }  // namespace throng

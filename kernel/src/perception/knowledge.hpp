@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "perception/profile.hpp"
+#include "world/core.hpp"
+
+namespace throng {
+
+/// One thing in an agent's knowledge: the stored form of KnownThing.
+struct Record {
+  enum class Stage : std::uint8_t {
+    sensed,
+    glimpsed,  ///< In sight, but not yet for time_to_notice. Only perception knows of it.
+    lost,
+  };
+
+  Vec3 position;
+  Name kind;
+  AgentId source;
+  Millis time;            ///< When it was last sensed, or first glimpsed.
+  std::uint8_t strength;  ///< The confidence then, in 255ths.
+  std::uint8_t faction;
+  std::uint8_t senses;  ///< How it was last sensed.
+  Stage stage;
+};
+static_assert(sizeof(Record) == 32);
+
+/// Something within reach of an agent's senses on its turn.
+struct Observation {
+  Vec3 position;
+  Name kind;
+  AgentId source;
+  float distance_squared;
+  std::uint32_t target;  ///< The agent's slot or the stimulus's index.
+  std::uint8_t faction;
+  std::uint8_t senses;           ///< Those that reach it, whatever lies between.
+  std::uint8_t senses_if_clear;  ///< Those that wait for a ray.
+  std::uint8_t loudness;         ///< In 255ths.
+  std::uint8_t rank;             ///< 0 if it is in sight already, else its place among the nearest like it.
+  bool is_news;                  ///< A stimulus that began since the agent's last turn.
+};
+inline constexpr std::uint32_t kMaxObservations = 24;
+
+/// What every agent knows. Tasks may use it for the agents of their own block.
+class KnowledgeTable {
+ public:
+  KnowledgeTable() = default;
+  KnowledgeTable(Arena& arena, std::uint32_t capacity, std::uint32_t records_each);
+
+  bool allocated() const { return !summary_.empty(); }
+  std::uint32_t records_each() const { return records_each_; }
+
+  /// By stage; the sensed nearest first, and the lost latest first.
+  std::span<const Record> records(Slot slot) const {
+    return {records_.data() + std::size_t{slot} * records_each_, std::size_t{summary_[slot]} >> kCountShift};
+  }
+  /// The senses of all its sensed records, to refuse a question without reading them.
+  std::uint8_t senses_now(Slot slot) const { return summary_[slot] & kAnySense; }
+
+  void clear(Slot slot) { summary_[slot] = 0; }
+  /// Takes in what the agent sensed on its turn, and pushes the events that follow from it.
+  void update(Core& core, Slot slot, const Profile& profile, std::span<const Observation> observations,
+              Millis now);
+
+  void save(Slot slot, Writer& writer) const;
+  /// Keeps the most relevant records if there are too many.
+  void load(Slot slot, Reader& reader);
+
+ private:
+  static constexpr int kCountShift = 4;
+  void append(Slot slot, const Record& record);
+
+  std::span<Record> records_;
+  std::span<std::uint8_t> summary_;  ///< The count of records, above senses_now.
+  std::uint32_t records_each_ = 0;
+};
+
+/// For a record that is not merely glimpsed.
+KnownThing to_known_thing(const Record& record, const Profile& profile, Millis now);
+
+}  // namespace throng

@@ -1,0 +1,259 @@
+#include "perception/observe.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+namespace throng {
+namespace {
+
+// Knowledge holds one stimulus of a kind. A second is tried in case a wall hides the first.
+constexpr std::uint32_t kStimuliOfAKind = 2;
+
+}  // namespace
+
+/// One call of observe().
+class Surroundings::Search {
+ public:
+  Search(const Surroundings& world, const Watcher& watcher, Observation* out)
+      : world_(world),
+        agents_(world.core_.agents),
+        watcher_(watcher),
+        profile_(watcher.profile),
+        out_(out),
+        sight_{.position = agents_.position(watcher.slot),
+               .range = profile_.sight_range,
+               .facing = agents_.facing(watcher.slot),
+               .cone = profile_.cone,
+               .max_height_difference = profile_.max_height_difference,
+               .except = make_tag(watcher.slot, agents_.faction[watcher.slot])} {}
+
+  Sweep run() {
+    const std::uint32_t factions = profile_.factions & world_.present_factions_;
+    if (!watcher_.records.empty()) keep_in_sight();
+    for (std::uint32_t left = factions; left != 0; left &= left - 1) {
+      const Layer& layer = world_.agent_layers_[std::countr_zero(left)];
+      if (profile_.sight_range > 0) look_for_agents(layer);
+      if (profile_.proximity_range > 0) feel_agents(layer);
+    }
+    for (const auto& layer : world_.memory_.stimulus_layers.first(world_.stimulus_layer_count_)) {
+      if ((profile_.stimulus_factions >> layer.faction & 1) != 0) sense_stimuli(layer);
+    }
+    count_rays();
+    return sweep_;
+  }
+
+ private:
+  std::span<const Hit> find(const Layer& layer, const Probe& probe, std::uint32_t most,
+                            const StimulusFilter* filter = nullptr) {
+    NearestSearch search = {{hits_, most}, filter, true};
+    const std::uint32_t count = THRONG_KERNEL(world_.core_.isa, find_nearest)(layer, probe, search);
+    sweep_.sampled |= search.sampled;
+    return {hits_, count};
+  }
+
+  void add(Observation observation, std::uint8_t sense, bool needs_ray) {
+    (needs_ray && world_.most_rays_ > 0 ? observation.senses_if_clear : observation.senses) = sense;
+    const std::span<Observation> all(out_, sweep_.count);
+    for (Observation& other : all) {
+      if (other.target != observation.target || other.kind != observation.kind) continue;
+      other.senses |= observation.senses;
+      other.senses_if_clear |= observation.senses_if_clear;
+      return;
+    }
+    if (sweep_.count < kMaxObservations) {
+      out_[sweep_.count++] = observation;
+      return;
+    }
+    Observation& worst = *std::max_element(all.begin(), all.end(), comes_before);
+    if (comes_before(observation, worst)) worst = observation;
+  }
+  static bool comes_before(const Observation& a, const Observation& b) {
+    return std::tie(a.rank, a.distance_squared, a.kind.hash, a.target) <
+           std::tie(b.rank, b.distance_squared, b.kind.hash, b.target);
+  }
+
+  void add_agent(Slot slot, float distance_squared, std::uint8_t rank, std::uint8_t sense) {
+    add({.position = agents_.position(slot),
+         .source = agents_.id[slot],
+         .distance_squared = distance_squared,
+         .target = slot,
+         .faction = agents_.faction[slot],
+         .rank = rank},
+        sense, sense == kSeen && profile_.line_of_sight);
+  }
+  void add_agents(std::span<const Hit> hits, std::uint8_t rank, std::uint8_t sense) {
+    for (const Hit& hit : hits) add_agent(index_of(hit.tag), hit.distance_squared, rank++, sense);
+  }
+
+  /// Those in sight stay so out to the longer range, even when others come nearer.
+  void keep_in_sight() {
+    Probe probe = sight_;
+    for (const Record& record : watcher_.records) {
+      if (record.kind || record.stage == Record::Stage::lost || (record.senses & kSeen) == 0) continue;
+      if (profile_.sight_range == 0 || !agents_.contains(record.source)) continue;
+      const Slot slot = record.source.index;
+      const Vec3 offset = agents_.position(slot) - probe.position;
+      probe.range = record.stage == Record::Stage::sensed ? profile_.keep_range : profile_.sight_range;
+      if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && probe.covers(offset)) {
+        add_agent(slot, dot(offset, offset), 0, kSeen);
+      }
+    }
+  }
+
+  void look_for_agents(const Layer& layer) {
+    std::span<const Hit> hits = find(layer, sight_, world_.nearest_);
+    add_agents(hits, 1, kSeen);
+    if (hits.size() < world_.nearest_) return;
+    if (watcher_.look_beyond > 0) {
+      Probe further = sight_;
+      further.beyond_squared = std::max(watcher_.look_beyond, hits.back().distance_squared);
+      hits = find(layer, further, world_.nearest_);
+      add_agents(hits, 1 + kMaxKnownThings, kSeen);
+      if (hits.size() < world_.nearest_) return;
+    }
+    const float last = hits.back().distance_squared;
+    sweep_.unsearched = sweep_.unsearched > 0 ? std::min(sweep_.unsearched, last) : last;
+  }
+
+  void feel_agents(const Layer& layer) {
+    Probe probe = sight_;
+    probe.range = profile_.proximity_range;
+    probe.cone = kAllRound;
+    add_agents(find(layer, probe, world_.nearest_), 1, kFelt);
+  }
+
+  void sense_stimuli(const Memory::StimulusLayer& layer) {
+    Probe probe = sight_;
+    probe.except = kNoTag;
+    probe.range = std::min(profile_.sight_range, layer.sight_range);
+    if (probe.range > 0) add_stimuli(layer.layer, probe, kSeen, profile_.line_of_sight);
+    probe = {.position = sight_.position, .range = std::min(profile_.hearing_range, layer.sound_range)};
+    if (probe.range > 0) add_stimuli(layer.layer, probe, kHeard, profile_.muffling > 0);
+  }
+
+  void add_stimuli(const Layer& layer, const Probe& probe, std::uint8_t sense, bool walls_count) {
+    const StimulusFilter filter = {world_.stimuli_.all().data(), agents_.id[watcher_.slot],
+                                   watcher_.last_turn, sense};
+    std::uint8_t rank = 1;
+    for (const Hit& hit : find(layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
+      const Stimulus& stimulus = filter.stimuli[index_of(hit.tag)];
+      const float distance = std::sqrt(hit.distance_squared);
+      const float through_walls =
+          sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
+      const bool needs_ray = walls_count && distance > through_walls;
+      add({.position = stimulus.position,
+           .kind = stimulus.kind,
+           .source = stimulus.source,
+           .distance_squared = hit.distance_squared,
+           .target = index_of(hit.tag),
+           .faction = stimulus.faction,
+           .loudness =
+               static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F)),
+           .rank = rank++,
+           .is_news = since(watcher_.last_turn, stimulus.first_tick) > 0},
+          sense, needs_ray);
+      if (!needs_ray) break;
+    }
+  }
+
+  /// A turn never needs more rays than a step has, or it would wait for ever.
+  void count_rays() {
+    const std::span<Observation> all(out_, sweep_.count);
+    if (all.size() > world_.most_rays_ && world_.most_rays_ > 0)
+      std::sort(all.begin(), all.end(), comes_before);
+    for (Observation& observation : all) {
+      if (sweep_.rays == world_.most_rays_) observation.senses_if_clear = 0;
+      if (observation.senses_if_clear != 0) ++sweep_.rays;
+    }
+  }
+
+  const Surroundings& world_;
+  const AgentTable& agents_;
+  const Watcher& watcher_;
+  const Profile& profile_;
+  Observation* out_;
+  Probe sight_;
+  Sweep sweep_;
+  Hit hits_[kMaxKnownThings];
+};
+
+Sweep Surroundings::observe(const Watcher& watcher, Observation* out) const {
+  return Search(*this, watcher, out).run();
+}
+
+void Surroundings::serve(const Profile& profile) {
+  const float agent_reach = std::max(profile.sight_range, profile.proximity_range);
+  for (std::uint32_t faction = 0; faction < kFactionCount; ++faction) {
+    if ((profile.factions >> faction & 1) != 0) reach_[faction] = std::max(reach_[faction], agent_reach);
+  }
+  if (agent_reach > 0) noticed_factions_ |= profile.factions;
+  const float stimulus_reach = std::max(profile.sight_range, profile.hearing_range);
+  if (stimulus_reach > 0) noticed_stimulus_factions_ |= profile.stimulus_factions;
+  stimulus_reach_ = std::max(stimulus_reach_, stimulus_reach);
+}
+
+void Surroundings::rebuild(std::uint32_t nearest, std::uint32_t most_rays) {
+  nearest_ = nearest;
+  most_rays_ = most_rays;
+  index_agents();
+  index_stimuli();
+}
+
+std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, TargetIndex& index) {
+  const AgentTable& agents = core.agents;
+  const std::uint32_t count =
+      THRONG_KERNEL(core.isa, list_agents)(agents.faction.first(round_up(agents.slot_count(), kMaxLanes)),
+                                           agents.id.data(), factions, index.unsorted().data());
+  return index.unsorted().first(count);
+}
+
+void Surroundings::index_agents() {
+  TargetIndex& index = memory_.agents;
+  index.clear();
+  present_factions_ = 0;
+  if (noticed_factions_ == 0) return;
+  std::span<const Tag> tags = list_agents(core_, noticed_factions_, index);
+  for (const Tag tag : tags) present_factions_ |= 1U << tag % kFactionCount;
+  for (std::uint32_t left = present_factions_; left != 0; left &= left - 1) {
+    const int faction = std::countr_zero(left);
+    if (!std::has_single_bit(present_factions_)) tags = list_agents(core_, 1U << faction, index);
+    agent_layers_[faction] =
+        index.add_layer(tags, reach_[faction], [&](Slot slot) { return core_.agents.position(slot); });
+  }
+}
+
+void Surroundings::index_stimuli() {
+  TargetIndex& index = memory_.stimuli;
+  index.clear();
+  stimulus_layer_count_ = 0;
+  if (stimuli_.empty()) return;
+  const std::span<const Stimulus> all = stimuli_.all();
+  std::size_t count = 0;
+  for (std::uint32_t place = 0; place < all.size(); ++place) {
+    if (all[place].stage != Stimulus::Stage::free &&
+        (noticed_stimulus_factions_ >> all[place].faction & 1) != 0) {
+      index.unsorted()[count++] = make_tag(place, all[place].faction);
+    }
+  }
+  std::span<Tag> tags = index.unsorted().first(count);
+  while (!tags.empty()) {
+    const Stimulus& first = all[index_of(tags[0])];
+    Memory::StimulusLayer& layer = memory_.stimulus_layers[stimulus_layer_count_++];
+    layer = {.faction = first.faction};
+    std::size_t alike = 0;
+    for (Tag& tag : tags) {
+      const Stimulus& stimulus = all[index_of(tag)];
+      if (stimulus.kind != first.kind || stimulus.faction != first.faction) continue;
+      if ((stimulus.senses & kSeen) != 0) layer.sight_range = std::max(layer.sight_range, stimulus.range);
+      if ((stimulus.senses & kHeard) != 0) layer.sound_range = std::max(layer.sound_range, stimulus.range);
+      std::swap(tag, tags[alike++]);
+    }
+    layer.layer = index.add_layer(tags.first(alike),
+                                  std::min(stimulus_reach_, std::max(layer.sight_range, layer.sound_range)),
+                                  [&](std::uint32_t place) { return all[place].position; });
+    tags = tags.subspan(alike);
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,80 @@
+// Finds what is within reach of an agent's senses, before any ray is cast.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "perception/knowledge.hpp"
+#include "perception/stimuli.hpp"
+#include "perception/target_index.hpp"
+
+namespace throng {
+
+/// An agent about to take its turn.
+struct Watcher {
+  Slot slot;
+  const Profile& profile;
+  std::span<const Record> records;
+  std::uint32_t last_turn;
+  /// Above 0, it also looks for agents past this squared distance, because walls hid the nearest.
+  float look_beyond;
+};
+
+struct Sweep {
+  std::uint32_t count = 0;  ///< Of observations.
+  std::uint32_t rays = 0;   ///< Of those with senses_if_clear.
+  float unsearched = 0;     ///< The squared distance past which there may be more to see, or 0.
+  bool sampled = false;
+};
+
+/// All that some profile can notice, in a layer for each faction of agents and for each kind and faction
+/// of stimuli. An agent searches only the layers that it can notice.
+class Surroundings {
+ public:
+  explicit Surroundings(const Core& core, const StimulusTable& stimuli) : core_(core), stimuli_(stimuli) {}
+
+  struct Memory {
+    TargetIndex agents, stimuli;
+    struct StimulusLayer {
+      Layer layer;
+      float sight_range, sound_range;  ///< The greatest among its stimuli.
+      std::uint8_t faction;
+    };
+    std::span<StimulusLayer> stimulus_layers;
+  };
+  Memory& memory() { return memory_; }
+
+  /// Makes sure that what the profile can notice is indexed from now on.
+  void serve(const Profile& profile);
+  /// `most_rays` is for one turn; with 0, nothing can block a sense.
+  void rebuild(std::uint32_t nearest, std::uint32_t most_rays);
+
+  /// `out` has room for kMaxObservations. It changes nothing, so it can be repeated.
+  Sweep observe(const Watcher& watcher, Observation* out) const;
+
+ private:
+  class Search;
+  void index_agents();
+  void index_stimuli();
+
+  const Core& core_;
+  const StimulusTable& stimuli_;
+  Memory memory_;
+
+  std::uint32_t noticed_factions_ = 0;
+  std::uint32_t noticed_stimulus_factions_ = 0;
+  std::array<float, kFactionCount> reach_{};  ///< Of the profiles that notice each faction's agents.
+  float stimulus_reach_ = 0;
+
+  std::uint32_t nearest_ = 0;
+  std::uint32_t most_rays_ = 0;
+  std::uint32_t present_factions_ = 0;
+  std::array<Layer, kFactionCount> agent_layers_;
+  std::uint32_t stimulus_layer_count_ = 0;
+};
+
+/// The tags of the agents in `factions`, in the work space of `index`.
+std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, TargetIndex& index);
+
+}  // namespace throng

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "perception/knowledge.hpp"
+#include "perception/observe.hpp"
+#include "perception/stimuli.hpp"
+#include "world/subsystem.hpp"
+
+namespace throng {
+
+/// The perceive phase and its state. Senses is its public face, and the leaves read it directly.
+class Perception final : public Subsystem, public Senses {
+ public:
+  Perception(Core& core, const SensesDef& def);
+
+  static Perception& of(const Core& core) { return *static_cast<Perception*>(core.perception); }
+
+  Millis now() const { return to_millis(core_.clock().time); }
+  /// Not allocated() in a world without profiles.
+  const KnowledgeTable& known() const { return known_; }
+  /// For an agent that has senses.
+  const Profile& profile_at(Slot slot) const {
+    return profiles_[static_cast<std::size_t>(columns_.profile[slot]) - 1];
+  }
+  /// For the task that has the block of def.source. It can be sensed from the next step on. Returns
+  /// false, and counts it, if there is no room.
+  bool emit_from_task(const StimulusDef& def, std::uint32_t worker);
+
+  Status check(const AgentDef& def) const override;
+  void add(Slot slot, const AgentDef& def) override;
+  void remove(Slot slot) override;
+  void step() override;
+  void save(Writer& writer) const override;
+  Status load(const Container& file, LoadReport& report) override;
+  std::uint64_t fingerprint() const override { return fingerprint_; }
+
+ private:
+  friend class Senses;
+  class Turns;
+
+  /// Empty until there is a profile.
+  struct Columns {
+    std::span<SenseProfileId> profile;
+    std::span<Millis> next_turn;         ///< 0 for an agent with no senses.
+    std::span<std::uint32_t> last_turn;  ///< A tick.
+    std::span<float> look_beyond;        ///< See Watcher.
+    std::span<std::uint32_t> watcher_count;
+  };
+  /// Work space for sharing out a limited number of rays.
+  struct Rationing {
+    std::span<std::uint8_t> rays_wanted;  ///< By slot; 0 unless the agent waits for rays.
+    std::span<std::uint64_t> queue;
+    std::span<std::uint32_t> first_ray;  ///< By block.
+  };
+  struct HostRays {
+    SightTester* tester = nullptr;
+    std::span<SightRay> rays;
+    std::span<std::uint8_t> clear;
+  };
+
+  Status allocate_for_profile();
+  Rationing allocate_rationing() const;
+  Status check_profile(SenseProfileId id) const;
+  void assign(Slot slot, SenseProfileId id);
+  void schedule(Slot slot, Millis time) { columns_.next_turn[slot] = time != 0 ? time : 1; }
+  void take_turns();
+  /// Indexes the agents that the queries can find.
+  Result<Layer> index_for(std::span<const AgentQuery> queries, std::size_t counts);
+
+  Core& core_;
+  SensesDef def_;
+  StimulusTable stimuli_;
+  Surroundings surroundings_;
+  std::span<Profile> profiles_;
+  std::uint32_t profile_count_ = 0;
+  std::uint64_t fingerprint_ = 0;
+  Columns columns_;
+  KnowledgeTable known_;
+  Rationing rationing_;
+  HostRays host_;
+};
+
+}  // namespace throng

@@ -1,0 +1,226 @@
+#include "perception/scan.hpp"
+
+#include "perception/stimulus.hpp"
+#include "simd/lanes.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+// A run of cells with more targets than this holds a pile, which no grid can spread out.
+constexpr std::uint32_t kPileBase = 256;
+constexpr std::uint32_t kPilePerCell = 32;
+
+Ints signed_lanes(std::uint32_t value) { return static_cast<std::int32_t>(value); }
+std::uint32_t lowest(std::uint64_t set) { return static_cast<std::uint32_t>(__builtin_ctzll(set)); }
+
+/// SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^faction.
+Mask in_factions(Ints faction, std::uint32_t factions) {
+  const Ints bit = Ints(0) - to_ints(-as_floats((faction + 127) << 23));
+  return !((bit & signed_lanes(factions)) == 0);
+}
+
+/// Calls visit(begin, end, cell count) for runs of targets that include all those within `radius`.
+/// Returns whether that was every target of the layer.
+template <typename Visit>
+[[gnu::always_inline]] inline bool for_each_run(const Layer& layer, Vec3 position, float radius,
+                                                const Visit& visit) {
+  const std::uint32_t side = layer.side;
+  if (side == 1) {
+    visit(0, layer.count, layer.count);
+    return true;
+  }
+  const float padded = radius * 1.0001F + 0.01F;  // More than rounding can take away.
+  const std::uint32_t left = layer.cell_of(position.x - padded);
+  const std::uint32_t top = layer.cell_of(position.z - padded);
+  const std::uint32_t wide = layer.cell_of(position.x + padded) - left + 1;
+  const std::uint32_t tall = layer.cell_of(position.z + padded) - top + 1;
+  const std::uint32_t columns = wide < side ? wide : side;
+  const std::uint32_t rows = tall < side ? tall : side;
+  const std::uint32_t first = columns == side ? 0 : left & (side - 1);
+  const std::uint32_t wrapped = first + columns > side ? first + columns - side : 0;
+  for (std::uint32_t row = top; row < top + rows; ++row) {
+    const std::uint32_t* start = layer.cell_start + (row & (side - 1)) * side;
+    visit(start[first], start[first + columns - wrapped], columns);
+    if (wrapped != 0) visit(start[0], start[wrapped], columns);
+  }
+  return columns == side && rows == side;
+}
+
+/// Probe::covers and the rest of a probe's tests, for kLanes targets at once.
+class LaneTest {
+ public:
+  LaneTest(const Layer& layer, const Probe& probe) : layer_(layer), probe_(probe) {}
+
+  struct Result {
+    Floats distance_squared;
+    Ints tag;
+    Mask passes;
+  };
+
+  [[gnu::always_inline]] Result operator()(std::uint32_t place, std::uint32_t end, float near_squared,
+                                           float far_squared) const {
+    const Vectors offset = {load(layer_.x + place) - probe_.position.x,
+                            load(layer_.z + place) - probe_.position.z};
+    const Floats rise = load(layer_.y + place) - probe_.position.y;
+    const Floats flat_squared = dot(offset, offset);
+    const Floats squared = flat_squared + rise * rise;
+    const Floats ahead = dot(offset, {probe_.facing.x, probe_.facing.z});
+    const Ints tag = load(layer_.tag + place);
+    Mask passes = (squared <= far_squared) & (squared > near_squared) &
+                  (ahead * abs(ahead) >= flat_squared * probe_.cone) &
+                  (abs(rise) <= probe_.max_height_difference) & !(tag == signed_lanes(probe_.except)) &
+                  (lane_numbers() < signed_lanes(end - place));
+    if (probe_.factions != kAllFactions) {
+      passes = passes & in_factions(tag & signed_lanes(kFactionCount - 1), probe_.factions);
+    }
+    return {squared, tag, passes};
+  }
+
+ private:
+  const Layer& layer_;
+  const Probe& probe_;
+};
+
+bool nearer(Hit a, Hit b) {
+  return a.distance_squared < b.distance_squared ||
+         (a.distance_squared == b.distance_squared && a.tag < b.tag);
+}
+
+bool accepts(const StimulusFilter& filter, Hit hit) {
+  const Stimulus& stimulus = filter.stimuli[index_of(hit.tag)];
+  return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
+         hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent;
+}
+
+/// Sorts the lanes that pass in among the first `count` hits, and returns the new count.
+std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest::Result& lanes) {
+  Hit* hits = search.hits.data();
+  const auto most = static_cast<std::uint32_t>(search.hits.size());
+  Mask passes = lanes.passes;
+  if (count == most) {
+    const Hit worst = hits[most - 1];
+    passes = passes &
+             ((lanes.distance_squared < worst.distance_squared) |
+              ((lanes.distance_squared == worst.distance_squared) & (lanes.tag < signed_lanes(worst.tag))));
+  }
+  float squared[kLanes];
+  Tag tags[kLanes];
+  store(squared, lanes.distance_squared);
+  store(tags, lanes.tag);
+  for (std::uint32_t set = bits(passes); set != 0; set &= set - 1) {
+    const Hit hit = {squared[lowest(set)], tags[lowest(set)]};
+    if (count == most && !nearer(hit, hits[most - 1])) continue;
+    if (search.filter != nullptr && !accepts(*search.filter, hit)) continue;
+    std::uint32_t place = count < most ? count++ : most - 1;
+    for (; place > 0 && nearer(hit, hits[place - 1]); --place) hits[place] = hits[place - 1];
+    hits[place] = hit;
+  }
+  return count;
+}
+
+/// Calls visit(place) for each place in the range whose lane of test(first place) is set. Gathering 64
+/// places first leaves one hard-to-predict branch for them all.
+template <typename Test, typename Visit>
+[[gnu::always_inline]] inline void for_each_set(std::uint32_t begin, std::uint32_t end, const Test& test,
+                                                const Visit& visit) {
+  for (std::uint32_t base = begin; base < end; base += 64) {
+    const std::uint32_t size = end - base < 64 ? end - base : 64;
+    std::uint64_t set = 0;
+    for (std::uint32_t lane = 0; lane < size; lane += kLanes) {
+      set |= std::uint64_t{bits(test(base + lane))} << lane;
+    }
+    for (; set != 0; set &= set - 1) visit(base + lowest(set));
+  }
+}
+
+}  // namespace
+
+// It searches ever wider rings, so that its cost follows the number wanted and not the number in range.
+std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
+  const LaneTest test(layer, probe);
+  std::uint32_t count = 0;
+  float near_squared = probe.beyond_squared;
+  float radius = layer.side > 1 && layer.cell_size < probe.range ? layer.cell_size : probe.range;
+  while (true) {
+    const float far_squared = radius * radius;
+    const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t cells) {
+      const std::uint32_t pile = kPileBase + kPilePerCell * cells;
+      if (end - begin > pile && search.may_sample) {
+        end = begin + pile;
+        search.sampled = true;
+      }
+      // Runs past an empty run too, since that costs less than a branch which goes either way.
+      do {
+        const LaneTest::Result lanes = test(begin, end, near_squared, far_squared);
+        if (any(lanes.passes)) count = insert(search, count, lanes);
+        begin += kLanes;
+      } while (begin < end);
+    };
+    bool covered_all = false;
+    if (far_squared > near_squared) {
+      covered_all = for_each_run(layer, probe.position, radius, scan);
+      near_squared = far_squared;
+    }
+    if (radius >= probe.range || count == search.hits.size()) return count;
+    radius = covered_all || 2 * radius > probe.range ? probe.range : 2 * radius;
+  }
+}
+
+std::uint32_t find_all(const Layer& layer, const Probe& probe, const AgentId* ids, std::span<AgentId> found) {
+  const Layer own_layer = layer;  // Copies, which the writes to `found` cannot alias.
+  const Probe own_probe = probe;
+  const LaneTest test(own_layer, own_probe);
+  const float far_squared = probe.range * probe.range;
+  std::uint32_t count = 0;
+  const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*cells*/) {
+    for_each_set(
+        begin, end,
+        [&](std::uint32_t place) { return test(place, end, own_probe.beyond_squared, far_squared).passes; },
+        [&](std::uint32_t place) {
+          if (count < found.size()) found[count] = ids[index_of(own_layer.tag[place])];
+          ++count;
+        });
+  };
+  for_each_run(own_layer, own_probe.position, own_probe.range, scan);
+  return count;
+}
+
+std::uint32_t list_agents(std::span<const std::uint8_t> faction, const AgentId* ids, std::uint32_t factions,
+                          Tag* tags) {
+  std::uint32_t count = 0;
+  for_each_set(
+      0, static_cast<std::uint32_t>(faction.size()),
+      [&](std::uint32_t slot) { return in_factions(load_bytes(&faction[slot]), factions); },
+      [&](std::uint32_t slot) {
+        if (ids[slot]) tags[count++] = make_tag(slot, faction[slot]);
+      });
+  return count;
+}
+
+std::uint32_t list_due(std::span<const Millis> next_turn, Millis now, std::uint32_t* places) {
+  std::uint32_t count = 0;
+  for_each_set(
+      0, static_cast<std::uint32_t>(next_turn.size()),
+      [&](std::uint32_t place) {
+        const Ints next = load(&next_turn[place]);
+        return !((next - signed_lanes(now) > 0) | (next == 0));
+      },
+      [&](std::uint32_t place) { places[count++] = place; });
+  return count;
+}
+
+std::int32_t longest_wait(std::span<const Millis> next_turn, const std::uint32_t* last_turn,
+                          std::uint32_t tick) {
+  Ints longest = 0;
+  for (std::size_t slot = 0; slot < next_turn.size(); slot += kLanes) {
+    longest =
+        max(longest, select(load(&next_turn[slot]) == 0, 0, signed_lanes(tick) - load(last_turn + slot)));
+  }
+  std::int32_t lanes[kLanes];
+  store(lanes, longest);
+  std::int32_t result = 0;
+  for (const std::int32_t wait : lanes) result = wait > result ? wait : result;
+  return result;
+}
+
+}  // namespace throng::THRONG_LANES

@@ -1,0 +1,55 @@
+#include "perception/target_index.hpp"
+
+#include <cmath>
+
+namespace throng {
+namespace {
+
+constexpr std::uint32_t kMostWithoutGrid = 32;
+constexpr float kSmallestCell = 0.5F;
+constexpr float kLargestCell = 256;
+// How many share a target's cell, on average.
+constexpr float kWantedCompany = 8;
+constexpr float kMostCompany = 20;
+constexpr std::uint32_t kMostRefinements = 3;
+
+void set_cell_size(Layer& layer, float size) {
+  layer.cell_size = std::clamp(size, kSmallestCell, kLargestCell);
+  layer.cells_per_metre = 1 / layer.cell_size;
+}
+
+}  // namespace
+
+TargetIndex::TargetIndex(Arena& arena, std::uint32_t capacity)
+    : x_(arena.scratch<float>(capacity + kMaxLanes)),
+      y_(arena.scratch<float>(capacity + kMaxLanes)),
+      z_(arena.scratch<float>(capacity + kMaxLanes)),
+      tag_(arena.scratch<Tag>(capacity + kMaxLanes)),
+      unsorted_(arena.scratch<Tag>(capacity)),
+      cells_(arena.scratch<std::uint32_t>(capacity > kMostWithoutGrid ? 2 * capacity : 0)) {}
+
+Layer TargetIndex::begin_layer(std::uint32_t count, float reach) const {
+  Layer layer = {&x_[used_], &y_[used_], &z_[used_], &tag_[used_], cells_.data() + used_cells_, count,
+                 1,          0,          0};
+  if (count <= kMostWithoutGrid || reach == 0) return layer;
+  while (2 * layer.side * layer.side < count) layer.side *= 2;  // So fewer than 2 * count cells.
+  set_cell_size(layer, 2 * reach);                              // A probe then covers two rows.
+  return layer;
+}
+
+bool TargetIndex::settle_cells(Layer& layer, std::span<std::uint32_t> cells, std::uint32_t attempt) {
+  std::uint64_t pairs = 0;
+  std::uint32_t start = 0;
+  for (std::uint32_t& cell : cells) {
+    const std::uint32_t count = cell;
+    pairs += std::uint64_t{count} * count;
+    cell = start;
+    start += count;
+  }
+  const float company = static_cast<float>(pairs / layer.count);
+  if (company <= kMostCompany || attempt == kMostRefinements || layer.cell_size == kSmallestCell) return true;
+  set_cell_size(layer, layer.cell_size * std::sqrt(kWantedCompany / company));
+  return false;
+}
+
+}  // namespace throng

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "base/arena.hpp"
+#include "perception/scan.hpp"
+
+namespace throng {
+
+/// Work space for layers that together hold up to `capacity` targets. It is rebuilt for each use.
+class TargetIndex {
+ public:
+  TargetIndex() = default;
+  TargetIndex(Arena& arena, std::uint32_t capacity);
+
+  bool allocated() const { return !tag_.empty(); }
+  /// Room for the tags to pass to add_layer.
+  std::span<Tag> unsorted() { return unsorted_; }
+  /// Ends all layers.
+  void clear() { used_ = used_cells_ = 0; }
+
+  /// Makes a layer for probes of about `reach` metres; with 0 it gets no grid. `locate(index)` gives the
+  /// position of a target.
+  template <typename Locate>
+  Layer add_layer(std::span<const Tag> tags, float reach, const Locate& locate) {
+    Layer layer = begin_layer(static_cast<std::uint32_t>(tags.size()), reach);
+    const std::uint32_t first = used_;
+    used_ += layer.count;
+    const auto put = [&](std::uint32_t place, Tag tag, Vec3 position) {
+      x_[first + place] = position.x;
+      y_[first + place] = position.y;
+      z_[first + place] = position.z;
+      tag_[first + place] = tag;
+    };
+    if (layer.side == 1) {
+      for (std::uint32_t place = 0; place < layer.count; ++place) {
+        put(place, tags[place], locate(index_of(tags[place])));
+      }
+      return layer;
+    }
+    const std::span<std::uint32_t> cells = cells_.subspan(used_cells_, layer.side * layer.side + 1);
+    used_cells_ += static_cast<std::uint32_t>(cells.size());
+    const auto cell_at = [&](Vec3 position) -> std::uint32_t& {
+      const std::uint32_t wrap = layer.side - 1;
+      return cells[1 + (layer.cell_of(position.z) & wrap) * layer.side + (layer.cell_of(position.x) & wrap)];
+    };
+    std::uint32_t attempt = 0;
+    do {
+      std::fill(cells.begin(), cells.end(), 0);
+      for (const Tag tag : tags) ++cell_at(locate(index_of(tag)));
+    } while (!settle_cells(layer, cells, attempt++));
+    for (const Tag tag : tags) {
+      const Vec3 position = locate(index_of(tag));
+      put(cell_at(position)++, tag, position);
+    }
+    return layer;
+  }
+
+ private:
+  Layer begin_layer(std::uint32_t count, float reach) const;
+  /// Turns the counts into the places where the cells start; or, if the cells are too full, makes them
+  /// smaller and returns false.
+  static bool settle_cells(Layer& layer, std::span<std::uint32_t> cells, std::uint32_t attempt);
+
+  std::span<float> x_, y_, z_;
+  std::span<Tag> tag_, unsorted_;
+  std::span<std::uint32_t> cells_;
+  std::uint32_t used_ = 0;
+  std::uint32_t used_cells_ = 0;
+};
+
+}  // namespace throng

@@ -81,7 +81,8 @@ struct Outlook {
   Ints contacts = 0;
 
   /// Returns the lanes in which the two could touch within this step.
-  Mask add(const Agent& self, const Agent& other, Vectors heading, Floats pace, Mask present, Floats step) {
+  Mask add(const Agent& self, const Agent& other, Vectors heading, Floats pace, Mask present, Floats step,
+           Floats share) {
     const Vectors offset = other.position - self.position;
     const Floats contact = self.radius + other.radius;
     const Floats distance_squared = dot(offset, offset);
@@ -92,7 +93,7 @@ struct Outlook {
     const Floats slower = (pace - dot(other.velocity, heading)) * kSwerveGain;
     const Floats oncoming = select(dot(other.preferred, heading) < 0.0F, 1.0F, Floats(kOvertakingSwerve));
     const Floats nearness = clamp((contact * kSwerveRange - ahead) * kSwerveOnset, 0.0F, 1.0F);
-    swerve = max(swerve, keep(in_way, min(slower, pace) * nearness * oncoming));
+    swerve = max(swerve, keep(in_way, min(slower, pace) * nearness * oncoming * min(share * 2.0F, 1.0F)));
 
     const Floats near = contact + step;
     const Mask touching = present & (distance_squared < near * near);
@@ -131,9 +132,10 @@ std::uint32_t avoid_lanes(const CrowdFrame& frame, std::uint32_t group, std::uin
     const NeighborRow neighbor(frame.neighbors[group].ranks[row] + first_lane, first);
     if (kLanes < kGroupSize && !any(neighbor.present)) break;
     const Agent other = load_agent([&](std::uint32_t lane) { return frame.walkers + neighbor.ranks[lane]; });
-    const HalfPlane plane = keep_clear(self, other, share_of(self.give, other.give, neighbor.one_sided));
+    const Floats share = share_of(self.give, other.give, neighbor.one_sided);
+    const HalfPlane plane = keep_clear(self, other, share);
     planes[plane_count++] = {plane.normal, select(neighbor.present & !in_pile, plane.offset, kNoConstraint)};
-    if (any(outlook.add(self, other, heading, pace, neighbor.present, step))) touching_rows = row + 1;
+    if (any(outlook.add(self, other, heading, pace, neighbor.present, step, share))) touching_rows = row + 1;
   }
 
   // Everyone keeps to the right, which breaks stand-offs and forms lanes.

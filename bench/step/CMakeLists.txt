@@ -1,0 +1,11 @@
+if(NOT TARGET throng_scene)
+  return()
+endif()
+
+add_library(throng_baseline STATIC detour_crowd.cpp sample_scenes.cpp)
+throng_use_internals(throng_baseline)
+target_link_libraries(throng_baseline
+  PUBLIC throng_scene
+  PRIVATE RecastNavigation::DetourCrowd RecastNavigation::Detour)
+
+throng_add_benchmark(step step_bench.cpp scenes_bench.cpp LIBRARIES throng_baseline throng::tbb)

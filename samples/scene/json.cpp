@@ -70,6 +70,7 @@ JsonValue JsonValue::child(JsonNode* node, std::string place) const {
 }
 
 JsonValue::operator bool() const { return node_ != nullptr && node_->kind != Kind::null; }
+bool JsonValue::is_boolean() const { return *this && node_->kind == Kind::boolean; }
 bool JsonValue::is_text() const { return *this && node_->kind == Kind::text; }
 bool JsonValue::is_list() const { return *this && node_->kind == Kind::list; }
 

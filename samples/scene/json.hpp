@@ -29,6 +29,7 @@ class JsonValue {
  public:
   /// False where the key is absent or its value is null.
   explicit operator bool() const;
+  bool is_boolean() const;
   bool is_text() const;
   bool is_list() const;
 

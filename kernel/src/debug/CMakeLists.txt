@@ -1,0 +1,1 @@
+target_sources(throng_kernel PRIVATE debug_draw.cpp)

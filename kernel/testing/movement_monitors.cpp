@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <optional>
+
+#include "stepping.hpp"
+#include "throng/testing/monitors.hpp"
+
+namespace throng::testing {
+namespace {
+
+bool is_on_its_way(AgentStatus status) {
+  return status == AgentStatus::waiting_for_path || status == AgentStatus::walking ||
+         status == AgentStatus::queueing || status == AgentStatus::blocked ||
+         status == AgentStatus::waiting_at_link;
+}
+
+class StuckMonitor final : public Monitor {
+ public:
+  explicit StuckMonitor(const StuckDef& def) : def_(def) {}
+  const char* name() const override { return "stuck"; }
+
+  void look(const World& world, const Report& report) override {
+    const AgentColumns agents = world.columns();
+    for (const AgentId agent : agents.ids) {
+      if (!agent) continue;
+      Notes& notes = notes_[agent];
+      const Vec3 at = position_of(agents, agent);
+      const AgentStatus status = agents.status[agent.index];
+      const bool held = is_on_its_way(status) && length(at - notes.place) <= def_.metres;
+      if (!held) notes.place = at;
+      if (notes.held.update(held, world.time()) <= def_.seconds) continue;
+      report(agent, std::string(name_of(status)) + " at " + text_of(at) + " for over " +
+                        text_of(def_.seconds) + " s on its way to " + text_of(world.agent(agent)->goal));
+    }
+  }
+
+ private:
+  struct Notes {
+    Vec3 place;
+    Spell held;
+  };
+  StuckDef def_;
+  PerAgent<Notes> notes_;
+};
+
+class StackingMonitor final : public Monitor {
+ public:
+  explicit StackingMonitor(const StackingDef& def) : def_(def) {}
+  const char* name() const override { return "stacking"; }
+
+  void look(const World& world, const Report& report) override {
+    if (world.time() < next_look_) return;
+    next_look_ = world.time() + def_.seconds / kLooksPerSpell;
+    const AgentColumns agents = world.columns();
+    const std::vector<AgentId> partners = find_partners(world, agents);
+    for (const AgentId agent : agents.ids) {
+      const AgentId partner = partners[agent.index];
+      if (!agent || spells_[agent].update(static_cast<bool>(partner), world.time()) <= def_.seconds) continue;
+      report(agent, "inside agent " + std::to_string(partner.index) + " at " +
+                        text_of(position_of(agents, agent)) + " for over " + text_of(def_.seconds) + " s");
+    }
+  }
+
+ private:
+  static constexpr float kLooksPerSpell = 10;
+
+  bool are_stacked(const World& world, const AgentColumns& agents, AgentId a, AgentId b) const {
+    const Vec3 apart = position_of(agents, b) - position_of(agents, a);
+    const float reach = (1 - def_.overlap) * (agents.radius[a.index] + agents.radius[b.index]);
+    if (std::abs(apart.z) > reach || length(flat(apart)) > reach) return false;
+    if (apart.y >= agents.height[a.index] || -apart.y >= agents.height[b.index]) return false;
+    const Body one = world.agent(a)->body, other = world.agent(b)->body;
+    return (one.avoids & other.layers) != 0 || (other.avoids & one.layers) != 0;
+  }
+
+  /// Sweeps along x, and stops at each agent's first partner so that a pile is not quadratic.
+  std::vector<AgentId> find_partners(const World& world, const AgentColumns& agents) const {
+    std::vector<AgentId> order, partners(agents.ids.size());
+    float widest = 0;
+    for (const AgentId agent : agents.ids) {
+      if (!agent) continue;
+      order.push_back(agent);
+      widest = std::max(widest, agents.radius[agent.index]);
+    }
+    std::ranges::stable_sort(order, {}, [&](AgentId agent) { return agents.x[agent.index]; });
+    for (std::size_t at = 0; at < order.size(); ++at) {
+      const AgentId agent = order[at];
+      const float reach = (1 - def_.overlap) * (agents.radius[agent.index] + widest);
+      for (const std::ptrdiff_t way : {-1, 1}) {
+        for (std::size_t next = at + way; next < order.size() && !partners[agent.index]; next += way) {
+          if (std::abs(agents.x[order[next].index] - agents.x[agent.index]) > reach) break;
+          if (are_stacked(world, agents, agent, order[next])) partners[agent.index] = order[next];
+        }
+      }
+    }
+    return partners;
+  }
+
+  StackingDef def_;
+  double next_look_ = 0;
+  PerAgent<Spell> spells_;
+};
+
+class OffGroundMonitor final : public Monitor {
+ public:
+  explicit OffGroundMonitor(Ground ground) : ground_(std::move(ground)) {}
+  const char* name() const override { return "off_ground"; }
+
+  void look(const World& world, const Report& report) override {
+    if (!ground_.holds) return;
+    const AgentColumns agents = world.columns();
+    for (const AgentId agent : agents.ids) {
+      const AgentStatus status = agents.status[agent.index];
+      if (!agent || status == AgentStatus::crossing_link || status == AgentStatus::moved_by_host) continue;
+      const Vec3 at = position_of(agents, agent);
+      if (!ground_.holds(at)) report(agent, "there is no ground at " + text_of(at));
+    }
+  }
+
+ private:
+  Ground ground_;
+};
+
+class PatrolMonitor final : public Monitor {
+ public:
+  explicit PatrolMonitor(PatrolDef def) : def_(std::move(def)) {}
+  const char* name() const override { return "patrol"; }
+
+  void look(const World& world, const Report& report) override {
+    const double passed = world.time() - last_time_.value_or(world.time());
+    last_time_ = world.time();
+    for (const AgentId agent : def_.agents) {
+      if (!world.contains(agent)) continue;
+      const bool patrols = !def_.state || world.minds().state(agent) == def_.state;
+      const Vec3 at = position_of(world.columns(), agent);
+      std::vector<double>& waits = waits_[agent];
+      waits.resize(def_.waypoints.size());
+      for (std::size_t index = 0; index < waits.size(); ++index) {
+        if (patrols) waits[index] += passed;
+        if (length(at - def_.waypoints[index]) <= def_.radius) waits[index] = 0;
+        if (waits[index] <= def_.seconds) continue;
+        report(agent, "has not been to waypoint " + std::to_string(index) + " at " +
+                          text_of(def_.waypoints[index]) + " for over " + text_of(def_.seconds) + " s");
+      }
+    }
+  }
+
+ private:
+  PatrolDef def_;
+  std::optional<double> last_time_;
+  PerAgent<std::vector<double>> waits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> stuck_monitor(const StuckDef& def) { return std::make_unique<StuckMonitor>(def); }
+
+std::unique_ptr<Monitor> stacking_monitor(const StackingDef& def) {
+  return std::make_unique<StackingMonitor>(def);
+}
+
+std::unique_ptr<Monitor> off_ground_monitor(Ground ground) {
+  return std::make_unique<OffGroundMonitor>(std::move(ground));
+}
+
+std::unique_ptr<Monitor> patrol_monitor(const PatrolDef& def) { return std::make_unique<PatrolMonitor>(def); }
+
+}  // namespace throng::testing

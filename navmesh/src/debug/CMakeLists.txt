@@ -1,0 +1,1 @@
+target_sources(throng_navmesh PRIVATE nav_draw.cpp)

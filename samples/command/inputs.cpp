@@ -1,0 +1,110 @@
+#include "command/inputs.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <limits>
+
+#include "scene/try.hpp"
+#include "throng/tbb_scheduler.hpp"
+
+namespace throng::samples {
+namespace {
+
+constexpr std::uint32_t kMostThreads = 64;
+constexpr std::uint32_t kDefaultAgents = 100;
+
+}  // namespace
+
+void show_progress(const char* what, std::uint64_t done, std::uint64_t total) {
+  constexpr std::uint64_t kWidth = 40;
+  if (done >= total) {
+    if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
+    return;
+  }
+  const std::uint64_t percent = 100 * done / total;
+  if ((done > 1 && percent == 100 * (done - 1) / total) || isatty(STDERR_FILENO) == 0) return;
+  std::string bar(kWidth * done / total, '#');
+  bar.resize(kWidth, '.');
+  std::fprintf(stderr, "\r%s [%s] %3d%%", what, bar.c_str(), static_cast<int>(percent));
+}
+
+void LevelInput::add_options(std::vector<Option>& options, const std::string& name, const std::string& help) {
+  options.insert(
+      options.end(),
+      {text_option(name, "FILE", path_, help).required(),
+       real_option("--radius", 0.01, 100, into(radius_), "The agents' radius in metres (0.3)"),
+       real_option("--height", 0.01, 100, into(height_), "The agents' height in metres (1.8)"),
+       real_option("--cell", 0.005, 10, into(cell_), "The bake's voxel size in metres (from the radius)"),
+       real_option("--climb", 0, 100, into(climb_), "The highest step in metres (0.4)"),
+       real_option("--slope", 0, 85, into(slope_), "The steepest floor in degrees (45)"),
+       choice_option("--up", {"y", "z"}, into(up_), "The level's up axis (y)"),
+       real_option("--scale", 1e-6, 1e6, into(scale_), "Metres for each of the level's units (1)"),
+       choice_option("--winding", {"counter-clockwise", "clockwise", "either"}, into(winding_),
+                     "The order of a floor's corners, seen from above"),
+       whole_option("--threads", 1, kMostThreads, into(threads_), "Threads (one for each core)")});
+}
+
+void LevelInput::apply(Scene& scene) {
+  for (Profile& profile : scene.profiles) {
+    profile.body.radius = radius_.value_or(profile.body.radius);
+    profile.body.height = height_.value_or(profile.body.height);
+  }
+  BakeDef& bake = scene.bake;
+  bake.cell = cell_.value_or(bake.cell);
+  bake.climb = climb_.value_or(bake.climb);
+  bake.slope = slope_.value_or(bake.slope);
+  bake.up = up_.value_or(bake.up);
+  bake.scale = scale_.value_or(bake.scale);
+  bake.winding = winding_.value_or(bake.winding);
+  bake.progress = [](std::uint32_t done, std::uint32_t total) { show_progress("baking ", done, total); };
+  if (!scheduler_) scheduler_ = std::make_unique<TbbScheduler>(threads_);
+  scene.world.scheduler = scheduler_.get();
+}
+
+Result<NavMesh> LevelInput::load() {
+  Scene scene = roaming_scene(path_, 1);
+  apply(scene);
+  const auto level = load_level(scene);
+  RETURN_IF_FAILED(level);
+  return level->meshes.front();
+}
+
+void SceneInput::add_options(std::vector<Option>& options) {
+  level_.add_options(options, "SCENE", "A scene's .json file, or a level for --agents to roam");
+  options.insert(
+      options.end(),
+      {whole_option("--agents", 1, kMaxAgents, into(agents_), "How many roam a level's largest part (100)"),
+       real_option("--seconds", 0, 1e6, into(seconds_), "Simulated seconds in all (the scene's, or 20)"),
+       whole_option("--seed", 0, std::numeric_limits<std::uint64_t>::max(), into(seed_),
+                    "The random seed (the scene's, or 1)"),
+       choice_option("--isa", {"best", "scalar", "sse2", "avx2", "neon"}, into(isa_),
+                     "The instruction set (best)")});
+}
+
+Result<Scene> SceneInput::read() {
+  if (!is_supported(isa_)) {
+    return Status::error(StatusCode::unsupported, "--isa %s does not run on this machine", name_of(isa_));
+  }
+  const std::string& path = level_.path();
+  const bool is_scene = extension_of(path) == ".json";
+  if (is_scene && agents_) {
+    return Status::error(StatusCode::invalid_argument,
+                         "%s: --agents is for levels; a scene's groups give its agents", path.c_str());
+  }
+  Result<Scene> scene = is_scene ? read_scene(path) : roaming_scene(path, agents_.value_or(kDefaultAgents));
+  RETURN_IF_FAILED(scene);
+  level_.apply(*scene);
+  scene->seconds = seconds_.value_or(scene->seconds);
+  scene->world.seed = seed_.value_or(scene->world.seed);
+  scene->world.isa = isa_;
+  return scene;
+}
+
+Result<Simulation> SceneInput::start() {
+  auto scene = read();
+  RETURN_IF_FAILED(scene);
+  return Simulation::create(*std::move(scene));
+}
+
+}  // namespace throng::samples

@@ -1,0 +1,57 @@
+// The options of every command that takes a level or a scene.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "command/command.hpp"
+#include "scene/simulation.hpp"
+
+namespace throng::samples {
+
+class LevelInput {
+ public:
+  /// Adds the positional argument and the options. They write to this object, which must stay put.
+  void add_options(
+      std::vector<Option>& options, const std::string& name = "LEVEL",
+      const std::string& help = "An .obj, .gltf, .glb, Moving AI .map, RecastDemo .bin or .navmesh");
+
+  const std::string& path() const { return path_; }
+  /// Loads or bakes it, with a progress bar.
+  Result<NavMesh> load();
+
+  /// Overrides a scene with the options that were given, and gives it threads and a progress bar.
+  void apply(Scene& scene);
+
+ private:
+  std::string path_;
+  std::optional<float> radius_, height_, cell_, climb_, slope_, scale_;
+  std::optional<UpAxis> up_;
+  std::optional<Winding> winding_;
+  std::uint32_t threads_ = 0;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+/// A scene file, or a level with a number of agents to roam it.
+class SceneInput {
+ public:
+  void add_options(std::vector<Option>& options);
+
+  /// The simulation uses this object's threads, so it must not outlive it.
+  Result<Simulation> start();
+  Result<Scene> read();
+
+ private:
+  LevelInput level_;
+  std::optional<std::uint32_t> agents_;
+  std::optional<double> seconds_;
+  std::optional<std::uint64_t> seed_;
+  Isa isa_ = Isa::best;
+};
+
+/// Draws on standard error if that is a terminal, and wipes itself when done == total.
+void show_progress(const char* what, std::uint64_t done, std::uint64_t total);
+
+}  // namespace throng::samples

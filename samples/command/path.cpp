@@ -1,0 +1,71 @@
+#include <cstdio>
+
+#include "command/inputs.hpp"
+#include "scene/queries.hpp"
+#include "scene/try.hpp"
+#include "throng/nav_query.hpp"
+
+namespace throng::samples {
+namespace {
+
+struct PathOptions {
+  LevelInput level;
+  std::string queries;
+  std::optional<Vec3> from, to;
+  bool nearest = false;
+  bool corners = false;
+};
+
+Result<std::vector<GridQuery>> queries_of(const PathOptions& options) {
+  if (options.queries.empty() && options.from && options.to)
+    return std::vector{GridQuery{*options.from, *options.to}};
+  if (!options.queries.empty() && !options.from && !options.to) return read_queries(options.queries);
+  return Status::error(StatusCode::invalid_argument, "give either --queries, or both --from and --to");
+}
+
+void print_path(std::size_t number, const Path& path, bool corners) {
+  if (!corners) {
+    std::printf("%zu,%s,%.4f\n", number, name_of(path.status), path.length);
+    return;
+  }
+  for (const Vec3 corner : path.corners)
+    std::printf("%zu,%.4f,%.4f,%.4f\n", number, corner.x, corner.y, corner.z);
+}
+
+Result<Exit> find_paths(PathOptions& options) {
+  const auto queries = queries_of(options);
+  RETURN_IF_FAILED(queries);
+  const Result<NavMesh> mesh = options.level.load();
+  RETURN_IF_FAILED(mesh);
+  auto search = NavQuery::create(*mesh);
+  RETURN_IF_FAILED(search);
+  if (options.from) RETURN_IF_FAILED(search->nearest(*options.from).status().at("--from"));
+
+  std::puts(options.corners ? "query,x,y,z" : "query,status,length");
+  for (std::size_t number = 0; number < queries->size(); ++number) {
+    const GridQuery& query = (*queries)[number];
+    const Result<Path> path = search->path(query.from, query.to, options.nearest);
+    // One start in a wall does not cost the answers to the rest of a file.
+    if (path.status().code() != StatusCode::off_ground) RETURN_IF_FAILED(path);
+    print_path(number, path ? *path : Path{}, options.corners);
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command path_command() {
+  const auto given = std::make_shared<PathOptions>();
+  Command command{"path", "Find paths, and print CSV", {}, [given] { return find_paths(*given); }};
+  given->level.add_options(command.options);
+  command.options.insert(
+      command.options.end(),
+      {text_option("--queries", "FILE.scen", given->queries, "Moving AI queries, between cell centres"),
+       point_option("--from", into(given->from), "The start of one path"),
+       point_option("--to", into(given->to), "Its goal"),
+       flag_option("--nearest", given->nearest, "Lead as near as possible to an unreachable goal: partial"),
+       flag_option("--corners", given->corners, "Print each path's corners instead of its length")});
+  return command;
+}
+
+}  // namespace throng::samples

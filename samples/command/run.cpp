@@ -1,0 +1,149 @@
+#include <cstdio>
+#include <filesystem>
+#include <set>
+
+#include "command/inputs.hpp"
+#include "scene/picture.hpp"
+#include "scene/report.hpp"
+#include "scene/tables.hpp"
+#include "scene/text.hpp"
+#include "scene/trace.hpp"
+#include "scene/try.hpp"
+
+namespace throng::samples {
+namespace {
+
+struct RunOptions {
+  SceneInput input;
+  std::string tracks, events, report, picture, trace, save, resume;
+};
+
+/// Before any work, so that a typing slip costs neither a long run nor a file.
+Status check_outputs(const RunOptions& options, const Scene& scene) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> taken;
+  const auto is_new = [&](const std::string& path) {
+    std::error_code ignored;
+    return fs::is_other(path, ignored) ||
+           taken.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
+  };
+  for (const std::string& input : {scene.path, scene.level}) is_new(input);
+  for (const Profile& profile : scene.profiles) is_new(profile.behavior);
+  if (options.resume != options.save) is_new(options.resume);
+  for (const std::string& path :
+       {options.tracks, options.events, options.report, options.picture, options.trace, options.save}) {
+    if (path.empty()) continue;
+    RETURN_IF_FAILED(check_writable(path));
+    if (!is_new(path)) {
+      return Status::error(StatusCode::invalid_argument, "%s: it is also an input or another output",
+                           path.c_str());
+    }
+  }
+  return {};
+}
+
+Status resume(Simulation& simulation, const std::string& path) {
+  const auto loaded = simulation.resume(path);
+  RETURN_IF_FAILED(loaded);
+  if (loaded->level_changed)
+    std::fputs("The level has changed: agents were placed and routed again.\n", stderr);
+  if (loaded->behavior_changed) std::fputs("A behavior has changed: it starts again.\n", stderr);
+  return {};
+}
+
+/// Every output that was asked for.
+class Recorder {
+ public:
+  Recorder(const RunOptions& options, Simulation& simulation)
+      : options_(options), simulation_(simulation), reporter_(simulation) {}
+
+  Status begin() {
+    RETURN_IF_FAILED(open(tracks_, options_.tracks, kTracksHeader));
+    RETURN_IF_FAILED(open(events_, options_.events, kEventsHeader));
+    if (!options_.picture.empty()) picture_.emplace(simulation_);
+    if (!options_.trace.empty()) {
+      simulation_.world().set_profiler(&trace_.emplace(simulation_.scene().world.scheduler->worker_count()));
+    }
+    return record_positions();
+  }
+
+  Status record_step() {
+    reporter_.record();
+    if (trace_) trace_->add_counters(simulation_.world().stats());
+    if (events_) RETURN_IF_FAILED(events_->write(event_rows(simulation_)));
+    return record_positions();
+  }
+
+  Status finish() {
+    const Report report = reporter_.report();
+    if (!options_.save.empty()) RETURN_IF_FAILED(simulation_.save(options_.save));
+    if (tracks_) RETURN_IF_FAILED(tracks_->close());
+    if (events_) RETURN_IF_FAILED(events_->close());
+    if (!options_.report.empty()) RETURN_IF_FAILED(write_text(options_.report, report.json()));
+    if (picture_) RETURN_IF_FAILED(picture_->save(options_.picture));
+    if (trace_) RETURN_IF_FAILED(write_text(options_.trace, trace_->json()));
+    std::printf("%s: %s", simulation_.scene().path.c_str(), report.summary().c_str());
+    if (picture_) std::printf("picture: %s\n", options_.picture.c_str());
+    return {};
+  }
+
+ private:
+  static Status open(std::optional<StreamedFile>& file, const std::string& path, std::string_view header) {
+    if (path.empty()) return {};
+    auto opened = StreamedFile::open(path);
+    RETURN_IF_FAILED(opened);
+    return file.emplace(*std::move(opened)).write(header);
+  }
+
+  Status record_positions() {
+    if (picture_) picture_->record();
+    return tracks_ ? tracks_->write(track_rows(simulation_)) : Status{};
+  }
+
+  const RunOptions& options_;
+  Simulation& simulation_;
+  Reporter reporter_;
+  std::optional<StreamedFile> tracks_, events_;
+  std::optional<Picture> picture_;
+  std::optional<Trace> trace_;
+};
+
+Result<Exit> run(RunOptions& options) {
+  auto scene = options.input.read();
+  RETURN_IF_FAILED(scene);
+  RETURN_IF_FAILED(check_outputs(options, *scene));
+  auto simulation = Simulation::create(*std::move(scene));
+  RETURN_IF_FAILED(simulation);
+  if (!options.resume.empty()) RETURN_IF_FAILED(resume(*simulation, options.resume));
+
+  Recorder recorder(options, *simulation);
+  RETURN_IF_FAILED(recorder.begin());
+  while (!simulation->finished()) {
+    RETURN_IF_FAILED(simulation->step());
+    RETURN_IF_FAILED(recorder.record_step());
+    show_progress("running", simulation->tick(), simulation->scene().tick_count());
+  }
+  RETURN_IF_FAILED(recorder.finish());
+  return Exit::done;
+}
+
+}  // namespace
+
+Command run_command() {
+  const auto given = std::make_shared<RunOptions>();
+  Command command{
+      "run", "Simulate a scene, or agents that roam a level", {}, [given] { return run(*given); }};
+  given->input.add_options(command.options);
+  command.options.insert(
+      command.options.end(),
+      {text_option("--tracks", "F.csv", given->tracks, "Write every agent's position on every tick"),
+       text_option("--events", "F.csv", given->events, "Write every event"),
+       text_option("--report", "F.json", given->report, "Write times, counters and the state's hash"),
+       text_option("--picture", "F.png", given->picture, "Draw the level, agents, trails and density"),
+       text_option("--trace", "F.json", given->trace, "Write a Chrome trace, which Perfetto opens"),
+       text_option("--save", "F", given->save, "Write a save file at the end"),
+       text_option("--resume", "F", given->resume, "Go on from a save file, until --seconds in all")});
+  return command;
+}
+
+}  // namespace throng::samples

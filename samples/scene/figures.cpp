@@ -1,0 +1,179 @@
+#include "scene/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "scene/point_grid.hpp"
+
+namespace throng::samples {
+namespace {
+
+constexpr double kAtGoal = 0.5;    // Metres.
+constexpr double kTouching = 0.1;  // The overlap, as a share of the two radii, that shows.
+constexpr double kStill = 0.05;    // Metres that an agent may drift and still count as standing.
+constexpr double kBacking = 0.2;   // Metres a second, on both sides of a reversal.
+constexpr std::uint64_t kStrideTicks = 3;
+constexpr std::uint64_t kSampleTicks = 5;
+
+/// To the four decimals of a tracks file, so that figures worked out from that file are the same.
+double rounded(float value) { return std::nearbyint(static_cast<double>(value) * 1e4) / 1e4; }
+
+double flat_length(double x, double z) { return std::sqrt(x * x + z * z); }
+double flat_distance(const auto& a, const auto& b) { return flat_length(a.x - b.x, a.z - b.z); }
+
+void keep_larger(Reading& reading, const Reading& candidate) {
+  if (candidate.value > reading.value) reading = candidate;
+}
+
+}  // namespace
+
+const char* name_of(Figure figure) {
+  constexpr const char* kNames[kFigureCount] = {"arrived_by", "not_arrived",   "still_by",      "apart_by",
+                                                "near_goal",  "overlap_worst", "overlap_share", "reversals",
+                                                "detour",     "top_speed",     "off_floor"};
+  return kNames[static_cast<std::size_t>(figure)];
+}
+
+std::vector<Limit> Figures::missed(std::span<const Limit> limits) const {
+  std::vector<Limit> missed;
+  for (const Limit& limit : limits) {
+    if (!meets(limit)) missed.push_back(limit);
+  }
+  return missed;
+}
+
+FigureMeter::FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor)
+    : rate_(rate), floor_(floor) {
+  for (const Walker& walker : walkers) {
+    tracks_.push_back({.walker = walker});
+    cell_ = std::max(cell_, 2.0 * walker.body.radius);
+  }
+}
+
+void FigureMeter::add_frame(std::span<const Vec3> positions) {
+  for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
+    const Vec3 at = positions[agent];
+    Track& track = tracks_[agent];
+    track.present = track.present && !std::isnan(at.x);
+    if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)});
+  }
+  if (tick_ % kSampleTicks == 0) {
+    ++samples_;
+    sample_overlaps();
+    if (floor_ != nullptr) sample_floor();
+  }
+  ++tick_;
+}
+
+void FigureMeter::advance(Track& track, std::uint32_t agent, Point to) {
+  if (tick_ == 0) track.start = track.now = track.stride_start = to;
+  const double moved = flat_distance(track.now, to);
+  const auto& [body, goal] = track.walker;
+  track.now = to;
+  track.walked += moved;
+  if (body.mover != Mover::host && body.speed > 0) {
+    keep_larger(running_.reading(Figure::top_speed), {moved * rate_ / body.speed, agent, tick_});
+  }
+  if (goal && !track.arrival && flat_distance(to, *goal) <= kAtGoal) track.arrival = tick_;
+  if (tick_ % kStrideTicks == 0) count_reversal(track);
+  extend_tail(track);
+}
+
+void FigureMeter::count_reversal(Track& track) const {
+  const Point before = track.stride;
+  const Point stride{track.now.x - track.stride_start.x, 0, track.now.z - track.stride_start.z};
+  const double least = kBacking * kStrideTicks / rate_;
+  track.reversals += before.x * stride.x + before.z * stride.z < 0 &&
+                     flat_length(before.x, before.z) > least && flat_length(stride.x, stride.z) > least;
+  track.stride = stride;
+  track.stride_start = track.now;
+}
+
+void FigureMeter::extend_tail(Track& track) const {
+  std::vector<Visit>& tail = track.tail;
+  if (!tail.empty() && flat_distance(tail.back().at, track.now) == 0) {
+    tail.back().tick = tick_;
+    return;
+  }
+  // Of two places more than 2 kStill apart, one is away from the end, so nothing before them matters.
+  if (!tail.empty() && flat_distance(tail[track.anchor].at, track.now) > 2 * kStill) {
+    tail.erase(tail.begin(), tail.begin() + static_cast<std::ptrdiff_t>(track.anchor));
+    track.anchor = tail.size();
+  }
+  tail.push_back({track.now, tick_});
+}
+
+void FigureMeter::sample_overlaps() {
+  PointGrid grid(cell_, tracks_.size());
+  std::vector<bool> touches(tracks_.size());
+  for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
+    const Track& track = tracks_[agent];
+    if (!track.present) continue;
+    const Body& body = track.walker.body;
+    grid.for_each_near(track.now.x, track.now.z, [&](std::uint32_t index) {
+      const Track& other = tracks_[index];
+      const Body& other_body = other.walker.body;
+      const bool ghosts = (body.avoids & other_body.layers) == 0 && (other_body.avoids & body.layers) == 0;
+      const double depth = 1 - flat_distance(track.now, other.now) / (body.radius + other_body.radius);
+      if (depth <= 0 || ghosts || std::abs(track.now.y - other.now.y) >= body.height) return;
+      keep_larger(running_.reading(Figure::overlap_worst), {depth, agent, tick_});
+      if (depth <= kTouching) return;
+      touches[agent] = touches[index] = true;
+      running_.reading(Figure::apart_by) = {static_cast<double>(tick_) / rate_, agent, tick_};
+    });
+    grid.add(agent, track.now.x, track.now.z);
+  }
+  touching_ += std::count(touches.begin(), touches.end(), true);
+}
+
+void FigureMeter::sample_floor() {
+  Reading& off_floor = running_.reading(Figure::off_floor);
+  for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
+    const Track& track = tracks_[agent];
+    if (!track.present || track.walker.body.mover == Mover::host) continue;
+    if (floor_->holds(track.now.x, track.now.y, track.now.z)) continue;
+    if (off_floor.value == 0) off_floor = {0, agent, tick_};
+    ++off_floor.value;
+  }
+}
+
+void FigureMeter::read_track(const Track& track, std::uint32_t agent, Figures& figures) const {
+  const std::uint64_t last = tick_ - 1;
+  const auto at_tick = [&](std::uint64_t tick) {
+    return Reading{static_cast<double>(tick) / rate_, agent, tick};
+  };
+  const auto away = std::find_if(track.tail.rbegin(), track.tail.rend(), [&](const Visit& visit) {
+    return flat_distance(visit.at, track.now) > kStill;
+  });
+  if (away != track.tail.rend()) keep_larger(figures.reading(Figure::still_by), at_tick(away->tick));
+  keep_larger(figures.reading(Figure::reversals), {static_cast<double>(track.reversals), agent, last});
+  if (!track.walker.goal) return;
+
+  const Reading never{std::numeric_limits<double>::infinity(), agent, last};
+  keep_larger(figures.reading(Figure::arrived_by), track.arrival ? at_tick(*track.arrival) : never);
+  if (!track.arrival) figures.reading(Figure::not_arrived) = {figures[Figure::not_arrived] + 1, agent, last};
+  const Vec3 goal = *track.walker.goal;
+  keep_larger(figures.reading(Figure::near_goal), {flat_distance(track.now, goal), agent, last});
+  const double straight = flat_distance(track.start, goal);
+  if (straight > 0) keep_larger(figures.reading(Figure::detour), {track.walked / straight, agent, last});
+}
+
+Figures FigureMeter::figures() const {
+  Figures figures = running_;
+  double reversals = 0;
+  for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
+    read_track(tracks_[agent], agent, figures);
+    reversals += tracks_[agent].reversals;
+  }
+  const double agents = std::max(1.0, static_cast<double>(tracks_.size()));
+  figures.reading(Figure::reversals).value = reversals / agents;
+  Reading& share = figures.reading(Figure::overlap_share) = figures.reading(Figure::overlap_worst);
+  share.value = static_cast<double>(touching_) / static_cast<double>(samples_) / agents;
+  if (std::ranges::none_of(tracks_, [](const Track& track) { return track.walker.goal.has_value(); })) {
+    figures.reading(Figure::detour).value = 1;
+  }
+  return figures;
+}
+
+}  // namespace throng::samples

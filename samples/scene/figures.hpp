@@ -1,0 +1,108 @@
+// How well a crowd moved, measured from positions alone. docs/scenes.md defines each figure.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "scene/floor.hpp"
+#include "throng/agent.hpp"
+
+namespace throng::samples {
+
+enum class Figure : std::uint8_t {
+  arrived_by,
+  not_arrived,
+  still_by,
+  apart_by,
+  near_goal,
+  overlap_worst,
+  overlap_share,
+  reversals,
+  detour,
+  top_speed,
+  off_floor,
+};
+inline constexpr std::size_t kFigureCount = 11;
+
+const char* name_of(Figure figure);
+
+struct Limit {
+  Figure figure;
+  double most;
+};
+
+/// A figure's value, and who did most to make it so large.
+struct Reading {
+  double value = 0;
+  std::uint32_t agent = 0;
+  std::uint64_t tick = 0;
+};
+
+struct Figures {
+  std::array<Reading, kFigureCount> readings;
+
+  const Reading& reading(Figure figure) const { return readings[static_cast<std::size_t>(figure)]; }
+  Reading& reading(Figure figure) { return readings[static_cast<std::size_t>(figure)]; }
+  double operator[](Figure figure) const { return reading(figure).value; }
+  bool meets(Limit limit) const { return (*this)[limit.figure] <= limit.most; }
+  std::vector<Limit> missed(std::span<const Limit> limits) const;
+};
+
+/// What the figures need to know of an agent.
+struct Walker {
+  Body body;
+  std::optional<Vec3> goal;
+};
+
+/// Takes a run one tick at a time, in memory that does not grow while the agents walk.
+class FigureMeter {
+ public:
+  /// `floor` is null for open space, and otherwise outlives the meter.
+  FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor);
+
+  /// Every walker's position at the next tick, starting with tick 0. NaN marks one that is gone.
+  void add_frame(std::span<const Vec3> positions);
+  /// Of the frames so far; there must be at least one.
+  Figures figures() const;
+
+ private:
+  struct Point {
+    double x = 0, y = 0, z = 0;
+  };
+  struct Visit {
+    Point at;
+    std::uint64_t tick;
+  };
+  struct Track {
+    Walker walker;
+    Point start, now;
+    Point stride_start, stride;  ///< Strides are three ticks long.
+    std::vector<Visit> tail;     ///< All that can still be the last place away from where it ends.
+    std::size_t anchor = 0;      ///< In `tail`.
+    double walked = 0;
+    std::optional<std::uint64_t> arrival;
+    std::uint32_t reversals = 0;
+    bool present = true;
+  };
+
+  void advance(Track& track, std::uint32_t agent, Point to);
+  void count_reversal(Track& track) const;
+  void extend_tail(Track& track) const;
+  void sample_overlaps();
+  void sample_floor();
+  void read_track(const Track& track, std::uint32_t agent, Figures& figures) const;
+
+  std::vector<Track> tracks_;
+  double rate_;
+  const Floor* floor_;
+  double cell_ = 0;
+  std::uint64_t tick_ = 0;
+  std::uint64_t samples_ = 0, touching_ = 0;
+  Figures running_;
+};
+
+}  // namespace throng::samples

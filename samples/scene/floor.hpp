@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "throng/geometry.hpp"
+
+namespace throng::samples {
+
+/// Tells whether a point is on a level's triangles. It asks no navmesh, so that it can judge one.
+class Floor {
+ public:
+  /// `geometry` is in metres with Y up. Only faces that look upwards count.
+  explicit Floor(const Geometry& geometry);
+
+  /// Whether a face lies under or over the point by less than half a metre.
+  bool holds(double x, double y, double z) const;
+
+ private:
+  using Face = std::array<Vec3, 3>;
+
+  std::size_t column_of(double x) const;
+  std::size_t row_of(double z) const;
+
+  std::vector<Face> faces_;
+  std::vector<std::vector<std::uint32_t>> cells_;
+  Vec3 low_;
+  double cell_ = 1;
+  std::size_t side_ = 1;
+};
+
+}  // namespace throng::samples

@@ -1,0 +1,54 @@
+#include "scene/judge.hpp"
+
+#include "scene/text.hpp"
+#include "scene/try.hpp"
+
+namespace throng::samples {
+namespace {
+
+std::vector<Walker> walkers_of(const Scene& scene) {
+  std::vector<Walker> walkers;
+  for (const Group& group : scene.groups) {
+    for (std::size_t member = 0; member < group.size(); ++member) {
+      walkers.push_back({scene.profiles[group.profile].body, group.goal_of(member)});
+    }
+  }
+  return walkers;
+}
+
+}  // namespace
+
+Judge::Judge(const Scene& scene, const Level& level)
+    : floor_(level.meshes.empty() ? nullptr : std::make_unique<Floor>(level.geometry)),
+      meter_(walkers_of(scene), scene.rate, floor_.get()) {}
+
+Result<Figures> measure(Simulation& simulation) {
+  Judge judge(simulation.scene(), simulation.level());
+  judge.add_frame(simulation.positions());
+  while (!simulation.finished()) {
+    RETURN_IF_FAILED(simulation.step());
+    judge.add_frame(simulation.positions());
+  }
+  return judge.figures();
+}
+
+Result<Figures> measure(const Scene& scene) {
+  auto simulation = Simulation::create(scene);
+  RETURN_IF_FAILED(simulation);
+  return measure(*simulation);
+}
+
+std::string verdict(const Figures& figures, std::span<const Limit> limits) {
+  std::string missed, shown;
+  for (const Limit& limit : limits) {
+    if (!figures.meets(limit)) missed.append(" ").append(name_of(limit.figure));
+    shown += formatted("%s %s %.3g/%g", shown.empty() ? "" : ",", name_of(limit.figure),
+                       figures[limit.figure], limit.most);
+  }
+  if (missed.find("arrived_by") != std::string::npos) {
+    shown += formatted(", not_arrived %.0f", figures[Figure::not_arrived]);
+  }
+  return (missed.empty() ? "ok" : "MISSED" + missed) + " |" + shown;
+}
+
+}  // namespace throng::samples

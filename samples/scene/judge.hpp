@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "scene/figures.hpp"
+#include "scene/simulation.hpp"
+
+namespace throng::samples {
+
+/// Measures a run of a scene, by Throng or by anything else that gives positions.
+class Judge {
+ public:
+  Judge(const Scene& scene, const Level& level);
+
+  /// Every agent in the scene's order, for each tick from 0.
+  void add_frame(std::span<const Vec3> positions) { meter_.add_frame(positions); }
+  Figures figures() const { return meter_.figures(); }
+
+ private:
+  std::unique_ptr<Floor> floor_;
+  FigureMeter meter_;
+};
+
+/// Runs a simulation, or a scene, to its end.
+Result<Figures> measure(Simulation& simulation);
+Result<Figures> measure(const Scene& scene);
+
+/// One line: "ok" or "MISSED" and which, then each limited figure beside its limit.
+std::string verdict(const Figures& figures, std::span<const Limit> limits);
+
+}  // namespace throng::samples

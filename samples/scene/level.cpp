@@ -1,0 +1,112 @@
+#include "scene/level.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <map>
+
+#include "scene/try.hpp"
+#include "throng/import.hpp"
+
+namespace throng::samples {
+namespace {
+
+bool is_baked(const Scene& scene) {
+  const std::string extension = extension_of(scene.level);
+  return !scene.geometry && (extension == ".navmesh" || extension == ".bin");
+}
+
+void face_upwards(Geometry& geometry, Winding winding) {
+  for (std::size_t at = 0; at + 2 < geometry.indices.size(); at += 3) {
+    std::uint32_t* face = &geometry.indices[at];
+    if (std::max({face[0], face[1], face[2]}) >= geometry.vertices.size()) continue;  // The bake refuses it.
+    const Vec3 u = geometry.vertices[face[1]] - geometry.vertices[face[0]];
+    const Vec3 v = geometry.vertices[face[2]] - geometry.vertices[face[0]];
+    if (winding == Winding::clockwise || (winding == Winding::either && u.z * v.x < u.x * v.z)) {
+      std::swap(face[1], face[2]);
+    }
+  }
+}
+
+/// The headroom for each radius to bake. Of too many radii, the most alike share the larger one's mesh.
+std::map<float, float> radius_classes(const Scene& scene) {
+  std::map<float, float> classes;
+  for (const Profile& profile : scene.profiles) {
+    if (profile.body.mover == Mover::host) continue;
+    classes[profile.body.radius] = std::max(classes[profile.body.radius], profile.body.height);
+  }
+  if (classes.empty()) classes[scene.bake.radius] = scene.bake.height;
+  while (classes.size() > kMaxMeshes) {
+    const auto gap = [](auto at) { return std::next(at)->first / at->first; };
+    auto closest = classes.begin();
+    for (auto at = closest; std::next(at) != classes.end(); ++at) {
+      if (gap(at) < gap(closest)) closest = at;
+    }
+    std::next(closest)->second = std::max(std::next(closest)->second, closest->second);
+    classes.erase(closest);
+  }
+  return classes;
+}
+
+}  // namespace
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
+Result<Geometry> geometry_of(const Scene& scene) {
+  auto geometry = scene.geometry ? Result<Geometry>(*scene.geometry) : load_geometry(scene.level.c_str());
+  RETURN_IF_FAILED(geometry);
+  for (Vec3& vertex : geometry->vertices) {
+    vertex = (scene.bake.up == UpAxis::z ? Vec3{vertex.x, vertex.z, -vertex.y} : vertex) * scene.bake.scale;
+  }
+  face_upwards(*geometry, scene.bake.winding);
+  return geometry;
+}
+
+BakeDef for_upright_geometry(BakeDef def) {
+  def.up = UpAxis::y;
+  def.scale = 1;
+  def.winding = Winding::counter_clockwise;
+  return def;
+}
+
+Level level_of(const NavMesh& mesh) {
+  Level level{.meshes = {mesh}};
+  Geometry& geometry = level.geometry;
+  for (std::uint32_t index = 0; index < mesh.polygon_count(); ++index) {
+    const std::span<const Vec3> corners = mesh.polygon(index).corners;
+    const auto first = static_cast<std::uint32_t>(geometry.vertices.size());
+    geometry.vertices.insert(geometry.vertices.end(), corners.begin(), corners.end());
+    for (std::uint32_t corner = 2; corner < corners.size(); ++corner) {
+      geometry.indices.insert(geometry.indices.end(), {first, first + corner - 1, first + corner});
+    }
+  }
+  return level;
+}
+
+Result<Level> load_level(const Scene& scene) {
+  if (!scene.has_level()) return Level{};
+  if (is_baked(scene)) {
+    const auto mesh = NavMesh::load(scene.level.c_str(), scene.world.scheduler);
+    RETURN_IF_FAILED(mesh);
+    return level_of(*mesh);
+  }
+  auto geometry = geometry_of(scene);
+  RETURN_IF_FAILED(geometry);
+  Level level{.geometry = *std::move(geometry)};
+  BakeDef def = for_upright_geometry(scene.bake);
+  def.scheduler = scene.world.scheduler;
+  for (const auto& [radius, height] : radius_classes(scene)) {
+    def.radius = radius;
+    def.height = height;
+    const auto mesh = NavMesh::bake(level.geometry, def);
+    if (!mesh) return mesh.status().at(scene.level.empty() ? "the level" : scene.level.c_str());
+    level.meshes.push_back(*mesh);
+  }
+  return level;
+}
+
+}  // namespace throng::samples

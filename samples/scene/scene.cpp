@@ -1,0 +1,87 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/bounds.hpp"
+#include "scene/level.hpp"
+#include "scene/try.hpp"
+
+namespace throng::samples {
+namespace {
+
+Vec3 turned(Vec3 point, float radians) {
+  const float cosine = std::cos(radians), sine = std::sin(radians);
+  return {point.x * cosine + point.z * sine, point.y, point.z * cosine - point.x * sine};
+}
+
+void move(std::span<Vec3> points, const Transform& transform) {
+  for (Vec3& point : points) point = turned(point * transform.scale, transform.turn) + transform.shift;
+}
+
+void move(Group& group, const Transform& transform) {
+  move(group.at, transform);
+  move(group.goals, transform);
+  if (group.facing) group.facing = turned(*group.facing, transform.turn);
+  if (!group.region) return;
+  const auto [low, high] = *group.region;
+  Vec3 corners[] = {low, high, {low.x, low.y, high.z}, {high.x, low.y, low.z}};
+  move(corners, transform);
+  group.region = bounds_of(corners);
+}
+
+void resize(Body& body, float scale) {
+  for (float* value :
+       {&body.radius, &body.height, &body.speed, &body.acceleration, &body.stopping_distance}) {
+    *value *= scale;
+  }
+}
+
+}  // namespace
+
+std::uint32_t Scene::agent_count() const {
+  std::uint32_t count = 0;
+  for (const Group& group : groups) count += group.size();
+  return count;
+}
+
+std::uint64_t Scene::tick_count() const {
+  return static_cast<std::uint64_t>(std::ceil(seconds * rate - 1e-6));
+}
+
+std::vector<Limit> Scene::limits() const {
+  std::vector<Limit> limits = expect;
+  for (const Limit always : {Limit{Figure::off_floor, 0}, Limit{Figure::top_speed, 1.25}}) {
+    if (std::ranges::count(expect, always.figure, &Limit::figure) == 0) limits.insert(limits.begin(), always);
+  }
+  return limits;
+}
+
+Scene roaming_scene(const std::string& level, std::uint32_t count, const Body& body) {
+  return {.path = level,
+          .level = level,
+          .profiles = {{.name = "walker", .body = body}},
+          .groups = {{.count = count, .roams = true}}};
+}
+
+Result<Scene> transformed(Scene scene, const Transform& transform) {
+  if (scene.has_level()) {
+    auto geometry = geometry_of(scene);
+    RETURN_IF_FAILED(geometry);
+    move(geometry->vertices, transform);
+    for (AreaVolume& volume : geometry->volumes) {
+      move(volume.outline, transform);
+      volume.bottom = volume.bottom * transform.scale + transform.shift.y;
+      volume.top = volume.top * transform.scale + transform.shift.y;
+    }
+    scene.geometry = *std::move(geometry);
+    scene.bake = for_upright_geometry(scene.bake);
+  }
+  scene.bake.cell *= transform.body_scale;
+  for (Profile& profile : scene.profiles) resize(profile.body, transform.body_scale);
+  for (PatrolCheck& patrol : scene.monitors.patrols) move(patrol.def.waypoints, transform);
+  for (Group& group : scene.groups) move(group, transform);
+  return scene;
+}
+
+}  // namespace throng::samples

@@ -1,0 +1,164 @@
+#include "scene/bounds.hpp"
+#include "scene/json.hpp"
+#include "scene/scene.hpp"
+#include "scene/text.hpp"
+#include "scene/try.hpp"
+
+namespace throng::samples {
+namespace {
+
+constexpr float kLargest = 1e6;
+constexpr float kSmallest = 1e-6F;
+
+void read_bake(const JsonValue& json, BakeDef& bake) {
+  json["cell"].read(bake.cell, 0, 10);
+  json["climb"].read(bake.climb, 0, 100);
+  json["slope"].read(bake.slope, 0, 85);
+  json["tile_size"].read(bake.tile_size, 0, kLargest);
+  json["up"].read_choice(bake.up, {"y", "z"});
+  json["scale"].read(bake.scale, kSmallest, kLargest);
+  json["winding"].read_choice(bake.winding, {"counter-clockwise", "clockwise", "either"});
+}
+
+void read_capacities(const JsonValue& json, WorldDef& world, NavigationDef& navigation) {
+  json["events_per_agent"].read(world.events_per_agent, 1, 256);
+  json["known_things"].read(world.senses.known_things, 1, kMaxKnownThings);
+  json["max_stimuli"].read(world.senses.max_stimuli, 0, 1000000);
+  json["rays_per_step"].read(world.senses.rays_per_step, 0, 16000000);
+  json["search_budget"].read(navigation.search_budget);
+  json["corridor_polygons"].read(navigation.corridor_polygons, 30, 100000);
+  json["tiles_per_step"].read(navigation.tiles_per_step, 1);
+}
+
+void read_body(const JsonValue& json, Body& body) {
+  json["radius"].read(body.radius, 0.01F, 100);
+  json["height"].read(body.height, 0.01F, 100);
+  json["speed"].read(body.speed, 0, 1000);
+  json["acceleration"].read(body.acceleration, kSmallest, kLargest);
+  json["turn_rate"].read(body.turn_rate, kSmallest, kLargest);
+  json["stopping_distance"].read(body.stopping_distance, 0, kMaxCoordinate);
+  json["priority"].read(body.priority, 0.001F, 1000);
+  json["layers"].read_mask(body.layers);
+  json["avoids"].read_mask(body.avoids);
+  json["mover"].read_choice(body.mover, {"crowd", "immovable", "host"});
+}
+
+SenseProfile read_senses(const JsonValue& json) {
+  constexpr float kFarthest = 100000;
+  SenseProfile senses;
+  json["factions"].read_mask(senses.factions);
+  json["stimulus_factions"].read_mask(senses.stimulus_factions);
+  json["sight_range"].read(senses.sight_range, 0, kFarthest);
+  json["lose_range"].read(senses.lose_range, 0, kFarthest);
+  json["cone_degrees"].read(senses.cone_degrees, kSmallest, 360);
+  json["max_height_difference"].read(senses.max_height_difference, 0, kFarthest);
+  json["line_of_sight"].read(senses.line_of_sight);
+  json["hearing_range"].read(senses.hearing_range, 0, kFarthest);
+  json["muffling"].read(senses.muffling, 0, 1);
+  json["proximity_range"].read(senses.proximity_range, 0, kFarthest);
+  json["memory"].read(senses.memory, 0, 86400);
+  json["min_reaction_time"].read(senses.min_reaction_time, 0, 60);
+  json["max_reaction_time"].read(senses.max_reaction_time, 0, 60);
+  json["time_to_notice"].read(senses.time_to_notice, 0, 3600);
+  json["overlook_chance"].read(senses.overlook_chance, 0, 1);
+  json["position_error"].read(senses.position_error, 0, 10);
+  json["aim_error_degrees"].read(senses.aim_error_degrees, 0, 180);
+  return senses;
+}
+
+Profile read_profile(const JsonValue& json, const std::string& name) {
+  Profile profile{.name = name};
+  read_body(json, profile.body);
+  json["faction"].read(profile.faction, 0, 31);
+  if (const JsonValue senses = json["senses"]) profile.senses = read_senses(senses);
+  json["behavior"].read_path(profile.behavior);
+  return profile;
+}
+
+void read_starts(const JsonValue& json, Group& group) {
+  const JsonValue at = json["at"], count = json["count"];
+  at.read(group.at);
+  count.read(group.count, 0, kMaxAgents);
+  if (static_cast<bool>(at) == static_cast<bool>(count)) json.fail(R"(give either "at" or "count")");
+  if (const JsonValue region = json["region"]) {
+    std::vector<Vec3> corners;
+    region.read(corners);
+    if (corners.size() != 2) region.fail("must be two opposite corners of a box");
+    group.region = bounds_of(corners);
+  }
+  if (const JsonValue facing = json["facing"]) {
+    Vec3& direction = group.facing.emplace();
+    facing.read(direction);
+    if (direction.x == 0 && direction.z == 0) facing.fail("must point somewhere in the ground plane");
+  }
+}
+
+void read_goals(const JsonValue& json, Group& group) {
+  const JsonValue goal = json["goal"], goals = json["goals"];
+  if (goal && goals) json.fail(R"(give "goal" or "goals", not both)");
+  if (goal.is_text()) {
+    std::size_t only_choice = 0;
+    goal.read_choice(only_choice, {"roam"});
+    group.roams = true;
+  } else if (goal) {
+    goal.read(group.goals.emplace_back());
+  }
+  goals.read(group.goals);
+  if (goals && group.goals.size() != group.size()) {
+    goals.fail(formatted("has %zu points for %u agents", group.goals.size(), group.size()));
+  }
+}
+
+void read_cast(const JsonValue& json, Scene& scene) {
+  std::vector<std::string> names;
+  for (const auto& [name, profile] : json["profiles"].required().members()) {
+    scene.profiles.push_back(read_profile(profile, name));
+    names.push_back(name);
+  }
+  const JsonValue groups = json["groups"];
+  std::uint64_t agents = 0;
+  for (const JsonValue& item : groups.required().items()) {
+    Group& group = scene.groups.emplace_back();
+    item["profile"].required().read_choice(group.profile, names);
+    item["name"].read(group.name);
+    read_starts(item, group);
+    read_goals(item, group);
+    agents += group.size();
+  }
+  if (agents == 0) groups.fail("there are no agents");
+  if (agents > kMaxAgents) groups.fail(formatted("there are more than %u agents", kMaxAgents));
+}
+
+std::vector<Limit> read_expect(const JsonValue& json) {
+  std::vector<Limit> limits;
+  for (std::size_t index = 0; index < kFigureCount; ++index) {
+    const auto figure = static_cast<Figure>(index);
+    if (const JsonValue most = json[name_of(figure)]) {
+      most.read(limits.emplace_back(Limit{figure, 0}).most, 0, 1e12);
+    }
+  }
+  return limits;
+}
+
+}  // namespace
+
+Result<Scene> read_scene(const std::string& path) {
+  const auto file = JsonFile::read(path);
+  RETURN_IF_FAILED(file);
+  const JsonValue json = file->root();
+  Scene scene{.path = path};
+  json["level"].read_path(scene.level);
+  read_bake(json["bake"], scene.bake);
+  json["rate"].read(scene.rate, 1, 1000);
+  json["seconds"].read(scene.seconds, 0, kLargest);
+  json["seed"].read(scene.world.seed);
+  read_capacities(json["capacities"], scene.world, scene.navigation);
+  read_cast(json, scene);
+  scene.expect = read_expect(json["expect"]);
+  scene.monitors = read_monitors(json["monitors"], scene.groups.size());
+  if (const JsonValue rules = json["rules"]) scene.rules = read_rules(rules);
+  RETURN_IF_FAILED(file->finish());
+  return scene;
+}
+
+}  // namespace throng::samples

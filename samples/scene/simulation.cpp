@@ -1,0 +1,214 @@
+#include "scene/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "scene/places.hpp"
+#include "scene/text.hpp"
+#include "scene/try.hpp"
+#include "throng/compile.hpp"
+#include "throng/file.hpp"
+#include "throng/navigation.hpp"
+
+namespace throng::samples {
+namespace {
+
+bool needs_a_goal(AgentStatus status) {
+  return status == AgentStatus::idle || status == AgentStatus::arrived ||
+         status == AgentStatus::crowded_out || status == AgentStatus::stopped_short ||
+         status == AgentStatus::unreachable || status == AgentStatus::blocked;
+}
+
+std::uint64_t roam_key(std::uint64_t seed, std::uint64_t tick, AgentId agent) {
+  constexpr std::uint64_t kLargeOdd = 0xD1342543DE82EF95;
+  return (seed * kLargeOdd + tick) * kLargeOdd + agent.index;
+}
+
+}  // namespace
+
+Simulation::Simulation(Scene scene, std::shared_ptr<const Level> level)
+    : scene_(std::move(scene)), level_(std::move(level)), catalog_(std::make_unique<NodeCatalog>()) {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+Result<Simulation> Simulation::create(Scene scene) {
+  auto level = load_level(scene);
+  RETURN_IF_FAILED(level);
+  return create(std::move(scene), std::make_shared<const Level>(*std::move(level)));
+}
+
+Result<Simulation> Simulation::create(Scene scene, std::shared_ptr<const Level> level) {
+  Simulation simulation(std::move(scene), std::move(level));
+  const std::string& path = simulation.scene_.path;
+  RETURN_IF_FAILED(simulation.set_up().at(path.empty() ? "the scene" : path.c_str()));
+  return simulation;
+}
+
+Status Simulation::set_up() {
+  if (scene_.rules) rules_ = scene_.rules();
+  RETURN_IF_FAILED(make_world());
+  if (rules_) RETURN_IF_FAILED(rules_->set_up(*this).at("rules"));
+  for (const Profile& profile : scene_.profiles) {
+    RETURN_IF_FAILED(add_profile(profile).at(("profiles." + profile.name).c_str()));
+  }
+  RETURN_IF_FAILED(add_agents());
+  RETURN_IF_FAILED(order_roamers());
+  return rules_ ? rules_->start(*this).at("rules") : Status{};
+}
+
+Status Simulation::make_world() {
+  WorldDef def = scene_.world;
+  def.max_agents = std::max(1U, scene_.agent_count());
+  // One step of the scene is never cut short, however low its rate.
+  def.max_substeps =
+      std::max(def.max_substeps, static_cast<std::uint32_t>(1 / scene_.rate / def.max_substep) + 1);
+  if (rules_) rules_->adjust(def);
+  NavigationDef navigation = scene_.navigation;
+  navigation.meshes = level_->meshes;
+  auto world = navigation.meshes.empty() ? World::create(def) : create_world(def, navigation);
+  RETURN_IF_FAILED(world);
+  world_ = std::make_unique<World>(*std::move(world));
+  auto places = Places::create(scene_, *world_);
+  RETURN_IF_FAILED(places);
+  places_ = std::make_unique<Places>(*std::move(places));
+  return {};
+}
+
+Status Simulation::add_profile(const Profile& profile) {
+  AgentDef def{.body = profile.body, .faction = profile.faction};
+  if (profile.senses) {
+    const auto senses = world_->senses().add_profile(*profile.senses);
+    RETURN_IF_FAILED(senses.status().at("senses"));
+    def.senses = *senses;
+  }
+  const auto behavior = behavior_for(profile);
+  RETURN_IF_FAILED(behavior);
+  def.behavior = *behavior;
+  defs_.push_back(def);
+  return {};
+}
+
+Result<BehaviorId> Simulation::behavior_for(const Profile& profile) {
+  if (profile.behavior.empty()) return BehaviorId::none;
+  for (std::size_t earlier = 0; earlier < defs_.size(); ++earlier) {
+    if (scene_.profiles[earlier].behavior == profile.behavior) return defs_[earlier].behavior;
+  }
+  const auto behavior = load_behavior(profile.behavior, *catalog_);
+  RETURN_IF_FAILED(behavior);
+  return world_->minds().add(*behavior);
+}
+
+Status Simulation::reload_behaviors() {
+  for (std::size_t index = 0; index < defs_.size(); ++index) {
+    if (defs_[index].behavior == BehaviorId::none) continue;
+    const auto behavior = load_behavior(scene_.profiles[index].behavior, *catalog_);
+    RETURN_IF_FAILED(behavior);
+    RETURN_IF_FAILED(world_->minds().replace(defs_[index].behavior, *behavior));
+  }
+  return {};
+}
+
+Status Simulation::add_agents() {
+  const auto starts = places_->starts(scene_);
+  RETURN_IF_FAILED(starts);
+  for (const Group& group : scene_.groups) {
+    AgentDef def = defs_[group.profile];
+    for (std::size_t member = 0; member < group.size(); ++member) {
+      def.position = (*starts)[agents_.size()].position;
+      def.facing = (*starts)[agents_.size()].facing;
+      const Result<AgentId> agent = world_->add_agent(def);
+      const std::optional<Vec3> goal = group.goal_of(member);
+      const Status status = agent && goal ? world_->move_to(*agent, *goal) : agent.status();
+      if (!status) return status.at(formatted("groups[%zu], agent %zu", group_ends_.size(), member).c_str());
+      agents_.push_back(*agent);
+    }
+    group_ends_.push_back(agents_.size());
+  }
+  return {};
+}
+
+Status Simulation::order_roamers() {
+  const AgentColumns columns = world_->columns();
+  for (std::size_t index = 0; index < scene_.groups.size(); ++index) {
+    if (!scene_.groups[index].roams) continue;
+    for (const AgentId agent : group(index)) {
+      const std::uint32_t at = agent.index;
+      if (at >= columns.ids.size() || !needs_a_goal(columns.status[at]) || columns.ids[at] != agent) continue;
+      const auto goal =
+          places_->roam_goal(scene_.groups[index], {columns.x[at], columns.y[at], columns.z[at]},
+                             roam_key(scene_.world.seed, world_->tick(), agent));
+      if (goal) RETURN_IF_FAILED(world_->move_to(agent, *goal));
+    }
+  }
+  return {};
+}
+
+Status Simulation::step() {
+  if (rules_) RETURN_IF_FAILED(rules_->before_step(*this));
+  RETURN_IF_FAILED(order_roamers());
+  RETURN_IF_FAILED(world_->step(static_cast<float>(1 / scene_.rate)));
+  return rules_ ? rules_->after_step(*this) : Status{};
+}
+
+Status Simulation::run() {
+  while (!finished()) RETURN_IF_FAILED(step());
+  return {};
+}
+
+std::uint64_t Simulation::tick() const {
+  return std::llround(world_->time() / static_cast<float>(1 / scene_.rate));
+}
+
+std::span<const AgentId> Simulation::group(std::size_t index) const {
+  const std::size_t begin = index == 0 ? 0 : group_ends_[index - 1];
+  return agents().subspan(begin, group_ends_[index] - begin);
+}
+
+std::optional<std::size_t> Simulation::group_of(AgentId agent) const {
+  if (agent.index >= agents_.size() || agents_[agent.index] != agent) return std::nullopt;
+  return std::ranges::upper_bound(group_ends_, agent.index) - group_ends_.begin();
+}
+
+std::vector<Vec3> Simulation::positions() const {
+  constexpr float kGone = std::numeric_limits<float>::quiet_NaN();
+  const AgentColumns columns = world_->columns();
+  std::vector<Vec3> positions(agents_.size(), {kGone, kGone, kGone});
+  for (std::size_t at = 0; at < std::min(agents_.size(), columns.ids.size()); ++at) {
+    if (columns.ids[at] == agents_[at]) positions[at] = {columns.x[at], columns.y[at], columns.z[at]};
+  }
+  return positions;
+}
+
+Result<std::size_t> Simulation::find_profile(std::string_view name) const {
+  const auto found = std::ranges::find(scene_.profiles, name, &Profile::name);
+  if (found != scene_.profiles.end()) return static_cast<std::size_t>(found - scene_.profiles.begin());
+  return Status::error(StatusCode::invalid_argument, "there is no profile \"%s\"", std::string(name).c_str());
+}
+
+Status Simulation::add_leaf(const LeafDef& def) {
+  RETURN_IF_FAILED(catalog_->add(def));
+  return world_->minds().add_leaf(def);
+}
+
+Status Simulation::declare(std::string_view entry, ValueType type) {
+  RETURN_IF_FAILED(catalog_->declare(entry, type));
+  return world_->minds().declare(entry, type);
+}
+
+Status Simulation::save(const std::string& path) const {
+  const auto bytes = world_->save();
+  RETURN_IF_FAILED(bytes);
+  return write_file(path.c_str(), *bytes);
+}
+
+Result<LoadReport> Simulation::resume(const std::string& path) {
+  const auto bytes = read_file(path.c_str());
+  RETURN_IF_FAILED(bytes);
+  auto report = world_->load(*bytes);
+  RETURN_IF_FAILED(report.status().at(path.c_str()));
+  return report;
+}
+
+}  // namespace throng::samples

@@ -1,1 +1,1 @@
-target_sources(throng_kernel PRIVATE table.cpp)
+target_sources(throng_kernel PRIVATE pursuing.cpp sensing.cpp table.cpp walking.cpp)

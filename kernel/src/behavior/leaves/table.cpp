@@ -1,18 +1,12 @@
-#include "behavior/leaf_access.hpp"
+#include "behavior/leaves/leaves.hpp"
 
 namespace throng {
-namespace {
 
-void stop(LeafCall& call) {
-  for (std::size_t i = 0; i < call.size(); ++i) call.stop(i);
+std::span<const LeafDef> game_leaves() {
+  using namespace leaves;
+  static const LeafDef kLeaves[] = {kSees,   kHears, kFeels, kRemembers, kMoveTo, kPatrol,
+                                    kWander, kChase, kFlee,  kFace,      kStop,   kEmitStimulus};
+  return kLeaves;
 }
-
-constexpr LeafDef kLeaves[] = {
-    {.name = "Stop", .kind = LeafKind::instant_action, .tick = stop, .description = "Stops walking."},
-};
-
-}  // namespace
-
-std::span<const LeafDef> game_leaves() { return kLeaves; }
 
 }  // namespace throng

@@ -1,6 +1,7 @@
 // A level's triangles, and how to bake them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -12,7 +13,7 @@ namespace throng {
 
 /// Areas tell kinds of ground apart, for costs and filters. 0 is plain ground, and a bake takes areas
 /// up to this one. Where two surfaces meet within a step's height, the higher area wins.
-inline constexpr std::uint8_t kMaxBakedArea = 62;
+inline constexpr std::uint8_t kMaxBakedArea = 61;
 /// Solid, but never stood on.
 inline constexpr std::uint8_t kUnwalkable = 255;
 
@@ -25,6 +26,8 @@ struct AreaVolume {
   /// Up to kMaxBakedArea, or kUnwalkable, which agents keep their radius from.
   std::uint8_t area = 0;
 };
+
+inline constexpr std::size_t kMaxTriangles = 20'000'000;
 
 struct Geometry {
   std::vector<Vec3> vertices;
@@ -47,7 +50,7 @@ struct BakeDef {
   /// Metres: the side of a voxel, 0.005 to 10. Half the size finds tighter gaps and takes four times as
   /// long. 0 chooses from the radius and the level's extent.
   float cell = 0;
-  /// Metres, rounded to 16 to 1,024 cells; 0 is 256 cells. Larger tiles cut fewer polygons, and smaller
+  /// Metres, rounded to 16 to 1,024 cells; 0 is about 50 m. Larger tiles cut fewer polygons, and smaller
   /// ones are rebuilt sooner round an obstacle.
   float tile_size = 0;
 

@@ -1,1 +1,3 @@
-target_sources(throng_navmesh PRIVATE mesh.cpp)
+target_sources(throng_navmesh PRIVATE
+  convex.cpp detour_file.cpp from_detour.cpp navmesh.cpp navmesh_file.cpp retile.cpp surface.cpp
+  tile_draft.cpp to_detour.cpp)

@@ -24,6 +24,11 @@ struct NavMesh::Data {
   std::uint64_t hash = 0;
 };
 
+inline bool is_valid(const MeshLink& link) {
+  return in_range(link.start) && in_range(link.end) && link.radius >= 0 && link.radius <= kMaxCoordinate &&
+         link.area < kAreaCount;
+}
+
 /// The last step of every way to make a NavMesh. The tiles are linked already.
 NavMesh make_navmesh(Mesh mesh, std::vector<MeshLink> links, Jobs& jobs);
 

@@ -1,0 +1,23 @@
+// One reader for each format. Errors give the place within the file; the caller adds its name.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "throng/geometry.hpp"
+#include "throng/status.hpp"
+
+namespace throng {
+
+Status read_obj(std::span<const std::byte> bytes, Geometry& geometry);
+Status read_grid_map(std::span<const std::byte> bytes, Geometry& geometry);
+/// Either form, told apart by content. Buffers in other files are sought in `folder`.
+Status read_gltf(std::span<const std::byte> bytes, const std::string& folder, Geometry& geometry);
+
+inline Status too_many_triangles() {
+  return Status::error(StatusCode::capacity, "the level has over %zu triangles, which is the limit",
+                       kMaxTriangles);
+}
+
+}  // namespace throng

@@ -1,0 +1,57 @@
+#include "throng/import.hpp"
+
+#include "formats.hpp"
+#include "jobs/float_mode.hpp"
+#include "text_lines.hpp"
+#include "throng/file.hpp"
+
+namespace throng {
+namespace {
+
+std::string_view folder_of(std::string_view path) { return path.substr(0, path.find_last_of("/\\") + 1); }
+
+std::string extension_of(std::string_view path) {
+  const std::string_view name = path.substr(folder_of(path).size());
+  return lower_case(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+Status read_format(std::span<const std::byte> bytes, std::string_view path, Geometry& geometry) {
+  const std::string extension = extension_of(path);
+  if (bytes.empty()) return Status::error(StatusCode::bad_data, "the file is empty");
+  if (extension == ".obj") return read_obj(bytes, geometry);
+  if (extension == ".map") return read_grid_map(bytes, geometry);
+  if (extension == ".gltf" || extension == ".glb")
+    return read_gltf(bytes, std::string(folder_of(path)), geometry);
+  return Status::error(StatusCode::unsupported,
+                       "the extension %s is not one of geometry (.obj, .gltf, .glb, .map); baked meshes are "
+                       ".navmesh or .bin",
+                       quoted(extension).c_str());
+}
+
+}  // namespace
+
+Result<Geometry> parse_geometry(std::span<const std::byte> bytes, const char* path) {
+  if (path == nullptr) return Status::error(StatusCode::invalid_argument, "the level's path is null");
+  const FloatMode mode;
+  Geometry geometry;
+  if (const Status status = read_format(bytes, path, geometry); !status) return status.at(path);
+  return geometry;
+}
+
+Result<Geometry> load_geometry(const char* path) {
+  const Result<std::vector<std::byte>> bytes = read_file(path);
+  if (!bytes) return bytes.status();
+  return parse_geometry(*bytes, path);
+}
+
+Result<NavMesh> load_level(const char* path, const BakeDef& def) {
+  const std::string extension = extension_of(path != nullptr ? path : "");
+  if (extension == ".navmesh" || extension == ".bin") return NavMesh::load(path, def.scheduler);
+  const Result<Geometry> geometry = load_geometry(path);
+  if (!geometry) return geometry.status();
+  Result<NavMesh> mesh = NavMesh::bake(*geometry, def);
+  if (!mesh) return mesh.status().at(path);
+  return mesh;
+}
+
+}  // namespace throng

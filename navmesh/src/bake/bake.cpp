@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "bake/bake_tile.hpp"
+#include "base/try.hpp"
+#include "jobs/float_mode.hpp"
+#include "mesh/navmesh_data.hpp"
+
+namespace throng {
+namespace {
+
+/// In batches, so that progress is told on the caller's thread and a failure ends the bake early.
+Status bake_tiles(const BakePlan& plan, const BakeDef& def, Jobs& jobs, std::vector<TileDraft>& drafts) {
+  const auto total = static_cast<std::uint32_t>(plan.tiles.size());
+  const std::uint32_t batch = std::max(8 * jobs.max_workers(), total / 100);
+  drafts.assign(total, {});
+  std::vector<FloorField> fields(jobs.max_workers());
+  std::vector<Status> outcomes(batch);
+  for (std::uint32_t done = 0; done < total;) {
+    const std::uint32_t count = std::min(batch, total - done);
+    jobs.for_each("bake", count, [&](std::uint32_t index, std::uint32_t worker) {
+      outcomes[index] = bake_tile(plan, done + index, fields[worker], drafts[done + index]);
+    });
+    for (const Status& outcome : outcomes) THRONG_TRY(outcome);
+    done += count;
+    if (def.progress) def.progress(done, total);
+  }
+  return {};
+}
+
+std::size_t most_polys(const std::vector<TileDraft>& drafts) {
+  std::size_t most = 0;
+  for (const TileDraft& draft : drafts) most = std::max(most, draft.tile.polys.size());
+  return most;
+}
+
+}  // namespace
+
+Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
+  const FloatMode mode;
+  const Result<BakePlan> plan = plan_bake(geometry, def);
+  if (!plan) return plan.status();
+  Jobs jobs(def.scheduler);
+  std::vector<TileDraft> drafts;
+  THRONG_TRY(bake_tiles(*plan, def, jobs, drafts));
+
+  const auto cell = static_cast<float>(plan->cell);
+  const auto tile_size = static_cast<float>(plan->tile_cells * plan->cell);
+  if (most_polys(drafts) == 0) return explain_nothing_walkable(geometry, def);
+  // A tile size that we chose must leave room for the pieces that obstacles cut.
+  if (def.tile_size == 0 && most_polys(drafts) > kMaxTilePolys / 2) {
+    BakeDef smaller = def;
+    smaller.tile_size = tile_size / (most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
+    return bake(geometry, smaller);
+  }
+  Mesh mesh{.origin = {static_cast<float>(plan->origin.x), static_cast<float>(plan->origin.z)},
+            .tile_size = tile_size,
+            .columns = plan->columns,
+            .rows = plan->rows,
+            .agent_radius = def.radius,
+            .agent_height = def.height,
+            .climb = def.climb,
+            .cell = cell};
+  THRONG_TRY(link_tiles(drafts, jobs, mesh));
+  return make_navmesh(std::move(mesh), {}, jobs);
+}
+
+}  // namespace throng

@@ -1,0 +1,135 @@
+#include "bake/bake_tile.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bake/outline.hpp"
+#include "bake/relief.hpp"
+#include "base/try.hpp"
+
+namespace throng {
+namespace {
+
+constexpr int kNone = Triangulation::kNone;
+
+/// The half-edges round a convex polygon.
+using Ring = std::vector<int>;
+
+/// How far, in steps, the corners stray from one plane.
+double warp_of(std::span<const Vertex> corners) {
+  GridPoint normal{};
+  const Vertex* a = &corners.back();
+  for (const Vertex& b : corners) {
+    normal.x += (a->y - b.y) * (a->z + b.z);
+    normal.y += (a->z - b.z) * (a->x + b.x);
+    normal.z += (a->x - b.x) * (a->y + b.y);
+    a = &b;
+  }
+  const auto offset = [&](const Vertex& v) { return v.y + (normal.x * v.x + normal.z * v.z) / normal.y; };
+  const auto [lowest, highest] = std::ranges::minmax(corners, {}, offset);
+  return offset(highest) - offset(lowest);
+}
+
+std::vector<Vertex> corners_of(const Triangulation& mesh, const Ring& ring) {
+  std::vector<Vertex> corners;
+  for (const int edge : ring) corners.push_back(mesh.start(edge));
+  return corners;
+}
+
+bool is_convex(const std::vector<Vertex>& corners) {
+  const std::size_t count = corners.size();
+  for (std::size_t k = 0; k < count; ++k) {
+    if (turn(corners[k], corners[(k + 1) % count], corners[(k + 2) % count]) <= 0) return false;
+  }
+  return true;
+}
+
+/// Joins triangles across their longest edges first, which leaves the shortest portals.
+std::vector<Ring> merge_faces(const Triangulation& mesh, double max_warp) {
+  std::vector<Ring> rings(mesh.faces.size());
+  std::vector<int> ring_of(mesh.edges.size());
+  std::vector<std::pair<double, int>> candidates;
+  for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
+    if (!mesh.alive(edge / 3)) continue;
+    rings[edge / 3].push_back(edge);
+    ring_of[edge] = edge / 3;
+    if (mesh.edges[edge].seam != kNone || mesh.edges[edge].twin < edge) continue;
+    const double dx = mesh.end(edge).x - mesh.start(edge).x;
+    const double dz = mesh.end(edge).z - mesh.start(edge).z;
+    candidates.emplace_back(-(dx * dx + dz * dz), edge);
+  }
+  std::ranges::sort(candidates);
+  for (const auto& [length, edge] : candidates) {
+    const int twin = mesh.edges[edge].twin;
+    if (rings[ring_of[edge]].size() + rings[ring_of[twin]].size() - 2 > kMaxCorners) continue;
+    Ring merged;
+    for (const int shared : {edge, twin}) {
+      const Ring& ring = rings[ring_of[shared]];
+      const auto at = std::ranges::find(ring, shared);
+      merged.insert(merged.end(), at + 1, ring.end());
+      merged.insert(merged.end(), ring.begin(), at);
+    }
+    const std::vector<Vertex> corners = corners_of(mesh, merged);
+    if (!is_convex(corners) || warp_of(corners) > max_warp) continue;
+    rings[ring_of[twin]].clear();
+    for (const int kept : merged) ring_of[kept] = ring_of[edge];
+    rings[ring_of[edge]] = std::move(merged);
+  }
+  std::erase_if(rings, [](const Ring& ring) { return ring.empty(); });
+  return rings;
+}
+
+Vec3 in_metres(const BakePlan& plan, std::uint32_t tile, const Vertex& vertex) {
+  const std::uint32_t row = tile / plan.columns;
+  const double y = (plan.tiles[tile].lowest + vertex.y) * plan.step;
+  return {static_cast<float>(plan.origin.x + (tile % plan.columns * plan.tile_cells + vertex.x) * plan.cell),
+          static_cast<float>(plan.origin.y + y),
+          static_cast<float>(plan.origin.z + (row * plan.tile_cells + vertex.z) * plan.cell)};
+}
+
+OutlineTolerance tolerance_for(const BakePlan& plan, double height) {
+  // A slanted wall's voxel outline wanders over a band of up to root 2 cells. The edge may take the
+  // outer side of that band only as far as erosion has left real floor there.
+  const double eroded = plan.radius > 0 ? std::max(plan.radius, 1.0) : 0;
+  const double outward = std::clamp(0.95 * eroded, 1e-3, 1.42);
+  return {outward, std::max(1.45 - outward, 0.72), height};
+}
+
+}  // namespace
+
+Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, TileDraft& draft) {
+  if (!plan.tiles[tile].has_floor) return {};
+  THRONG_TRY(build_floor_field(plan, tile, field));
+  // In steps: how near the floor a polygon's corners alone must come, and its height detail.
+  const double coarse = std::max(plan.headroom / 4.0, 4.0);
+  const double fine = std::max(plan.headroom / 18.0, 1.5);
+
+  Ground ground = trace_ground(field, 4 * plan.radius * plan.radius);
+  Triangulation& mesh = ground.mesh;
+  simplify(ground, tolerance_for(plan, 0.75 * coarse));
+  Relief relief(field);
+  relief.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
+
+  for (const Ring& ring : merge_faces(mesh, coarse)) {
+    const std::vector<Vertex> corners = corners_of(mesh, ring);
+    // The mesh is wound the other way round.
+    PolyDraft poly{.area = static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1)};
+    for (auto edge = ring.rbegin(); edge != ring.rend(); ++edge) {
+      const int seam = mesh.edges[*edge].seam;
+      poly.add_corner(in_metres(plan, tile, mesh.end(*edge)),
+                      seam == kNone || ground.seams[seam].kind != SeamKind::wall);
+    }
+    const Triangulation detail = relief.detail(corners, fine);
+    if (detail.vertices.size() > corners.size() || warp_of(corners) > 0.01) {
+      for (int edge = 0; edge < std::ssize(detail.edges); edge += 3) {
+        poly.triangles.push_back({in_metres(plan, tile, detail.start(edge)),
+                                  in_metres(plan, tile, detail.start(edge + 2)),
+                                  in_metres(plan, tile, detail.start(edge + 1))});
+      }
+    }
+    draft.add(poly);
+  }
+  return {};
+}
+
+}  // namespace throng

@@ -1,0 +1,40 @@
+// Makes triangles follow the heights of the voxels under them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bake/triangulation.hpp"
+
+namespace throng {
+
+class Relief {
+ public:
+  explicit Relief(const FloorField& field);
+
+  /// Adds the worst grid points until the floor is within `tolerance` steps, or there are `max_faces`.
+  void refine(Triangulation& mesh, double tolerance, std::size_t max_faces);
+
+  /// Triangles for the heights of a convex polygon. Two polygons get the same heights along an edge
+  /// that they share. There are few enough for Detour to hold.
+  Triangulation detail(std::span<const Vertex> corners, double tolerance);
+
+ private:
+  struct Sample {
+    double error;
+    Vertex vertex;
+  };
+
+  void gather(std::span<const Vertex> outline);
+  Sample worst_in(const Triangulation& mesh, int face);
+  std::vector<Vertex> profile(const Vertex& a, const Vertex& b);
+  std::vector<Vertex> bends_between(const Vertex& a, const Vertex& b, double tolerance);
+
+  const FloorField& field_;
+  bool level_;                         ///< All spans have one height.
+  std::vector<SpanId> found_;          ///< By gather().
+  std::vector<std::uint32_t> visits_;  ///< By column: the last gather() that took it.
+  std::uint32_t visit_ = 0;
+};
+
+}  // namespace throng

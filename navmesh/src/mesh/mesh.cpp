@@ -1,1 +1,0 @@
-#include "mesh/mesh.hpp"

@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "mesh/navmesh_file.hpp"
+#include "mesh/surface.hpp"
+
+namespace throng {
+
+NavMesh make_navmesh(Mesh mesh, std::vector<MeshLink> links, Jobs& jobs) {
+  auto data = std::make_shared<NavMesh::Data>();
+  data->mesh = std::move(mesh);
+  data->links = std::move(links);
+
+  constexpr float kFar = 2 * kMaxCoordinate;
+  auto& [low, high] = data->bounds = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  double area = 0;
+  data->polys_before.push_back(0);
+  for (const auto& tile : data->mesh.tiles) {
+    data->polys_before.push_back(data->polys_before.back() + static_cast<std::uint32_t>(tile->polys.size()));
+    for (const Poly& poly : tile->polys) {
+      area += surface_area(poly);
+      for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
+        low = {std::min(low.x, corner.x), std::min(low.y, corner.y), std::min(low.z, corner.z)};
+        high = {std::max(high.x, corner.x), std::max(high.y, corner.y), std::max(high.z, corner.z)};
+      }
+    }
+  }
+  data->walkable_area = static_cast<float>(area);
+
+  Writer hasher;
+  write_navmesh(*data, hasher);
+  data->hash = hasher.hash();
+  data->routes = build_route_tables(data->mesh, jobs);
+  return NavMesh(std::move(data));
+}
+
+Bounds NavMesh::bounds() const { return data_->bounds; }
+float NavMesh::agent_radius() const { return data_->mesh.agent_radius; }
+float NavMesh::agent_height() const { return data_->mesh.agent_height; }
+float NavMesh::cell() const { return data_->mesh.cell; }
+float NavMesh::walkable_area() const { return data_->walkable_area; }
+std::uint32_t NavMesh::polygon_count() const { return data_->polys_before.back(); }
+std::span<const MeshLink> NavMesh::links() const { return data_->links; }
+std::uint64_t NavMesh::hash() const { return data_->hash; }
+
+NavPolygon NavMesh::polygon(std::uint32_t index) const {
+  if (index >= polygon_count()) return {};
+  const auto before = std::ranges::upper_bound(data_->polys_before, index) - 1;
+  const Poly& poly = data_->mesh.tiles[before - data_->polys_before.begin()]->polys[index - *before];
+  return {{poly.corners, poly.corner_count}, poly.area};
+}
+
+}  // namespace throng

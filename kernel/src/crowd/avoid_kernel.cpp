@@ -1,5 +1,7 @@
 // Velocities that keep clear of neighbours and walls: ORCA (van den Berg, Guy, Lin and Manocha 2011,
 // "Reciprocal n-body collision avoidance"), with masks in place of branches.
+#include <bit>
+
 #include "crowd/lane_helpers.hpp"
 
 namespace throng::THRONG_LANES {
@@ -13,19 +15,40 @@ struct Agent {
 };
 
 template <typename Locate>
-Agent load_agent(Locate walker) {
+[[gnu::always_inline]] inline Agent load_agent(Locate walker) {
   const Quad motion = load_records([&](std::uint32_t lane) { return &walker(lane)->motion; });
   const Quad intent = load_records([&](std::uint32_t lane) { return &walker(lane)->intent; });
   return {{motion.a, motion.b}, {motion.c, motion.d}, {intent.c, intent.d}, intent.a, intent.b};
 }
 
-/// The velocities with which `self` does its share of not meeting `other` within the horizon.
-HalfPlane keep_clear(const Agent& self, const Agent& other, Floats share) {
+/// One neighbour a lane, as its agent sees it.
+struct Encounter {
+  Vectors offset, velocity, preferred;
+  Floats distance_squared, contact, share;
+  Mask present;
+};
+
+[[gnu::always_inline]] inline Encounter meet(const Agent& self, const Walker* walkers,
+                                             const std::int32_t* entries) {
+  const Agent other =
+      load_agent([&](std::uint32_t lane) { return walkers + (entries[lane] & NeighborGroup::kRankMask); });
+  const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
-  const Vectors closing = self.velocity - other.velocity;
-  const Floats contact = self.radius + other.radius;
-  const Floats distance_squared = dot(offset, offset);
-  const Floats tangent_squared = distance_squared - contact * contact;
+  return {.offset = offset,
+          .velocity = other.velocity,
+          .preferred = other.preferred,
+          .distance_squared = dot(offset, offset),
+          .contact = self.radius + other.radius,
+          .share = share_of(self.give, other.give, entry > NeighborGroup::kRankMask),
+          .present = entry < NeighborGroup::kAbsent};
+}
+
+/// The velocities with which an agent does its share of not meeting the other within the horizon.
+[[gnu::always_inline]] inline HalfPlane keep_clear(Vectors velocity, const Encounter& other) {
+  const Vectors offset = other.offset;
+  const Vectors closing = velocity - other.velocity;
+  const Floats contact = other.contact * kComfort;
+  const Floats tangent_squared = other.distance_squared - contact * contact;
   const Mask overlapping = tangent_squared <= 0.0F;
 
   const Floats rate = select(overlapping, kPartingRate, Floats(kPerHorizon));
@@ -40,13 +63,13 @@ HalfPlane keep_clear(const Agent& self, const Agent& other, Floats share) {
   const Floats side = select(cross(offset, from_cap) >= 0.0F, root, -root);
   const Vectors leg_normal = right_of(offset) * side - offset * contact;
   const Vectors normal =
-      select(at_cap, from_cap, leg_normal) * (1.0F / (select(at_cap, root, distance_squared) + kTiny));
+      select(at_cap, from_cap, leg_normal) * (1.0F / (select(at_cap, root, other.distance_squared) + kTiny));
   const Floats change = select(at_cap, contact * rate - root, -dot(closing, normal));
-  return {normal, dot(self.velocity, normal) + change * share};
+  return {normal, select(other.present, dot(velocity, normal) + change * other.share, kNoConstraint)};
 }
 
 /// The velocity nearest to `preferred` within all planes. A plane that cannot be met along with those
-/// before it is dropped: they come in order of urgency, and separation mends the rest.
+/// before it is relaxed: they come in order of urgency, and separation mends the rest.
 Vectors solve(HalfPlane* planes, std::uint32_t count, Vectors preferred, Floats speed) {
   Vectors best = preferred;
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -64,8 +87,8 @@ Vectors solve(HalfPlane* planes, std::uint32_t count, Vectors preferred, Floats 
       const Mask rising = slope >= 0.0F;
       const Floats bound = (earlier->offset - offset * dot(plane.normal, earlier->normal)) /
                            (slope + select(rising, 1e-5F, Floats(-1e-5F)));
-      low = select(rising, max(low, bound), low);
-      high = select(rising, high, min(high, bound));
+      low = max(low, select(rising, bound, kNoConstraint));
+      high = min(high, select(rising, -kNoConstraint, bound));
     }
     const Mask met = violated & (low <= high);
     best = select(met, plane.normal * offset + along * clamp(dot(preferred, along), low, high), best);
@@ -79,37 +102,42 @@ struct Outlook {
   Floats swerve = 0.0F;
   Floats overlaps = 0.0F;
   Ints contacts = 0;
-
-  /// Returns the lanes in which the two could touch within this step.
-  Mask add(const Agent& self, const Agent& other, Vectors heading, Floats pace, Mask present, Floats step,
-           Floats share) {
-    const Vectors offset = other.position - self.position;
-    const Floats contact = self.radius + other.radius;
-    const Floats distance_squared = dot(offset, offset);
-    const Floats ahead = dot(offset, heading);
-    const Mask in_way = present & (ahead > 0.0F) &
-                        (abs(cross(heading, offset)) < contact * kInWayWidth + ahead * kInWayWidening);
-
-    const Floats slower = (pace - dot(other.velocity, heading)) * kSwerveGain;
-    const Floats oncoming = select(dot(other.preferred, heading) < 0.0F, 1.0F, Floats(kOvertakingSwerve));
-    const Floats nearness = clamp((contact * kSwerveRange - ahead) * kSwerveOnset, 0.0F, 1.0F);
-    swerve = max(swerve, keep(in_way, min(slower, pace) * nearness * oncoming * min(share * 2.0F, 1.0F)));
-
-    const Floats near = contact + step;
-    const Mask touching = present & (distance_squared < near * near);
-    const Mask standing = dot(other.preferred, other.preferred) == 0.0F;
-    const Mask close = in_way & (distance_squared < contact * contact * 2.0F);
-    contacts =
-        contacts | select(close, select(standing, Ints(touches_stander), Ints(behind_walker)), Ints(0));
-    overlaps = overlaps +
-               keep(present, max(contact * contact - distance_squared, 0.0F) / (contact * contact + kTiny));
-    return touching;
-  }
+  Ints within_touch = 0;  ///< How many of the nearest it takes to include all who could touch it.
 };
 
-/// Returns how many rows of neighbours hold someone near enough to touch.
-std::uint32_t avoid_lanes(const CrowdFrame& frame, std::uint32_t group, std::uint32_t first_lane) {
-  const std::uint32_t first = group * kGroupSize + first_lane;
+Outlook look_round(const Encounter* others, std::uint32_t count, Vectors heading, Floats pace,
+                   Floats touch_margin) {
+  Outlook outlook;
+  for (std::uint32_t row = 0; row < count; ++row) {
+    const Encounter& other = others[row];
+    const Floats ahead = dot(other.offset, heading);
+    const Mask in_way =
+        other.present & (ahead > 0.0F) &
+        (abs(cross(heading, other.offset)) < other.contact * kInWayWidth + ahead * kInWayWidening);
+    const Floats slower = (pace - dot(other.velocity, heading)) * kSwerveGain;
+    const Floats oncoming = select(dot(other.preferred, heading) < 0.0F, 1.0F, Floats(kOvertakingSwerve));
+    const Floats nearness = min((other.contact * kSwerveRange - ahead) * kSwerveOnset, 1.0F);
+    const Floats duty = min(other.share * 2.0F, 1.0F);
+    outlook.swerve =
+        max(outlook.swerve, keep(in_way & (slower > 0.0F), min(slower, pace) * nearness * oncoming * duty));
+
+    const Floats contact_squared = other.contact * other.contact;
+    const Mask standing = dot(other.preferred, other.preferred) == 0.0F;
+    const Mask close = in_way & (other.distance_squared < contact_squared * 2.0F);
+    outlook.contacts = outlook.contacts |
+                       select(close, select(standing, Ints(touches_stander), Ints(behind_walker)), Ints(0));
+    outlook.overlaps =
+        outlook.overlaps +
+        keep(other.present, max(1.0F - other.distance_squared / (contact_squared + kTiny), 0.0F));
+    const Floats touch = other.contact + touch_margin;
+    outlook.within_touch = select(other.present & (other.distance_squared < touch * touch),
+                                  static_cast<int>(row + 1), outlook.within_touch);
+  }
+  return outlook;
+}
+
+/// Returns the end of the list of touchers.
+Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touchers) {
   const Walker* own = frame.walkers + first;
   const Agent self = load_agent([&](std::uint32_t lane) { return own + lane; });
   const auto [speed, max_change, reach, spreading] =
@@ -117,61 +145,68 @@ std::uint32_t avoid_lanes(const CrowdFrame& frame, std::uint32_t group, std::uin
   const Quad packed = load_records([&](std::uint32_t lane) { return &own[lane].walls; });
   const HalfPlane walls[kWallsPerAgent] = {unpack_wall(packed.a, packed.b), unpack_wall(packed.c, packed.d)};
 
+  // Several short loops keep more work in flight than one long one.
+  const NeighborGroup& neighbors = frame.neighbors[first / kGroupSize];
+  const std::uint32_t rows = frame.neighbor_rows[first / kGroupSize];
+  Encounter others[kMaxNeighbors];
+  std::uint32_t count = 0;
+  for (; count < rows; ++count) {
+    const std::int32_t* entries = neighbors.ranks[count] + first % kGroupSize;
+    if (kLanes < kGroupSize && !any(load(entries) < NeighborGroup::kAbsent)) break;
+    others[count] = meet(self, frame.walkers, entries);
+  }
   HalfPlane planes[kWallsPerAgent + kMaxNeighbors];
-  std::uint32_t plane_count = 0;
-  for (const HalfPlane& wall : walls) planes[plane_count++] = {wall.normal, wall.offset * kPerWallHorizon};
+  for (std::uint32_t wall = 0; wall < kWallsPerAgent; ++wall)
+    planes[wall] = {walls[wall].normal, walls[wall].offset * kPerWallHorizon};
+  for (std::uint32_t row = 0; row < count; ++row)
+    planes[kWallsPerAgent + row] = keep_clear(self.velocity, others[row]);
 
   const Floats pace = length(self.preferred);
   const Floats per_pace = 1.0F / (pace + kTiny);
-  const Vectors heading = self.preferred * per_pace;
-  const Floats step = speed * (2 * kPushedSpeedShare * frame.dt);
-  const Mask in_pile = spreading > 0.0F;
-  Outlook outlook;
-  std::uint32_t touching_rows = 0;
-  for (std::uint32_t row = 0; row < frame.neighbor_rows[group]; ++row) {
-    const NeighborRow neighbor(frame.neighbors[group].ranks[row] + first_lane, first);
-    if (kLanes < kGroupSize && !any(neighbor.present)) break;
-    const Agent other = load_agent([&](std::uint32_t lane) { return frame.walkers + neighbor.ranks[lane]; });
-    const Floats share = share_of(self.give, other.give, neighbor.one_sided);
-    const HalfPlane plane = keep_clear(self, other, share);
-    planes[plane_count++] = {plane.normal, select(neighbor.present & !in_pile, plane.offset, kNoConstraint)};
-    if (any(outlook.add(self, other, heading, pace, neighbor.present, step, share))) touching_rows = row + 1;
-  }
+  const Outlook outlook =
+      look_round(others, count, self.preferred * per_pace, pace, speed * (kTouchMargin * frame.dt));
 
   // Everyone keeps to the right, which breaks stand-offs and forms lanes.
-  const Floats sine = keep(!in_pile, outlook.swerve * per_pace * kSwerveSine);
+  const Floats sine = outlook.swerve * per_pace * kSwerveSine;
   const Vectors aim = self.preferred * sqrt(1.0F - sine * sine) + right_of(self.preferred) * sine;
-  const Vectors clear = solve(planes, plane_count, aim, speed);
+  const Vectors clear = solve(planes, kWallsPerAgent + count, aim, speed);
   // Perfect courtesy jams a dense crowd, so agents press on a little.
-  const Vectors chosen = clear + (aim - clear) * kPressing;
-  const Vectors damped = chosen * select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
+  const Vectors pressed =
+      (clear + (aim - clear) * kPressing) * select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
+  const Mask in_pile = spreading > 0.0F;
+  const Vectors chosen = select(in_pile, self.preferred, pressed);
+  const Mask free = speed > 0.0F;
   const Vectors wanted =
-      keep(speed > 0.0F, limited(self.velocity + limited(damped - self.velocity, max_change), speed));
+      keep(free, limited(self.velocity + limited(chosen - self.velocity, max_change), speed));
 
   const Vectors move = clipped(clipped(wanted * frame.dt, walls[0]), walls[1]);
-  const Vectors next = self.position + select(speed > 0.0F, move, self.velocity * frame.dt);
+  const Vectors next = self.position + select(free, move, self.velocity * frame.dt);
   store_records([&](std::uint32_t lane) { return frame.strides + first + lane; },
                 {move.x, move.z, wanted.x, wanted.z});
   for (Spot* spots : frame.spots) {
     store_records([&](std::uint32_t lane) { return spots + first + lane; },
                   {next.x, next.z, self.radius, self.give});
   }
-  const Mask is_buried = outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove));
-  store(frame.contacts + first, outlook.contacts | select(is_buried & (speed > 0.0F), Ints(buried), Ints(0)));
-  return touching_rows;
+  const Mask is_buried = free & (outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
+  store(frame.contacts + first, outlook.contacts | select(is_buried, Ints(buried), Ints(0)));
+
+  std::uint32_t within_touch[kLanes];
+  store(within_touch, outlook.within_touch);
+  for (std::uint32_t lanes = bits(free & (outlook.within_touch > 0)); lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    *touchers++ = {first + lane, within_touch[lane]};
+  }
+  return touchers;
 }
 
 }  // namespace
 
-void avoid(const CrowdFrame& frame, GroupRange groups) {
-  for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
-    std::uint32_t touching_rows = 0;
-    for (std::uint32_t lane = 0; lane < kGroupSize; lane += kLanes) {
-      const std::uint32_t rows = avoid_lanes(frame, group, lane);
-      touching_rows = rows > touching_rows ? rows : touching_rows;
-    }
-    frame.touching_rows[group] = static_cast<std::uint8_t>(touching_rows);
+std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers) {
+  Toucher* end = touchers;
+  for (std::uint32_t first = groups.begin * kGroupSize; first < groups.end * kGroupSize; first += kLanes) {
+    end = avoid_lanes(frame, first, end);
   }
+  return static_cast<std::uint32_t>(end - touchers);
 }
 
 }  // namespace throng::THRONG_LANES

@@ -10,6 +10,7 @@ namespace throng {
 namespace {
 
 constexpr std::uint32_t kGroupsPerChunk = 32;
+constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kGroupSize;
 
 }  // namespace
 
@@ -18,6 +19,8 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
   const std::uint32_t capacity = core.agents.capacity;
   host_move_x_ = arena.state<float>(capacity);
   host_move_z_ = arena.state<float>(capacity);
+  touchers_ = arena.scratch<Toucher>(capacity);
+  toucher_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {
       .agents = &core.agents,
       .columns = {arena.state<float>(capacity), arena.state<float>(capacity), arena.state<float>(capacity)},
@@ -31,7 +34,6 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
       .contacts = arena.scratch<std::int32_t>(capacity).data(),
       .neighbors = arena.scratch<NeighborGroup>(capacity / kGroupSize).data(),
       .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
-      .touching_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
       .target_x = arena.scratch<float>(capacity).data(),
       .target_z = arena.scratch<float>(capacity).data()};
 }
@@ -71,15 +73,6 @@ void Crowd::begin_step(float dt) {
   }
 }
 
-template <typename Body>
-void Crowd::for_each_group_range(const char* name, const Body& body) {
-  const std::uint32_t groups = (frame_.count + kGroupSize - 1) / kGroupSize;
-  core_.jobs.for_each(
-      name, (groups + kGroupsPerChunk - 1) / kGroupsPerChunk, [&](std::uint32_t chunk, std::uint32_t worker) {
-        body(GroupRange{chunk * kGroupsPerChunk, std::min(groups, (chunk + 1) * kGroupsPerChunk)}, worker);
-      });
-}
-
 void Crowd::index() {
   grid_.rebuild();
   frame_.count = grid_.count();
@@ -94,23 +87,30 @@ void Crowd::follow() {
   });
 }
 
+std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk - 1) / kRanksPerChunk; }
+
 void Crowd::avoid() {
-  for_each_group_range("avoid", [&](GroupRange groups, std::uint32_t worker) {
+  const std::uint32_t group_count = (frame_.count + kGroupSize - 1) / kGroupSize;
+  core_.jobs.for_each("avoid", chunk_count(), [&](std::uint32_t chunk, std::uint32_t worker) {
+    const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
     core_.count(Counter::neighbors_sampled, THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups), worker);
-    THRONG_KERNEL(core_.isa, avoid)(frame_, groups);
+    toucher_counts_[chunk] =
+        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, &touchers_[chunk * kRanksPerChunk]);
   });
 }
 
-void Crowd::move() {
-  const std::span touching(frame_.touching_rows, (frame_.count + kGroupSize - 1) / kGroupSize);
-  if (std::ranges::any_of(touching, [](std::uint8_t rows) { return rows != 0; })) {
-    for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
-      for_each_group_range("separate", [&](GroupRange groups, std::uint32_t) {
-        THRONG_KERNEL(core_.isa, separate)(frame_, groups, pass);
-      });
-    }
+void Crowd::separate() {
+  const auto counts = toucher_counts_.first(chunk_count());
+  if (std::ranges::all_of(counts, [](std::uint32_t count) { return count == 0; })) return;
+  for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
+    core_.jobs.for_each("separate", chunk_count(), [&](std::uint32_t chunk, std::uint32_t) {
+      THRONG_KERNEL(core_.isa, separate)(frame_, &touchers_[chunk * kRanksPerChunk], counts[chunk], pass);
+    });
   }
+}
 
+void Crowd::move() {
+  separate();
   core_.for_each_block("move", [&](SlotRange slots, std::uint32_t worker) {
     THRONG_KERNEL(core_.isa, aim)(frame_, slots);
     core_.navigator->constrain(slots, frame_.target_x, frame_.target_z, worker);
@@ -129,7 +129,7 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
   std::uint32_t count = 0;
   for (const auto& row : frame_.neighbors[rank / kGroupSize].ranks) {
     const std::int32_t entry = row[rank % kGroupSize];
-    if (entry != NeighborGroup::kNone) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
+    if (entry < NeighborGroup::kAbsent) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
   }
   return count;
 }

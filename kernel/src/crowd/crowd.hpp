@@ -37,13 +37,15 @@ class Crowd {
   Status load(const Container& file);
 
  private:
-  template <typename Body>
-  void for_each_group_range(const char* name, const Body& body);
+  std::uint32_t chunk_count() const;
+  void separate();
 
   Core& core_;
   AgentGrid grid_;
   Gathering gathering_;
   CrowdFrame frame_{};
+  std::span<Toucher> touchers_;  ///< A list for each chunk of ranks.
+  std::span<std::uint32_t> toucher_counts_;
   std::span<float> host_move_x_, host_move_z_;
   bool may_have_host_agents_ = true;
   std::uint32_t indexed_slots_ = 0;

@@ -54,14 +54,22 @@ struct alignas(16) Stride {
   float move_x, move_z, wanted_x, wanted_z;
 };
 
-/// The ranks of each lane's neighbours, nearest first.
+/// The ranks of each lane's neighbours, nearest first. A lane with no more has its own rank and kAbsent,
+/// so that every entry can be followed.
 struct alignas(32) NeighborGroup {
-  static constexpr std::int32_t kNone = -1;
   static constexpr std::int32_t kRankMask = (1 << 20) - 1;
-  static constexpr std::int32_t kOneSided = 1 << 20;  ///< Added to the rank of one that does not avoid back.
+  static constexpr std::int32_t kOneSided = 1 << 20;  ///< Marks one that does not avoid back.
+  static constexpr std::int32_t kAbsent = 1 << 21;
   std::int32_t ranks[kMaxNeighbors][kGroupSize];
 };
 static_assert(kMaxAgents + kGroupSize <= NeighborGroup::kRankMask);
+
+/// An agent near enough to others to touch them in this step. In a thin crowd these are few, so
+/// separation runs over a list of them.
+struct Toucher {
+  std::uint32_t rank : 24;
+  std::uint32_t neighbors : 8;  ///< How many of its nearest need a look.
+};
 
 /// What avoidance noticed about an agent, as bits.
 enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
@@ -95,7 +103,6 @@ struct CrowdFrame {
   // By group.
   NeighborGroup* neighbors;
   std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
-  std::uint8_t* touching_rows;  ///< How many of them hold someone near enough to touch in this step.
 
   // By slot.
   float* target_x;
@@ -110,10 +117,11 @@ struct GroupRange {
 THRONG_DECLARE_KERNEL(void prefer(const CrowdFrame& frame, SlotRange slots));
 /// Walkers -> neighbours. Returns how many agents searched only a sample.
 THRONG_DECLARE_KERNEL(std::uint32_t find_neighbors(const CrowdFrame& frame, GroupRange groups));
-/// Walkers and neighbours -> strides, spots and contacts.
-THRONG_DECLARE_KERNEL(void avoid(const CrowdFrame& frame, GroupRange groups));
+/// Walkers and neighbours -> strides, spots and contacts. Lists those who may touch; returns how many.
+THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers));
 /// One pass: spots[pass % 2] -> the other spots, and strides.
-THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, GroupRange groups, std::uint32_t pass));
+THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count,
+                                    std::uint32_t pass));
 /// Strides -> targets and velocities, before the ground has its say.
 THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots));
 /// Positions -> velocities, facing and stall. Lists the slots that need review; returns how many.

@@ -1,6 +1,8 @@
 // Pieces that several of the crowd's kernels share.
 #pragma once
 
+#include <utility>
+
 #include "crowd/kernels.hpp"
 #include "simd/lanes.hpp"
 
@@ -20,6 +22,15 @@ inline Vectors load(std::span<float> x, std::span<float> z, Slot slot) {
 inline void store(std::span<float> x, std::span<float> z, Slot slot, Vectors value) {
   store(x.data() + slot, value.x);
   store(z.data() + slot, value.z);
+}
+
+/// Gathers `value(lane)`. Built in registers: a wide load of narrow stores would stall.
+template <typename Value>
+inline Ints load_lanes(Value value) {
+  return [&]<std::uint32_t... kLane>(std::integer_sequence<std::uint32_t, kLane...>) {
+    return Ints(decltype(Ints::raw){static_cast<std::int32_t>(value(kLane))...});
+  }
+  (std::make_integer_sequence<std::uint32_t, kLanes>());
 }
 
 inline Vectors keep(Mask mask, Vectors v) { return {keep(mask, v.x), keep(mask, v.z)}; }
@@ -48,21 +59,6 @@ inline HalfPlane unpack_wall(Floats normal, Floats distance) {
 inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
 }
-
-/// One row of a group's neighbours. A lane with none points at its own agent, so loads stay in bounds.
-struct NeighborRow {
-  NeighborRow(const std::int32_t* row, std::uint32_t first_rank) {
-    const Ints entry = load(row);
-    present = entry > NeighborGroup::kNone;
-    one_sided = entry > NeighborGroup::kRankMask;
-    rank = select(present, entry & NeighborGroup::kRankMask, lane_numbers() + static_cast<int>(first_rank));
-    store(ranks, rank);
-  }
-
-  Mask present, one_sided;
-  Ints rank;
-  std::uint32_t ranks[kLanes];
-};
 
 /// The part of a dodge or a push that falls to this agent.
 inline Floats share_of(Floats give, Floats other_give, Mask one_sided) {

@@ -11,6 +11,7 @@ constexpr int kRankBits = 20;
 constexpr float kAtContact = 128;
 constexpr float kOutOfRange = 2047;
 constexpr std::int32_t kNoKey = static_cast<std::int32_t>(kOutOfRange) << kRankBits;
+constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 
 /// Ranks that lie in one row of one level, and the box that holds them.
 struct Run {
@@ -59,7 +60,8 @@ Run run_from(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t limit) 
 template <bool kLayered>
 class Search {
  public:
-  [[gnu::always_inline]] Search(const CrowdFrame& frame, std::uint32_t first_rank) : frame_(frame) {
+  [[gnu::always_inline]] Search(const CrowdFrame& frame, std::uint32_t first_rank, std::int32_t* pending)
+      : pending_(pending), frame_(frame) {
     const Walker* own = frame.walkers + first_rank;
     const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
     position_ = {motion.a, motion.b};
@@ -105,7 +107,7 @@ class Search {
           end = begin + kMaxCellCandidates;
           sampled = true;
         }
-        for (std::uint32_t candidate = begin; candidate < end; ++candidate) consider(candidate);
+        gather(begin, end);
         left -= width;
         column = column + width < level.columns ? column + width : 0;
       }
@@ -114,7 +116,8 @@ class Search {
   }
 
   /// Writes this search's lanes of every row; returns how many rows hold a neighbour.
-  [[gnu::always_inline]] std::uint32_t write(NeighborGroup& group, std::uint32_t first_lane) const {
+  [[gnu::always_inline]] std::uint32_t write(NeighborGroup& group, std::uint32_t first_lane) {
+    rank_pending();
     std::uint32_t rows = 0;
 #pragma GCC unroll 8
     for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
@@ -128,36 +131,53 @@ class Search {
         entry =
             select((as_ints(avoids) & as_ints(layering_.c)) == 0, entry | NeighborGroup::kOneSided, entry);
       }
-      store(group.ranks[row] + first_lane, select(found, entry, NeighborGroup::kNone));
+      store(group.ranks[row] + first_lane, select(found, entry, rank_ | NeighborGroup::kAbsent));
       rows += any(found) ? 1 : 0;
     }
     return rows;
   }
 
  private:
-  [[gnu::always_inline]] void consider(std::uint32_t candidate) {
-    const auto& motion = frame_.walkers[candidate].motion;
-    const Vectors offset = Vectors{motion.x, motion.z} - position_;
-    Mask ignored = rank_ == static_cast<int>(candidate);
-    if constexpr (kLayered) {
-      const Layering& other = frame_.layerings[candidate];
-      ignored = ignored | (layering_.a >= other.top) | (layering_.b <= other.bottom) |
-                ((as_ints(layering_.d) & other.layers) == 0);
+  // Keys are gathered first and ranked afterwards: two short loops keep more in flight than one long
+  // one, and a candidate that is in nobody's range never reaches the chain.
+  [[gnu::always_inline]] void gather(std::uint32_t begin, std::uint32_t end) {
+    if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
+    const Walker* walkers = frame_.walkers;
+    std::uint32_t count = pending_count_;
+    Ints candidate_rank = static_cast<int>(begin);
+    for (std::uint32_t candidate = begin; candidate < end; ++candidate, candidate_rank = candidate_rank + 1) {
+      const auto& motion = walkers[candidate].motion;
+      const Vectors offset = Vectors{motion.x, motion.z} - position_;
+      Mask ignored = rank_ == candidate_rank;
+      if constexpr (kLayered) {
+        const Layering& other = frame_.layerings[candidate];
+        ignored = ignored | (layering_.a >= other.top) | (layering_.b <= other.bottom) |
+                  ((as_ints(layering_.d) & other.layers) == 0);
+      }
+      const Floats distance =
+          min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
+      store(pending_ + count * kLanes, (to_ints(distance) << kRankBits) | candidate_rank);
+      count += any(distance < kOutOfRange) ? 1 : 0;
     }
-    const Floats distance =
-        min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
-    Ints key = (to_ints(distance) << kRankBits) | static_cast<int>(candidate);
-    if constexpr (kLanes == 1) {
-      if (!any(key < best_[kMaxNeighbors - 1])) return;
-    }
-#pragma GCC unroll 8
-    for (Ints& best : best_) {
-      const Ints worse = max(best, key);
-      best = min(best, key);
-      key = worse;
-    }
+    pending_count_ = count;
   }
 
+  [[gnu::always_inline]] void rank_pending() {
+    for (std::uint32_t index = 0; index < pending_count_; ++index) {
+      Ints key = load(pending_ + index * kLanes);
+      if (kLanes == 1 && !any(key < best_[kMaxNeighbors - 1])) continue;
+#pragma GCC unroll 8
+      for (Ints& best : best_) {
+        const Ints worse = max(best, key);
+        best = min(best, key);
+        key = worse;
+      }
+    }
+    pending_count_ = 0;
+  }
+
+  std::int32_t* pending_;
+  std::uint32_t pending_count_ = 0;
   const CrowdFrame& frame_;
   Vectors position_;
   Floats radius_, lookahead_, scale_, bias_;
@@ -168,6 +188,7 @@ class Search {
 
 template <bool kLayered>
 std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups) {
+  alignas(32) std::int32_t pending[kMaxPending * kLanes];
   std::uint32_t sampled_agents = 0;
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
     const std::uint32_t first = group * kGroupSize;
@@ -180,7 +201,7 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups) {
     std::uint32_t rows = 0;
     bool sampled = false;
     for (std::uint32_t lane = 0; lane < kGroupSize; lane += kLanes) {
-      Search<kLayered> search(frame, first + lane);
+      Search<kLayered> search(frame, first + lane, pending);
       for (const Run* run = runs; run < runs + run_count; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
         for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {

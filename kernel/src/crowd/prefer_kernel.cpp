@@ -27,7 +27,8 @@ Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, fl
 
 /// A wall counts only while the agent is beside it. At its ends the mesh itself stops the agent, and a
 /// half-plane there would close off the way round a corner.
-void pack_wall(const WallColumns& wall, Slot slot, Vectors position, Floats& normal, Floats& distance) {
+[[gnu::always_inline]] inline void pack_wall(const WallColumns& wall, Slot slot, Vectors position,
+                                             Floats& normal, Floats& distance) {
   const Vectors from = load(wall.from_x, wall.from_z, slot);
   const Vectors along = load(wall.to_x, wall.to_z, slot) - from;
   const Vectors offset = position - from;

@@ -11,59 +11,72 @@ Vectors tie_break(Ints rank, Ints other_rank) {
   return offset * select(rank < other_rank, 1e-9F, Floats(-1e-9F));
 }
 
-void separate_lanes(const CrowdFrame& frame, std::uint32_t group, std::uint32_t first_lane,
-                    std::uint32_t pass) {
-  const std::uint32_t first = group * kGroupSize + first_lane;
-  const Spot* before = frame.spots[pass % 2];
-  const auto [x, z, radius, give] = load_records([&](std::uint32_t lane) { return before + first + lane; });
-
-  Vectors push = {0.0F, 0.0F};
-  Mask pushed = mask_from_bits(0);
-  for (std::uint32_t row = 0; row < frame.touching_rows[group]; ++row) {
-    const NeighborRow neighbor(frame.neighbors[group].ranks[row] + first_lane, first);
-    const Quad other = load_records([&](std::uint32_t lane) { return before + neighbor.ranks[lane]; });
-    Vectors away = {x - other.a, z - other.b};
-    const Floats contact = radius + other.c;
-    const Mask overlapping = neighbor.present & (dot(away, away) < contact * contact);
-    if (!any(overlapping)) continue;
-    const Mask coincident = overlapping & (dot(away, away) == 0.0F);
-    if (any(coincident)) {
-      away = select(coincident, tie_break(lane_numbers() + static_cast<int>(first), neighbor.rank), away);
+/// One toucher a lane. Past the end of the list the last one is repeated, which does no harm.
+struct Batch {
+  Batch(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count) {
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+      const Toucher toucher = touchers[lane < count ? lane : count - 1];
+      ranks[lane] = toucher.rank;
+      neighbor_counts[lane] = toucher.neighbors;
+      entries[lane] = &frame.neighbors[toucher.rank / kGroupSize].ranks[0][toucher.rank % kGroupSize];
+      rows = toucher.neighbors > rows ? toucher.neighbors : rows;
     }
-    const Floats depth = contact / sqrt(dot(away, away) + kTiny * kTiny) - 1.0F;
-    const Floats share = share_of(give, other.d, neighbor.one_sided);
-    push = select(overlapping, push + away * (depth * share), push);
-    pushed = pushed | overlapping;
   }
 
-  Vectors spot = {x, z};
-  if (any(pushed)) {
-    const Walker* own = frame.walkers + first;
-    const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
-    const Quad walls = load_records([&](std::uint32_t lane) { return &own[lane].walls; });
-    const auto stride_of = [&](std::uint32_t lane) { return frame.strides + first + lane; };
+  std::uint32_t ranks[kLanes];
+  std::uint32_t neighbor_counts[kLanes];
+  const std::int32_t* entries[kLanes];
+  std::uint32_t rows = 0;
+};
+
+Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
+  const Ints neighbor_count = load_lanes([&](std::uint32_t lane) { return batch.neighbor_counts[lane]; });
+  Vectors push = {0.0F, 0.0F};
+  for (std::uint32_t row = 0; row < batch.rows; ++row) {
+    const auto entry_of = [&](std::uint32_t lane) { return batch.entries[lane][row * kGroupSize]; };
+    const Quad other =
+        load_records([&](std::uint32_t lane) { return spots + (entry_of(lane) & NeighborGroup::kRankMask); });
+    const Ints entry = load_lanes(entry_of);
+    Vectors away = {self.a - other.a, self.b - other.b};
+    const Floats contact = self.c + other.c;
+    const Mask overlapping = (neighbor_count > static_cast<int>(row)) & (dot(away, away) < contact * contact);
+    const Mask coincident = overlapping & (dot(away, away) == 0.0F);
+    if (any(coincident))
+      away = select(coincident, tie_break(load(batch.ranks), entry & NeighborGroup::kRankMask), away);
+    const Floats depth = contact / sqrt(dot(away, away) + kTiny * kTiny) - 1.0F;
+    const Floats share = share_of(self.d, other.d, (entry & NeighborGroup::kOneSided) > 0);
+    push = push + keep(overlapping, away * (depth * share));
+  }
+  return push;
+}
+
+}  // namespace
+
+void separate(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count, std::uint32_t pass) {
+  const Spot* before = frame.spots[pass % 2];
+  Spot* after = frame.spots[1 - pass % 2];
+  const Walker* walkers = frame.walkers;
+  Stride* strides = frame.strides;
+  for (std::uint32_t first = 0; first < count; first += kLanes) {
+    const Batch batch(frame, touchers + first, count - first);
+    const Quad self = load_records([&](std::uint32_t lane) { return before + batch.ranks[lane]; });
+    const Quad limits = load_records([&](std::uint32_t lane) { return &walkers[batch.ranks[lane]].limits; });
+    const Quad walls = load_records([&](std::uint32_t lane) { return &walkers[batch.ranks[lane]].walls; });
+    const auto stride_of = [&](std::uint32_t lane) { return strides + batch.ranks[lane]; };
     const Quad stride = load_records(stride_of);
     const Vectors old_move = {stride.a, stride.b};
     const Floats longest = limits.a * (kPushedSpeedShare * frame.dt);
 
     // Inside a pile the pushes are noise, and would drown the way out.
-    push = limited(push * kPushGain, longest * select(limits.d > 0.0F, kPushInPile, Floats(2.0F)));
-    Vectors move =
-        clipped(clipped(old_move + push, unpack_wall(walls.a, walls.b)), unpack_wall(walls.c, walls.d));
-    move = select(pushed, limited(move, longest), old_move);
+    const Vectors push = limited(total_push(batch, before, self) * kPushGain,
+                                 longest * select(limits.d > 0.0F, kPushInPile, Floats(2.0F)));
+    const Vectors move = limited(
+        clipped(clipped(old_move + push, unpack_wall(walls.a, walls.b)), unpack_wall(walls.c, walls.d)),
+        longest);
+    const Vectors spot = Vectors{self.a, self.b} + (move - old_move);
     store_records(stride_of, {move.x, move.z, stride.c, stride.d});
-    spot = select(pushed, spot + (move - old_move), spot);
-  }
-  store_records([&](std::uint32_t lane) { return frame.spots[1 - pass % 2] + first + lane; },
-                {spot.x, spot.z, radius, give});
-}
-
-}  // namespace
-
-void separate(const CrowdFrame& frame, GroupRange groups, std::uint32_t pass) {
-  for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
-    if (frame.touching_rows[group] == 0) continue;
-    for (std::uint32_t lane = 0; lane < kGroupSize; lane += kLanes) separate_lanes(frame, group, lane, pass);
+    store_records([&](std::uint32_t lane) { return after + batch.ranks[lane]; },
+                  {spot.x, spot.z, self.c, self.d});
   }
 }
 

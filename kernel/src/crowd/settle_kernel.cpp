@@ -83,10 +83,8 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
                                                0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 
-    std::int32_t noticed[kLanes];
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-      noticed[lane] = frame.contacts[frame.ranks[slot + lane]];
-    const Ints contacts = load(noticed);
+    const Ints contacts =
+        load_lanes([&](std::uint32_t lane) { return frame.contacts[frame.ranks[slot + lane]]; });
     const Mask at_end = distance <= load(&agents.arrive_within[slot]) + kLeastArrivalRadius;
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
                           (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |

@@ -25,7 +25,7 @@ void fold(std::int32_t& cells, std::int32_t& mask) {
 
 AgentGrid::AgentGrid(Core& core)
     : core_(core),
-      block_bounds_(core.arena.scratch<Bounds>(core.agents.capacity / kBlockSize + 1)),
+      block_bounds_(core.arena.scratch<AgentBounds>(core.agents.capacity / kBlockSize + 1)),
       cells_(core.arena.scratch<std::uint32_t>(core.agents.capacity)),
       cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
                                                      GridLayout::kMaxLevels * kSpareCells + 1)),
@@ -79,7 +79,7 @@ void AgentGrid::take_census() {
   census_is_stale_ = false;
 }
 
-void AgentGrid::lay_out(const Bounds& bounds) {
+void AgentGrid::lay_out(const AgentBounds& bounds) {
   layout_.origin = flat(bounds.low);
   layout_.layered = layers_differ_ || bounds.high.y - bounds.low.y >= least_height_;
   layout_.cell_count = 0;
@@ -145,7 +145,7 @@ void AgentGrid::rebuild() {
   core_.for_each_block("bounds", [&](SlotRange slots, std::uint32_t) {
     block_bounds_[slots.begin / kBlockSize] = THRONG_KERNEL(core_.isa, measure_bounds)(agents, slots);
   });
-  Bounds bounds = block_bounds_[0];
+  AgentBounds bounds = block_bounds_[0];
   for (const auto& [low, high] : block_bounds_.first(agents.block_count())) {
     bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
                   std::min(bounds.low.z, low.z)};

@@ -18,7 +18,7 @@ Number lookahead(Number radius, Number speed) {
   return min(max(speed * 1.7F, radius * 4.0F), radius * 30.0F);
 }
 
-struct Bounds {
+struct AgentBounds {
   Vec3 low, high;
 };
 
@@ -67,7 +67,7 @@ class AgentGrid {
 
  private:
   void take_census();
-  void lay_out(const Bounds& bounds);
+  void lay_out(const AgentBounds& bounds);
   void sort_cells(std::uint32_t band, std::uint32_t band_count);
 
   Core& core_;
@@ -75,11 +75,11 @@ class AgentGrid {
   bool census_is_stale_ = true;
   bool layers_differ_ = false;
   float least_height_ = 0;
-  std::span<Bounds> block_bounds_;
+  std::span<AgentBounds> block_bounds_;
   std::span<std::uint32_t> cells_, cell_starts_, band_members_, slots_, ranks_;
 };
 
-THRONG_DECLARE_KERNEL(Bounds measure_bounds(const AgentTable& agents, SlotRange slots));
+THRONG_DECLARE_KERNEL(AgentBounds measure_bounds(const AgentTable& agents, SlotRange slots));
 THRONG_DECLARE_KERNEL(void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& layout,
                                       std::uint32_t* cells));
 

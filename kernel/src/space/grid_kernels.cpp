@@ -30,7 +30,7 @@ struct Extent {
 
 }  // namespace
 
-Bounds measure_bounds(const AgentTable& agents, SlotRange slots) {
+AgentBounds measure_bounds(const AgentTable& agents, SlotRange slots) {
   Extent x, y, z;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     const Mask present = load_bytes(&agents.status[slot]) > 0;
@@ -38,7 +38,7 @@ Bounds measure_bounds(const AgentTable& agents, SlotRange slots) {
     y.add(present, load(&agents.y[slot]));
     z.add(present, load(&agents.z[slot]));
   }
-  Bounds bounds;
+  AgentBounds bounds;
   x.reduce(bounds.low.x, bounds.high.x);
   y.reduce(bounds.low.y, bounds.high.y);
   z.reduce(bounds.low.z, bounds.high.z);

@@ -56,7 +56,7 @@ std::uint32_t find_all_in_structs(const Town& town, const Probe& probe, std::spa
   const auto scan = [&](std::uint32_t begin, std::uint32_t end) {
     for (const Target& target : std::span(town.targets).subspan(begin, end - begin)) {
       const Vec3 offset = target.position - probe.position;
-      if (!probe.covers(offset) || (target.faction_bit & probe.factions) == 0) continue;
+      if (!probe.covers(offset, probe.range) || (target.faction_bit & probe.factions) == 0) continue;
       if (target.slot != index_of(probe.except)) found[count++] = town.ids[target.slot];
     }
   };

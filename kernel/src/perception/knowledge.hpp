@@ -59,6 +59,14 @@ class KnowledgeTable {
   /// The senses of all its sensed records, to refuse a question without reading them.
   std::uint8_t senses_now(Slot slot) const { return summary_[slot] & kAnySense; }
 
+  /// Records are read seldom enough to have left the cache.
+  void prefetch(Slot slot) const {
+    const std::span<const Record> own = records(slot);
+    const Record* first = own.empty() ? records_.data() : own.data();
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + own.size() / 2);
+  }
+
   void clear(Slot slot) { summary_[slot] = 0; }
   /// Takes in what the agent sensed on its turn, and pushes the events that follow from it.
   void update(Core& core, Slot slot, const Profile& profile, std::span<const Observation> observations,

@@ -52,21 +52,32 @@ class Surroundings::Search {
     return {hits_, count};
   }
 
-  void add(Observation observation, std::uint8_t sense, bool needs_ray) {
-    (needs_ray && world_.most_rays_ > 0 ? observation.senses_if_clear : observation.senses) = sense;
+  /// Adds `sense` to the observation of this target. Returns that if it is new, to be filled in.
+  Observation* add(Name kind, std::uint32_t target, float distance_squared, std::uint8_t rank,
+                   std::uint8_t sense, bool needs_ray) {
+    const std::uint8_t if_clear = needs_ray && world_.most_rays_ > 0 ? sense : 0;
     const std::span<Observation> all(out_, sweep_.count);
     for (Observation& other : all) {
-      if (other.target != observation.target || other.kind != observation.kind) continue;
-      other.senses |= observation.senses;
-      other.senses_if_clear |= observation.senses_if_clear;
-      return;
+      if (other.target != target || other.kind != kind) continue;
+      other.senses |= sense ^ if_clear;
+      other.senses_if_clear |= if_clear;
+      return nullptr;
     }
+    Observation* added = out_ + sweep_.count;
     if (sweep_.count < kMaxObservations) {
-      out_[sweep_.count++] = observation;
-      return;
+      ++sweep_.count;
+    } else {
+      added = std::max_element(out_, added, comes_before);
+      if (std::tie(rank, distance_squared) >= std::tie(added->rank, added->distance_squared)) return nullptr;
     }
-    Observation& worst = *std::max_element(all.begin(), all.end(), comes_before);
-    if (comes_before(observation, worst)) worst = observation;
+    added->kind = kind;
+    added->target = target;
+    added->distance_squared = distance_squared;
+    added->rank = rank;
+    added->senses = sense ^ if_clear;
+    added->senses_if_clear = if_clear;
+    added->is_news = false;
+    return added;
   }
   static bool comes_before(const Observation& a, const Observation& b) {
     return std::tie(a.rank, a.distance_squared, a.kind.hash, a.target) <
@@ -74,13 +85,12 @@ class Surroundings::Search {
   }
 
   void add_agent(Slot slot, float distance_squared, std::uint8_t rank, std::uint8_t sense) {
-    add({.position = agents_.position(slot),
-         .source = agents_.id[slot],
-         .distance_squared = distance_squared,
-         .target = slot,
-         .faction = agents_.faction[slot],
-         .rank = rank},
-        sense, sense == kSeen && profile_.line_of_sight);
+    Observation* added =
+        add({}, slot, distance_squared, rank, sense, sense == kSeen && profile_.line_of_sight);
+    if (added == nullptr) return;
+    added->position = agents_.position(slot);
+    added->source = agents_.id[slot];
+    added->faction = agents_.faction[slot];
   }
   void add_agents(std::span<const Hit> hits, std::uint8_t rank, std::uint8_t sense) {
     for (const Hit& hit : hits) add_agent(index_of(hit.tag), hit.distance_squared, rank++, sense);
@@ -88,14 +98,13 @@ class Surroundings::Search {
 
   /// Those in sight stay so out to the longer range, even when others come nearer.
   void keep_in_sight() {
-    Probe probe = sight_;
     for (const Record& record : watcher_.records) {
       if (record.kind || record.stage == Record::Stage::lost || (record.senses & kSeen) == 0) continue;
       if (profile_.sight_range == 0 || !agents_.contains(record.source)) continue;
       const Slot slot = record.source.index;
-      const Vec3 offset = agents_.position(slot) - probe.position;
-      probe.range = record.stage == Record::Stage::sensed ? profile_.keep_range : profile_.sight_range;
-      if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && probe.covers(offset)) {
+      const Vec3 offset = agents_.position(slot) - sight_.position;
+      const float range = record.stage == Record::Stage::sensed ? profile_.keep_range : profile_.sight_range;
+      if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && sight_.covers(offset, range)) {
         add_agent(slot, dot(offset, offset), 0, kSeen);
       }
     }
@@ -142,17 +151,15 @@ class Surroundings::Search {
       const float through_walls =
           sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
       const bool needs_ray = walls_count && distance > through_walls;
-      add({.position = stimulus.position,
-           .kind = stimulus.kind,
-           .source = stimulus.source,
-           .distance_squared = hit.distance_squared,
-           .target = index_of(hit.tag),
-           .faction = stimulus.faction,
-           .loudness =
-               static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F)),
-           .rank = rank++,
-           .is_news = since(watcher_.last_turn, stimulus.first_tick) > 0},
-          sense, needs_ray);
+      if (Observation* added =
+              add(stimulus.kind, index_of(hit.tag), hit.distance_squared, rank++, sense, needs_ray)) {
+        added->position = stimulus.position;
+        added->source = stimulus.source;
+        added->faction = stimulus.faction;
+        added->loudness =
+            static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F));
+        added->is_news = since(watcher_.last_turn, stimulus.first_tick) > 0;
+      }
       if (!needs_ray) break;
     }
   }

@@ -49,11 +49,11 @@ struct Probe {
   std::uint32_t factions = kAllFactions;
   Tag except = kNoTag;
 
-  /// Whether a target at this offset is in range and in the cone: the kernels' test, for one target.
-  bool covers(Vec3 offset) const {
+  /// Whether a target at this offset is `within` metres and in the cone: the kernels' test, for one.
+  bool covers(Vec3 offset, float within) const {
     const float flat_squared = dot(flat(offset), flat(offset));
     const float ahead = dot(flat(offset), facing);
-    return flat_squared + offset.y * offset.y <= range * range &&
+    return flat_squared + offset.y * offset.y <= within * within &&
            ahead * std::abs(ahead) >= cone * flat_squared && std::abs(offset.y) <= max_height_difference;
   }
 };

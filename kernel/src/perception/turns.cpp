@@ -86,6 +86,7 @@ class Perception::Turns {
     core_.for_each_block(name, [&](SlotRange block, std::uint32_t worker) {
       Slot slots[kBlockSize];
       const std::uint32_t count = (this->*list)(block, slots);
+      for (const Slot slot : std::span(slots, count)) self_.known_.prefetch(slot);
       if (count > 0) (this->*work)({slots, count}, worker);
     });
   }

@@ -107,6 +107,16 @@ TEST(Knowledge, MakesRoomOnlyForSomeoneClearlyNearer) {
   EXPECT_EQ(stage.events, expected);
 }
 
+TEST(Knowledge, AlwaysHoldsTheNearest) {
+  Stage stage;
+  const AgentId guard = stage.watcher(SenseProfile{});
+  for (const float x : {-1.0F, 0.0F, 1.0F, 2.0F}) stage.target({x, 0, 10});
+  stage.turn();
+  const AgentId nearest = stage.target({0, 0, 9.9F});
+  stage.turn();
+  EXPECT_EQ(stage.known(guard).at(0).source, nearest);
+}
+
 /// Acquire at 20 m, lose at 25 m, remember for 5 s.
 struct Forgetting : ::testing::Test {
   Stage stage;

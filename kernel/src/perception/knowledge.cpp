@@ -9,7 +9,7 @@ namespace {
 using Stage = Record::Stage;
 
 // A newcomer takes the place of something sensed only if it is within 70% of its distance, so that
-// knowledge does not churn in a crowd.
+// knowledge does not churn in a crowd. The nearest of a sort always gets in, if there is room for two.
 constexpr float kIncumbentShare = 0.5F;
 
 /// One turn's changes to one agent's records.
@@ -17,7 +17,7 @@ class Revision {
  public:
   Revision(Core& core, Slot slot, const Profile& profile, Millis now, std::span<const Record> records)
       : core_(core), slot_(slot), profile_(profile), now_(now) {
-    for (const Record& record : records) entries_[count_++] = {record, record.stage, 0, false, false};
+    for (const Record& record : records) entries_[count_++] = {record, record.stage};
   }
 
   void take_in(const Observation& observation);
@@ -28,7 +28,7 @@ class Revision {
   /// Calls keep(record) in the order of KnowledgeTable::records.
   template <typename Keep>
   void finish(const Keep& keep) {
-    sort(1);
+    sort([](const Entry& entry) { return entry.distance_squared; });
     for (const Entry& entry : std::span(entries_, count_)) {
       const bool is_new = entry.stage_before != Stage::sensed || entry.is_news;
       if (entry.record.stage == Stage::sensed && is_new) announce(EventKind::noticed, entry.record);
@@ -43,6 +43,7 @@ class Revision {
     float distance_squared;
     bool refreshed;
     bool is_news;
+    bool is_nearest;
   };
 
   Entry* find(const Observation& observation);
@@ -54,7 +55,9 @@ class Revision {
   void announce(EventKind kind, const Record& record) const {
     core_.events.push({kind, core_.agents.id[slot_], record.source, record.kind, record.faction});
   }
-  void sort(float incumbent_share);
+  /// By stage; then the lost by age, and the others by weigh(entry).
+  template <typename Weigh>
+  void sort(const Weigh& weigh);
   std::uint32_t least_relevant() const;
   void erase(std::uint32_t place) {
     std::copy(entries_ + place + 1, entries_ + count_, entries_ + place);
@@ -102,7 +105,7 @@ void Revision::take_in(const Observation& observation) {
       return;
     }
     entry = &entries_[count_++];
-    *entry = {{.time = now_, .stage = Stage::glimpsed}, Stage::glimpsed, 0, false, false};
+    *entry = {{.time = now_, .stage = Stage::glimpsed}, Stage::glimpsed};
   }
   entry->is_news |= observation.is_news;
   if (entry->refreshed && entry->distance_squared <= observation.distance_squared) return;
@@ -118,6 +121,7 @@ void Revision::take_in(const Observation& observation) {
                    .stage = too_soon ? Stage::glimpsed : Stage::sensed};
   entry->distance_squared = observation.distance_squared;
   entry->refreshed = true;
+  entry->is_nearest = observation.rank == 1;
 }
 
 void Revision::age() {
@@ -138,13 +142,12 @@ void Revision::age() {
   }
 }
 
-void Revision::sort(float incumbent_share) {
+template <typename Weigh>
+void Revision::sort(const Weigh& weigh) {
   const auto key = [&](const Entry& entry) {
     const Record& record = entry.record;
-    const float share = entry.stage_before == Stage::sensed ? incumbent_share : 1;
-    const float distance = entry.is_news && incumbent_share < 1 ? 0 : entry.distance_squared * share;
     return std::uint64_t{static_cast<std::uint8_t>(record.stage)} << 32 |
-           (record.stage == Stage::lost ? now_ - record.time : std::bit_cast<std::uint32_t>(distance));
+           (record.stage == Stage::lost ? now_ - record.time : std::bit_cast<std::uint32_t>(weigh(entry)));
   };
   for (std::uint32_t next = 1; next < count_; ++next) {
     const std::uint64_t own = key(entries_[next]);
@@ -172,7 +175,10 @@ std::uint32_t Revision::least_relevant() const {
 
 void Revision::trim_to(std::uint32_t most) {
   if (count_ <= most) return;
-  sort(kIncumbentShare);
+  sort([&](const Entry& entry) {
+    const bool favoured = entry.stage_before == Stage::sensed || (entry.is_nearest && most > 1);
+    return entry.is_news ? 0 : entry.distance_squared * (favoured ? kIncumbentShare : 1);
+  });
   while (count_ > most) {
     const std::uint32_t place = least_relevant();
     const Entry& entry = entries_[place];

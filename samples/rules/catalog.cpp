@@ -1,11 +1,25 @@
+#include "rules/asteroids.hpp"
+#include "rules/firefight.hpp"
+#include "rules/sentries.hpp"
 #include "scene/json.hpp"
-#include "scene/rules.hpp"
 
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  settings.fail("no game rules are built in");
-  return {};
+  enum class Game { unknown = -1, sentries, firefight, asteroids };
+  Game game = Game::unknown;
+  settings["name"].required().read_choice(game, {"sentries", "firefight", "asteroids"});
+  switch (game) {
+    case Game::sentries:
+      return sentries_rules(read_sentries(settings));
+    case Game::firefight:
+      return firefight_rules(read_firefight(settings));
+    case Game::asteroids:
+      return asteroids_rules(read_asteroids(settings));
+    default:
+      settings.members();  // So that the fault reported is the name, and not the keys that go with it.
+      return {};
+  }
 }
 
 }  // namespace throng::samples

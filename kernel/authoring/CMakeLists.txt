@@ -1,2 +1,11 @@
-add_library(throng_authoring INTERFACE)
-add_library(throng::authoring ALIAS throng_authoring)
+if(NOT TARGET pugixml::pugixml)
+  find_package(pugixml REQUIRED)
+endif()
+
+throng_add_library(authoring
+  src/catalog.cpp src/compiler.cpp src/entries.cpp src/listing.cpp src/node_ports.cpp src/read_xml.cpp src/rehearsal.cpp
+  src/script_emitter.cpp src/script_parser.cpp src/text.cpp src/type_inference.cpp src/version3.cpp
+  src/write_xml.cpp)
+throng_set_runtime_options(throng_authoring)
+target_include_directories(throng_authoring PRIVATE ../src)
+target_link_libraries(throng_authoring PUBLIC throng::kernel PRIVATE pugixml::pugixml)

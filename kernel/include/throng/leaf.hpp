@@ -137,6 +137,7 @@ class LeafCall {
   friend struct LeafAccess;
   LeafCall() = default;
   Value read(std::size_t port, std::size_t i) const;
+  bool refuse() const;
 
   class Machine* machine_ = nullptr;
   std::span<const std::uint32_t> slots_;

@@ -16,6 +16,7 @@ void AgentTable::for_each_column(Table& table, const Visit& visit) {
        table.facing_x, table.facing_z, table.status);
   each(table.order, table.goal_x, table.goal_y, table.goal_z, table.steer_x, table.steer_z, table.speed_share,
        table.arrive_within, table.accept_nearest, table.look_x, table.look_z, table.route_request);
+  each(table.order_owner, table.look_owner);
   each(table.route, table.guided, table.corner_x, table.corner_z, table.beyond_corner, table.link_use);
   for (auto& wall : table.walls) each(wall.from_x, wall.from_z, wall.to_x, wall.to_z);
 }
@@ -35,6 +36,25 @@ Status AgentTable::check(AgentId agent) const {
       StatusCode::stale_handle,
       "the handle of agent %u (generation %u) is stale: it was removed, or is another world's", agent.index,
       agent.generation);
+}
+
+AgentColumns AgentTable::columns() const {
+  const auto used = [&](auto column) { return column.first(slot_count()); };
+  return {.ids = used(id),
+          .x = used(x),
+          .y = used(y),
+          .z = used(z),
+          .velocity_x = used(velocity_x),
+          .velocity_z = used(velocity_z),
+          .wanted_velocity_x = used(wanted_x),
+          .wanted_velocity_z = used(wanted_z),
+          .facing_x = used(facing_x),
+          .facing_z = used(facing_z),
+          .radius = used(radius),
+          .height = used(height),
+          .faction = used(faction),
+          .status = used(status),
+          .route = used(route)};
 }
 
 Body AgentTable::body(Slot slot) const {
@@ -72,6 +92,7 @@ AgentStatus AgentTable::resting_status(Slot slot) const {
 
 void AgentTable::move_to(Slot slot, Vec3 target, const MoveOptions& options) {
   if (mover[slot] != Mover::crowd) return;
+  order_owner[slot] = 0;
   speed_share[slot] = options.speed_share;
   arrive_within[slot] = options.stopping_distance < 0 ? stopping_distance[slot] : options.stopping_distance;
   const bool under_way = order[slot] == Order::move;
@@ -91,6 +112,7 @@ void AgentTable::move_to(Slot slot, Vec3 target, const MoveOptions& options) {
 void AgentTable::stop(Slot slot) {
   if (order[slot] == Order::move) request_route(slot, RouteRequest::update);
   order[slot] = Order::none;
+  order_owner[slot] = 0;
   route[slot] = RouteStatus::none;
   guided[slot] = 0;
   status[slot] = resting_status(slot);
@@ -109,11 +131,14 @@ void AgentTable::face(Slot slot, Vec2 direction) {
   const Vec2 unit = normalized(direction);
   look_x[slot] = unit.x;
   look_z[slot] = unit.z;
+  look_owner[slot] = 0;
 }
 
 void AgentTable::finish_move(Slot slot, AgentStatus how) {
   const RouteStatus ended = route[slot];
+  const std::uint16_t owner = order_owner[slot];
   stop(slot);
+  order_owner[slot] = owner;
   route[slot] = ended;
   status[slot] = how;
 }

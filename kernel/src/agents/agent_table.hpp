@@ -76,6 +76,8 @@ struct AgentTable {
   std::span<std::uint8_t> accept_nearest;
   std::span<float> look_x, look_z;  ///< A unit vector, or zero to face the way it walks.
   std::span<RouteRequest> route_request;
+  /// The behavior node that gave the order and the look, plus one. Each new order puts it back to zero.
+  std::span<std::uint16_t> order_owner, look_owner;
 
   // Guidance: the navigator's answer to a move order. Zero-length walls count as none.
   std::span<RouteStatus> route;
@@ -103,6 +105,7 @@ struct AgentTable {
   Vec3 goal(Slot slot) const { return {goal_x[slot], goal_y[slot], goal_z[slot]}; }
   Vec2 velocity(Slot slot) const { return {velocity_x[slot], velocity_z[slot]}; }
   Vec2 facing(Slot slot) const { return {facing_x[slot], facing_z[slot]}; }
+  AgentColumns columns() const;
   Body body(Slot slot) const;
   void set_body(Slot slot, const Body& body);
   void set_position(Slot slot, Vec3 to) {

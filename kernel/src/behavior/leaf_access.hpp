@@ -20,5 +20,6 @@ struct LeafAccess {
 /// The table in leaves/. It lives for ever. Bytecode finds leaves and ports by name, so both can be
 /// reordered, and ports with a fallback added, without breaking stored files.
 std::span<const LeafDef> game_leaves();
+extern const LeafDef kEmitEvent;
 
 }  // namespace throng

@@ -159,25 +159,7 @@ Result<AgentState> World::agent(AgentId agent) const {
                     .route = agents.route[slot]};
 }
 
-AgentColumns World::columns() const {
-  const AgentTable& agents = parts_->core.agents;
-  const auto used = [&](auto column) { return column.first(agents.slot_count()); };
-  return {.ids = used(agents.id),
-          .x = used(agents.x),
-          .y = used(agents.y),
-          .z = used(agents.z),
-          .velocity_x = used(agents.velocity_x),
-          .velocity_z = used(agents.velocity_z),
-          .wanted_velocity_x = used(agents.wanted_x),
-          .wanted_velocity_z = used(agents.wanted_z),
-          .facing_x = used(agents.facing_x),
-          .facing_z = used(agents.facing_z),
-          .radius = used(agents.radius),
-          .height = used(agents.height),
-          .faction = used(agents.faction),
-          .status = used(agents.status),
-          .route = used(agents.route)};
-}
+AgentColumns World::columns() const { return parts_->core.agents.columns(); }
 
 std::size_t World::neighbors(AgentId agent, std::span<AgentId> out) const {
   if (!contains(agent)) return 0;

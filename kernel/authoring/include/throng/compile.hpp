@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@ class NodeCatalog {
 
   /// Adds one of the game's leaves. It hides a built-in game leaf of the same name, such as Patrol.
   Status add(const LeafDef& def);
+  /// Adds a leaf that an editor's <TreeNodesModel> describes, for tools that lack the game's code.
+  Status add(const NodeModel& model);
   /// Fixes the type of a top-level entry, which is otherwise inferred from how trees use it.
   Status declare(std::string_view entry, ValueType type);
   /// Names an integer for scripts and ports, as a BehaviorTree.CPP scripting enum does.
@@ -34,13 +37,7 @@ class NodeCatalog {
 
  private:
   friend struct CatalogAccess;
-  struct Node {
-    NodeModel model;
-    std::uint8_t op;
-    LeafKind leaf_kind;
-    bool in_btcpp;
-  };
-  std::map<std::string, Node, std::less<>> nodes_;
+  std::map<std::string, std::shared_ptr<const struct NodeType>, std::less<>> nodes_;
   std::map<std::string, ValueType, std::less<>> entries_;
   std::map<std::string, std::int32_t, std::less<>> constants_;
 };

@@ -1,0 +1,54 @@
+// Users' text: its encodings, and messages about it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "throng/status.hpp"
+
+namespace throng {
+
+/// UTF-8 without a byte order mark, from UTF-8, UTF-16 of either order, or failing those Latin-1.
+std::string to_utf8(std::string_view bytes);
+
+/// In double quotes, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// Where in the files something is.
+struct Site {
+  std::string_view file;
+  std::uint32_t line = 0;
+
+  std::string text() const;
+};
+
+/// Keeps the first failure of a deep walk, whose functions then only need to return false.
+class Faults {
+ public:
+  bool fail(Site site, const std::string& cause, StatusCode code = StatusCode::bad_data) {
+    if (ok()) status_ = Status::error(code, "%s: %s", site.text().c_str(), cause.c_str());
+    return false;
+  }
+  bool ok() const { return status_.ok(); }
+  const Status& status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+/// Finds the known word that a misspelt one is closest to.
+class Suggestion {
+ public:
+  explicit Suggestion(std::string_view word) : word_(word), distance_(word.size() / 3 + 2) {}
+  void consider(std::string_view candidate);
+  /// "; did you mean X?", or nothing if no candidate came close.
+  std::string text() const;
+
+ private:
+  std::string_view word_;
+  std::string_view best_;
+  std::size_t distance_;
+};
+
+}  // namespace throng

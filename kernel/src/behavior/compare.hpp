@@ -1,0 +1,29 @@
+// Comparisons over a group's stretch of a column. Each reads `count` values rounded up to whole
+// lanes, and may set bits beyond `count`.
+#pragma once
+
+#include <cstdint>
+
+#include "simd/dispatch.hpp"
+
+namespace throng {
+
+enum class Relation : std::uint8_t { equal, unequal, less, less_equal, greater, greater_equal };
+
+/// Reals no further apart than this are equal, as in BehaviorTree.CPP.
+inline constexpr float kEqualWithin = 0x1p-23F;
+
+/// The right side of a comparison: a column, or where that is null a constant.
+template <typename T>
+struct Comparand {
+  const T* column;
+  T constant;
+};
+
+THRONG_DECLARE_KERNEL(std::uint64_t compare_floats(const float* left, Relation relation, Comparand<float> right,
+                                                   std::uint32_t count));
+THRONG_DECLARE_KERNEL(std::uint64_t compare_ints(const std::int32_t* left, Relation relation,
+                                                 Comparand<std::int32_t> right, std::uint32_t count));
+THRONG_DECLARE_KERNEL(std::uint64_t find_true(const bool* flags, std::uint32_t count));
+
+}  // namespace throng

@@ -1,0 +1,208 @@
+// Calling leaves, and what they can ask of the machine.
+#include "behavior/leaf_access.hpp"
+#include "behavior/machine.hpp"
+
+namespace throng {
+namespace {
+
+/// How AgentTable names the node that gave an order. Zero is the game.
+std::uint16_t owner_for(Node node) { return static_cast<std::uint16_t>(node + 1); }
+
+bool is_finite(Vec3 v) { return std::isfinite(dot(v, v)); }
+
+}  // namespace
+
+Verdict Machine::run_leaf(Node node, Bits who) {
+  const LeafDef* leaf = nodes_[node].leaf;
+  const bool holds_result = leaf == nullptr || (leaf->kind == LeafKind::action && !leaf->restarts);
+  Verdict verdict = holds_result ? held_result(node, who) : Verdict{};
+  who &= ~verdict.finished();
+  if (who == 0) return verdict;
+  if (leaf == nullptr) return verdict |= run_host_action(node, who);
+
+  const Bits starting = who & ~marks_[node].running;
+  for (const std::uint32_t lane : LanesOf(leaf->state_size != 0 ? starting : 0)) {
+    std::memset(memory(node, lane), 0, leaf->state_size);
+  }
+  Verdict got = call(node, who, starting, leaf->tick);
+  if (leaf->kind != LeafKind::action) got.failure |= fault(std::exchange(got.running, 0));
+  return verdict |= got;
+}
+
+Verdict Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafCall&)) {
+  const LeafDef& leaf = *nodes_[node].leaf;
+  Slot slots[kGroupSize];
+  std::size_t count = 0;
+  for (const std::uint32_t lane : LanesOf(who)) slots[count++] = base_ + lane;
+  const Outcome usual = leaf.kind == LeafKind::action      ? Outcome::running
+                        : leaf.kind == LeafKind::condition ? Outcome::failure
+                                                           : Outcome::success;
+  std::array<Outcome, kGroupSize> outcomes;
+  outcomes.fill(usual);
+
+  LeafCall call;
+  call.machine_ = this;
+  call.slots_ = {slots, count};
+  call.starting_ = starting;
+  call.outcomes_ = outcomes.data();
+  call.ports_ = nodes_[node].ports;
+  call.state_ = store_.row(0) + nodes_[node].offset;
+  call.state_stride_ = store_.row_size();
+  call.context_ = leaf.context;
+  call.node_ = node;
+  function(call);
+
+  Verdict verdict;
+  for (std::size_t i = 0; i < count; ++i) {
+    verdict.running |= bit_if(outcomes[i] == Outcome::running, slots[i] % kGroupSize);
+    verdict.success |= bit_if(outcomes[i] == Outcome::success, slots[i] % kGroupSize);
+  }
+  verdict.failure = who & ~verdict.answered();
+  return verdict;
+}
+
+Verdict Machine::run_host_action(Node node, Bits who) {
+  const Bits starting = who & ~marks_[node].running;
+  for (const std::uint32_t lane : LanesOf(starting)) {
+    const auto now = static_cast<std::uint32_t>(core_.clock().tick);
+    poke(memory(node, lane), HostActionState{++store_.tickets[base_ + lane], now, 0});
+    send(action_event(EventKind::action_started, node, lane));
+  }
+  const auto gave = [&](Outcome outcome) {
+    return those(who & ~starting, [&](std::uint32_t lane) {
+      return peek<HostActionState>(memory(node, lane)).outcome == static_cast<std::uint32_t>(outcome);
+    });
+  };
+  Verdict verdict{0, gave(Outcome::success), gave(Outcome::failure)};
+  verdict.running = who & ~verdict.finished();
+  return verdict;
+}
+
+/// It carries the action's first agent and first float input, which is often all that the game needs.
+Event Machine::action_event(EventKind kind, Node node, std::uint32_t lane) const {
+  const LeafSignature& action = linked_.program.leaves[code_[node].link];
+  Event event{.kind = kind,
+              .agent = core_.agents.id[base_ + lane],
+              .name = Name(action.name),
+              .detail = peek<HostActionState>(memory(node, lane)).ticket};
+  for (std::size_t port = action.ports.size(); port-- > 0;) {
+    if (action.ports[port].direction == PortDirection::out) continue;
+    if (action.ports[port].type == ValueType::agent) event.other = operand<AgentId>(node, port, lane);
+    if (action.ports[port].type == ValueType::real) event.value = operand<float>(node, port, lane);
+  }
+  return event;
+}
+
+void Machine::halt_leaf(Node node, Bits who) {
+  const LeafDef* leaf = nodes_[node].leaf;
+  if (leaf == nullptr) {
+    for (const std::uint32_t lane : LanesOf(who)) {
+      const auto state = peek<HostActionState>(memory(node, lane));
+      if (state.outcome != 0) continue;  // The game has ended it already.
+      const Event event = action_event(EventKind::action_halted, node, lane);
+      const bool is_new = state.start_tick == static_cast<std::uint32_t>(core_.clock().tick);
+      is_new ? send(event) : core_.events.push(event);
+    }
+    return;
+  }
+  if (leaf->halt != nullptr) call(node, who, 0, leaf->halt);
+  AgentTable& agents = core_.agents;
+  for (const std::uint32_t lane : LanesOf(who)) {
+    const Slot slot = base_ + lane;
+    if (agents.order_owner[slot] == owner_for(node)) agents.stop(slot);
+    if (agents.look_owner[slot] == owner_for(node)) agents.face(slot, {});
+  }
+}
+
+AgentId LeafCall::agent(std::size_t i) const { return machine_->core_.agents.id[slots_[i]]; }
+
+Value LeafCall::read(std::size_t port, std::size_t i) const {
+  return load_value(ports_[port].data, ports_[port].type, slots_[i] & ports_[port].slot_mask);
+}
+
+std::span<const Vec3> LeafCall::points(std::size_t port, std::size_t i) const {
+  const Port& from = ports_[port];
+  if (from.type == ValueType::points) return {static_cast<const Vec3*>(from.data), from.count};
+  return machine_->board_.points(get<Name>(port, i));
+}
+
+void LeafCall::set(std::size_t port, std::size_t i, const Value& value) {
+  if (ports_[port].slot_mask != 0) store_value(ports_[port].data, ports_[port].type, slots_[i], value);
+}
+
+bool LeafCall::refuse() const {
+  machine_->fault(bit(0));
+  return false;
+}
+
+bool LeafCall::move_to(std::size_t i, Vec3 goal, const MoveOptions& options) {
+  if (!in_range(goal) || !validate(options).ok()) return refuse();
+  AgentTable& agents = machine_->core_.agents;
+  agents.move_to(slots_[i], goal, options);
+  agents.order_owner[slots_[i]] = owner_for(node_);
+  return true;
+}
+
+bool LeafCall::steer(std::size_t i, Vec3 velocity) {
+  if (!in_range(velocity)) return refuse();
+  AgentTable& agents = machine_->core_.agents;
+  agents.steer(slots_[i], flat(velocity));
+  agents.order_owner[slots_[i]] = owner_for(node_);
+  return true;
+}
+
+bool LeafCall::face(std::size_t i, Vec3 direction) {
+  if (!is_finite(direction)) return refuse();
+  AgentTable& agents = machine_->core_.agents;
+  agents.face(slots_[i], flat(direction));
+  agents.look_owner[slots_[i]] = owner_for(node_);
+  return true;
+}
+
+void LeafCall::stop(std::size_t i) { machine_->core_.agents.stop(slots_[i]); }
+
+bool LeafCall::owns_movement(std::size_t i) const {
+  return machine_->core_.agents.order_owner[slots_[i]] == owner_for(node_);
+}
+
+void LeafCall::emit(std::size_t i, Name name, AgentId other, float value) {
+  machine_->send({EventKind::emitted, agent(i), other, name, node_, without_nan(value)});
+}
+
+float LeafCall::random(std::size_t i, std::uint32_t draw) const {
+  return LeafAccess::random(*this, i).fork(draw).uniform();
+}
+
+AgentColumns LeafCall::columns() const { return machine_->core_.agents.columns(); }
+double LeafCall::time() const { return machine_->core_.clock().time; }
+float LeafCall::dt() const { return machine_->core_.clock().dt; }
+std::uint32_t LeafCall::worker() const { return machine_->worker_; }
+
+Core& LeafAccess::core(const LeafCall& call) { return call.machine_->core_; }
+Random LeafAccess::random(const LeafCall& call, std::size_t i) {
+  return call.machine_->random(call.node_, call.slots_[i]);
+}
+
+namespace {
+
+constexpr PortDef kEmitPorts[] = {
+    {"event", ValueType::name, nullptr, "The event's name."},
+    {"other", ValueType::agent, "", "An agent that it concerns."},
+    {"value", ValueType::real, "0", "A number that goes with it."},
+};
+
+void emit_event(LeafCall& call) {
+  for (std::size_t i = 0; i < call.size(); ++i) {
+    call.emit(i, call.get<Name>(0, i), call.get<AgentId>(1, i), call.get<float>(2, i));
+  }
+}
+
+}  // namespace
+
+constinit const LeafDef kEmitEvent = {.name = "EmitEvent",
+                                      .kind = LeafKind::instant_action,
+                                      .ports = kEmitPorts,
+                                      .tick = emit_event,
+                                      .description = "Sends the game an event."};
+
+}  // namespace throng

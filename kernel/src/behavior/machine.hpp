@@ -1,0 +1,145 @@
+#pragma once
+
+#include "behavior/evaluator.hpp"
+#include "behavior/literals.hpp"
+#include "behavior/mind_store.hpp"
+
+namespace throng {
+
+/// How a tick ended for each agent. Those in none of the three were skipped.
+struct Verdict {
+  Bits running = 0;
+  Bits success = 0;
+  Bits failure = 0;
+
+  Bits finished() const { return success | failure; }
+  Bits answered() const { return running | success | failure; }
+  /// Success and failure change places if `swap`; a Fallback is a Sequence seen this way.
+  Verdict swapped(bool swap) const { return swap ? Verdict{running, failure, success} : *this; }
+  Verdict& operator|=(const Verdict& other) {
+    return *this = {running | other.running, success | other.success, failure | other.failure};
+  }
+};
+
+/// Runs one behavior for one group of slots.
+///
+/// Each instruction runs once for all the agents that reach it, `who`, and hands subsets of them to its
+/// children. Every agent meets the nodes in the order in which a tree of its own would have run them.
+/// No combination of marks and rows, which may come from a damaged file, makes it leave its arrays.
+class Machine {
+ public:
+  /// `base` is the group's first slot.
+  Machine(Core& core, const Blackboard& board, MindStore& store, const Linked& linked, Slot base,
+          std::uint32_t worker);
+
+  void tick_root(Bits who);
+  void halt_root(Bits who);
+
+ private:
+  friend class LeafCall;
+  friend struct LeafAccess;
+
+  // machine.cpp
+  Verdict tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : Verdict{}; }
+  Verdict tick_some(Node node, Bits who);
+  Verdict run_with_hooks(Node node, Bits who);
+  Verdict run(Node node, Bits who);
+  /// Halts it if it is running, and makes it idle.
+  void reset(Node node, Bits who) {
+    if (const Bits running = who & marks_[node].running) halt(node, running);
+    marks_[node].succeeded &= ~who;
+    marks_[node].failed &= ~who;
+  }
+  void reset_children(Node node, Bits who);
+  void halt(Node node, Bits who);
+  void observe(Node node, Bits who, Outcome outcome, Bits starting);
+  /// Counts an error for each of them, and returns them.
+  Bits fault(Bits who);
+  /// Events wait here so that halts of older actions can pass them.
+  void send(const Event& event);
+  void flush_events();
+
+  // controls.cpp
+  Verdict run_sequence(Node node, Bits who);
+  Verdict run_reactive(Node node, Bits who);
+  Verdict run_parallel(Node node, Bits who);
+  Verdict judge_parallel(Node node, Bits who, std::int32_t child_count);
+  Verdict run_branches(Node node, Bits who);
+  Verdict run_switch(Node node, Bits who);
+  Verdict run_random_choice(Node node, Bits who);
+
+  // decorators.cpp
+  /// Ticks a decorator's child, and resets it where it finished.
+  Verdict tick_child(Node node, Bits who);
+  Verdict run_loop(Node node, Bits who);
+  Verdict run_timeout(Node node, Bits who);
+  Verdict run_delay(Node node, Bits who);
+  Verdict run_once(Node node, Bits who);
+  Verdict run_precondition(Node node, Bits who);
+  Verdict run_cooldown(Node node, Bits who);
+  Verdict run_chance(Node node, Bits who);
+  Verdict run_sleep(Node node, Bits who);
+  double deadline(std::int32_t milliseconds) const;
+  void start_timer(Node node, Bits who);
+  Bits timer_due(Node node, Bits who) const;
+
+  // states.cpp
+  Verdict run_state_machine(Node node, Bits who);
+  Bits take_transitions(Node machine, Node from, Bits who);
+  Bits may_take(Node machine, Node from, Node transition, Bits who) const;
+  Verdict run_transition(Node node, Bits who);
+  Verdict run_state(Node node, Bits who);
+  void enter_state(Node state, Bits who);
+  void exit_state(Node state, Bits who);
+  void pass_through(Node state, Op actions, Bits who);
+  void announce(EventKind kind, Node state, Bits who);
+
+  // leaf_call.cpp
+  Verdict run_leaf(Node node, Bits who);
+  Verdict run_host_action(Node node, Bits who);
+  void halt_leaf(Node node, Bits who);
+  Verdict call(Node node, Bits who, Bits starting, void (*function)(LeafCall&));
+  Event action_event(EventKind kind, Node node, std::uint32_t lane) const;
+
+  Children<Instruction> children(Node node) const { return {code_, node}; }
+  Bits active(Node node) const { return marks_[node].running | marks_[node].succeeded | marks_[node].failed; }
+  /// The result that it still holds, for a node that is ticked again before it was reset.
+  Verdict held_result(Node node, Bits who) const {
+    return {0, who & marks_[node].succeeded, who & marks_[node].failed};
+  }
+  std::byte* memory(Node node, std::uint32_t lane) const { return store_.row(base_ + lane) + nodes_[node].offset; }
+  template <typename T>
+  T operand(Node node, std::size_t index, std::uint32_t lane) const {
+    const LeafCall::Port& port = nodes_[node].ports[index];
+    const Slot slot = (base_ + lane) & port.slot_mask;
+    if (port.type == type_of<T>()) return static_cast<const T*>(port.data)[slot];
+    return load_value(port.data, port.type, slot).as<T>();
+  }
+  /// Those for whom `holds` of an operand, which is read once if it is a literal.
+  template <typename T, typename Holds>
+  Bits where(Node node, std::size_t index, Bits who, const Holds& holds) const {
+    if (nodes_[node].ports[index].slot_mask == 0) return holds(operand<T>(node, index, 0)) ? who : 0;
+    return those(who, [&](std::uint32_t lane) { return holds(operand<T>(node, index, lane)); });
+  }
+  Bits where_set(Node node, std::size_t index, Bits who) const {
+    return where<bool>(node, index, who, [](bool set) { return set; });
+  }
+  Random random(Node node, Slot slot) const { return core_.random(slot, Stream::behavior).fork(node); }
+
+  Core& core_;
+  const Blackboard& board_;
+  MindStore& store_;
+  const Linked& linked_;
+  const Instruction* code_;
+  const LinkedNode* nodes_;
+  Marks* marks_;
+  Evaluator scripts_;
+  Slot base_;
+  std::uint32_t worker_;
+  Bits traced_ = 0;
+  bool observed_;
+  Bits changed_state_ = 0;
+  std::size_t held_count_ = 0;
+};
+
+}  // namespace throng

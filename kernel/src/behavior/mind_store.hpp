@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstring>
+
+#include "behavior/bits.hpp"
+#include "behavior/linked.hpp"
+
+namespace throng {
+
+/// One node for one group. A node with none of the first three bits is idle.
+struct Marks {
+  Bits running, succeeded, failed;
+  Bits flag;  ///< For the node's parent to use.
+};
+
+/// One agent's outcomes in the last tick.
+struct Trace {
+  AgentId agent;
+  std::span<TraceRow> rows;
+  std::span<std::uint8_t> started;  ///< For each node, whether it started in this tick.
+  std::size_t count = 0;
+  std::size_t early_halts = 0;
+};
+
+/// Where each agent is in its behavior, and the machine's work space. An agent has one behavior at a
+/// time, so all behaviors share this memory, and it is as large as the largest of them needs.
+class MindStore {
+ public:
+  MindStore(Core& core, const MindsDef& def) : core_(core), inbox_size_(def.posted_events) {}
+
+  /// Grows to fit `linked`. On failure it frees all that was allocated since `mark`.
+  Status fit(const Linked& linked, std::uint64_t mark);
+  /// Makes the agent idle in every node, with nothing remembered or posted.
+  void clear(Slot slot);
+
+  Marks* marks(Slot slot) const { return marks_.data() + std::size_t{slot / kGroupSize} * node_count_; }
+  std::byte* row(Slot slot) const { return rows_.data() + std::size_t{slot} * row_size_; }
+  std::size_t row_size() const { return row_size_; }
+
+  /// Posted events, oldest first, and then null names. Empty if no behavior listens.
+  std::span<Name> inbox(Slot slot) const {
+    return inbox_.empty() ? inbox_ : inbox_.subspan(std::size_t{slot} * inbox_size_, inbox_size_);
+  }
+  /// False if the inbox is full.
+  bool post(Slot slot, Name event);
+  /// Those of the slot's group whose inbox may hold something.
+  Bits& posted(Slot slot) const { return posted_[slot / kGroupSize]; }
+  void clear_inbox(Slot slot);
+
+  double* numbers(std::uint32_t worker) const { return numbers_.data() + worker * per_worker(numbers_); }
+  std::span<Event> held_events(std::uint32_t worker) const {
+    return held_.subspan(worker * per_worker(held_), per_worker(held_));
+  }
+
+  std::span<std::int32_t> behavior;  ///< A BehaviorId, as wide as a lane. Empty until there is a behavior.
+  std::span<std::uint32_t> tickets;  ///< Of each agent's last host action. Empty until there is one.
+  Trace trace;
+  bool traces = false;
+
+ private:
+  template <typename T>
+  std::size_t per_worker(std::span<T> shared) const {
+    return shared.size() / core_.jobs.max_workers();
+  }
+
+  Core& core_;
+  std::uint32_t inbox_size_;
+  std::size_t node_count_ = 0;
+  std::size_t row_size_ = 0;
+  std::span<Marks> marks_;
+  std::span<std::byte> rows_;
+  std::span<Name> inbox_;
+  std::span<Bits> posted_;
+  std::span<double> numbers_;
+  std::span<Event> held_;
+};
+
+/// Rows are packed, so their values are copied in and out.
+template <typename T>
+T peek(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+template <typename T>
+void poke(std::byte* to, const T& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+}  // namespace throng

@@ -1,0 +1,108 @@
+#include "behavior/mind_system.hpp"
+
+#include "behavior/machine.hpp"
+#include "jobs/float_mode.hpp"
+
+namespace throng {
+
+static_assert(kBlockSize % kGroupSize == 0);
+
+Status MindSystem::check(BehaviorId id) const {
+  if (id == BehaviorId::none || find(id) != nullptr) return {};
+  return Status::error(StatusCode::invalid_argument, "the world has no behavior %u; see Minds::add",
+                       static_cast<unsigned>(id));
+}
+
+void MindSystem::add(Slot slot, const AgentDef& def) {
+  board.clear(slot);
+  if (!store.tickets.empty()) store.tickets[slot] = 0;
+  begin(slot, def.behavior);
+}
+
+void MindSystem::remove(Slot slot) { end(slot); }
+
+void MindSystem::begin(Slot slot, BehaviorId id) {
+  const Linked* linked = find(id);
+  if (linked == nullptr) return;
+  store.behavior[slot] = static_cast<std::int32_t>(id);
+  for (std::size_t index = 0; linked->has_initial_values && index < linked->entries.size(); ++index) {
+    const ProgramEntry& entry = linked->program.entries[index];
+    const Column& column = linked->entries[index];
+    if (entry.has_initial) store_value(column.data, column.type, slot, entry.initial);
+  }
+}
+
+void MindSystem::end(Slot slot) {
+  const Linked* linked = find(id_at(slot));
+  if (linked == nullptr) return;
+  const FloatMode mode;
+  Machine(core, board, store, *linked, slot - slot % kGroupSize, 0).halt_root(bit(slot % kGroupSize));
+  store.clear(slot);
+  store.behavior[slot] = 0;
+  // Orders from leaves that have finished stand, but the next behavior numbers its nodes afresh.
+  core.agents.order_owner[slot] = 0;
+  core.agents.look_owner[slot] = 0;
+}
+
+Result<Linked*> MindSystem::link(const Behavior& behavior) {
+  const Program& program = BehaviorAccess::program(behavior);
+  if (const Status status = Linked::check(program, board, leaves); !status) {
+    const std::string& file = program.texts[program.origins[0].file];
+    return status.at(file.empty() ? program.name.c_str() : file.c_str());
+  }
+  THRONG_TRY(board.make_room(program.entries.size()));
+  Arena& arena = core.arena;
+  const std::size_t column_count = board.columns().size();
+  const std::uint64_t mark = arena.mark();
+  for (const ProgramEntry& entry : program.entries) board.require(entry.name, entry.type);
+  const auto coverage = counts_coverage ? make_coverage(program) : std::span<NodeCoverage>();
+  auto* linked = arena.make<Linked>(arena, behavior, board, leaves);
+  const Status status = arena.failed() ? arena.settle(mark) : store.fit(*linked, mark);
+  if (!status) {
+    board.truncate(column_count);
+    return status;
+  }
+  linked->coverage = coverage;
+  return linked;
+}
+
+void MindSystem::step() {
+  if (behaviors.empty()) return;
+  store.trace.count = 0;
+  store.trace.early_halts = 0;
+  std::fill(store.trace.started.begin(), store.trace.started.end(), 0);
+  core.for_each_block("decide", [&](SlotRange slots, std::uint32_t worker) {
+    for (Slot base = slots.begin; base < slots.end; base += kGroupSize) {
+      step_group(base, std::min(kGroupSize, slots.end - base), worker);
+    }
+  });
+}
+
+void MindSystem::step_group(Slot base, std::uint32_t count, std::uint32_t worker) {
+  const std::int32_t* ids = &store.behavior[base];
+  const auto compare = THRONG_KERNEL(core.isa, compare_ints);
+  for (Bits left = compare(ids, Relation::unequal, {nullptr, 0}, count); left != 0;) {
+    const std::int32_t id = ids[*LanesOf(left)];
+    const Bits who = compare(ids, Relation::equal, {nullptr, id}, count);
+    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who);
+    left &= ~who;
+  }
+}
+
+std::uint64_t MindSystem::fingerprint() const {
+  std::uint64_t hash = board.fingerprint();
+  for (const Linked* linked : behaviors) hash = mix(hash + linked->signature);
+  return hash;
+}
+
+Result<Subsystem*> make_minds(Core& core, const MindsDef& def) {
+  if (def.posted_events < 1 || def.posted_events > 64) {
+    return Status::error(StatusCode::invalid_argument, "MindsDef::posted_events must be from 1 to 64");
+  }
+  return core.arena.make<MindSystem>(core, def);
+}
+
+Minds& World::minds() { return *static_cast<MindSystem*>(WorldAccess::core(*this).minds); }
+const Minds& World::minds() const { return *static_cast<const MindSystem*>(WorldAccess::core(*this).minds); }
+
+}  // namespace throng

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "behavior/mind_store.hpp"
+#include "world/subsystem.hpp"
+
+namespace throng {
+
+/// The decide phase, and all that lies behind Minds.
+class MindSystem final : public Subsystem, public Minds {
+ public:
+  MindSystem(Core& world, const MindsDef& def) : core(world), board(world), leaves(world.arena), store(world, def) {}
+
+  Status check(const AgentDef& def) const override { return check(def.behavior); }
+  void add(Slot slot, const AgentDef& def) override;
+  void remove(Slot slot) override;
+  void step() override;
+  void save(Writer& writer) const override;
+  Status load(const Container& file, LoadReport& report) override;
+  std::uint64_t fingerprint() const override;
+
+  /// Fails unless it is none or one of the world's.
+  Status check(BehaviorId id) const;
+  /// Null for none and for an unknown id.
+  Linked* find(BehaviorId id) const {
+    const std::size_t index = static_cast<std::size_t>(id) - 1;
+    return index < behaviors.size() ? behaviors[index] : nullptr;
+  }
+  BehaviorId id_at(Slot slot) const {
+    return store.behavior.empty() ? BehaviorId::none : static_cast<BehaviorId>(store.behavior[slot]);
+  }
+
+  /// Declares its entries and makes room for it, or fails and changes nothing.
+  Result<Linked*> link(const Behavior& behavior);
+  std::span<NodeCoverage> make_coverage(const Program& program) {
+    return core.arena.scratch<NodeCoverage>(core.jobs.max_workers() * program.code.size());
+  }
+  /// Halts the agent's behavior and leaves it with none.
+  void end(Slot slot);
+  /// For an agent with no behavior.
+  void begin(Slot slot, BehaviorId id);
+
+  Core& core;
+  Blackboard board;
+  LeafRegistry leaves;
+  MindStore store;
+  ArenaList<Linked*> behaviors;
+  bool counts_coverage = false;
+
+ private:
+  struct Saved;
+  void step_group(Slot base, std::uint32_t count, std::uint32_t worker);
+  BehaviorId successor_of(const Saved& saved, std::size_t index) const;
+  void load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
+};
+
+}  // namespace throng

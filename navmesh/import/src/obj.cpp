@@ -125,7 +125,11 @@ class ObjReader {
   bool next_statement(std::string_view& statement) {
     joined_.clear();
     for (std::string_view line; lines_.next(line);) {
-      line = line.substr(0, line.find('#'));
+      // Old Windows exporters print 1.#INF, which must not pass as "1." and a comment.
+      if (const std::size_t mark = line.find('#');
+          mark == 0 || (mark < line.size() && line[mark - 1] != '.')) {
+        line = line.substr(0, mark);
+      }
       line = line.substr(0, line.find_last_not_of(" \t") + 1);
       const bool goes_on = line.ends_with('\\') && (!joined_.empty() || line[0] == 'v' || line[0] == 'f');
       joined_.append(line.substr(0, line.size() - (goes_on ? 1 : 0))) += ' ';

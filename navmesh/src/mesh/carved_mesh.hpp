@@ -59,7 +59,8 @@ class CarvedMesh {
   /// Values only: the caller opens the section. A hashing writer allocates nothing.
   void save(Writer& writer) const;
   /// Checks every value and rebuilds the tiles that differ. On failure nothing has changed.
-  Result<TileChanges> load(Reader& reader, Jobs& jobs);
+  /// If the save was made on another mesh, only its obstacles are taken, and all are cut out at once.
+  Result<TileChanges> load(Reader& reader, Jobs& jobs, bool other_mesh = false);
 
   std::size_t rollback_size() const;
   /// Both use the first rollback_size() bytes, and restore_rollback() takes them off the front of `image`.
@@ -70,9 +71,10 @@ class CarvedMesh {
   std::size_t bytes() const;
 
  private:
-  struct State;
+  class State;
 
   State& state();
+  TileChanges adopt(const TileChanges& changes);
 
   const Mesh* baked_;
   const Mesh* current_;

@@ -27,8 +27,9 @@ enum class Counter : std::uint8_t {
   senses_deferred,  ///< Agents whose turn to sense came late: SensesDef::rays_per_step.
   stimuli_dropped,  ///< SensesDef::max_stimuli.
   node_errors,      ///< Nodes that failed on a bad value, such as a goal out of range or a skipped condition.
+  wanders_cut,      ///< Wanders that drew only from nearer ground: NavigationDef::quick_search_nodes.
 };
-inline constexpr std::size_t kCounterCount = 16;
+inline constexpr std::size_t kCounterCount = 17;
 
 const char* name_of(Phase phase);
 const char* name_of(Counter counter);

@@ -30,7 +30,7 @@ struct NavigationDef {
   /// Searches of any length that can run at once, over as many steps as they need; 1 to 64. Each holds
   /// about 150 bytes for each polygon.
   std::uint32_t search_slots = 2;
-  /// Room for routes, in polygons for each agent, pooled among 256 agents; 30 to 100,000. A route that
+  /// Room for routes, in polygons for each agent, pooled among 256 agents; 30 to 30,000. A route that
   /// does not fit is kept as a prefix and extended on the way.
   std::uint32_t corridor_polygons = 75;
   /// Tiles of each mesh rebuilt round obstacles in one step; at least 1.
@@ -40,7 +40,7 @@ struct NavigationDef {
 
   std::uint32_t max_filters = 16;      ///< With the standard one; 1 to 256.
   std::uint32_t max_obstacles = 1024;  ///< 0 to 65,536.
-  std::uint32_t max_links = 256;       ///< Besides those that the first mesh came with; 0 to 65,536.
+  std::uint32_t max_links = 256;       ///< Besides those that a mesh came with; 0 to 4,096.
 };
 
 /// A world whose agents walk on def.meshes. It shares them, so `def` need not outlive the call.
@@ -100,7 +100,7 @@ class Navigation {
   /// Tiles that do not yet show the latest obstacles.
   std::uint32_t pending_tiles() const;
 
-  /// The first mesh's own links are there from the start, with indices from 0 and generation 1.
+  /// The narrowest mesh's own links are there from the start, with indices from 0 and generation 1.
   Result<LinkId> add_link(const LinkDef& def);
   /// Agents on it are put back where they entered, with a link_aborted event.
   Status remove_link(LinkId link);

@@ -1,1 +1,2 @@
-target_sources(throng_navmesh PRIVATE route_tables.cpp)
+target_sources(throng_navmesh PRIVATE atlas.cpp atlas_store.cpp corridors.cpp planner.cpp planner_routes.cpp
+  route_tables.cpp routes.cpp search.cpp)

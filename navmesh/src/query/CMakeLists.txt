@@ -1,0 +1,2 @@
+target_sources(throng_navmesh PRIVATE chart.cpp funnel.cpp ground.cpp nav_query.cpp patch.cpp regions.cpp surface.cpp
+  wander.cpp)

@@ -1,0 +1,50 @@
+// The tests that spare most agents any further work on most steps.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "agents/agent_table.hpp"
+#include "query/outline.hpp"
+#include "simd/dispatch.hpp"
+
+namespace throng {
+
+/// For each agent, where its guidance holds. All zero, as in an empty slot, holds at the origin.
+struct Cues {
+  /// Its corner holds while it is in the wedge between these directions from that corner, and no nearer to
+  /// it than this radius.
+  std::span<float> left_x, left_z, right_x, right_z;
+  std::span<float> aim_radius_squared;
+  /// Its walls hold while it is within the slack of this point.
+  std::span<float> walls_x, walls_z;
+  std::span<float> wall_slack_squared;
+
+  /// The order is that of the save file.
+  template <typename Visit>
+  void for_each(const Visit& visit) {
+    for (std::span<float>* column : {&left_x, &left_z, &right_x, &right_z, &aim_radius_squared, &walls_x,
+                                     &walls_z, &wall_slack_squared}) {
+      visit(*column);
+    }
+  }
+};
+
+/// Some agents of one block: a bit for each.
+struct BlockMask {
+  std::uint64_t words[kBlockSize / 64];
+};
+
+struct Expired {
+  BlockMask aims, walls;
+};
+
+THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots));
+
+/// Moves the agents whose targets are inside their polygons, where those are level. Returns the others
+/// that have to move.
+THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines,
+                                                     SlotRange slots, const float* target_x,
+                                                     const float* target_z));
+
+}  // namespace throng

@@ -1,0 +1,155 @@
+#include "follow/mesh_navigator.hpp"
+
+#include "base/try.hpp"
+#include "follow/follower.hpp"
+#include "query/wander.hpp"
+
+namespace throng {
+namespace {
+
+template <typename Visit>
+void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
+  for (std::uint64_t word : mask.words) {
+    for (; word != 0; word &= word - 1) visit(first + std::countr_zero(word));
+    first += 64;
+  }
+}
+
+}  // namespace
+
+MeshNavigator::MeshNavigator(Core& world, const NavigationDef& def)
+    : core(world),
+      atlas(world.arena, world.jobs, def),
+      routes(world, atlas, def),
+      planner(world, routes, atlas, def),
+      traffic(world, routes, atlas),
+      tiles_per_step_(def.tiles_per_step) {}
+
+Status MeshNavigator::set_up() {
+  atlas.set_up();
+  return planner.fit_atlas();
+}
+
+Result<Place> MeshNavigator::ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const {
+  if (mover == Mover::host) return Place{position};
+  const Chart& chart = atlas.chart(atlas.mesh_for(radius), filter);
+  const float distance = atlas.placing_distance();
+  const Place place = place_for(chart, position, distance);
+  if (!place.found()) return no_ground("the position", position, distance);
+  return place;
+}
+
+Status MeshNavigator::check(const AgentDef& def) const {
+  THRONG_TRY(atlas.check(def.filter));
+  return ground_for(def.position, def.body.radius, def.body.mover, def.filter).status();
+}
+
+void MeshNavigator::add(Slot slot, const AgentDef& def) {
+  routes[slot].mesh = atlas.mesh_for(def.body.radius);
+  routes[slot].filter = def.filter;
+  routes.put(slot, *ground_for(def.position, def.body.radius, def.body.mover, def.filter));
+}
+
+void MeshNavigator::remove(Slot slot) {
+  if (traffic.is_crossing(slot)) traffic.abort(slot);
+  routes.reset(slot);
+}
+
+Status MeshNavigator::teleport(Slot slot, Vec3 position) {
+  const float radius = core.agents.radius[slot];
+  const Result<Place> place = ground_for(position, radius, core.agents.mover[slot], routes[slot].filter);
+  THRONG_TRY(place.status());
+  if (traffic.is_crossing(slot)) traffic.abort(slot);
+  routes.drop(slot);
+  routes[slot].mesh = atlas.mesh_for(radius);
+  routes.put(slot, *place);
+  return {};
+}
+
+void MeshNavigator::write_position(Slot slot, Vec3 position) {
+  if (routes[slot].poly == kNoPoly) {
+    core.agents.set_position(slot, position);
+    return;
+  }
+  constexpr int kMostStretches = 64;
+  for (int stretch = 0; stretch < kMostStretches; ++stretch) {
+    if (move_agent(core.agents, routes, slot, flat(position), 0)) break;
+  }
+}
+
+void MeshNavigator::step() {
+  rebuild_tiles();
+  traffic.step();
+  planner.step();
+}
+
+void MeshNavigator::rebuild_tiles() {
+  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) {
+    if (atlas.pending_tiles(mesh) == 0) continue;
+    const Atlas::Rebuilt rebuilt = atlas.rebuild(mesh, tiles_per_step_);
+    core.count(Counter::tiles_rebuilt, rebuilt.tiles, 0);
+    core.count(Counter::tiles_pending, atlas.pending_tiles(mesh), 0);
+    if (rebuilt.tiles == 0) continue;
+    planner.atlas_changed();
+    revise_routes(mesh, rebuilt.renumbering);
+  }
+}
+
+void MeshNavigator::settings_changed() {
+  planner.atlas_changed();
+  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) revise_routes(mesh, {});
+}
+
+void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbering) {
+  core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+      if (!core.agents.alive(slot) || routes[slot].mesh != mesh) continue;
+      revise_route(core.agents, routes, slot, renumbering, planner.work_space(worker).empty_chain());
+    }
+  });
+}
+
+void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
+  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.cues, slots);
+  for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
+  for_each_in(expired.walls, slots.begin, [&](Slot slot) {
+    if (routes[slot].poly != kNoPoly) find_walls(core.agents, routes, slot);
+  });
+}
+
+void MeshNavigator::constrain(SlotRange slots, const float* target_x, const float* target_z,
+                              std::uint32_t worker) {
+  const BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(),
+                                                                         slots, target_x, target_z);
+  std::uint32_t count = 0;
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    move_agent(core.agents, routes, slot, {target_x[slot], target_z[slot]}, worker);
+    ++count;
+  });
+  core.count(Counter::slow_moves, count, worker);
+  traffic.carry(slots);
+}
+
+void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                               std::uint32_t /*worker*/) {
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const auto& [slot, to] = lines[index];
+    const Place from = routes.place_or_nearest(slot);
+    clear[index] = !from.found() || has_sight(routes.ground(slot), from, to) ? 1 : 0;
+  }
+}
+
+void MeshNavigator::pick_points(std::span<PointRequest> requests, std::uint32_t worker) {
+  for (PointRequest& request : requests) {
+    const Place from = routes.place_or_nearest(request.slot);
+    request.found = false;
+    if (!from.found()) continue;
+    Wanderer wanderer(routes.chart(request.slot), planner.work_space(worker), from, request.def);
+    const Place place = wanderer.pick(request.random);
+    request.point = place.at;
+    request.found = place.found();
+    if (wanderer.was_cut()) core.count(Counter::wanders_cut, 1, worker);
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "follow/link_traffic.hpp"
+#include "plan/planner.hpp"
+#include "throng/navigation.hpp"
+#include "world/navigator.hpp"
+
+namespace throng {
+
+/// The kernel's navigator on a navmesh, and what is behind the host's Navigation.
+class MeshNavigator final : public Navigator, public Navigation {
+ public:
+  MeshNavigator(Core& world, const NavigationDef& def);
+  /// Call it once, if the arena has not failed.
+  Status set_up();
+
+  Status check(const AgentDef& def) const override;
+  void add(Slot slot, const AgentDef& def) override;
+  void remove(Slot slot) override;
+  Status teleport(Slot slot, Vec3 position) override;
+  void write_position(Slot slot, Vec3 position) override;
+
+  void step() override;
+  void follow(SlotRange slots, std::uint32_t worker) override;
+  void constrain(SlotRange slots, const float* target_x, const float* target_z,
+                 std::uint32_t worker) override;
+  void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                  std::uint32_t worker) override;
+  void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
+  bool has_mesh() const override { return true; }
+
+  void save(Writer& writer) const override;
+  Status load(const Container& file, LoadReport& report) override;
+  std::uint64_t fingerprint() const override { return atlas.fingerprint(); }
+  std::size_t rollback_size() const override { return atlas.rollback_size(); }
+  void take_rollback(std::span<std::byte> image) const override { atlas.take_rollback(image); }
+  void restore_rollback(std::span<const std::byte> image) override;
+  std::size_t bytes_outside_arena() const override { return atlas.bytes_outside_arena(); }
+
+  /// Brings the searches and routes into line after filters, areas or links have changed.
+  void settings_changed();
+
+  Core& core;
+  Atlas atlas;
+  Routes routes;
+  Planner planner;
+  LinkTraffic traffic;
+
+ private:
+  Result<Place> ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const;
+  void rebuild_tiles();
+  void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);
+  Status load_routes(Reader& reader);
+  void place_again();
+
+  std::uint32_t tiles_per_step_;
+};
+
+}  // namespace throng

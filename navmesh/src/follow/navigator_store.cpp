@@ -1,0 +1,161 @@
+// The navigator in save files and rollback images.
+#include <vector>
+
+#include "base/try.hpp"
+#include "follow/mesh_navigator.hpp"
+
+namespace throng {
+namespace {
+
+/// Calls visit for each plain field, in the order of the save file.
+template <typename AnyRoute, typename Visit>
+void for_each_field(AnyRoute& route, const Visit& visit) {
+  const auto each = [&](auto&... fields) { (visit(fields), ...); };
+  each(route.poly, route.end.at, route.end.poly, route.goal, route.drift, route.hop, route.banned,
+       route.ticket, route.triangle, route.mesh, route.ending, route.answer);
+}
+
+/// Whether a polygon is near enough to hold a point that the file says it does.
+bool holds(const GroundMap& ground, const Place& place) {
+  return ground.mesh().contains(place.poly) && in_range(place.at) &&
+         length(closest_in_polygon(ground, place.poly, flat(place.at)) - flat(place.at)) <= 1;
+}
+
+bool is_sound(const MeshNavigator& navigator, Slot slot) {
+  const Route& route = navigator.routes[slot];
+  const Need need = navigator.routes.needs[slot];
+  const LinkStage stage = navigator.routes.link_stages[slot];
+  if (route.mesh >= navigator.atlas.meshes().size() || route.ending > Ending::link ||
+      route.answer > RouteStatus::partial || stage > LinkStage::crossing || !in_range(route.goal) ||
+      !in_range(route.end.at) || !(route.drift >= 0) || need > Need::in_slot || static_cast<int>(need) == 3) {
+    return false;
+  }
+  const GroundMap& ground = navigator.routes.ground(slot);
+  const bool has_link = navigator.atlas.has_link(link_of(route.hop));
+  const bool queues = stage != LinkStage::none && stage != LinkStage::crossing;
+  if ((stage != LinkStage::none || route.ending == Ending::link) && !has_link) return false;
+  if (queues && route.ending != Ending::link) return false;
+  if (route.poly == kNoPoly) return route.ending == Ending::none && need <= Need::quick_search;
+  return stage != LinkStage::crossing && holds(ground, navigator.routes.place(slot)) &&
+         (route.ending == Ending::none || holds(ground, route.end));
+}
+
+bool is_chain(const GroundMap& ground, std::span<const PolyId> chain) {
+  for (std::size_t index = 1; index < chain.size(); ++index) {
+    if (ground.gate(chain[index - 1], chain[index]) == nullptr) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void MeshNavigator::save(Writer& writer) const {
+  const AgentTable& agents = core.agents;
+  writer.section("NAVI");
+  writer.put(atlas.fingerprint());
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) writer.put(routes[slot].filter);
+  atlas.save(writer);
+
+  writer.section("NAVR");
+  Cues cues = routes.cues;
+  cues.for_each([&](std::span<float> column) { writer.put_all(column.first(agents.slot_count())); });
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    const Route& route = routes[slot];
+    for_each_field(route, [&](auto field) { writer.put(field); });
+    writer.put_flag(route.end_in_sight);
+    writer.put(routes.needs[slot]);
+    writer.put(routes.link_stages[slot]);
+    writer.put(route.corridor.length);
+    routes.corridors.walk(route.corridor, [&](PolyId poly) {
+      writer.put(poly);
+      return true;
+    });
+  }
+  planner.save(writer);
+}
+
+Status MeshNavigator::load(const Container& file, LoadReport& report) {
+  AgentTable& agents = core.agents;
+  routes.forget_all();
+  planner.reset();
+  const bool had_mesh = file.has("NAVI");
+  Reader reader = file.section("NAVI");
+  const bool same_level = had_mesh && reader.get<std::uint64_t>() == atlas.fingerprint();
+  if (had_mesh) {
+    THRONG_TRY(atlas.load(file, same_level));
+    THRONG_TRY(planner.fit_atlas());
+    for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+      const auto filter = reader.get<AreaFilterId>();
+      reader.require(atlas.check(filter).ok(), "an agent's area filter is missing");
+      if (agents.alive(slot)) routes[slot].filter = filter;
+    }
+    THRONG_TRY(reader.status());
+  }
+  if (!same_level) {
+    report.level_changed = true;
+    place_again();
+    return {};
+  }
+  reader = file.section("NAVR");
+  THRONG_TRY(load_routes(reader));
+  return planner.load(reader);
+}
+
+Status MeshNavigator::load_routes(Reader& reader) {
+  const AgentTable& agents = core.agents;
+  routes.cues.for_each([&](std::span<float> column) {
+    reader.get_all(column.first(agents.slot_count()));
+    for (const float value : column)
+      reader.require(std::abs(value) <= 1e30F, "an agent's guidance is out of range");
+  });
+  std::vector<PolyId> chain;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) {
+      routes.cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+      continue;
+    }
+    Route& route = routes[slot];
+    for_each_field(route, [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
+    route.end_in_sight = reader.get_flag();
+    routes.needs[slot] = reader.get<Need>();
+    routes.link_stages[slot] = reader.get<LinkStage>();
+    chain.assign(std::size_t{1} + reader.get_count(sizeof(PolyId)), route.poly);
+    reader.get_all(std::span(chain).subspan(1));
+    if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;
+    routes.cache_outline(slot);
+    if (route.ending == Ending::none) continue;
+    if (!reader.require(is_chain(routes.ground(slot), chain) && chain.back() == route.end.poly,
+                        "a corridor is broken"))
+      break;
+    routes.set_corridor(slot, chain, route.end, route.ending);
+  }
+  return reader.status();
+}
+
+void MeshNavigator::place_again() {
+  AgentTable& agents = core.agents;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    routes[slot].mesh = atlas.mesh_for(agents.radius[slot]);
+    routes.drop(slot);
+    if (agents.mover[slot] == Mover::host) {
+      routes.put(slot, {agents.position(slot)});
+    } else {
+      routes.put_near(slot, agents.position(slot));
+    }
+    if (agents.order[slot] != Order::move) continue;
+    agents.route[slot] = RouteStatus::pending;
+    agents.status[slot] = AgentStatus::waiting_for_path;
+    routes.ask(slot);
+  }
+}
+
+void MeshNavigator::restore_rollback(std::span<const std::byte> image) {
+  atlas.restore_rollback(image);
+  // Without the memory, searches that do not fit stay pending, and the planner asks again.
+  static_cast<void>(planner.fit_atlas());
+  for (Slot slot = 0; slot < core.agents.capacity; ++slot) routes.cache_outline(slot);
+}
+
+}  // namespace throng

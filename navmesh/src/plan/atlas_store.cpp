@@ -1,0 +1,139 @@
+// The atlas in save files and rollback images.
+#include <utility>
+
+#include "base/try.hpp"
+#include "plan/atlas.hpp"
+
+namespace throng {
+namespace {
+
+Status needs_more(const char* what, std::uint32_t needed) {
+  return Status::error(StatusCode::capacity, "the save file has %u %s: raise NavigationDef::max_%s", needed,
+                       what, what);
+}
+
+}  // namespace
+
+void Atlas::save_settings(Writer& writer) const {
+  writer.put(closed_areas());
+  writer.put(tally_[0].filter_count);
+  for (const AreaFilter& filter : filters_.first(tally_[0].filter_count)) {
+    writer.put(filter.allowed);
+    writer.put_all(std::span<const float>(filter.costs));
+  }
+  writer.put(link_end());
+  for (const auto& [def, generation, used] : links_.first(link_end())) {
+    writer.put(generation);
+    writer.put_flag(used);
+    writer.put(def.start);
+    writer.put(def.end);
+    writer.put_flag(def.two_way);
+    writer.put_flag(def.host_run);
+    writer.put(def.area);
+    writer.put(def.extra_cost);
+    writer.put(def.capacity);
+    writer.put(def.max_radius);
+  }
+}
+
+Status Atlas::load_settings(Reader& reader) {
+  Tally& tally = tally_[0];
+  tally.closed_areas = reader.get<std::uint64_t>();
+  const std::uint32_t filter_count = reader.get_count(sizeof(AreaFilter::costs));
+  if (!reader.require(filter_count > 0, "the standard area filter is missing")) return reader.status();
+  if (filter_count > filters_.size()) return needs_more("filters", filter_count);
+  // Filters that the game has added since the file was written stay.
+  tally.filter_count = std::max(tally.filter_count, filter_count);
+  for (AreaFilter& filter : filters_.first(filter_count)) {
+    filter.allowed = reader.get<std::uint64_t>();
+    reader.get_all(std::span<float>(filter.costs));
+    reader.require(validate(filter).ok(), "an area filter is out of range");
+  }
+
+  const std::uint32_t link_count = reader.get_count(1);
+  if (link_count > links_.size()) return needs_more("links", link_count);
+  tally.link_end = link_count;
+  std::fill(links_.begin(), links_.end(), Link{});
+  for (auto& [def, generation, used] : links_.first(link_count)) {
+    generation = reader.get<std::uint32_t>();
+    used = reader.get_flag();
+    def = {reader.get<Vec3>(),         reader.get<Vec3>(),  reader.get_flag(),           reader.get_flag(),
+           reader.get<std::uint8_t>(), reader.get<float>(), reader.get<std::uint32_t>(), reader.get<float>()};
+    reader.require(generation != 0 && validate(def).ok(), "a link is out of range");
+  }
+  return reader.status();
+}
+
+void Atlas::save(Writer& writer) const {
+  writer.section("NAVA");
+  save_settings(writer);
+  writer.put(tally_[0].obstacle_end);
+  writer.put_all(obstacle_generations_.first(tally_[0].obstacle_end));
+  for (const Level& level : levels_) level.carved.save(writer);
+}
+
+Status Atlas::load_obstacles(Reader& reader, bool same_level) {
+  Tally& tally = tally_[0];
+  const std::uint32_t count = reader.get_count(sizeof(std::uint32_t));
+  if (count > obstacle_generations_.size()) return needs_more("obstacles", count);
+  tally.obstacle_end = count;
+  std::fill(obstacle_generations_.begin(), obstacle_generations_.end(), 0);
+  reader.get_all(obstacle_generations_.first(count));
+  THRONG_TRY(reader.status());
+
+  // Every mesh has the same obstacles, so on another level each takes those of the file's first.
+  const Reader first = reader;
+  for (Level& level : levels_) {
+    if (!same_level) reader = first;
+    const Result<TileChanges> changes = level.carved.load(reader, jobs_, !same_level);
+    THRONG_TRY(changes.status());
+    if (changes->empty()) continue;
+    take_changes(level, *changes);
+    charted_hash_ = 0;
+  }
+
+  tally.obstacle_count = 0;
+  for (std::uint32_t index = 0; index < obstacle_generations_.size(); ++index) {
+    const bool used = levels_[0].carved.has_obstacle(index);
+    tally.obstacle_count += used ? 1 : 0;
+    reader.require(!used || obstacle_generations_[index] != 0, "an obstacle has no handle");
+    for (const Level& level : levels_) {
+      reader.require(level.carved.has_obstacle(index) == used, "the meshes have different obstacles");
+    }
+  }
+  return reader.status();
+}
+
+Status Atlas::load(const Container& file, bool same_level) {
+  Reader reader = file.section("NAVA");
+  THRONG_TRY(load_settings(reader));
+  THRONG_TRY(load_obstacles(reader, same_level));
+  settings_changed();
+  return {};
+}
+
+std::size_t Atlas::rollback_size() const {
+  std::size_t size = 0;
+  for (const Level& level : levels_) size += level.carved.rollback_size();
+  return size;
+}
+
+void Atlas::take_rollback(std::span<std::byte> image) const {
+  for (const Level& level : levels_) {
+    level.carved.take_rollback(image);
+    image = image.subspan(level.carved.rollback_size());
+  }
+}
+
+void Atlas::restore_rollback(std::span<const std::byte> image) {
+  const bool other_settings =
+      std::exchange(charted_hash_, tally_[0].settings_hash) != tally_[0].settings_hash;
+  for (Level& level : levels_) {
+    const TileChanges changes = level.carved.restore_rollback(image, jobs_);
+    if (!changes.empty()) take_changes(level, changes);
+    if (!changes.empty() || other_settings) draw_charts(level);
+  }
+  count_bytes();
+}
+
+}  // namespace throng

@@ -1,0 +1,154 @@
+#include "plan/routes.hpp"
+
+namespace throng {
+namespace {
+
+/// Stands in for no polygon.
+constexpr Outline kNowhere{{}, 0, 1, {}};
+
+}  // namespace
+
+Routes::Routes(Core& core, const Atlas& atlas, const NavigationDef& def)
+    : corridors(core.arena, core.agents.max_agents, def.corridor_polygons, atlas.ground(0).poly_count()),
+      needs(core.arena.state<Need>(core.agents.capacity)),
+      link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
+      outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
+      core_(core),
+      agents_(core.agents),
+      atlas_(atlas),
+      routes_(core.arena.state<Route>(core.agents.capacity)) {
+  cues.for_each([&](std::span<float>& column) { column = core.arena.state<float>(core.agents.capacity); });
+  forget_all();
+}
+
+void Routes::forget_all() {
+  const auto fill = [](auto column, const auto& value) { std::fill(column.begin(), column.end(), value); };
+  corridors.reset();
+  fill(needs, Need::none);
+  fill(link_stages, LinkStage::none);
+  fill(outlines, &kNowhere);
+  fill(routes_, Route{});
+  cues.for_each([&](std::span<float> column) { fill(column, 0.0F); });
+}
+
+Place Routes::place_or_nearest(Slot slot) const {
+  if (routes_[slot].poly != kNoPoly) return place(slot);
+  const float distance = atlas_.placing_distance();
+  return nearest_place(ground(slot), agents_.position(slot), {distance, distance});
+}
+
+void Routes::put(Slot slot, const Place& place) {
+  agents_.set_position(slot, place.at);
+  routes_[slot].poly = place.poly;
+  routes_[slot].triangle = 0;
+  cache_outline(slot);
+  if (place.found()) {
+    expire_walls(slot);
+  } else {
+    clear_walls(slot);
+  }
+}
+
+void Routes::put_near(Slot slot, Vec3 point) {
+  const GroundMap& on = ground(slot);
+  const Access access = chart(slot).access();
+  // Whoever stood in a closed area stays there.
+  Place place = nearest_place(on, point, {on.mesh().cell, on.mesh().climb + on.mesh().cell});
+  for (float reach = 2; !place.found() && reach < 100; reach *= 3) {
+    place = nearest_place(on, point, {reach, on.mesh().agent_height / 2}, access);
+  }
+  if (!place.found()) place = nearest_place_anywhere(on, point, [](PolyId /*poly*/) { return true; });
+  put(slot, place.found() ? place : Place{point});
+}
+
+void Routes::cache_outline(Slot slot) {
+  const PolyId poly = routes_[slot].poly;
+  outlines[slot] = poly != kNoPoly ? &ground(slot).outline(poly) : &kNowhere;
+}
+
+bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {
+  Route& route = routes_[slot];
+  corridors.pop(slot, route.corridor, route.corridor.length);
+  const std::uint32_t room = corridors.room(slot, route.corridor);
+  if (chain.size() - 1 > room) {
+    constexpr std::uint32_t kRoomForPushes = 4;
+    cut_corridor(slot, chain.first(room + 1 - kRoomForPushes));
+    return false;
+  }
+  corridors.push(slot, route.corridor, chain.subspan(1));
+  route.end = end;
+  route.ending = ending;
+  return true;
+}
+
+void Routes::cut_corridor(Slot slot, std::span<const PolyId> chain) {
+  leave_link_queue(slot);
+  set_corridor(slot, chain, {ground(slot).outline(chain.back()).middle(), chain.back()}, Ending::cut);
+  expire_aim(slot);
+}
+
+void Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain,
+                           std::uint32_t worker) {
+  Corridor& corridor = routes_[slot].corridor;
+  corridors.pop(slot, corridor, count);
+  if (corridor.length + chain.size() - 1 <= corridors.room(slot, corridor)) {
+    corridors.push(slot, corridor, chain.subspan(1));
+    return;
+  }
+  PolyId room[128];
+  PolyList kept(room);
+  kept.replace(0, 0, chain);
+  kept.resize(kept.size() + corridors.read(corridor, kept.spare()));
+  cut_corridor(slot, kept.all());
+  core_.count(Counter::corridors_cut, 1, worker);
+}
+
+bool Routes::read_chain(Slot slot, std::uint32_t count, PolyList& chain) const {
+  const Route& route = routes_[slot];
+  chain.step_to(route.poly);
+  const std::uint32_t read =
+      corridors.read(route.corridor, chain.spare().first(std::min<std::size_t>(count, chain.spare().size())));
+  chain.resize(1 + read);
+  return read == route.corridor.length;
+}
+
+void Routes::drop(Slot slot) {
+  Route& route = routes_[slot];
+  corridors.pop(slot, route.corridor, route.corridor.length);
+  route.end = {};
+  route.ending = Ending::none;
+  route.answer = RouteStatus::none;
+  needs[slot] = Need::none;
+  leave_link_queue(slot);
+  clear_aim(slot);
+}
+
+void Routes::leave_link_queue(Slot slot) {
+  if (link_stages[slot] == LinkStage::crossing) return;
+  link_stages[slot] = LinkStage::none;
+  agents_.link_use[slot] = LinkUse::none;
+  routes_[slot].hop = kNoHop;
+}
+
+void Routes::clear_aim(Slot slot) {
+  agents_.guided[slot] = 0;
+  routes_[slot].end_in_sight = false;
+  cues.left_x[slot] = cues.left_z[slot] = cues.right_x[slot] = cues.right_z[slot] = 0;
+  cues.aim_radius_squared[slot] = 0;
+}
+
+void Routes::clear_walls(Slot slot) {
+  for (const WallColumns& wall : agents_.walls)
+    wall.from_x[slot] = wall.from_z[slot] = wall.to_x[slot] = wall.to_z[slot] = 0;
+  cues.wall_slack_squared[slot] = 1e30F;
+}
+
+void Routes::reset(Slot slot) {
+  link_stages[slot] = LinkStage::none;
+  drop(slot);
+  routes_[slot] = {};
+  cache_outline(slot);
+  cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+}
+
+}  // namespace throng

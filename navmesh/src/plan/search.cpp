@@ -1,0 +1,278 @@
+#include "plan/search.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "base/try.hpp"
+
+namespace throng {
+namespace {
+
+/// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
+constexpr float kGreed = 1.05F;
+constexpr float kUnreached = 1e30F;
+
+}  // namespace
+
+Status Search::resize(Arena& arena, SearchSize size) {
+  if (size.nodes > nodes_.size() || size.polys > visits_.size()) {
+    // Once it has had to grow, it likely will again.
+    const std::size_t nodes = std::max<std::size_t>(size.nodes, nodes_.size() * 9 / 8);
+    const std::size_t polys = std::max<std::size_t>(size.polys, visits_.size() * 9 / 8);
+    const std::uint64_t mark = arena.mark();
+    const auto new_nodes = arena.scratch<Node>(nodes);
+    const auto new_heap = arena.scratch<HeapKey>(nodes + nodes / 8 + 2);
+    const auto new_visits = arena.scratch<Visit>(polys);
+    const auto new_buckets = arena.scratch<std::uint32_t>(std::bit_ceil(2 * polys));
+    const auto new_chain = arena.scratch<PolyId>(polys + kSparePolys);
+    THRONG_TRY(arena.settle(mark));
+    const auto replace = [&](auto& old, auto fresh) {
+      arena.release(old.data());
+      old = fresh;
+    };
+    replace(nodes_, new_nodes);
+    replace(heap_, new_heap);
+    replace(visits_, new_visits);
+    replace(buckets_, new_buckets);
+    replace(chain_, new_chain);
+    visit_count_ = 0;
+  }
+  limit_ = size;
+  return {};
+}
+
+void Search::clear(const Chart& chart) {
+  for (const Visit& visit : visits_.first(visit_count_)) buckets_[visit.bucket] = 0;
+  chart_ = &chart;
+  visit_count_ = heap_size_ = work_ = 0;
+  node_count_ = kRoot + 1;
+  target_ = {};
+}
+
+void Search::begin(const Chart& chart, const Place& end, HopId banned) {
+  clear(chart);
+  root_ = end;
+  banned_ = banned;
+  outward_ = false;
+  weight_ = kGreed * chart.least_cost();
+  most_cost_ = kUnreached;
+  nodes_[kRoot] = {};
+  push(kRoot, 0);
+}
+
+void Search::seek(const Place& start) {
+  target_ = start;
+  target_marks_ = marks_at(chart_->ground(), start);
+  nodes_[kFinish] = {kUnreached, 0, 0, 0};
+  work_ += 1 + chart_->ground().spots(start.poly).size() / 8;
+  if (visit_count_ == 0) return;
+  work_ += heap_size_ / 4;
+  rebuild_heap();
+  const std::uint32_t known = buckets_[bucket_of(start.poly)];
+  if (known != 0) reach_finish(way_to(known - 1, start.at));
+}
+
+Search::Outcome Search::run(std::uint32_t most_work) {
+  while (heap_size_ > 0) {
+    if (work_ >= most_work) return Outcome::paused;
+    const HeapKey key = heap_pop(heap_.data(), heap_size_--);
+    const NodeId node = item_of(key);
+    if (node == kFinish) return Outcome::found;
+    if (cost_of(key) > most_cost_) break;
+    if (!std::signbit(nodes_[node].cost) && !expand(node)) return Outcome::out_of_room;
+  }
+  return Outcome::exhausted;
+}
+
+bool Search::flood(const Chart& chart, const Place& start, float most_cost) {
+  begin(chart, start);
+  outward_ = true;
+  most_cost_ = most_cost;
+  return run() != Outcome::out_of_room;
+}
+
+bool Search::spread(const Chart& chart, PolyId start, std::uint32_t depth) {
+  clear(chart);
+  enter(start, false);
+  for (std::uint32_t next = 0; depth > 0 && next < visit_count_; --depth) {
+    for (const std::uint32_t ring_end = visit_count_; next < ring_end; ++next) {
+      const PolyId poly = visits_[next].poly;
+      for (const Gate& gate : chart.ground().gates(poly)) {
+        if (chart.access().passes(chart.ground(), poly, gate.to) && enter(gate.to, false) == nullptr)
+          return false;
+      }
+    }
+  }
+  return true;
+}
+
+inline std::uint32_t Search::bucket_of(PolyId poly) const {
+  const auto mask = static_cast<std::uint32_t>(buckets_.size() - 1);
+  auto bucket = static_cast<std::uint32_t>(poly * 0x9E3779B97F4A7C15ULL >> 40) & mask;
+  while (buckets_[bucket] != 0 && visits_[buckets_[bucket] - 1].poly != poly) bucket = (bucket + 1) & mask;
+  return bucket;
+}
+
+inline Search::Visit* Search::enter(PolyId poly, bool with_nodes) {
+  const std::uint32_t bucket = bucket_of(poly);
+  if (buckets_[bucket] != 0) return &visits_[buckets_[bucket] - 1];
+  const std::span<const GateSpot> spots = chart_->ground().spots(poly);
+  const std::size_t nodes = with_nodes ? spots.size() + chart_->hops_into(poly).size() : 0;
+  if (visit_count_ == limit_.polys || node_count_ + nodes > limit_.nodes) return nullptr;
+  visits_[visit_count_] = {
+      spots.data(), poly, node_count_, static_cast<std::uint32_t>(spots.size()), 0, {}, kUnreached,
+      bucket,       0};
+  std::fill_n(nodes_.data() + node_count_, nodes, Node{kUnreached, 0, visit_count_, 0});
+  node_count_ += nodes;
+  buckets_[bucket] = visit_count_ + 1;
+  return &visits_[visit_count_++];
+}
+
+inline const Hop* Search::hop_of(NodeId node) const {
+  const Visit& visit = visits_[nodes_[node].visit];
+  const std::uint32_t index = node - visit.first_node;
+  return index < visit.spot_count ? nullptr : &chart_->hops_into(visit.poly)[index - visit.spot_count];
+}
+
+inline GateSpot Search::spot_of(NodeId node) const {
+  if (node == kRoot) return {root_.at, root_.poly};
+  if (const Hop* hop = hop_of(node)) return {hop->entry.at, hop->entry.poly};
+  const Visit& visit = visits_[nodes_[node].visit];
+  return visit.spots[node - visit.first_node];
+}
+
+inline float Search::estimate(Vec3 at, const Marks& marks) const {
+  if (outward_) return 0;
+  // Whole numbers, so whichever vector instructions the compiler picks give the same result.
+  const Marks& savings = chart_->link_savings();
+  std::int16_t bound = 0;
+#pragma GCC unroll 1
+  for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
+    const auto ahead = static_cast<std::int16_t>(marks.to[mark] - target_marks_.to[mark]);
+    const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));
+    bound = std::max(bound, static_cast<std::int16_t>(apart - savings.to[mark]));
+  }
+  return weight_ * std::max(bound * chart_->ground().mark_unit(), length(target_.at - at));
+}
+
+float Search::estimate(NodeId node) const {
+  if (const Hop* hop = hop_of(node)) return estimate(hop->entry.at, hop->entry_marks);
+  const Visit& visit = visits_[nodes_[node].visit];
+  const std::uint32_t index = node - visit.first_node;
+  return estimate(visit.spots[index].at, chart_->ground().marks(visit.poly)[index]);
+}
+
+inline void Search::push(NodeId node, float total) {
+  // A node that gets cheaper is pushed again, so the heap can fill with stale keys.
+  if (heap_size_ == heap_.size()) rebuild_heap();
+  heap_push(heap_.data(), heap_size_++, heap_key(total, node));
+}
+
+void Search::rebuild_heap() {
+  const std::span<HeapKey> keys = heap_.first(heap_size_);
+  heap_size_ = 0;
+  constexpr NodeId kKept = 0xFFFFFFFF;  // An open node is in no list of entries, so the field is free.
+  for (const HeapKey key : keys) {
+    const NodeId id = item_of(key);
+    Node& node = nodes_[id];
+    if (std::signbit(node.cost) || node.cost == kUnreached || node.next_entry == kKept) continue;
+    node.next_entry = kKept;
+    heap_push(heap_.data(), heap_size_++, heap_key(node.cost + (id == kFinish ? 0 : estimate(id)), id));
+  }
+  for (const HeapKey key : heap_.first(heap_size_)) nodes_[item_of(key)].next_entry = 0;
+}
+
+void Search::reach_finish(Way way) {
+  if (way.cost >= nodes_[kFinish].cost) return;
+  nodes_[kFinish] = {way.cost, way.node, 0, 0};
+  push(kFinish, way.cost);
+}
+
+inline bool Search::expand(NodeId node) {
+  const GroundMap& ground = chart_->ground();
+  const float cost = nodes_[node].cost;
+  nodes_[node].cost = -cost;
+  const GateSpot spot = spot_of(node);
+  ++work_;
+
+  PolyId behind = kNoPoly;
+  if (node != kRoot && hop_of(node) == nullptr) {
+    behind = visits_[nodes_[node].visit].poly;
+    const Access access = chart_->access();
+    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind)))
+      return true;
+  }
+  Visit* visit = enter(spot.to, true);
+  if (visit == nullptr) return false;
+
+  // A polygon is convex: a way in that could have come straight from an earlier one adds nothing.
+  const float rate = chart_->cost(spot.to);
+  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost * 1.0001F) return true;
+  if (cost < visit->cheapest_cost) {
+    visit->cheapest_cost = cost;
+    visit->cheapest_at = spot.at;
+  }
+  nodes_[node].next_entry = visit->last_entry;
+  visit->last_entry = node;
+
+  if (spot.to == target_.poly) reach_finish({node, cost + rate * length(target_.at - spot.at)});
+  relax(*visit, node, spot.at, cost, behind);
+  return true;
+}
+
+inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind) {
+  const float rate = chart_->cost(visit.poly);
+  const auto offer = [&](NodeId id, float total, Vec3 point, const Marks& marks) {
+    if (total >= nodes_[id].cost) return;
+    nodes_[id].cost = total;
+    nodes_[id].parent = from;
+    push(id, total + estimate(point, marks));
+  };
+  const Marks* marks = chart_->ground().marks(visit.poly);
+  for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
+    const GateSpot& spot = visit.spots[index];
+    if (spot.to != behind)
+      offer(visit.first_node + index, cost + rate * length(spot.at - at), spot.at, marks[index]);
+  }
+  work_ += visit.spot_count / 4;
+  if (outward_) return;
+  NodeId id = visit.first_node + visit.spot_count;
+  for (const Hop& hop : chart_->hops_into(visit.poly)) {
+    const float toll = hop.id == banned_ ? kUnreached : hop.cost;
+    offer(id++, cost + rate * length(hop.exit.at - at) + toll, hop.entry.at, hop.entry_marks);
+  }
+}
+
+Search::Way Search::way_to(std::uint32_t index, Vec3 point) const {
+  const float rate = chart_->cost(visits_[index].poly);
+  Way best{0, kUnreached};
+  for (NodeId node = visits_[index].last_entry; node != 0; node = nodes_[node].next_entry) {
+    const float cost = rate * length(point - spot_of(node).at) - nodes_[node].cost;
+    if (cost < best.cost) best = {node, cost};
+  }
+  return best;
+}
+
+Search::Leg Search::trace(NodeId node, PolyList& chain) const {
+  for (; node != kRoot; node = nodes_[node].parent) {
+    if (const Hop* hop = hop_of(node)) return {hop, nodes_[node].parent};
+    if (!chain.step_to(visits_[nodes_[node].visit].poly)) return {.whole = false};
+  }
+  return {};
+}
+
+bool trace_straight(const Chart& chart, const Place& start, const Place& end, PolyList& chain) {
+  chain.step_to(start.poly);
+  bool cheapest = chart.is_cheapest(start.poly);
+  if (cheapest && start.poly != end.poly) {
+    cast_ray(chart.ground(), chart.access(), start.poly, flat(start.at), flat(end.at), [&](const Gate& gate) {
+      cheapest = chart.is_cheapest(gate.to);
+      return cheapest && chain.step_to(gate.to) && gate.to != end.poly;
+    });
+  }
+  if (cheapest && chain.back() == end.poly) return true;
+  chain.resize(0);
+  return false;
+}
+
+}  // namespace throng

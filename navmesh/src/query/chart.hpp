@@ -1,0 +1,118 @@
+// The ground as one filter sees it: what is open, what it costs, and where links lead.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "query/regions.hpp"
+#include "throng/navigation.hpp"
+
+namespace throng {
+
+/// A link taken one way: twice its index, and 1 more from its end to its start.
+using HopId = std::uint32_t;
+inline constexpr HopId kNoHop = 0xFFFFFFFF;
+
+constexpr HopId hop_id(std::uint32_t link, bool backwards) { return link * 2 + (backwards ? 1 : 0); }
+constexpr std::uint32_t link_of(HopId hop) { return hop / 2; }
+constexpr HopId opposite(HopId hop) { return hop ^ 1; }
+
+/// A link with its ends on one mesh. An end that has no ground there is not found().
+struct PlacedLink {
+  Place ends[2];
+  std::uint32_t index = 0;
+  LinkDef def;
+};
+
+/// Each end goes onto the baked ground within `distance`, and counts only while `current` has that ground.
+PlacedLink place_link(const GroundMap& baked, const GroundMap& current, std::uint32_t index,
+                      const LinkDef& def, float distance);
+LinkDef link_def(const MeshLink& link);
+
+struct Hop {
+  Marks entry_marks;
+  Place entry, exit;
+  float cost;
+  HopId id;
+};
+
+/// Where a route to a goal ends, and whether that counts as getting there.
+struct Destination {
+  Place place;
+  RouteStatus status = RouteStatus::unreachable;
+};
+
+Status validate(const AreaFilter& filter);
+/// The off_ground failure for a point that `what` names.
+Status no_ground(const char* what, Vec3 point, float distance);
+
+/// What to use with `allowed`: areas that the ground lacks count as open, to keep to the fast paths.
+inline Access access_for(const GroundMap& ground, std::uint64_t allowed) {
+  return {allowed | ~ground.areas()};
+}
+
+class Chart {
+ public:
+  /// `regions` are for access_for(ground, filter.allowed). The ground must outlive the chart.
+  Chart(const GroundMap& ground, std::shared_ptr<const Regions> regions, const AreaFilter& filter,
+        std::span<const PlacedLink> links);
+
+  const GroundMap& ground() const { return *ground_; }
+  Access access() const { return access_; }
+  const Regions& regions() const { return *regions_; }
+  const Reach& reach() const { return reach_; }
+  std::uint32_t region(PolyId poly) const { return regions_->of(*ground_, poly); }
+
+  /// Of a metre.
+  float cost(PolyId poly) const { return costs_[ground_->cell(poly).area]; }
+  float least_cost() const { return least_cost_; }
+  bool has_even_costs() const { return even_costs_; }
+  /// Whether no way through the polygon is dearer than another of the same length.
+  bool is_cheapest(PolyId poly) const { return even_costs_ || cost(poly) <= least_cost_; }
+
+  std::span<const Hop> hops_into(PolyId poly) const {
+    return hops_.empty() ? std::span<const Hop>() : find_hops(poly);
+  }
+  /// Null if this chart lacks it.
+  const Hop* hop(HopId id) const;
+  std::uint32_t hop_count() const { return static_cast<std::uint32_t>(hops_.size()); }
+  /// The most that links can save on the way to each landmark. Bounds are lowered by it to stay valid.
+  const Marks& link_savings() const { return link_savings_; }
+
+  /// A goal is reached from ground within `tolerance` of it sideways, or the mesh's margin if that is more.
+  Destination destination(PolyId from, Vec3 goal, float tolerance, bool accept_nearest) const;
+  /// Whether `to` is open and can be reached from the region.
+  bool leads_to(std::uint32_t from_region, PolyId to) const {
+    return reach_.leads(from_region, region(to)) && access_.allows(*ground_, to);
+  }
+
+  std::size_t bytes() const;
+
+ private:
+  std::span<const Hop> find_hops(PolyId poly) const;
+  void add_link(const PlacedLink& link, std::vector<Passage>& passages);
+
+  Marks link_savings_{};
+  const GroundMap* ground_;
+  std::shared_ptr<const Regions> regions_;
+  Reach reach_;
+  Access access_;
+  std::array<float, kAreaCount> costs_;
+  float least_cost_ = 0;
+  bool even_costs_ = true;
+  std::vector<Hop> hops_;  ///< By exit polygon, then id.
+};
+
+/// The nearest open ground within `distance`, or failing that the nearest closed ground.
+Place place_for(const Chart& chart, Vec3 point, float distance);
+
+/// How far from its goal a route may end and be complete.
+inline Extent goal_extent(const Mesh& mesh, float tolerance) {
+  return {std::max(tolerance, edge_margin(mesh)), mesh.agent_height};
+}
+
+/// The marks of a point, by way of the spots of its polygon.
+Marks marks_at(const GroundMap& ground, const Place& place);
+
+}  // namespace throng

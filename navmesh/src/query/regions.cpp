@@ -1,0 +1,116 @@
+#include "query/regions.hpp"
+
+#include <numeric>
+
+namespace throng {
+namespace {
+
+constexpr std::uint32_t kNoRegion = 0xFFFFFFFF;
+
+std::vector<std::uint32_t> group_regions(std::uint32_t count, std::span<const Passage> passages) {
+  std::vector<std::uint32_t> group(count);
+  std::iota(group.begin(), group.end(), 0);
+  const auto root = [&](std::uint32_t region) {
+    while (group[region] != region) region = group[region] = group[group[region]];
+    return region;
+  };
+  for (const Passage& passage : passages) {
+    const std::uint32_t from = root(passage.from);
+    const std::uint32_t to = root(passage.to);
+    if (passage.two_way) group[std::max(from, to)] = std::min(from, to);
+  }
+  for (std::uint32_t region = 0; region < count; ++region) group[region] = root(region);
+  return group;
+}
+
+}  // namespace
+
+Regions::Regions(const GroundMap& ground, Access access)
+    : region_of_(ground.poly_count(), kNoRegion), starts_{0} {
+  polys_.reserve(ground.poly_count());
+  ground.for_each_poly([&](PolyId poly) {
+    if (of(ground, poly) == kNoRegion) flood(ground, access, poly);
+  });
+
+  size_before_.reserve(polys_.size() + 1);
+  size_before_.push_back(0);
+  for (const PolyId poly : polys_) {
+    const bool open = access.allows(ground, poly);
+    size_before_.push_back(size_before_.back() + (open ? ground.cell(poly).size : 0));
+    if (open) continue;
+    for (const Gate& gate : ground.gates(poly)) {
+      if (access.allows(ground, gate.to)) exits_.push_back({of(ground, poly), of(ground, gate.to), false});
+    }
+  }
+  for (std::uint32_t region = 1; region < count(); ++region) {
+    if (size(region) > size(largest_)) largest_ = region;
+  }
+}
+
+void Regions::flood(const GroundMap& ground, Access access, PolyId seed) {
+  const std::uint32_t region = count();
+  region_of_[ground.number(seed)] = region;
+  polys_.push_back(seed);
+  for (std::size_t next = starts_.back(); next < polys_.size(); ++next) {
+    const PolyId poly = polys_[next];
+    for (const Gate& gate : ground.gates(poly)) {
+      std::uint32_t& beyond = region_of_[ground.number(gate.to)];
+      if (beyond != kNoRegion || !access.passes(ground, poly, gate.to) ||
+          !access.passes(ground, gate.to, poly)) {
+        continue;
+      }
+      beyond = region;
+      polys_.push_back(gate.to);
+    }
+  }
+  starts_.push_back(polys_.size());
+}
+
+PolyId Regions::poly_between(std::uint32_t first, std::uint32_t last, double share) const {
+  const double size = size_before_[first] + (size_before_[last] - size_before_[first]) * share;
+  const auto after = std::upper_bound(size_before_.begin() + first + 1, size_before_.begin() + last, size);
+  return polys_[after - size_before_.begin() - 1];
+}
+
+PolyId Regions::poly_at(std::uint32_t region, double share) const {
+  return poly_between(starts_[region], starts_[region + 1], share);
+}
+
+PolyId Regions::poly_at(double share) const { return poly_between(0, starts_.back(), share); }
+
+std::size_t Regions::bytes() const {
+  return sizeof(Regions) + polys_.size() * (2 * sizeof(PolyId) + sizeof(double)) +
+         starts_.capacity() * sizeof(starts_[0]) + exits_.capacity() * sizeof(Passage);
+}
+
+Reach::Reach(std::uint32_t region_count, std::span<const Passage> passages) {
+  if (passages.empty()) return;
+  group_of_ = group_regions(region_count, passages);
+  std::vector<std::vector<std::uint32_t>> onward(region_count);
+  for (const Passage& passage : passages) {
+    onward[passage.from].push_back(passage.to);
+    if (passage.two_way) onward[passage.to].push_back(passage.from);
+  }
+  std::vector<std::uint32_t> seen_by(region_count, kNoRegion);
+  for (std::uint32_t region = 0; region < region_count; ++region) {
+    starts_.push_back(reached_.size());
+    if (group_of_[region] != region || onward[region].empty()) continue;
+    seen_by[region] = region;
+    reached_.push_back(region);
+    for (std::size_t next = starts_.back(); next < reached_.size(); ++next) {
+      for (const std::uint32_t to : onward[reached_[next]]) {
+        if (seen_by[to] != region) reached_.push_back(to);
+        seen_by[to] = region;
+      }
+    }
+    std::sort(reached_.begin() + starts_.back(), reached_.end());
+  }
+  starts_.push_back(reached_.size());
+}
+
+std::size_t Reach::bytes() const {
+  return (group_of_.capacity() + reached_.capacity()) * sizeof(std::uint32_t) +
+         starts_.capacity() * sizeof(starts_[0]);
+}
+
+}  // namespace throng

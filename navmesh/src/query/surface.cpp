@@ -1,0 +1,158 @@
+#include "query/surface.hpp"
+
+#include <cmath>
+
+namespace throng {
+namespace {
+
+struct HeightSample {
+  float height;
+  float outside;  ///< How far outside the triangle the point is, in its own sizes; inside up to 0.
+};
+
+HeightSample sample(const Triangle& triangle, Vec2 point) {
+  const Vec3 b = triangle.b - triangle.a;
+  const Vec3 c = triangle.c - triangle.a;
+  const float twice_area = cross(flat(b), flat(c));
+  if (std::abs(twice_area) < 1e-9F) return {triangle.a.y, 1e20F};
+  const Vec2 offset = point - flat(triangle.a);
+  const float u = cross(offset, flat(c)) / twice_area;
+  const float v = cross(flat(b), offset) / twice_area;
+  const float outside = std::max({-u, -v, u + v - 1});
+  const float rise = std::clamp(u * b.y + v * c.y, std::min({0.0F, b.y, c.y}), std::max({0.0F, b.y, c.y}));
+  return {triangle.a.y + rise, outside};
+}
+
+float gap(float value, float low, float high) { return std::max({low - value, value - high, 0.0F}); }
+
+/// From where a wall stopped the ray, goes on through any gate that leads no further from `to`.
+Vec2 slide_along_walls(const GroundMap& ground, Access access, Vec2 to, PolyList& trail) {
+  constexpr std::uint32_t kMaxPolys = 12;
+  PolyId passed[kMaxPolys] = {trail.back()};
+  Vec2 best = closest_in_polygon(ground, passed[0], to);
+  float best_distance = length(best - to);
+  std::uint32_t taken = 1;
+  for (std::uint32_t count = 1; count < kMaxPolys && best_distance > 0; ++count) {
+    const PolyId poly = passed[count - 1];
+    const float reach = best_distance + ground.tolerance();
+    passed[count] = kNoPoly;
+    for (const Gate& gate : ground.gates(poly)) {
+      if (distance_squared(closest_on_segment(gate.right, gate.left, to), to) <= reach * reach &&
+          std::find(passed, passed + count, gate.to) == passed + count &&
+          access.passes(ground, poly, gate.to)) {
+        passed[count] = gate.to;
+      }
+    }
+    if (passed[count] == kNoPoly) break;
+    const Vec2 closest = closest_in_polygon(ground, passed[count], to);
+    const float distance = length(closest - to);
+    if (distance >= best_distance) continue;
+    if (trail.spare().size() <= count - taken) break;
+    for (; taken <= count; ++taken) trail.step_to(passed[taken]);
+    best = closest;
+    best_distance = distance;
+  }
+  return best;
+}
+
+}  // namespace
+
+Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point) {
+  if (ground.outline(poly).contains(point)) return point;
+  const Poly& shape = ground.mesh().poly(poly);
+  Vec2 from = flat(shape.corners[shape.corner_count - 1]);
+  Vec2 best = from;
+  float best_distance = 1e30F;
+  for (std::uint32_t corner = 0; corner < shape.corner_count; ++corner) {
+    const Vec2 to = flat(shape.corners[corner]);
+    const Vec2 closest = closest_on_segment(from, to, point);
+    const float distance = distance_squared(closest, point);
+    best = distance < best_distance ? closest : best;
+    best_distance = std::min(best_distance, distance);
+    from = to;
+  }
+  return best;
+}
+
+float uneven_height(const GroundMap& ground, PolyId poly, Vec2 point, std::uint16_t& triangle) {
+  const Poly& shape = ground.mesh().poly(poly);
+  const std::span<const Triangle> detail = ground.mesh().triangles(poly);
+  const std::uint32_t count = detail.empty() ? shape.corner_count - 2U : detail.size();
+  HeightSample best{shape.corners[0].y, 1e19F};
+  std::uint32_t index = triangle < count ? triangle : 0;
+  for (std::uint32_t left = count; left > 0 && best.outside > 0; --left) {
+    const HeightSample found =
+        sample(detail.empty() ? Triangle{shape.corners[0], shape.corners[index + 1], shape.corners[index + 2]}
+                              : detail[index],
+               point);
+    if (found.outside < best.outside) {
+      best = found;
+      triangle = index;
+    }
+    index = index + 1 < count ? index + 1 : 0;
+  }
+  return best.height;
+}
+
+bool NearestPlace::could_improve(PolyId poly) const {
+  const auto& [low, high] = ground_.box(poly);
+  const Vec2 aside{gap(point_.x, low.x, high.x), gap(point_.z, low.z, high.z)};
+  return dot(aside, aside) <= std::min(score_, extent_.sideways * extent_.sideways) &&
+         gap(point_.y, low.y, high.y) <= extent_.vertical && poly != place_.poly;
+}
+
+void NearestPlace::offer(PolyId poly) {
+  const Vec2 closest = closest_in_polygon(ground_, poly, flat(point_));
+  const float aside = distance_squared(closest, flat(point_));
+  if (aside > std::min(score_, extent_.sideways * extent_.sideways)) return;
+  const Place place = place_in(ground_, poly, closest);
+  float rise = std::abs(place.at.y - point_.y);
+  if (rise > extent_.vertical) return;
+  if (aside == 0) rise = std::max(rise - ground_.mesh().climb, 0.0F);
+  const float score = aside + rise * rise;
+  if (score >= score_) return;
+  score_ = score;
+  place_ = place;
+}
+
+Place nearest_place(const GroundMap& ground, Vec3 point, Extent extent, Access access) {
+  return nearest_place(ground, point, extent, [&](PolyId poly) { return access.allows(ground, poly); });
+}
+
+WallHit wall_hit(const GroundMap& ground, PolyId poly, Vec2 from, Vec2 to) {
+  const Outline& outline = ground.outline(poly);
+  const Vec2 along = to - from;
+  float share = 1;
+  Vec2 outward = along;
+  for (const Vec2 edge : outline.edges) {
+    const float approach = dot(edge, along);
+    if (approach <= ground.tolerance() * length(edge)) continue;
+    const float meeting = (1 - dot(edge, from - outline.centre)) / approach;
+    if (meeting >= share) continue;
+    share = meeting;
+    outward = edge;
+  }
+  return {closest_in_polygon(ground, poly, from + along * std::max(share, 0.0F)), normalized(outward) * -1};
+}
+
+Vec2 slide(const GroundMap& ground, Access access, Vec2 from, Vec2 to, PolyList& trail) {
+  const RayEnd end = cast_ray(ground, access, trail.back(), from, to,
+                              [&](const Gate& gate) { return trail.step_to(gate.to); });
+  return end.reached ? to : slide_along_walls(ground, access, to, trail);
+}
+
+bool has_sight(const GroundMap& ground, const Place& from, Vec3 to) {
+  const RayEnd end = cast_ray(ground, {}, from.poly, flat(from.at), flat(to));
+  Vec2 last = flat(to);
+  if (!end.reached) {
+    // The player may stand nearer to a wall than the mesh goes.
+    const float margin = edge_margin(ground.mesh());
+    const auto& [low, high] = ground.box(end.poly);
+    if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > margin) return false;
+    last = closest_in_polygon(ground, end.poly, last);
+    if (distance_squared(last, flat(to)) > margin * margin) return false;
+  }
+  return std::abs(place_in(ground, end.poly, last).at.y - to.y) <= ground.mesh().agent_height;
+}
+
+}  // namespace throng

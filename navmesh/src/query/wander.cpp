@@ -1,0 +1,281 @@
+#include "query/wander.hpp"
+
+#include <cmath>
+
+#include "query/funnel.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::uint32_t kMostAttempts = 256;
+/// With a test of the host's, which may want a small part of the ground.
+constexpr std::uint32_t kMostTestedAttempts = 4096;
+/// Throws at a circle before it is taken to be mostly walls.
+constexpr std::uint32_t kBlindThrows = 12;
+/// A random path first tries only the way that it is to head, then ever more to the sides.
+constexpr std::uint32_t kAttemptsAway = 32;
+constexpr float kWholeMesh = 4 * kMaxCoordinate;
+
+/// The search's ways go by spots, so they cost more than the taut line; hardly ever more than this.
+float loose_cost(float cost, float least_rate) { return cost * 1.15F + 6 * least_rate; }
+
+/// A polygon, or the part of it within a square.
+class Shape {
+ public:
+  Shape(const GroundMap& ground, PolyId poly, Vec2 centre = {}, float half_side = kWholeMesh) {
+    const Poly& source = ground.mesh().poly(poly);
+    for (; count_ < source.corner_count; ++count_) corners_[count_] = flat(source.corners[count_]);
+    const auto& [low, high] = ground.box(poly);
+    if (high.x > centre.x + half_side) clip({1, 0}, centre.x + half_side);
+    if (high.z > centre.z + half_side) clip({0, 1}, centre.z + half_side);
+    if (low.x < centre.x - half_side) clip({-1, 0}, half_side - centre.x);
+    if (low.z < centre.z - half_side) clip({0, -1}, half_side - centre.z);
+  }
+
+  float size() const {
+    float total = 0;
+    for (std::uint32_t corner = 2; corner < count_; ++corner) total += fan_size(corner);
+    return total;
+  }
+
+  Vec2 random_point(Random& random) const {
+    if (count_ < 3) return corners_[0];
+    float left = size() * random.uniform();
+    std::uint32_t corner = 2;
+    for (; corner + 1 < count_ && left > fan_size(corner); ++corner) left -= fan_size(corner);
+    const float u = random.uniform();
+    const float v = random.uniform();
+    const bool folded = u + v > 1;
+    return corners_[0] + ((corners_[corner - 1] - corners_[0]) * (folded ? 1 - u : u) +
+                          (corners_[corner] - corners_[0]) * (folded ? 1 - v : v));
+  }
+
+ private:
+  static constexpr std::uint32_t kMostCorners = 16;
+
+  float fan_size(std::uint32_t corner) const {
+    return std::max(cross(corners_[corner] - corners_[0], corners_[corner - 1] - corners_[0]) / 2, 0.0F);
+  }
+
+  /// Keeps where dot(axis, point) <= limit.
+  void clip(Vec2 axis, float limit) {
+    const Shape whole = *this;
+    count_ = 0;
+    for (std::uint32_t corner = 0; corner < whole.count_ && count_ + 2 <= kMostCorners; ++corner) {
+      const Vec2 from = whole.corners_[corner];
+      const Vec2 to = whole.corners_[(corner + 1) % whole.count_];
+      const float from_over = dot(axis, from) - limit;
+      const float to_over = dot(axis, to) - limit;
+      if (from_over <= 0) corners_[count_++] = from;
+      if ((from_over <= 0) != (to_over <= 0))
+        corners_[count_++] = from + (to - from) * (from_over / (from_over - to_over));
+    }
+  }
+
+  Vec2 corners_[kMostCorners];
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace
+
+Status validate_wander(const WanderDef& def) {
+  const char* fault = def.method > WanderMethod::breadth_first   ? "method is not a WanderMethod"
+                      : !(def.range > 0 && def.range <= 1e9F)    ? "range must be above 0 and at most 1e9"
+                      : !(def.spread >= 0 && def.spread <= 1e9F) ? "spread must be from 0 to 1e9"
+                      : !in_range(def.away) ? "away must be finite, and within kMaxCoordinate"
+                                            : nullptr;
+  return fault != nullptr ? Status::error(StatusCode::invalid_argument, "WanderDef::%s", fault) : Status();
+}
+
+Place random_place_in(const GroundMap& ground, PolyId poly, Random& random) {
+  return place_in(ground, poly, Shape(ground, poly).random_point(random));
+}
+
+Wanderer::Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def)
+    : chart_(chart),
+      search_(search),
+      from_(from),
+      def_(def),
+      region_(chart.region(from.poly)),
+      half_side_(kWholeMesh),
+      chain_(search.empty_chain()) {
+  const float rate = chart.least_cost();
+  switch (def.method) {
+    case WanderMethod::circle:
+      half_side_ = std::min(def.range, kWholeMesh);
+      return;
+    case WanderMethod::anywhere:
+      return;
+    case WanderMethod::breadth_first:
+      was_cut_ = !search.spread(chart, from.poly, static_cast<std::uint32_t>(std::min(def.range, 1e9F)));
+      break;
+    case WanderMethod::within_cost:
+      half_side_ = std::min(def.range / rate, kWholeMesh);
+      was_cut_ = !search.flood(chart, from, loose_cost(def.range, rate));
+      break;
+    case WanderMethod::random_path:
+      // It draws from well beyond its range, and cuts the path there short.
+      half_side_ = std::min(loose_cost(def.range + def.spread, rate) / rate, kWholeMesh);
+      was_cut_ = !search.flood(chart, from, loose_cost(def.range + def.spread, rate));
+      break;
+  }
+  weigh_reached();
+}
+
+void Wanderer::weigh_reached() {
+  const GroundMap& ground = chart_.ground();
+  float total = 0;
+  for (std::uint32_t index = 0; index < search_.reached_count(); ++index) {
+    const PolyId poly = search_.reached(index);
+    bool counts = chart_.access().allows(ground, poly);
+    if (counts && def_.method == WanderMethod::random_path) {
+      const Poly& shape = ground.mesh().poly(poly);
+      counts = std::any_of(shape.corners, shape.corners + shape.corner_count,
+                           [&](Vec3 corner) { return search_.way_to(index, corner).cost >= def_.range; });
+    }
+    if (counts) total += Shape(ground, poly, flat(from_.at), half_side_).size();
+    search_.note(index) = total;
+  }
+}
+
+Place Wanderer::pick(Random& random, const std::function<bool(Vec3)>* accept) {
+  const bool searched = def_.method != WanderMethod::circle && def_.method != WanderMethod::anywhere;
+  if (searched && (search_.reached_count() == 0 || search_.note(search_.reached_count() - 1) == 0)) return {};
+  for (std::uint32_t attempt = 0; attempt < (accept != nullptr ? kMostTestedAttempts : kMostAttempts);
+       ++attempt) {
+    const Place place = draw(random, attempt);
+    if (place.found() && (accept == nullptr || (*accept)(place.at))) return place;
+  }
+  return {};
+}
+
+Place Wanderer::draw(Random& random, std::uint32_t attempt) {
+  switch (def_.method) {
+    case WanderMethod::circle:
+      return in_circle(random, attempt);
+    case WanderMethod::anywhere:
+      return anywhere(random);
+    case WanderMethod::random_path:
+      return at_path_cost(random, attempt);
+    case WanderMethod::within_cost:
+      return within_cost(random);
+    case WanderMethod::breadth_first:
+      break;
+  }
+  return random_place_in(chart_.ground(), search_.reached(pick_reached(random)), random);
+}
+
+Place Wanderer::in_circle(Random& random, std::uint32_t attempt) {
+  const GroundMap& ground = chart_.ground();
+  Place place;
+  if (attempt < kBlindThrows) {
+    const Vec2 direction = direction_of(random.uniform(-kPi, kPi));
+    const Vec2 point = flat(from_.at) + direction * (half_side_ * std::sqrt(random.uniform()));
+    std::uint32_t storeys = 0;
+    ground.for_each_poly_near(point, point, [&](PolyId poly) {
+      if (!ground.outline(poly).contains(point) || !chart_.leads_to(region_, poly)) return;
+      const Place found = place_in(ground, poly, point);
+      if (length(found.at - from_.at) <= def_.range && random.below(++storeys) == 0) place = found;
+    });
+    return place;
+  }
+  // Two ways that each suit one case: little ground that it can reach, and much but little of it near.
+  place = attempt % 8 == 7 ? from_polygons_in_square(random) : anywhere(random);
+  return place.found() && length(place.at - from_.at) <= def_.range ? place : Place{};
+}
+
+Place Wanderer::from_polygons_in_square(Random& random) const {
+  const GroundMap& ground = chart_.ground();
+  const Vec2 centre = flat(from_.at);
+  PolyId chosen = kNoPoly;
+  float total = 0;
+  ground.for_each_tile_near(
+      centre - Vec2{half_side_, half_side_}, centre + Vec2{half_side_, half_side_}, [&](std::uint32_t tile) {
+        for (std::uint32_t index = 0; index < ground.patch(tile).cells.size(); ++index) {
+          const PolyId poly = poly_id(tile, index);
+          const auto& [low, high] = ground.box(poly);
+          const Vec3 below = low - from_.at;
+          const Vec3 above = from_.at - high;
+          if (std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > half_side_ ||
+              !chart_.leads_to(region_, poly))
+            continue;
+          const float size = Shape(ground, poly, centre, half_side_).size();
+          total += size;
+          if (random.uniform() * total < size) chosen = poly;
+        }
+      });
+  return chosen != kNoPoly
+             ? place_in(ground, chosen, Shape(ground, chosen, centre, half_side_).random_point(random))
+             : Place{};
+}
+
+Place Wanderer::anywhere(Random& random) const {
+  const Regions& regions = chart_.regions();
+  std::uint32_t region = region_;
+  double total = 0;
+  for (const std::uint32_t other : chart_.reach().from(region_)) {
+    total += regions.size(other);
+    if (fine_uniform(random) * total < regions.size(other)) region = other;
+  }
+  if (regions.size(region) == 0) return {};
+  return random_place_in(chart_.ground(), regions.poly_at(region, fine_uniform(random)), random);
+}
+
+std::uint32_t Wanderer::pick_reached(Random& random) const {
+  std::uint32_t first = 0;
+  std::uint32_t last = search_.reached_count() - 1;
+  const float size = search_.note(last) * random.uniform();
+  while (first < last) {
+    const std::uint32_t middle = (first + last) / 2;
+    if (search_.note(middle) > size) {
+      last = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
+bool Wanderer::trace_to(const Place& place, Search::NodeId node) {
+  chain_.resize(0);
+  if (trace_straight(chart_, from_, place, chain_)) return true;
+  chain_.step_to(place.poly);
+  if (node == 0 || !search_.trace(node, chain_).whole) return false;
+  std::reverse(chain_.all().begin(), chain_.all().end());
+  tighten(chart_, chain_, flat(from_.at), flat(place.at));
+  return true;
+}
+
+Place Wanderer::within_cost(Random& random) {
+  const std::uint32_t index = pick_reached(random);
+  const PolyId poly = search_.reached(index);
+  const Place place = place_in(chart_.ground(), poly,
+                               Shape(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
+  if (length(place.at - from_.at) > half_side_) return {};
+  const Search::Way way = search_.way_to(index, place.at);
+  if (way.cost <= def_.range) return place;
+  if (way.cost > loose_cost(def_.range, chart_.least_cost()) || !trace_to(place, way.node)) return {};
+  return walk_along(chart_, chain_, from_.at, place.at, 1e30F).cost <= def_.range ? place : Place{};
+}
+
+Place Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
+  const std::uint32_t index = pick_reached(random);
+  const PolyId poly = search_.reached(index);
+  const Place beyond = place_in(
+      chart_.ground(), poly, Shape(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
+  const std::uint32_t round = attempt / kAttemptsAway;
+  const float most_cosine = static_cast<float>(round) * 0.5F - 0.5F;
+  const auto heads_away = [&](Vec3 point) {
+    return dot(normalized(flat(def_.away)), normalized(flat(point - from_.at))) <= most_cosine ||
+           flat(def_.away) == Vec2{};
+  };
+  const float cost = def_.range + def_.spread * random.uniform();
+  if (length(beyond.at - from_.at) > half_side_ || !heads_away(beyond.at)) return {};
+  const Search::Way way = search_.way_to(index, beyond.at);
+  if (way.cost < cost || !trace_to(beyond, way.node)) return {};
+  const Walk walk = walk_along(chart_, chain_, from_.at, beyond.at, cost);
+  const bool open = chart_.access().allows(chart_.ground(), walk.end.poly);
+  return walk.cost >= cost && open && heads_away(walk.end.at) ? walk.end : Place{};
+}
+
+}  // namespace throng

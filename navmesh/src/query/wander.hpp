@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include "base/random.hpp"
+#include "plan/search.hpp"
+#include "throng/wander.hpp"
+
+namespace throng {
+
+Status validate_wander(const WanderDef& def);
+
+/// In [0, 1), fine enough to tell any two polygons apart.
+inline double fine_uniform(Random& random) { return static_cast<double>(random.bits() >> 11) * 0x1p-53; }
+
+/// Evenly by area.
+Place random_place_in(const GroundMap& ground, PolyId poly, Random& random);
+
+/// Draws any number of points for one WanderDef, from at most one search.
+///
+/// Each method draws evenly from ground that holds all its answers, and throws away what does not
+/// qualify. So no point is ever moved to make it fit, and none pile up along walls.
+class Wanderer {
+ public:
+  /// It uses `search` for as long as it lives.
+  Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def);
+
+  /// Not found() if none turned up. `accept`, if given, can refuse points.
+  Place pick(Random& random, const std::function<bool(Vec3)>* accept = nullptr);
+
+  /// For random_path: the polygons from the start to the last point picked.
+  PolyList& chain() { return chain_; }
+  /// Whether the search ran out of room, so that only the nearer ground was drawn from.
+  bool was_cut() const { return was_cut_; }
+
+ private:
+  Place draw(Random& random, std::uint32_t attempt);
+  Place in_circle(Random& random, std::uint32_t attempt);
+  Place from_polygons_in_square(Random& random) const;
+  Place anywhere(Random& random) const;
+  Place within_cost(Random& random);
+  Place at_path_cost(Random& random, std::uint32_t attempt);
+
+  void weigh_reached();
+  std::uint32_t pick_reached(Random& random) const;
+  bool trace_to(const Place& place, Search::NodeId node);
+
+  const Chart& chart_;
+  Search& search_;
+  Place from_;
+  WanderDef def_;
+  std::uint32_t region_;
+  float half_side_;  ///< Of the square round the start that holds all answers.
+  PolyList chain_;
+  bool was_cut_ = false;
+};
+
+}  // namespace throng

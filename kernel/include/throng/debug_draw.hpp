@@ -27,10 +27,14 @@ class DebugDraw {
   /// Filled, and to be seen from both sides.
   virtual void triangle(Vec3 a, Vec3 b, Vec3 c, Color color) = 0;
   /// Filled and level. Unless you override it, it is a fan of triangles.
-  virtual void disc(Vec3 center, float radius, Color color);
+  virtual void disc(Vec3 center, float radius, Color color) { fan(center, radius, color); }
 
  protected:
   ~DebugDraw() = default;
+
+ private:
+  // Not virtual: the kernel has no RTTI, so it must not be where this class's type is defined.
+  void fan(Vec3 center, float radius, Color color);
 };
 
 /// Distinct colours for groups, factions or states. They repeat after 10.

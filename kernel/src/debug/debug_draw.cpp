@@ -60,7 +60,7 @@ void draw_body(DebugDraw& out, const AgentColumns& agents, std::size_t index, Co
 
 }  // namespace
 
-void DebugDraw::disc(Vec3 center, float radius, Color color) {
+void DebugDraw::fan(Vec3 center, float radius, Color color) {
   Arc{.center = center, .radius = radius, .sides = kDiscSides}.fill(*this, color);
 }
 

@@ -1,0 +1,107 @@
+#include "scene/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/report.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace throng::samples {
+namespace {
+
+using Frames = std::vector<std::vector<Vec3>>;
+
+Figures measure(const std::vector<Walker>& walkers, const Frames& frames, const Floor* floor = nullptr) {
+  FigureMeter meter(walkers, 10, floor);
+  for (const std::vector<Vec3>& frame : frames) meter.add_frame(frame);
+  return meter.figures();
+}
+
+Frames along_x(const std::vector<float>& xs) {
+  Frames frames;
+  for (const float x : xs) frames.push_back({{x, 0, 0}});
+  return frames;
+}
+
+TEST(Figures, OfAWalkThatOvershootsAndComesBack) {
+  const Figures figures = measure({{.body = {.speed = 5}, .goal = Vec3{2, 0, 0}}},
+                                  along_x({0, 1, 1.5F, 2, 2.5F, 3, 3, 2.5F, 2.25F, 2.25F, 2.25F}));
+  EXPECT_DOUBLE_EQ(figures[Figure::arrived_by], 0.2);
+  EXPECT_DOUBLE_EQ(figures[Figure::still_by], 0.7);
+  EXPECT_DOUBLE_EQ(figures[Figure::near_goal], 0.25);
+  EXPECT_DOUBLE_EQ(figures[Figure::detour], 3.75 / 2);
+  EXPECT_DOUBLE_EQ(figures[Figure::top_speed], 2);
+  EXPECT_EQ(figures.reading(Figure::top_speed).tick, 1U);
+  EXPECT_EQ(figures[Figure::reversals], 1);
+  EXPECT_EQ(figures[Figure::not_arrived], 0);
+}
+
+TEST(Figures, NeverArrivingMissesAnyLimit) {
+  const Figures figures = measure({{.goal = Vec3{9, 0, 0}}}, along_x({0, 0.1F}));
+  EXPECT_FALSE(figures.meets({Figure::arrived_by, 1e9}));
+  EXPECT_EQ(figures[Figure::not_arrived], 1);
+}
+
+TEST(Figures, OffFloorFollowsSlopesAndIgnoresCeilings) {
+  const Floor floor({.vertices = {{0, 0, 0}, {0, 0, 10}, {10, 5, 0}, {0, 9, 0}, {10, 9, 0}, {0, 9, 10}},
+                     .indices = {0, 1, 2, 3, 4, 5}});
+  EXPECT_TRUE(floor.holds(4, 2.4, 1));
+  EXPECT_FALSE(floor.holds(4, 0, 1));
+  EXPECT_FALSE(floor.holds(1, 9, 1));
+  EXPECT_FALSE(floor.holds(6, 3, 6));
+  const Figures figures = measure({{}}, along_x({0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1}), &floor);
+  EXPECT_EQ(figures[Figure::off_floor], 2);
+  EXPECT_EQ(figures.reading(Figure::off_floor).tick, 5U);
+}
+
+/// Agents that drift by less and less, on a lattice that four decimals hold exactly.
+Frames random_frames(std::size_t agents, Random random) {
+  const auto offset = [&](std::uint32_t most) {
+    return (static_cast<float>(random.below(2 * most + 1)) - most) / 16;
+  };
+  Frames frames(1, std::vector<Vec3>(agents));
+  for (Vec3& start : frames[0]) start = {offset(40), 2.0F * static_cast<float>(random.below(2)), offset(40)};
+  for (std::uint32_t tick = 1; tick < 100; ++tick) {
+    std::vector<Vec3> frame = frames.back();
+    for (Vec3& at : frame)
+      at = at + (random.below(tick * tick) < 20 ? Vec3{offset(1), 0, offset(1)} : Vec3{});
+    frames.push_back(frame);
+  }
+  return frames;
+}
+
+TEST(Figures, StreamingAgreesWithKeepingEveryFrame) {
+  constexpr std::size_t kAgents = 12;
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    const Frames frames = random_frames(kAgents, Random(seed));
+    double still = 0, worst = 0, apart = 0, touching = 0;
+    for (std::size_t tick = 0; tick < frames.size(); ++tick) {
+      for (std::size_t agent = 0; agent < kAgents; ++agent) {
+        const Vec3 at = frames[tick][agent];
+        if (test::flat_distance(at, frames.back()[agent]) > 0.05) still = static_cast<double>(tick) / 10;
+        double depth = 0;
+        for (std::size_t other = 0; other < kAgents && tick % 5 == 0; ++other) {
+          if (other == agent || frames[tick][other].y != at.y) continue;
+          depth = std::max(depth, 1 - test::flat_distance(at, frames[tick][other]) / 0.6);
+        }
+        worst = std::max(worst, depth);
+        touching += depth > 0.1;
+        if (depth > 0.1) apart = static_cast<double>(tick) / 10;
+      }
+    }
+    const Figures figures = measure(std::vector<Walker>(kAgents), frames);
+    EXPECT_EQ(figures[Figure::still_by], still) << seed;
+    EXPECT_EQ(figures[Figure::apart_by], apart) << seed;
+    EXPECT_NEAR(figures[Figure::overlap_worst], worst, 1e-5) << seed;
+    EXPECT_NEAR(figures[Figure::overlap_share], touching / 20 / kAgents, 1e-9) << seed;
+  }
+}
+
+TEST(Report, PercentilesAreByNearestRank) {
+  EXPECT_EQ(percentile({5, 1, 3}, 0.5), 3);
+  EXPECT_EQ(percentile({5, 1, 3}, 0.99), 5);
+  EXPECT_EQ(percentile({}, 0.5), 0);
+}
+
+}  // namespace
+}  // namespace throng::samples

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "stepping.hpp"
@@ -25,9 +26,14 @@ class StuckMonitor final : public Monitor {
       Notes& notes = notes_[agent];
       const Vec3 at = position_of(agents, agent);
       const AgentStatus status = agents.status[agent.index];
-      const bool held = is_on_its_way(status) && length(at - notes.place) <= def_.metres;
+      const bool moved = !notes.place || length(at - *notes.place) > def_.metres;
+      const bool held = is_on_its_way(status) && !moved;
+      if (moved && notes.place) notes.last_headway = world.time();
       if (!held) notes.place = at;
       if (notes.held.update(held, world.time()) <= def_.seconds) continue;
+      notes.held = {};
+      if (is_in_a_queue(world, agents, agent) && has_headway_near(agents, at, world.time() - def_.seconds))
+        continue;
       report(agent, std::string(name_of(status)) + " at " + text_of(at) + " for over " +
                         text_of(def_.seconds) + " s on its way to " + text_of(world.agent(agent)->goal));
     }
@@ -35,9 +41,28 @@ class StuckMonitor final : public Monitor {
 
  private:
   struct Notes {
-    Vec3 place;
+    std::optional<Vec3> place;
     Spell held;
+    double last_headway = -kUnlimited;
   };
+
+  static bool is_in_a_queue(const World& world, const AgentColumns& agents, AgentId agent) {
+    std::array<AgentId, 8> neighbors;
+    return std::ranges::any_of(
+        std::span(neighbors).first(world.neighbors(agent, neighbors)), [&](AgentId other) {
+          const float reach = 2 * (agents.radius[agent.index] + agents.radius[other.index]);
+          return is_on_its_way(agents.status[other.index]) &&
+                 flat_distance(position_of(agents, agent), position_of(agents, other)) < reach;
+        });
+  }
+
+  bool has_headway_near(const AgentColumns& agents, Vec3 at, double since) {
+    return std::ranges::any_of(agents.ids, [&](AgentId other) {
+      return other && length(position_of(agents, other) - at) < def_.queue_metres &&
+             notes_[other].last_headway > since;
+    });
+  }
+
   StuckDef def_;
   PerAgent<Notes> notes_;
 };

@@ -24,6 +24,7 @@ std::vector<Name> read_names(const JsonValue& json) {
 
 void read_def(const JsonValue& json, testing::StuckDef& def) {
   json["metres"].read(def.metres, 0, kMaxCoordinate);
+  json["queue_metres"].read(def.queue_metres, 0, kMaxCoordinate);
 }
 void read_def(const JsonValue& json, testing::StackingDef& def) { json["overlap"].read(def.overlap, 0, 1); }
 void read_def(const JsonValue& json, testing::FlipFlopDef& def) {

@@ -140,7 +140,7 @@ void Picture::draw_crowd(Canvas& canvas) const {
   const auto size_of = [&](std::size_t group) { return simulation_.group(group).size(); };
   std::ranges::stable_sort(order, std::greater{}, size_of);
   for (const std::size_t group : order) {
-    canvas.set_least_radius(std::clamp(60 / std::sqrt(static_cast<float>(size_of(group)) + 1), 0.7F, 3.5F));
+    canvas.set_least_radius(std::clamp(110 / std::sqrt(static_cast<float>(size_of(group)) + 1), 1.0F, 3.5F));
     for (const AgentId agent : simulation_.group(group))
       draw_agent(canvas, world, agent, palette_color(group));
   }

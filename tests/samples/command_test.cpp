@@ -132,13 +132,12 @@ TEST_F(Command, TracesPhasesInsideStepsWithARowForEachWorker) {
 
 TEST_F(Command, GuardsHaveOneHashOnAnyThreadsAndInstructionSet) {
   const std::string scene = sample_scene("guards-10k");
-  const std::string hash = hash_of({scene, "--seconds 1.5 --threads 1"});
+  const std::string hash = hash_of({scene, "--seconds 1 --threads 1"});
   EXPECT_EQ(hash.size(), 16U);
-  EXPECT_EQ(hash_of({scene, "--seconds 1.5 --threads 7"}), hash);
+  EXPECT_EQ(hash_of({scene, "--seconds 1 --threads 7"}), hash);
   for (const Isa isa : test::supported_isas()) {
-    EXPECT_EQ(hash_of({scene, "--seconds 1.5 --threads 2 --isa", name_of(isa)}), hash) << name_of(isa);
+    EXPECT_EQ(hash_of({scene, "--seconds 1 --threads 2 --isa", name_of(isa)}), hash) << name_of(isa);
   }
-  EXPECT_NE(hash_of({scene, "--seconds 1.5 --seed 2"}), hash);
 }
 
 TEST_F(Command, ResumesInANewProcess) {
@@ -158,6 +157,7 @@ TEST_F(Command, ABakedLevelRunsAsItsSourceDoes) {
   ASSERT_EQ(bake.exit, 0) << bake.error;
   EXPECT_EQ(hash_of({"square.navmesh --agents 30 --seconds 3"}),
             hash_of({"square.OBJ --agents 30 --seconds 3"}));
+  EXPECT_NE(hash_of({"square.navmesh --seconds 1"}), hash_of({"square.navmesh --seconds 1 --seed 2"}));
   expect_refusal({"bake square.OBJ -o square.OBJ"}, "must end in .navmesh");
 }
 

@@ -56,7 +56,7 @@ TEST(Rig, ChecksTransitionTablesAndTheirCoverage) {
   Rig rig;
   ASSERT_OK(rig.script("Sees", "F"));
   ASSERT_OK(rig.load_xml(R"(<StateMachine initial="Idle">
-      <Transition to="Dead" event="killed"/>
+      <Transition to="Dead" on="killed"/>
       <State name="Idle"><Transition to="Chase"><Sees/></Transition></State>
       <State name="Chase"><Transition to="Idle" if="stamina &lt; 1.0"/><Stop/></State>
       <State name="Dead" terminal="true"/>

@@ -51,6 +51,18 @@ TEST(Monitors, Stuck) {
   EXPECT_TRUE(is_quiet(pass_pillars(2)));
 }
 
+TEST(Monitors, StuckExcusesAQueueOnlyWhileItMoves) {
+  const auto queue = [](float speed_at_the_front, float queue_metres) {
+    World world = test::open_world();
+    for (const float z : {0.0F, 0.7F}) test::add_walker(world, {0, 0, z}, {9, 0, z}, {.speed = 0.01F});
+    test::add_walker(world, {2, 0, 0}, {9, 0, 0}, {.speed = speed_at_the_front});
+    return watch(world, stuck_monitor({.seconds = 4, .queue_metres = queue_metres}), 9);
+  };
+  EXPECT_TRUE(is_quiet(queue(0.2F, 5)));
+  EXPECT_TRUE(finds(queue(0.2F, 0), "stuck: agent 0"));
+  EXPECT_TRUE(finds(queue(0.01F, 5), "stuck: agent 0"));
+}
+
 TEST(Monitors, Stacking) {
   const auto spawn_two = [](const Body& body, float rise) {
     World world = test::open_world();

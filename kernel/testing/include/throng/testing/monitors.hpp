@@ -20,6 +20,9 @@ struct Ground {
 struct StuckDef {
   float seconds = 20;   ///< How long an agent on its way somewhere may stay...
   float metres = 0.5F;  ///< ...within this distance of one place.
+  /// Pressed among others who are on their way, it only waits its turn, as long as someone within this
+  /// distance has moved on in that time. 0 excuses no queue.
+  float queue_metres = 5;
 };
 std::unique_ptr<Monitor> stuck_monitor(const StuckDef& def = {});
 

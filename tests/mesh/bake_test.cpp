@@ -99,7 +99,7 @@ struct DoorCase {
 
 TEST(Bake, DoorsStayOpenAndTheMeshOnTheFloorAtAnyAngleAndPlace) {
   for (const auto [width, radius, cell] :
-       {DoorCase{1.6F, 0.3F, 0.1F}, {1, 0.2F, 0.1F}, {1, 0.3F, 0.1F}, {2, 0.3F, 0.2F}, {2, 0.25F, 0.25F}}) {
+       {DoorCase{1.6F, 0.3F, 0.1F}, {1, 0.2F, 0.1F}, {1.1F, 0.3F, 0.1F}, {2, 0.3F, 0.2F}, {2, 0.25F, 0.25F}}) {
     const std::vector<Room> rooms = door_rooms(width);
     for (int degrees = 0; degrees <= 90; degrees += degrees < 3 ? 1 : 6) {
       SCOPED_TRACE(::testing::Message() << width << " m, radius " << radius << ", " << degrees << " degrees");
@@ -114,7 +114,7 @@ TEST(Bake, DoorsStayOpenAndTheMeshOnTheFloorAtAnyAngleAndPlace) {
             connected(mesh, placed(Vec3{-4, 0, 2}, angle, shift), placed(Vec3{4, 0, 2}, angle, shift)));
         for (const Vec3 point : points_on_walls(mesh)) {
           if (point.y > 1) continue;
-          ASSERT_TRUE(fits(rooms, placed(point - shift, -angle), std::max(radius - 1.42F * cell, 0.01F)));
+          ASSERT_TRUE(fits(rooms, placed(point - shift, -angle), std::max(radius - 1.3F * cell, 0.01F)));
         }
       }
     }

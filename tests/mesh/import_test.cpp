@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <clocale>
 #include <filesystem>
+#include <locale>
 #include <random>
 
 #include "mesh/surface.hpp"
@@ -92,9 +93,14 @@ TEST(Obj, F1ReadsFilesAsTheyAreExported) {
 
 TEST(Obj, F1IgnoresADecimalCommaLocale) {
   const std::vector<Vec3> clean = corners_of(must(parse(kCleanObj, "a.obj")));
-  if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr)
-    GTEST_SKIP() << "the de_DE.UTF-8 locale is not installed";
+  struct Comma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
+  // The C library's locale changes too, where this one is installed.
+  std::setlocale(LC_NUMERIC, "de_DE.UTF-8");
   const Result<Geometry> level = parse(kCleanObj, "a.obj");
+  std::locale::global(before);
   std::setlocale(LC_NUMERIC, "C");
   ASSERT_OK(level);
   EXPECT_EQ(corners_of(*level), clean);

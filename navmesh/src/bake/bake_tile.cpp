@@ -90,9 +90,8 @@ Vec3 in_metres(const BakePlan& plan, std::uint32_t tile, const Vertex& vertex) {
 OutlineTolerance tolerance_for(const BakePlan& plan, double height) {
   // A slanted wall's voxel outline wanders over a band of up to root 2 cells. The edge may take the
   // outer side of that band only as far as erosion has left real floor there.
-  const double eroded = plan.radius > 0 ? std::max(plan.radius, 1.0) : 0;
-  const double outward = std::clamp(0.95 * eroded, 1e-3, 1.42);
-  return {outward, std::max(1.45 - outward, 0.72), height};
+  const double outward = std::clamp(0.95 * least_clearance(plan.radius), 1e-3, 1.42);
+  return {outward, std::min(2.14 - outward, 1.2), height};
 }
 
 }  // namespace

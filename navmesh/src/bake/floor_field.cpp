@@ -10,6 +10,10 @@ namespace {
 
 constexpr int opposite(int direction) { return (direction + 2) % 4; }
 
+/// Whether erosion takes a span so many cells from a wall's. Between middles, this is exact for a wall
+/// along the grid. For a slanted one it is lenient, which offsets the wall's being rounded out to cells.
+bool is_near(int x, int z, double radius) { return x * x + z * z < (radius + 1) * (radius + 1); }
+
 /// The plan's coordinates of the tile's low corner.
 GridPoint corner_of_tile(const BakePlan& plan, std::uint32_t tile) {
   const std::uint32_t row = tile / plan.columns;
@@ -20,9 +24,8 @@ GridPoint corner_of_tile(const BakePlan& plan, std::uint32_t tile) {
 GridPoint operator-(GridPoint a, GridPoint b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 
 /// Recast works in cells and steps here, so that its arithmetic is exact on grid lines.
-bool voxelise(const BakePlan& plan, std::uint32_t tile, rcCompactHeightfield& compact) {
+bool voxelise(const BakePlan& plan, std::uint32_t tile, rcHeightfield& solid, rcCompactHeightfield& compact) {
   rcContext context(false);
-  rcHeightfield solid;
   const int side = plan.tile_cells + 2 * plan.border;
   const float low[3] = {1.0F * -plan.border, 0, 1.0F * -plan.border};
   const float high[3] = {low[0] + side, RC_SPAN_MAX_HEIGHT - 1, low[2] + side};
@@ -102,45 +105,68 @@ void mark_volume(const BakePlan& plan, GridPoint corner, const AreaVolume& volum
   }
 }
 
-/// Spans with a missing neighbour, diagonal ones included, in the field's order.
-std::vector<SpanId> rim_of(const FloorField& field) {
+/// Whether a side of the span ends in the open air rather than at a wall.
+bool is_at_drop(const BakePlan& plan, const rcHeightfield& solid, const Span& span) {
+  for (int direction = 0; direction < 4; ++direction) {
+    if (span.beside[direction] != kNoSpan) continue;
+    const int x = span.x + plan.border + rcGetDirOffsetX(direction);
+    const int z = span.z + plan.border + rcGetDirOffsetY(direction);
+    if (x < 0 || z < 0 || x >= solid.width || z >= solid.height) continue;
+    const rcSpan* above = solid.spans[z * solid.width + x];
+    while (above != nullptr && above->smax < span.y) above = above->next;
+    if (above == nullptr || above->smin >= span.y + plan.headroom) return true;
+  }
+  return false;
+}
+
+/// Spans within two steps of one at a drop, in the field's order. The tip of a hole can
+/// lie so far from the first cell that is wholly in the hole.
+std::vector<SpanId> rim_of(const BakePlan& plan, const rcHeightfield& solid, const FloorField& field) {
   std::vector<SpanId> rim;
+  std::vector<bool> taken(field.spans.size());
+  const auto take = [&](SpanId id) {
+    if (id == kNoSpan || taken[id]) return;
+    taken[id] = true;
+    rim.push_back(id);
+  };
   for (SpanId id = 0; id < std::ssize(field.spans); ++id) {
-    const Span& span = field.spans[id];
-    for (int direction = 0; direction < 4; ++direction) {
-      if (span.beside[direction] != kNoSpan) continue;
-      rim.insert(rim.end(), {id, span.beside[(direction + 1) % 4], span.beside[(direction + 3) % 4]});
+    if (is_at_drop(plan, solid, field.spans[id])) take(id);
+  }
+  for (std::size_t ring = 0, done = 0; ring < 2; ++ring) {
+    for (const std::size_t end = rim.size(); done < end; ++done) {
+      for (const SpanId other : field.spans[rim[done]].beside) take(other);
     }
   }
-  std::erase(rim, kNoSpan);
-  std::sort(rim.begin(), rim.end());
-  rim.erase(std::unique(rim.begin(), rim.end()), rim.end());
+  std::ranges::sort(rim);
   return rim;
 }
 
-/// A bit for each corner of the span that the triangle lies under.
-unsigned corners_held(const GridPoint (&t)[3], const Span& span, int climb) {
-  constexpr double kInset = 0.05;
+/// Just inside a cell's corners and the middles of its sides.
+constexpr double kProbes[8][2] = {{0.05, 0.05}, {0.5, 0.05}, {0.95, 0.05}, {0.05, 0.5},
+                                  {0.95, 0.5},  {0.05, 0.95}, {0.5, 0.95}, {0.95, 0.95}};
+constexpr unsigned kAllProbes = 0xFF;
+
+/// A bit for each probe of the span that the triangle lies under.
+unsigned probes_held(const GridPoint (&t)[3], const Span& span, int climb) {
   const GridPoint u = t[1] - t[0];
   const GridPoint v = t[2] - t[0];
   const double scale = 1 / (u.x * v.z - u.z * v.x);
   unsigned held = 0;
-  for (unsigned corner = 0; corner < 4; ++corner) {
-    const double x = span.x + ((corner & 1) != 0 ? 1 - kInset : kInset) - t[0].x;
-    const double z = span.z + ((corner & 2) != 0 ? 1 - kInset : kInset) - t[0].z;
+  for (unsigned probe = 0; probe < std::size(kProbes); ++probe) {
+    const double x = span.x + kProbes[probe][0] - t[0].x;
+    const double z = span.z + kProbes[probe][1] - t[0].z;
     const double along_u = (x * v.z - z * v.x) * scale;
     const double along_v = (u.x * z - u.z * x) * scale;
     if (along_u >= -1e-9 && along_v >= -1e-9 && along_u + along_v <= 1 + 1e-9 &&
         std::abs(t[0].y + along_u * u.y + along_v * v.y - span.y) <= 2 * climb + 1) {
-      held |= 1U << corner;
+      held |= 1U << probe;
     }
   }
   return held;
 }
 
 /// Recast fills every cell that a triangle touches. This closes those that stick out over a drop.
-void close_overhangs(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
-  const std::vector<SpanId> rim = rim_of(field);
+void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector<SpanId>& rim, FloorField& field) {
   std::vector<std::uint8_t> held(rim.size());
   const GridPoint corner = corner_of_tile(plan, tile);
   const auto place = [&](SpanId id) {
@@ -157,51 +183,94 @@ void close_overhangs(const BakePlan& plan, std::uint32_t tile, FloorField& field
     for (double z = std::max<double>(std::floor(front), -field.border); z <= last_row; ++z) {
       auto at = std::ranges::lower_bound(rim, std::pair(z, left - 1), {}, place);
       for (; at != rim.end() && place(*at) <= std::pair(z, right); ++at) {
-        held[at - rim.begin()] |= corners_held(t, field.spans[*at], plan.climb);
+        std::uint8_t& probes = held[at - rim.begin()];
+ if (probes != kAllProbes) probes |= probes_held(t, field.spans[*at], plan.climb);
       }
     }
   }
   for (std::size_t index = 0; index < rim.size(); ++index) {
-    if (held[index] != 0b1111) field.spans[rim[index]].area = kSteep;
+    if (held[index] != kAllProbes) field.spans[rim[index]].area = kSteep;
   }
 }
 
-/// Closes each span whose square comes within `radius` of a closed or missing one. The distance is
-/// Euclidean, found along x and then along z; Recast's chamfer distance depends on a wall's direction.
-void erode(double radius, FloorField& field) {
-  constexpr std::uint8_t kFar = 255;
-  const auto count = static_cast<SpanId>(field.spans.size());
-  std::vector<std::uint8_t> gap_x(count, kFar);
-  std::vector<SpanId> closed;
-  const auto close_along_z = [&](SpanId from, int direction, int across) {
-    for (int gap = 0; from != kNoSpan && across * across + gap * gap < radius * radius; ++gap) {
-      closed.push_back(from);
-      from = field.open_beside(from, direction);
-    }
-  };
-  for (SpanId id = 0; id < count; ++id) {
-    if (field.spans[id].area == kSteep) continue;
-    for (const int direction : {west, east}) {
-      if (field.open_beside(id, opposite(direction)) != kNoSpan) continue;
-      SpanId at = id;
-      for (int gap = 0; at != kNoSpan && gap < radius; ++gap, at = field.open_beside(at, direction)) {
-        gap_x[at] = std::min<std::uint8_t>(gap_x[at], gap);
+/// Closes the spans near closed or missing ones. Distances are Euclidean, found along x and then along
+/// z; Recast's chamfer distance depends on a wall's direction.
+class Eroder {
+ public:
+  Eroder(FloorField& field, double radius) : field_(field), radius_(radius), cells_x_(field.spans.size(), kFar) {}
+
+  void run() {
+    const auto count = static_cast<SpanId>(field_.spans.size());
+    for (SpanId id = 0; id < count; ++id) {
+      if (field_.spans[id].area == kSteep) continue;
+      for (int direction = 0; direction < 4; ++direction) {
+        if (field_.open_beside(id, direction) == kNoSpan) start_at_wall(id, direction);
       }
     }
-    for (const int direction : {north, south}) {
-      if (field.open_beside(id, opposite(direction)) == kNoSpan) close_along_z(id, direction, 0);
+    for (SpanId id = 0; id < count; ++id) {
+      if (cells_x_[id] == kFar) continue;
+      closed_.push_back(id);
+      for (const int direction : {north, south}) close_along(field_.open_beside(id, direction), direction, cells_x_[id]);
+    }
+    for (const SpanId id : closed_) field_.spans[id].area = kSteep;
+  }
+
+ private:
+  static constexpr std::uint8_t kFar = 255;
+
+  void start_at_wall(SpanId id, int wall) {
+    const int away = opposite(wall);
+    if (wall == north || wall == south) {
+      close_along(id, away, 0);
+      for (const int onward : {west, east}) close_round_corner(id, wall, onward);
+      return;
+    }
+    for (int cells = 1; id != kNoSpan && is_near(cells, 0, radius_); ++cells, id = field_.open_beside(id, away)) {
+      cells_x_[id] = std::min<std::uint8_t>(cells_x_[id], cells);
     }
   }
-  for (SpanId id = 0; id < count; ++id) {
-    if (gap_x[id] == kFar) continue;
-    closed.push_back(id);
-    for (const int direction : {north, south})
-      close_along_z(field.open_beside(id, direction), direction, gap_x[id]);
+
+  void close_along(SpanId id, int direction, int across) {
+    for (int cells = 1; id != kNoSpan && is_near(across, cells, radius_); ++cells) {
+      closed_.push_back(id);
+      id = field_.open_beside(id, direction);
+    }
   }
-  for (const SpanId id : closed) field.spans[id].area = kSteep;
-}
+
+  /// Where two walls along the grid make a corner, cells are not rounded off, so the whole of each must
+  /// keep the radius. That also leaves a small radius one clean corner rather than a notch.
+  void close_round_corner(SpanId id, int wall, int onward) {
+    const auto step = [&](SpanId from, int direction) { return from != kNoSpan ? field_.open_beside(from, direction) : kNoSpan; };
+    const auto walled = [&](SpanId span, int direction) { return span != kNoSpan && step(span, direction) == kNoSpan; };
+    const int back = opposite(onward);
+    SpanId first = step(id, onward);
+    const SpanId round = step(first, wall);
+    if (!walled(round, back) || !walled(step(round, wall), back) || !walled(step(id, back), wall)) return;
+    for (int x = 0; first != kNoSpan && x < radius_; ++x, first = step(first, onward)) {
+      SpanId span = first;
+      for (int z = 0; span != kNoSpan && x * x + z * z < radius_ * radius_; ++z, span = step(span, opposite(wall))) {
+        closed_.push_back(span);
+      }
+    }
+  }
+
+  FloorField& field_;
+  double radius_;
+  std::vector<std::uint8_t> cells_x_;  ///< By span: how far along x a wall is.
+  std::vector<SpanId> closed_;
+};
 
 }  // namespace
+
+double least_clearance(double radius) {
+  double least = std::ceil(radius);
+  for (int x = 1; x <= radius + 1; ++x) {
+    int z = 1;
+    while (is_near(x, z, radius)) ++z;
+    least = std::min(least, std::sqrt((x - 1) * (x - 1) + (z - 1) * (z - 1)));
+  }
+  return least;
+}
 
 int FloorField::corner_height(SpanId span, int dx, int dz) const {
   // A span is as high as the highest floor in its cell, so on a slope the lowest of four is exact.
@@ -218,8 +287,9 @@ int FloorField::corner_height(SpanId span, int dx, int dz) const {
 Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
   field.size = plan.tile_cells;
   field.border = plan.border;
+  rcHeightfield solid;
   rcCompactHeightfield compact;
-  if (!voxelise(plan, tile, compact))
+  if (!voxelise(plan, tile, solid, compact))
     return Status::error(StatusCode::out_of_memory, "Recast ran out of memory");
   if (compact.spanCount >= 1 << 24) {
     return Status::error(StatusCode::capacity, "a tile has too many storeys for its size: lower tile_size");
@@ -229,8 +299,8 @@ Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& f
   for (Span& span : field.spans) {
     if (span.area == kForbidden) span.area = kSteep;
   }
-  close_overhangs(plan, tile, field);
-  erode(plan.radius, field);
+  close_overhangs(plan, tile, rim_of(plan, solid, field), field);
+  if (plan.radius > 0) Eroder(field, plan.radius).run();
   return {};
 }
 

@@ -41,8 +41,10 @@ struct FloorField {
   int corner_height(SpanId span, int dx, int dz) const;
 };
 
-/// Fills `field`, reusing its memory. Every span left open is wholly on the floor and at least the
-/// plan's radius from walls and drops.
+/// Cells of real floor that surround every span left open by erosion with that radius.
+double least_clearance(double radius);
+
+/// Fills `field`, reusing its memory, and erodes it by the plan's radius.
 Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& field);
 
 }  // namespace throng

@@ -3,7 +3,7 @@ project(Throng VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Crowds that see, decid
 
 option(THRONG_NAVMESH "Build throng::navmesh (needs Recast and Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)
-option(THRONG_IMPORT "Build throng::import (needs tinyobjloader and tinygltf)" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_IMPORT "Build throng::import (needs tinygltf)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TBB "Build throng::tbb (needs oneTBB)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_SAMPLES "Build the throng command and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

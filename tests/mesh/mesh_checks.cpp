@@ -7,6 +7,7 @@
 #include "base/stream.hpp"
 #include "mesh/carved_mesh.hpp"
 #include "mesh/surface.hpp"
+#include "throng/nav_query.hpp"
 
 namespace throng::test {
 namespace {
@@ -189,6 +190,17 @@ bool connected(const Mesh& mesh, Vec3 from, Vec3 to) {
   for (const Mesh* form : {&carved.baked(), &carved.mesh()}) {
     for (const PolyId id : all_polys(*form)) {
       if (const char* fault = fault_of_links(*form, id)) return ::testing::AssertionFailure() << fault;
+    }
+  }
+  NavQuery query = must(NavQuery::create(mesh));
+  for (int round = 0; round < 4; ++round) {
+    const Result<Vec3> from = query.random_point();
+    const Result<Vec3> to = query.random_point();
+    if (!from || !to) continue;
+    const Result<Path> path = query.path(*from, *to, true);
+    const Result<RayHit> hit = query.ray(*from, *to);
+    if ((path && !std::isfinite(path->length)) || (hit && !std::isfinite(length(hit->point)))) {
+      return ::testing::AssertionFailure() << "a query's answer is not finite";
     }
   }
   return ::testing::AssertionSuccess();

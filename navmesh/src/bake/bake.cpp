@@ -8,6 +8,8 @@
 namespace throng {
 namespace {
 
+using namespace baking;
+
 /// In batches, so that progress is told on the caller's thread and a failure ends the bake early.
 Status bake_tiles(const BakePlan& plan, const BakeDef& def, Jobs& jobs, std::vector<TileDraft>& drafts) {
   const auto total = static_cast<std::uint32_t>(plan.tiles.size());

@@ -9,7 +9,7 @@
 #include "base/try.hpp"
 #include "mesh/tile_draft.hpp"
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 constexpr double kMaxCells = 5e8;
@@ -349,4 +349,4 @@ Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def) {
       box.width(), box.depth(), def.radius, def.height);
 }
 
-}  // namespace throng
+}  // namespace throng::baking

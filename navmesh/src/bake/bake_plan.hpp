@@ -7,7 +7,7 @@
 #include "throng/geometry.hpp"
 #include "throng/status.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 /// In cells along x and z and in height steps along y. Doubles, so that nothing depends on how far the
 /// level is from the origin.
@@ -51,4 +51,4 @@ Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def);
 /// Says why a valid level gave no polygons.
 Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def);
 
-}  // namespace throng
+}  // namespace throng::baking

@@ -7,7 +7,7 @@
 #include "bake/relief.hpp"
 #include "base/try.hpp"
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 constexpr int kNone = Triangulation::kNone;
@@ -91,7 +91,7 @@ OutlineTolerance tolerance_for(const BakePlan& plan, double height) {
   // A slanted wall's voxel outline wanders over a band of up to root 2 cells. The edge may take the
   // outer side of that band only as far as erosion has left real floor there.
   const double outward = std::clamp(0.95 * least_clearance(plan.radius), 1e-3, 1.42);
-  return {outward, std::min(2.14 - outward, 1.2), height};
+  return {outward, std::min(2.14 - outward, 0.85), height};
 }
 
 }  // namespace
@@ -131,4 +131,4 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
   return {};
 }
 
-}  // namespace throng
+}  // namespace throng::baking

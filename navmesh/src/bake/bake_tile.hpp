@@ -3,9 +3,9 @@
 #include "bake/floor_field.hpp"
 #include "mesh/tile_draft.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 /// The polygons of one tile. `field` is work space.
 Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, TileDraft& draft);
 
-}  // namespace throng
+}  // namespace throng::baking

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 constexpr int opposite(int direction) { return (direction + 2) % 4; }
@@ -142,8 +142,8 @@ std::vector<SpanId> rim_of(const BakePlan& plan, const rcHeightfield& solid, con
 }
 
 /// Just inside a cell's corners and the middles of its sides.
-constexpr double kProbes[8][2] = {{0.05, 0.05}, {0.5, 0.05}, {0.95, 0.05}, {0.05, 0.5},
-                                  {0.95, 0.5},  {0.05, 0.95}, {0.5, 0.95}, {0.95, 0.95}};
+constexpr double kProbes[8][2] = {{0.05, 0.05}, {0.5, 0.05},  {0.95, 0.05}, {0.05, 0.5},
+                                  {0.95, 0.5},  {0.05, 0.95}, {0.5, 0.95},  {0.95, 0.95}};
 constexpr unsigned kAllProbes = 0xFF;
 
 /// A bit for each probe of the span that the triangle lies under.
@@ -166,7 +166,8 @@ unsigned probes_held(const GridPoint (&t)[3], const Span& span, int climb) {
 }
 
 /// Recast fills every cell that a triangle touches. This closes those that stick out over a drop.
-void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector<SpanId>& rim, FloorField& field) {
+void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector<SpanId>& rim,
+                     FloorField& field) {
   std::vector<std::uint8_t> held(rim.size());
   const GridPoint corner = corner_of_tile(plan, tile);
   const auto place = [&](SpanId id) {
@@ -184,7 +185,7 @@ void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector
       auto at = std::ranges::lower_bound(rim, std::pair(z, left - 1), {}, place);
       for (; at != rim.end() && place(*at) <= std::pair(z, right); ++at) {
         std::uint8_t& probes = held[at - rim.begin()];
- if (probes != kAllProbes) probes |= probes_held(t, field.spans[*at], plan.climb);
+        if (probes != kAllProbes) probes |= probes_held(t, field.spans[*at], plan.climb);
       }
     }
   }
@@ -197,7 +198,8 @@ void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector
 /// z; Recast's chamfer distance depends on a wall's direction.
 class Eroder {
  public:
-  Eroder(FloorField& field, double radius) : field_(field), radius_(radius), cells_x_(field.spans.size(), kFar) {}
+  Eroder(FloorField& field, double radius)
+      : field_(field), radius_(radius), cells_x_(field.spans.size(), kFar) {}
 
   void run() {
     const auto count = static_cast<SpanId>(field_.spans.size());
@@ -210,7 +212,8 @@ class Eroder {
     for (SpanId id = 0; id < count; ++id) {
       if (cells_x_[id] == kFar) continue;
       closed_.push_back(id);
-      for (const int direction : {north, south}) close_along(field_.open_beside(id, direction), direction, cells_x_[id]);
+      for (const int direction : {north, south})
+        close_along(field_.open_beside(id, direction), direction, cells_x_[id]);
     }
     for (const SpanId id : closed_) field_.spans[id].area = kSteep;
   }
@@ -225,7 +228,8 @@ class Eroder {
       for (const int onward : {west, east}) close_round_corner(id, wall, onward);
       return;
     }
-    for (int cells = 1; id != kNoSpan && is_near(cells, 0, radius_); ++cells, id = field_.open_beside(id, away)) {
+    for (int cells = 1; id != kNoSpan && is_near(cells, 0, radius_);
+         ++cells, id = field_.open_beside(id, away)) {
       cells_x_[id] = std::min<std::uint8_t>(cells_x_[id], cells);
     }
   }
@@ -240,15 +244,20 @@ class Eroder {
   /// Where two walls along the grid make a corner, cells are not rounded off, so the whole of each must
   /// keep the radius. That also leaves a small radius one clean corner rather than a notch.
   void close_round_corner(SpanId id, int wall, int onward) {
-    const auto step = [&](SpanId from, int direction) { return from != kNoSpan ? field_.open_beside(from, direction) : kNoSpan; };
-    const auto walled = [&](SpanId span, int direction) { return span != kNoSpan && step(span, direction) == kNoSpan; };
+    const auto step = [&](SpanId from, int direction) {
+      return from != kNoSpan ? field_.open_beside(from, direction) : kNoSpan;
+    };
+    const auto walled = [&](SpanId span, int direction) {
+      return span != kNoSpan && step(span, direction) == kNoSpan;
+    };
     const int back = opposite(onward);
     SpanId first = step(id, onward);
     const SpanId round = step(first, wall);
     if (!walled(round, back) || !walled(step(round, wall), back) || !walled(step(id, back), wall)) return;
     for (int x = 0; first != kNoSpan && x < radius_; ++x, first = step(first, onward)) {
       SpanId span = first;
-      for (int z = 0; span != kNoSpan && x * x + z * z < radius_ * radius_; ++z, span = step(span, opposite(wall))) {
+      for (int z = 0; span != kNoSpan && x * x + z * z < radius_ * radius_;
+           ++z, span = step(span, opposite(wall))) {
         closed_.push_back(span);
       }
     }
@@ -304,4 +313,4 @@ Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& f
   return {};
 }
 
-}  // namespace throng
+}  // namespace throng::baking

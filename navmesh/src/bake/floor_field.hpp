@@ -7,7 +7,7 @@
 
 #include "bake/bake_plan.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 using SpanId = std::int32_t;
 inline constexpr SpanId kNoSpan = -1;
@@ -47,4 +47,4 @@ double least_clearance(double radius);
 /// Fills `field`, reusing its memory, and erodes it by the plan's radius.
 Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& field);
 
-}  // namespace throng
+}  // namespace throng::baking

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 constexpr int kNone = Triangulation::kNone;
@@ -288,4 +288,4 @@ void simplify(Ground& ground, const OutlineTolerance& tolerance) {
   ground.mesh.make_delaunay();
 }
 
-}  // namespace throng
+}  // namespace throng::baking

@@ -5,7 +5,7 @@
 
 #include "bake/triangulation.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 enum class SeamKind : std::uint8_t { wall, tile_edge, area_edge };
 
@@ -32,4 +32,4 @@ Ground trace_ground(const FloorField& field, double least_island);
 /// Takes out every inner vertex, and those of the outline that the tolerance lets go.
 void simplify(Ground& ground, const OutlineTolerance& tolerance);
 
-}  // namespace throng
+}  // namespace throng::baking

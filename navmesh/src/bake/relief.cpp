@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 constexpr std::size_t kMaxDetailFaces = 200;
@@ -176,4 +176,4 @@ Triangulation Relief::detail(std::span<const Vertex> corners, double tolerance) 
   return mesh;
 }
 
-}  // namespace throng
+}  // namespace throng::baking

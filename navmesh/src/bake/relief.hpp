@@ -6,7 +6,7 @@
 
 #include "bake/triangulation.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 class Relief {
  public:
@@ -37,4 +37,4 @@ class Relief {
   std::uint32_t visit_ = 0;
 };
 
-}  // namespace throng
+}  // namespace throng::baking

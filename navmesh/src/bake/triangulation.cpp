@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace throng {
+namespace throng::baking {
 namespace {
 
 /// Far below the least that points on the grid can give, and far above rounding.
@@ -235,4 +235,4 @@ void Triangulation::make_delaunay() {
   flip_suspects();
 }
 
-}  // namespace throng
+}  // namespace throng::baking

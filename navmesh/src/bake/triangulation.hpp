@@ -6,7 +6,7 @@
 
 #include "bake/floor_field.hpp"
 
-namespace throng {
+namespace throng::baking {
 
 /// In a tile's cells and steps. Most are on the grid, where the predicates below are exact.
 struct Vertex {
@@ -79,4 +79,4 @@ class Triangulation {
   std::vector<int> fan_;
 };
 
-}  // namespace throng
+}  // namespace throng::baking

@@ -15,7 +15,7 @@ constexpr float kIncumbentShare = 0.5F;
 /// One turn's changes to one agent's records.
 class Revision {
  public:
-  Revision(Core& core, Slot slot, const Profile& profile, Millis now, std::span<const Record> records)
+  Revision(Core& core, Slot slot, const Profile& profile, Millis now, Records records)
       : core_(core), slot_(slot), profile_(profile), now_(now) {
     for (const Record& record : records) entries_[count_++] = {record, record.stage};
   }
@@ -196,7 +196,7 @@ KnowledgeTable::KnowledgeTable(Arena& arena, std::uint32_t capacity, std::uint32
       records_each_(records_each) {}
 
 void KnowledgeTable::append(Slot slot, const Record& record) {
-  records_[std::size_t{slot} * records_each_ + records(slot).size()] = record;
+  records_[slot + count(slot) * summary_.size()] = record;
   summary_[slot] =
       (summary_[slot] + (1 << kCountShift)) | (record.stage == Stage::sensed ? record.senses : 0);
 }
@@ -212,7 +212,7 @@ void KnowledgeTable::update(Core& core, Slot slot, const Profile& profile,
 }
 
 void KnowledgeTable::save(Slot slot, Writer& writer) const {
-  writer.put(static_cast<std::uint8_t>(records(slot).size()));
+  writer.put(static_cast<std::uint8_t>(count(slot)));
   for (const Record& record : records(slot)) {
     writer.put(record.position);
     writer.put(record.kind);
@@ -235,7 +235,7 @@ void KnowledgeTable::load(Slot slot, Reader& reader) {
     const bool sound = in_range(record.position) && record.faction < kFactionCount && record.senses != 0 &&
                        record.senses <= kAnySense && record.stage <= Stage::lost;
     if (!reader.require(sound, "an agent's knowledge is out of range")) return;
-    if (records(slot).size() < records_each_) append(slot, record);
+    if (count(slot) < records_each_) append(slot, record);
   }
 }
 

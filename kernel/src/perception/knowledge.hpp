@@ -27,6 +27,25 @@ struct Record {
 };
 static_assert(sizeof(Record) == 32);
 
+/// One agent's records. Leaves mostly read just the first, on every tick, so the table keeps all agents'
+/// first records side by side, then all the second ones.
+struct Records {
+  const Record* first;
+  std::size_t stride;
+  std::uint32_t count;
+
+  struct Iterator {
+    const Record* first;
+    std::size_t stride, offset;
+
+    const Record& operator*() const { return first[offset]; }
+    void operator++() { offset += stride; }
+    bool operator==(const Iterator& other) const { return offset == other.offset; }
+  };
+  Iterator begin() const { return {first, stride, 0}; }
+  Iterator end() const { return {first, stride, stride * count}; }
+};
+
 /// Something within reach of an agent's senses on its turn.
 struct Observation {
   Vec3 position;
@@ -50,21 +69,17 @@ class KnowledgeTable {
   KnowledgeTable(Arena& arena, std::uint32_t capacity, std::uint32_t records_each);
 
   bool allocated() const { return !summary_.empty(); }
-  std::uint32_t records_each() const { return records_each_; }
 
   /// By stage; the sensed nearest first, and the lost latest first.
-  std::span<const Record> records(Slot slot) const {
-    return {records_.data() + std::size_t{slot} * records_each_, std::size_t{summary_[slot]} >> kCountShift};
-  }
+  Records records(Slot slot) const { return {&records_[slot], summary_.size(), count(slot)}; }
+  std::uint32_t count(Slot slot) const { return summary_[slot] >> kCountShift; }
   /// The senses of all its sensed records, to refuse a question without reading them.
   std::uint8_t senses_now(Slot slot) const { return summary_[slot] & kAnySense; }
 
   /// Records are read seldom enough to have left the cache.
   void prefetch(Slot slot) const {
-    const std::span<const Record> own = records(slot);
-    const Record* first = own.empty() ? records_.data() : own.data();
-    __builtin_prefetch(first);
-    __builtin_prefetch(first + own.size() / 2);
+    __builtin_prefetch(&records_[slot]);
+    __builtin_prefetch(&records_[slot + (count(slot) > 1 ? summary_.size() : 0)]);
   }
 
   void clear(Slot slot) { summary_[slot] = 0; }

@@ -30,7 +30,7 @@ class Surroundings::Search {
 
   Sweep run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
-    if (!watcher_.records.empty()) keep_in_sight();
+    keep_in_sight();
     for (std::uint32_t left = factions; left != 0; left &= left - 1) {
       const Layer& layer = world_.agent_layers_[std::countr_zero(left)];
       if (profile_.sight_range > 0) look_for_agents(layer);

@@ -15,7 +15,7 @@ namespace throng {
 struct Watcher {
   Slot slot;
   const Profile& profile;
-  std::span<const Record> records;
+  Records records;
   std::uint32_t last_turn;
   /// Above 0, it also looks for agents past this squared distance, because walls hid the nearest.
   float look_beyond;

@@ -125,7 +125,7 @@ class Perception::Turns {
   void finish(Slot slot, const Sweep& sweep, Observation* observations, const std::uint8_t* clear,
               std::uint32_t worker) {
     const Profile& profile = self_.profile_at(slot);
-    if (sweep.count > 0 || !self_.known_.records(slot).empty()) {
+    if (sweep.count > 0 || self_.known_.count(slot) > 0) {
       std::uint32_t hidden = 0;
       std::uint32_t seen = 0;
       for (Observation& observation : std::span(observations, sweep.count)) {

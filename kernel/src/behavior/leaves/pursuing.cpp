@@ -36,6 +36,21 @@ constexpr PortDef kPorts[] = {
 
 // The order aims a little nearer than `within`, so that the agent does not stop just short of it.
 constexpr float kStoppingShare = 0.8F;
+// Each order costs a look-up on the mesh. From afar a small move hardly changes the way.
+constexpr float kIgnoredMoveShare = 0.15F;
+
+bool needs_order(const LeafCall& call, std::size_t i, const Record& quarry, float metres, float reach) {
+  const AgentTable& agents = LeafAccess::core(call).agents;
+  const Slot slot = call.slots()[i];
+  const Vec3 moved = quarry.position - call.state<Vec3>(i);
+  if (agents.order[slot] == Order::move) {
+    const float ignored = quarry.stage == Record::Stage::sensed ? metres * kIgnoredMoveShare : 0;
+    return dot(moved, moved) > ignored * ignored;
+  }
+  const bool displaced =
+      metres > reach && (agents.status[slot] == AgentStatus::arrived || !call.owns_movement(i));
+  return displaced || moved != Vec3{};
+}
 
 /// Its state is the goal of its last order.
 void tick(LeafCall& call) {
@@ -59,9 +74,7 @@ void tick(LeafCall& call) {
       call.finish(i, true);
       continue;
     }
-    const bool displaced = agents.order[slot] == Order::none && metres > reach &&
-                           (agents.status[slot] == AgentStatus::arrived || !call.owns_movement(i));
-    if (!call.starting(i) && !displaced && quarry->position == call.state<Vec3>(i)) continue;
+    if (!call.starting(i) && !needs_order(call, i, *quarry, metres, reach)) continue;
     call.set_state(i, quarry->position);
     if (!call.move_to(i, quarry->position, {call.get<float>(speed, i), reach * kStoppingShare, true})) {
       call.finish(i, false);

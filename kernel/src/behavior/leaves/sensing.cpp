@@ -37,7 +37,7 @@ void tick(LeafCall& call) {
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
     asked[count] = static_cast<std::uint8_t>(i);
-    count += (Sense != 0 ? (known.senses_now(slot) & Sense) != 0 : !known.records(slot).empty()) ? 1 : 0;
+    count += (Sense != 0 ? (known.senses_now(slot) & Sense) != 0 : known.count(slot) > 0) ? 1 : 0;
   }
 
   const Subject subject(call, Sense == kHeard);

@@ -3,11 +3,14 @@ find_package(CLI11 REQUIRED)
 add_executable(throng_command
   bake.cpp
   check.cpp
+  compile.cpp
   inputs.cpp
   main.cpp
   options.cpp
   path.cpp
   run.cpp
+  tick.cpp
+  tree_input.cpp
   wander.cpp)
 throng_set_options(throng_command)
 set_target_properties(throng_command PROPERTIES OUTPUT_NAME throng)

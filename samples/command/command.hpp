@@ -67,6 +67,8 @@ Command run_command();
 Command bake_command();
 Command path_command();
 Command wander_command();
+Command compile_command();
+Command tick_command();
 Command check_command();
 
 }  // namespace throng::samples

@@ -23,7 +23,9 @@ struct NodeCoverage {
   std::array<std::uint64_t, 5> counts{};
 
   std::uint64_t operator[](Outcome outcome) const { return counts[static_cast<std::size_t>(outcome)]; }
-  bool ever_ran() const { return counts[0] + counts[1] + counts[2] != 0; }
+  bool ever_ran() const {
+    return (*this)[Outcome::running] + (*this)[Outcome::success] + (*this)[Outcome::failure] + (*this)[Outcome::halted] != 0;
+  }
 };
 
 struct TraceRow {

@@ -1,0 +1,64 @@
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+#include "command/tree_input.hpp"
+#include "scene/text.hpp"
+#include "scene/try.hpp"
+#include "throng/file.hpp"
+
+namespace throng::samples {
+namespace {
+
+struct CompileArguments {
+  TreeInput tree;
+  std::string output, dot, palette;
+  bool list = false;
+};
+
+Status check_output(const std::string& output, const std::string& input) {
+  if (output.empty()) return {};
+  std::error_code error;
+  if (!std::filesystem::equivalent(output, input, error)) return check_writable(output);
+  return Status::error(StatusCode::invalid_argument, "%s: writing there would overwrite the tree", output.c_str());
+}
+
+Result<Exit> compile_tree(const CompileArguments& given) {
+  const Result<NodeCatalog> catalog = given.tree.catalog();
+  RETURN_IF_FAILED(catalog);
+  const Result<Behavior> behavior = load_behavior(given.tree.path, *catalog, given.tree.compile);
+  RETURN_IF_FAILED(behavior);
+  for (const std::string* output : {&given.output, &given.dot, &given.palette}) {
+    RETURN_IF_FAILED(check_output(*output, given.tree.path));
+  }
+
+  const std::vector<std::byte> bytes = behavior->save();
+  if (!given.output.empty()) RETURN_IF_FAILED(write_file(given.output.c_str(), bytes));
+  if (!given.dot.empty()) RETURN_IF_FAILED(write_text(given.dot, to_dot(*behavior)));
+  if (!given.palette.empty()) RETURN_IF_FAILED(write_text(given.palette, catalog->to_xml()));
+  if (given.list) {
+    std::fputs(disassemble(*behavior).c_str(), stdout);
+  } else {
+    std::printf("%s: nodes %u, entries %u, bytecode %zu bytes\n", given.tree.path.c_str(), behavior->node_count(),
+                behavior->entry_count(), bytes.size());
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command compile_command() {
+  const auto given = std::make_shared<CompileArguments>();
+  Command command{"compile", "Check a behavior tree, and write its bytecode or a graph", {}, [given] {
+                    return compile_tree(*given);
+                  }};
+  given->tree.add_options(command.options, "BehaviorTree.CPP XML of version 3 or 4, or bytecode");
+  command.options.insert(command.options.end(),
+                         {text_option("-o,--output", "FILE", given->output, "Write the bytecode"),
+                          text_option("--dot", "FILE", given->dot, "Write a Graphviz graph"),
+                          flag_option("--list", given->list, "Print the disassembly"),
+                          text_option("--groot", "FILE", given->palette, "Write the node models for Groot2")});
+  return command;
+}
+
+}  // namespace throng::samples

@@ -13,13 +13,18 @@ namespace {
 constexpr float kDt = 1.0F / 30;
 constexpr std::uint32_t kAgents = 300;
 
-Behavior soldier() { return must(load_behavior(source_path("tests/behavior/data/soldier.xml"), {}, {.stub_unknown = true})); }
+Behavior soldier() {
+  return must(load_behavior(source_path("tests/behavior/data/soldier.xml"), {}, {.stub_unknown = true}));
+}
 Behavior sleeper(int milliseconds = 400) {
-  return must(compile_tree("<Sequence><EmitEvent event='yawn'/><Sleep msec='" + std::to_string(milliseconds) + "'/></Sequence>"));
+  return must(compile_tree("<Sequence><EmitEvent event='yawn'/><Sleep msec='" + std::to_string(milliseconds) +
+                           "'/></Sequence>"));
 }
 
-World world_with(const std::vector<Behavior>& behaviors, Isa isa = Isa::best, Scheduler* scheduler = nullptr) {
-  World world = must(World::create({.max_agents = kAgents, .events_per_agent = 8, .isa = isa, .scheduler = scheduler}));
+World world_with(const std::vector<Behavior>& behaviors, Isa isa = Isa::best,
+                 Scheduler* scheduler = nullptr) {
+  World world =
+      must(World::create({.max_agents = kAgents, .events_per_agent = 8, .isa = isa, .scheduler = scheduler}));
   for (const Behavior& behavior : behaviors) must(world.minds().add(behavior));
   return world;
 }
@@ -42,7 +47,8 @@ std::vector<Event> play(World& world, int ticks) {
       static_cast<void>(world.minds().finish_action(event.agent, event.detail, world.tick() % 2 == 0));
     }
     for (const AgentId agent : world.columns().ids) {
-      if (agent && (agent.index + world.tick()) % 17 == 0) static_cast<void>(world.minds().post(agent, "hit"));
+      if (agent && (agent.index + world.tick()) % 17 == 0)
+        static_cast<void>(world.minds().post(agent, "hit"));
     }
   }
   return seen;
@@ -50,7 +56,8 @@ std::vector<Event> play(World& world, int ticks) {
 
 /// Changes one byte and mends the checksum, so that the damage reaches the loader.
 std::vector<std::byte> damaged(std::vector<std::byte> bytes, std::size_t place, Random& random) {
-  bytes[place] = random.below(2) == 0 ? std::byte(random.below(40)) : bytes[place] ^ std::byte(1 << random.below(8));
+  bytes[place] =
+      random.below(2) == 0 ? std::byte(random.below(40)) : bytes[place] ^ std::byte(1 << random.below(8));
   const std::uint64_t sum = hash_bytes(std::span(bytes).first(bytes.size() - 8));
   std::memcpy(&bytes[bytes.size() - 8], &sum, sizeof sum);
   return bytes;
@@ -72,7 +79,8 @@ TEST(Bytecode, Version1FilesStillOpenAndActLikeTheirSource) {
 TEST(Bytecode, DamageIsRefusedOrHarmless) {
   const std::vector<std::byte> bytes = soldier().save();
   EXPECT_EQ(must(Behavior::load(bytes)).save(), bytes);
-  EXPECT_TRUE(fails(Behavior::load(std::span(bytes).first(bytes.size() - 1)), StatusCode::bad_data, "checksum"));
+  EXPECT_TRUE(
+      fails(Behavior::load(std::span(bytes).first(bytes.size() - 1)), StatusCode::bad_data, "checksum"));
   Random random(1);
   int refused = 0;
   int ran = 0;
@@ -80,7 +88,7 @@ TEST(Bytecode, DamageIsRefusedOrHarmless) {
     const Result<Behavior> behavior = Behavior::load(damaged(bytes, round / 2, random));
     refused += behavior.ok() ? 0 : 1;
     if (!behavior) continue;
-    if (round % 8 == 0) EXPECT_FALSE((disassemble(*behavior) + to_dot(*behavior)).empty());
+    EXPECT_TRUE(round % 8 != 0 || !(disassemble(*behavior) + to_dot(*behavior)).empty());
     World world = must(World::create({.max_agents = 4}));
     if (!world.minds().add(*behavior)) continue;
     populate(world, 4);
@@ -92,10 +100,13 @@ TEST(Bytecode, DamageIsRefusedOrHarmless) {
 }
 
 TEST(Bytecode, OutlivesALeafThatGainsAndReordersPorts) {
-  static constexpr PortDef kOld[] = {{"a", ValueType::integer}, {"sum", ValueType::integer, nullptr, "", PortDirection::out}};
+  static constexpr PortDef kOld[] = {{"a", ValueType::integer},
+                                     {"sum", ValueType::integer, nullptr, "", PortDirection::out}};
   static constexpr PortDef kNew[] = {kOld[1], {"b", ValueType::integer, "40"}, kOld[0]};
   static constexpr PortDef kStricter[] = {kOld[0], kOld[1], {"c", ValueType::integer}};
-  const auto tick = [](LeafCall& call) { call.set(0, 0, call.get<std::int32_t>(1, 0) + call.get<std::int32_t>(2, 0)); };
+  const auto tick = [](LeafCall& call) {
+    call.set(0, 0, call.get<std::int32_t>(1, 0) + call.get<std::int32_t>(2, 0));
+  };
   NodeCatalog catalog;
   ASSERT_OK(catalog.add(LeafDef{.name = "Add", .ports = kOld}));
   const Behavior behavior = must(compile_tree(R"(<Add a="2" sum="{sum}"/>)", catalog));
@@ -164,7 +175,8 @@ TEST(Snapshots, DamagedMindsAreRefusedOrHarmless) {
   populate(world, 4);
   play(world, 16);
   const std::vector<std::byte> file = must(world.save());
-  const std::size_t first = std::string_view(reinterpret_cast<const char*>(file.data()), file.size()).rfind("BLKB");
+  const std::size_t first =
+      std::string_view(reinterpret_cast<const char*>(file.data()), file.size()).rfind("BLKB");
   Random random(2);
   int refused = 0;
   for (std::size_t round = 0; round < 4 * (file.size() - 8 - first); ++round) {

@@ -8,9 +8,8 @@
 namespace throng::samples {
 namespace {
 
-constexpr double kHeightTolerance = 0.5;  // Metres.
-constexpr double kEdgeTolerance = 0.01;   // Square metres: the distance outside times the edge's length.
-constexpr double kCellMargin = 0.05;      // Metres.
+constexpr double kEdgeTolerance = 0.01;  // Square metres: the distance outside times the edge's length.
+constexpr double kCellMargin = 0.05;     // Metres.
 
 /// Positive on the inner side of an edge of an upward face.
 double side_of(Vec3 a, Vec3 b, double x, double z) {
@@ -19,7 +18,7 @@ double side_of(Vec3 a, Vec3 b, double x, double z) {
 
 }  // namespace
 
-Floor::Floor(const Geometry& geometry) {
+Floor::Floor(const Geometry& geometry, double height_tolerance) : height_tolerance_(height_tolerance) {
   for (std::size_t at = 0; at + 2 < geometry.indices.size(); at += 3) {
     const auto corner = [&](std::size_t offset) { return geometry.vertices[geometry.indices[at + offset]]; };
     const Face face{corner(0), corner(1), corner(2)};
@@ -53,7 +52,7 @@ bool Floor::holds(double x, double y, double z) const {
     const double of_a = side_of(b, c, x, z), of_b = side_of(c, a, x, z), of_c = side_of(a, b, x, z);
     if (std::min({of_a, of_b, of_c}) < -kEdgeTolerance) return false;
     const double height = (of_a * a.y + of_b * b.y + of_c * c.y) / (of_a + of_b + of_c);
-    return std::abs(y - height) < kHeightTolerance;
+    return std::abs(y - height) < height_tolerance_;
   });
 }
 

@@ -12,9 +12,9 @@ namespace throng::samples {
 class Floor {
  public:
   /// `geometry` is in metres with Y up. Only faces that look upwards count.
-  explicit Floor(const Geometry& geometry);
+  explicit Floor(const Geometry& geometry, double height_tolerance = 0.5);
 
-  /// Whether a face lies under or over the point by less than half a metre.
+  /// Whether a face lies under or over the point by less than the tolerance.
   bool holds(double x, double y, double z) const;
 
  private:
@@ -25,6 +25,7 @@ class Floor {
 
   std::vector<Face> faces_;
   std::vector<std::vector<std::uint32_t>> cells_;
+  double height_tolerance_;
   Vec3 low_;
   double cell_ = 1;
   std::size_t side_ = 1;

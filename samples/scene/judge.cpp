@@ -16,11 +16,17 @@ std::vector<Walker> walkers_of(const Scene& scene) {
   return walkers;
 }
 
+std::unique_ptr<Floor> floor_of(const Level& level) {
+  if (level.meshes.empty()) return nullptr;
+  // A polygon's corners do not tell the height of the stairs or hills between them.
+  return level.came_baked ? std::make_unique<Floor>(level.geometry, kUnlimited)
+                          : std::make_unique<Floor>(level.geometry);
+}
+
 }  // namespace
 
 Judge::Judge(const Scene& scene, const Level& level)
-    : floor_(level.meshes.empty() ? nullptr : std::make_unique<Floor>(level.geometry)),
-      meter_(walkers_of(scene), scene.rate, floor_.get()) {}
+    : floor_(floor_of(level)), meter_(walkers_of(scene), scene.rate, floor_.get()) {}
 
 Result<Figures> measure(Simulation& simulation) {
   Judge judge(simulation.scene(), simulation.level());

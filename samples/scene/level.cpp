@@ -74,7 +74,7 @@ BakeDef for_upright_geometry(BakeDef def) {
 }
 
 Level level_of(const NavMesh& mesh) {
-  Level level{.meshes = {mesh}};
+  Level level{.meshes = {mesh}, .came_baked = true};
   Geometry& geometry = level.geometry;
   for (std::uint32_t index = 0; index < mesh.polygon_count(); ++index) {
     const std::span<const Vec3> corners = mesh.polygon(index).corners;

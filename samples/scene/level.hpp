@@ -8,11 +8,12 @@
 
 namespace throng::samples {
 
-/// A scene's ground. Any number of simulations can share one. Both parts are empty for open space.
+/// A scene's ground. Any number of simulations can share one. It is empty for open space.
 struct Level {
   /// In metres, with Y up and floors counter-clockwise. For a baked level, its polygons.
   Geometry geometry;
   std::vector<NavMesh> meshes;  ///< One for each class of radius, the smallest first.
+  bool came_baked = false;
 };
 
 /// Reads and bakes the scene's level, on the scheduler of Scene::world.

@@ -92,14 +92,13 @@ void Picture::record() {
 }
 
 Bounds Picture::extent() const {
-  std::vector<Vec3> points = simulation_.level().geometry.vertices;
-  if (points.empty()) {
-    for (const Frame& frame : frames_)
-      points.insert(points.end(), frame.positions.begin(), frame.positions.end());
-    std::erase_if(points, [](Vec3 point) { return std::isnan(point.x); });
-  }
+  if (!simulation_.level().meshes.empty()) return simulation_.level().meshes[0].bounds();
+  std::vector<Vec3> points;
+  for (const Frame& frame : frames_)
+    points.insert(points.end(), frame.positions.begin(), frame.positions.end());
+  std::erase_if(points, [](Vec3 point) { return std::isnan(point.x); });
   const Bounds bounds = bounds_of(points);
-  const Vec3 border{1, 0, 1};
+  const Vec3 border{2, 0, 2};
   return {bounds.low - border, bounds.high + border};
 }
 

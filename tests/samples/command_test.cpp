@@ -179,6 +179,8 @@ TEST_F(Command, RunsOrRefusesByNameEveryOutsideLevel) {
         expect_refusal({"run", entry.path().string()}, refusals.at(name));
       } else {
         expect_roaming(folder + name, 30);
+        const Run check = throng({"check --seconds 4", entry.path().string()});
+        EXPECT_EQ(check.exit, 0) << check.out;
       }
     }
   }

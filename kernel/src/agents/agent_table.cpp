@@ -17,7 +17,8 @@ void AgentTable::for_each_column(Table& table, const Visit& visit) {
   each(table.order, table.goal_x, table.goal_y, table.goal_z, table.steer_x, table.steer_z, table.speed_share,
        table.arrive_within, table.accept_nearest, table.look_x, table.look_z, table.route_request);
   each(table.order_owner, table.look_owner);
-  each(table.route, table.guided, table.corner_x, table.corner_z, table.beyond_corner, table.link_use);
+  each(table.route, table.guided, table.corner_x, table.corner_z, table.beyond_corner, table.onward_x,
+       table.onward_z, table.link_use);
   for (auto& wall : table.walls) each(wall.from_x, wall.from_z, wall.to_x, wall.to_z);
 }
 
@@ -183,7 +184,8 @@ bool AgentTable::is_sound(Slot slot) const {
                validate(body(slot)).ok() && in_range(position(slot)) && in_range(goal(slot)) &&
                at_most(kMaxCoordinate, velocity_x[slot], velocity_z[slot], wanted_x[slot], wanted_z[slot],
                        steer_x[slot], steer_z[slot]) &&
-               at_most(1.01F, facing_x[slot], facing_z[slot], look_x[slot], look_z[slot]) &&
+               at_most(1.01F, facing_x[slot], facing_z[slot], look_x[slot], look_z[slot], onward_x[slot],
+                       onward_z[slot]) &&
                at_most(2 * kMaxCoordinate, corner_x[slot], corner_z[slot]) && beyond_corner[slot] >= 0 &&
                status[slot] != AgentStatus::absent && status[slot] <= AgentStatus::moved_by_host &&
                order[slot] <= Order::steer && route_request[slot] <= RouteRequest::replan &&

@@ -85,6 +85,8 @@ struct AgentTable {
   std::span<float> corner_x, corner_z;  ///< Where to head now, in a straight line.
   std::span<float> beyond_corner;       ///< 0 if the corner ends the route, else above 0: the distance left
                                         ///< from it, or a lower bound on that.
+  std::span<float> onward_x,
+      onward_z;  ///< The unit direction after the corner; zero if there is no turn there.
   std::span<LinkUse> link_use;
   WallColumns walls[kWallsPerAgent];
 

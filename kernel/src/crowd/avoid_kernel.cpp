@@ -10,37 +10,63 @@ namespace {
 constexpr float kNoConstraint = -1e9F;
 
 struct Agent {
-  Vectors position, velocity, preferred;
+  Vectors position, velocity, heading;
   Floats radius, give;
+  Mood mood;
+  Mask standing;
 };
 
 template <typename Locate>
 [[gnu::always_inline]] inline Agent load_agent(Locate walker) {
   const Quad motion = load_records([&](std::uint32_t lane) { return &walker(lane)->motion; });
   const Quad intent = load_records([&](std::uint32_t lane) { return &walker(lane)->intent; });
-  return {{motion.a, motion.b}, {motion.c, motion.d}, {intent.c, intent.d}, intent.a, intent.b};
+  return {{motion.a, motion.b},  {motion.c, motion.d},  unpack_unit(intent.c), intent.a, intent.b,
+          unpack_mood(intent.d), as_ints(intent.c) == 0};
 }
 
 /// One neighbour a lane, as its agent sees it.
 struct Encounter {
-  Vectors offset, velocity, preferred;
+  Vectors offset, velocity;
   Floats distance_squared, contact, share;
-  Mask present;
+  Floats opposition, overtaking;  ///< How much reason of each kind it gives to swerve, if it is in the way.
+  Mask present, standing;
 };
 
 [[gnu::always_inline]] inline Encounter meet(const Agent& self, const Walker* walkers,
-                                             const std::int32_t* entries) {
+                                             std::int32_t* entries) {
   const Agent other =
       load_agent([&](std::uint32_t lane) { return walkers + (entries[lane] & NeighborGroup::kRankMask); });
   const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
+  const Floats contact = self.radius + other.radius;
+
+  // Of two who go the same way, the one behind yields. So pressure does not build up along a queue,
+  // and those at its head do not lock into an arch across a door.
+
+  const Mask both_walk = !(self.standing | other.standing);
+  const Floats most = contact * (kMostDeference / (1 + kMostDeference));
+  const Floats behind =
+      keep(both_walk, clamp(dot(offset, self.heading + other.heading) * kDeferenceGain, -most, most));
+  const Floats own_give = self.give * (contact + behind);
+  const Floats other_give = keep(!(entry > NeighborGroup::kRankMask), other.give * (contact - behind));
+  const Floats share = own_give / (own_give + other_give + kTiny);
+  store(entries, entry | (to_ints(share * NeighborGroup::kWholeShare + 0.5F) << NeighborGroup::kShareShift));
+  // Those who meet bear right, and those behind them follow suit, which forms lanes. A plain queue has
+  // no cause to, and stays centred on its door.
+  const Floats apart = abs(to_floats(self.mood.course - other.mood.course));
+  const Floats opposed =
+      keep(apart > kSameCourse * 0x1p30F, (kOncoming - 1 - dot(self.heading, other.heading)) * kOncomingRamp);
   return {.offset = offset,
           .velocity = other.velocity,
-          .preferred = other.preferred,
           .distance_squared = dot(offset, offset),
-          .contact = self.radius + other.radius,
-          .share = share_of(self.give, other.give, entry > NeighborGroup::kRankMask),
-          .present = entry < NeighborGroup::kAbsent};
+          .contact = contact,
+          .share = share,
+          .opposition = min(max(opposed, other.mood.opposition * kSwerveContagion), 1.0F),
+          .overtaking = select(other.standing, kStandingSwerve,
+                               select(self.mood.nears_corner | other.mood.nears_corner, kQueueSwerve,
+                                      Floats(kOvertakingSwerve))),
+          .present = entry < NeighborGroup::kAbsent,
+          .standing = other.standing};
 }
 
 /// The velocities with which an agent does its share of not meeting the other within the horizon.
@@ -99,7 +125,8 @@ Vectors solve(HalfPlane* planes, std::uint32_t count, Vectors preferred, Floats 
 
 /// What an agent makes of its neighbours, beside the planes.
 struct Outlook {
-  Floats swerve = 0.0F;
+  Floats opposition = 0.0F;
+  Floats overtaking = 0.0F;
   Floats overlaps = 0.0F;
   Ints contacts = 0;
   Ints within_touch = 0;  ///< How many of the nearest it takes to include all who could touch it.
@@ -115,14 +142,14 @@ Outlook look_round(const Encounter* others, std::uint32_t count, Vectors heading
         other.present & (ahead > 0.0F) &
         (abs(cross(heading, other.offset)) < other.contact * kInWayWidth + ahead * kInWayWidening);
     const Floats slower = (pace - dot(other.velocity, heading)) * kSwerveGain;
-    const Floats oncoming = select(dot(other.preferred, heading) < 0.0F, 1.0F, Floats(kOvertakingSwerve));
     const Floats nearness = min((other.contact * kSwerveRange - ahead) * kSwerveOnset, 1.0F);
     const Floats duty = min(other.share * 2.0F, 1.0F);
-    outlook.swerve =
-        max(outlook.swerve, keep(in_way & (slower > 0.0F), min(slower, pace) * nearness * oncoming * duty));
+    const Floats hindrance = keep(in_way, clamp(slower, 0.0F, pace) * nearness * duty);
+    outlook.opposition = max(outlook.opposition, hindrance * other.opposition);
+    outlook.overtaking = max(outlook.overtaking, hindrance * other.overtaking);
 
     const Floats contact_squared = other.contact * other.contact;
-    const Mask standing = dot(other.preferred, other.preferred) == 0.0F;
+    const Mask standing = other.standing;
     const Mask close = in_way & (other.distance_squared < contact_squared * 2.0F);
     outlook.contacts = outlook.contacts |
                        select(close, select(standing, Ints(touches_stander), Ints(behind_walker)), Ints(0));
@@ -140,18 +167,18 @@ Outlook look_round(const Encounter* others, std::uint32_t count, Vectors heading
 Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touchers) {
   const Walker* own = frame.walkers + first;
   const Agent self = load_agent([&](std::uint32_t lane) { return own + lane; });
-  const auto [speed, max_change, reach, spreading] =
+  const auto [speed, max_change, reach, signed_pace] =
       load_records([&](std::uint32_t lane) { return &own[lane].limits; });
   const Quad packed = load_records([&](std::uint32_t lane) { return &own[lane].walls; });
   const HalfPlane walls[kWallsPerAgent] = {unpack_wall(packed.a, packed.b), unpack_wall(packed.c, packed.d)};
 
   // Several short loops keep more work in flight than one long one.
-  const NeighborGroup& neighbors = frame.neighbors[first / kGroupSize];
+  NeighborGroup& neighbors = frame.neighbors[first / kGroupSize];
   const std::uint32_t rows = frame.neighbor_rows[first / kGroupSize];
   Encounter others[kMaxNeighbors];
   std::uint32_t count = 0;
   for (; count < rows; ++count) {
-    const std::int32_t* entries = neighbors.ranks[count] + first % kGroupSize;
+    std::int32_t* entries = neighbors.ranks[count] + first % kGroupSize;
     if (kLanes < kGroupSize && !any(load(entries) < NeighborGroup::kAbsent)) break;
     others[count] = meet(self, frame.walkers, entries);
   }
@@ -161,20 +188,25 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   for (std::uint32_t row = 0; row < count; ++row)
     planes[kWallsPerAgent + row] = keep_clear(self.velocity, others[row]);
 
-  const Floats pace = length(self.preferred);
+  const Floats pace = abs(signed_pace);
+  const Vectors preferred = self.heading * pace;
   const Floats per_pace = 1.0F / (pace + kTiny);
-  const Outlook outlook =
-      look_round(others, count, self.preferred * per_pace, pace, speed * (kTouchMargin * frame.dt));
+  const Outlook outlook = look_round(others, count, self.heading, pace, speed * (kTouchMargin * frame.dt));
 
-  // Everyone keeps to the right, which breaks stand-offs and forms lanes.
-  const Floats sine = outlook.swerve * per_pace * kSwerveSine;
-  const Vectors aim = self.preferred * sqrt(1.0F - sine * sine) + right_of(self.preferred) * sine;
+  const Floats called_for = min(outlook.opposition * per_pace, 1.0F);
+  const Floats rate =
+      min(select(called_for > self.mood.opposition, kSwerveRise, Floats(kSwerveFall)) * frame.dt, 1.0F);
+  const Floats opposition = self.mood.opposition + (called_for - self.mood.opposition) * rate;
+  const Floats sine = min(max(opposition * kSwerveSine, outlook.overtaking * per_pace *
+                                                            (self.mood.held_up * kHeldUpSine + kPassingSine)),
+                          0.98F);
+  const Vectors aim = preferred * sqrt(1.0F - sine * sine) + right_of(preferred) * sine;
   const Vectors clear = solve(planes, kWallsPerAgent + count, aim, speed);
   // Perfect courtesy jams a dense crowd, so agents press on a little.
   const Vectors pressed =
       (clear + (aim - clear) * kPressing) * select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
-  const Mask in_pile = spreading > 0.0F;
-  const Vectors chosen = select(in_pile, self.preferred, pressed);
+  const Mask in_pile = signed_pace < 0.0F;
+  const Vectors chosen = select(in_pile, preferred, pressed);
   const Mask free = speed > 0.0F;
   const Vectors wanted =
       keep(free, limited(self.velocity + limited(chosen - self.velocity, max_change), speed));
@@ -185,10 +217,11 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
                 {move.x, move.z, wanted.x, wanted.z});
   for (Spot* spots : frame.spots) {
     store_records([&](std::uint32_t lane) { return spots + first + lane; },
-                  {next.x, next.z, self.radius, self.give});
+                  {next.x, next.z, self.radius, 0.0F});
   }
   const Mask is_buried = free & (outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
-  store(frame.contacts + first, outlook.contacts | select(is_buried, Ints(buried), Ints(0)));
+  store(frame.contacts + first, outlook.contacts | select(is_buried, Ints(buried), Ints(0)) |
+                                    (to_ints(opposition * kWholeOpposition) << kOppositionShift));
 
   std::uint32_t within_touch[kLanes];
   store(within_touch, outlook.within_touch);

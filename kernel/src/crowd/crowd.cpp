@@ -21,25 +21,26 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
   host_move_z_ = arena.state<float>(capacity);
   touchers_ = arena.scratch<Toucher>(capacity);
   toucher_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
-  frame_ = {
-      .agents = &core.agents,
-      .columns = {arena.state<float>(capacity), arena.state<float>(capacity), arena.state<float>(capacity)},
-      .grid = &grid_.layout(),
-      .cell_starts = grid_.cell_starts(),
-      .ranks = grid_.ranks().data(),
-      .walkers = arena.scratch<Walker>(capacity).data(),
-      .layerings = arena.scratch<Layering>(capacity).data(),
-      .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
-      .strides = arena.scratch<Stride>(capacity).data(),
-      .contacts = arena.scratch<std::int32_t>(capacity).data(),
-      .neighbors = arena.scratch<NeighborGroup>(capacity / kGroupSize).data(),
-      .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
-      .target_x = arena.scratch<float>(capacity).data(),
-      .target_z = arena.scratch<float>(capacity).data()};
+  frame_ = {.agents = &core.agents,
+            .columns = {arena.state<float>(capacity), arena.state<float>(capacity),
+                        arena.state<float>(capacity), arena.state<float>(capacity)},
+            .grid = &grid_.layout(),
+            .cell_starts = grid_.cell_starts(),
+            .ranks = grid_.ranks().data(),
+            .walkers = arena.scratch<Walker>(capacity).data(),
+            .layerings = arena.scratch<Layering>(capacity).data(),
+            .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
+            .strides = arena.scratch<Stride>(capacity).data(),
+            .contacts = arena.scratch<std::int32_t>(capacity).data(),
+            .neighbors = arena.scratch<NeighborGroup>(capacity / kGroupSize).data(),
+            .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
+            .target_x = arena.scratch<float>(capacity).data(),
+            .target_z = arena.scratch<float>(capacity).data()};
 }
 
 void Crowd::reset(Slot slot) {
-  frame_.columns.stall[slot] = frame_.columns.spread_x[slot] = frame_.columns.spread_z[slot] = 0;
+  frame_.columns.opposition[slot] = frame_.columns.stall[slot] = frame_.columns.spread_x[slot] =
+      frame_.columns.spread_z[slot] = 0;
   host_move_x_[slot] = host_move_z_[slot] = 0;
   may_have_host_agents_ |= core_.agents.mover[slot] == Mover::host;
   grid_.bodies_changed();
@@ -77,6 +78,8 @@ void Crowd::index() {
   grid_.rebuild();
   frame_.count = grid_.count();
   frame_.dt = core_.clock().dt;
+  const double turns = core_.clock().time / kRightOfWayPeriod + 0.13;
+  frame_.right_of_way = direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
   indexed_slots_ = core_.agents.slot_count();
 }
 
@@ -129,7 +132,7 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
   std::uint32_t count = 0;
   for (const auto& row : frame_.neighbors[rank / kGroupSize].ranks) {
     const std::int32_t entry = row[rank % kGroupSize];
-    if (entry < NeighborGroup::kAbsent) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
+    if ((entry & NeighborGroup::kAbsent) == 0) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
   }
   return count;
 }
@@ -137,7 +140,8 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
 void Crowd::save(Writer& writer) const {
   writer.section("CRWD");
   const CrowdColumns& own = frame_.columns;
-  for (const auto column : {own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
+  for (const auto column :
+       {own.opposition, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
     writer.put_all(column.first(core_.agents.slot_count()));
   }
 }
@@ -152,6 +156,7 @@ Status Crowd::load(const Container& file) {
                    "the crowd has a value out of range");
   };
   const CrowdColumns& own = frame_.columns;
+  read(own.opposition, 0, 1);
   read(own.stall, 0, kMaxCoordinate);
   for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
   for (const auto column : {host_move_x_, host_move_z_})

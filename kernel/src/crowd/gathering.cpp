@@ -9,11 +9,13 @@
 namespace throng {
 namespace {
 
-/// The share of the ground that a standing crowd covers.
-constexpr float kPacking = 0.6F;
 constexpr float kSitesPerMetre = 2;
-/// Seconds of stall after which it stops wherever it is: walls may keep a crowd from being round.
+/// Seconds of stall after which it gives up a goal that a stranger stands on.
 constexpr float kPatience = 1.5F;
+/// Walls may keep a crowd from being round. So the longer an agent stalls, the further out it will stop,
+/// and in the end it stops anywhere.
+
+constexpr float kLongestPatience = 10;
 
 bool has_settled(AgentStatus status) {
   return status == AgentStatus::arrived || status == AgentStatus::crowded_out ||
@@ -66,9 +68,11 @@ bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall) {
     if (agents.order[other] != Order::none || length(there - here) > contact * 1.25F) continue;
 
     const bool stands_on_goal = agents.beyond_corner[slot] == 0 && length(there - corner) < contact;
-    if (stands_on_goal && stall > kPatience) return true;
+    const bool will_yield = agents.mover[other] == Mover::crowd;
+    if (stands_on_goal && stall > (will_yield ? kLongestPatience : kPatience)) return true;
     if (!has_settled(agents.status[other]) || length(agents.goal(other) - goal) > contact * 0.75F) continue;
-    if (stands_on_goal || stall > kPatience || left < crowd_radius(agents.goal(other)) + contact) return true;
+    if (stands_on_goal || stall > kLongestPatience) return true;
+    if (left < crowd_radius(agents.goal(other)) * (1 + stall * kGrowthPerSecond) + contact) return true;
   }
   return false;
 }

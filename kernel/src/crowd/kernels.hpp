@@ -26,15 +26,16 @@ struct alignas(64) Walker {
   } motion;
   struct {
     float radius;
-    float give;  ///< Two agents share a dodge or a push in the ratio of this. Zero never yields.
-    float preferred_x, preferred_z;
+    float give;     ///< Two agents share a dodge or a push in the ratio of this. Zero never yields.
+    float heading;  ///< The way it would like to go: a packed unit vector, or zero.
+    float mood;     ///< A packed Mood.
   } intent;
   struct {
     float speed, max_velocity_change, lookahead;
-    float spreading;  ///< 1 while it is leaving a pile, else 0.
+    float pace;  ///< How fast it would like to go; negative while it is leaving a pile.
   } limits;
   struct {
-    float normal;  ///< Two 16-bit fractions.
+    float normal;  ///< A packed unit vector.
     float distance;
   } walls[kWallsPerAgent];
 };
@@ -47,7 +48,7 @@ struct alignas(16) Layering {
 
 /// Where an agent will be, as separation goes on.
 struct alignas(16) Spot {
-  float x, z, radius, give;
+  float x, z, radius, unused;
 };
 
 struct alignas(16) Stride {
@@ -60,6 +61,9 @@ struct alignas(32) NeighborGroup {
   static constexpr std::int32_t kRankMask = (1 << 20) - 1;
   static constexpr std::int32_t kOneSided = 1 << 20;  ///< Marks one that does not avoid back.
   static constexpr std::int32_t kAbsent = 1 << 21;
+  /// Avoidance leaves the agent's share of a push in the top bits, for separation.
+  static constexpr int kShareShift = 22;
+  static constexpr float kWholeShare = 511;
   std::int32_t ranks[kMaxNeighbors][kGroupSize];
 };
 static_assert(kMaxAgents + kGroupSize <= NeighborGroup::kRankMask);
@@ -78,8 +82,13 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   buried = 4,                  ///< It is inside a pile.
 };
 
+/// The bits above those hold its opposition.
+inline constexpr int kOppositionShift = 8;
+inline constexpr float kWholeOpposition = 4096;
+
 /// Crowd state by slot, beside the agent table.
 struct CrowdColumns {
+  std::span<float> opposition;          ///< See Mood.
   std::span<float> stall;               ///< Seconds without headway, paid back by walking.
   std::span<float> spread_x, spread_z;  ///< The way out of a pile, as a share of its speed; else zero.
 };
@@ -92,6 +101,7 @@ struct CrowdFrame {
   const std::uint32_t* ranks;
   std::uint32_t count;  ///< Of agents in the grid.
   float dt;
+  Vec2 right_of_way;  ///< In a stand-off, those who head this way go first.
 
   // By rank.
   Walker* walkers;

@@ -44,25 +44,43 @@ struct HalfPlane {
   Floats offset;
 };
 
-inline constexpr float kNormalScale = 32767;
+inline constexpr float kUnitScale = 32767;
 
-inline Floats pack_normal(Vectors normal) {
-  return as_floats((to_ints(normal.x * kNormalScale) << 16) | (to_ints(normal.z * kNormalScale) & 0xFFFF));
+/// A vector of length up to 1 as two 16-bit fractions, in the bits of one float.
+inline Floats pack_unit(Vectors unit) {
+  return as_floats((to_ints(unit.x * kUnitScale) << 16) | (to_ints(unit.z * kUnitScale) & 0xFFFF));
+}
+
+inline Vectors unpack_unit(Floats packed) {
+  return Vectors{to_floats(as_ints(packed) >> 16), to_floats((as_ints(packed) << 16) >> 16)} *
+         (1 / kUnitScale);
+}
+
+/// What an agent's neighbours know of its state of mind.
+struct Mood {
+  Ints course;        ///< The way it is bound, round a near corner; a full turn is 2^32, so differences wrap.
+  Floats held_up;     ///< 0 to 1.
+  Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
+  Mask nears_corner;  ///< It is queueing for a door or a bend, so passing those ahead would gain nothing.
+};
+
+inline Floats pack_mood(const Mood& mood) {
+  return as_floats((mood.course & ~0xFFFFFF) | (to_ints(mood.held_up * 255.0F) << 16) |
+                   select(mood.nears_corner, Ints(0x8000), Ints(0)) |
+                   to_ints(mood.opposition * kWholeOpposition));
+}
+
+inline Mood unpack_mood(Floats packed) {
+  const Ints word = as_ints(packed);
+  return {word, to_floats((word >> 16) & 0xFF) * (1.0F / 255),
+          to_floats(word & 0x7FFF) * (1 / kWholeOpposition), (word & 0x8000) > 0};
 }
 
 /// The moves that stay on the walkable side of a wall.
-inline HalfPlane unpack_wall(Floats normal, Floats distance) {
-  const Ints packed = as_ints(normal);
-  return {Vectors{to_floats(packed >> 16), to_floats((packed << 16) >> 16)} * (1 / kNormalScale), -distance};
-}
+inline HalfPlane unpack_wall(Floats normal, Floats distance) { return {unpack_unit(normal), -distance}; }
 
 inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
-}
-
-/// The part of a dodge or a push that falls to this agent.
-inline Floats share_of(Floats give, Floats other_give, Mask one_sided) {
-  return give / (give + keep(!one_sided, other_give) + kTiny);
 }
 
 }  // namespace throng::THRONG_LANES

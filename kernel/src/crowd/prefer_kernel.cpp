@@ -36,9 +36,26 @@ Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, fl
   const Floats place = dot(offset, along);
   const Vectors inwards = right_of(along) * (-1.0F / sqrt(size_squared + kTiny));
   const Floats clearance = dot(offset, inwards);
-  normal = pack_normal(inwards);
+  normal = pack_unit(inwards);
   distance =
       select((place > 0.0F) & (place < size_squared) & (clearance > -0.01F), max(clearance, 0.0F), kNoWall);
+}
+
+/// Grows with the angle, if not quite evenly: the way round a diamond.
+Ints course_of(Vectors direction) {
+  const Floats quarters = direction.z / (abs(direction.x) + abs(direction.z) + kTiny);
+  return to_ints(select(direction.x < 0.0F, 2.0F - quarters, quarters) * 16384.0F) << 16;
+}
+
+Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors heading, Mask moving) {
+  const AgentTable& agents = *frame.agents;
+  const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
+  const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
+  const Floats near = load(&agents.radius[slot]) * kNearCorner;
+  const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
+  return {course_of(select(nears_corner, onward, heading)),
+          clamp((load(&frame.columns.stall[slot]) - kStallOnset) * kStallRamp, 0.0F, 1.0F),
+          load(&frame.columns.opposition[slot]), nears_corner};
 }
 
 void pack_layering(const CrowdFrame& frame, Slot slot) {
@@ -70,11 +87,20 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
       preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
     preferred = select(spreading, spread * speed, preferred);
 
-    // The large, the important, those with somewhere to go and those who have waited long yield less.
+    const Floats pace = length(preferred);
+    const Vectors heading = preferred * (1.0F / (pace + kTiny));
+
+    // The large, the important and those with somewhere to go yield less. So do those who are held up
+    // and have the right of way, while those who are held up without it yield more.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
-    const Floats stall = load(&frame.columns.stall[slot]);
-    const Floats resolve = select(moving | steered, stall * kResolvePerSecondOfStall + 1.0F, kIdleResolve);
-    const Floats give = keep(free, 1.0F / (load(&agents.priority[slot]) * radius * resolve + kTiny));
+    const Mood mood = mood_of(frame, slot, position, heading, moving);
+    const Floats held_up = min(mood.opposition * kClaimBySwerve + kClaimFloor, 1.0F) * mood.held_up;
+    const Floats claim =
+        clamp(dot(heading, {frame.right_of_way.x, frame.right_of_way.z}) * kClaimGain, -1.0F, 1.0F) *
+        held_up * (kClaim / (1 + kClaim));
+    const Floats weight =
+        load(&agents.priority[slot]) * radius * select(moving | steered, 1.0F, Floats(kIdleResolve));
+    const Floats give = keep(free, (1.0F - claim) / (weight * (1.0F + claim) + kTiny));
 
     // Others go by how it really moved, but a push is not its own doing and gives it no momentum.
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
@@ -93,10 +119,10 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     store_records([&](std::uint32_t lane) { return &walkers[lane]->motion; },
                   {position.x, position.z, velocity.x, velocity.z});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->intent; },
-                  {radius, give, preferred.x, preferred.z});
+                  {radius, give, pack_unit(heading), pack_mood(mood)});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
                   {keep(free, speed), load(&agents.acceleration[slot]) * frame.dt, lookahead(radius, speed),
-                   keep(spreading, 1.0F)});
+                   select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * kLoserSlowing))});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, walls);
     if (frame.grid->layered) pack_layering(frame, slot);
   }

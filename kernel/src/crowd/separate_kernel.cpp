@@ -43,9 +43,11 @@ Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
     const Mask coincident = overlapping & (dot(away, away) == 0.0F);
     if (any(coincident))
       away = select(coincident, tie_break(load(batch.ranks), entry & NeighborGroup::kRankMask), away);
-    const Floats depth = contact / sqrt(dot(away, away) + kTiny * kTiny) - 1.0F;
-    const Floats share = share_of(self.d, other.d, (entry & NeighborGroup::kOneSided) > 0);
-    push = push + keep(overlapping, away * (depth * share));
+    const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
+    const Floats share = to_floats(entry >> NeighborGroup::kShareShift) * (1 / NeighborGroup::kWholeShare);
+    // A deep overlap means that the one who should yield cannot, so then the other backs off too.
+    const Floats backing = max(contact * (1 - kTolerated) - distance, 0.0F) * (1.0F - share) * kBacking;
+    push = push + keep(overlapping, away * (((contact - distance) * share + backing) / distance));
   }
   return push;
 }
@@ -69,7 +71,7 @@ void separate(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t co
 
     // Inside a pile the pushes are noise, and would drown the way out.
     const Vectors push = limited(total_push(batch, before, self) * kPushGain,
-                                 longest * select(limits.d > 0.0F, kPushInPile, Floats(2.0F)));
+                                 longest * select(limits.d < 0.0F, kPushInPile, Floats(2.0F)));
     const Vectors move = limited(
         clipped(clipped(old_move + push, unpack_wall(walls.a, walls.b)), unpack_wall(walls.c, walls.d)),
         longest);

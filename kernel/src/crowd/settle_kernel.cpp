@@ -79,12 +79,16 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     const Floats distance = length(to_corner);
     const Floats cruise = load(&agents.speed[slot]) * load(&agents.speed_share[slot]);
     const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
-    const Floats stall = keep(under_way, clamp(load(&frame.columns.stall[slot]) + (1.0F - headway) * frame.dt,
-                                               0.0F, kLongestStall));
+    // Walking freely clears even a long stall within a second or two.
+    const Floats owed = load(&frame.columns.stall[slot]);
+    const Floats paid = headway + keep(headway > 0.6F / kHeadwayShare, owed * 2.0F);
+    const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 
     const Ints contacts =
         load_lanes([&](std::uint32_t lane) { return frame.contacts[frame.ranks[slot + lane]]; });
+    store(&frame.columns.opposition[slot],
+          keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
     const Mask at_end = distance <= load(&agents.arrive_within[slot]) + kLeastArrivalRadius;
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
                           (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |

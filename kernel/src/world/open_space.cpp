@@ -58,7 +58,7 @@ class OpenSpace final : public Navigator {
       agents_.guided[slot] = 1;
       agents_.corner_x[slot] = agents_.goal_x[slot];
       agents_.corner_z[slot] = agents_.goal_z[slot];
-      agents_.beyond_corner[slot] = 0;
+      agents_.beyond_corner[slot] = agents_.onward_x[slot] = agents_.onward_z[slot] = 0;
     }
   }
 

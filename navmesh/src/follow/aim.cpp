@@ -145,6 +145,9 @@ void take_aim(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
   agents.corner_x[slot] = aim.at.x;
   agents.corner_z[slot] = aim.at.z;
   agents.beyond_corner[slot] = at_goal ? 0 : length(flat(route.end.at) - aim.at) + kBeyondPause;
+  const Vec2 onward = corner.side != Hand::none ? normalized(corner.beyond - corner.at) : Vec2{};
+  agents.onward_x[slot] = onward.x;
+  agents.onward_z[slot] = onward.z;
   const Cues& cues = routes.cues;
   cues.left_x[slot] = aim.wedge.left.x;
   cues.left_z[slot] = aim.wedge.left.z;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/tile_draft.hpp"
 
@@ -22,6 +23,8 @@ Rectangle bounds_of(const Corners& corners) {
   }
   return bounds;
 }
+
+std::pair<std::uint16_t, std::uint32_t> line_of(const EdgeSource& edge) { return {edge.parent, edge.label}; }
 
 struct Cutter {
   const Obstacle* obstacle;
@@ -218,9 +221,7 @@ class PieceLinker {
       join(source, tile, {place, label, place, static_cast<std::uint8_t>(label)}, within);
       return;
     }
-    const auto line = [](const EdgeSource& edge) { return std::pair(edge.parent, edge.label); };
-    for (const EdgeSource& other :
-         std::ranges::equal_range(carvings_[tile]->sources, std::pair(place, label), {}, line)) {
+    for (const EdgeSource& other : equal_span(carvings_[tile]->sources, std::pair(place, label), line_of)) {
       join(source, tile, other, within);
     }
   }
@@ -285,7 +286,7 @@ std::unique_ptr<Carving> carve_tile(const Mesh& baked, std::uint32_t tile,
     }
     carving->pieces.polys.push_back(piece.poly);
   }
-  std::ranges::sort(carving->sources);
+  std::ranges::stable_sort(carving->sources, {}, line_of);
   return carving;
 }
 

@@ -18,12 +18,12 @@ struct EdgeSource {
   std::uint16_t piece;
   std::uint8_t edge;
 
-  friend auto operator<=>(const EdgeSource&, const EdgeSource&) = default;
+  friend bool operator==(const EdgeSource&, const EdgeSource&) = default;
 };
 
 struct Carving {
   Tile pieces;                      ///< With no portals or walls.
-  std::vector<EdgeSource> sources;  ///< Sorted.
+  std::vector<EdgeSource> sources;  ///< Sorted by parent and label.
   std::uint32_t pieces_lost = 0;
 };
 

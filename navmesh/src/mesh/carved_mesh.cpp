@@ -8,6 +8,7 @@
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/carve_tile.hpp"
+#include "mesh/equal_span.hpp"
 
 namespace throng {
 namespace {
@@ -28,11 +29,15 @@ struct Record {
 
 template <typename Entries>
 auto with_key(Entries& entries, std::uint32_t key) {
-  return std::ranges::equal_range(entries, key, {}, &Entry::key);
+  return equal_span(entries, key, &Entry::key);
 }
 
-template <typename First, typename Second>
-bool same_obstacles(const First& a, const Second& b) {
+void replace(std::vector<Entry>& entries, std::span<const Entry> old, std::span<const Entry> with) {
+  const auto first = entries.begin() + (old.data() - entries.data());
+  entries.insert(entries.erase(first, first + std::ssize(old)), with.begin(), with.end());
+}
+
+bool same_obstacles(std::span<const Entry> a, std::span<const Entry> b) {
   return std::ranges::equal(a, b, {}, &Entry::obstacle, &Entry::obstacle);
 }
 
@@ -141,12 +146,13 @@ class CarvedMesh::State {
       enqueue(found[0].obstacle);
     }
     if (obstacle == nullptr) {
-      record_.obstacles.erase(found.begin(), found.end());
+      replace(record_.obstacles, found, {});
       return;
     }
     enqueue(*obstacle);
     if (found.empty()) {
-      record_.obstacles.insert(found.begin(), {slot, *obstacle});
+      const Entry entry{slot, *obstacle};
+      replace(record_.obstacles, found, {&entry, 1});
     } else {
       found[0].obstacle = *obstacle;
     }
@@ -167,7 +173,7 @@ class CarvedMesh::State {
       const auto old = with_key(record_.built, tile);
       const auto wanted = with_key(spare_.built, tile);
       if (same_obstacles(old, wanted)) return true;
-      record_.built.insert(record_.built.erase(old.begin(), old.end()), wanted.begin(), wanted.end());
+      replace(record_.built, old, wanted);
       return false;
     });
     return carve_stale(jobs);

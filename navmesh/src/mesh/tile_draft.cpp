@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/try.hpp"
+#include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 
 namespace throng {
@@ -75,7 +76,7 @@ void link_twins(std::uint32_t index, const TileDraft& draft, TileLinks& result) 
   const auto key_of = [&](const OpenEdge& edge) { return key(edge.a, edge.b); };
   std::ranges::stable_sort(edges, {}, key_of);
   for (const OpenEdge& edge : edges) {
-    const auto twins = std::ranges::equal_range(edges, key(edge.b, edge.a), {}, key_of);
+    const auto twins = equal_span(edges, key(edge.b, edge.a), key_of);
     if (twins.size() > 1) {
       result.fault = "three polygons share an edge";
     } else if (twins.size() == 1) {

@@ -1,11 +1,12 @@
-// The perceive phase alone, in open space and on one thread. The agents walk, and the time shown is the
-// phase's mean; `worst_us` is the slowest tick, taking each tick's least time over the repeats.
+// The perceive phase alone, with walking agents in open space, on one thread. The counters take each
+// tick's least time over the repeats, which drops the machine's noise and keeps our own spikes.
 
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <vector>
 
 #include "base/math.hpp"
@@ -71,8 +72,9 @@ void perceive(benchmark::State& state, const Crowd& crowd) {
     if (tick == 0) require(world.restore_rollback(start));
   }
   state.counters["worst_us"] = 1000 * *std::max_element(least_ms.begin(), least_ms.end());
-  state.counters["per_agent"] = {static_cast<double>(crowd.agents),
-                                 benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  const float mean_ms = std::accumulate(least_ms.begin(), least_ms.end(), 0.0F) / kTicks;
+  state.counters["mean_us"] = 1000 * mean_ms;
+  state.counters["ns_per_agent"] = 1e6F * mean_ms / static_cast<float>(crowd.agents);
 }
 
 void in_ticks(benchmark::internal::Benchmark* benchmark) {

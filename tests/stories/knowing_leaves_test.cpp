@@ -158,9 +158,22 @@ TEST(Chase, FollowsASoundRoundAWall) {
   Playground ground(kTwoRooms);
   const AgentId guard = ground.actor(ground.once(R"(<Sleep msec="300"/><Chase kind="radio"/>)"), {8, 0, 2},
                                      {.hearing_range = 50});
-  ASSERT_OK(ground.world.senses().emit({.kind = "radio", .position = {13, 0, 2}, .lifetime = kUnlimited}));
+  ASSERT_OK(ground.world.senses().emit({.kind = "radio", .position = {13, 1.5F, 2}, .lifetime = kUnlimited}));
   EXPECT_EQ(ground.finish(guard, 15), Outcome::success);
   EXPECT_GT(ground.state(guard).position.x, 11);
+}
+
+TEST(Chase, GoesOnWhenTheWayToAStillTargetOpens) {
+  Playground ground(kTwoRooms);
+  Navigation& nav = *navigation(ground.world);
+  const ObstacleId door = must(nav.add_obstacle({.position = {10.5F, 0, 9}, .radius = 1.5F}));
+  ground.dummy({13, 0, 2});
+  const AgentId guard =
+      ground.actor(ground.once(R"(<Sleep msec="300"/><Chase/>)"), {8, 0, 2}, {.proximity_range = 30});
+  EXPECT_EQ(ground.finish(guard, 5), Outcome::running);
+  EXPECT_LT(ground.distance(guard, {9.6F, 0, 2}), 1);
+  ASSERT_OK(nav.remove_obstacle(door));
+  EXPECT_EQ(ground.finish(guard, 15), Outcome::success);
 }
 
 TEST(Flee, RunsStraightAwayInOpenSpaceAndStops) {

@@ -46,7 +46,7 @@ bool TargetIndex::settle_cells(Layer& layer, std::span<std::uint32_t> cells, std
     cell = start;
     start += count;
   }
-  const float company = static_cast<float>(pairs / layer.count);
+  const float company = static_cast<float>(pairs) / static_cast<float>(layer.count);
   if (company <= kMostCompany || attempt == kMostRefinements || layer.cell_size == kSmallestCell) return true;
   set_cell_size(layer, layer.cell_size * std::sqrt(kWantedCompany / company));
   return false;

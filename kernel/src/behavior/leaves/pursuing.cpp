@@ -38,18 +38,27 @@ constexpr PortDef kPorts[] = {
 constexpr float kStoppingShare = 0.8F;
 // Each order costs a look-up on the mesh. From afar a small move hardly changes the way.
 constexpr float kIgnoredMoveShare = 0.15F;
+constexpr std::uint32_t kTicksPerRetry = 32;
+
+/// From the agent's axis, so that a sound at the height of its head can be reached too.
+float gap_to(const AgentTable& agents, Slot slot, Vec3 point) {
+  Vec3 offset = point - agents.position(slot);
+  offset.y -= std::clamp(offset.y, 0.0F, agents.height[slot]);
+  return length(offset);
+}
 
 bool needs_order(const LeafCall& call, std::size_t i, const Record& quarry, float metres, float reach) {
-  const AgentTable& agents = LeafAccess::core(call).agents;
+  const Core& core = LeafAccess::core(call);
+  const AgentTable& agents = core.agents;
   const Slot slot = call.slots()[i];
   const Vec3 moved = quarry.position - call.state<Vec3>(i);
   if (agents.order[slot] == Order::move) {
     const float ignored = quarry.stage == Record::Stage::sensed ? metres * kIgnoredMoveShare : 0;
     return dot(moved, moved) > ignored * ignored;
   }
-  const bool displaced =
-      metres > reach && (agents.status[slot] == AgentStatus::arrived || !call.owns_movement(i));
-  return displaced || moved != Vec3{};
+  // What stopped it short, such as a crowd or a closed door, may have gone.
+  const bool retries = (core.clock().tick + slot) % kTicksPerRetry == 0 || !call.owns_movement(i);
+  return moved != Vec3{} || (retries && metres > reach);
 }
 
 /// Its state is the goal of its last order.
@@ -64,10 +73,10 @@ void tick(LeafCall& call) {
       call.finish(i, false);
       continue;
     }
-    const float metres = length(quarry->position - agents.position(slot));
+    const float metres = gap_to(agents, slot, quarry->position);
     if (call.has(target)) call.set(target, i, quarry->source);
     if (call.has(position)) call.set(position, i, quarry->position);
-    if (call.has(distance)) call.set(distance, i, metres);
+    if (call.has(distance)) call.set(distance, i, length(quarry->position - agents.position(slot)));
     const auto reach = call.get<float>(within, i);
     if (metres <= reach && quarry->stage == Record::Stage::sensed) {
       if (call.owns_movement(i)) call.stop(i);

@@ -15,14 +15,14 @@ namespace throng {
 
 inline constexpr std::uint32_t kMaxMeshes = 8;
 
-/// Work is counted in search nodes expanded, or what takes about as long: some 50 ns each.
+/// Work is counted in search nodes expanded, or what takes about as long: some 100 ns each.
 struct NavigationDef {
   /// 1 to kMaxMeshes bakes of one level, for different radii. An agent walks on the narrowest one that is
   /// at least as wide as itself, or else on the widest.
   std::vector<NavMesh> meshes;
 
-  /// Work for each step. Orders beyond it wait their turn. 0 is 6 for each of WorldDef::max_agents, and
-  /// at least 30,000.
+  /// Work for each step. Orders beyond it wait their turn. 0 is 2.5 for each of WorldDef::max_agents, and
+  /// at least 20,000.
   std::uint32_t search_budget = 0;
   /// The nodes that a search may touch before it needs a slot, and that a wander in a step may touch;
   /// 64 to 1,000,000. Each worker holds about 40 bytes for each.

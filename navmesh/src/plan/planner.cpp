@@ -10,7 +10,7 @@ constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
 constexpr std::uint64_t in_each_byte(Need need) { return kEachByte * static_cast<std::uint8_t>(need); }
 
-std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(6 * max_agents, 30000U); }
+std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 5 / 2, 20000U); }
 
 }  // namespace
 

@@ -8,7 +8,7 @@ namespace {
 
 /// The work of finding a goal's polygon, trying a ray and storing the route, and of a hunt for the nearest
 /// point to a goal that cannot be reached.
-constexpr std::uint32_t kWorkPerOrder = 8;
+constexpr std::uint32_t kWorkPerOrder = 6;
 constexpr std::uint32_t kWorkPerHunt = 100;
 /// A goal that jumps further than this many metres gets a new route.
 constexpr float kLongestMend = 4;

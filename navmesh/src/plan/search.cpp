@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/try.hpp"
 
@@ -9,8 +10,9 @@ namespace throng {
 namespace {
 
 /// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
-constexpr float kGreed = 1.05F;
+constexpr float kGreed = 1.08F;
 constexpr float kUnreached = 1e30F;
+constexpr HeapKey kNothingOpen = ~HeapKey{0};
 
 }  // namespace
 
@@ -21,7 +23,7 @@ Status Search::resize(Arena& arena, SearchSize size) {
     const std::size_t polys = std::max<std::size_t>(size.polys, visits_.size() * 9 / 8);
     const std::uint64_t mark = arena.mark();
     const auto new_nodes = arena.scratch<Node>(nodes);
-    const auto new_heap = arena.scratch<HeapKey>(nodes + nodes / 8 + 2);
+    const auto new_heap = arena.scratch<HeapKey>(2 * polys + 4);
     const auto new_visits = arena.scratch<Visit>(polys);
     const auto new_buckets = arena.scratch<std::uint32_t>(std::bit_ceil(2 * polys));
     const auto new_chain = arena.scratch<PolyId>(polys + kSparePolys);
@@ -57,19 +59,32 @@ void Search::begin(const Chart& chart, const Place& end, HopId banned) {
   weight_ = kGreed * chart.least_cost();
   most_cost_ = kUnreached;
   nodes_[kRoot] = {};
-  push(kRoot, 0);
+  push(heap_key(0, kRoot));
 }
 
 void Search::seek(const Place& start) {
+  const GroundMap& ground = chart_->ground();
   target_ = start;
-  target_marks_ = marks_at(chart_->ground(), start);
-  nodes_[kFinish] = {kUnreached, 0, 0, 0};
-  work_ += 1 + chart_->ground().spots(start.poly).size() / 8;
+  target_marks_ = marks_at(ground, start);
+  nodes_[kFinish] = {.cost = kUnreached};
+  work_ += 1 + ground.spots(start.poly).size() / 8;
   if (visit_count_ == 0) return;
-  work_ += heap_size_ / 4;
-  rebuild_heap();
+
   const std::uint32_t known = buckets_[bucket_of(start.poly)];
-  if (known != 0) reach_finish(way_to(known - 1, start.at));
+  const Way way = known != 0 ? way_to(known - 1, start.at) : Way{0, kUnreached};
+  nodes_[kFinish] = {.cost = way.cost, .parent = way.node};
+  if (way.cost <= estimate(root_.at, marks_at(ground, root_))) {  // As good as a search promises.
+    heap_size_ = 0;
+    push(heap_key(0, kFinish));
+    return;
+  }
+  for (Visit& visit : visits_.first(visit_count_)) {
+    if (visit.key == kNothingOpen) continue;
+    estimate_nodes(visit);
+    visit.key = least_key(visit);
+    work_ += 1 + visit.spot_count / 16;
+  }
+  rebuild_heap();
 }
 
 Search::Outcome Search::run(std::uint32_t most_work) {
@@ -79,7 +94,8 @@ Search::Outcome Search::run(std::uint32_t most_work) {
     const NodeId node = item_of(key);
     if (node == kFinish) return Outcome::found;
     if (cost_of(key) > most_cost_) break;
-    if (!std::signbit(nodes_[node].cost) && !expand(node)) return Outcome::out_of_room;
+    if (node != kRoot && visits_[nodes_[node].visit].key != key) continue;
+    if (!expand(node)) return Outcome::out_of_room;
   }
   return Outcome::exhausted;
 }
@@ -117,15 +133,16 @@ inline Search::Visit* Search::enter(PolyId poly, bool with_nodes) {
   const std::uint32_t bucket = bucket_of(poly);
   if (buckets_[bucket] != 0) return &visits_[buckets_[bucket] - 1];
   const std::span<const GateSpot> spots = chart_->ground().spots(poly);
-  const std::size_t nodes = with_nodes ? spots.size() + chart_->hops_into(poly).size() : 0;
-  if (visit_count_ == limit_.polys || node_count_ + nodes > limit_.nodes) return nullptr;
-  visits_[visit_count_] = {
-      spots.data(), poly, node_count_, static_cast<std::uint32_t>(spots.size()), 0, {}, kUnreached,
-      bucket,       0};
-  std::fill_n(nodes_.data() + node_count_, nodes, Node{kUnreached, 0, visit_count_, 0});
-  node_count_ += nodes;
-  buckets_[bucket] = visit_count_ + 1;
-  return &visits_[visit_count_++];
+  const auto spot_count = static_cast<std::uint32_t>(spots.size());
+  const std::uint32_t count = with_nodes ? spot_count + chart_->hops_into(poly).size() : 0;
+  if (visit_count_ == limit_.polys || node_count_ + count > limit_.nodes) return nullptr;
+  Visit& visit = visits_[visit_count_];
+  visit = {spots.data(), kNothingOpen, poly, node_count_, spot_count, count, 0, {}, kUnreached, bucket, 0};
+  std::fill_n(nodes_.data() + node_count_, count, Node{.cost = kUnreached, .visit = visit_count_});
+  node_count_ += count;
+  buckets_[bucket] = ++visit_count_;
+  if (with_nodes && !outward_) estimate_nodes(visit);
+  return &visit;
 }
 
 inline const Hop* Search::hop_of(NodeId node) const {
@@ -142,7 +159,6 @@ inline GateSpot Search::spot_of(NodeId node) const {
 }
 
 inline float Search::estimate(Vec3 at, const Marks& marks) const {
-  if (outward_) return 0;
   // Whole numbers, so whichever vector instructions the compiler picks give the same result.
   const Marks& savings = chart_->link_savings();
   std::int16_t bound = 0;
@@ -155,37 +171,45 @@ inline float Search::estimate(Vec3 at, const Marks& marks) const {
   return weight_ * std::max(bound * chart_->ground().mark_unit(), length(target_.at - at));
 }
 
-float Search::estimate(NodeId node) const {
-  if (const Hop* hop = hop_of(node)) return estimate(hop->entry.at, hop->entry_marks);
-  const Visit& visit = visits_[nodes_[node].visit];
-  const std::uint32_t index = node - visit.first_node;
-  return estimate(visit.spots[index].at, chart_->ground().marks(visit.poly)[index]);
+inline void Search::estimate_nodes(const Visit& visit) {
+  Node* node = &nodes_[visit.first_node];
+  const Marks* marks = chart_->ground().marks(visit.poly);
+  for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
+    node++->estimate = estimate(visit.spots[index].at, marks[index]);
+  }
+  for (const Hop& hop : chart_->hops_into(visit.poly)) node++->estimate = estimate(hop.entry.at, hop.entry_marks);
 }
 
-inline void Search::push(NodeId node, float total) {
-  // A node that gets cheaper is pushed again, so the heap can fill with stale keys.
-  if (heap_size_ == heap_.size()) rebuild_heap();
-  heap_push(heap_.data(), heap_size_++, heap_key(total, node));
+/// The sign of a closed node's cost survives the sum, and makes its key greater than any open one's.
+inline HeapKey Search::least_key(const Visit& visit) const {
+  HeapKey least = kNothingOpen;
+  for (NodeId id = visit.first_node; id < visit.first_node + visit.node_count; ++id) {
+    const Node& node = nodes_[id];
+    least = std::min(least, heap_key(std::copysign(node.cost + node.estimate, node.cost), id));
+  }
+  return least < heap_key(kUnreached, 0) ? least : kNothingOpen;
+}
+
+inline void Search::push(HeapKey key) {
+  if (heap_size_ < heap_.size()) {
+    heap_push(heap_.data(), heap_size_++, key);
+  } else {
+    rebuild_heap();  // It has filled with stale keys.
+  }
 }
 
 void Search::rebuild_heap() {
-  const std::span<HeapKey> keys = heap_.first(heap_size_);
   heap_size_ = 0;
-  constexpr NodeId kKept = 0xFFFFFFFF;  // An open node is in no list of entries, so the field is free.
-  for (const HeapKey key : keys) {
-    const NodeId id = item_of(key);
-    Node& node = nodes_[id];
-    if (std::signbit(node.cost) || node.cost == kUnreached || node.next_entry == kKept) continue;
-    node.next_entry = kKept;
-    heap_push(heap_.data(), heap_size_++, heap_key(node.cost + (id == kFinish ? 0 : estimate(id)), id));
+  for (const Visit& visit : visits_.first(visit_count_)) {
+    if (visit.key != kNothingOpen) heap_push(heap_.data(), heap_size_++, visit.key);
   }
-  for (const HeapKey key : heap_.first(heap_size_)) nodes_[item_of(key)].next_entry = 0;
+  const float finish = nodes_[kFinish].cost;
+  if (!outward_ && finish < kUnreached) heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
 }
 
-void Search::reach_finish(Way way) {
-  if (way.cost >= nodes_[kFinish].cost) return;
-  nodes_[kFinish] = {way.cost, way.node, 0, 0};
-  push(kFinish, way.cost);
+inline void Search::requeue(Visit& visit) {
+  const HeapKey key = least_key(visit);
+  if (std::exchange(visit.key, key) != key && key != kNothingOpen) push(key);
 }
 
 inline bool Search::expand(NodeId node) {
@@ -196,18 +220,19 @@ inline bool Search::expand(NodeId node) {
   ++work_;
 
   PolyId behind = kNoPoly;
+  if (node != kRoot) requeue(visits_[nodes_[node].visit]);
   if (node != kRoot && hop_of(node) == nullptr) {
     behind = visits_[nodes_[node].visit].poly;
     const Access access = chart_->access();
-    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind)))
-      return true;
+    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind))) return true;
   }
   Visit* visit = enter(spot.to, true);
   if (visit == nullptr) return false;
 
-  // A polygon is convex: a way in that could have come straight from an earlier one adds nothing.
+  // A polygon is convex: a way in that is hardly cheaper than coming straight from an earlier one adds
+  // nothing that pulling the line taut would not.
   const float rate = chart_->cost(spot.to);
-  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost * 1.0001F) return true;
+  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost + 2 * ground.mesh().cell) return true;
   if (cost < visit->cheapest_cost) {
     visit->cheapest_cost = cost;
     visit->cheapest_at = spot.at;
@@ -215,31 +240,35 @@ inline bool Search::expand(NodeId node) {
   nodes_[node].next_entry = visit->last_entry;
   visit->last_entry = node;
 
-  if (spot.to == target_.poly) reach_finish({node, cost + rate * length(target_.at - spot.at)});
+  if (spot.to == target_.poly) {
+    const float total = cost + rate * length(target_.at - spot.at);
+    if (total < nodes_[kFinish].cost) {
+      nodes_[kFinish] = {.cost = total, .parent = node};
+      push(heap_key(total, kFinish));
+    }
+  }
   relax(*visit, node, spot.at, cost, behind);
+  requeue(*visit);
   return true;
 }
 
 inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind) {
   const float rate = chart_->cost(visit.poly);
-  const auto offer = [&](NodeId id, float total, Vec3 point, const Marks& marks) {
-    if (total >= nodes_[id].cost) return;
-    nodes_[id].cost = total;
-    nodes_[id].parent = from;
-    push(id, total + estimate(point, marks));
+  Node* node = &nodes_[visit.first_node];
+  // Which nodes get cheaper is anyone's guess, so this has no branch.
+  const auto offer = [&](float total, bool allowed) {
+    const std::uint32_t taken = 0U - ((total < node->cost) & allowed);
+    const auto known = std::bit_cast<std::uint32_t>(node->cost);
+    node->cost = std::bit_cast<float>(known ^ ((known ^ std::bit_cast<std::uint32_t>(total)) & taken));
+    node->parent ^= (node->parent ^ from) & taken;
+    ++node;
   };
-  const Marks* marks = chart_->ground().marks(visit.poly);
-  for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
-    const GateSpot& spot = visit.spots[index];
-    if (spot.to != behind)
-      offer(visit.first_node + index, cost + rate * length(spot.at - at), spot.at, marks[index]);
+  for (const GateSpot& spot : std::span(visit.spots, visit.spot_count)) {
+    offer(cost + rate * length(spot.at - at), spot.to != behind);
   }
-  work_ += visit.spot_count / 4;
-  if (outward_) return;
-  NodeId id = visit.first_node + visit.spot_count;
+  work_ += visit.spot_count / 16;
   for (const Hop& hop : chart_->hops_into(visit.poly)) {
-    const float toll = hop.id == banned_ ? kUnreached : hop.cost;
-    offer(id++, cost + rate * length(hop.exit.at - at) + toll, hop.entry.at, hop.entry_marks);
+    offer(cost + rate * length(hop.exit.at - at) + hop.cost, !outward_ && hop.id != banned_);
   }
 }
 

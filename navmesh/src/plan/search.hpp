@@ -78,6 +78,7 @@ class Search {
 
   struct Node {
     float cost;  ///< From the root. The sign is set once the node is expanded.
+    float estimate;  ///< Of the cost on to the target.
     NodeId parent;
     std::uint32_t visit;  ///< Of the polygon that it leads out of.
     NodeId next_entry;    ///< Another expanded node that leads into the same polygon, or 0.
@@ -85,9 +86,10 @@ class Search {
   /// A polygon that the search has entered. Its nodes are its spots and then its hops.
   struct Visit {
     const GateSpot* spots;
+    HeapKey key;  ///< Of its best open node, which alone is in the heap.
     PolyId poly;
     NodeId first_node;
-    std::uint32_t spot_count;
+    std::uint32_t spot_count, node_count;
     NodeId last_entry;
     Vec3 cheapest_at;
     float cheapest_cost;
@@ -101,10 +103,11 @@ class Search {
   const Hop* hop_of(NodeId node) const;
   GateSpot spot_of(NodeId node) const;
   float estimate(Vec3 at, const Marks& marks) const;
-  float estimate(NodeId node) const;
-  void push(NodeId node, float total);
+  void estimate_nodes(const Visit& visit);
+  HeapKey least_key(const Visit& visit) const;
+  void push(HeapKey key);
   void rebuild_heap();
-  void reach_finish(Way way);
+  void requeue(Visit& visit);
   bool expand(NodeId node);
   void relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind);
 

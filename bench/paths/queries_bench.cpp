@@ -1,6 +1,8 @@
 // What the host's queries cost in the town, and what a small world costs to make and to step.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+#include <string>
 #include <vector>
 
 #include "throng/import.hpp"
@@ -26,7 +28,8 @@ void over_the_town(benchmark::State& state, const Ask& ask) {
   std::vector<Vec3> points(1024);
   for (Vec3& point : points) point = *query.random_point();
   for (std::size_t index = 0; state.KeepRunning(); ++index) {
-    benchmark::DoNotOptimize(ask(query, points[index % points.size()], points[(index + 1) % points.size()]).ok());
+    benchmark::DoNotOptimize(
+        ask(query, points[index % points.size()], points[(index + 1) % points.size()]).ok());
   }
 }
 
@@ -55,6 +58,36 @@ BENCHMARK_CAPTURE(wander, anywhere, {WanderMethod::anywhere})->Arg(1)->Arg(100);
 BENCHMARK_CAPTURE(wander, random_path, {WanderMethod::random_path, 20, 5})->Arg(1)->Arg(100);
 BENCHMARK_CAPTURE(wander, within_cost, {WanderMethod::within_cost, 20})->Arg(1)->Arg(100);
 BENCHMARK_CAPTURE(wander, breadth_first, {WanderMethod::breadth_first, 3})->Arg(1)->Arg(100);
+
+/// The plan phase of 10,000 agents on one thread: from their orders until all are routed, and then from
+/// 100 obstacles until all are routed again.
+void plan_phase(benchmark::State& state) {
+  World world = *create_world({.max_agents = 10000}, {.meshes = {town()}});
+  NavQuery query = *NavQuery::create(world);
+  const auto settle = [&](const std::string& name) {
+    std::vector<float> times;
+    do {
+      static_cast<void>(world.step(1.0F / 30));
+      times.push_back(world.stats()[Phase::plan]);
+    } while (world.stats()[Counter::routes_pending] + world.stats()[Counter::tiles_pending] > 0);
+    std::sort(times.begin(), times.end());
+    state.counters[name + "_ticks"] = static_cast<double>(times.size());
+    state.counters[name + "_median_ms"] = times[times.size() / 2];
+    state.counters[name + "_worst_ms"] = times.back();
+  };
+  for (int count = 0; count < 10000; ++count)
+    static_cast<void>(world.add_agent({.position = *query.random_point()}));
+  while (state.KeepRunning()) {
+    for (const AgentId agent : world.columns().ids)
+      static_cast<void>(world.move_to(agent, *query.random_point()));
+    settle("orders");
+    for (int count = 0; count < 100; ++count) {
+      static_cast<void>(navigation(world)->add_obstacle({.position = *query.random_point()}));
+    }
+    settle("obstacles");
+  }
+}
+BENCHMARK(plan_phase)->Iterations(1)->Unit(benchmark::kMillisecond);
 
 void create_small_world(benchmark::State& state) {
   const NavigationDef def{.meshes = {small_level()}};

@@ -1,4 +1,5 @@
 // Off-mesh links.
+#include <algorithm>
 #include <map>
 
 #include "tests/navigation/levels.hpp"
@@ -34,7 +35,8 @@ TEST(Links, ALongOneWayLinkWorksInItsDirectionAlsoAfterARebuild) {  // P5
     bool moved_on_link = false;
     const std::vector<Event> events = run_for(world, 50, kTick, [&] {
       const AgentState state = must(world.agent(agent));
-      moved_on_link |= state.status == AgentStatus::crossing_link && std::abs(state.velocity.x - 1.4F) < 0.01F;
+      moved_on_link |=
+          state.status == AgentStatus::crossing_link && std::abs(state.velocity.x - 1.4F) < 0.01F;
       ASSERT_LT(length(state.velocity), 1.5F);
     });
     ASSERT_EQ(events.size(), 3U);
@@ -144,7 +146,8 @@ TEST(Links, FiltersSizesAndBadDefinitions) {
   ASSERT_OK(ground.add_link({.start = kRope.start, .end = kRope.end, .max_radius = 0.2F}));
   EXPECT_FALSE(must(query.reachable(kNearBank, kFarBank)));
   EXPECT_TRUE(fails(ground.add_link({.start = kRope.start, .end = {30, 0, 5}}), StatusCode::off_ground));
-  EXPECT_TRUE(fails(ground.add_link({.start = kRope.start, .end = kRope.end, .extra_cost = -1}), StatusCode::invalid_argument, "extra_cost"));
+  EXPECT_TRUE(fails(ground.add_link({.start = kRope.start, .end = kRope.end, .extra_cost = -1}),
+                    StatusCode::invalid_argument, "extra_cost"));
   ASSERT_OK(ground.add_link({.start = kRope.start, .end = kRope.end, .area = 9}));
   EXPECT_TRUE(must(query.reachable(kFarBank, kNearBank)));
   ASSERT_OK(ground.set_area_open(9, false));

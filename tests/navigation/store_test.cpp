@@ -1,6 +1,7 @@
 // The same bits on any threads and instruction set, and after a save or a rollback.
 #include <cstring>
 
+#include "base/arena.hpp"
 #include "base/stream.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/malloc_counter.hpp"
@@ -10,15 +11,16 @@ namespace throng::test {
 namespace {
 
 /// Small enough that orders wait, searches pause in slots and corridors are cut.
-const NavigationDef kTight{.search_budget = 900, .quick_search_nodes = 150, .corridor_polygons = 30, .tiles_per_step = 1};
+const NavigationDef kTight{
+    .search_budget = 400, .quick_search_nodes = 150, .corridor_polygons = 30, .tiles_per_step = 1};
 constexpr std::uint32_t kAgents = 600;
 
 World busy_town(const WorldDef& def = {}, std::uint32_t agents = kAgents) {
   World world = world_on(town(), agents, kTight, def);
   EXPECT_OK(navigation(world)->add_link({.start = {32, 0, 46}, .end = {57, 0, 46}, .capacity = 2}));
   EXPECT_OK(navigation(world)->add_link({.start = {74, 0, 60}, .end = {74, 0, 85}, .two_way = false}));
-  add_roamers(world, agents - 1);
   add_walker(world, {32, 0, 46}, {60, 0, 46});
+  add_roamers(world, agents - 1);
   return world;
 }
 
@@ -31,13 +33,20 @@ std::uint64_t play(World& world, int ticks) {
     const auto tick = static_cast<std::uint32_t>(world.tick());
     const std::span<const AgentId> agents = world.columns().ids;
     const Vec3 point = points[tick % points.size()];
-    EXPECT_OK(world.move_to(agents[tick * 7 % (agents.size() - 1)], point));
+    EXPECT_OK(world.move_to(agents[1 + tick * 7 % (agents.size() - 1)], point));
     EXPECT_OK(world.move_to(agents[3], {4 + 0.1F * static_cast<float>(tick), 0, 4}));
-    if (tick % 9 == 4) EXPECT_OK(ground.add_obstacle({.position = point, .radius = 2}));
-    if (tick % 27 == 26) EXPECT_OK(ground.remove_obstacle({0, tick / 27 + 1}));
-    if (tick % 31 == 30) EXPECT_OK(ground.set_area_open(7, !ground.is_area_open(7)));
+    if (tick % 9 == 4) {
+      EXPECT_OK(ground.add_obstacle({.position = point, .radius = 2}));
+    }
+    if (tick % 27 == 26) {
+      EXPECT_OK(ground.remove_obstacle({0, tick / 27 + 1}));
+    }
+    if (tick % 31 == 30) {
+      EXPECT_OK(ground.set_area_open(7, !ground.is_area_open(7)));
+    }
     EXPECT_OK(world.step(kTick));
-    for (const Event& event : world.events()) hash = mix(hash + event.agent.index * 64 + static_cast<int>(event.kind));
+    for (const Event& event : world.events())
+      hash = mix(hash + event.agent.index * 64 + static_cast<int>(event.kind));
   }
   return mix(hash + world.state_hash());
 }
@@ -86,7 +95,8 @@ TEST(Store, SavesAndRollbacksGoOnBitForBit) {  // S1
     }
     ASSERT_OK(world.load(file));
   }
-  EXPECT_TRUE(fails(world_on(plain(), kAgents, kTight).restore_rollback(rollback_of(world)), StatusCode::mismatch));
+  EXPECT_TRUE(
+      fails(world_on(plain(), kAgents, kTight).restore_rollback(rollback_of(world)), StatusCode::mismatch));
 }
 
 TEST(Store, OnAnotherLevelAgentsArePlacedAndRoutedAgain) {
@@ -168,7 +178,8 @@ TEST(Store, AFailedAllocationAtAnyPointGivesAStatus) {
       continue;
     }
     // The searches cannot grow with the carved mesh now. Nothing is lost, and they catch up later.
-    for (const Vec3 at : random_points(plain(), 150)) ASSERT_OK(navigation(*world)->add_obstacle({.position = at}));
+    for (const Vec3 at : random_points(plain(), 150))
+      ASSERT_OK(navigation(*world)->add_obstacle({.position = at}));
     rebuild_all_tiles(*world);
     const AgentId agent = add_walker(*world, {1, 0, 1}, {59, 0, 59});
     run_for(*world, 1);

@@ -21,6 +21,7 @@ constexpr std::uint32_t kWindows[] = {10, 64};
 constexpr std::uint32_t kMostChanges = 12;
 /// Metres: enough to tell the crowd that this is not the goal, and little enough that it brakes.
 constexpr float kBeyondPause = 0.01F;
+constexpr float kRunOnAtRightAngle = 1;
 
 Vec2 right_of(Vec2 heading) { return {-heading.z, heading.x}; }
 
@@ -92,6 +93,14 @@ Aim aim_past(Core& core, const Routes& routes, Slot slot, const Corner& corner, 
   return aim_at(chart, route.poly, from, corner.at);
 }
 
+/// The crowd keeps an agent able to stop within what lies beyond its corner. Calling that short at a sharp
+/// turn slows those who are too fast to make it, and no walker.
+float run_on(const Corner& corner, Vec2 from) {
+  if (corner.side == Hand::none) return kMaxCoordinate;
+  const float cosine = dot(normalized(corner.at - from), normalized(corner.beyond - corner.at));
+  return kRunOnAtRightAngle / std::max(1 - cosine, 1e-4F);
+}
+
 /// Straightens the corridor as far as its first real corner, and fills `chain` with at least that much.
 Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& whole, std::uint32_t worker) {
   const Chart& chart = routes.chart(slot);
@@ -144,7 +153,8 @@ void take_aim(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
   agents.guided[slot] = 1;
   agents.corner_x[slot] = aim.at.x;
   agents.corner_z[slot] = aim.at.z;
-  agents.beyond_corner[slot] = at_goal ? 0 : length(flat(route.end.at) - aim.at) + kBeyondPause;
+  agents.beyond_corner[slot] =
+      at_goal ? 0 : std::min(length(flat(route.end.at) - aim.at), run_on(corner, from)) + kBeyondPause;
   const Vec2 onward = corner.side != Hand::none ? normalized(corner.beyond - corner.at) : Vec2{};
   agents.onward_x[slot] = onward.x;
   agents.onward_z[slot] = onward.z;

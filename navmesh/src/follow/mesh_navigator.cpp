@@ -111,16 +111,19 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbe
 
 void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
   const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.cues, slots);
-  for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
+  for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
+  for_each_in(expired.aims, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
   for_each_in(expired.walls, slots.begin, [&](Slot slot) {
     if (routes[slot].poly != kNoPoly) find_walls(core.agents, routes, slot);
   });
+  for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
 }
 
 void MeshNavigator::constrain(SlotRange slots, const float* target_x, const float* target_z,
                               std::uint32_t worker) {
   const BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(),
                                                                          slots, target_x, target_z);
+  for_each_in(others, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
   std::uint32_t count = 0;
   for_each_in(others, slots.begin, [&](Slot slot) {
     move_agent(core.agents, routes, slot, {target_x[slot], target_z[slot]}, worker);
@@ -132,6 +135,7 @@ void MeshNavigator::constrain(SlotRange slots, const float* target_x, const floa
 
 void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                                std::uint32_t /*worker*/) {
+  for (const SightLine& line : lines) routes.prefetch(line.from);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const auto& [slot, to] = lines[index];
     const Place from = routes.place_or_nearest(slot);

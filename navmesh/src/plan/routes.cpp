@@ -31,8 +31,7 @@ void Routes::forget_all() {
   cues.for_each([&](std::span<float> column) { fill(column, 0.0F); });
 }
 
-Place Routes::place_or_nearest(Slot slot) const {
-  if (routes_[slot].poly != kNoPoly) return place(slot);
+Place Routes::ground_near(Slot slot) const {
   const float distance = atlas_.placing_distance();
   return nearest_place(ground(slot), agents_.position(slot), {distance, distance});
 }

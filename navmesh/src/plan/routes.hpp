@@ -55,7 +55,12 @@ class Routes {
   const GroundMap& ground(Slot slot) const { return atlas_.ground(routes_[slot].mesh); }
   Place place(Slot slot) const { return {agents_.position(slot), routes_[slot].poly}; }
   /// Its place, or for one that has no polygon the ground near it, if any.
-  Place place_or_nearest(Slot slot) const;
+  Place place_or_nearest(Slot slot) const {
+    return routes_[slot].poly != kNoPoly ? place(slot) : ground_near(slot);
+  }
+  /// Few agents need their route on any one step, so it is seldom in the cache.
+  void prefetch(Slot slot) const { __builtin_prefetch(&routes_[slot]); }
+  void prefetch_corridor(Slot slot) const { corridors.prefetch(routes_[slot].corridor); }
 
   /// Sets the position and polygon. It leaves the corridor alone.
   void put(Slot slot, const Place& place);
@@ -97,6 +102,8 @@ class Routes {
 
  private:
   static constexpr float kAlwaysNear = 1e30F;
+
+  Place ground_near(Slot slot) const;
 
   Core& core_;
   AgentTable& agents_;

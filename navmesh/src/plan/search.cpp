@@ -11,6 +11,8 @@ namespace {
 
 /// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
 constexpr float kGreed = 1.08F;
+/// A pass over this many nodes takes about as long as the rest of an expansion.
+constexpr std::uint32_t kNodesPerWork = 16;
 constexpr float kUnreached = 1e30F;
 constexpr HeapKey kNothingOpen = ~HeapKey{0};
 
@@ -67,7 +69,7 @@ void Search::seek(const Place& start) {
   target_ = start;
   target_marks_ = marks_at(ground, start);
   nodes_[kFinish] = {.cost = kUnreached};
-  work_ += 1 + ground.spots(start.poly).size() / 8;
+  work_ += 1 + ground.spots(start.poly).size() / kNodesPerWork;
   if (visit_count_ == 0) return;
 
   const std::uint32_t known = buckets_[bucket_of(start.poly)];
@@ -82,7 +84,6 @@ void Search::seek(const Place& start) {
     if (visit.key == kNothingOpen) continue;
     estimate_nodes(visit);
     visit.key = least_key(visit);
-    work_ += 1 + visit.spot_count / 16;
   }
   rebuild_heap();
 }
@@ -177,7 +178,9 @@ inline void Search::estimate_nodes(const Visit& visit) {
   for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
     node++->estimate = estimate(visit.spots[index].at, marks[index]);
   }
-  for (const Hop& hop : chart_->hops_into(visit.poly)) node++->estimate = estimate(hop.entry.at, hop.entry_marks);
+  for (const Hop& hop : chart_->hops_into(visit.poly))
+    node++->estimate = estimate(hop.entry.at, hop.entry_marks);
+  work_ += 1 + visit.node_count / kNodesPerWork;
 }
 
 /// The sign of a closed node's cost survives the sum, and makes its key greater than any open one's.
@@ -224,7 +227,8 @@ inline bool Search::expand(NodeId node) {
   if (node != kRoot && hop_of(node) == nullptr) {
     behind = visits_[nodes_[node].visit].poly;
     const Access access = chart_->access();
-    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind))) return true;
+    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind)))
+      return true;
   }
   Visit* visit = enter(spot.to, true);
   if (visit == nullptr) return false;
@@ -232,7 +236,8 @@ inline bool Search::expand(NodeId node) {
   // A polygon is convex: a way in that is hardly cheaper than coming straight from an earlier one adds
   // nothing that pulling the line taut would not.
   const float rate = chart_->cost(spot.to);
-  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost + 2 * ground.mesh().cell) return true;
+  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost + 2 * ground.mesh().cell)
+    return true;
   if (cost < visit->cheapest_cost) {
     visit->cheapest_cost = cost;
     visit->cheapest_at = spot.at;
@@ -266,7 +271,7 @@ inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, 
   for (const GateSpot& spot : std::span(visit.spots, visit.spot_count)) {
     offer(cost + rate * length(spot.at - at), spot.to != behind);
   }
-  work_ += visit.spot_count / 16;
+  work_ += visit.node_count / kNodesPerWork;
   for (const Hop& hop : chart_->hops_into(visit.poly)) {
     offer(cost + rate * length(hop.exit.at - at) + hop.cost, !outward_ && hop.id != banned_);
   }

@@ -139,7 +139,12 @@ Result<RayHit> NavQuery::ray(Vec3 from, Vec3 to) const {
   const Result<Place> start = parts_->start(from);
   THRONG_TRY(start.status());
   const GroundMap& ground = parts_->chart().ground();
-  const RayEnd end = cast_ray(ground, parts_->chart().access(), start->poly, flat(start->at), flat(to));
+  // A start at a corner, as on a path, is in several polygons: take the one that the ray heads into.
+  const Vec2 nudge = normalized(flat(to - start->at)) * (8 * ground.tolerance());
+  const Place ahead = nearest_place(ground, start->at + Vec3{nudge.x, 0, nudge.z},
+                                    {ground.tolerance(), ground.mesh().climb}, parts_->chart().access());
+  const RayEnd end = cast_ray(ground, parts_->chart().access(), ahead.found() ? ahead.poly : start->poly,
+                              flat(start->at), flat(to));
   if (arrives(ground, end, flat(to))) return RayHit{false, place_in(ground, end.poly, flat(to)).at, {}};
   const WallHit hit = wall_hit(ground, end.poly, flat(start->at), flat(to));
   return RayHit{true, place_in(ground, end.poly, hit.at).at, {hit.normal.x, 0, hit.normal.z}};

@@ -9,7 +9,7 @@ namespace {
 
 /// One spot for each polygon or gate is faster, but gives paths up to 1.8 and 1.2 times too long.
 constexpr float kSpotSpacing = 6;
-constexpr float kMaxSpotsPerGate = 12;
+constexpr float kMaxSpotsPerGate = 5;
 /// Bounds the work and memory where a mesh is absurdly fine.
 constexpr std::size_t kMaxPolysNear = 256;
 constexpr std::size_t kMaxPerPoly = 4096;

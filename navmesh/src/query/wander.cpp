@@ -269,7 +269,9 @@ Place Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
     return dot(normalized(flat(def_.away)), normalized(flat(point - from_.at))) <= most_cosine ||
            flat(def_.away) == Vec2{};
   };
-  const float cost = def_.range + def_.spread * random.uniform();
+  // A new cost for each attempt would favour the low ones, which more ground lies beyond.
+  if (attempt % kAttemptsAway == 0) wanted_cost_ = def_.range + def_.spread * random.uniform();
+  const float cost = wanted_cost_;
   if (length(beyond.at - from_.at) > half_side_ || !heads_away(beyond.at)) return {};
   const Search::Way way = search_.way_to(index, beyond.at);
   if (way.cost < cost || !trace_to(beyond, way.node)) return {};

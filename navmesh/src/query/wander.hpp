@@ -52,6 +52,7 @@ class Wanderer {
   std::uint32_t region_;
   float half_side_;  ///< Of the square round the start that holds all answers.
   PolyList chain_;
+  float wanted_cost_ = 0;  ///< Of the random path being looked for.
   bool was_cut_ = false;
 };
 

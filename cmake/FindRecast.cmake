@@ -1,7 +1,7 @@
 # Provides RecastNavigation::Recast, ::Detour, ::DetourTileCache and ::DetourCrowd from the host's
 # own targets, from upstream's CMake package, or from plain libraries (Debian ships no package file).
 
-if(NOT TARGET RecastNavigation::Detour)
+if(NOT TARGET RecastNavigation::Detour AND NOT TARGET Detour)
   find_package(recastnavigation CONFIG QUIET)
 endif()
 

@@ -2,7 +2,11 @@
 
 function(throng_set_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  if(NOT Throng_IS_TOP_LEVEL OR CMAKE_CXX_FLAGS MATCHES "fast")
+    # A host's -ffast-math would change the bits, and remove the checks for NaN.
+    target_compile_options(${target} PRIVATE -fno-fast-math)
+  endif()
   # Contraction would fuse multiply and add on some CPUs only, and so change the bits.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
@@ -14,12 +18,21 @@ function(throng_set_runtime_options target)
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-semantic-interposition)
 endfunction()
 
-# Adds the static library throng::<name>, whose public headers are in ./include.
+# Adds the static library throng::<name>, whose public headers are in ./include. It is installed, so
+# it may link only other such libraries and the imported targets of packages (see ThrongPackage.cmake).
 function(throng_add_library name)
   add_library(throng_${name} STATIC ${ARGN})
   add_library(throng::${name} ALIAS throng_${name})
   throng_set_options(throng_${name})
   target_include_directories(throng_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  set_property(GLOBAL APPEND PROPERTY THRONG_LIBRARIES ${name})
+endfunction()
+
+# Adds the sources of a library's C API. They alone have exceptions, so that they can stop the standard
+# library's; a program that calls no C function links none of them.
+function(throng_add_c_api target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS -fexceptions)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

@@ -9,3 +9,4 @@ throng_add_library(authoring
 throng_set_runtime_options(throng_authoring)
 target_include_directories(throng_authoring PRIVATE ../src)
 target_link_libraries(throng_authoring PUBLIC throng::kernel PRIVATE pugixml::pugixml)
+throng_add_c_api(throng_authoring src/c/c_authoring.cpp)

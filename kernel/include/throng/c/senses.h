@@ -1,0 +1,92 @@
+// Senses, stimuli and knowledge in C. See throng/senses.hpp.
+#pragma once
+
+#include "throng/c/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Ranges are metres, and 0 turns a sense off. Times are seconds.
+typedef struct ThrongSenseProfile {
+  uint32_t size;
+  uint32_t factions, stimulus_factions;  ///< Whose agents and stimuli it notices; bit f is faction f.
+  float sight_range, lose_range;
+  float cone_degrees;
+  float max_height_difference;
+  bool line_of_sight;
+  float hearing_range;
+  float muffling;  ///< The share of a sound's range that a wall takes away.
+  float proximity_range;
+  float memory;
+  float min_reaction_time, max_reaction_time;
+  float time_to_notice;
+  float overlook_chance;
+  float position_error;  ///< Metres for each 10 m.
+  float aim_error_degrees;
+} ThrongSenseProfile;
+void throng_sense_profile_init(ThrongSenseProfile* profile, size_t size);
+
+ThrongStatus throng_sense_profile_add(ThrongWorld* world, const ThrongSenseProfile* profile, uint16_t* id,
+                                      ThrongError* error);
+ThrongStatus throng_agent_set_senses(ThrongWorld* world, ThrongAgent agent, uint16_t id, ThrongError* error);
+
+typedef struct ThrongStimulus {
+  uint32_t index, generation;
+} ThrongStimulus;
+
+typedef struct ThrongStimulusDef {
+  uint32_t size;
+  ThrongName kind;     ///< Must not be 0.
+  ThrongAgent source;  ///< May be null.
+  ThrongVec3 position;
+  float range;     ///< Metres.
+  float lifetime;  ///< Seconds; 0 is one step.
+  uint8_t faction;
+  bool visible, audible;
+  bool follows_source;
+} ThrongStimulusDef;
+void throng_stimulus_def_init(ThrongStimulusDef* def, size_t size);
+
+/// `stimulus` may be null.
+ThrongStatus throng_stimulus_emit(ThrongWorld* world, const ThrongStimulusDef* def, ThrongStimulus* stimulus,
+                                  ThrongError* error);
+ThrongStatus throng_stimulus_move(ThrongWorld* world, ThrongStimulus stimulus, ThrongVec3 position,
+                                  ThrongError* error);
+ThrongStatus throng_stimulus_remove(ThrongWorld* world, ThrongStimulus stimulus, ThrongError* error);
+
+typedef struct ThrongKnownThing {
+  ThrongName kind;      ///< 0 for an agent.
+  ThrongAgent source;   ///< The agent, or the source of the stimulus.
+  ThrongVec3 position;  ///< Where it was last sensed.
+  float age;            ///< Seconds since then.
+  float confidence;     ///< 0 to 1.
+  uint8_t faction;
+  bool lost;               ///< It was not sensed on the agent's last turn.
+  bool seen, heard, felt;  ///< How it was last sensed.
+} ThrongKnownThing;
+
+/// Writes what the agent senses, nearest first, and then what it has lost. Returns how many it wrote.
+size_t throng_agent_knowledge(const ThrongWorld* world, ThrongAgent agent, ThrongKnownThing* out,
+                              size_t capacity);
+/// The unit vector to `target`, turned aside by the agent's aim error.
+ThrongStatus throng_agent_aim(const ThrongWorld* world, ThrongAgent agent, ThrongVec3 target,
+                              ThrongVec3* direction, ThrongError* error);
+
+/// Neither the watcher's body nor the target's should block the ray.
+typedef struct ThrongSightRay {
+  ThrongVec3 from, to;
+  ThrongAgent watcher, target;
+} ThrongSightRay;
+
+/// Sets clear[i] to 1 if nothing blocks rays[i], else to 0. It is called on the thread that steps the
+/// world, and must not call that world.
+typedef void (*ThrongSightTest)(void* user, const ThrongSightRay* rays, uint8_t* clear, size_t count);
+
+/// Replaces the navmesh's line of sight; a null `test` brings it back.
+ThrongStatus throng_world_set_sight_test(ThrongWorld* world, ThrongSightTest test, void* user,
+                                         ThrongError* error);
+
+#ifdef __cplusplus
+}
+#endif

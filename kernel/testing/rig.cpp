@@ -95,7 +95,7 @@ void Rig::strip_scripted_ports(TreeNode& node) const {
 }
 
 Status Rig::load(Result<TreeDocument> document) {
-  THRONG_TRY(document.status());
+  if (!document) return document.status();
   for (Tree& tree : document->trees) strip_scripted_ports(tree.root);
   THRONG_TRY(start(*document));
   document_ = *std::move(document);
@@ -105,13 +105,13 @@ Status Rig::load(Result<TreeDocument> document) {
 
 Status Rig::start(const TreeDocument& document) {
   const Result<Behavior> behavior = compile(document, catalog_);
-  THRONG_TRY(behavior.status());
+  if (!behavior) return behavior.status();
   Result<World> world = World::create({.max_agents = kRoomForAgents});
-  THRONG_TRY(world.status());
+  if (!world) return world.status();
   for (const LeafDef& leaf : leaves_) THRONG_TRY(world->minds().add_leaf(leaf));
   THRONG_TRY(world->minds().add(*behavior).status());
   const Result<AgentId> agent = world->add_agent({.behavior = kOnlyBehavior});
-  THRONG_TRY(agent.status());
+  if (!agent) return agent.status();
   THRONG_TRY(world->minds().set_traced(*agent));
 
   world_ = std::make_unique<World>(*std::move(world));
@@ -163,7 +163,7 @@ std::uint32_t Rig::halts_of(const std::string& leaf) const {
 Result<std::string> Rig::next_state(const TransitionCase& row) {
   if (!world_) return not_loaded();
   const Result<TreeDocument> document = starting_in(document_, row.from);
-  THRONG_TRY(document.status());
+  if (!document) return document.status();
   THRONG_TRY(start(*document));
   for (const auto& [leaf, outcomes] : row.scripts) THRONG_TRY(script(leaf, outcomes));
   for (const auto& [entry, value] : row.entries) THRONG_TRY(set(Name(entry), value).at(entry.c_str()));

@@ -44,6 +44,12 @@ Color heat_color(float share) {
   return mix(kStops[stop], kStops[stop + 1], place - static_cast<float>(stop));
 }
 
+/// For agents that the rules added. It is one past the last group if none has the faction.
+std::size_t first_group_of(const Scene& scene, std::uint8_t faction) {
+  const auto faction_of = [&](const Group& group) { return scene.profiles[group.profile].faction; };
+  return std::ranges::find(scene.groups, faction, faction_of) - scene.groups.begin();
+}
+
 void draw_rectangle(DebugDraw& out, Vec3 low, Vec3 high, Color color) {
   out.triangle(low, {low.x, low.y, high.z}, high, color);
   out.triangle(low, high, {high.x, low.y, low.z}, color);
@@ -144,7 +150,9 @@ void Picture::draw_crowd(Canvas& canvas) const {
       draw_agent(canvas, world, agent, palette_color(group));
   }
   for (const AgentId agent : world.columns().ids) {
-    if (agent && !simulation_.group_of(agent)) draw_agent(canvas, world, agent, palette_color(order.size()));
+    if (!agent || simulation_.group_of(agent)) continue;
+    const std::size_t group = first_group_of(simulation_.scene(), world.columns().faction[agent.index]);
+    draw_agent(canvas, world, agent, palette_color(group));
   }
 }
 

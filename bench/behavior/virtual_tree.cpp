@@ -1,6 +1,6 @@
 #include "bench/behavior/virtual_tree.hpp"
 
-#include <vector>
+#include <array>
 
 namespace throng::bench {
 namespace {
@@ -8,22 +8,18 @@ namespace {
 using Result = VirtualNode::Result;
 
 /// Goes on to the next child on `Next`: success for a sequence, failure for a fallback.
-template <Result Next>
+template <Result Next, std::size_t Count>
 class Reactive final : public VirtualNode {
  public:
-  template <typename... Children>
-  explicit Reactive(Children... children) {
-    children_.reserve(sizeof...(children));
-    (children_.push_back(std::move(children)), ...);
-  }
+  explicit Reactive(const std::array<VirtualNode*, Count>& children) : children_(children) {}
 
  private:
   Result run(Soldier& soldier) override {
-    for (const auto& child : children_) {
+    for (VirtualNode* child : children_) {
       const Result result = child->tick(soldier);
       if (result == Next) continue;
-      if (current_ != child.get()) halt(soldier);
-      current_ = result == Result::running ? child.get() : nullptr;
+      if (current_ != child) halt(soldier);
+      current_ = result == Result::running ? child : nullptr;
       return result;
     }
     halt(soldier);
@@ -34,7 +30,7 @@ class Reactive final : public VirtualNode {
     current_ = nullptr;
   }
 
-  std::vector<std::unique_ptr<VirtualNode>> children_;
+  std::array<VirtualNode*, Count> children_;
   VirtualNode* current_ = nullptr;
 };
 
@@ -54,33 +50,43 @@ class Action final : public VirtualNode {
   }
 };
 
-template <typename... Children>
-std::unique_ptr<VirtualNode> sequence(Children... children) {
-  return std::make_unique<Reactive<Result::success>>(std::move(children)...);
-}
-template <typename... Children>
-std::unique_ptr<VirtualNode> fallback(Children... children) {
-  return std::make_unique<Reactive<Result::failure>>(std::move(children)...);
-}
-template <typename Test>
-std::unique_ptr<VirtualNode> when(Test /*test*/) {
-  return std::make_unique<Condition<Test>>();
-}
-template <Deed What, Vec3 Soldier::*Goal>
-std::unique_ptr<VirtualNode> act() {
-  return std::make_unique<Action<What, Goal>>();
-}
+class Builder {
+ public:
+  explicit Builder(std::pmr::memory_resource& memory) : allocator_(&memory) {}
+
+  VirtualNode* combat_tree() {
+    VirtualNode* retreat = sequence(when([](const Soldier& soldier) { return soldier.health < 20; }),
+                                    act<Deed::retreat, &Soldier::cover>());
+    VirtualNode* attack = sequence(when([](const Soldier& soldier) { return soldier.distance < 2; }),
+                                   act<Deed::attack, &Soldier::enemy>());
+    VirtualNode* fight = sequence(when([](const Soldier& soldier) { return soldier.sees; }),
+                                  fallback(attack, act<Deed::chase, &Soldier::enemy>()));
+    return fallback(retreat, fight, act<Deed::patrol, &Soldier::waypoint>());
+  }
+
+ private:
+  template <typename... Children>
+  VirtualNode* sequence(Children... children) {
+    return allocator_.new_object<Reactive<Result::success, sizeof...(children)>>(std::array{children...});
+  }
+  template <typename... Children>
+  VirtualNode* fallback(Children... children) {
+    return allocator_.new_object<Reactive<Result::failure, sizeof...(children)>>(std::array{children...});
+  }
+  template <typename Test>
+  VirtualNode* when(Test /*test*/) {
+    return allocator_.new_object<Condition<Test>>();
+  }
+  template <Deed What, Vec3 Soldier::*Goal>
+  VirtualNode* act() {
+    return allocator_.new_object<Action<What, Goal>>();
+  }
+
+  std::pmr::polymorphic_allocator<> allocator_;
+};
 
 }  // namespace
 
-std::unique_ptr<VirtualNode> make_combat_tree() {
-  return fallback(
-      sequence(when([](const Soldier& soldier) { return soldier.health < 20; }), act<Deed::retreat, &Soldier::cover>()),
-      sequence(when([](const Soldier& soldier) { return soldier.sees; }),
-               fallback(sequence(when([](const Soldier& soldier) { return soldier.distance < 2; }),
-                                 act<Deed::attack, &Soldier::enemy>()),
-                        act<Deed::chase, &Soldier::enemy>())),
-      act<Deed::patrol, &Soldier::waypoint>());
-}
+VirtualNode* make_combat_tree(std::pmr::memory_resource& memory) { return Builder(memory).combat_tree(); }
 
 }  // namespace throng::bench

@@ -1,9 +1,10 @@
 // The baseline: the combat tree as a game would write it by hand, with an object per node and per
-// agent. It is lean on purpose: conditions read plain fields, and there are no strings, maps or locks.
+// agent. It is lean on purpose: conditions read plain fields, children are held in place, and there
+// are no strings, maps or locks.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <memory_resource>
 
 #include "throng/vec3.hpp"
 
@@ -29,7 +30,6 @@ struct Soldier {
 class VirtualNode {
  public:
   enum class Result : std::uint8_t { running, success, failure };
-  virtual ~VirtualNode() = default;
 
   Result tick(Soldier& soldier) {
     const Result result = run(soldier);
@@ -41,6 +41,9 @@ class VirtualNode {
     running_ = false;
   }
 
+ protected:
+  ~VirtualNode() = default;
+
  private:
   virtual Result run(Soldier& soldier) = 0;
   virtual void halt(Soldier& /*soldier*/) {}
@@ -48,6 +51,7 @@ class VirtualNode {
   bool running_ = false;
 };
 
-std::unique_ptr<VirtualNode> make_combat_tree();
+/// The tree lives as long as `memory`.
+VirtualNode* make_combat_tree(std::pmr::memory_resource& memory);
 
 }  // namespace throng::bench

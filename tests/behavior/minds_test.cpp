@@ -24,7 +24,9 @@ void go(LeafCall& call) {
 class Game : public ::testing::Test {
  protected:
   Game() {
-    const auto count_halts = [](LeafCall& call) { *static_cast<std::size_t*>(call.context()) += call.size(); };
+    const auto count_halts = [](LeafCall& call) {
+      *static_cast<std::size_t*>(call.context()) += call.size();
+    };
     add_leaf({.name = "Go", .ports = kGoPorts, .tick = go, .halt = count_halts, .context = &halts});
     add_leaf({.name = "Shoot", .kind = LeafKind::host_action, .ports = kShootPorts});
     add_leaf({.name = "Wave", .kind = LeafKind::host_action});
@@ -79,7 +81,8 @@ TEST_F(Game, AHaltLeavesTheGamesOwnOrderAlone) {
 }
 
 TEST_F(Game, TheHostLearnsOfAHaltBeforeTheStartThatCausedIt) {
-  const AgentId agent = spawn(add(R"(<ReactiveFallback><Sequence _skipIf="!angry"><EmitEvent event="roar"/><Shoot/></Sequence>
+  const AgentId agent =
+      spawn(add(R"(<ReactiveFallback><Sequence _skipIf="!angry"><EmitEvent event="roar"/><Shoot/></Sequence>
                                      <Wave/></ReactiveFallback>)"));
   EXPECT_EQ(step(), "action_started Wave");
   const std::uint32_t ticket = world.events()[0].detail;
@@ -108,7 +111,8 @@ TEST_F(Game, StateExitRemovalAndReplacementEachHaltOnce) {
   EXPECT_EQ(minds.behavior(id)->node(0).line, 2U);
 
   const BehaviorId keeps_texts = add(body);
-  ASSERT_OK(minds.replace(id, must(compile_tree("<Sequence><Script code=\"fresh := 1\"/><Shoot/></Sequence>", catalog))));
+  ASSERT_OK(minds.replace(
+      id, must(compile_tree("<Sequence><Script code=\"fresh := 1\"/><Shoot/></Sequence>", catalog))));
   EXPECT_EQ(halts, 2U);
   EXPECT_EQ(state(agent).status, AgentStatus::idle);
   EXPECT_EQ(step(), "action_halted Wave, state_exited A, action_started Shoot");
@@ -126,18 +130,22 @@ TEST_F(Game, ARefusedReplacementLeavesTheOldTreeRunning) {
   step();
   const std::uint64_t before = world.state_hash();
   const Behavior clashing = must(compile_tree(R"(<Script code="extra := 1; mode := 1"/>)"));
-  EXPECT_TRUE(fails(minds.replace(id, clashing), StatusCode::mismatch, "entry \"mode\" is of type int here but name"));
+  EXPECT_TRUE(fails(minds.replace(id, clashing), StatusCode::mismatch,
+                    "entry \"mode\" is of type int here but name"));
   ASSERT_OK(catalog.add(LeafDef{.name = "Unheard"}));
-  EXPECT_TRUE(fails(minds.replace(id, must(compile_tree("<Unheard/>", catalog))), StatusCode::mismatch, "no leaf Unheard"));
+  EXPECT_TRUE(fails(minds.replace(id, must(compile_tree("<Unheard/>", catalog))), StatusCode::mismatch,
+                    "no leaf Unheard"));
   EXPECT_TRUE(fails(minds.replace(BehaviorId(7), clashing), StatusCode::invalid_argument));
   EXPECT_TRUE(fails(minds.assign(agent, BehaviorId(7)), StatusCode::invalid_argument));
-  EXPECT_TRUE(fails(world.add_agent({.behavior = BehaviorId(7)}), StatusCode::invalid_argument, "no behavior 7"));
+  EXPECT_TRUE(
+      fails(world.add_agent({.behavior = BehaviorId(7)}), StatusCode::invalid_argument, "no behavior 7"));
   EXPECT_EQ(world.state_hash(), before);
   EXPECT_EQ(halts, 0U);
 }
 
 TEST_F(Game, HostActionsHavePortsAndEndWhenTheGameSays) {
-  const AgentId agent = spawn(add(R"(<Shoot at="{foe}" hits="{hits}" _onSuccess="won += 1" _onFailure="lost += 1"/>)"));
+  const AgentId agent =
+      spawn(add(R"(<Shoot at="{foe}" hits="{hits}" _onSuccess="won += 1" _onFailure="lost += 1"/>)"));
   const AgentId foe = spawn(BehaviorId::none);
   ASSERT_OK(minds.set(agent, "foe", foe));
   for (const bool success : {true, false}) {
@@ -147,7 +155,8 @@ TEST_F(Game, HostActionsHavePortsAndEndWhenTheGameSays) {
     EXPECT_EQ(started.value, 1.5F);
     EXPECT_EQ(step(), "");
     EXPECT_EQ(must(minds.action_input(agent, started.detail, "power")), Value(1.5F));
-    EXPECT_TRUE(fails(minds.set_action_output(agent, started.detail, "power", 2), StatusCode::invalid_argument, "input"));
+    EXPECT_TRUE(fails(minds.set_action_output(agent, started.detail, "power", 2),
+                      StatusCode::invalid_argument, "input"));
     ASSERT_OK(minds.set_action_output(agent, started.detail, "hits", 3));
     ASSERT_OK(minds.finish_action(agent, started.detail, success));
     EXPECT_TRUE(fails(minds.finish_action(agent, started.detail, success), StatusCode::stale_handle));
@@ -155,6 +164,14 @@ TEST_F(Game, HostActionsHavePortsAndEndWhenTheGameSays) {
     EXPECT_EQ(must(minds.get(agent, success ? "won" : "lost")), Value(1.0F));
   }
   EXPECT_EQ(must(minds.get(agent, "hits")), Value(3));
+}
+
+TEST_F(Game, AHostActionGetsAListOfPointsByItsName) {
+  static constexpr PortDef kPorts[] = {{"route", ValueType::points}};
+  add_leaf({.name = "Fly", .kind = LeafKind::host_action, .ports = kPorts});
+  const AgentId agent = spawn(add(R"(<Fly route="coast"/>)"));
+  ASSERT_EQ(step(), "action_started Fly");
+  EXPECT_EQ(must(minds.action_input(agent, world.events()[0].detail, "route")), Value("coast"));
 }
 
 TEST_F(Game, LeavesGetSpansOfAgentsWithPortsAndState) {
@@ -206,7 +223,8 @@ TEST_F(Game, EntriesAreSharedByNameAndChecked) {
   EXPECT_EQ(minds.entry(1).name, "armed");
 
   EXPECT_TRUE(minds.column<float>("ammo").empty());
-  EXPECT_TRUE(fails(minds.add(must(compile_tree(R"(<Script code="ammo -= 0.5"/>)"))), StatusCode::mismatch, "ammo"));
+  EXPECT_TRUE(
+      fails(minds.add(must(compile_tree(R"(<Script code="ammo -= 0.5"/>)"))), StatusCode::mismatch, "ammo"));
   EXPECT_TRUE(fails(minds.declare("ammo", ValueType::real), StatusCode::mismatch));
   EXPECT_TRUE(fails(minds.set(watcher, "ammo", 0.5F), StatusCode::invalid_argument, "ammo: its type is int"));
   EXPECT_TRUE(fails(minds.set(watcher, "ammo", "many"), StatusCode::invalid_argument));
@@ -233,13 +251,15 @@ TEST_F(Game, AReusedSlotInheritsNothingAndALargerBehaviorDisturbsNobody) {
 }
 
 TEST(Timers, FiveThousandWaitsEndOnOneTickAtAnyRate) {
-  const Behavior wait = must(compile_tree(R"(<Sequence><Sleep msec="2000"/><EmitEvent event="done"/></Sequence>)"));
+  const Behavior wait =
+      must(compile_tree(R"(<Sequence><Sleep msec="2000"/><EmitEvent event="done"/></Sequence>)"));
   for (const int rate : {20, 50}) {
     ShuffledScheduler scheduler(4);
     World world = must(World::create({.max_agents = 5000, .scheduler = &scheduler}));
     const BehaviorId id = must(world.minds().add(wait));
     for (int index = 0; index < 5000; ++index) {
-      must(world.add_agent({.position = {float(index), 0, 0}, .body = {.mover = Mover::host}, .behavior = id}));
+      must(world.add_agent(
+          {.position = {float(index), 0, 0}, .body = {.mover = Mover::host}, .behavior = id}));
     }
     for (int tick = 0; tick <= 2 * rate; ++tick) {
       for (int pause = 0; pause < 100 && tick == rate; ++pause) ASSERT_OK(world.step(0));
@@ -280,11 +300,11 @@ class FlakyAllocator final : public Allocator {
   void* allocate(std::size_t size, std::size_t alignment) override {
     if (until_failure-- == 0) return nullptr;
     ++live;
-    return ::operator new(size, std::align_val_t{alignment});
+    return ::operator new (size, std::align_val_t{alignment});
   }
   void deallocate(void* block, std::size_t /*size*/, std::size_t alignment) override {
     --live;
-    ::operator delete(block, std::align_val_t{alignment});
+    ::operator delete (block, std::align_val_t{alignment});
   }
   int until_failure = -1;
   int live = 0;
@@ -296,7 +316,8 @@ TEST(Memory, AFailedAllocationAtAnyPointLeavesAUsableWorld) {
   ASSERT_OK(catalog.add(leaf));
   const Behavior small = must(compile_tree(R"(<Sleep msec="{a}"/>)"));
   const Behavior large = must(compile_xml(tree_file(R"(<StateMachine><Transition to="A" on="e" if="b < c"/>
-      <State name="A"><Parallel><Go to="{d}"/><Host/></Parallel></State></StateMachine>)"), catalog, {.stub_unknown = true}));
+      <State name="A"><Parallel><Go to="{d}"/><Host/></Parallel></State></StateMachine>)"),
+                                          catalog, {.stub_unknown = true}));
   const Vec3 points[] = {{1, 2, 3}};
   std::uint64_t expected = 0;
   bool failed = true;

@@ -70,19 +70,27 @@ class LeafCall {
   std::span<const std::uint32_t> slots() const { return slots_; }
   AgentId agent(std::size_t i) const;
   /// Whether the agent enters the leaf in this tick. Its state is then all zero.
-  bool starting(std::size_t i) const { return ((starting_ >> (slots_[i] % 64)) & 1) != 0; }
+  bool starting(std::size_t i) const { return (starting_ & bit_of(i)) != 0; }
 
   /// Without one, an action keeps running, an instant action succeeds and a condition fails.
-  void set_outcome(std::size_t i, Outcome outcome) { outcomes_[i] = outcome; }
-  void finish(std::size_t i, bool success) { outcomes_[i] = success ? Outcome::success : Outcome::failure; }
+  void finish(std::size_t i, bool success) {
+    finished_ |= bit_of(i);
+    succeeded_ = (succeeded_ & ~bit_of(i)) | (success ? bit_of(i) : 0);
+  }
+  void set_outcome(std::size_t i, Outcome outcome) {
+    finish(i, outcome == Outcome::success);
+    if (outcome == Outcome::running) finished_ &= ~bit_of(i);
+  }
 
   /// False for a port that the tree left out and that has no fallback.
   bool has(std::size_t port) const { return ports_[port].given; }
   template <typename T>
   T get(std::size_t port, std::size_t i) const {
     const Port& from = ports_[port];
-    if (from.type != type_of<T>()) return read(port, i).as<T>();
-    return static_cast<const T*>(from.data)[slots_[i] & from.slot_mask];
+    const std::uint32_t index = slots_[i] & from.slot_mask;
+    if (from.type == type_of<T>()) return static_cast<const T*>(from.data)[index];
+    if constexpr (is_number(type_of<T>())) return read(port, i).as<T>();
+    return T{};
   }
   /// Empty if the port names a list that the world does not have.
   std::span<const Vec3> points(std::size_t port, std::size_t i) const;
@@ -138,11 +146,13 @@ class LeafCall {
   LeafCall() = default;
   Value read(std::size_t port, std::size_t i) const;
   bool refuse() const;
+  std::uint64_t bit_of(std::size_t i) const { return std::uint64_t{1} << (slots_[i] % 64); }
 
   class Machine* machine_ = nullptr;
   std::span<const std::uint32_t> slots_;
   std::uint64_t starting_ = 0;
-  Outcome* outcomes_ = nullptr;
+  std::uint64_t finished_ = 0;
+  std::uint64_t succeeded_ = 0;
   const Port* ports_ = nullptr;
   std::byte* state_ = nullptr;
   std::size_t state_stride_ = 0;

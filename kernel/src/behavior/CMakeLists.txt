@@ -3,3 +3,8 @@ target_sources(throng_kernel PRIVATE
   mind_file.cpp mind_store.cpp mind_system.cpp minds.cpp program.cpp program_file.cpp states.cpp verify.cpp)
 throng_add_simd_sources(throng_kernel compare_lanes.cpp)
 add_subdirectory(leaves)
+
+# Results pass between nodes as three words. Reading two of them as a vector just after they were
+# written one by one stalls the CPU at every node.
+set_source_files_properties(controls.cpp decorators.cpp leaf_call.cpp machine.cpp states.cpp
+  TARGET_DIRECTORY throng_kernel PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -20,10 +20,13 @@ struct Comparand {
   T constant;
 };
 
-THRONG_DECLARE_KERNEL(std::uint64_t compare_floats(const float* left, Relation relation, Comparand<float> right,
-                                                   std::uint32_t count));
+THRONG_DECLARE_KERNEL(std::uint64_t compare_floats(const float* left, Relation relation,
+                                                   Comparand<float> right, std::uint32_t count));
 THRONG_DECLARE_KERNEL(std::uint64_t compare_ints(const std::int32_t* left, Relation relation,
                                                  Comparand<std::int32_t> right, std::uint32_t count));
 THRONG_DECLARE_KERNEL(std::uint64_t find_true(const bool* flags, std::uint32_t count));
+
+/// Writes `base` plus each set bit's place to `slots`, which has room for 64; returns how many.
+THRONG_DECLARE_KERNEL(std::uint32_t list_slots(std::uint64_t who, std::uint32_t base, std::uint32_t* slots));
 
 }  // namespace throng

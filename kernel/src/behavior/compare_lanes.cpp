@@ -44,7 +44,33 @@ std::uint64_t compare(const T* left, Relation relation, Comparand<T> right, std:
                                  : relate(left, relation, constant, count);
 }
 
+/// For each set of kLanes bits: their places, and how many there are.
+struct Places {
+  std::uint8_t of[1 << kLanes][kLanes];
+  std::uint8_t count[1 << kLanes];
+};
+constexpr Places kPlaces = [] {
+  Places places{};
+  for (std::uint32_t set = 0; set < 1 << kLanes; ++set) {
+    for (std::uint8_t lane = 0; lane < kLanes; ++lane) {
+      if ((set >> lane & 1) != 0) places.of[set][places.count[set]++] = lane;
+    }
+  }
+  return places;
+}();
+
 }  // namespace
+
+// By table, because a loop over the set bits ends in a mispredicted branch.
+std::uint32_t list_slots(std::uint64_t who, std::uint32_t base, std::uint32_t* slots) {
+  std::uint32_t count = 0;
+  for (std::uint32_t first = 0; first < 64; first += kLanes) {
+    const std::uint64_t set = (who >> first) % (1 << kLanes);
+    store(slots + count, load_bytes(kPlaces.of[set]) + Ints(static_cast<std::int32_t>(base + first)));
+    count += kPlaces.count[set];
+  }
+  return count;
+}
 
 std::uint64_t compare_floats(const float* left, Relation relation, Comparand<float> right,
                              std::uint32_t count) {

@@ -33,32 +33,25 @@ Verdict Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafC
   const LeafDef& leaf = *nodes_[node].leaf;
   Slot slots[kGroupSize];
   std::size_t count = 0;
-  for (const std::uint32_t lane : LanesOf(who)) slots[count++] = base_ + lane;
-  const Outcome usual = leaf.kind == LeafKind::action      ? Outcome::running
-                        : leaf.kind == LeafKind::condition ? Outcome::failure
-                                                           : Outcome::success;
-  std::array<Outcome, kGroupSize> outcomes;
-  outcomes.fill(usual);
-
+  // Halts are for a few agents at a time, and so is everything in a small world.
+  if (function != leaf.tick || who < 256 || core_.isa == Isa::scalar) {
+    for (const std::uint32_t lane : LanesOf(who)) slots[count++] = base_ + lane;
+  } else {
+    count = THRONG_KERNEL(core_.isa, list_slots)(who, base_, slots);
+  }
   LeafCall call;
   call.machine_ = this;
   call.slots_ = {slots, count};
   call.starting_ = starting;
-  call.outcomes_ = outcomes.data();
+  call.finished_ = leaf.kind != LeafKind::action ? who : 0;
+  call.succeeded_ = leaf.kind == LeafKind::instant_action ? who : 0;
   call.ports_ = nodes_[node].ports;
   call.state_ = store_.row(0) + nodes_[node].offset;
   call.state_stride_ = store_.row_size();
   call.context_ = leaf.context;
   call.node_ = node;
   function(call);
-
-  Verdict verdict;
-  for (std::size_t i = 0; i < count; ++i) {
-    verdict.running |= bit_if(outcomes[i] == Outcome::running, slots[i] % kGroupSize);
-    verdict.success |= bit_if(outcomes[i] == Outcome::success, slots[i] % kGroupSize);
-  }
-  verdict.failure = who & ~verdict.answered();
-  return verdict;
+  return {who & ~call.finished_, who & call.succeeded_, who & call.finished_ & ~call.succeeded_};
 }
 
 Verdict Machine::run_host_action(Node node, Bits who) {

@@ -42,8 +42,8 @@ class Machine {
   // machine.cpp
   Verdict tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : Verdict{}; }
   Verdict tick_some(Node node, Bits who);
-  Verdict run_with_hooks(Node node, Bits who);
-  Verdict run(Node node, Bits who);
+  [[gnu::noinline]] Verdict run_with_hooks(Node node, Bits who);
+  [[gnu::always_inline]] inline Verdict run(Node node, Bits who);
   /// Halts it if it is running, and makes it idle.
   void reset(Node node, Bits who) {
     if (const Bits running = who & marks_[node].running) halt(node, running);
@@ -52,7 +52,7 @@ class Machine {
   }
   void reset_children(Node node, Bits who);
   void halt(Node node, Bits who);
-  void observe(Node node, Bits who, Outcome outcome, Bits starting);
+  [[gnu::noinline]] void observe(Node node, Bits who, Outcome outcome, Bits starting);
   /// Counts an error for each of them, and returns them.
   Bits fault(Bits who);
   /// Events wait here so that halts of older actions can pass them.
@@ -107,7 +107,9 @@ class Machine {
   Verdict held_result(Node node, Bits who) const {
     return {0, who & marks_[node].succeeded, who & marks_[node].failed};
   }
-  std::byte* memory(Node node, std::uint32_t lane) const { return store_.row(base_ + lane) + nodes_[node].offset; }
+  std::byte* memory(Node node, std::uint32_t lane) const {
+    return store_.row(base_ + lane) + nodes_[node].offset;
+  }
   template <typename T>
   T operand(Node node, std::size_t index, std::uint32_t lane) const {
     const LeafCall::Port& port = nodes_[node].ports[index];

@@ -79,6 +79,11 @@ void MindSystem::step() {
 }
 
 void MindSystem::step_group(Slot base, std::uint32_t count, std::uint32_t worker) {
+  // Halts read these for a few agents here and there, which the CPU does not foresee.
+  for (const Slot slot : {base, base + count - 1}) {
+    __builtin_prefetch(&core.agents.order_owner[slot]);
+    __builtin_prefetch(&core.agents.look_owner[slot]);
+  }
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
   for (Bits left = compare(ids, Relation::unequal, {nullptr, 0}, count); left != 0;) {

@@ -28,7 +28,8 @@ void visit_running(const MindSystem& system, AgentId agent, const Visit& visit) 
 Result<const Column*> find_column(const MindSystem& system, AgentId agent, Name entry) {
   THRONG_TRY(system.core.agents.check(agent));
   if (const Column* column = system.board.find(entry)) return column;
-  return Status::error(kInvalid, "the blackboard has no entry with hash %08x; see Minds::declare", entry.hash);
+  return Status::error(kInvalid, "the blackboard has no entry with hash %08x; see Minds::declare",
+                       entry.hash);
 }
 
 struct RunningAction {
@@ -48,8 +49,8 @@ Result<RunningAction> find_action(const MindSystem& system, AgentId agent, std::
     return found.linked == nullptr;
   });
   if (found.linked != nullptr) return found;
-  return Status::error(StatusCode::stale_handle, "agent %u is not running action %u: it was halted or has ended",
-                       agent.index, ticket);
+  return Status::error(StatusCode::stale_handle,
+                       "agent %u is not running action %u: it was halted or has ended", agent.index, ticket);
 }
 
 struct ActionPort {
@@ -57,7 +58,8 @@ struct ActionPort {
   const LeafCall::Port* values;
 };
 
-Result<ActionPort> find_action_port(const MindSystem& system, AgentId agent, std::uint32_t ticket, Name port) {
+Result<ActionPort> find_action_port(const MindSystem& system, AgentId agent, std::uint32_t ticket,
+                                    Name port) {
   const Result<RunningAction> action = find_action(system, agent, ticket);
   THRONG_TRY(action.status());
   const Program& program = action->linked->program;
@@ -94,7 +96,8 @@ Status Minds::replace(BehaviorId id, const Behavior& behavior) {
   const Result<Linked*> linked = system.link(behavior);
   THRONG_TRY(linked.status());
   Linked*& place = system.behaviors[static_cast<std::size_t>(id) - 1];
-  for (Slot slot = 0; slot < system.core.agents.slot_count() && (*linked)->signature != old->signature; ++slot) {
+  for (Slot slot = 0; slot < system.core.agents.slot_count() && (*linked)->signature != old->signature;
+       ++slot) {
     if (system.id_at(slot) != id) continue;
     place = old;
     system.end(slot);
@@ -113,7 +116,9 @@ const Behavior* Minds::behavior(BehaviorId id) const {
   return linked != nullptr ? &linked->behavior : nullptr;
 }
 
-std::uint32_t Minds::behavior_count() const { return static_cast<std::uint32_t>(system_of(this).behaviors.size()); }
+std::uint32_t Minds::behavior_count() const {
+  return static_cast<std::uint32_t>(system_of(this).behaviors.size());
+}
 
 Status Minds::assign(AgentId agent, BehaviorId id) {
   MindSystem& system = system_of(this);
@@ -130,7 +135,9 @@ BehaviorId Minds::behavior_of(AgentId agent) const {
   return system.core.agents.contains(agent) ? system.id_at(agent.index) : BehaviorId::none;
 }
 
-Status Minds::declare(std::string_view name, ValueType type) { return system_of(this).board.declare(name, type); }
+Status Minds::declare(std::string_view name, ValueType type) {
+  return system_of(this).board.declare(name, type);
+}
 
 std::uint32_t Minds::entry_count() const {
   return static_cast<std::uint32_t>(system_of(this).board.columns().size());
@@ -183,11 +190,13 @@ Result<Value> Minds::action_input(AgentId agent, std::uint32_t ticket, Name port
   THRONG_TRY(found.status());
   const auto [signature, values] = *found;
   if (values->type == ValueType::points) {
-    return Status::error(StatusCode::unsupported, "port \"%s\" holds a list; give a host action a list's name",
+    return Status::error(StatusCode::unsupported,
+                         "port \"%s\" holds a list; give a host action a list's name",
                          signature->name.c_str());
   }
   const FloatMode mode;
-  return load_value(values->data, values->type, agent.index & values->slot_mask).to(signature->type);
+  const Value value = load_value(values->data, values->type, agent.index & values->slot_mask);
+  return signature->type == ValueType::points ? value : value.to(signature->type);
 }
 
 Status Minds::set_action_output(AgentId agent, std::uint32_t ticket, Name port, const Value& value) {
@@ -209,8 +218,8 @@ Status Minds::post(AgentId agent, Name event) {
   if (!event) return Status::error(kInvalid, "an event needs a name");
   const Linked* linked = system.find(system.id_at(agent.index));
   if (linked == nullptr || !linked->listens || system.store.post(agent.index, event)) return {};
-  return Status::error(StatusCode::capacity, "too many events wait for agent %u; raise MindsDef::posted_events",
-                       agent.index);
+  return Status::error(StatusCode::capacity,
+                       "too many events wait for agent %u; raise MindsDef::posted_events", agent.index);
 }
 
 Name Minds::state(AgentId agent) const {
@@ -274,7 +283,8 @@ Status Minds::set_traced(AgentId agent) {
   if (agent) {
     THRONG_TRY(system.core.agents.check(agent));
     system.store.traces = true;
-    for (const Linked* linked : system.behaviors) THRONG_TRY(system.store.fit(*linked, system.core.arena.mark()));
+    for (const Linked* linked : system.behaviors)
+      THRONG_TRY(system.store.fit(*linked, system.core.arena.mark()));
   }
   system.store.trace.agent = agent;
   system.store.trace.count = 0;

@@ -1,4 +1,5 @@
 add_subdirectory(scene)
 add_subdirectory(rules)
 add_subdirectory(command)
+add_subdirectory(viewer)
 add_subdirectory(hello)

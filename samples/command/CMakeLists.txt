@@ -11,6 +11,7 @@ add_executable(throng_command
   run.cpp
   tick.cpp
   tree_input.cpp
+  view.cpp
   wander.cpp)
 throng_set_options(throng_command)
 set_target_properties(throng_command PROPERTIES OUTPUT_NAME throng)

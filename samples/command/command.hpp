@@ -70,5 +70,6 @@ Command wander_command();
 Command compile_command();
 Command tick_command();
 Command check_command();
+Command view_command();
 
 }  // namespace throng::samples

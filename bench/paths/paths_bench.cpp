@@ -5,9 +5,9 @@
 #include <DetourNavMeshQuery.h>
 #include <benchmark/benchmark.h>
 
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
+#include <ctime>
 #include <map>
 #include <string>
 
@@ -21,7 +21,8 @@
 namespace throng {
 namespace {
 
-constexpr const char* kMaps[] = {"16room_000", "Aftershock", "Berlin_0_256", "brc202d", "den520d", "maze-400-4"};
+constexpr const char* kMaps[] = {"16room_000", "Aftershock", "Berlin_0_256",
+                                 "brc202d",    "den520d",    "maze-400-4"};
 constexpr int kMostPolys = 16384;
 constexpr double kLeastLength = 10;
 /// One for each this many square metres of ground, in the runs with obstacles.
@@ -32,11 +33,12 @@ struct Query {
   double optimum;
 };
 
+/// Processor time, which other programs disturb less.
 template <typename Work>
 double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 /// A world on one map, with Detour's copy of its current mesh.
@@ -88,7 +90,8 @@ class Contest {
  private:
   void drop_obstacles(float area) {
     for (int left = static_cast<int>(area / kAreaPerObstacle); left > 0; --left) {
-      static_cast<void>(navigation(*world_)->add_obstacle({.position = *query_->random_point(), .radius = 0.75F}));
+      static_cast<void>(
+          navigation(*world_)->add_obstacle({.position = *query_->random_point(), .radius = 0.75F}));
     }
     static_cast<void>(world_->step(0.01F));
   }
@@ -125,10 +128,12 @@ class Contest {
   }
 
   int find_path(const Query& query) {
-    const auto ref = [&](const Place& place) { return detour_ref(chart_->ground().mesh(), *detour_, place.poly); };
+    const auto ref = [&](const Place& place) {
+      return detour_ref(chart_->ground().mesh(), *detour_, place.poly);
+    };
     int count = 0;
-    detour_query_.findPath(ref(query.start), ref(query.end), &query.start.at.x, &query.end.at.x, &filter_, refs_.data(),
-                           &count, kMostPolys);
+    detour_query_.findPath(ref(query.start), ref(query.end), &query.start.at.x, &query.end.at.x, &filter_,
+                           refs_.data(), &count, kMostPolys);
     return count;
   }
 
@@ -136,8 +141,8 @@ class Contest {
 
   double detour_length(const Query& query) {
     int count = 0;
-    detour_query_.findStraightPath(&query.start.at.x, &query.end.at.x, refs_.data(), find_path(query), &corners_[0].x,
-                                   nullptr, nullptr, &count, kMostPolys);
+    detour_query_.findStraightPath(&query.start.at.x, &query.end.at.x, refs_.data(), find_path(query),
+                                   &corners_[0].x, nullptr, nullptr, &count, kMostPolys);
     double total = 0;
     for (int corner = 1; corner < count; ++corner) total += length(corners_[corner] - corners_[corner - 1]);
     return total;
@@ -188,7 +193,9 @@ void paths(benchmark::State& state) {
   }
   const char* map = kMaps[state.range(0)];
   Contest contest;
-  if (const Status status = contest.set_up(std::string(folder) + "/grids/" + map + ".map", state.range(1) != 0); !status) {
+  if (const Status status =
+          contest.set_up(std::string(folder) + "/grids/" + map + ".map", state.range(1) != 0);
+      !status) {
     state.SkipWithError(status.message());
     return;
   }

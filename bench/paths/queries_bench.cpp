@@ -7,6 +7,7 @@
 
 #include "throng/import.hpp"
 #include "throng/nav_query.hpp"
+#include "world/navigator.hpp"
 
 namespace throng {
 namespace {
@@ -59,6 +60,14 @@ BENCHMARK_CAPTURE(wander, random_path, {WanderMethod::random_path, 20, 5})->Arg(
 BENCHMARK_CAPTURE(wander, within_cost, {WanderMethod::within_cost, 20})->Arg(1)->Arg(100);
 BENCHMARK_CAPTURE(wander, breadth_first, {WanderMethod::breadth_first, 3})->Arg(1)->Arg(100);
 
+/// What a world on the mesh takes beyond one in open space.
+std::size_t navigator_bytes(const NavMesh& mesh, std::uint32_t agents) {
+  const WorldDef def{.max_agents = agents};
+  const World on_mesh = *create_world(def, {.meshes = {mesh}});
+  const World open = *World::create(def);
+  return WorldAccess::core(on_mesh).arena.bytes() - WorldAccess::core(open).arena.bytes();
+}
+
 /// The plan phase of 10,000 agents on one thread: from their orders until all are routed, and then from
 /// 100 obstacles until all are routed again.
 void plan_phase(benchmark::State& state) {
@@ -75,6 +84,7 @@ void plan_phase(benchmark::State& state) {
     state.counters[name + "_median_ms"] = times[times.size() / 2];
     state.counters[name + "_worst_ms"] = times.back();
   };
+  state.counters["bytes_per_agent"] = static_cast<double>(navigator_bytes(town(), 10000)) / 10000;
   for (int count = 0; count < 10000; ++count)
     static_cast<void>(world.add_agent({.position = *query.random_point()}));
   while (state.KeepRunning()) {
@@ -94,6 +104,13 @@ void create_small_world(benchmark::State& state) {
   while (state.KeepRunning()) benchmark::DoNotOptimize(create_world({.max_agents = 2}, def).ok());
 }
 BENCHMARK(create_small_world);
+
+void idle_plan_phase(benchmark::State& state) {
+  World world = *create_world({.max_agents = 2}, {.meshes = {small_level()}});
+  static_cast<void>(world.add_agent({}));
+  while (state.KeepRunning()) WorldAccess::core(world).navigator->step();
+}
+BENCHMARK(idle_plan_phase);
 
 }  // namespace
 }  // namespace throng

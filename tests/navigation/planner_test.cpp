@@ -40,7 +40,7 @@ TEST(Planner, TheWholeTownIsRoutedWithinNinetyTicks) {
   const Planning planning = plan_for(world, add_roamers(world, 10000));
   EXPECT_LE(planning.ticks, 90U);
   EXPECT_EQ(planning.cut, 0U);
-  EXPECT_LT(planning.most_work, 25000 * 1.3);
+  EXPECT_LT(planning.most_work, 15000 * 1.4);
 }
 
 TEST(Planner, ThoseWhoOrderEveryTickDelayNobody) {  // P1

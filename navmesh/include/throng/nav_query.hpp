@@ -64,7 +64,8 @@ class NavQuery {
   Result<Vec3> random_point_in_largest_part();
 
   /// Fills `out` with points that can be reached from `from`, and returns how many. That is fewer only
-  /// where such points are too rare or absent. `accept`, if given, can refuse points.
+  /// where such points are too rare or absent. `accept`, if given, can refuse points; it must not call
+  /// this query's path or wander.
   Result<std::size_t> wander(Vec3 from, const WanderDef& def, std::span<Vec3> out,
                              const std::function<bool(Vec3)>& accept = {});
   /// WanderMethod::random_path, whatever def.method says, with the path that leads to the point.

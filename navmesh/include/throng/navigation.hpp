@@ -21,14 +21,14 @@ struct NavigationDef {
   /// at least as wide as itself, or else on the widest.
   std::vector<NavMesh> meshes;
 
-  /// Work for each step. Orders beyond it wait their turn. 0 is 2.5 for each of WorldDef::max_agents, and
-  /// at least 20,000.
+  /// Work for each step. Orders beyond it wait their turn. 0 is 1.5 for each of WorldDef::max_agents, and
+  /// at least 15,000. A step that rebuilds tiles does half as much.
   std::uint32_t search_budget = 0;
   /// The nodes that a search may touch before it needs a slot, and that a wander in a step may touch;
-  /// 64 to 1,000,000. Each worker holds about 40 bytes for each.
+  /// 64 to 1,000,000. Each worker holds up to 45 bytes for each.
   std::uint32_t quick_search_nodes = 8192;
   /// Searches of any length that can run at once, over as many steps as they need; 1 to 64. Each holds
-  /// about 150 bytes for each polygon.
+  /// about 300 bytes for each polygon.
   std::uint32_t search_slots = 2;
   /// Room for routes, in polygons for each agent, pooled among 256 agents; 30 to 30,000. A route that
   /// does not fit is kept as a prefix and extended on the way.

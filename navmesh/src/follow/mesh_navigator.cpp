@@ -78,12 +78,13 @@ void MeshNavigator::write_position(Slot slot, Vec3 position) {
 }
 
 void MeshNavigator::step() {
-  rebuild_tiles();
+  const bool rebuilt = rebuild_tiles();
   traffic.step();
-  planner.step();
+  planner.step(rebuilt);
 }
 
-void MeshNavigator::rebuild_tiles() {
+bool MeshNavigator::rebuild_tiles() {
+  bool changed = false;
   for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) {
     if (atlas.pending_tiles(mesh) == 0) continue;
     const Atlas::Rebuilt rebuilt = atlas.rebuild(mesh, tiles_per_step_);
@@ -92,7 +93,9 @@ void MeshNavigator::rebuild_tiles() {
     if (rebuilt.tiles == 0) continue;
     planner.atlas_changed();
     revise_routes(mesh, rebuilt.renumbering);
+    changed = true;
   }
+  return changed;
 }
 
 void MeshNavigator::settings_changed() {
@@ -102,6 +105,7 @@ void MeshNavigator::settings_changed() {
 
 void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbering) {
   core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) routes.prefetch_corridor(slot);
     for (Slot slot = slots.begin; slot < slots.end; ++slot) {
       if (!core.agents.alive(slot) || routes[slot].mesh != mesh) continue;
       revise_route(core.agents, routes, slot, renumbering, planner.work_space(worker).empty_chain());

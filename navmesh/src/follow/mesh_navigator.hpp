@@ -48,7 +48,8 @@ class MeshNavigator final : public Navigator, public Navigation {
 
  private:
   Result<Place> ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const;
-  void rebuild_tiles();
+  /// Returns whether any changed.
+  bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);
   Status load_routes(Reader& reader);
   void place_again();

@@ -38,19 +38,27 @@ void await_route(AgentTable& agents, Routes& routes, Slot slot) {
   agents.route[slot] = RouteStatus::pending;
 }
 
+bool is_near_rebuilt(const GroundMap& ground, PolyId poly, const Renumbering& renumbering) {
+  const Vec2 reach{kWallReach, kWallReach};
+  bool found = false;
+  ground.for_each_tile_near(flat(ground.box(poly).low) - reach, flat(ground.box(poly).high) + reach,
+                            [&](std::uint32_t tile) { found |= renumbering.rebuilt(tile); });
+  return found;
+}
+
 /// Renumbers the corridor, and returns how many of its polygons can still be walked.
 std::uint32_t renumber_corridor(Routes& routes, Slot slot, const Renumbering& renumbering) {
   const Chart& chart = routes.chart(slot);
+  const Access access = chart.access();
   PolyId last = routes[slot].poly;
+  bool last_rebuilt = renumbering.rebuilt(tile_of(last));
   std::uint32_t sound = 0;
   routes.corridors.walk(routes[slot].corridor, [&](PolyId& poly) {
-    if (renumbering.rebuilt(tile_of(poly))) {
-      poly = renumbering(poly);
-      if (poly == kNoPoly || chart.ground().gate(last, poly) == nullptr) return false;
-    } else if (renumbering.rebuilt(tile_of(last)) && chart.ground().gate(last, poly) == nullptr) {
-      return false;
-    }
-    if (!chart.access().passes(chart.ground(), last, poly)) return false;
+    const bool rebuilt = renumbering.rebuilt(tile_of(poly));
+    if (rebuilt) poly = renumbering(poly);
+    if ((rebuilt || last_rebuilt) && chart.ground().gate(last, poly) == nullptr) return false;
+    if (!access.passes(chart.ground(), last, poly)) return false;
+    last_rebuilt = rebuilt;
     last = poly;
     ++sound;
     return true;
@@ -92,18 +100,19 @@ void revise_route(AgentTable& agents, Routes& routes, Slot slot, const Renumberi
     await_route(agents, routes, slot);
     return;
   }
-  const bool near_change = renumbering.empty() || renumbering.repatched(tile_of(poly));
+  const bool repatched = renumbering.repatched(tile_of(poly));
+  const bool near_change =
+      renumbering.empty() || (repatched && is_near_rebuilt(routes.ground(slot), poly, renumbering));
   route.poly = poly;
-  if (near_change) {
-    routes.cache_outline(slot);
-    routes.expire_walls(slot);
-  }
+  if (repatched) routes.cache_outline(slot);
+  if (near_change) routes.expire_walls(slot);
   if (route.ending == Ending::none) return;
 
   const Chart& chart = routes.chart(slot);
   const std::uint32_t sound = renumber_corridor(routes, slot, renumbering);
   route.end.poly = renumbering(route.end.poly);
-  bool whole = sound == route.corridor.length && chart.access().allows(chart.ground(), route.end.poly);
+  bool whole = sound == route.corridor.length &&
+               (route.ending == Ending::cut || chart.access().allows(chart.ground(), route.end.poly));
   if (whole && route.ending == Ending::link) {
     const Hop* hop = chart.hop(route.hop);
     whole = hop != nullptr && hop->entry.poly == route.end.poly;

@@ -10,7 +10,7 @@ constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
 constexpr std::uint64_t in_each_byte(Need need) { return kEachByte * static_cast<std::uint8_t>(need); }
 
-std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 5 / 2, 20000U); }
+std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
 
 }  // namespace
 
@@ -44,14 +44,15 @@ void Planner::atlas_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
 }
 
-void Planner::step() {
+void Planner::step(bool is_busy) {
   bool slots_wanted = false;
   const std::span<Demand> demands = list_demands(slots_wanted);
   std::uint64_t total_weight = 0;
   for (const Demand& demand : demands) total_weight += demand.weight;
   if (total_weight == 0 && !slots_wanted) return;
 
-  const std::uint64_t quick_budget = slots_wanted ? budget_ / 2 : budget_;
+  const std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
+  const std::uint64_t quick_budget = slots_wanted ? budget / 2 : budget;
   for (Demand& demand : demands) {
     demand.credit =
         static_cast<std::int64_t>(quick_budget * demand.weight / std::max<std::uint64_t>(total_weight, 1)) +
@@ -61,7 +62,7 @@ void Planner::step() {
     serve_block(demands[index], worker);
   });
 
-  auto left = static_cast<std::int64_t>(budget_ - quick_budget);
+  auto left = static_cast<std::int64_t>(budget - quick_budget);
   std::uint64_t wanted = 0;  // A bit for each slot.
   for (const Demand& demand : demands) {
     left += demand.credit;
@@ -72,7 +73,7 @@ void Planner::step() {
   std::uint32_t indices[64];
   std::uint32_t count = 0;
   for (; wanted != 0; wanted &= wanted - 1) indices[count++] = std::countr_zero(wanted);
-  const std::int64_t credit = std::max<std::int64_t>(left, budget_ / 4) / count + 1;
+  const std::int64_t credit = std::max<std::int64_t>(left, static_cast<std::int64_t>(budget / 4)) / count + 1;
   core_.jobs.for_each("long searches", count, [&](std::uint32_t index, std::uint32_t worker) {
     serve_slot(indices[index], credit, worker);
   });

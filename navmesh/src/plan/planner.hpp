@@ -20,7 +20,8 @@ class Planner {
   Status fit_atlas();
   /// The same after a change that makes their ends stale too.
   void atlas_changed();
-  void step();
+  /// A step that has other heavy work gets half the budget.
+  void step(bool is_busy);
 
   /// For use within a task.
   Search& work_space(std::uint32_t worker) { return spaces_[worker].search; }

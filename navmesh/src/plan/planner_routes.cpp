@@ -220,6 +220,7 @@ void Planner::accept(Shift& shift, Slot slot, const Request& request, const Poly
   if (wanted && request.goal == agents_.goal(slot)) {
     agents_.route[slot] = route.answer;
   } else {
+    agents_.route[slot] = RouteStatus::pending;
     agents_.request_route(slot, RouteRequest::update);
   }
 }

@@ -139,7 +139,11 @@ inline Search::Visit* Search::enter(PolyId poly, bool with_nodes) {
   if (visit_count_ == limit_.polys || node_count_ + count > limit_.nodes) return nullptr;
   Visit& visit = visits_[visit_count_];
   visit = {spots.data(), kNothingOpen, poly, node_count_, spot_count, count, 0, {}, kUnreached, bucket, 0};
-  std::fill_n(nodes_.data() + node_count_, count, Node{.cost = kUnreached, .visit = visit_count_});
+  for (Node& node : nodes_.subspan(node_count_, count)) {  // The rest is written before it is read.
+    node.cost = kUnreached;
+    node.estimate = 0;
+    node.visit = visit_count_;
+  }
   node_count_ += count;
   buckets_[bucket] = ++visit_count_;
   if (with_nodes && !outward_) estimate_nodes(visit);

@@ -20,7 +20,8 @@ Status check_output(const std::string& output, const std::string& input) {
   if (output.empty()) return {};
   std::error_code error;
   if (!std::filesystem::equivalent(output, input, error)) return check_writable(output);
-  return Status::error(StatusCode::invalid_argument, "%s: writing there would overwrite the tree", output.c_str());
+  return Status::error(StatusCode::invalid_argument, "%s: writing there would overwrite the tree",
+                       output.c_str());
 }
 
 Result<Exit> compile_tree(const CompileArguments& given) {
@@ -39,8 +40,8 @@ Result<Exit> compile_tree(const CompileArguments& given) {
   if (given.list) {
     std::fputs(disassemble(*behavior).c_str(), stdout);
   } else {
-    std::printf("%s: nodes %u, entries %u, bytecode %zu bytes\n", given.tree.path.c_str(), behavior->node_count(),
-                behavior->entry_count(), bytes.size());
+    std::printf("%s: nodes %u, entries %u, bytecode %zu bytes\n", given.tree.path.c_str(),
+                behavior->node_count(), behavior->entry_count(), bytes.size());
   }
   return Exit::done;
 }
@@ -53,11 +54,12 @@ Command compile_command() {
                     return compile_tree(*given);
                   }};
   given->tree.add_options(command.options, "BehaviorTree.CPP XML of version 3 or 4, or bytecode");
-  command.options.insert(command.options.end(),
-                         {text_option("-o,--output", "FILE", given->output, "Write the bytecode"),
-                          text_option("--dot", "FILE", given->dot, "Write a Graphviz graph"),
-                          flag_option("--list", given->list, "Print the disassembly"),
-                          text_option("--groot", "FILE", given->palette, "Write the node models for Groot2")});
+  command.options.insert(
+      command.options.end(),
+      {text_option("-o,--output", "FILE", given->output, "Write the bytecode"),
+       text_option("--dot", "FILE", given->dot, "Write a Graphviz graph"),
+       flag_option("--list", given->list, "Print the disassembly"),
+       text_option("--groot", "FILE", given->palette, "Write the node models for Groot2")});
   return command;
 }
 

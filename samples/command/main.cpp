@@ -11,7 +11,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      run_command(), bake_command(), path_command(), wander_command(), compile_command(), tick_command(), check_command(), view_command(),
+      run_command(),     bake_command(), path_command(),  wander_command(),
+      compile_command(), tick_command(), check_command(), view_command(),
   };
 }
 

@@ -74,12 +74,14 @@ Result<Rehearsal> start(const TickArguments& given) {
 }
 
 void print_row(std::uint64_t tick, std::string_view node, Outcome outcome) {
-  std::printf("%llu,%s,%s\n", static_cast<unsigned long long>(tick), csv_field(node).c_str(), name_of(outcome));
+  std::printf("%llu,%s,%s\n", static_cast<unsigned long long>(tick), csv_field(node).c_str(),
+              name_of(outcome));
 }
 
 void print_rows(std::uint64_t tick, const std::vector<RehearsalRow>& rows, bool all) {
   for (const RehearsalRow& row : rows) {
-    if (row.scripted ? all || row.outcome != Outcome::skipped : all && row.node != 0) print_row(tick, row.name, row.outcome);
+    if (row.scripted ? all || row.outcome != Outcome::skipped : all && row.node != 0)
+      print_row(tick, row.name, row.outcome);
   }
   if (!rows.empty()) print_row(tick, "root", rows.back().outcome);
 }
@@ -105,7 +107,8 @@ Result<Exit> tick_tree(const TickArguments& given) {
       if (write.tick == tick) RETURN_IF_FAILED(minds.set(rehearsal->agent(), write.entry, write.value));
     }
     for (const std::string& text : given.posts) {
-      if (const Cue cue = cue_of(text); cue.tick == tick) RETURN_IF_FAILED(minds.post(rehearsal->agent(), Name(cue.what)));
+      if (const Cue cue = cue_of(text); cue.tick == tick)
+        RETURN_IF_FAILED(minds.post(rehearsal->agent(), Name(cue.what)));
     }
     print_rows(tick, rehearsal->tick(), given.all);
     if (rehearsal->world().stats()[Counter::node_errors] != 0) {
@@ -120,9 +123,10 @@ Result<Exit> tick_tree(const TickArguments& given) {
 
 Command tick_command() {
   const auto given = std::make_shared<TickArguments>();
-  Command command{"tick", "Run a behavior tree for one agent with scripted leaves, and print CSV", {}, [given] {
-                    return tick_tree(*given);
-                  }};
+  Command command{
+      "tick", "Run a behavior tree for one agent with scripted leaves, and print CSV", {}, [given] {
+        return tick_tree(*given);
+      }};
   given->tree.add_options(command.options, "BehaviorTree.CPP XML of version 3 or 4");
   command.options.insert(
       command.options.end(),
@@ -130,7 +134,8 @@ Command tick_command() {
        list_option("--leaf", "NAME=RRS", given->leaves,
                    "A leaf's results in turn: Running, Success or Failure; the last repeats"),
        list_option("--set", "[TICK:]KEY=VALUE", given->sets, "Write an entry before that tick (1)"),
-       list_option("--post", "[TICK:]EVENT", given->posts, "Post an event to the state machine before that tick (1)"),
+       list_option("--post", "[TICK:]EVENT", given->posts,
+                   "Post an event to the state machine before that tick (1)"),
        flag_option("--all", given->all, "Print every node, and not only the scripted leaves"),
        whole_option("--seed", 0, ~std::uint64_t{0}, into(given->seed), "The random seed (1)")});
   return command;

@@ -42,8 +42,10 @@ void TreeInput::add_options(std::vector<Option>& options, const std::string& hel
        text_option("--main", "ID", compile.main, "The tree to use (the file's main_tree_to_execute)"),
        flag_option("--stub-unknown", compile.stub_unknown,
                    "Declare unknown nodes by their child count: an action, a decorator or a sequence"),
-       list_option("--models", "FILE", model_files, "A <TreeNodesModel> that describes the game's own leaves"),
-       list_option("--entry", "KEY=TYPE", entries, "Declare an entry: bool, int, float, vector, agent or name")});
+       list_option("--models", "FILE", model_files,
+                   "A <TreeNodesModel> that describes the game's own leaves"),
+       list_option("--entry", "KEY=TYPE", entries,
+                   "Declare an entry: bool, int, float, vector, agent or name")});
 }
 
 Result<NodeCatalog> TreeInput::catalog() const {

@@ -30,8 +30,9 @@ TEST(Controls, SequenceAndFallbackResumeAtTheRunningChild) {
 }
 
 TEST(Controls, OnlyAllChildrenSkippedSkipsTheParent) {
-  for (const char* type : {"Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory",
-                           "ReactiveSequence", "ReactiveFallback", "ParallelAll", "Parallel success_count=\"1\""}) {
+  for (const char* type :
+       {"Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory", "ReactiveSequence",
+        "ReactiveFallback", "ParallelAll", "Parallel success_count=\"1\""}) {
     expect_story(over(type, kSkip + kSkip), "", "K|K");
   }
   expect_story(over("Sequence", kSkip + "<A/>" + kSkip), "A=RS", "Ar R|As S");
@@ -46,7 +47,8 @@ TEST(Controls, AsyncFormsYieldAfterAChildThatEndedAtOnce) {
 
 TEST(Controls, SequenceWithMemoryKeepsItsPlaceOverFailureAndHalt) {
   expect_story(over("SequenceWithMemory", kAb), "A=S B=FS", "As R|Bf F|Bs S|As R");
-  expect_story(guarded(over("SequenceWithMemory", kAb)), "G=SSFS A=S B=RS", "Gs As R|Gs Br R|Bh Gf F|Gs Bs S");
+  expect_story(guarded(over("SequenceWithMemory", kAb)), "G=SSFS A=S B=RS",
+               "Gs As R|Gs Br R|Bh Gf F|Gs Bs S");
 }
 
 TEST(Controls, ReactiveFormsStartOverAndHaltTheOldChild) {
@@ -58,7 +60,8 @@ TEST(Controls, ParallelDecidesAfterEachChild) {
   expect_story(over("Parallel", kAb), "A=S B=RS", "As Br R|Bs S");
   expect_story(over("Parallel", kAbc), "A=R B=F C=S", "Ar Bf Ah F");
   expect_story(over(R"(Parallel success_count="1")", kAb), "A=RS B=R", "Ar Br R|Bh As S");
-  expect_story(over(R"(Parallel success_count="2" failure_count="3")", kAbc), "A=F B=RF C=R", "Af Br Cr R|Ch Bf F");
+  expect_story(over(R"(Parallel success_count="2" failure_count="3")", kAbc), "A=F B=RF C=R",
+               "Af Br Cr R|Ch Bf F");
   expect_story(over(R"(Parallel success_count="-2" failure_count="-1")", kAbc), "A=S B=F C=S", "As Bf Cs S");
   expect_story(guarded(over("Parallel", kAb)), "G=SFS A=S B=R", "Gs As Br R|Bh Gf F|Gs As Br R");
 }
@@ -79,8 +82,9 @@ TEST(Controls, IfThenElseLatchesAndWhileDoElseAsksAgain) {
 }
 
 TEST(Controls, WhatBehaviorTreeCppThrowsOnFailsAndIsCounted) {
-  for (const std::string& body : {over("IfThenElse", kSkip + "<A/>"), over("WhileDoElse", kSkip + "<A/>"),
-                                  over("Sequence", R"(<Script code="n := 2"/>)" + over(R"(Parallel success_count="{n}")", "<A/>"))}) {
+  for (const std::string& body :
+       {over("IfThenElse", kSkip + "<A/>"), over("WhileDoElse", kSkip + "<A/>"),
+        over("Sequence", R"(<Script code="n := 2"/>)" + over(R"(Parallel success_count="{n}")", "<A/>"))}) {
     Rehearsal rehearsal = rehearse(body, "A=S");
     EXPECT_EQ(play(rehearsal, 1), "F");
     EXPECT_EQ(rehearsal.world().stats()[Counter::node_errors], 1U);
@@ -88,7 +92,8 @@ TEST(Controls, WhatBehaviorTreeCppThrowsOnFailsAndIsCounted) {
 }
 
 TEST(Controls, SwitchPicksAnewEachTick) {
-  Rehearsal words = rehearse(over(R"(Switch2 variable="{mode}" case_1="7" case_2="run")", kAbc), "A=R B=R C=F");
+  Rehearsal words =
+      rehearse(over(R"(Switch2 variable="{mode}" case_1="7" case_2="run")", kAbc), "A=R B=R C=F");
   EXPECT_EQ(play(words, 1), "Cf F");
   put(words, "mode", "run");
   EXPECT_EQ(play(words, 1), "Br R");
@@ -97,9 +102,9 @@ TEST(Controls, SwitchPicksAnewEachTick) {
 
   NodeCatalog catalog;
   catalog.define("HIGH", 5);
-  Rehearsal numbers =
-      rehearse(over(R"(Switch3 variable="{n}" case_1="1.0" case_2="HIGH" case_3="{m}")", kAbc + std::string("<D/>")),
-               "A=S B=S C=S D=S", catalog);
+  Rehearsal numbers = rehearse(
+      over(R"(Switch3 variable="{n}" case_1="1.0" case_2="HIGH" case_3="{m}")", kAbc + std::string("<D/>")),
+      "A=S B=S C=S D=S", catalog);
   for (const auto& [n, story] : {std::pair{1, "As S"}, {5, "Bs S"}, {0, "Cs S"}, {2, "Ds S"}}) {
     put(numbers, "n", n);
     EXPECT_EQ(play(numbers, 1), story);
@@ -114,7 +119,8 @@ TEST(Decorators, ResultsAreMapped) {
   expect_story(over("ForceFailure", "<A/>"), "A=SFR", "As F|Af F|Ar R");
   expect_story(over("KeepRunningUntilFailure", "<A/>"), "A=SRF", "As R|Ar R|Af F");
   expect_story(over("KeepRunningUntilFailure", kSkip), "", "R");
-  for (const char* type : {"Inverter", "ForceSuccess", "ForceFailure", "Repeat num_cycles=\"2\"", "RunOnce"}) {
+  for (const char* type :
+       {"Inverter", "ForceSuccess", "ForceFailure", "Repeat num_cycles=\"2\"", "RunOnce"}) {
     expect_story(over(type, kSkip), "", "K");
   }
 }
@@ -124,7 +130,8 @@ TEST(Decorators, LoopsYieldUnlessTheChildWasRunning) {
   expect_story(over(R"(Repeat num_cycles="3")", "<A/>"), "A=RSSF", "Ar R|As As R|Af F");
   expect_story(over(R"(Repeat num_cycles="0")", "<A/>"), "A=F", "S");
   expect_story(over(R"(Repeat num_cycles="-1")", "<A/>"), "A=S", "As R|As R|As R");
-  expect_story(guarded(over(R"(Repeat num_cycles="2")", "<A/>")), "G=SFS A=S", "Gs As R|Gf F|Gs As R|Gs As S");
+  expect_story(guarded(over(R"(Repeat num_cycles="2")", "<A/>")), "G=SFS A=S",
+               "Gs As R|Gf F|Gs As R|Gs As S");
   expect_story(over(R"(RetryUntilSuccessful num_attempts="3")", "<A/>"), "A=RFFFS", "Ar R|Af Af R|Af F|As S");
   expect_story(over(R"(RetryUntilSuccessful num_attempts="0")", "<A/>"), "A=S", "F");
 }
@@ -150,7 +157,8 @@ TEST(Decorators, RunOnceOutlastsHalts) {
   expect_story(over("RunOnce", "<A/>"), "A=RF", "Ar R|Af F|K|K");
   expect_story(over(R"(RunOnce then_skip="false")", "<A/>"), "A=SF", "As S|S");
   expect_story(over(R"(RunOnce then_skip="false")", "<A/>"), "A=FS", "Af F|F");
-  expect_story(guarded(over("Sequence", over("RunOnce", "<A/>") + "<B/>")), "G=SFS A=S B=R", "Gs As Br R|Bh Gf F|Gs Br R");
+  expect_story(guarded(over("Sequence", over("RunOnce", "<A/>") + "<B/>")), "G=SFS A=S B=R",
+               "Gs As Br R|Bh Gf F|Gs Br R");
 }
 
 TEST(Decorators, PreconditionIsCheckedOnEachEntryOnly) {
@@ -193,7 +201,8 @@ TEST(Conditions, TheFirstThatHoldsDecides) {
 }
 
 TEST(Conditions, OnlyWhileIsCheckedOnARunningNode) {
-  Rehearsal rehearsal = rehearse(R"(<A _failureIf="bad" _while="!stop" _onHalted="halts += 1" _post="posts += 1"/>)", "A=R");
+  Rehearsal rehearsal =
+      rehearse(R"(<A _failureIf="bad" _while="!stop" _onHalted="halts += 1" _post="posts += 1"/>)", "A=R");
   EXPECT_EQ(play(rehearsal, 1), "Ar R");
   put(rehearsal, "bad", true);
   EXPECT_EQ(play(rehearsal, 1), "Ar R");
@@ -204,14 +213,16 @@ TEST(Conditions, OnlyWhileIsCheckedOnARunningNode) {
 }
 
 TEST(Conditions, PostConditionsRunInOrder) {
-  Rehearsal rehearsal =
-      rehearse(R"(<A _successIf="log == 23" _onSuccess="log = log * 10 + 1" _onFailure="log = 2" _post="log = log * 10 + 3"/>)", "A=RF");
+  Rehearsal rehearsal = rehearse(
+      R"(<A _successIf="log == 23" _onSuccess="log = log * 10 + 1" _onFailure="log = 2" _post="log = log * 10 + 3"/>)",
+      "A=RF");
   EXPECT_EQ(play(rehearsal, 3), "Ar R|Af F|As S");
   EXPECT_EQ(number(rehearsal, "log"), 2313);
 }
 
 TEST(Conditions, ASkippedParentIsNotHalted) {
-  Rehearsal rehearsal = rehearse(over("Sequence", over(R"(Sequence _onHalted="halts += 1")", kSkip) + "<A/>"), "A=S");
+  Rehearsal rehearsal =
+      rehearse(over("Sequence", over(R"(Sequence _onHalted="halts += 1")", kSkip) + "<A/>"), "A=S");
   EXPECT_EQ(play(rehearsal, 1), "As S");
   EXPECT_EQ(number(rehearsal, "halts"), 0);
 }

@@ -47,8 +47,8 @@ class TreeMaker {
   std::string wait() { return one_of({"0", "20", "50", "100", "{a}"}); }
 
   TreeNode leaf() {
-    TreeNode node{one_of({"Act", "Act", "Act", "Act", "Act", "Ask", "Ask", "Sleep", "Script", "ScriptCondition",
-                          "AlwaysSuccess", "AlwaysFailure"})};
+    TreeNode node{one_of({"Act", "Act", "Act", "Act", "Act", "Ask", "Ask", "Sleep", "Script",
+                          "ScriptCondition", "AlwaysSuccess", "AlwaysFailure"})};
     if (node.type == "Act" || node.type == "Ask") node.set("id", std::to_string(++leaves_));
     if (node.type == "Sleep") node.set("msec", wait());
     if (node.type.starts_with("Script")) node.set("code", node.type == "Script" ? assignment() : test(1, 3));
@@ -56,8 +56,9 @@ class TreeMaker {
   }
 
   TreeNode decorator(int depth) {
-    TreeNode node{one_of({"Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "Repeat",
-                          "RetryUntilSuccessful", "Timeout", "Delay", "RunOnce", "Precondition", "Cooldown"})};
+    TreeNode node{
+        one_of({"Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "Repeat",
+                "RetryUntilSuccessful", "Timeout", "Delay", "RunOnce", "Precondition", "Cooldown"})};
     if (node.type == "Repeat") node.set("num_cycles", one_of({"-1", "0", "2", "3", "{b}"}));
     if (node.type == "RetryUntilSuccessful") node.set("num_attempts", one_of({"-1", "0", "2", "3", "{b}"}));
     if (node.type == "Timeout" || node.type == "Cooldown") node.set("msec", one_of({"0", "20", "50", "100"}));
@@ -72,15 +73,17 @@ class TreeMaker {
   }
 
   TreeNode control(int depth) {
-    TreeNode node{one_of({"Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory", "ReactiveSequence",
-                          "ReactiveFallback", "Parallel", "ParallelAll", "IfThenElse", "WhileDoElse", "Switch2"})};
+    TreeNode node{one_of({"Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory",
+                          "ReactiveSequence", "ReactiveFallback", "Parallel", "ParallelAll", "IfThenElse",
+                          "WhileDoElse", "Switch2"})};
     int count = 1 + int(random_.below(4));
     if (node.type == "IfThenElse" || node.type == "WhileDoElse") count = 2 + count % 2;
     if (node.type == "Switch2") {
       count = 3;
       node.attributes = {{"variable", "{c}"}, {"case_1", between(0, 3)}, {"case_2", one_of({"1", "{a}"})}};
     }
-    if (node.type == "Parallel") node.attributes = {{"success_count", between(-3, count)}, {"failure_count", between(-2, count)}};
+    if (node.type == "Parallel")
+      node.attributes = {{"success_count", between(-3, count)}, {"failure_count", between(-2, count)}};
     if (node.type == "ParallelAll") node.set("max_failures", between(-2, count));
     while (count-- > 0) node.children.push_back(make(depth - 1));
     return node;
@@ -107,11 +110,14 @@ void halt_actors(LeafCall& call) {
 class Twins {
  public:
   Twins(std::uint64_t seed, std::uint32_t count, Isa isa, Scheduler* scheduler)
-      : world_(must(World::create({.max_agents = count, .isa = isa, .scheduler = scheduler}))), actors_(count), random_(seed) {
+      : world_(must(World::create({.max_agents = count, .isa = isa, .scheduler = scheduler}))),
+        actors_(count),
+        random_(seed) {
     static constexpr PortDef kId[] = {{"id", ValueType::integer}};
     NodeCatalog catalog;
-    for (const LeafDef& leaf : {LeafDef{"Act", LeafKind::action, kId, tick_actors<true>, halt_actors, 0, "", &actors_},
-                                LeafDef{"Ask", LeafKind::condition, kId, tick_actors<false>, nullptr, 0, "", &actors_}}) {
+    for (const LeafDef& leaf :
+         {LeafDef{"Act", LeafKind::action, kId, tick_actors<true>, halt_actors, 0, "", &actors_},
+          LeafDef{"Ask", LeafKind::condition, kId, tick_actors<false>, nullptr, 0, "", &actors_}}) {
       EXPECT_OK(catalog.add(leaf));
       EXPECT_OK(world_.minds().add_leaf(leaf));
     }
@@ -126,7 +132,8 @@ class Twins {
     }
     for (std::uint32_t index = 0; index < count; ++index) {
       const std::uint32_t tree = random_.below(2);
-      ids_.push_back(must(world_.add_agent({.position = {float(index), 0, 0}, .body = {.mover = Mover::immovable},
+      ids_.push_back(must(world_.add_agent({.position = {float(index), 0, 0},
+                                            .body = {.mover = Mover::immovable},
                                             .behavior = BehaviorId(tree + 1)})));
       actors_[index].number = agents_.emplace_back().number = static_cast<std::uint32_t>(random_.bits());
       roots_.emplace_back(documents_[tree].trees[0].root, agents_.back());
@@ -138,7 +145,8 @@ class Twins {
       for (std::size_t index = 0; index < ids_.size(); ++index) {
         const std::uint32_t entry = random_.below(9);
         if (entry >= 3) continue;
-        world_.minds().column<std::int32_t>(kEntries[entry])[index] = agents_[index].entries[entry] = int(random_.below(4));
+        world_.minds().column<std::int32_t>(kEntries[entry])[index] = agents_[index].entries[entry] =
+            int(random_.below(4));
       }
       EXPECT_OK(world_.step(kMillisecondsPerTick / 1000.0F));
       for (std::size_t index = 0; index < ids_.size(); ++index) {
@@ -177,8 +185,9 @@ class Twins {
   }
 
   ::testing::AssertionResult disagreement(std::size_t index) const {
-    return ::testing::AssertionFailure() << to_xml(documents_[int(world_.minds().behavior_of(ids_[index])) - 1]) << "agent "
-                                         << index << ": machine " << actors_[index].log << ", reference " << agents_[index].log << ' ';
+    return ::testing::AssertionFailure()
+           << to_xml(documents_[int(world_.minds().behavior_of(ids_[index])) - 1]) << "agent " << index
+           << ": machine " << actors_[index].log << ", reference " << agents_[index].log << ' ';
   }
 
   World world_;

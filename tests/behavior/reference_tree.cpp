@@ -72,7 +72,10 @@ Result ReferenceNode::tick() {
   const bool stopped = source_.find("_while") != nullptr && !holds("_while");
   Result result = idle;
   if (status_ == idle) {
-    result = holds("_failureIf") ? failure : holds("_successIf") ? success : holds("_skipIf") || stopped ? skipped : idle;
+    result = holds("_failureIf")           ? failure
+             : holds("_successIf")         ? success
+             : holds("_skipIf") || stopped ? skipped
+                                           : idle;
   } else if (status_ == running && stopped) {
     reset();
     result = skipped;
@@ -117,7 +120,10 @@ Result ReferenceNode::run() {
   if (type == "Precondition") {
     if (children_[0].status_ == running || holds("if")) return tick_child();
     const std::string& otherwise = *source_.find("else");
-    return otherwise == "SUCCESS" ? success : otherwise == "FAILURE" ? failure : otherwise == "RUNNING" ? running : skipped;
+    return otherwise == "SUCCESS"   ? success
+           : otherwise == "FAILURE" ? failure
+           : otherwise == "RUNNING" ? running
+                                    : skipped;
   }
   const Result result = tick_child();
   return !ended(result) ? result : type == "ForceSuccess" ? success : failure;
@@ -160,9 +166,12 @@ Result ReferenceNode::reactive(Result next) {
 
 Result ReferenceNode::parallel() {
   const auto size = static_cast<std::int32_t>(children_.size());
-  const auto threshold = [&](std::int32_t given) { return given < 0 ? std::max(size + given + 1, 0) : given; };
+  const auto threshold = [&](std::int32_t given) {
+    return given < 0 ? std::max(size + given + 1, 0) : given;
+  };
   const auto count = [&](Result result) {
-    return std::count_if(children_.begin(), children_.end(), [&](const auto& child) { return child.status_ == result; });
+    return std::count_if(children_.begin(), children_.end(),
+                         [&](const auto& child) { return child.status_ == result; });
   };
   const std::int32_t given = port("success_count", -1);
   std::int32_t skips = 0;
@@ -203,7 +212,9 @@ Result ReferenceNode::branch(bool latches) {
 }
 
 Result ReferenceNode::switch_case() {
-  const std::size_t chosen = port("variable") == port("case_1") ? 0 : port("variable") == port("case_2") ? 1 : 2;
+  const std::size_t chosen = port("variable") == port("case_1")   ? 0
+                             : port("variable") == port("case_2") ? 1
+                                                                  : 2;
   for (std::size_t other = 0; other < children_.size(); ++other) {
     if (other != chosen) children_[other].reset();
   }

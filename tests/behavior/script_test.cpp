@@ -22,14 +22,37 @@ Value result_of(const std::string& code, const NodeCatalog& catalog = {}) {
 }
 
 TEST(Scripts, OperatorsBindAsInBehaviorTreeCpp) {
-  const std::pair<const char*, float> cases[] = {
-      {"1 + 2 * 3", 7},      {"(1 + 2) * 3", 9},   {"7 - 2 - 1", 4},     {"1 / 2", 0.5F},       {"-2 * -3", 6},
-      {"6 & 3 == 2", 1},     {"1 | 2 & 4", 1},     {"1 | 3 ^ 1", 2},     {"3 & 1 + 1", 2},      {"~5", -6},
-      {"0x1F", 31},          {"1e3", 1000},        {"2.5E-1", 0.25F},    {"1 < 2 < 3", 1},      {"3 > 2 > 2", 0},
-      {"1 == 1 != 2", 1},    {"!0 && !!7", 1},     {"1 || 0 && 0", 1},   {"0 ? 1 : 0 ? 2 : 3", 3}, {"true + true", 2},
-      {"0.1 + 0.2 == 0.3", 1}, {"1 == 1.000001", 0}, {"'a' == 'a'", 1},  {"'a' != 'b'", 1},     {"'5' == 5", 1},
-      {"'true' == true", 1}, {"'1' == '1.0'", 0},  {"2 <= 2 >= 2", 1},   {"5 > 4 ? 1.5 : 2", 1.5F}};
-  for (const auto& [code, value] : cases) EXPECT_EQ(result_of(std::string("r := ") + code).as<float>(), value) << code;
+  const std::pair<const char*, float> cases[] = {{"1 + 2 * 3", 7},
+                                                 {"(1 + 2) * 3", 9},
+                                                 {"7 - 2 - 1", 4},
+                                                 {"1 / 2", 0.5F},
+                                                 {"-2 * -3", 6},
+                                                 {"6 & 3 == 2", 1},
+                                                 {"1 | 2 & 4", 1},
+                                                 {"1 | 3 ^ 1", 2},
+                                                 {"3 & 1 + 1", 2},
+                                                 {"~5", -6},
+                                                 {"0x1F", 31},
+                                                 {"1e3", 1000},
+                                                 {"2.5E-1", 0.25F},
+                                                 {"1 < 2 < 3", 1},
+                                                 {"3 > 2 > 2", 0},
+                                                 {"1 == 1 != 2", 1},
+                                                 {"!0 && !!7", 1},
+                                                 {"1 || 0 && 0", 1},
+                                                 {"0 ? 1 : 0 ? 2 : 3", 3},
+                                                 {"true + true", 2},
+                                                 {"0.1 + 0.2 == 0.3", 1},
+                                                 {"1 == 1.000001", 0},
+                                                 {"'a' == 'a'", 1},
+                                                 {"'a' != 'b'", 1},
+                                                 {"'5' == 5", 1},
+                                                 {"'true' == true", 1},
+                                                 {"'1' == '1.0'", 0},
+                                                 {"2 <= 2 >= 2", 1},
+                                                 {"5 > 4 ? 1.5 : 2", 1.5F}};
+  for (const auto& [code, value] : cases)
+    EXPECT_EQ(result_of(std::string("r := ") + code).as<float>(), value) << code;
 }
 
 TEST(Scripts, BothSidesOfLogicRunButChoicesAndChainsAreLazy) {
@@ -65,7 +88,8 @@ TEST(Scripts, VectorsAreCopiedComparedAndTakenApart) {
 TEST(Scripts, ARemovedAgentReadsAsNone) {
   NodeCatalog catalog;
   ASSERT_OK(catalog.declare("target", ValueType::agent));
-  Rehearsal rehearsal = rehearse(R"(<ScriptCondition code="last := target; target && last == target"/>)", "", catalog);
+  Rehearsal rehearsal =
+      rehearse(R"(<ScriptCondition code="last := target; target && last == target"/>)", "", catalog);
   EXPECT_EQ(play(rehearsal, 1), "F");
   const AgentId other = must(rehearsal.world().add_agent({.position = {5, 0, 0}}));
   put(rehearsal, "target", other);
@@ -80,8 +104,9 @@ TEST(Scripts, SetBlackboardReadsItsTextAsTheEntrysType) {
   const auto set = [](const std::string& value, const std::string& key) {
     return "<SetBlackboard value=\"" + value + "\" output_key=\"" + key + "\"/>";
   };
-  Rehearsal rehearsal = rehearse("<Sequence>" + set("42", "n") + set("1;2;3", "v") + set("{v}", "w") + set("1", "s") +
-                                 set("off", "s") + set("1", "f") + set("2.5", "f") + set("true", "b") + "</Sequence>");
+  Rehearsal rehearsal =
+      rehearse("<Sequence>" + set("42", "n") + set("1;2;3", "v") + set("{v}", "w") + set("1", "s") +
+               set("off", "s") + set("1", "f") + set("2.5", "f") + set("true", "b") + "</Sequence>");
   EXPECT_EQ(play(rehearsal, 1), "S");
   EXPECT_EQ(entry(rehearsal, "n"), Value(42));
   EXPECT_EQ(entry(rehearsal, "w"), Value(Vec3{1, 2, 3}));
@@ -128,18 +153,21 @@ TEST(Scripts, MistakesAreNamed) {
 }
 
 TEST(Scripts, RandomTextNeverGivesUnsoundBytecode) {
-  const char* words[] = {"a", "b", "v", "v.x", "1", "0.5", "'s'", "'1;2;3'", "true", ":=", "=", "+=", "==", "<", "&&",
-                         "+", "-", "&", "!", "?",  ":", "(",   ")",   ";"};
+  const char* words[] = {"a",  "b", "v",  "v.x", "1", "0.5", "'s'", "'1;2;3'", "true", ":=", "=", "+=",
+                         "==", "<", "&&", "+",   "-", "&",   "!",   "?",       ":",    "(",  ")", ";"};
   Random random(3);
   int compiled = 0;
   const NodeCatalog catalog;
   for (int round = 0; round < 20000; ++round) {
     std::string code;
     for (std::uint32_t place = 0, size = 1 + random.below(9); place < size; ++place) {
-      code += words[random.below(8) == 0 ? random.below(24) : place % 2 == 0 ? random.below(9) : 9 + random.below(15)];
+      code += words[random.below(8) == 0 ? random.below(24)
+                    : place % 2 == 0     ? random.below(9)
+                                         : 9 + random.below(15)];
       code += ' ';
     }
-    const TreeDocument document{{{"Main", {round % 2 == 0 ? "Script" : "ScriptCondition", {{"code", code}}}}}};
+    const TreeDocument document{
+        {{"Main", {round % 2 == 0 ? "Script" : "ScriptCondition", {{"code", code}}}}}};
     const Result<Behavior> behavior = compile(document, catalog);
     compiled += behavior.ok() ? 1 : 0;
     ASSERT_FALSE(fails(behavior, StatusCode::bad_data, "invalid bytecode")) << code;
@@ -152,7 +180,10 @@ TEST(Scripts, ColumnComparisonsMatchPlainOnes) {
   constexpr std::uint32_t kCount = 150;
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   const std::pair<const char*, std::function<bool(double, double)>> relations[] = {
-      {"<", std::less<>()}, {"<=", std::less_equal<>()}, {">", std::greater<>()}, {">=", std::greater_equal<>()},
+      {"<", std::less<>()},
+      {"<=", std::less_equal<>()},
+      {">", std::greater<>()},
+      {">=", std::greater_equal<>()},
       {"==", [](double a, double b) { return std::abs(a - b) <= 0x1p-23; }},
       {"!=", [](double a, double b) { return !(std::abs(a - b) <= 0x1p-23); }}};
   const char* sides[] = {"f", "g", "i", "j", "t", "1", "0.5", "-2", "16777217"};
@@ -167,7 +198,8 @@ TEST(Scripts, ColumnComparisonsMatchPlainOnes) {
   int count = 0;
   for (const auto& relation : relations) {
     for (const char* left : sides) {
-      for (const char* right : sides) code += "r" + std::to_string(count++) + " := " + left + relation.first + right + ";";
+      for (const char* right : sides)
+        code += "r" + std::to_string(count++) + " := " + left + relation.first + right + ";";
     }
   }
   const Behavior behavior = must(compile_tree(script(code), catalog));
@@ -189,8 +221,10 @@ TEST(Scripts, ColumnComparisonsMatchPlainOnes) {
     for (int index = 0; index < count; ++index) {
       const std::span<const bool> results = minds.column<bool>(Name("r" + std::to_string(index)));
       for (std::uint32_t slot = 0; slot < kCount; ++slot) {
-        ASSERT_EQ(results[slot], relations[index / 81].second(values[slot][index / 9 % 9], values[slot][index % 9]))
-            << sides[index / 9 % 9] << relations[index / 81].first << sides[index % 9] << " on " << name_of(isa);
+        ASSERT_EQ(results[slot],
+                  relations[index / 81].second(values[slot][index / 9 % 9], values[slot][index % 9]))
+            << sides[index / 9 % 9] << relations[index / 81].first << sides[index % 9] << " on "
+            << name_of(isa);
       }
     }
   }

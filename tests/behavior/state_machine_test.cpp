@@ -22,7 +22,8 @@ TEST(StateMachines, TakeTheFirstOpenTransitionAndOneAStep) {
     <State name="D"/>
     <State name="A"><Transition to="D" if="n > 5"/><Transition to="B" if="n > 0"/><Transition to="D" if="n > 1"/></State>
     <State name="B"><Transition to="C"/></State>
-    <State name="C"><TransitionWhen to="D"><Ready/></TransitionWhen></State></StateMachine>)", "Ready=FRS");
+    <State name="C"><TransitionWhen to="D"><Ready/></TransitionWhen></State></StateMachine>)",
+                                 "Ready=FRS");
   EXPECT_FALSE(rehearsal.minds().state(rehearsal.agent()));
   EXPECT_EQ(states(rehearsal, 2), "AA");
   put(rehearsal, "n", 2);
@@ -50,7 +51,8 @@ TEST(StateMachines, LeavingHaltsTheTreeThenRunsExitThenEntry) {
 TEST(StateMachines, AnyStateTransitionsComeFirstAndTerminalStatesAreFinal) {
   Rehearsal rehearsal = rehearse(machine(R"(<Transition to="D" if="dead"/><Transition to="B" if="hurt"/>
     <State name="A" min_msec="9000"><Transition to="A" if="hurt"/></State>
-    <State name="B" on_entry="entries += 1"/><State name="D" terminal="true"><Fall/></State>)"), "Fall=RS");
+    <State name="B" on_entry="entries += 1"/><State name="D" terminal="true"><Fall/></State>)"),
+                                 "Fall=RS");
   EXPECT_EQ(states(rehearsal, 1), "A");
   put(rehearsal, "hurt", true);
   EXPECT_EQ(states(rehearsal, 3), "BBB");
@@ -74,7 +76,8 @@ TEST(StateMachines, TheLeastTimeHoldsBackAllButUrgentTransitions) {
 TEST(StateMachines, ATreesResultIsKeptUntilTheStateIsLeft) {
   Rehearsal rehearsal = rehearse(machine(R"(
     <State name="A" min_msec="100"><Transition to="C" after="FAILURE"/><Transition to="B" after="SUCCESS"/><Try/></State>
-    <State name="B"><Transition to="C" after="ANY"/><Next/></State><State name="C"/>)"), "Try=SR Next=RF");
+    <State name="B"><Transition to="C" after="ANY"/><Next/></State><State name="C"/>)"),
+                                 "Try=SR Next=RF");
   EXPECT_EQ(states(rehearsal, 6), "AAABBC");
 }
 
@@ -99,7 +102,8 @@ TEST(StateMachines, PostedEventsAreUsedOnceOrDropped) {
 TEST(StateMachines, NestAndAreLeftFromTheInsideOut) {
   Rehearsal rehearsal = rehearse(machine(R"(<State name="Outer"><Transition to="Off" on="stop"/>)" +
                                          machine(R"(<State name="Inner"><Work/></State>)") +
-                                         R"(</State><State name="Off"><Transition to="Outer"/></State>)"), "Work=R");
+                                         R"(</State><State name="Off"><Transition to="Outer"/></State>)"),
+                                 "Work=R");
   EXPECT_EQ(states(rehearsal, 1), "Outer");
   post(rehearsal, "stop");
   EXPECT_EQ(play(rehearsal, 1), "Workh R");
@@ -109,10 +113,13 @@ TEST(StateMachines, NestAndAreLeftFromTheInsideOut) {
 }
 
 TEST(StateMachines, CoverageCountsTransitions) {
-  Rehearsal rehearsal = rehearse(machine(R"(<State name="A"><Transition to="B" if="0"/><Transition to="C"/></State>
+  Rehearsal rehearsal =
+      rehearse(machine(R"(<State name="A"><Transition to="B" if="0"/><Transition to="C"/></State>
                                             <State name="B"/><State name="C"/>)"));
   EXPECT_EQ(states(rehearsal, 3), "CCC");
-  const auto coverage = [&](std::uint32_t node) { return rehearsal.minds().coverage(rehearsal.behavior(), node); };
+  const auto coverage = [&](std::uint32_t node) {
+    return rehearsal.minds().coverage(rehearsal.behavior(), node);
+  };
   EXPECT_EQ(coverage(2)[Outcome::failure], 1U);
   EXPECT_EQ(coverage(3)[Outcome::success], 1U);
   EXPECT_TRUE(coverage(1).ever_ran());
@@ -123,7 +130,8 @@ TEST(StateMachines, CoverageCountsTransitions) {
 
 TEST(StateMachines, MistakesAreNamed) {
   const std::pair<std::string, const char*> cases[] = {
-      {machine(R"(<State name="Idle"><Transition to="Idel"/></State>)"), R"(no state "Idel"; did you mean "Idle")"},
+      {machine(R"(<State name="Idle"><Transition to="Idel"/></State>)"),
+       R"(no state "Idel"; did you mean "Idle")"},
       {R"(<StateMachine initial="B"><State name="A"/></StateMachine>)", "no state \"B\""},
       {machine(R"(<State name="A"/><State name="A"/>)"), "two states"},
       {machine(R"(<Transition to="A"/>)"), "needs a State"},
@@ -133,10 +141,13 @@ TEST(StateMachines, MistakesAreNamed) {
       {R"(<Transition to="A"/>)", "directly in a State"},
       {machine(R"(<State name="A"><AlwaysSuccess/><AlwaysSuccess/></State>)"), "several trees"},
       {machine(R"(<State name="A"><Transition to="A" after="SUCCESS"/></State>)"), "has no tree"},
-      {machine(R"(<State name="A"><Transition to="A" after="soon"/><AlwaysSuccess/></State>)"), "SUCCESS, FAILURE or ANY"},
+      {machine(R"(<State name="A"><Transition to="A" after="soon"/><AlwaysSuccess/></State>)"),
+       "SUCCESS, FAILURE or ANY"},
       {machine(R"(<State name="A" _skipIf="1"/>)"), "cannot have _skipIf"},
-      {machine(R"(<State name="A"><OnEntry>)" + machine(R"(<State name="B"/>)") + "</OnEntry></State>"), "cannot be in"}};
-  for (const auto& [body, words] : cases) EXPECT_TRUE(fails(compile_tree(body), StatusCode::bad_data, words)) << body;
+      {machine(R"(<State name="A"><OnEntry>)" + machine(R"(<State name="B"/>)") + "</OnEntry></State>"),
+       "cannot be in"}};
+  for (const auto& [body, words] : cases)
+    EXPECT_TRUE(fails(compile_tree(body), StatusCode::bad_data, words)) << body;
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ inline Rehearsal rehearse_file(const std::string& xml, const std::string& leaves
   return must(Rehearsal::create(must(parse_trees(xml)), catalog, def));
 }
 
-inline Rehearsal rehearse(const std::string& body, const std::string& leaves = "", const NodeCatalog& catalog = {}) {
+inline Rehearsal rehearse(const std::string& body, const std::string& leaves = "",
+                          const NodeCatalog& catalog = {}) {
   return rehearse_file(tree_file(body), leaves, catalog);
 }
 
@@ -45,14 +46,17 @@ inline std::string play(Rehearsal& rehearsal, int ticks) {
     const std::vector<RehearsalRow> rows = rehearsal.tick();
     if (tick != 0) story += '|';
     for (const RehearsalRow& row : rows) {
-      if (row.scripted && row.outcome != Outcome::skipped) story += std::string(row.name) + "rsfkh"[int(row.outcome)] + ' ';
+      if (row.scripted && row.outcome != Outcome::skipped)
+        story += std::string(row.name) + "rsfkh"[int(row.outcome)] + ' ';
     }
     story += "RSFK"[int(rows.back().outcome)];
   }
   return story;
 }
 
-inline Value entry(Rehearsal& rehearsal, Name name) { return must(rehearsal.minds().get(rehearsal.agent(), name)); }
+inline Value entry(Rehearsal& rehearsal, Name name) {
+  return must(rehearsal.minds().get(rehearsal.agent(), name));
+}
 inline float number(Rehearsal& rehearsal, Name name) { return entry(rehearsal, name).as<float>(); }
 inline void put(Rehearsal& rehearsal, Name name, const Value& value) {
   ASSERT_OK(rehearsal.minds().set(rehearsal.agent(), name, value));
@@ -63,7 +67,8 @@ inline std::string events_of(const World& world) {
   std::string story;
   for (const Event& event : world.events()) {
     if (event.kind < EventKind::state_entered) continue;
-    story += (story.empty() ? "" : ", ") + (name_of(event.kind) + (' ' + std::string(world.minds().text_of(event.name))));
+    story += (story.empty() ? "" : ", ") +
+             (name_of(event.kind) + (' ' + std::string(world.minds().text_of(event.name))));
   }
   return story;
 }

@@ -25,7 +25,8 @@ constexpr PortDef kPrecondition[] = {{"if", kText}, {"else", kText, "FAILURE"}};
 constexpr PortDef kCode[] = {{"code", kText}};
 constexpr PortDef kSetBlackboard[] = {{"value", kText}, {"output_key", kText}};
 constexpr PortDef kChance[] = {{"probability", ValueType::real, nullptr, "From 0 to 1."}};
-constexpr PortDef kRandomChoice[] = {{"weights", kText, "", "An expression for each child, as in 1; 2; anger."}};
+constexpr PortDef kRandomChoice[] = {
+    {"weights", kText, "", "An expression for each child, as in 1; 2; anger."}};
 constexpr PortDef kStateMachine[] = {{"initial", kText, "", "The state to start in; by default the first."}};
 constexpr PortDef kState[] = {
     {"min_msec", kInt, "", "The least time before a transition that is not urgent."},
@@ -125,8 +126,8 @@ NodeModel model_of(const char* id, NodeKind kind, std::span<const PortDef> ports
   NodeModel model{id, kind, {}, or_empty(description)};
   for (const PortDef& port : ports) {
     const bool required = port.fallback == nullptr && port.direction != PortDirection::out;
-    model.ports.push_back(
-        {port.name, port.type, port.direction, required, or_empty(port.fallback), or_empty(port.description)});
+    model.ports.push_back({port.name, port.type, port.direction, required, or_empty(port.fallback),
+                           or_empty(port.description)});
   }
   return model;
 }
@@ -151,8 +152,8 @@ NodeCatalog::NodeCatalog() {
     const bool guarded = std::string_view(node.id) == "TransitionWhen";
     const NodeKind kind = guarded ? NodeKind::decorator : shape_of(node.op).kind;
     const Provider provider = node.description != nullptr ? Provider::throng : Provider::btcpp;
-    nodes_[node.id] =
-        std::make_shared<NodeType>(NodeType{model_of(node.id, kind, node.ports, node.description), node.op, provider});
+    nodes_[node.id] = std::make_shared<NodeType>(
+        NodeType{model_of(node.id, kind, node.ports, node.description), node.op, provider});
   }
   nodes_[kEmitEvent.name] = type_of(kEmitEvent, Provider::game_leaf);
   for (const LeafDef& leaf : game_leaves()) nodes_[leaf.name] = type_of(leaf, Provider::game_leaf);
@@ -170,7 +171,8 @@ Status NodeCatalog::add(const LeafDef& def) {
 
 Status NodeCatalog::add(const NodeModel& model) {
   if (model.kind != NodeKind::action && model.kind != NodeKind::condition) {
-    return Status::error(StatusCode::unsupported, "%s: a game can add only actions and conditions", model.id.c_str());
+    return Status::error(StatusCode::unsupported, "%s: a game can add only actions and conditions",
+                         model.id.c_str());
   }
   std::vector<PortDef> ports;
   ports.reserve(model.ports.size());
@@ -194,7 +196,9 @@ Status NodeCatalog::declare(std::string_view entry, ValueType type) {
                        name_of(place->second));
 }
 
-void NodeCatalog::define(std::string_view constant, std::int32_t value) { constants_[std::string(constant)] = value; }
+void NodeCatalog::define(std::string_view constant, std::int32_t value) {
+  constants_[std::string(constant)] = value;
+}
 
 const NodeModel* NodeCatalog::find(std::string_view id) const {
   const NodeType* type = CatalogAccess::find(*this, id);

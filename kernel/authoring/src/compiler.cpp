@@ -18,7 +18,8 @@ bool is_port_name(std::string_view name) { return name != "name" && !name.starts
 const Attribute* unknown_port(const TreeNode& node, const NodeModel& model) {
   for (const Attribute& given : node.attributes) {
     const auto is_it = [&](const PortModel& port) { return port.name == given.name; };
-    if (is_port_name(given.name) && std::none_of(model.ports.begin(), model.ports.end(), is_it)) return &given;
+    if (is_port_name(given.name) && std::none_of(model.ports.begin(), model.ports.end(), is_it))
+      return &given;
   }
   return nullptr;
 }
@@ -34,7 +35,8 @@ std::string count_of_children(std::size_t least, std::size_t most) {
   if (most == 0) return "no children";
   const std::string first = std::to_string(least);
   if (least == most) return first + (least == 1 ? " child" : " children");
-  return most == least + 1 ? first + " or " + std::to_string(most) + " children" : first + " or more children";
+  return most == least + 1 ? first + " or " + std::to_string(most) + " children"
+                           : first + " or more children";
 }
 
 }  // namespace
@@ -61,7 +63,8 @@ Result<Behavior> Compiler::run() {
   const bool done =
       add_node(main->root, top, main->file, 1) && infer_types() &&
       std::all_of(ports.begin(), ports.end(), [&](const PendingPort& port) { return emit_port(port); }) &&
-      std::all_of(scripts.begin(), scripts.end(), [&](const PendingScript& script) { return emit_script(*this, script); });
+      std::all_of(scripts.begin(), scripts.end(),
+                  [&](const PendingScript& script) { return emit_script(*this, script); });
   if (!done) return status();
   return BehaviorAccess::seal(std::move(program));
 }
@@ -96,9 +99,10 @@ bool Compiler::add_node(const TreeNode& source, Scope& scope, std::string_view f
   const std::string_view type_name = op == Op::subtree ? attribute(source, "ID") : source.type;
   const std::string_view label = attribute(source, "name");
   program.code.push_back({.op = op, .first_operand = static_cast<std::uint32_t>(program.operands.size())});
-  program.origins.push_back(
-      {intern(type_name, site), intern(label.empty() ? type_name : label, site), intern(file, site), site.line});
-  if (!check_place(visit) || !check_children(visit) || !check_ports(visit) || !add_hooks(visit) || !add_ports(visit)) {
+  program.origins.push_back({intern(type_name, site), intern(label.empty() ? type_name : label, site),
+                             intern(file, site), site.line});
+  if (!check_place(visit) || !check_children(visit) || !check_ports(visit) || !add_hooks(visit) ||
+      !add_ports(visit)) {
     return false;
   }
 
@@ -137,7 +141,8 @@ bool Compiler::check_limits(const Visit& visit) {
   const char* limit = nullptr;
   if (visit.depth > kMaxNesting) limit = "nodes and subtrees are nested too deeply: the limit is 256";
   if (visit.node >= kMaxNodes) limit = "too many nodes once its subtrees are written out: the limit is 50000";
-  if (text_read_ > kMostTextRead) limit = "too much text once its subtrees are written out: the limit is 32 MiB";
+  if (text_read_ > kMostTextRead)
+    limit = "too much text once its subtrees are written out: the limit is 32 MiB";
   return limit == nullptr || fail(visit.site, limit, StatusCode::capacity);
 }
 
@@ -146,7 +151,8 @@ bool Compiler::check_place(const Visit& visit) {
   const Op parent = open_ops_.empty() ? Op::subtree : open_ops_.back();
   const char* rule = nullptr;
   if (parent == Op::state_machine) {
-    if (op != Op::state && op != Op::transition) rule = " cannot be directly in a StateMachine; put it in a State";
+    if (op != Op::state && op != Op::transition)
+      rule = " cannot be directly in a StateMachine; put it in a State";
   } else if (op == Op::state) {
     rule = " must be directly in a StateMachine";
   } else if (!is_body(op) && parent != Op::state) {
@@ -168,7 +174,8 @@ bool Compiler::check_children(const Visit& visit) {
   if (op == Op::transition && visit.type->model.kind == NodeKind::decorator) least = 1;
   const std::size_t count = visit.source.children.size();
   if (count >= least && count <= most) return true;
-  return fail(visit.site, visit.source.type + " takes " + count_of_children(least, most) + ", not " + std::to_string(count));
+  return fail(visit.site, visit.source.type + " takes " + count_of_children(least, most) + ", not " +
+                              std::to_string(count));
 }
 
 bool Compiler::check_ports(const Visit& visit) {
@@ -202,13 +209,15 @@ bool Compiler::add_subtree(const Visit& visit) {
   const std::string_view label = name.empty() ? id : name;
   Scope inner{&visit.scope, label, ++visit.scope.label_uses[label], remaps_all->as<bool>()};
   for (const Attribute& given : visit.source.attributes) {
-    if (given.name != "ID" && is_port_name(given.name) && !remap(visit, inner, given.name, given.value)) return false;
+    if (given.name != "ID" && is_port_name(given.name) && !remap(visit, inner, given.name, given.value))
+      return false;
   }
   if (const auto model = subtree_models_.find(id); model != subtree_models_.end() && !inner.autoremap) {
     for (const PortModel& port : model->second->ports) {
       text_read_ += port.name.size() + port.fallback.size();
       if (!is_port_name(port.name) || inner.keys.contains(port.name)) continue;
-      if (port.fallback.empty()) return fail(visit.site, "subtree " + in_quotes(id) + " needs port " + in_quotes(port.name));
+      if (port.fallback.empty())
+        return fail(visit.site, "subtree " + in_quotes(id) + " needs port " + in_quotes(port.name));
       if (!remap(visit, inner, port.name, port.fallback)) return false;
     }
   }
@@ -256,7 +265,8 @@ bool Compiler::link_states(const Visit& visit) {
     if (program.code[node].op == Op::transition) link(source, node, attribute(source, "to"));
   };
   program.code[visit.node].link = static_cast<std::uint16_t>(first_state);
-  if (const auto initial = attribute(visit.source, "initial"); !initial.empty()) link(visit.source, visit.node, initial);
+  if (const auto initial = attribute(visit.source, "initial"); !initial.empty())
+    link(visit.source, visit.node, initial);
   for_each_child(visit.source, visit.node, [&](const TreeNode& source, Node node) {
     link_transition(source, node);
     if (program.code[node].op == Op::state) for_each_child(source, node, link_transition);
@@ -264,7 +274,8 @@ bool Compiler::link_states(const Visit& visit) {
   return ok();
 }
 
-Result<Behavior> compile(const TreeDocument& document, const NodeCatalog& catalog, const CompileOptions& options) {
+Result<Behavior> compile(const TreeDocument& document, const NodeCatalog& catalog,
+                         const CompileOptions& options) {
   const FloatMode mode;
   return Compiler(document, catalog, options).run();
 }

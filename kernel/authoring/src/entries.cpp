@@ -22,7 +22,8 @@ const char* broken_range(const Program& program, Node node, const Value& value) 
   switch (program.code[node].op) {
     case Op::parallel:
     case Op::parallel_all:
-      return number > Children(program.code.data(), node).count() ? "at most the number of children" : nullptr;
+      return number > Children(program.code.data(), node).count() ? "at most the number of children"
+                                                                  : nullptr;
     case Op::timeout:
     case Op::delay:
     case Op::cooldown:
@@ -51,8 +52,9 @@ Kind kind_of(ValueType type) {
 }
 
 ValueType type_of(Kind kind) {
-  static constexpr ValueType kTypes[] = {ValueType::real, ValueType::boolean, ValueType::integer, ValueType::real,
-                                         ValueType::real, ValueType::vector,  ValueType::agent,   ValueType::name};
+  static constexpr ValueType kTypes[] = {ValueType::real,  ValueType::boolean, ValueType::integer,
+                                         ValueType::real,  ValueType::real,    ValueType::vector,
+                                         ValueType::agent, ValueType::name};
   return kTypes[static_cast<std::size_t>(kind)];
 }
 
@@ -73,10 +75,11 @@ EntryId Unit::add_local(Scope& scope, std::string_view key, Site site) {
   if (key.empty()) {
     fail(site, "an entry needs a name");
   } else if (id == kMaxEntries || entry.name.size() > kLongestEntryName) {
-    fail(site, "the limits are 4096 entries, and 1024 letters in a name with its subtrees' names", StatusCode::capacity);
+    fail(site, "the limits are 4096 entries, and 1024 letters in a name with its subtrees' names",
+         StatusCode::capacity);
   } else if (!is_new && ok()) {
-    fail(site, "entry " + in_quotes(entry.name) + " clashes with " + in_quotes(entries[same_hash->second].name) +
-                   "; rename one");
+    fail(site, "entry " + in_quotes(entry.name) + " clashes with " +
+                   in_quotes(entries[same_hash->second].name) + "; rename one");
   }
   if (!ok()) return kNone;
   if (const auto type = CatalogAccess::declared(catalog, entry.name)) {
@@ -111,7 +114,8 @@ std::uint32_t Unit::intern(std::string_view text, Site site) {
   const auto [place, is_new] = text_by_hash_.emplace(Name(text).hash, program.texts.size());
   if (is_new) program.texts.emplace_back(text);
   if (program.texts[place->second] != text) {
-    fail(site, in_quotes(text) + " has the same hash as " + in_quotes(program.texts[place->second]) + "; rename one");
+    fail(site, in_quotes(text) + " has the same hash as " + in_quotes(program.texts[place->second]) +
+                   "; rename one");
   }
   return place->second;
 }

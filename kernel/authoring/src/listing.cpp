@@ -30,7 +30,8 @@ std::string padded(std::string text, std::size_t width, bool on_the_left = false
 /// Text from files must not start a line of its own, or drive a terminal.
 std::string printable(std::string_view text) {
   std::string shown(text);
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
   return shown;
 }
 
@@ -68,7 +69,11 @@ class Lister {
  private:
   std::string name(std::uint32_t hash) const {
     const auto found = texts_.find(hash);
-    return '\'' + (found != texts_.end() ? std::string(found->second) : hash == 0 ? "" : '#' + std::to_string(hash)) + '\'';
+    return '\'' +
+           (found != texts_.end() ? std::string(found->second)
+            : hash == 0           ? ""
+                                  : '#' + std::to_string(hash)) +
+           '\'';
   }
 
   std::string operand(Node node, std::size_t index) const {
@@ -96,7 +101,8 @@ class Lister {
   }
 
   bool is_name(const Term& at) const {
-    return (at.op == TermOp::load || at.op == TermOp::store) && program_.entries[at.entry].type == ValueType::name;
+    return (at.op == TermOp::load || at.op == TermOp::store) &&
+           program_.entries[at.entry].type == ValueType::name;
   }
 
   std::string term(TermIndex index, bool bare, bool among_names = false) const {
@@ -104,7 +110,8 @@ class Lister {
     const Term& at = terms[index];
     if (at.op == TermOp::constant) {
       const bool could_be_hash = at.constant >= 0 && at.constant <= 0xFFFFFFFF;
-      return among_names && could_be_hash ? name(static_cast<std::uint32_t>(at.constant)) : number_text(at.constant);
+      return among_names && could_be_hash ? name(static_cast<std::uint32_t>(at.constant))
+                                          : number_text(at.constant);
     }
     const char* mark = kTermMarks[static_cast<std::size_t>(at.op)];
     std::string text;
@@ -113,12 +120,16 @@ class Lister {
       text = entry.type == ValueType::vector ? entry.name + '.' + "xyz"[at.component] : entry.name;
       if (at.op == TermOp::load) return text;
     }
-    among_names = at.op == TermOp::choose ? among_names : is_name(at) || (at.op == TermOp::compare && is_name(terms[index + 1]));
+    among_names = at.op == TermOp::choose
+                      ? among_names
+                      : is_name(at) || (at.op == TermOp::compare && is_name(terms[index + 1]));
     const std::uint32_t count = Children(terms, index).count();
     std::uint32_t place = 0;
     for (const TermIndex child : Children(terms, index)) {
-      if (at.op == TermOp::compare && place > 0) text += kRelationMarks[static_cast<std::size_t>(terms[child].relation)];
-      if (place > 0 || (count == 1 && at.op != TermOp::list)) text += at.op == TermOp::choose && place == 1 ? " ? " : mark;
+      if (at.op == TermOp::compare && place > 0)
+        text += kRelationMarks[static_cast<std::size_t>(terms[child].relation)];
+      if (place > 0 || (count == 1 && at.op != TermOp::list))
+        text += at.op == TermOp::choose && place == 1 ? " ? " : mark;
       text += term(child, at.op == TermOp::list || at.op == TermOp::store, among_names);
       ++place;
     }
@@ -130,7 +141,8 @@ class Lister {
 };
 
 std::string title_of(const NodeInfo& info) {
-  return info.name == info.type ? std::string(info.type) : std::string(info.type) + ' ' + in_quotes(info.name);
+  return info.name == info.type ? std::string(info.type)
+                                : std::string(info.type) + ' ' + in_quotes(info.name);
 }
 
 std::string dot_string(std::span<const std::string> lines) {
@@ -147,11 +159,13 @@ std::string dot_string(std::span<const std::string> lines) {
 }
 
 const char* style_of(NodeKind kind) {
-  static constexpr const char* kStyles[] = {
-      "shape=box, fillcolor=\"#dbeafe\"",       "shape=ellipse, fillcolor=\"#fef9c3\"",
-      "shape=box, fillcolor=\"#e5e7eb\"",       "shape=hexagon, fillcolor=\"#f3e8ff\"",
-      "shape=folder, fillcolor=\"#ffffff\"",    "shape=box, style=\"rounded,filled,bold\", fillcolor=\"#dcfce7\"",
-      "shape=note, fillcolor=\"#ffedd5\""};
+  static constexpr const char* kStyles[] = {"shape=box, fillcolor=\"#dbeafe\"",
+                                            "shape=ellipse, fillcolor=\"#fef9c3\"",
+                                            "shape=box, fillcolor=\"#e5e7eb\"",
+                                            "shape=hexagon, fillcolor=\"#f3e8ff\"",
+                                            "shape=folder, fillcolor=\"#ffffff\"",
+                                            "shape=box, style=\"rounded,filled,bold\", fillcolor=\"#dcfce7\"",
+                                            "shape=note, fillcolor=\"#ffedd5\""};
   return kStyles[static_cast<std::size_t>(kind)];
 }
 
@@ -173,11 +187,13 @@ std::string disassemble(const Behavior& behavior) {
     if (node != 0) depths[node] = depths[info.parent] + 1;
     std::string line = std::string(2 * depths[node], ' ') + shape_of(instruction.op).mnemonic;
     if (instruction.op == Op::leaf) line += ' ' + program.leaves[instruction.link].name;
-    if (instruction.op == Op::transition || instruction.op == Op::state_machine) line += " -> " + std::to_string(instruction.link);
+    if (instruction.op == Op::transition || instruction.op == Op::state_machine)
+      line += " -> " + std::to_string(instruction.link);
     const char* separator = " ";
     for (const std::string& detail : lister.details(node)) line += std::exchange(separator, ", ") + detail;
     text += padded(std::to_string(node), 5, true) + padded(std::to_string(info.end), 7, true) + "  " +
-            printable(padded(line, 56) + "  # " + title_of(info) + ", " + Site{info.file, info.line}.text()) + '\n';
+            printable(padded(line, 56) + "  # " + title_of(info) + ", " + Site{info.file, info.line}.text()) +
+            '\n';
   }
   return text;
 }
@@ -191,10 +207,13 @@ std::string to_dot(const Behavior& behavior) {
     const NodeInfo info = behavior.node(node);
     std::vector<std::string> lines = lister.details(node);
     const bool leads_on = info.kind == NodeKind::transition;
-    lines.insert(lines.begin(), leads_on ? "to " + std::string(behavior.node(info.target).name) : title_of(info));
+    lines.insert(lines.begin(),
+                 leads_on ? "to " + std::string(behavior.node(info.target).name) : title_of(info));
     text += "  " + id(node) + " [label=" + dot_string(lines) + ", " + style_of(info.kind) + "];\n";
     if (node != 0) text += "  " + id(info.parent) + " -> " + id(node) + ";\n";
-    if (leads_on) text += "  " + id(node) + " -> " + id(info.target) + " [style=dashed, color=\"#ea580c\", constraint=false];\n";
+    if (leads_on)
+      text += "  " + id(node) + " -> " + id(info.target) +
+              " [style=dashed, color=\"#ea580c\", constraint=false];\n";
   }
   return text + "}\n";
 }

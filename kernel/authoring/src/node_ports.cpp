@@ -17,12 +17,14 @@ constexpr Word kStatuses[] = {{"RUNNING", int(Outcome::running)},
                               {"SUCCESS", int(Outcome::success)},
                               {"FAILURE", int(Outcome::failure)},
                               {"SKIPPED", int(Outcome::skipped)}};
-constexpr Word kResults[] = {{"SUCCESS", kAfterSuccess}, {"FAILURE", kAfterFailure}, {"ANY", kAfterSuccess | kAfterFailure}};
+constexpr Word kResults[] = {
+    {"SUCCESS", kAfterSuccess}, {"FAILURE", kAfterFailure}, {"ANY", kAfterSuccess | kAfterFailure}};
 
 std::optional<Value> look_up(std::span<const Word> words, std::string_view text) {
   const auto same_letter = [](char a, char b) { return (a | 32) == (b | 32); };
   for (const Word& word : words) {
-    if (std::equal(text.begin(), text.end(), word.text.begin(), word.text.end(), same_letter)) return word.value;
+    if (std::equal(text.begin(), text.end(), word.text.begin(), word.text.end(), same_letter))
+      return word.value;
   }
   return {};
 }
@@ -36,7 +38,8 @@ bool Compiler::add_hooks(const Visit& visit) {
     const std::string* code = visit.source.find(kHookNames[hook]);
     if (code == nullptr) continue;
     if (program.code[visit.node].op == Op::state) {
-      return fail(visit.site, std::string("a State cannot have ") + kHookNames[hook] + "; use on_entry, on_exit or a Transition");
+      return fail(visit.site, std::string("a State cannot have ") + kHookNames[hook] +
+                                  "; use on_entry, on_exit or a Transition");
     }
     if (!add_script(visit, *code, static_cast<Hook>(hook), hook <= only_while)) return false;
   }
@@ -49,7 +52,8 @@ bool Compiler::add_script(const Visit& visit, std::string_view code, std::option
     program.hooks.emplace_back().fill(kNoScript);
     instruction.hooks = static_cast<std::uint16_t>(program.hooks.size());
   }
-  scripts.push_back({parse_script(*this, visit.scope, code, visit.site), visit.site, visit.node, hook, is_test});
+  scripts.push_back(
+      {parse_script(*this, visit.scope, code, visit.site), visit.site, visit.node, hook, is_test});
   return ok();
 }
 
@@ -99,17 +103,21 @@ bool Compiler::add_port(const Visit& visit, const PortModel& port) {
     entry = resolve(visit.scope, *key == "=" ? port.name : *key, visit.site);
     if (entry != kNone && port.direction != PortDirection::in) entries[entry].written = true;
   } else if (port.direction == PortDirection::out && !is_blank) {
-    return fail(visit.site, "port " + in_quotes(port.name) + " is an output, so it needs an entry: {" + std::string(text) + "}");
+    return fail(visit.site, "port " + in_quotes(port.name) + " is an output, so it needs an entry: {" +
+                                std::string(text) + "}");
   }
   ports.push_back({&port, text, entry, visit.site, visit.node, operand});
   return ok();
 }
 
 bool Compiler::add_leaf(const Visit& visit) {
-  const auto [place, is_new] = leaves_.emplace(std::pair(std::string_view(visit.source.type), visit.type == nullptr),
-                                               static_cast<std::uint16_t>(program.leaves.size()));
+  const auto [place, is_new] =
+      leaves_.emplace(std::pair(std::string_view(visit.source.type), visit.type == nullptr),
+                      static_cast<std::uint16_t>(program.leaves.size()));
   program.code[visit.node].link = place->second;
-  if (is_new) program.leaves.push_back({visit.source.type, visit.type != nullptr ? visit.type->leaf_kind : LeafKind::host_action});
+  if (is_new)
+    program.leaves.push_back(
+        {visit.source.type, visit.type != nullptr ? visit.type->leaf_kind : LeafKind::host_action});
   if (visit.type == nullptr) return true;
   for (const PortModel& port : visit.type->model.ports) {
     if (is_new) program.leaves.back().ports.push_back({port.name, port.type, port.direction});
@@ -138,7 +146,8 @@ bool Compiler::add_switch(const Visit& visit) {
       tests.push_back(add({.form = ExprForm::number, .kind = Kind::boolean}));
       continue;
     }
-    const std::array sides = {attribute_value(visit, "variable", *variable), attribute_value(visit, port.name, *value)};
+    const std::array sides = {attribute_value(visit, "variable", *variable),
+                              attribute_value(visit, port.name, *value)};
     if (has_words) exprs[sides[1]].kind = Kind::name;  // So that a variable of unknown type is a name.
     tests.push_back(add({.op = TermOp::compare}, sides));
   }
@@ -157,7 +166,8 @@ bool Compiler::add_weights(const Visit& visit) {
   }
   if (!add_script(visit, weights, {}, false)) return false;
   std::size_t count = 0;
-  for (ExprId weight = exprs[scripts.back().root].first; weight != kNone; weight = exprs[weight].next) ++count;
+  for (ExprId weight = exprs[scripts.back().root].first; weight != kNone; weight = exprs[weight].next)
+    ++count;
   return count == child_count || fail(visit.site, "RandomChoice has " + std::to_string(child_count) +
                                                       " children but " + std::to_string(count) + " weights");
 }
@@ -165,21 +175,30 @@ bool Compiler::add_weights(const Visit& visit) {
 bool Compiler::add_set_blackboard(const Visit& visit) {
   const std::string_view key = attribute(visit.source, "output_key");
   if (const auto inner = key_in(key)) {
-    return fail(visit.site, "output_key " + in_quotes(key) + " would take the entry's name from the blackboard, which is "
-                "not supported; write " + in_quotes(*inner), StatusCode::unsupported);
+    return fail(visit.site,
+                "output_key " + in_quotes(key) +
+                    " would take the entry's name from the blackboard, which is "
+                    "not supported; write " +
+                    in_quotes(*inner),
+                StatusCode::unsupported);
   }
   const std::array value = {attribute_value(visit, "value", *visit.source.find("value"))};
   const EntryId entry = resolve(visit.scope, key, visit.site);
   if (!ok()) return false;
   entries[entry].written = true;
-  scripts.push_back({add({.op = TermOp::store, .creates = true, .entry = entry}, value), visit.site, visit.node, {}, false});
+  scripts.push_back({add({.op = TermOp::store, .creates = true, .entry = entry}, value),
+                     visit.site,
+                     visit.node,
+                     {},
+                     false});
   return true;
 }
 
 bool Compiler::add_precondition(const Visit& visit) {
   const std::string_view text = attribute(visit.source, "else");
   const std::optional<Value> otherwise = look_up(kStatuses, text.empty() ? "FAILURE" : text);
-  if (!otherwise) return fail(visit.site, "else must be SUCCESS, FAILURE, RUNNING or SKIPPED, not " + in_quotes(text));
+  if (!otherwise)
+    return fail(visit.site, "else must be SUCCESS, FAILURE, RUNNING or SKIPPED, not " + in_quotes(text));
   add_operand(visit, otherwise);
   return add_script(visit, attribute(visit.source, "if"), {}, true);
 }
@@ -191,12 +210,17 @@ bool Compiler::add_state(const Visit& visit) {
     const NodeType* type = CatalogAccess::find(catalog, child.type);
     return type == nullptr || is_body(type->op);
   };
-  const auto waits_for_tree = [&](const TreeNode& child) { return !is_tree(child) && has_text(attribute(child, "after")); };
+  const auto waits_for_tree = [&](const TreeNode& child) {
+    return !is_tree(child) && has_text(attribute(child, "after"));
+  };
   const std::vector<TreeNode>& children = visit.source.children;
   const auto tree_count = std::count_if(children.begin(), children.end(), is_tree);
-  if (tree_count > 1) return fail(visit.site, "state " + in_quotes(name) + " has several trees; put them in a Sequence or Parallel");
+  if (tree_count > 1)
+    return fail(visit.site,
+                "state " + in_quotes(name) + " has several trees; put them in a Sequence or Parallel");
   if (tree_count == 0 && std::any_of(children.begin(), children.end(), waits_for_tree)) {
-    return fail(visit.site, "state " + in_quotes(name) + " has no tree, so a transition with \"after\" would never be taken");
+    return fail(visit.site, "state " + in_quotes(name) +
+                                " has no tree, so a transition with \"after\" would never be taken");
   }
 
   add_operand(visit, Name(name));
@@ -218,7 +242,8 @@ bool Compiler::add_transition(const Visit& visit) {
 
   const std::string_view after = attribute(visit.source, "after");
   const std::optional<Value> results = look_up(kResults, after);
-  if (has_text(after) && !results) return fail(visit.site, "after must be SUCCESS, FAILURE or ANY, not " + in_quotes(after));
+  if (has_text(after) && !results)
+    return fail(visit.site, "after must be SUCCESS, FAILURE or ANY, not " + in_quotes(after));
   add_operand(visit, results);
 
   if (has_text(attribute(visit.source, "urgent"))) {

@@ -81,19 +81,22 @@ class DocumentReader {
 
   bool read_file_text(std::string_view bytes, const std::string& path) {
     if ((bytes_ += bytes.size()) > kMaxTreeFileSize) {
-      return faults_.fail({path}, "the trees and their includes are over the limit of 16 MiB", StatusCode::capacity);
+      return faults_.fail({path}, "the trees and their includes are over the limit of 16 MiB",
+                          StatusCode::capacity);
     }
     Source source(bytes, path);
     if (trimmed(source.text).empty()) return faults_.fail({path}, "the file is empty");
     // pugixml takes a raw < or & in an attribute as it stands, which is how people write scripts.
     pugi::xml_document xml;
-    const pugi::xml_parse_result parsed =
-        xml.load_buffer_inplace(source.text.data(), source.text.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!parsed) return faults_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
+    const pugi::xml_parse_result parsed = xml.load_buffer_inplace(source.text.data(), source.text.size(),
+                                                                  pugi::parse_default, pugi::encoding_utf8);
+    if (!parsed)
+      return faults_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
 
     const pugi::xml_node root = xml.document_element();
     if (std::string_view(root.name()) != "root") {
-      return faults_.fail(source.at(root), "the outermost element must be <root>, not " + in_quotes(root.name()));
+      return faults_.fail(source.at(root),
+                          "the outermost element must be <root>, not " + in_quotes(root.name()));
     }
     if (const pugi::xml_node second = root.next_sibling("root")) {
       return faults_.fail(source.at(second), "a file has only one <root>");
@@ -140,14 +143,17 @@ class DocumentReader {
     const std::string path = (fs::path(source.path).parent_path() / given).string();
     const std::string identity = identity_of(path);
     for (const std::string& open : open_files_) {
-      if (identity_of(open) == identity) return faults_.fail(site, "include cycle: " + in_quotes(given) + " includes itself");
+      if (identity_of(open) == identity)
+        return faults_.fail(site, "include cycle: " + in_quotes(given) + " includes itself");
     }
     if (!included_.insert(identity).second) return true;
     if (open_files_.size() >= kMaxIncludeDepth || included_.size() > kMaxFiles) {
-      return faults_.fail(site, "too many includes: the limits are 32 deep and 1024 files", StatusCode::capacity);
+      return faults_.fail(site, "too many includes: the limits are 32 deep and 1024 files",
+                          StatusCode::capacity);
     }
     std::error_code error;
-    if (fs::is_other(path, error)) return faults_.fail(site, in_quotes(given) + " is not a file", StatusCode::io);
+    if (fs::is_other(path, error))
+      return faults_.fail(site, in_quotes(given) + " is not a file", StatusCode::io);
     const auto bytes = read_file(path.c_str(), kMaxTreeFileSize);
     if (!bytes) return faults_.fail(site, bytes.status().message(), bytes.status().code());
     return read_file_text(as_text(*bytes), path);
@@ -164,7 +170,8 @@ class DocumentReader {
     std::vector<TreeNode> roots;
     if (!read_children(source, element, roots, 1)) return false;
     if (roots.size() != 1) {
-      return faults_.fail(site, "tree " + in_quotes(tree.id) + " must have one child, not " + std::to_string(roots.size()));
+      return faults_.fail(
+          site, "tree " + in_quotes(tree.id) + " must have one child, not " + std::to_string(roots.size()));
     }
     tree.root = std::move(roots[0]);
     return true;
@@ -181,7 +188,8 @@ class DocumentReader {
                             StatusCode::capacity);
       }
       TreeNode& node = nodes.emplace_back();
-      if (!read_node(source, element, node) || !read_children(source, element, node.children, depth + 1)) return false;
+      if (!read_node(source, element, node) || !read_children(source, element, node.children, depth + 1))
+        return false;
     }
     return true;
   }
@@ -195,7 +203,8 @@ class DocumentReader {
     for (const pugi::xml_attribute attribute : element.attributes()) {
       const std::string_view name = attribute.name();
       if (named_by_id && name == "ID") continue;
-      if (node.find(name) != nullptr) return faults_.fail(site, "attribute " + in_quotes(name) + " is given twice");
+      if (node.find(name) != nullptr)
+        return faults_.fail(site, "attribute " + in_quotes(name) + " is given twice");
       if (node.attributes.size() == kMaxAttributes) {
         return faults_.fail(site, "too many attributes: the limit is 256", StatusCode::capacity);
       }
@@ -213,12 +222,13 @@ class DocumentReader {
       model.kind = *kind;
       model.description = element.child_value("description");
       for (const pugi::xml_node port : element.children()) {
-        const auto* found = std::find(std::begin(kPortElements), std::end(kPortElements), std::string_view(port.name()));
+        const auto* found =
+            std::find(std::begin(kPortElements), std::end(kPortElements), std::string_view(port.name()));
         if (found == std::end(kPortElements)) continue;
         const pugi::xml_attribute fallback = port.attribute("default");
         model.ports.push_back({port.attribute("name").value(), type_named(port.attribute("type").value()),
-                               static_cast<PortDirection>(found - kPortElements), fallback.empty(), fallback.value(),
-                               port.child_value()});
+                               static_cast<PortDirection>(found - kPortElements), fallback.empty(),
+                               fallback.value(), port.child_value()});
       }
     }
   }
@@ -244,7 +254,8 @@ Result<TreeDocument> load_trees(const std::string& path) {
   return parse_trees(as_text(*bytes), path);
 }
 
-Result<Behavior> compile_xml(std::string_view xml, const NodeCatalog& catalog, const CompileOptions& options) {
+Result<Behavior> compile_xml(std::string_view xml, const NodeCatalog& catalog,
+                             const CompileOptions& options) {
   const Result<TreeDocument> document = parse_trees(xml);
   THRONG_TRY(document.status());
   return compile(*document, catalog, options);
@@ -261,7 +272,8 @@ Result<Behavior> load_behavior(const std::string& path, const NodeCatalog& catal
   }
   Result<TreeDocument> document = parse_trees(as_text(*bytes), path);
   THRONG_TRY(document.status());
-  if (document->trees.empty()) return Status::error(StatusCode::bad_data, "%s: it has no <BehaviorTree>", path.c_str());
+  if (document->trees.empty())
+    return Status::error(StatusCode::bad_data, "%s: it has no <BehaviorTree>", path.c_str());
   return compile(*document, catalog, options);
 }
 

@@ -14,7 +14,8 @@ constexpr PortDef kScriptedPorts[] = {{"script", ValueType::integer}};
 
 Status check_letters(const ScriptedLeaf& leaf) {
   if (!leaf.letters.empty() && leaf.letters.find_first_not_of("RSFrsf") == std::string::npos) return {};
-  return Status::error(StatusCode::invalid_argument, "leaf %s: its letters must be one or more of R, S and F, not %s",
+  return Status::error(StatusCode::invalid_argument,
+                       "leaf %s: its letters must be one or more of R, S and F, not %s",
                        in_quotes(leaf.name).c_str(), in_quotes(leaf.letters).c_str());
 }
 
@@ -25,7 +26,8 @@ struct Rehearsal::Scripts {
   std::vector<std::size_t> next_letter;
 
   std::size_t find(std::string_view name) const {
-    return std::find_if(leaves.begin(), leaves.end(), [&](const ScriptedLeaf& leaf) { return leaf.name == name; }) -
+    return std::find_if(leaves.begin(), leaves.end(),
+                        [&](const ScriptedLeaf& leaf) { return leaf.name == name; }) -
            leaves.begin();
   }
 
@@ -62,19 +64,26 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
   if (!(def.dt > 0 && def.dt <= kLongestTick)) {
     return Status::error(StatusCode::invalid_argument, "RehearsalDef::dt must be above 0 and at most 0.25");
   }
-  const auto scripts = std::make_shared<Scripts>(Scripts{def.scripted, std::vector<std::size_t>(def.scripted.size())});
+  const auto scripts =
+      std::make_shared<Scripts>(Scripts{def.scripted, std::vector<std::size_t>(def.scripted.size())});
   for (const ScriptedLeaf& leaf : scripts->leaves) {
     THRONG_TRY(check_letters(leaf));
     if (!leaf.name.empty() && &scripts->leaves[scripts->find(leaf.name)] == &leaf) continue;
-    return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own", in_quotes(leaf.name).c_str());
+    return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own",
+                         in_quotes(leaf.name).c_str());
   }
-  Result<World> world = World::create({.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep = kLongestTick});
+  Result<World> world = World::create(
+      {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep = kLongestTick});
   THRONG_TRY(world.status());
   Rehearsal rehearsal(*std::move(world), scripts, def.dt);
   Minds& minds = rehearsal.minds();
 
   std::vector<LeafDef> leaves = def.leaves;
-  leaves.push_back({.name = kScripted, .ports = kScriptedPorts, .tick = Scripts::tick, .context = scripts.get(), .restarts = true});
+  leaves.push_back({.name = kScripted,
+                    .ports = kScriptedPorts,
+                    .tick = Scripts::tick,
+                    .context = scripts.get(),
+                    .restarts = true});
   for (const LeafDef& leaf : leaves) {
     THRONG_TRY(minds.add_leaf(leaf));
     const NodeType* known = CatalogAccess::find(catalog, leaf.name);
@@ -109,7 +118,8 @@ Status Rehearsal::script(const ScriptedLeaf& leaf) {
   THRONG_TRY(check_letters(leaf));
   const std::size_t index = scripts_->find(leaf.name);
   if (index == scripts_->leaves.size()) {
-    return Status::error(StatusCode::invalid_argument, "leaf %s is not in RehearsalDef::scripted", in_quotes(leaf.name).c_str());
+    return Status::error(StatusCode::invalid_argument, "leaf %s is not in RehearsalDef::scripted",
+                         in_quotes(leaf.name).c_str());
   }
   scripts_->leaves[index].letters = leaf.letters;
   scripts_->next_letter[index] = 0;

@@ -83,12 +83,16 @@ class Emitter {
       component = static_cast<unsigned char>(expr.component);
     }
     const std::optional<Value> value = convert(text, kind);
-    if (!value) conflict(in_quotes(text) + " is not " + (is_number(kind) ? "a number" : std::string("of type ") + name_of(type_of(kind))));
+    if (!value)
+      conflict(in_quotes(text) + " is not " +
+               (is_number(kind) ? "a number" : std::string("of type ") + name_of(type_of(kind))));
     if (kind == Kind::name) unit_.intern(text, site_);
     const Value known = value.value_or(Value());
     const auto point = known.as<Vec3>();
     const float parts[] = {point.x, point.y, point.z};
-    constant(kind == Kind::name ? known.as<Name>().hash : kind == Kind::vector ? parts[component] : number_in(known));
+    constant(kind == Kind::name     ? known.as<Name>().hash
+             : kind == Kind::vector ? parts[component]
+                                    : number_in(known));
   }
 
   /// Writes the expression where a value of kind `wanted` is needed.
@@ -107,11 +111,13 @@ class Emitter {
       case TermOp::compare:
         return compare(expr);
       case TermOp::list:
-        return nest(expr.op, [&] { for_each_child(expr, [&](ExprId child) { emit(child, unit_.kind_of(child)); }); });
+        return nest(expr.op,
+                    [&] { for_each_child(expr, [&](ExprId child) { emit(child, unit_.kind_of(child)); }); });
       case TermOp::choose:
         if (wanted == Kind::vector) conflict("?: cannot choose between vectors");
         return nest(expr.op, [&] {
-          for_each_child(expr, [&](ExprId child) { child == expr.first ? test(child) : emit(child, wanted); });
+          for_each_child(expr,
+                         [&](ExprId child) { child == expr.first ? test(child) : emit(child, wanted); });
         });
       case TermOp::both:
       case TermOp::either:
@@ -129,7 +135,8 @@ class Emitter {
 
   void arithmetic(const Expr& expr) {
     if (joins_text(expr)) {
-      unit_.fail(site_, "building strings with + is not supported: text is interned names", StatusCode::unsupported);
+      unit_.fail(site_, "building strings with + is not supported: text is interned names",
+                 StatusCode::unsupported);
     }
     nest(expr.op, [&] {
       for_each_child(expr, [&](ExprId child) {
@@ -145,7 +152,8 @@ class Emitter {
   /// Whether a fraction goes into the value. Dividing whole numbers does not count: that is cut off.
   bool has_fraction(ExprId id) const {
     const Expr& expr = unit_.exprs[id];
-    if (const auto text = unit_.text_in(id)) return !is_integer(number_in(convert(*text, Kind::real).value_or(0)));
+    if (const auto text = unit_.text_in(id))
+      return !is_integer(number_in(convert(*text, Kind::real).value_or(0)));
     if (expr.form == ExprForm::number) return !is_integer(expr.number);
     if (expr.entry != kNone || unit_.kind_of(id) != Kind::real) return unit_.kind_of(id) == Kind::real;
     bool found = false;
@@ -177,7 +185,8 @@ class Emitter {
 
   /// Anything else would run once for each component.
   void require_plain_vector(ExprId id) {
-    if (!unit_.text_in(id) && unit_.exprs[id].op != TermOp::load) conflict("a vector must be an entry or a literal");
+    if (!unit_.text_in(id) && unit_.exprs[id].op != TermOp::load)
+      conflict("a vector must be an entry or a literal");
   }
 
   /// Text takes the type of what it is compared with. Two of Switch's literals are numbers if both can be.
@@ -205,7 +214,8 @@ class Emitter {
     bool can_match = true;
     for_each_child(chain, [&](ExprId child) {
       const Expr& link = unit_.exprs[child];
-      if (link.relation > Relation::unequal && !is_number(kind)) conflict("only numbers have an order, not " + describe(child));
+      if (link.relation > Relation::unequal && !is_number(kind))
+        conflict("only numbers have an order, not " + describe(child));
       can_match &= link.form != ExprForm::any_text || convert(link.text, kind).has_value();
     });
     if (!can_match) return constant(0);
@@ -234,7 +244,8 @@ class Emitter {
     const bool mirror = unit_.exprs[left].form != ExprForm::operation;
     nest(TermOp::compare, [&] {
       link(mirror ? right : left, Relation::equal, kind, component);
-      link(mirror ? left : right, mirror ? kMirrored[static_cast<std::size_t>(relation)] : relation, kind, component);
+      link(mirror ? left : right, mirror ? kMirrored[static_cast<std::size_t>(relation)] : relation, kind,
+           component);
     });
   }
 
@@ -257,7 +268,8 @@ bool emit_script(Unit& unit, const PendingScript& script) {
   (script.hook ? program.hooks[instruction.hooks - 1][*script.hook] : instruction.script) =
       static_cast<TermIndex>(program.terms.size());
   Emitter(unit, script.site).script(script);
-  if (program.terms.size() > kMaxTerms) unit.fail(script.site, "the scripts are too long in all", StatusCode::capacity);
+  if (program.terms.size() > kMaxTerms)
+    unit.fail(script.site, "the scripts are too long in all", StatusCode::capacity);
   return unit.ok();
 }
 

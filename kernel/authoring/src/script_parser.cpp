@@ -11,8 +11,9 @@ namespace {
 constexpr std::uint32_t kMaxDepth = 100;
 
 /// The longer of two that start alike comes first.
-constexpr std::string_view kMarks[] = {":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", "=", "<",
-                                       ">",  "+",  "-",  "*",  "/",  "&",  "|",  "^",  "~",  "!",  "?",  ":",  ";", "(", ")"};
+constexpr std::string_view kMarks[] = {":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&",
+                                       "||", "..", "=",  "<",  ">",  "+",  "-",  "*",  "/",  "&",
+                                       "|",  "^",  "~",  "!",  "?",  ":",  ";",  "(",  ")"};
 
 struct Operator {
   std::string_view mark;
@@ -22,12 +23,14 @@ struct Operator {
 
 constexpr int kComparisonLevel = 2;
 constexpr int kUnaryLevel = 7;
-constexpr Operator kBinary[] = {{"||", TermOp::either, 0}, {"&&", TermOp::both, 1},    {"|", TermOp::bit_or, 3},
-                                {"^", TermOp::bit_xor, 3}, {"&", TermOp::bit_and, 4},  {"+", TermOp::add, 5},
-                                {"-", TermOp::subtract, 5}, {"*", TermOp::multiply, 6}, {"/", TermOp::divide, 6}};
+constexpr Operator kBinary[] = {
+    {"||", TermOp::either, 0},  {"&&", TermOp::both, 1},    {"|", TermOp::bit_or, 3},
+    {"^", TermOp::bit_xor, 3},  {"&", TermOp::bit_and, 4},  {"+", TermOp::add, 5},
+    {"-", TermOp::subtract, 5}, {"*", TermOp::multiply, 6}, {"/", TermOp::divide, 6}};
 constexpr Operator kUnary[] = {{"-", TermOp::negate}, {"~", TermOp::bit_not}, {"!", TermOp::logical_not}};
-constexpr Operator kAssignments[] = {{":=", TermOp::store},    {"=", TermOp::store},     {"+=", TermOp::add},
-                                     {"-=", TermOp::subtract}, {"*=", TermOp::multiply}, {"/=", TermOp::divide}};
+constexpr Operator kAssignments[] = {{":=", TermOp::store},    {"=", TermOp::store},
+                                     {"+=", TermOp::add},      {"-=", TermOp::subtract},
+                                     {"*=", TermOp::multiply}, {"/=", TermOp::divide}};
 constexpr std::string_view kRelations[] = {"==", "!=", "<", "<=", ">", ">="};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -56,7 +59,8 @@ class Parser {
     return kNone;
   }
   ExprId expected(const char* what) {
-    return fail(std::string("expected ") + what + (token_.empty() ? " at the end" : " at " + in_quotes(token_)));
+    return fail(std::string("expected ") + what +
+                (token_.empty() ? " at the end" : " at " + in_quotes(token_)));
   }
 
   char at(std::size_t index) const { return index < rest_.size() ? rest_[index] : '\0'; }
@@ -81,12 +85,14 @@ class Parser {
     } else if (at(0) == '\'') {
       length = std::min(rest_.find('\'', 1), rest_.size() - 1) + 1;
     } else {
-      const auto* mark = std::find_if(std::begin(kMarks), std::end(kMarks), [&](auto m) { return rest_.starts_with(m); });
+      const auto* mark =
+          std::find_if(std::begin(kMarks), std::end(kMarks), [&](auto m) { return rest_.starts_with(m); });
       if (mark != std::end(kMarks)) length = mark->size();
     }
     token_ = rest_.substr(0, length);
     rest_.remove_prefix(length);
-    if (token_ == "..") fail("building strings with .. is not supported: text is interned names", StatusCode::unsupported);
+    if (token_ == "..")
+      fail("building strings with .. is not supported: text is interned names", StatusCode::unsupported);
   }
 
   bool accept(std::string_view mark) {
@@ -107,7 +113,9 @@ class Parser {
     const ExprId id = unit_.add(expr, children);
     return unit_.exprs[id].depth <= kMaxDepth ? id : too_deep();
   }
-  ExprId operation(TermOp op, std::span<const ExprId> children) { return operation(Expr{.op = op}, children); }
+  ExprId operation(TermOp op, std::span<const ExprId> children) {
+    return operation(Expr{.op = op}, children);
+  }
   ExprId too_deep() { return fail("it is nested too deeply: the limit is 100", StatusCode::capacity); }
 
   template <typename Parse>
@@ -127,13 +135,16 @@ class Parser {
     const Operator* how = accept(kAssignments);
     if (how == nullptr || !unit_.ok()) return left;
     const Expr target = unit_.exprs[left];
-    if (target.form != ExprForm::operation || target.op != TermOp::load) return fail("only an entry can be assigned to");
+    if (target.form != ExprForm::operation || target.op != TermOp::load)
+      return fail("only an entry can be assigned to");
     ExprId value = expression();
     if (how->op != TermOp::store) value = operation(how->op, std::array{left, value});
     unit_.entries[target.entry].written = true;
-    return operation(
-        Expr{.op = TermOp::store, .creates = how->mark == ":=", .component = target.component, .entry = target.entry},
-        std::array{value});
+    return operation(Expr{.op = TermOp::store,
+                          .creates = how->mark == ":=",
+                          .component = target.component,
+                          .entry = target.entry},
+                     std::array{value});
   }
 
   ExprId choice() {
@@ -175,7 +186,8 @@ class Parser {
     const ExprId operand = nested([&] { return unary(); });
     if (!unit_.ok()) return kNone;
     Expr& expr = unit_.exprs[operand];
-    if (found->op != TermOp::negate || expr.form != ExprForm::number) return operation(found->op, std::array{operand});
+    if (found->op != TermOp::negate || expr.form != ExprForm::number)
+      return operation(found->op, std::array{operand});
     expr.number = -expr.number;
     expr.kind = std::max(expr.kind, Kind::whole);
     return operand;
@@ -205,7 +217,8 @@ class Parser {
     const bool is_hex = word.size() > 1 && (word[1] | 32) == 'x';
     const bool is_real = !is_hex && word.find_first_of(".eE") != std::string_view::npos;
     const std::size_t dot = word.find('.');
-    const bool bare_dot = dot != std::string_view::npos && (dot + 1 == word.size() || !is_digit(word[dot + 1]));
+    const bool bare_dot =
+        dot != std::string_view::npos && (dot + 1 == word.size() || !is_digit(word[dot + 1]));
     const auto value = parse_value(word, is_real ? ValueType::real : ValueType::integer);
     if (!value || bare_dot) return fail(in_quotes(word) + " is not a 32-bit number");
     return constant(number_in(*value), kind_of(value->type()));
@@ -213,11 +226,13 @@ class Parser {
 
   ExprId name(std::string_view word) {
     if (word == "true" || word == "false") return constant(word == "true" ? 1 : 0, Kind::boolean);
-    if (const auto value = CatalogAccess::constant(unit_.catalog, word)) return constant(*value, Kind::integer);
+    if (const auto value = CatalogAccess::constant(unit_.catalog, word))
+      return constant(*value, Kind::integer);
     Expr load{.op = TermOp::load};
     if (const std::size_t dot = word.find('.'); dot != std::string_view::npos) {
       const std::string_view part = word.substr(dot + 1);
-      if (part != "x" && part != "y" && part != "z") return fail(in_quotes(word) + ": a vector has .x, .y and .z");
+      if (part != "x" && part != "y" && part != "z")
+        return fail(in_quotes(word) + ": a vector has .x, .y and .z");
       load.component = static_cast<std::int8_t>(part[0] - 'x');
       word = word.substr(0, dot);
     }

@@ -58,7 +58,8 @@ std::string to_utf8(std::string_view bytes) {
 
 std::string in_quotes(std::string_view text) {
   std::string shown(text.substr(0, kLongestQuote));
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
   return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
@@ -84,6 +85,8 @@ void Suggestion::consider(std::string_view candidate) {
   best_ = candidate;
 }
 
-std::string Suggestion::text() const { return best_.empty() ? "" : "; did you mean " + in_quotes(best_) + "?"; }
+std::string Suggestion::text() const {
+  return best_.empty() ? "" : "; did you mean " + in_quotes(best_) + "?";
+}
 
 }  // namespace throng

@@ -67,7 +67,8 @@ class Inference {
       if (expr.op != TermOp::store || seen[expr.entry]) continue;
       seen[expr.entry] = true;
       const Expr& value = unit_.exprs[expr.first];
-      if (entry.kind == Kind::unknown && expr.creates && value.form == ExprForm::number && value.kind == Kind::integer) {
+      if (entry.kind == Kind::unknown && expr.creates && value.form == ExprForm::number &&
+          value.kind == Kind::integer) {
         entry.kind = Kind::integer;
         entry.fixed = true;
       }
@@ -108,7 +109,8 @@ class Inference {
     if (!is_plain_store(expr) || unit_.exprs[expr.first].form != ExprForm::any_text) return;
     const Kind kind = unit_.natural_kind(unit_.exprs[expr.first].text);
     Entry& entry = unit_.entries[expr.entry];
-    if (kind == Kind::name && is_number(entry.kind) && !entry.fixed && only_text_[expr.entry]) entry.kind = Kind::unknown;
+    if (kind == Kind::name && is_number(entry.kind) && !entry.fixed && only_text_[expr.entry])
+      entry.kind = Kind::unknown;
     widen(expr.entry, kind);
   }
 
@@ -126,7 +128,8 @@ class Inference {
   }
 
   void hint_by_value(const Expr& expr) {
-    if (expr.op == TermOp::store) hint(expr.first, is_plain_store(expr) ? unit_.entries[expr.entry].kind : Kind::real);
+    if (expr.op == TermOp::store)
+      hint(expr.first, is_plain_store(expr) ? unit_.entries[expr.entry].kind : Kind::real);
     for (ExprId child = expr.first; child != kNone; child = unit_.exprs[child].next) {
       const ExprId next = unit_.exprs[child].next;
       if (expr.op >= TermOp::add) hint(child, Kind::whole);
@@ -166,7 +169,8 @@ Kind Unit::kind_of(ExprId id) const {
   const Expr& expr = exprs[id];
   if (expr.form == ExprForm::number) return expr.kind;
   if (expr.form == ExprForm::text) return Kind::name;
-  if (expr.form == ExprForm::any_text) return expr.kind != Kind::unknown ? expr.kind : natural_kind(expr.text);
+  if (expr.form == ExprForm::any_text)
+    return expr.kind != Kind::unknown ? expr.kind : natural_kind(expr.text);
   switch (expr.op) {
     case TermOp::load:
     case TermOp::store:
@@ -179,7 +183,8 @@ Kind Unit::kind_of(ExprId id) const {
     case TermOp::choose: {
       const ExprId yes = exprs[expr.first].next;
       const ExprId no = exprs[yes].next;
-      return exprs[yes].form == ExprForm::text ? joined(kind_of(no), Kind::name) : joined(kind_of(yes), kind_of(no));
+      return exprs[yes].form == ExprForm::text ? joined(kind_of(no), Kind::name)
+                                               : joined(kind_of(yes), kind_of(no));
     }
     case TermOp::add:
     case TermOp::subtract:

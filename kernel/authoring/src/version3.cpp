@@ -32,7 +32,8 @@ bool is_port(const Attribute& attribute) {
 bool needs_version_4(const TreeNode& node) {
   if (node.type == "Script" || node.type == "ScriptCondition" || node.type == "Precondition") return true;
   for (const Attribute& attribute : node.attributes) {
-    const bool is_hook = std::find(std::begin(kHookNames), std::end(kHookNames), attribute.name) != std::end(kHookNames);
+    const bool is_hook =
+        std::find(std::begin(kHookNames), std::end(kHookNames), attribute.name) != std::end(kHookNames);
     if (is_hook || attribute.name == "_autoremap") return true;
     if (node.type == "SubTree" && is_port(attribute) && key_in(attribute.value)) return true;
   }

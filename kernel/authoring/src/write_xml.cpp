@@ -8,7 +8,9 @@ namespace {
 
 class TextWriter final : public pugi::xml_writer {
  public:
-  void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
+  void write(const void* data, std::size_t size) override {
+    text.append(static_cast<const char*>(data), size);
+  }
   std::string text;
 };
 
@@ -30,7 +32,9 @@ const char* element_for(const NodeModel& model) {
 }
 
 bool can_name_element(std::string_view type) {
-  const auto is_letter = [](unsigned char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c >= 0x80; };
+  const auto is_letter = [](unsigned char c) {
+    return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c >= 0x80;
+  };
   const auto is_part = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '.'; };
   return !type.empty() && is_letter(type[0]) && std::all_of(type.begin(), type.end(), is_part) &&
          type != "Action" && type != "Condition" && type != "Control" && type != "Decorator";
@@ -38,7 +42,9 @@ bool can_name_element(std::string_view type) {
 
 void write_node(pugi::xml_node parent, const TreeNode& node) {
   const bool direct = can_name_element(node.type);
-  const char* general = node.children.empty() ? "Action" : node.children.size() == 1 ? "Decorator" : "Control";
+  const char* general = node.children.empty()       ? "Action"
+                        : node.children.size() == 1 ? "Decorator"
+                                                    : "Control";
   pugi::xml_node element = parent.append_child(direct ? node.type.c_str() : general);
   if (!direct) element.append_attribute("ID") = node.type.c_str();
   for (const Attribute& attribute : node.attributes) {
@@ -63,7 +69,8 @@ void write_model(pugi::xml_node parent, const NodeModel& model) {
 }  // namespace
 
 const char* cpp_name_of(ValueType type) {
-  static constexpr const char* kNames[] = {"bool", "int", "float", "Vec3", "AgentId", "std::string", "Points"};
+  static constexpr const char* kNames[] = {"bool",    "int",         "float", "Vec3",
+                                           "AgentId", "std::string", "Points"};
   return kNames[static_cast<std::size_t>(type)];
 }
 

@@ -24,7 +24,9 @@ struct NodeCoverage {
 
   std::uint64_t operator[](Outcome outcome) const { return counts[static_cast<std::size_t>(outcome)]; }
   bool ever_ran() const {
-    return (*this)[Outcome::running] + (*this)[Outcome::success] + (*this)[Outcome::failure] + (*this)[Outcome::halted] != 0;
+    return (*this)[Outcome::running] + (*this)[Outcome::success] + (*this)[Outcome::failure] +
+               (*this)[Outcome::halted] !=
+           0;
   }
 };
 

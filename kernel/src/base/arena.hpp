@@ -72,6 +72,7 @@ class Arena {
   template <typename T>
   std::span<T> array(std::size_t count, bool is_state) {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= 64);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     void* memory = count == 0 ? nullptr : allocate(count * sizeof(T), is_state);
     return {static_cast<T*>(memory), memory != nullptr ? count : 0};
   }

@@ -35,6 +35,8 @@ Bits those(Bits who, const Holds& holds) {
 }
 
 /// One past the highest set lane.
-inline std::uint32_t extent(Bits who) { return kGroupSize - static_cast<std::uint32_t>(std::countl_zero(who)); }
+inline std::uint32_t extent(Bits who) {
+  return kGroupSize - static_cast<std::uint32_t>(std::countl_zero(who));
+}
 
 }  // namespace throng

@@ -32,7 +32,8 @@ Value read_value(Reader& reader, ValueType type) {
 Status check_value(const Value& value, ValueType type) {
   const double number = number_in(value);
   if (value.type() != type && !(is_number(value.type()) && is_number(type))) {
-    return Status::error(kInvalid, "its type is %s, and the value's is %s", name_of(type), name_of(value.type()));
+    return Status::error(kInvalid, "its type is %s, and the value's is %s", name_of(type),
+                         name_of(value.type()));
   }
   const auto point = value.as<Vec3>();
   if (std::isnan(number) || std::isnan(point.x) || std::isnan(point.y) || std::isnan(point.z)) {
@@ -70,7 +71,8 @@ Status Blackboard::check(const ProgramEntry& entry) const {
 void Blackboard::require(std::string_view name, ValueType type) {
   if (find(name) != nullptr) return;
   const char* text = copy_text(core_.arena, name);
-  columns_.push({name, type, text, core_.arena.state<std::byte>(core_.agents.capacity * size_of(type)).data()});
+  columns_.push(
+      {name, type, text, core_.arena.state<std::byte>(core_.agents.capacity * size_of(type)).data()});
 }
 
 Status Blackboard::declare(std::string_view name, ValueType type) {
@@ -139,7 +141,8 @@ void Blackboard::save(Writer& writer) const {
 }
 
 Status Blackboard::load(const Container& file) {
-  for (const Column& column : columns_) std::memset(column.data, 0, core_.agents.capacity * size_of(column.type));
+  for (const Column& column : columns_)
+    std::memset(column.data, 0, core_.agents.capacity * size_of(column.type));
   Reader reader = file.section("BLKB");
   for (std::uint32_t left = reader.get_count(5); left > 0 && reader.ok(); --left) {
     const Column* column = find(reader.get<Name>());

@@ -21,7 +21,8 @@ Verdict Machine::run_sequence(Node node, Bits who) {
   const Node end = code_[node].end;
 
   Bits waiting = 0;
-  for (Node child = code_[first].end; child < end; child = code_[child].end) waiting |= who & marks_[child].flag;
+  for (Node child = code_[first].end; child < end; child = code_[child].end)
+    waiting |= who & marks_[child].flag;
   Bits here = who & ~waiting;
   Bits progress = marks_[first].flag;
   Verdict verdict;
@@ -80,8 +81,8 @@ Verdict Machine::run_parallel(Node node, Bits who) {
   Verdict verdict{0, 0, fault(impossible)};
   Bits here = who & ~impossible;
   for (const std::uint32_t lane : LanesOf(here)) {
-    const auto old = (marks_[node].running & bit(lane)) != 0 ? peek<ParallelState>(memory(node, lane))
-                                                             : ParallelState{};
+    const auto old =
+        (marks_[node].running & bit(lane)) != 0 ? peek<ParallelState>(memory(node, lane)) : ParallelState{};
     poke(memory(node, lane), ParallelState{old.successes, old.failures, 0});
   }
 
@@ -93,8 +94,9 @@ Verdict Machine::run_parallel(Node node, Bits who) {
     all_skipped &= unfinished & ~got.answered();
     for (const std::uint32_t lane : LanesOf(counted)) {
       auto state = peek<ParallelState>(memory(node, lane));
-      ++((got.success & bit(lane)) != 0 ? state.successes
-                                        : (got.failure & bit(lane)) != 0 ? state.failures : state.skips);
+      ++((got.success & bit(lane)) != 0   ? state.successes
+         : (got.failure & bit(lane)) != 0 ? state.failures
+                                          : state.skips);
       poke(memory(node, lane), state);
     }
     // The test after each child can only come out differently where a count has changed.
@@ -190,7 +192,8 @@ Verdict Machine::run_random_choice(Node node, Bits who) {
         if (!(weight > 0)) continue;
         totals[lane] += weight;
         const float draw = random(node, base_ + lane).fork(child).uniform();
-        if (choices[lane] == 0 || draw * totals[lane] < weight) choices[lane] = static_cast<std::uint16_t>(child);
+        if (choices[lane] == 0 || draw * totals[lane] < weight)
+          choices[lane] = static_cast<std::uint16_t>(child);
       }
     }
   }

@@ -72,7 +72,8 @@ Verdict Machine::run_timeout(Node node, Bits who) {
   const Bits starting = who & ~expired & (due | ~child.flag);
   start_timer(node, starting);
   for (const std::uint32_t lane : LanesOf(starting)) {
-    if (operand<std::int32_t>(node, 0, lane) <= 0) poke(memory(node, lane), std::numeric_limits<double>::max());
+    if (operand<std::int32_t>(node, 0, lane) <= 0)
+      poke(memory(node, lane), std::numeric_limits<double>::max());
   }
   reset(node + 1, expired);
   Verdict verdict = tick_child(node, who & ~expired);
@@ -100,8 +101,8 @@ Verdict Machine::run_once(Node node, Bits who) {
   for (const std::uint32_t lane : LanesOf(verdict.success)) poke(memory(node, lane), Outcome::success);
 
   const Bits repeating = done & ~where_set(node, 0, done);
-  const Bits succeeded =
-      those(repeating, [&](std::uint32_t lane) { return peek<Outcome>(memory(node, lane)) == Outcome::success; });
+  const Bits succeeded = those(
+      repeating, [&](std::uint32_t lane) { return peek<Outcome>(memory(node, lane)) == Outcome::success; });
   return verdict |= {0, succeeded, repeating & ~succeeded};
 }
 

@@ -211,8 +211,9 @@ void Evaluator::store(const Term& term, Bits who, const double* values) const {
                        static_cast<std::uint32_t>(handle >> kIndexBits)};
       });
     default:
-      return write(column<Name>(term),
-                   [](double number) { return Name::from_hash(static_cast<std::uint32_t>(to_handle(number))); });
+      return write(column<Name>(term), [](double number) {
+        return Name::from_hash(static_cast<std::uint32_t>(to_handle(number)));
+      });
   }
 }
 

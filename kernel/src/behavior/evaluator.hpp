@@ -13,7 +13,10 @@ class Evaluator {
  public:
   /// `numbers` is work space: kGroupSize for each level of Program::term_depth.
   Evaluator(const Core& core, const Linked& linked, Slot base, double* numbers)
-      : core_(core), terms_(linked.program.terms.data()), entries_(linked.entries.data()), base_(base),
+      : core_(core),
+        terms_(linked.program.terms.data()),
+        entries_(linked.entries.data()),
+        base_(base),
         numbers_(numbers) {}
 
   /// Those of `who` for whom the script is true. It runs for nobody else.

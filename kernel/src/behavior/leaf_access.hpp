@@ -15,7 +15,9 @@ struct LeafAccess {
   static Core& core(const LeafCall& call);
   /// A stream of its own for this agent, node and tick.
   static Random random(const LeafCall& call, std::size_t i);
-  static std::byte* state(const LeafCall& call, std::size_t i) { return call.state_ + call.slots_[i] * call.state_stride_; }
+  static std::byte* state(const LeafCall& call, std::size_t i) {
+    return call.state_ + call.slots_[i] * call.state_stride_;
+  }
 };
 
 /// The table in leaves/. It lives for ever. Bytecode finds leaves and ports by name, so both can be

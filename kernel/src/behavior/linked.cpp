@@ -163,7 +163,8 @@ LeafCall::Port Linked::bind(const Operand& operand) const {
     return {entries[operand.entry].data, ~0U, 0, entries[operand.entry].type, true};
   }
   if (operand.point_count == 0) return literal_port(operand.literal, operand.given);
-  return {const_cast<Vec3*>(&program.points[operand.first_point]), 0, operand.point_count, ValueType::points, true};
+  return {const_cast<Vec3*>(&program.points[operand.first_point]), 0, operand.point_count, ValueType::points,
+          true};
 }
 
 std::size_t Linked::link_ports(Node node, std::size_t first) {

@@ -33,7 +33,7 @@ struct HostActionState {
   std::uint32_t outcome;  ///< An Outcome.
 };
 struct MachineState {
-  double settles_at;      ///< When the state's least time is over.
+  double settles_at;     ///< When the state's least time is over.
   std::int64_t results;  ///< kAfterSuccess and kAfterFailure, for what the state's tree has given.
 };
 

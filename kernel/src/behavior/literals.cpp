@@ -29,7 +29,8 @@ std::optional<bool> parse_bool(std::string_view text) {
 }
 
 std::optional<std::int32_t> parse_int(std::string_view text) {
-  if (!text.starts_with("0x") && !text.starts_with("0X")) return parse_whole<std::int32_t>(without_plus(text));
+  if (!text.starts_with("0x") && !text.starts_with("0X"))
+    return parse_whole<std::int32_t>(without_plus(text));
   const auto bits = parse_whole<std::uint32_t>(text.substr(2), 16);
   if (!bits) return {};
   return static_cast<std::int32_t>(*bits);

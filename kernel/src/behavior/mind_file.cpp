@@ -58,7 +58,8 @@ void MindSystem::save(Writer& writer) const {
     save_marks(writer, {store.marks(slot), linked->nodes.size()}, slot % kGroupSize);
     writer.put_text({reinterpret_cast<const char*>(store.row(slot)), linked->row_size});
     const std::span<const Name> inbox = store.inbox(slot);
-    const auto posted = static_cast<std::uint32_t>(std::find(inbox.begin(), inbox.end(), Name()) - inbox.begin());
+    const auto posted =
+        static_cast<std::uint32_t>(std::find(inbox.begin(), inbox.end(), Name()) - inbox.begin());
     writer.put(posted);
     writer.put_all(inbox.first(posted));
   }
@@ -87,10 +88,12 @@ void MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> sa
   const Saved& old = saved[id - 1];
   const Linked* linked = find(old.successor);
   const bool same = linked != nullptr && linked->signature == old.signature;
-  if (!reader.require(!same || old.node_count == linked->nodes.size(), "a behavior has the wrong size")) return;
+  if (!reader.require(!same || old.node_count == linked->nodes.size(), "a behavior has the wrong size"))
+    return;
   load_marks(reader, old.node_count, same ? store.marks(slot) : nullptr, slot % kGroupSize);
   const std::string_view row = reader.get_text();
-  if (!reader.require(!same || row.size() == linked->row_size, "a behavior's state has the wrong size")) return;
+  if (!reader.require(!same || row.size() == linked->row_size, "a behavior's state has the wrong size"))
+    return;
   for (std::uint32_t left = reader.get_count(sizeof(Name)); left > 0; --left) {
     const auto event = reader.get<Name>();
     if (linked == nullptr || !linked->listens) continue;

@@ -8,7 +8,8 @@ namespace throng {
 /// The decide phase, and all that lies behind Minds.
 class MindSystem final : public Subsystem, public Minds {
  public:
-  MindSystem(Core& world, const MindsDef& def) : core(world), board(world), leaves(world.arena), store(world, def) {}
+  MindSystem(Core& world, const MindsDef& def)
+      : core(world), board(world), leaves(world.arena), store(world, def) {}
 
   Status check(const AgentDef& def) const override { return check(def.behavior); }
   void add(Slot slot, const AgentDef& def) override;

@@ -18,7 +18,8 @@ constexpr OpShape decorator(const char* mnemonic, std::uint8_t operands = 0,
                             ScriptUse script = ScriptUse::never) {
   return {mnemonic, NodeKind::decorator, 1, 1, operands, script};
 }
-constexpr OpShape action(const char* mnemonic, std::uint8_t operands = 0, ScriptUse script = ScriptUse::never) {
+constexpr OpShape action(const char* mnemonic, std::uint8_t operands = 0,
+                         ScriptUse script = ScriptUse::never) {
   return {mnemonic, NodeKind::action, 0, 0, operands, script};
 }
 
@@ -132,7 +133,8 @@ NodeInfo Behavior::node(std::uint32_t index) const {
   const Program& program = *program_;
   const Instruction& instruction = program.code[index];
   const Origin& origin = program.origins[index];
-  const bool asks = instruction.op == Op::leaf && program.leaves[instruction.link].kind == LeafKind::condition;
+  const bool asks =
+      instruction.op == Op::leaf && program.leaves[instruction.link].kind == LeafKind::condition;
   return {.type = program.texts[origin.type],
           .name = program.texts[origin.name],
           .file = program.texts[origin.file],

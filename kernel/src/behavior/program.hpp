@@ -97,7 +97,16 @@ struct Instruction {
 };
 
 /// Pre- and post-conditions, in the order in which they run.
-enum Hook : std::uint8_t { failure_if, success_if, skip_if, only_while, on_success, on_failure, post, on_halted };
+enum Hook : std::uint8_t {
+  failure_if,
+  success_if,
+  skip_if,
+  only_while,
+  on_success,
+  on_failure,
+  post,
+  on_halted
+};
 inline constexpr std::size_t kHookCount = 8;
 inline constexpr const char* kHookNames[kHookCount] = {"_failureIf", "_successIf", "_skipIf", "_while",
                                                        "_onSuccess", "_onFailure", "_post",   "_onHalted"};
@@ -198,7 +207,8 @@ struct Program {
 template <typename Item>
 class Children {
  public:
-  Children(const Item* items, std::uint32_t parent) : items_(items), at_(parent + 1), end_(items[parent].end) {}
+  Children(const Item* items, std::uint32_t parent)
+      : items_(items), at_(parent + 1), end_(items[parent].end) {}
   Children begin() const { return *this; }
   std::uint32_t end() const { return end_; }
   bool operator!=(std::uint32_t end) const { return at_ < end; }

@@ -63,7 +63,8 @@ Verdict Machine::run_transition(Node node, Bits who) {
     return inbox.subspan(event ? std::find(inbox.begin(), inbox.end(), event) - inbox.begin() : inbox.size());
   };
   Bits open = who;
-  if (listens) open = those(open & store_.posted(base_), [&](auto lane) { return !find_event(lane).empty(); });
+  if (listens)
+    open = those(open & store_.posted(base_), [&](auto lane) { return !find_event(lane).empty(); });
   if (code_[node].script != kNoScript) open = scripts_.test(code_[node].script, open);
   for (const Node guard : children(node)) {
     const Bits asked = std::exchange(open, tick(guard, open).success);

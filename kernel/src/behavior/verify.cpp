@@ -41,12 +41,14 @@ class Verifier {
     THRONG_TRY(check_sizes());
     THRONG_TRY(check_tables());
     for (TermIndex term = 0; term < program_.terms.size(); term = program_.terms[term].end) {
-      if (const char* what = check_term(term, program_.terms.size(), 1)) return fault(what, "script term", at_);
+      if (const char* what = check_term(term, program_.terms.size(), 1))
+        return fault(what, "script term", at_);
       starts_script_[term] = true;
     }
     program_.parents.assign(program_.code.size(), 0);
     if (const char* what = check_node(0, program_.code.size(), {})) return fault(what, "instruction", at_);
-    if (program_.code[0].end != program_.code.size()) return fault("does not span the code", "instruction", 0);
+    if (program_.code[0].end != program_.code.size())
+      return fault("does not span the code", "instruction", 0);
     return {};
   }
 
@@ -141,7 +143,8 @@ class Verifier {
     }
     at_ = node;
     const OpShape& shape = shape_of(op);
-    if (count < shape.least_children || count > shape.most_children) return "has the wrong number of children";
+    if (count < shape.least_children || count > shape.most_children)
+      return "has the wrong number of children";
     if (!has_sound_operands(instruction)) return "has the wrong operands";
     if (!has_sound_scripts(instruction, count)) return "has the wrong scripts";
     return op != Op::state_machine || leads_to_own_states(node) ? nullptr : "leads to a state that it lacks";
@@ -181,7 +184,8 @@ class Verifier {
     }
     const ScriptUse use = shape_of(instruction.op).script;
     if (instruction.script == kNoScript) return use != ScriptUse::always;
-    if (instruction.op != Op::switch_case && instruction.op != Op::random_choice) return use != ScriptUse::never;
+    if (instruction.op != Op::switch_case && instruction.op != Op::random_choice)
+      return use != ScriptUse::never;
     const std::uint32_t wanted = instruction.op == Op::switch_case ? child_count - 1 : child_count;
     return program_.terms[instruction.script].op == TermOp::list &&
            Children(program_.terms.data(), instruction.script).count() == wanted;

@@ -38,6 +38,8 @@ void Controls::handle(const SDL_Event& event) {
   }
 }
 
+bool Controls::may_repeat(int key) { return key == SDLK_LEFT || key == SDLK_RIGHT; }
+
 void Controls::press_key(int key, bool shift) {
   const std::int64_t ticks = shift ? std::llround(std::ceil(session_.simulation().scene().rate)) : 1;
   switch (key) {

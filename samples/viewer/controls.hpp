@@ -16,6 +16,8 @@ class Controls {
   Controls(Session& session, View& view) : session_(session), view_(view) {}
 
   void handle(const SDL_Event& event);
+  /// Whether holding the key should do its work again and again.
+  static bool may_repeat(int key);
 
  private:
   struct Drag {

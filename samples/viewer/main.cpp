@@ -22,6 +22,7 @@ namespace {
 
 // Milliseconds.
 constexpr int kBetweenFileChecks = 250;
+constexpr int kLongestRepeats = 500;
 constexpr int kShortestFrame = 7;  // Where the driver does not wait for the screen.
 
 constexpr int kFramesToSettle = 3;
@@ -72,8 +73,14 @@ class Viewer {
   /// Returns false to quit.
   bool take_events() {
     view_.camera.area = scene_area(window_.size().x, window_.size().y);
+    const std::uint64_t start = SDL_GetTicks64();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       if (event.type == SDL_QUIT) return false;
+      // In a large scene, a held key asks for steps faster than they can be taken.
+      const bool repeats = event.type == SDL_KEYDOWN && event.key.repeat != 0;
+      if (repeats &&
+          (!Controls::may_repeat(event.key.keysym.sym) || SDL_GetTicks64() > start + kLongestRepeats))
+        continue;
       still_frames_ = 0;
       wants_screenshot_ |= event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F12;
       ImGui_ImplSDL2_ProcessEvent(&event);

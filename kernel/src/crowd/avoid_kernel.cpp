@@ -27,10 +27,30 @@ template <typename Locate>
 /// One neighbour a lane, as its agent sees it.
 struct Encounter {
   Vectors offset, velocity;
-  Floats distance_squared, contact, share;
-  Floats opposition, overtaking;  ///< How much reason of each kind it gives to swerve, if it is in the way.
-  Mask present, standing;
+  Floats distance_squared, contact;
+  Floats share;       ///< The part of a dodge or a push that falls to the agent.
+  Floats opposition;  ///< What it passes on if it is in the way; up to 1.
+  Mask present, standing, worth_passing;
 };
+
+/// Of two who go the same way, the one behind yields more. So pressure does not build up along a queue,
+/// and those at its head do not lock into an arch across a door.
+[[gnu::always_inline]] inline Floats share_of(const Agent& self, const Agent& other, Mask one_sided) {
+  const Floats contact = self.radius + other.radius;
+  const Floats most = keep(!(self.standing | other.standing), contact * kMostDeference);
+  const Floats behind =
+      clamp(dot(other.position - self.position, self.heading + other.heading) * kDeferenceGain, -most, most);
+  const Floats own_give = self.give * (contact + behind);
+  return own_give / (own_give + keep(!one_sided, other.give * (contact - behind)) + kTiny);
+}
+
+/// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
+/// other only because they are turning into one door are not opposed, so a queue stays centred on it.
+[[gnu::always_inline]] inline Floats opposition_from(const Agent& self, const Agent& other) {
+  const Mask bound_apart = abs(to_floats(self.mood.course - other.mood.course)) > kSameCourse * 0x1p30F;
+  const Floats opposed = keep(bound_apart, min(dot(self.heading, other.heading) * -kOpposedGain, 1.0F));
+  return max(opposed, other.mood.opposition * kContagion);
+}
 
 [[gnu::always_inline]] inline Encounter meet(const Agent& self, const Walker* walkers,
                                              std::int32_t* entries) {
@@ -38,42 +58,24 @@ struct Encounter {
       load_agent([&](std::uint32_t lane) { return walkers + (entries[lane] & NeighborGroup::kRankMask); });
   const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
-  const Floats contact = self.radius + other.radius;
-
-  // Of two who go the same way, the one behind yields. So pressure does not build up along a queue,
-  // and those at its head do not lock into an arch across a door.
-
-  const Mask both_walk = !(self.standing | other.standing);
-  const Floats most = contact * (kMostDeference / (1 + kMostDeference));
-  const Floats behind =
-      keep(both_walk, clamp(dot(offset, self.heading + other.heading) * kDeferenceGain, -most, most));
-  const Floats own_give = self.give * (contact + behind);
-  const Floats other_give = keep(!(entry > NeighborGroup::kRankMask), other.give * (contact - behind));
-  const Floats share = own_give / (own_give + other_give + kTiny);
+  const Floats share = share_of(self, other, entry > NeighborGroup::kRankMask);
   store(entries, entry | (to_ints(share * NeighborGroup::kWholeShare + 0.5F) << NeighborGroup::kShareShift));
-  // Those who meet bear right, and those behind them follow suit, which forms lanes. A plain queue has
-  // no cause to, and stays centred on its door.
-  const Floats apart = abs(to_floats(self.mood.course - other.mood.course));
-  const Floats opposed =
-      keep(apart > kSameCourse * 0x1p30F, (kOncoming - 1 - dot(self.heading, other.heading)) * kOncomingRamp);
   return {.offset = offset,
           .velocity = other.velocity,
           .distance_squared = dot(offset, offset),
-          .contact = contact,
+          .contact = self.radius + other.radius,
           .share = share,
-          .opposition = min(max(opposed, other.mood.opposition * kSwerveContagion), 1.0F),
-          .overtaking = select(other.standing, kStandingSwerve,
-                               select(self.mood.nears_corner | other.mood.nears_corner, kQueueSwerve,
-                                      Floats(kOvertakingSwerve))),
+          .opposition = opposition_from(self, other),
           .present = entry < NeighborGroup::kAbsent,
-          .standing = other.standing};
+          .standing = other.standing,
+          .worth_passing = other.standing | !(self.mood.nears_corner | other.mood.nears_corner)};
 }
 
 /// The velocities with which an agent does its share of not meeting the other within the horizon.
 [[gnu::always_inline]] inline HalfPlane keep_clear(Vectors velocity, const Encounter& other) {
   const Vectors offset = other.offset;
   const Vectors closing = velocity - other.velocity;
-  const Floats contact = other.contact * kComfort;
+  const Floats contact = other.contact;
   const Floats tangent_squared = other.distance_squared - contact * contact;
   const Mask overlapping = tangent_squared <= 0.0F;
 
@@ -125,8 +127,8 @@ Vectors solve(HalfPlane* planes, std::uint32_t count, Vectors preferred, Floats 
 
 /// What an agent makes of its neighbours, beside the planes.
 struct Outlook {
-  Floats opposition = 0.0F;
-  Floats overtaking = 0.0F;
+  Floats opposition = 0.0F;  ///< This and the next are speeds: how much of its pace each cause hinders.
+  Floats passing = 0.0F;
   Floats overlaps = 0.0F;
   Ints contacts = 0;
   Ints within_touch = 0;  ///< How many of the nearest it takes to include all who could touch it.
@@ -141,21 +143,18 @@ Outlook look_round(const Encounter* others, std::uint32_t count, Vectors heading
     const Mask in_way =
         other.present & (ahead > 0.0F) &
         (abs(cross(heading, other.offset)) < other.contact * kInWayWidth + ahead * kInWayWidening);
-    const Floats slower = (pace - dot(other.velocity, heading)) * kSwerveGain;
-    const Floats nearness = min((other.contact * kSwerveRange - ahead) * kSwerveOnset, 1.0F);
+    const Floats slower = (pace - dot(other.velocity, heading)) * kSlowerGain;
+    const Floats per_contact = 1.0F / (other.contact + kTiny);
+    const Floats nearness = min(kSwerveRange - ahead * per_contact, 1.0F);
     const Floats duty = min(other.share * 2.0F, 1.0F);
     const Floats hindrance = keep(in_way, clamp(slower, 0.0F, pace) * nearness * duty);
     outlook.opposition = max(outlook.opposition, hindrance * other.opposition);
-    outlook.overtaking = max(outlook.overtaking, hindrance * other.overtaking);
+    outlook.passing = max(outlook.passing, keep(other.worth_passing, hindrance));
 
-    const Floats contact_squared = other.contact * other.contact;
-    const Mask standing = other.standing;
-    const Mask close = in_way & (other.distance_squared < contact_squared * 2.0F);
-    outlook.contacts = outlook.contacts |
-                       select(close, select(standing, Ints(touches_stander), Ints(behind_walker)), Ints(0));
-    outlook.overlaps =
-        outlook.overlaps +
-        keep(other.present, max(1.0F - other.distance_squared / (contact_squared + kTiny), 0.0F));
+    const Floats closeness = other.distance_squared * per_contact * per_contact;
+    const Ints kind = select(other.standing, Ints(touches_stander), Ints(behind_walker));
+    outlook.contacts = outlook.contacts | select(in_way & (closeness < 2.0F), kind, Ints(0));
+    outlook.overlaps = outlook.overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
     const Floats touch = other.contact + touch_margin;
     outlook.within_touch = select(other.present & (other.distance_squared < touch * touch),
                                   static_cast<int>(row + 1), outlook.within_touch);
@@ -194,15 +193,13 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   const Outlook outlook = look_round(others, count, self.heading, pace, speed * (kTouchMargin * frame.dt));
 
   const Floats called_for = min(outlook.opposition * per_pace, 1.0F);
-  const Floats rate =
-      min(select(called_for > self.mood.opposition, kSwerveRise, Floats(kSwerveFall)) * frame.dt, 1.0F);
+  const Floats rate = min(
+      select(called_for > self.mood.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
   const Floats opposition = self.mood.opposition + (called_for - self.mood.opposition) * rate;
-  const Floats sine = min(max(opposition * kSwerveSine, outlook.overtaking * per_pace *
-                                                            (self.mood.held_up * kHeldUpSine + kPassingSine)),
-                          0.98F);
+  const Floats swerve = max(opposition * kOpposedSine, outlook.passing * per_pace * kPassingSine);
+  const Floats sine = min(swerve * (self.mood.held_up * kHeldUpSwerve + 1.0F), 0.98F);
   const Vectors aim = preferred * sqrt(1.0F - sine * sine) + right_of(preferred) * sine;
   const Vectors clear = solve(planes, kWallsPerAgent + count, aim, speed);
-  // Perfect courtesy jams a dense crowd, so agents press on a little.
   const Vectors pressed =
       (clear + (aim - clear) * kPressing) * select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
   const Mask in_pile = signed_pace < 0.0F;

@@ -78,7 +78,7 @@ void Crowd::index() {
   grid_.rebuild();
   frame_.count = grid_.count();
   frame_.dt = core_.clock().dt;
-  const double turns = core_.clock().time / kRightOfWayPeriod + 0.13;
+  const double turns = core_.clock().time / kRightOfWayPeriod + 0.125;  // Not along an axis at first.
   frame_.right_of_way = direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
   indexed_slots_ = core_.agents.slot_count();
 }
@@ -157,7 +157,7 @@ Status Crowd::load(const Container& file) {
   };
   const CrowdColumns& own = frame_.columns;
   read(own.opposition, 0, 1);
-  read(own.stall, 0, kMaxCoordinate);
+  read(own.stall, 0, kLongestStall);
   for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
   for (const auto column : {host_move_x_, host_move_z_})
     read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);

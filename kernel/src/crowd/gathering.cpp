@@ -13,8 +13,7 @@ constexpr float kSitesPerMetre = 2;
 /// Seconds of stall after which it gives up a goal that a stranger stands on.
 constexpr float kPatience = 1.5F;
 /// Walls may keep a crowd from being round. So the longer an agent stalls, the further out it will stop,
-/// and in the end it stops anywhere.
-
+/// and after this many seconds it stops anywhere.
 constexpr float kLongestPatience = 10;
 
 bool has_settled(AgentStatus status) {

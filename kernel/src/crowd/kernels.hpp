@@ -13,7 +13,7 @@
 namespace throng {
 
 inline constexpr std::uint32_t kGroupSize = kMaxLanes;
-inline constexpr std::uint32_t kMaxNeighbors = 8;
+inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
 /// A fuller cell, over three times the tightest packing, is sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
 /// A push may carry an agent this much faster than its speed.
@@ -139,6 +139,9 @@ THRONG_DECLARE_KERNEL(std::uint32_t settle(const CrowdFrame& frame, SlotRange sl
 
 /// Slower than this share of the ordered speed is no headway.
 inline constexpr float kHeadwayShare = 0.2F;
+/// Per second: the share of its stall that an agent sheds besides while it walks freely.
+inline constexpr float kStallRelief = 2;
+inline constexpr float kLongestStall = 15;
 inline constexpr float kQueueingAfter = 0.5F;
 /// An arrival radius of zero could never be met.
 inline constexpr float kLeastArrivalRadius = 0.02F;

@@ -9,6 +9,7 @@ constexpr float kBrakingShare = 0.6F;
 /// Braking aims this far inside the arrival radius, so that the agent is sure to enter it.
 constexpr float kArrivalOvershoot = 0.1F;
 constexpr float kNoWall = 1000;
+constexpr float kWallEnd = 0.02F;
 
 Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
   const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
@@ -32,13 +33,14 @@ Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, fl
   const Vectors from = load(wall.from_x, wall.from_z, slot);
   const Vectors along = load(wall.to_x, wall.to_z, slot) - from;
   const Vectors offset = position - from;
-  const Floats size_squared = dot(along, along);
-  const Floats place = dot(offset, along);
-  const Vectors inwards = right_of(along) * (-1.0F / sqrt(size_squared + kTiny));
+  const Floats size = sqrt(dot(along, along) + kTiny);
+  const Vectors direction = along * (1.0F / size);
+  const Floats place = dot(offset, direction);
+  const Vectors inwards = {direction.z, -direction.x};
   const Floats clearance = dot(offset, inwards);
   normal = pack_unit(inwards);
-  distance =
-      select((place > 0.0F) & (place < size_squared) & (clearance > -0.01F), max(clearance, 0.0F), kNoWall);
+  distance = select((place > kWallEnd) & (place < size - kWallEnd) & (clearance > -0.01F),
+                    max(clearance, 0.0F), kNoWall);
 }
 
 /// Grows with the angle, if not quite evenly: the way round a diamond.
@@ -53,9 +55,21 @@ Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors headi
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats near = load(&agents.radius[slot]) * kNearCorner;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
-  return {course_of(select(nears_corner, onward, heading)),
-          clamp((load(&frame.columns.stall[slot]) - kStallOnset) * kStallRamp, 0.0F, 1.0F),
-          load(&frame.columns.opposition[slot]), nears_corner};
+  return {.course = course_of(select(nears_corner, onward, heading)),
+          .held_up = clamp((load(&frame.columns.stall[slot]) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F),
+          .opposition = load(&frame.columns.opposition[slot]),
+          .nears_corner = nears_corner};
+}
+
+/// Positive for one that is held up and has the right of way, negative for one that is held up without.
+Floats claim_of(const Mood& mood, Vectors heading, Vec2 right_of_way) {
+  const Floats side = clamp(dot(heading, {right_of_way.x, right_of_way.z}) * kClaimGain, -1.0F, 1.0F);
+  return side * mood.held_up * min(mood.opposition * 2.0F + kUnopposedClaim, 1.0F) * kMostClaim;
+}
+
+/// The part of its chosen velocity that came about. A push is not its own doing and gives no momentum.
+Vectors momentum_of(Vectors wanted, Vectors moved) {
+  return wanted * clamp(dot(moved, wanted) / (dot(wanted, wanted) + kTiny), kLeastMomentum, 1.0F);
 }
 
 void pack_layering(const CrowdFrame& frame, Slot slot) {
@@ -90,24 +104,17 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     const Floats pace = length(preferred);
     const Vectors heading = preferred * (1.0F / (pace + kTiny));
 
-    // The large, the important and those with somewhere to go yield less. So do those who are held up
-    // and have the right of way, while those who are held up without it yield more.
+    // The large, the important and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
     const Mood mood = mood_of(frame, slot, position, heading, moving);
-    const Floats held_up = min(mood.opposition * kClaimBySwerve + kClaimFloor, 1.0F) * mood.held_up;
-    const Floats claim =
-        clamp(dot(heading, {frame.right_of_way.x, frame.right_of_way.z}) * kClaimGain, -1.0F, 1.0F) *
-        held_up * (kClaim / (1 + kClaim));
+    const Floats claim = claim_of(mood, heading, frame.right_of_way);
     const Floats weight =
-        load(&agents.priority[slot]) * radius * select(moving | steered, 1.0F, Floats(kIdleResolve));
+        load(&agents.priority[slot]) * radius * select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats give = keep(free, (1.0F - claim) / (weight * (1.0F + claim) + kTiny));
 
-    // Others go by how it really moved, but a push is not its own doing and gives it no momentum.
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
-    const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
-    const Vectors own =
-        wanted * clamp(dot(moved, wanted) / (dot(wanted, wanted) + kTiny), kLeastMomentum, 1.0F);
-    const Vectors velocity = select(free, own + (moved - own) * kPushMomentum, moved);
+    const Vectors velocity =
+        select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved), moved);
 
     Quad walls;
     pack_wall(agents.walls[0], slot, position, walls.a, walls.b);

@@ -8,6 +8,8 @@ namespace {
 // Seconds of stall. A queue of walkers will move sooner or later, so it gets more patience.
 constexpr float kBlockedAfter = 2;
 constexpr float kBlockedInQueueAfter = 12;
+/// A share of its speed: more than the pushes in a pile can take from an agent.
+constexpr float kWallDenial = kPushInPile * kSeparationPasses * kPushedSpeedShare * 1.1F;
 
 Vec2 to_corner(const AgentTable& agents, Slot slot) {
   return {agents.corner_x[slot] - agents.x[slot], agents.corner_z[slot] - agents.z[slot]};
@@ -15,18 +17,26 @@ Vec2 to_corner(const AgentTable& agents, Slot slot) {
 
 /// Pushes between neighbours take minutes to thin out a large pile. So each agent in one walks off at a
 /// velocity drawn evenly from a disc, and the pile grows as a disc of even density.
-void review_pile(Core& core, const CrowdFrame& frame, Slot slot, bool is_buried) {
-  float& spread_x = frame.columns.spread_x[slot];
-  float& spread_z = frame.columns.spread_z[slot];
-  if (!is_buried) {
-    spread_x = spread_z = 0;
-  } else if (spread_x == 0 && spread_z == 0) {
+Vec2 way_out_of_pile(const Core& core, Slot slot, Vec2 way) {
+  if (way == Vec2{}) {
     Random random = core.lifelong_random(slot, Stream::crowd);
     const Vec2 direction = direction_of(random.uniform(-kPi, kPi));
-    const float share = 0.999F * std::sqrt(1 - random.uniform());
-    spread_x = direction.x * share;
-    spread_z = direction.z * share;
+    return direction * (0.99F * std::sqrt(1 - random.uniform()));
   }
+  // It bounces off walls, or the pile would form again in the corners.
+  const AgentTable& agents = core.agents;
+  const Vec2 denied = Vec2{agents.wanted_x[slot], agents.wanted_z[slot]} - agents.velocity(slot);
+  if (length(denied) <= agents.speed[slot] * kWallDenial) return way;
+  const Vec2 into_wall = normalized(denied);
+  const Vec2 bounced = way - into_wall * (2 * std::max(dot(way, into_wall), 0.0F));
+  return {std::clamp(bounced.x, -1.0F, 1.0F), std::clamp(bounced.z, -1.0F, 1.0F)};
+}
+
+void review_pile(const Core& core, const CrowdColumns& columns, Slot slot, bool is_buried) {
+  const Vec2 way =
+      is_buried ? way_out_of_pile(core, slot, {columns.spread_x[slot], columns.spread_z[slot]}) : Vec2{};
+  columns.spread_x[slot] = way.x;
+  columns.spread_z[slot] = way.z;
 }
 
 void review_stall(Core& core, const CrowdFrame& frame, Slot slot, bool in_queue) {
@@ -59,7 +69,7 @@ Review review(Core& core, const CrowdFrame& frame, Slot slot) {
   AgentTable& agents = core.agents;
   const std::uint32_t rank = frame.ranks[slot];
   const std::int32_t contacts = rank < frame.count ? frame.contacts[rank] : 0;
-  review_pile(core, frame, slot, (contacts & buried) != 0);
+  review_pile(core, frame.columns, slot, (contacts & buried) != 0);
   if (agents.order[slot] != Order::move) return Review::done;
 
   const RouteStatus route = agents.route[slot];
@@ -86,7 +96,10 @@ void credit_headway(const CrowdFrame& frame, Slot slot, Vec2 offset) {
   const float least_speed = agents.speed[slot] * agents.speed_share[slot] * kHeadwayShare;
   if (agents.guided[slot] == 0 || least_speed <= 0) return;
   const float seconds = dot(offset, normalized(to_corner(agents, slot))) / least_speed;
-  frame.columns.stall[slot] = std::clamp(frame.columns.stall[slot] - seconds, 0.0F, kMaxCoordinate);
+  // Being put back also undoes the relief that the step gave for walking freely.
+  float& stall = frame.columns.stall[slot];
+  const float relief = seconds < 0 ? stall * kStallRelief * kHeadwayShare : 0;
+  stall = std::clamp(stall - seconds * (1 + relief), 0.0F, kLongestStall);
 }
 
 }  // namespace throng

@@ -46,7 +46,8 @@ Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
     const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
     const Floats share = to_floats(entry >> NeighborGroup::kShareShift) * (1 / NeighborGroup::kWholeShare);
     // A deep overlap means that the one who should yield cannot, so then the other backs off too.
-    const Floats backing = max(contact * (1 - kTolerated) - distance, 0.0F) * (1.0F - share) * kBacking;
+    const Floats backing =
+        max(contact * (1 - kToleratedOverlap) - distance, 0.0F) * (1.0F - share) * kBackingOff;
     push = push + keep(overlapping, away * (((contact - distance) * share + backing) / distance));
   }
   return push;

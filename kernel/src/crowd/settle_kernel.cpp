@@ -10,7 +10,6 @@ namespace {
 constexpr float kTurningSpeedShare = 0.25F;
 /// Facing trails the walking direction by about this many seconds, which hides small dodges.
 constexpr float kFacingLag = 0.1F;
-constexpr float kLongestStall = 15;
 
 Mask is_simulated(const AgentTable& agents, Slot slot) {
   return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
@@ -81,7 +80,7 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
     // Walking freely clears even a long stall within a second or two.
     const Floats owed = load(&frame.columns.stall[slot]);
-    const Floats paid = headway + keep(headway > 0.6F / kHeadwayShare, owed * 2.0F);
+    const Floats paid = headway + keep(headway > 0.6F / kHeadwayShare, owed * kStallRelief);
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 

@@ -1,54 +1,63 @@
-// The constants that shape how a crowd moves.
+// The constants that shape how a crowd moves. They were chosen together, on doors, corridors, bridges,
+// crossings and gatherings of several sizes; change one only with tests/crowd and bench/crowd at hand.
+// Lengths are in contacts (the sum of two radii) unless they say otherwise.
 #pragma once
 
 namespace throng {
 
-inline constexpr float kRightOfWayPeriod = 60.0F;
-inline constexpr float kStallOnset = 0.3F;
-inline constexpr float kStallRamp = 1.0F;
-inline constexpr float kClaimGain = 3.0F;
-inline constexpr float kClaim = 3.0F;
-inline constexpr float kLoserSlowing = 0.3F;
-inline constexpr float kMostDeference = 1.2F;
-inline constexpr float kDeferenceGain = 0.7F;
-inline constexpr float kOncoming = 1.0F;
-inline constexpr float kOncomingRamp = 3.0F;
-inline constexpr float kStandingSwerve = 1.0F;
-inline constexpr float kSwerveContagion = 0.95F;
-inline constexpr float kSwerveRise = 10.0F;
-inline constexpr float kSwerveFall = 2.0F;
-inline constexpr float kTolerated = 0.04F;
-inline constexpr float kBacking = 0.7F;
-inline constexpr float kQueueSwerve = 0.0F;
-inline constexpr float kSameCourse = 1.0F;
-inline constexpr float kNearCorner = 40.0F;
-inline constexpr float kClaimBySwerve = 2.0F;
-inline constexpr float kClaimFloor = 0.05F;
-inline constexpr float kGrowthPerSecond = 0.02F;
-inline constexpr float kPacking = 0.7F;
-inline constexpr float kHeldUpSine = 0.15F;
-inline constexpr float kPassingSine = 0.5F;
-inline constexpr float kIdleResolve = 0.25F;
+// Avoidance.
+inline constexpr float kPerHorizon = 1.2F;  // One over the seconds for which a velocity must be clear.
+inline constexpr float kPerWallHorizon = 10.0F;
+inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
+/// The share of its wish that an agent keeps whatever others need. Perfect courtesy jams a dense crowd.
+inline constexpr float kPressing = 0.45F;
+/// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
 inline constexpr float kLeastMomentum = 0.2F;
-inline constexpr float kPushMomentum = 0.0F;
-inline constexpr float kPartingRate = 6.0F;
-inline constexpr float kPerHorizon = 1.5F;
-inline constexpr float kInWayWidth = 1;
-inline constexpr float kInWayWidening = 0.3F;
-inline constexpr float kSwerveGain = 2;
-inline constexpr float kOvertakingSwerve = 0.8F;
-inline constexpr float kSwerveRange = 3.5F;
-inline constexpr float kSwerveOnset = 2;
-inline constexpr float kPerWallHorizon = 6;
-inline constexpr float kSwerveSine = 0.7F;
-inline constexpr float kPressing = 0.35F;
-inline constexpr float kComfort = 1.0F;
-inline constexpr float kTouchMargin = 2.0F;
 inline constexpr float kIdleDamping = 0.8F;
-inline constexpr float kUnburiedBelow = 0.8F;
-inline constexpr float kBuriedAbove = 2.5F;
-inline constexpr float kPushGain = 0.8F;
-inline constexpr float kPushInPile = 0.1F;
-inline constexpr float kSeparationPasses = 4;
+
+// Who yields.
+inline constexpr float kIdleWeight = 0.16F;     // Against 1 for an agent with somewhere to go.
+inline constexpr float kMostDeference = 0.45F;  // The one behind takes up to (1 + this) / 2.
+inline constexpr float kDeferenceGain = 1.5F;
+
+// Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
+inline constexpr float kRightOfWayPeriod = 60.0F;  // Seconds.
+inline constexpr float kHeldUpAfter = 0.3F;        // Seconds of stall.
+inline constexpr float kHeldUpRate = 2.0F;
+inline constexpr float kMostClaim = 0.55F;  // Weight changes by up to (1 + this) / (1 - this).
+inline constexpr float kClaimGain = 3.0F;
+inline constexpr float kUnopposedClaim = 0.7F;  // Enough to break an arch across a door.
+inline constexpr float kLoserSlowing = 0.3F;
+
+// Bearing right.
+inline constexpr float kInWayWidth = 0.6F;
+inline constexpr float kInWayWidening = 0.39F;  // For each unit ahead.
+inline constexpr float kSwerveRange = 4.0F;
+inline constexpr float kSlowerGain = 2.4F;
+inline constexpr float kOpposedGain = 3.2F;
+inline constexpr float kSameCourse = 1.25F;     // Quarter turns between two who are bound the same way.
+inline constexpr float kNearCorner = 40.0F;     // Radii.
+inline constexpr float kContagion = 0.95F;      // The share of opposition that passes to the one behind.
+inline constexpr float kOppositionRise = 9.0F;  // Per second.
+inline constexpr float kOppositionFall = 3.0F;
+inline constexpr float kOpposedSine = 0.88F;
+inline constexpr float kPassingSine = 0.72F;
+inline constexpr float kHeldUpSwerve = 0.15F;  // How much further one that is held up turns.
+
+// Separation.
+inline constexpr unsigned kSeparationPasses = 4;
+inline constexpr float kTouchMargin = 2.0F;  // Strides.
+inline constexpr float kPushGain = 0.65F;
+inline constexpr float kToleratedOverlap = 0.04F;
+inline constexpr float kBackingOff = 0.65F;
+
+// Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.
+inline constexpr float kBuriedAbove = 2.2F;
+inline constexpr float kUnburiedBelow = 0.3F;
+inline constexpr float kPushInPile = 0.02F;  // Strides a pass.
+
+// Gathering.
+inline constexpr float kPacking = 0.75F;  // The share of the ground that a standing crowd covers.
+inline constexpr float kGrowthPerSecond = 0.02F;
 
 }  // namespace throng

@@ -15,7 +15,7 @@ namespace throng {
 template <typename Number>
 Number lookahead(Number radius, Number speed) {
   using std::max, std::min;
-  return min(max(speed * 1.7F, radius * 4.0F), radius * 30.0F);
+  return min(max(speed * 1.2F, radius * 4.0F), radius * 30.0F);
 }
 
 struct AgentBounds {

@@ -21,7 +21,7 @@ constexpr std::uint32_t kWindows[] = {10, 64};
 constexpr std::uint32_t kMostChanges = 12;
 /// Metres: enough to tell the crowd that this is not the goal, and little enough that it brakes.
 constexpr float kBeyondPause = 0.01F;
-constexpr float kRunOnAtRightAngle = 1;
+constexpr float kRunOnAtRightAngle = 0.3F;
 
 Vec2 right_of(Vec2 heading) { return {-heading.z, heading.x}; }
 

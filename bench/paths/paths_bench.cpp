@@ -30,6 +30,7 @@ constexpr float kAreaPerObstacle = 400;
 
 struct Query {
   Place start, end;
+  Place detour_start, detour_end;
   double optimum;
 };
 
@@ -41,11 +42,15 @@ double seconds_of(const Work& work) {
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-/// A world on one map, with Detour's copy of its current mesh.
+/// A world on one map, and Detour's copy of its mesh. Detour cannot hold a carved mesh, so it gets a new bake
+/// with the obstacles in it.
 class Contest {
  public:
   Status set_up(const std::string& path, bool with_obstacles) {
-    const Result<NavMesh> mesh = load_level(path.c_str(), {.radius = 0.25F, .cell = 0.25F});
+    Result<Geometry> geometry = load_geometry(path.c_str());
+    if (!geometry) return geometry.status();
+    const BakeDef bake{.radius = 0.25F, .cell = 0.25F};
+    Result<NavMesh> mesh = NavMesh::bake(*geometry, bake);
     if (!mesh) return mesh.status();
     Jobs jobs(nullptr);
     preprocessing_ = seconds_of([&] { build_route_tables(mesh->data().mesh, jobs); });
@@ -55,10 +60,15 @@ class Contest {
     if (!world) return world.status();
     world_.emplace(*std::move(world));
     query_.emplace(*NavQuery::create(*world_));
-    if (with_obstacles) drop_obstacles(mesh->walkable_area());
+    if (with_obstacles) {
+      drop_obstacles(mesh->walkable_area(), *geometry);
+      mesh = NavMesh::bake(*geometry, bake);
+      if (!mesh) return mesh.status();
+    }
+    detour_source_ = *mesh;
     chart_ = &static_cast<MeshNavigator*>(navigation(*world_))->atlas.chart(0, AreaFilterId::standard);
 
-    Result<DetourMesh> detour = to_detour(make_navmesh(chart_->ground().mesh(), {}, jobs));
+    Result<DetourMesh> detour = to_detour(*mesh);
     if (!detour) return detour.status();
     detour_ = *std::move(detour);
     detour_query_.init(detour_.get(), 65535);
@@ -88,10 +98,14 @@ class Contest {
   }
 
  private:
-  void drop_obstacles(float area) {
+  void drop_obstacles(float area, Geometry& geometry) {
     for (int left = static_cast<int>(area / kAreaPerObstacle); left > 0; --left) {
-      static_cast<void>(
-          navigation(*world_)->add_obstacle({.position = *query_->random_point(), .radius = 0.75F}));
+      const Vec3 at = *query_->random_point();
+      static_cast<void>(navigation(*world_)->add_obstacle(
+          {.shape = ObstacleShape::box, .position = at, .width = 2, .depth = 2}));
+      geometry.volumes.push_back(
+          {.outline = {at + Vec3{-1, 0, -1}, at + Vec3{1, 0, -1}, at + Vec3{1, 0, 1}, at + Vec3{-1, 0, 1}},
+           .area = kUnwalkable});
     }
     static_cast<void>(world_->step(0.01F));
   }
@@ -100,11 +114,18 @@ class Contest {
   Status read_queries(const std::string& path) {
     const auto queries = samples::read_queries(path);
     if (!queries) return queries.status();
+    const RouteTables& tables = *detour_source_->data().routes;
+    const Chart theirs(tables.ground, tables.regions, {}, {});
     for (const samples::GridQuery& query : *queries) {
-      const Place start = place_for(*chart_, query.from, 2);
-      if (!start.found()) continue;
-      const Destination goal = chart_->destination(start.poly, query.to, 0, false);
-      if (goal.status == RouteStatus::complete) queries_.push_back({start, goal.place, query.optimum});
+      const auto locate = [&](const Chart& chart, Place& start, Place& end) {
+        start = place_for(chart, query.from, 2);
+        if (start.found()) end = chart.destination(start.poly, query.to, 0, false).place;
+        return end.found();
+      };
+      Query found{.optimum = query.optimum};
+      if (locate(*chart_, found.start, found.end) && locate(theirs, found.detour_start, found.detour_end)) {
+        queries_.push_back(found);
+      }
     }
     return {};
   }
@@ -129,11 +150,11 @@ class Contest {
 
   int find_path(const Query& query) {
     const auto ref = [&](const Place& place) {
-      return detour_ref(chart_->ground().mesh(), *detour_, place.poly);
+      return detour_ref(detour_source_->data().mesh, *detour_, place.poly);
     };
     int count = 0;
-    detour_query_.findPath(ref(query.start), ref(query.end), &query.start.at.x, &query.end.at.x, &filter_,
-                           refs_.data(), &count, kMostPolys);
+    detour_query_.findPath(ref(query.detour_start), ref(query.detour_end), &query.detour_start.at.x,
+                           &query.detour_end.at.x, &filter_, refs_.data(), &count, kMostPolys);
     return count;
   }
 
@@ -141,8 +162,8 @@ class Contest {
 
   double detour_length(const Query& query) {
     int count = 0;
-    detour_query_.findStraightPath(&query.start.at.x, &query.end.at.x, refs_.data(), find_path(query),
-                                   &corners_[0].x, nullptr, nullptr, &count, kMostPolys);
+    detour_query_.findStraightPath(&query.detour_start.at.x, &query.detour_end.at.x, refs_.data(),
+                                   find_path(query), &corners_[0].x, nullptr, nullptr, &count, kMostPolys);
     double total = 0;
     for (int corner = 1; corner < count; ++corner) total += length(corners_[corner] - corners_[corner - 1]);
     return total;
@@ -173,6 +194,7 @@ class Contest {
   const Chart* chart_ = nullptr;
   Arena arena_{default_allocator()};
   Search search_;
+  std::optional<NavMesh> detour_source_;
   DetourMesh detour_;
   dtNavMeshQuery detour_query_;
   dtQueryFilter filter_;
@@ -212,7 +234,7 @@ void paths(benchmark::State& state) {
 BENCHMARK(paths)
     ->ArgNames({"map", "obstacles"})
     ->ArgsProduct({benchmark::CreateDenseRange(0, std::size(kMaps) - 1, 1), {0, 1}})
-    ->Iterations(2)
+    ->Iterations(3)
     ->Unit(benchmark::kMillisecond);
 
 }  // namespace

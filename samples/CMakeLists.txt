@@ -1,5 +1,6 @@
 add_subdirectory(scene)
 add_subdirectory(rules)
+add_subdirectory(survival)
 add_subdirectory(command)
 add_subdirectory(viewer)
 add_subdirectory(hello)

@@ -19,3 +19,9 @@ set_target_properties(throng_command PROPERTIES OUTPUT_NAME throng)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(throng_command PRIVATE throng_scene throng::tbb CLI11::CLI11)
+
+if(TARGET throng_survival)
+  target_sources(throng_command PRIVATE evolve.cpp)
+  target_link_libraries(throng_command PRIVATE throng_survival)
+  set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS THRONG_HAS_EVOLUTION)
+endif()

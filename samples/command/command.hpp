@@ -71,5 +71,6 @@ Command compile_command();
 Command tick_command();
 Command check_command();
 Command view_command();
+Command evolve_command();
 
 }  // namespace throng::samples

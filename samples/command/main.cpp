@@ -13,6 +13,9 @@ std::vector<Command> all_commands() {
   return {
       run_command(),     bake_command(), path_command(),  wander_command(),
       compile_command(), tick_command(), check_command(), view_command(),
+#ifdef THRONG_HAS_EVOLUTION
+      evolve_command(),
+#endif
   };
 }
 

@@ -2,13 +2,14 @@
 #include "rules/firefight.hpp"
 #include "rules/sentries.hpp"
 #include "scene/json.hpp"
+#include "survival/survival.hpp"
 
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  enum class Game { unknown = -1, sentries, firefight, asteroids };
+  enum class Game { unknown = -1, sentries, firefight, asteroids, survival };
   Game game = Game::unknown;
-  settings["name"].required().read_choice(game, {"sentries", "firefight", "asteroids"});
+  settings["name"].required().read_choice(game, {"sentries", "firefight", "asteroids", "survival"});
   switch (game) {
     case Game::sentries:
       return sentries_rules(read_sentries(settings));
@@ -16,6 +17,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return firefight_rules(read_firefight(settings));
     case Game::asteroids:
       return asteroids_rules(read_asteroids(settings));
+    case Game::survival:
+      return survival_rules(read_survival(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

@@ -11,3 +11,17 @@ endif()
 
 add_executable(hello hello.cpp)
 target_link_libraries(hello PRIVATE throng::navmesh)
+
+# Only to shorten the test: most of an unoptimised build goes into reading these headers.
+foreach(library throng_kernel throng_navmesh)
+  target_precompile_headers(${library} PRIVATE
+    <algorithm> <atomic> <cmath> <functional> <memory> <string> <vector> <throng/world.hpp>)
+endforeach()
+foreach(isa sse2 avx2 neon)
+  if(TARGET throng_kernel_crowd_${isa})
+    target_precompile_headers(throng_kernel_crowd_${isa} PRIVATE <xsimd/xsimd.hpp> <throng/world.hpp>)
+    foreach(objects kernel_space kernel_perception kernel_behavior navmesh_follow)
+      target_precompile_headers(throng_${objects}_${isa} REUSE_FROM throng_kernel_crowd_${isa})
+    endforeach()
+  endif()
+endforeach()

@@ -5,19 +5,17 @@
       <CheckArea />
       <CheckArea />
       <ReactiveFallback>
-        <ReactiveSequence>
-          <ReactiveFallback>
-            <Attack />
-            <Chase name="move to player" within="1.48" />
-          </ReactiveFallback>
-          <Sequence>
-            <Chase within="4.46" />
-            <PlayerAiming />
-          </Sequence>
-        </ReactiveSequence>
-        <Strafe closing="0.81" />
+        <Attack />
+        <ReactiveFallback>
+          <Attack />
+          <PlayerAiming />
+        </ReactiveFallback>
+        <Strafe closing="1" />
       </ReactiveFallback>
-      <Block />
+      <ReactiveSequence>
+        <PlayerAiming />
+        <Block />
+      </ReactiveSequence>
     </Sequence>
   </BehaviorTree>
 </root>

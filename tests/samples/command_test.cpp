@@ -7,6 +7,7 @@
 #include "scene/json.hpp"
 #include "tests/samples/scratch.hpp"
 #include "throng/debug_draw.hpp"
+#include "throng/file.hpp"
 
 namespace throng::samples {
 namespace {
@@ -138,6 +139,27 @@ TEST_F(Command, GuardsHaveOneHashOnAnyThreadsAndInstructionSet) {
   for (const Isa isa : test::supported_isas()) {
     EXPECT_EQ(hash_of({scene, "--seconds 1 --threads 2 --isa", name_of(isa)}), hash) << name_of(isa);
   }
+}
+
+TEST_F(Command, OpensASaveFileOfVersion1) {
+  // It was saved after 3 s, with routes under way, knowledge held and trees running.
+  const std::string folder = test::source_path("tests/samples/data/");
+  const Run run = throng({"run", folder + "stored.json", "--resume", folder + "stored-v1.save",
+                          "--tracks tracks.csv --events events.csv"});
+  ASSERT_EQ(run.exit, 0) << run.error;
+  EXPECT_FALSE(has(run.out + run.error, "changed"));
+  EXPECT_TRUE(has(read("tracks.csv"), "90,0,4.0834,0.0000,13.3203,walking,\n90,1,1.4658,0.0000,4.9267,"));
+  EXPECT_TRUE(has(read("events.csv"), ",0,arrived,"));
+}
+
+TEST(Readme, ShowsHelloAsItIs) {
+  const auto text_of = [](const char* relative) {
+    const auto bytes = must(read_file(test::source_path(relative).c_str()));
+    return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  };
+  const std::string hello = text_of("samples/hello/hello.cpp");
+  EXPECT_TRUE(has(text_of("README.md"), hello));
+  EXPECT_LT(split(hello, '\n').size(), 60U);
 }
 
 TEST_F(Command, ResumesInANewProcess) {

@@ -24,9 +24,9 @@ inline constexpr float kDeferenceGain = 1.5F;
 inline constexpr float kRightOfWayPeriod = 60.0F;  // Seconds.
 inline constexpr float kHeldUpAfter = 0.3F;        // Seconds of stall.
 inline constexpr float kHeldUpRate = 2.0F;
-inline constexpr float kMostClaim = 0.55F;  // Weight changes by up to (1 + this) / (1 - this).
+inline constexpr float kMostClaim = 0.45F;  // Weight changes by up to (1 + this) / (1 - this).
 inline constexpr float kClaimGain = 3.0F;
-inline constexpr float kUnopposedClaim = 0.7F;  // Enough to break an arch across a door.
+inline constexpr float kUnopposedClaim = 0.85F;  // Enough to break an arch across a door.
 inline constexpr float kLoserSlowing = 0.3F;
 
 // Bearing right.
@@ -37,7 +37,7 @@ inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
 inline constexpr float kSameCourse = 1.25F;     // Quarter turns between two who are bound the same way.
 inline constexpr float kNearCorner = 40.0F;     // Radii.
-inline constexpr float kContagion = 0.95F;      // The share of opposition that passes to the one behind.
+inline constexpr float kContagion = 0.87F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
 inline constexpr float kOppositionFall = 3.0F;
 inline constexpr float kOpposedSine = 0.88F;
@@ -48,8 +48,8 @@ inline constexpr float kHeldUpSwerve = 0.15F;  // How much further one that is h
 inline constexpr unsigned kSeparationPasses = 4;
 inline constexpr float kTouchMargin = 2.0F;  // Strides.
 inline constexpr float kPushGain = 0.65F;
-inline constexpr float kToleratedOverlap = 0.04F;
-inline constexpr float kBackingOff = 0.65F;
+inline constexpr float kToleratedOverlap = 0.035F;
+inline constexpr float kBackingOff = 0.9F;
 
 // Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.
 inline constexpr float kBuriedAbove = 2.2F;
@@ -58,6 +58,6 @@ inline constexpr float kPushInPile = 0.02F;  // Strides a pass.
 
 // Gathering.
 inline constexpr float kPacking = 0.75F;  // The share of the ground that a standing crowd covers.
-inline constexpr float kGrowthPerSecond = 0.02F;
+inline constexpr float kGrowthPerSecond = 0.015F;
 
 }  // namespace throng

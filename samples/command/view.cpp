@@ -25,10 +25,11 @@ Status become_viewer(std::vector<std::string>& pairs) {
   arguments.push_back(nullptr);
   execvp(path.c_str(), arguments.data());
   if (errno != ENOENT) return Status::error(StatusCode::io, "%s: %s", path.c_str(), std::strerror(errno));
-  return Status::error(StatusCode::unsupported,
-                       "the viewer (%s) is not built: run ./dev view, or install libimgui-dev, libsdl2-dev, libgl-dev and "
-                       "pkg-config, then configure and build again",
-                       path.c_str());
+  return Status::error(
+      StatusCode::unsupported,
+      "the viewer (%s) is not built: run ./dev view, or install libimgui-dev, libsdl2-dev, libgl-dev and "
+      "pkg-config, then configure and build again",
+      path.c_str());
 }
 
 }  // namespace

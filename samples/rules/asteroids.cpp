@@ -28,7 +28,8 @@ class Asteroids final : public Rules {
 
   Status set_up(Simulation& simulation) override {
     RETURN_IF_FAILED(declare_all(simulation, ValueType::real, {"health", "weapon_range"}));
-    RETURN_IF_FAILED(declare_all(simulation, ValueType::integer, {"player_faction", "waypoint", "hits_taken"}));
+    RETURN_IF_FAILED(
+        declare_all(simulation, ValueType::integer, {"player_faction", "waypoint", "hits_taken"}));
     return simulation.declare("drift", ValueType::vector);
   }
 
@@ -83,7 +84,9 @@ class Asteroids final : public Rules {
     return {};
   }
 
-  static Vec3& drift_of(World& world, AgentId agent) { return world.minds().column<Vec3>("drift")[agent.index]; }
+  static Vec3& drift_of(World& world, AgentId agent) {
+    return world.minds().column<Vec3>("drift")[agent.index];
+  }
 
   Status equip(World& world, AgentId agent, std::mt19937_64& random) const {
     if (faction_of(world, agent) == rocks_.def.faction) {
@@ -106,7 +109,8 @@ class Asteroids final : public Rules {
 
   Status shoot_back(World& world, AgentId player) const {
     const Result<AgentId> alien = nearest_agent(
-        world, {.position = position_of(world, player), .radius = def_.weapon_range, .factions = aliens_.mask()});
+        world,
+        {.position = position_of(world, player), .radius = def_.weapon_range, .factions = aliens_.mask()});
     RETURN_IF_FAILED(alien);
     return *alien ? hit(world, *alien, def_.player_damage) : Status{};
   }
@@ -131,7 +135,10 @@ class Asteroids final : public Rules {
     std::vector<AgentQuery> queries;
     queries.reserve(bodies.size());
     for (const AgentId body : bodies) {
-      queries.push_back({.position = position_of(world, body), .radius = radius[body.index] + widest, .factions = mask, .except = body});
+      queries.push_back({.position = position_of(world, body),
+                         .radius = radius[body.index] + widest,
+                         .factions = mask,
+                         .except = body});
     }
     std::vector<AgentId> nearest(bodies.size());
     std::vector<std::uint32_t> counts(bodies.size());
@@ -162,7 +169,8 @@ class Asteroids final : public Rules {
   /// Adds one if the sort is short, at the first random place that is clear. In a full field it waits.
   Status replace_one(World& world, const Sort& sort, std::mt19937_64& random) const {
     if (members_of(world, sort.mask()).size() >= sort.count) return {};
-    const float widest = std::max({players_.def.body.radius, aliens_.def.body.radius, rocks_.def.body.radius});
+    const float widest =
+        std::max({players_.def.body.radius, aliens_.def.body.radius, rocks_.def.body.radius});
     AgentQuery places[kSpawnAttempts];
     for (AgentQuery& place : places) {
       place = {.position = Vec3{signed_share(random), 0, signed_share(random)} * def_.half_size,

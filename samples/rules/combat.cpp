@@ -7,7 +7,9 @@
 
 namespace throng::samples {
 
-float length_of(Vec3 vector) { return std::sqrt(vector.x * vector.x + vector.y * vector.y + vector.z * vector.z); }
+float length_of(Vec3 vector) {
+  return std::sqrt(vector.x * vector.x + vector.y * vector.y + vector.z * vector.z);
+}
 float distance_between(Vec3 a, Vec3 b) { return length_of(a - b); }
 
 Vec3 position_of(const World& world, AgentId agent) {
@@ -46,8 +48,9 @@ Result<std::vector<AgentId>> cast_as(const Simulation& simulation, std::string_v
 
 std::vector<Event> emitted(const World& world, Name name) {
   std::vector<Event> events;
-  std::ranges::copy_if(world.events(), std::back_inserter(events),
-                       [&](const Event& event) { return event.kind == EventKind::emitted && event.name == name; });
+  std::ranges::copy_if(world.events(), std::back_inserter(events), [&](const Event& event) {
+    return event.kind == EventKind::emitted && event.name == name;
+  });
   return events;
 }
 

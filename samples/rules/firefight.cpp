@@ -43,7 +43,8 @@ class Firefight final : public Rules {
     }
     const auto transports = cast_as(simulation, "transport");
     RETURN_IF_FAILED(transports);
-    if (transports->size() > 1) return Status::error(StatusCode::invalid_argument, "there can be one transport at most");
+    if (transports->size() > 1)
+      return Status::error(StatusCode::invalid_argument, "there can be one transport at most");
     if (transports->empty()) return {};
     transport_ = transports->front();
     base_ = position_of(world, transport_);
@@ -53,7 +54,8 @@ class Firefight final : public Rules {
   Status before_step(Simulation& simulation) override {
     World& world = simulation.world();
     if (!world.contains(transport_)) return {};
-    const auto airborne = static_cast<float>(std::clamp(seconds_from_ground(simulation) / def_.flight, 0.0, 1.0));
+    const auto airborne =
+        static_cast<float>(std::clamp(seconds_from_ground(simulation) / def_.flight, 0.0, 1.0));
     RETURN_IF_FAILED(world.write_position(transport_, def_.landing + (base_ - def_.landing) * airborne));
     if (!is_time(simulation, def_.lands_at)) return {};
     return world.senses()
@@ -97,7 +99,8 @@ class Firefight final : public Rules {
                                  .position = position_of(world, event.agent),
                                  .range = kShoutRange};
       const bool cut_short = std::ranges::any_of(shouts, [&](const StimulusDef& other) {
-        return other.faction == shout.faction && distance_between(other.position, shout.position) < kShoutRange;
+        return other.faction == shout.faction &&
+               distance_between(other.position, shout.position) < kShoutRange;
       });
       if (cut_short) continue;
       shouts.push_back(shout);
@@ -119,7 +122,11 @@ class Firefight final : public Rules {
     RETURN_IF_FAILED(shot);
     if (shot->hits) return wound(world, event.other, def_.bullet_damage);
     return world.senses()
-        .emit({.kind = "impact", .source = event.agent, .faction = kNeutral, .position = shot->lands, .range = kImpactRange})
+        .emit({.kind = "impact",
+               .source = event.agent,
+               .faction = kNeutral,
+               .position = shot->lands,
+               .range = kImpactRange})
         .status();
   }
 

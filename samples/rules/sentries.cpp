@@ -38,7 +38,8 @@ class Sentries final : public Rules {
       for (const PlayerCue& cue : def_.player) {
         if (world.contains(player) && is_time(simulation, cue.at)) RETURN_IF_FAILED(act(world, player, cue));
       }
-      if (world.contains(player) && every(simulation, kSecondsPerBlow)) RETURN_IF_FAILED(fight_back(world, player));
+      if (world.contains(player) && every(simulation, kSecondsPerBlow))
+        RETURN_IF_FAILED(fight_back(world, player));
     }
     return {};
   }
@@ -70,8 +71,10 @@ class Sentries final : public Rules {
   }
 
   Status fight_back(World& world, AgentId player) const {
-    const Result<AgentId> sentry = nearest_agent(
-        world, {.position = position_of(world, player), .radius = def_.reach, .factions = sentry_factions_, .except = player});
+    const Result<AgentId> sentry = nearest_agent(world, {.position = position_of(world, player),
+                                                         .radius = def_.reach,
+                                                         .factions = sentry_factions_,
+                                                         .except = player});
     RETURN_IF_FAILED(sentry);
     if (*sentry) health_of(world, *sentry) -= world.minds().column<float>("damage")[player.index];
     return {};

@@ -98,8 +98,11 @@ struct DoorCase {
 };
 
 TEST(Bake, DoorsStayOpenAndTheMeshOnTheFloorAtAnyAngleAndPlace) {
-  for (const auto [width, radius, cell] :
-       {DoorCase{1.6F, 0.3F, 0.1F}, {1, 0.2F, 0.1F}, {1.1F, 0.3F, 0.1F}, {2, 0.3F, 0.2F}, {2, 0.25F, 0.25F}}) {
+  for (const auto [width, radius, cell] : {DoorCase{1.6F, 0.3F, 0.1F},
+                                           {1, 0.2F, 0.1F},
+                                           {1.1F, 0.3F, 0.1F},
+                                           {2, 0.3F, 0.2F},
+                                           {2, 0.25F, 0.25F}}) {
     const std::vector<Room> rooms = door_rooms(width);
     for (int degrees = 0; degrees <= 90; degrees += degrees < 3 ? 1 : 6) {
       SCOPED_TRACE(::testing::Message() << width << " m, radius " << radius << ", " << degrees << " degrees");

@@ -21,7 +21,8 @@ TEST(Areas, EachFilterTakesItsOwnDoor) {
   World world = world_on(two_doors());
   AreaFilter dear;
   dear.costs[kDoorArea] = 50;
-  const AgentId agent = must(world.add_agent({.position = kWest, .filter = must(navigation(world)->add_filter(dear))}));
+  const AgentId agent =
+      must(world.add_agent({.position = kWest, .filter = must(navigation(world)->add_filter(dear))}));
   ASSERT_OK(world.move_to(agent, kEast));
   EXPECT_GT(walk_out(world, agent, 60).metres, 35);
 
@@ -108,7 +109,8 @@ TEST(Obstacles, NoneIsLostHoweverManyOrLarge) {  // P7
   std::vector<ObstacleDef> defs = {{.position = {30, 0, 30}, .radius = 15}};
   for (const Vec3 point : random_points(plain(), 200, 9)) defs.push_back({.position = point, .radius = 0.4F});
   std::vector<ObstacleId> ids(defs.size());
-  for (std::size_t index = 0; index < defs.size(); ++index) ids[index] = must(ground.add_obstacle(defs[index]));
+  for (std::size_t index = 0; index < defs.size(); ++index)
+    ids[index] = must(ground.add_obstacle(defs[index]));
   EXPECT_GT(ground.pending_tiles(), 80U);
   ASSERT_OK(world.step(kTick));
   EXPECT_EQ(world.stats()[Counter::tiles_rebuilt], NavigationDef{}.tiles_per_step);
@@ -124,12 +126,15 @@ TEST(Obstacles, NoneIsLostHoweverManyOrLarge) {  // P7
   std::size_t arrived = 0;
   for (const AgentId agent : agents) {
     const AgentStatus status = status_of(world, agent);
-    EXPECT_TRUE(status == AgentStatus::arrived || status == AgentStatus::unreachable || status == AgentStatus::crowded_out) << name_of(status);
+    EXPECT_TRUE(status == AgentStatus::arrived || status == AgentStatus::unreachable ||
+                status == AgentStatus::crowded_out)
+        << name_of(status);
     arrived += status == AgentStatus::arrived ? 1 : 0;
   }
   EXPECT_GT(arrived, 60U);
 
-  for (int round = 0; round < 10000; ++round) ASSERT_OK(ground.remove_obstacle(must(ground.add_obstacle({.position = {500, 0, 500}}))));
+  for (int round = 0; round < 10000; ++round)
+    ASSERT_OK(ground.remove_obstacle(must(ground.add_obstacle({.position = {500, 0, 500}}))));
   ids.push_back(must(ground.add_obstacle({})));
   EXPECT_TRUE(fails(ground.add_obstacle({}), StatusCode::capacity, "max_obstacles"));
   for (const ObstacleId id : ids) ASSERT_OK(ground.remove_obstacle(id));
@@ -143,8 +148,13 @@ TEST(Obstacles, PathsStayShortAmongThem) {
   World world = world_on(plain(), 1, {.tiles_per_step = 1000});
   Geometry geometry{{{0, 0, 0}, {0, 0, 60}, {60, 0, 60}, {60, 0, 0}}, {0, 1, 2, 0, 2, 3}};
   for (const Vec3 at : random_points(plain(), 25, 4)) {
-    ASSERT_OK(navigation(world)->add_obstacle({.shape = ObstacleShape::box, .position = at, .width = 8, .depth = 1}));
-    geometry.volumes.push_back({{at + Vec3{-4, 0, -0.5F}, at + Vec3{4, 0, -0.5F}, at + Vec3{4, 0, 0.5F}, at + Vec3{-4, 0, 0.5F}}, -1, 1, kUnwalkable});
+    ASSERT_OK(navigation(world)->add_obstacle(
+        {.shape = ObstacleShape::box, .position = at, .width = 8, .depth = 1}));
+    geometry.volumes.push_back(
+        {{at + Vec3{-4, 0, -0.5F}, at + Vec3{4, 0, -0.5F}, at + Vec3{4, 0, 0.5F}, at + Vec3{-4, 0, 0.5F}},
+         -1,
+         1,
+         kUnwalkable});
   }
   rebuild_all_tiles(world);
   const NavMesh baked = must(NavMesh::bake(geometry, {.cell = 0.1F}));

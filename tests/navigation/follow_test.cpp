@@ -7,7 +7,9 @@ namespace {
 
 MeshNavigator& inside(World& world) { return static_cast<MeshNavigator&>(*navigation(world)); }
 
-float distance_to(Vec2 from, Vec2 to, Vec2 point) { return length(closest_on_segment(from, to, point) - point); }
+float distance_to(Vec2 from, Vec2 to, Vec2 point) {
+  return length(closest_on_segment(from, to, point) - point);
+}
 
 /// On its polygon at the right height, with an unbroken corridor and nothing between it and its corner.
 void check_guidance(MeshNavigator& navigator, Slot slot) {
@@ -54,7 +56,8 @@ TEST_P(Shoved, AgentsStayOnTheGroundAimClearAndArrive) {
       ASSERT_OK(world.write_position(agent, position_of(world, agent) + Vec3{shove.x, 0, shove.z}));
     }
     inside(world).follow(inside(world).core.agents.block(0), 0);
-    for (const AgentId agent : agents) ASSERT_NO_FATAL_FAILURE(check_guidance(inside(world), agent.index)) << tick;
+    for (const AgentId agent : agents)
+      ASSERT_NO_FATAL_FAILURE(check_guidance(inside(world), agent.index)) << tick;
   }
   run_for(world, 70);
   for (const AgentId agent : agents) {
@@ -79,14 +82,16 @@ TEST(Follow, TheNearestWallIsAlwaysKnownOnceItCouldBeTouched) {
       float nearest = 0.4F;
       ground.for_each_poly_near(at - Vec2{1, 1}, at + Vec2{1, 1}, [&](PolyId poly) {
         for (const Wall& wall : ground.mesh().walls(poly)) {
-          if (std::abs(wall.a.y - table.y[slot]) > 0.3F || std::abs(wall.b.y - table.y[slot]) > 0.3F) continue;
+          if (std::abs(wall.a.y - table.y[slot]) > 0.3F || std::abs(wall.b.y - table.y[slot]) > 0.3F)
+            continue;
           nearest = std::min(nearest, distance_to(flat(wall.a), flat(wall.b), at));
         }
       });
       if (nearest == 0.4F) continue;
       float known = 1e9F;
       for (const WallColumns& wall : table.walls) {
-        known = std::min(known, distance_to({wall.from_x[slot], wall.from_z[slot]}, {wall.to_x[slot], wall.to_z[slot]}, at));
+        known = std::min(known, distance_to({wall.from_x[slot], wall.from_z[slot]},
+                                            {wall.to_x[slot], wall.to_z[slot]}, at));
       }
       ++close;
       missed += known > nearest + 0.25F ? 1 : 0;
@@ -129,7 +134,8 @@ TEST(Follow, CornersArePassedWithVariedClearanceAndMoreOnTheLeft) {
     for (std::uint64_t seed = 1; seed <= 20; ++seed) {
       World world = world_on(bend, 1, {}, {.seed = seed});
       float least = 1e9F;
-      for (const Vec3 at : walk_out(world, add_walker(world, from, to), 40).track) least = std::min(least, flat_distance(at, corner));
+      for (const Vec3 at : walk_out(world, add_walker(world, from, to), 40).track)
+        least = std::min(least, flat_distance(at, corner));
       all.push_back(least);
     }
     std::sort(all.begin(), all.end());
@@ -144,7 +150,8 @@ TEST(Follow, CornersArePassedWithVariedClearanceAndMoreOnTheLeft) {
 
 TEST(Follow, AFastAgentNeverStepsBack) {  // M1
   std::vector<Slab> zigzag;
-  for (const float at : {0, 8, 16, 24, 32}) zigzag.insert(zigzag.end(), {{at, at, at + 11, at + 3}, {at + 8, at, at + 11, at + 11}});
+  for (const float at : {0, 8, 16, 24, 32})
+    zigzag.insert(zigzag.end(), {{at, at, at + 11, at + 3}, {at + 8, at, at + 11, at + 11}});
   const NavMesh mesh = bake_slabs(zigzag);
   const Vec3 goal{41.5F, 0, 41};
   NavQuery query = must(NavQuery::create(mesh));
@@ -166,7 +173,8 @@ TEST(Follow, SightStopsAtWallsAndFloors) {
   const Slot walker = must(world.add_agent({.position = {2, 0, 2}})).index;
   const Slot player = must(world.add_agent({.position = {2, 0.5F, 2}, .body = {.mover = Mover::host}})).index;
   for (const Slot slot : {walker, player}) {
-    const SightLine lines[] = {{slot, {18, 0, 2}}, {slot, {10, 0, 3.95F}}, {slot, {18, 0, 18}}, {slot, {10, 3, 2}}};
+    const SightLine lines[] = {
+        {slot, {18, 0, 2}}, {slot, {10, 0, 3.95F}}, {slot, {18, 0, 18}}, {slot, {10, 3, 2}}};
     std::uint8_t clear[4];
     inside(world).test_sight(lines, clear, 0);
     EXPECT_EQ(std::vector<int>(clear, clear + 4), (std::vector<int>{1, 1, 0, 0}));
@@ -176,7 +184,8 @@ TEST(Follow, SightStopsAtWallsAndFloors) {
 TEST(Follow, WandersInAStepSayWhenTheyWereCutShort) {
   World world = world_on(town(), 1, {.quick_search_nodes = 64});
   const Slot slot = must(world.add_agent({.position = {60, 0, 60}})).index;
-  PointRequest requests[] = {{slot, {WanderMethod::circle, 10}, Random(1)}, {slot, {WanderMethod::within_cost, 100}, Random(2)}};
+  PointRequest requests[] = {{slot, {WanderMethod::circle, 10}, Random(1)},
+                             {slot, {WanderMethod::within_cost, 100}, Random(2)}};
   inside(world).pick_points(requests, 0);
   EXPECT_TRUE(requests[0].found && requests[1].found);
   EXPECT_LE(flat_distance(requests[0].point, {60, 0, 60}), 10);

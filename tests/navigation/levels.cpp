@@ -6,7 +6,8 @@ namespace {
 void add_slab(Geometry& geometry, const Slab& slab, Vec3 shift) {
   const auto first = static_cast<std::uint32_t>(geometry.vertices.size());
   for (const Vec3 corner : {Vec3{slab.low_x, slab.y, slab.low_z}, Vec3{slab.low_x, slab.y, slab.high_z},
-                            Vec3{slab.high_x, slab.y + slab.rise, slab.high_z}, Vec3{slab.high_x, slab.y + slab.rise, slab.low_z}}) {
+                            Vec3{slab.high_x, slab.y + slab.rise, slab.high_z},
+                            Vec3{slab.high_x, slab.y + slab.rise, slab.low_z}}) {
     geometry.vertices.push_back(corner + shift);
   }
   for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) geometry.indices.push_back(first + corner);
@@ -24,7 +25,8 @@ NavMesh bake_slabs(const std::vector<Slab>& slabs, const BakeDef& def, Vec3 shif
 const NavMesh& town() {
   static const NavMesh mesh = [] {
     std::vector<Slab> streets;
-    for (const float at : {0, 28, 56, 84, 112}) streets.insert(streets.end(), {{at, 0, at + 8, 120}, {0, at, 120, at + 8}});
+    for (const float at : {0, 28, 56, 84, 112})
+      streets.insert(streets.end(), {{at, 0, at + 8, 120}, {0, at, 120, at + 8}});
     return bake_slabs(streets, {.cell = 0.25F, .tile_size = 10});
   }();
   return mesh;
@@ -51,13 +53,15 @@ const NavMesh& maze() {
 
 const NavMesh& two_doors() {
   static const NavMesh mesh =
-      bake_slabs({{-12, -6, -1, 22}, {1, -6, 12, 22}, {-1, -1, 1, 1, 0, kDoorArea}, {-1, 17, 1, 19}}, {.cell = 0.1F, .tile_size = 8});
+      bake_slabs({{-12, -6, -1, 22}, {1, -6, 12, 22}, {-1, -1, 1, 1, 0, kDoorArea}, {-1, 17, 1, 19}},
+                 {.cell = 0.1F, .tile_size = 8});
   return mesh;
 }
 
 NavMesh rough_level(Vec3 shift) {
   Geometry geometry;
-  for (const Slab& slab : {Slab{0, 0, 50, 40}, Slab{8, 2, 20, 7, 0, 0, 3}, Slab{20, 2, 34, 20, 3}, Slab{34, 14, 46, 19, 3, 0, -3}}) {
+  for (const Slab& slab : {Slab{0, 0, 50, 40}, Slab{8, 2, 20, 7, 0, 0, 3}, Slab{20, 2, 34, 20, 3},
+                           Slab{34, 14, 46, 19, 3, 0, -3}}) {
     add_slab(geometry, slab, shift);
   }
   Random random(3);
@@ -67,8 +71,11 @@ NavMesh rough_level(Vec3 shift) {
     const Vec2 turn = direction_of(random.uniform(0, kPi));
     const Vec3 along = Vec3{turn.x, 0, turn.z} * random.uniform(0.3F, 2.5F);
     const Vec3 across = Vec3{-turn.z, 0, turn.x} * 0.4F;
-    geometry.volumes.push_back({{middle + along + across, middle + along - across, middle - along - across, middle - along + across},
-                                -1, 1, kUnwalkable});
+    geometry.volumes.push_back(
+        {{middle + along + across, middle + along - across, middle - along - across, middle - along + across},
+         -1,
+         1,
+         kUnwalkable});
   }
   return must(NavMesh::bake(geometry, {.cell = 0.2F, .tile_size = 12}));
 }
@@ -88,9 +95,11 @@ std::vector<Vec3> random_points(const NavMesh& mesh, std::size_t count, std::uin
 }
 
 std::vector<AgentId> add_roamers(World& world, std::uint32_t count, std::uint64_t seed) {
-  const std::vector<Vec3> points = random_points(navigation(world)->meshes()[0], 2 * std::size_t{count}, seed);
+  const std::vector<Vec3> points =
+      random_points(navigation(world)->meshes()[0], 2 * std::size_t{count}, seed);
   std::vector<AgentId> agents(count);
-  for (std::size_t index = 0; index < count; ++index) agents[index] = add_walker(world, points[2 * index], points[2 * index + 1]);
+  for (std::size_t index = 0; index < count; ++index)
+    agents[index] = add_walker(world, points[2 * index], points[2 * index + 1]);
   return agents;
 }
 
@@ -102,14 +111,16 @@ Trip walk_out(World& world, AgentId agent, float most_seconds, float dt) {
     trip.metres += length(at - trip.track.back());
     trip.track.push_back(at);
     for (const Event& event : world.events()) {
-      ended |= event.agent == agent && (event.kind == EventKind::arrived || event.kind == EventKind::unreachable);
+      ended |=
+          event.agent == agent && (event.kind == EventKind::arrived || event.kind == EventKind::unreachable);
     }
   }
   return trip;
 }
 
 void rebuild_all_tiles(World& world) {
-  for (int left = 1000; left > 0 && navigation(world)->pending_tiles() > 0; --left) EXPECT_OK(world.step(kTick));
+  for (int left = 1000; left > 0 && navigation(world)->pending_tiles() > 0; --left)
+    EXPECT_OK(world.step(kTick));
   EXPECT_EQ(navigation(world)->pending_tiles(), 0U);
 }
 

@@ -31,7 +31,8 @@ inline constexpr std::uint8_t kDoorArea = 5;
 /// Ramps, a raised floor over another, and pillars at odd angles.
 NavMesh rough_level(Vec3 shift = {});
 
-World world_on(const NavMesh& mesh, std::uint32_t max_agents = 64, NavigationDef def = {}, WorldDef world = {});
+World world_on(const NavMesh& mesh, std::uint32_t max_agents = 64, NavigationDef def = {},
+               WorldDef world = {});
 std::vector<Vec3> random_points(const NavMesh& mesh, std::size_t count, std::uint64_t seed = 1);
 /// Each walks from one random point to another.
 std::vector<AgentId> add_roamers(World& world, std::uint32_t count, std::uint64_t seed = 1);

@@ -18,12 +18,14 @@ std::vector<Vec3> draw(NavQuery& query, Vec3 from, const WanderDef& def, std::si
 
 template <typename Test>
 double share_of(const std::vector<Vec3>& points, const Test& test) {
-  return static_cast<double>(std::count_if(points.begin(), points.end(), test)) / static_cast<double>(points.size());
+  return static_cast<double>(std::count_if(points.begin(), points.end(), test)) /
+         static_cast<double>(points.size());
 }
 
 /// With no radius to keep from walls, the areas are as drawn: 90 and 10 square metres, and an island.
 NavMesh uneven_parts() {
-  return bake_slabs({{0, 0, 9, 10}, {9, 0, 19, 1}, {30, 0, 40, 10}}, {.radius = 0, .cell = 0.05F, .tile_size = 2});
+  return bake_slabs({{0, 0, 9, 10}, {9, 0, 19, 1}, {30, 0, 40, 10}},
+                    {.radius = 0, .cell = 0.05F, .tile_size = 2});
 }
 
 TEST(Query, PathsAreStraightAcrossSeamsAndTautRoundCorners) {
@@ -45,7 +47,8 @@ TEST(Query, PathsAreStraightAcrossSeamsAndTautRoundCorners) {
       if (corner < 2) continue;
       const Vec3 before = path.corners[corner - 2];
       const Vec3 after = path.corners[corner];
-      if (std::abs(cross(normalized(flat(after - before)), flat(path.corners[corner - 1] - before))) < 0.01F) continue;
+      if (std::abs(cross(normalized(flat(after - before)), flat(path.corners[corner - 1] - before))) < 0.01F)
+        continue;
       EXPECT_TRUE(must(query.ray(before, after)).blocked);
     }
   }
@@ -102,9 +105,11 @@ TEST(Query, BadInputIsRefusedByName) {
   EXPECT_TRUE(fails(must(NavQuery::create(plain(), filter)).random_point(), StatusCode::off_ground));
   EXPECT_TRUE(fails(NavQuery::create(open_world()), StatusCode::unsupported));
   EXPECT_TRUE(fails(create_world({}, {}), StatusCode::invalid_argument, "meshes"));
-  EXPECT_TRUE(fails(create_world({}, {.meshes = {plain()}, .search_slots = 0}), StatusCode::invalid_argument, "search_slots"));
+  EXPECT_TRUE(fails(create_world({}, {.meshes = {plain()}, .search_slots = 0}), StatusCode::invalid_argument,
+                    "search_slots"));
   EXPECT_TRUE(fails(world_on(plain()).add_agent({.position = {-9, 0, 0}}), StatusCode::off_ground));
-  EXPECT_TRUE(fails(world_on(plain()).add_agent({.filter = AreaFilterId{3}}), StatusCode::invalid_argument, "filter"));
+  EXPECT_TRUE(fails(world_on(plain()).add_agent({.filter = AreaFilterId{3}}), StatusCode::invalid_argument,
+                    "filter"));
 }
 
 TEST(Query, ManyThreadsAskOneWorld) {
@@ -132,9 +137,11 @@ TEST(Wander, CircleIsEvenWithinItsRange) {  // P9
 }
 
 TEST(Wander, CircleDoesNotPileUpAlongWallsOrFailAmongThem) {
-  NavQuery query = must(NavQuery::create(bake_slabs({{0, 0, 400, 2}, {0, 5, 400, 30}}, {.radius = 0, .cell = 0.25F})));
+  NavQuery query =
+      must(NavQuery::create(bake_slabs({{0, 0, 400, 2}, {0, 5, 400, 30}}, {.radius = 0, .cell = 0.25F})));
   const std::vector<Vec3> points = draw(query, {200, 0, 1}, {WanderMethod::circle, 50}, 6000);
-  const auto [low, high] = std::minmax_element(points.begin(), points.end(), [](Vec3 a, Vec3 b) { return a.z < b.z; });
+  const auto [low, high] =
+      std::minmax_element(points.begin(), points.end(), [](Vec3 a, Vec3 b) { return a.z < b.z; });
   EXPECT_LE(high->z, 2);
   const float edge = low->z + (high->z - low->z) / 10;
   EXPECT_NEAR(share_of(points, [&](Vec3 point) { return point.z < edge; }), 0.1, 0.015);
@@ -148,9 +155,12 @@ TEST(Wander, AnywhereIsEvenByAreaAndKeepsOffIslands) {  // P9
   EXPECT_EQ(share_of(points, [](Vec3 point) { return point.x > 20; }), 0);
 
   const auto in_strip = [](Vec3 point) { return point.x > 18; };
-  ASSERT_EQ(must(query.wander({1, 0, 1}, {WanderMethod::anywhere}, std::span(points).first(100), in_strip)), 100U);
+  ASSERT_EQ(must(query.wander({1, 0, 1}, {WanderMethod::anywhere}, std::span(points).first(100), in_strip)),
+            100U);
   EXPECT_TRUE(std::all_of(points.begin(), points.begin() + 100, in_strip));
-  EXPECT_EQ(must(query.wander({1, 0, 1}, {WanderMethod::anywhere}, points, [](Vec3 point) { return point.x > 25; })), 0U);
+  EXPECT_EQ(must(query.wander({1, 0, 1}, {WanderMethod::anywhere}, points,
+                              [](Vec3 point) { return point.x > 25; })),
+            0U);
 
   for (Vec3& point : points) point = must(query.random_point());
   EXPECT_NEAR(share_of(points, [](Vec3 point) { return point.x > 20; }), 0.5, 0.02);
@@ -207,7 +217,9 @@ TEST(Wander, BreadthFirstIsEvenOverSoManyPolygons) {
     if (flat_distance(middle, {30, 0, 30}) < flat_distance(from, {30, 0, 30})) from = middle;
   }
   const std::vector<Vec3> points = draw(query, from, {WanderMethod::breadth_first, 2}, 10000);
-  const auto steps = [&](Vec3 point) { return std::round(std::abs(point.x - from.x) / 6) + std::round(std::abs(point.z - from.z) / 6); };
+  const auto steps = [&](Vec3 point) {
+    return std::round(std::abs(point.x - from.x) / 6) + std::round(std::abs(point.z - from.z) / 6);
+  };
   EXPECT_EQ(share_of(points, [&](Vec3 point) { return steps(point) <= 2; }), 1);
   EXPECT_NEAR(share_of(points, [&](Vec3 point) { return steps(point) == 0; }), 1.0 / 13, 0.01);
   EXPECT_NEAR(share_of(points, [&](Vec3 point) { return steps(point) == 2; }), 8.0 / 13, 0.02);
@@ -216,7 +228,8 @@ TEST(Wander, BreadthFirstIsEvenOverSoManyPolygons) {
 TEST(Wander, NoMethodPicksWhatCannotBeReached) {
   AreaFilter filter;
   filter.allowed &= ~(1U << kDoorArea);
-  NavQuery query = must(NavQuery::create(bake_slabs({{-12, -6, -1, 6}, {1, -6, 12, 6}, {-1, -1, 1, 1, 0, kDoorArea}}), filter));
+  NavQuery query = must(
+      NavQuery::create(bake_slabs({{-12, -6, -1, 6}, {1, -6, 12, 6}, {-1, -1, 1, 1, 0, kDoorArea}}), filter));
   for (const WanderMethod method : {WanderMethod::circle, WanderMethod::anywhere, WanderMethod::random_path,
                                     WanderMethod::within_cost, WanderMethod::breadth_first}) {
     const std::vector<Vec3> points = draw(query, {-2, 0, 0}, {method, 8}, 500);

@@ -30,7 +30,8 @@ class AgainstDetour : public ::testing::TestWithParam<const char*> {
     detour_ = must(to_detour(*mesh_));
     ASSERT_TRUE(dtStatusSucceed(query.init(detour_.get(), 8192)));
     chart.emplace(ground(), mesh_->data().routes->regions, AreaFilter{}, std::span<const PlacedLink>());
-    for (const Vec3 point : random_points(*mesh_, 1000)) places.push_back(nearest_place(ground(), point, {1, 1}));
+    for (const Vec3 point : random_points(*mesh_, 1000))
+      places.push_back(nearest_place(ground(), point, {1, 1}));
   }
 
   const GroundMap& ground() const { return mesh_->data().routes->ground; }
@@ -52,7 +53,8 @@ class AgainstDetour : public ::testing::TestWithParam<const char*> {
   std::optional<NavMesh> mesh_;
   DetourMesh detour_;
 };
-INSTANTIATE_TEST_SUITE_P(Levels, AgainstDetour, ::testing::Values("rough", "dungeon", "nav_test", "undulating"),
+INSTANTIATE_TEST_SUITE_P(Levels, AgainstDetour,
+                         ::testing::Values("rough", "dungeon", "nav_test", "undulating"),
                          [](const auto& level) { return level.param; });
 
 TEST_P(AgainstDetour, Heights) {
@@ -140,9 +142,11 @@ TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
     ASSERT_EQ(refs[count - 1], ref(to.poly));
     Vec3 corners[512];
     int corner_count = 0;
-    query.findStraightPath(&from.at.x, &to.at.x, refs, count, &corners[0].x, nullptr, nullptr, &corner_count, 512);
+    query.findStraightPath(&from.at.x, &to.at.x, refs, count, &corners[0].x, nullptr, nullptr, &corner_count,
+                           512);
     float theirs = 0;
-    for (int corner = 1; corner < corner_count; ++corner) theirs += flat_distance(corners[corner], corners[corner - 1]);
+    for (int corner = 1; corner < corner_count; ++corner)
+      theirs += flat_distance(corners[corner], corners[corner - 1]);
 
     PolyId room[1024];
     PolyList chain(room);
@@ -152,17 +156,19 @@ TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
     const auto taut_length = [&] {
       float total = 0;
       Vec2 at = flat(from.at);
-      for_each_corner(ground(), chain.all(), at, flat(to.at), [&](const Corner& corner, std::uint32_t /*first*/) {
-        total += length(corner.at - std::exchange(at, corner.at));
-        return true;
-      });
+      for_each_corner(ground(), chain.all(), at, flat(to.at),
+                      [&](const Corner& corner, std::uint32_t /*first*/) {
+                        total += length(corner.at - std::exchange(at, corner.at));
+                        return true;
+                      });
       return total;
     };
     const float ours = taut_length();
     EXPECT_NEAR(ours, theirs, 0.001F * theirs + slack());
     tighten(*chart, chain, flat(from.at), flat(to.at));
     EXPECT_LE(taut_length(), ours + slack());
-    for (std::uint32_t step = 1; step < chain.size(); ++step) ASSERT_NE(ground().gate(chain[step - 1], chain[step]), nullptr);
+    for (std::uint32_t step = 1; step < chain.size(); ++step)
+      ASSERT_NE(ground().gate(chain[step - 1], chain[step]), nullptr);
   }
 }
 
@@ -177,7 +183,8 @@ float dijkstra(const GroundMap& ground, const Place& from, const Place& to) {
     open.pop();
     if (!known.emplace(spot, -negated).second) continue;
     if (spot->to == to.poly) best = std::min(best, length(to.at - spot->at) - negated);
-    for (const GateSpot& next : ground.spots(spot->to)) open.emplace(negated - length(next.at - spot->at), &next);
+    for (const GateSpot& next : ground.spots(spot->to))
+      open.emplace(negated - length(next.at - spot->at), &next);
   }
   return best;
 }

@@ -102,7 +102,8 @@ ThrongStatus throng_agent_set_body(ThrongWorld* world, ThrongAgent agent, const 
 
 ThrongStatus throng_agent_set_faction(ThrongWorld* world, ThrongAgent agent, uint8_t faction,
                                       ThrongError* error) {
-  return guarded(error, THRONG_NEEDS(world), [&] { return native(world).set_faction(from_c(agent), faction); });
+  return guarded(error, THRONG_NEEDS(world),
+                 [&] { return native(world).set_faction(from_c(agent), faction); });
 }
 
 ThrongStatus throng_agent_state(const ThrongWorld* world, ThrongAgent agent, ThrongAgentState* state,

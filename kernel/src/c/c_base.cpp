@@ -21,7 +21,8 @@ Status check_pointers(const char* function, const char* names, std::initializer_
   const auto* null = std::find(pointers.begin(), pointers.end(), nullptr);
   if (null == pointers.end()) return {};
   std::string_view name = names;
-  for (const auto* before = pointers.begin(); before != null; ++before) name.remove_prefix(name.find(' ') + 1);
+  for (const auto* before = pointers.begin(); before != null; ++before)
+    name.remove_prefix(name.find(' ') + 1);
   name = name.substr(0, name.find(','));
   return Status::error(kInvalid, "%s: %.*s is null", function, static_cast<int>(name.size()), name.data());
 }
@@ -31,7 +32,8 @@ Status check_array(const char* name, const void* data, std::size_t count) {
 }
 
 Status check_choice(const char* name, unsigned value, unsigned last) {
-  return value <= last ? Status() : Status::error(kInvalid, "%s is %u; it must be 0 to %u", name, value, last);
+  return value <= last ? Status()
+                       : Status::error(kInvalid, "%s is %u; it must be 0 to %u", name, value, last);
 }
 
 Status check_size(const char* name, std::uint32_t size, std::size_t known_size) {
@@ -39,9 +41,10 @@ Status check_size(const char* name, std::uint32_t size, std::size_t known_size) 
     return Status::error(kInvalid, "%s.size is %u; it must be the struct's sizeof", name, size);
   }
   if (size > known_size) {
-    return Status::error(StatusCode::unsupported,
-                         "%s.size is %u, and this library knows %u bytes: it is unset, or the header is newer",
-                         name, size, static_cast<unsigned>(known_size));
+    return Status::error(
+        StatusCode::unsupported,
+        "%s.size is %u, and this library knows %u bytes: it is unset, or the header is newer", name, size,
+        static_cast<unsigned>(known_size));
   }
   return {};
 }
@@ -61,7 +64,8 @@ ThrongStatus report_exception(ThrongError* error) {
   } catch (const std::bad_alloc&) {
     return report(Status::error(StatusCode::out_of_memory, "the heap has no memory left"), error);
   } catch (const std::exception& thrown) {
-    return report(Status::error(StatusCode::unsupported, "an exception was thrown: %s", thrown.what()), error);
+    return report(Status::error(StatusCode::unsupported, "an exception was thrown: %s", thrown.what()),
+                  error);
   } catch (...) {
     return report(Status::error(StatusCode::unsupported, "an exception was thrown"), error);
   }

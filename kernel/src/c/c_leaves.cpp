@@ -9,7 +9,8 @@ struct ThrongCall {
 
 namespace throng::c {
 
-static_assert(same_values({PortDirection::in, PortDirection::out, PortDirection::in_out}, THRONG_PORT_IN_OUT));
+static_assert(same_values({PortDirection::in, PortDirection::out, PortDirection::in_out},
+                          THRONG_PORT_IN_OUT));
 static_assert(same_values({LeafKind::condition, LeafKind::instant_action, LeafKind::action,
                            LeafKind::host_action},
                           THRONG_LEAF_HOST_ACTION));
@@ -36,9 +37,10 @@ Status add_leaf(ThrongWorld* world, LeafDraft& draft) {
     return Status::error(StatusCode::out_of_memory, "the allocator returned no memory for a leaf");
   }
   const ThrongLeafDef& fields = draft.fields;
-  auto* leaf = new (memory)
-      HostLeaf{fields.tick, fields.halt, fields.user, fields.state_size, fields.port_count, {}, world->leaves};
-  for (std::size_t port = 0; port < fields.port_count; ++port) leaf->port_types[port] = draft.ports[port].type;
+  auto* leaf = new (memory) HostLeaf{fields.tick,       fields.halt, fields.user,  fields.state_size,
+                                     fields.port_count, {},          world->leaves};
+  for (std::size_t port = 0; port < fields.port_count; ++port)
+    leaf->port_types[port] = draft.ports[port].type;
   draft.def.context = leaf;
   if (fields.tick != nullptr) draft.def.tick = call_host<&HostLeaf::tick>;
   if (fields.halt != nullptr) draft.def.halt = call_host<&HostLeaf::halt>;
@@ -127,7 +129,9 @@ void throng_call_finish(ThrongCall* call, size_t i, bool success) {
   if (has_agent(call, i)) call->call.finish(i, success);
 }
 
-bool throng_call_has(const ThrongCall* call, size_t port) { return has_port(call, port) && call->call.has(port); }
+bool throng_call_has(const ThrongCall* call, size_t port) {
+  return has_port(call, port) && call->call.has(port);
+}
 
 ThrongValue throng_call_get(const ThrongCall* call, size_t port, size_t i) {
   if (!has_port(call, port) || !has_agent(call, i)) return to_c(Value());

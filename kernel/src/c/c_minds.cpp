@@ -157,7 +157,8 @@ ThrongStatus throng_blackboard_set_points(ThrongWorld* world, ThrongName name, c
 ThrongStatus throng_action_input(const ThrongWorld* world, ThrongAgent agent, uint32_t ticket,
                                  ThrongName port, ThrongValue* value, ThrongError* error) {
   return guarded(error, THRONG_NEEDS(world, value), [&] {
-    return give_value(native(world).minds().action_input(from_c(agent), ticket, Name::from_hash(port)), value);
+    return give_value(native(world).minds().action_input(from_c(agent), ticket, Name::from_hash(port)),
+                      value);
   });
 }
 

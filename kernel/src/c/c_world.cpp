@@ -9,11 +9,12 @@ namespace throng::c {
 static_assert(same_values({Isa::best, Isa::scalar, Isa::sse2, Isa::avx2, Isa::neon}, THRONG_ISA_NEON));
 static_assert(same_values({EventKind::arrived, EventKind::unreachable, EventKind::blocked,
                            EventKind::link_entered, EventKind::link_exited, EventKind::link_aborted,
-                           EventKind::noticed, EventKind::lost, EventKind::forgotten, EventKind::state_entered,
-                           EventKind::state_exited, EventKind::action_started, EventKind::action_halted,
-                           EventKind::emitted},
+                           EventKind::noticed, EventKind::lost, EventKind::forgotten,
+                           EventKind::state_entered, EventKind::state_exited, EventKind::action_started,
+                           EventKind::action_halted, EventKind::emitted},
                           THRONG_EVENT_EMITTED));
-static_assert(sizeof(Event) == sizeof(ThrongEvent) && offsetof(Event, agent) == offsetof(ThrongEvent, agent) &&
+static_assert(sizeof(Event) == sizeof(ThrongEvent) &&
+              offsetof(Event, agent) == offsetof(ThrongEvent, agent) &&
               offsetof(Event, other) == offsetof(ThrongEvent, other) &&
               offsetof(Event, name) == offsetof(ThrongEvent, name) &&
               offsetof(Event, detail) == offsetof(ThrongEvent, detail) &&

@@ -56,7 +56,8 @@ template <typename Host, typename Body>
 ThrongStatus on_mesh(Host* world, ThrongError* error, const Status& arguments, Body body) {
   return guarded(error, arguments, [&] {
     auto* found = navigation_of(world);
-    return found != nullptr ? body(*found) : Status::error(StatusCode::unsupported, "the world has no navmesh");
+    return found != nullptr ? body(*found)
+                            : Status::error(StatusCode::unsupported, "the world has no navmesh");
   });
 }
 
@@ -66,7 +67,9 @@ ThrongStatus on_mesh(Host* world, ThrongError* error, const Status& arguments, B
 using namespace throng;
 using namespace throng::c;
 
-void throng_navigation_def_init(ThrongNavigationDef* def, size_t size) { init_sized<NavigationDef>(def, size); }
+void throng_navigation_def_init(ThrongNavigationDef* def, size_t size) {
+  init_sized<NavigationDef>(def, size);
+}
 void throng_filter_init(ThrongFilter* filter, size_t size) { init_sized<AreaFilter>(filter, size); }
 void throng_obstacle_def_init(ThrongObstacleDef* def, size_t size) { init_sized<ObstacleDef>(def, size); }
 void throng_link_def_init(ThrongLinkDef* def, size_t size) { init_sized<LinkDef>(def, size); }
@@ -118,8 +121,9 @@ ThrongStatus throng_filter_set(ThrongWorld* world, uint8_t id, const ThrongFilte
 }
 
 ThrongStatus throng_agent_set_filter(ThrongWorld* world, ThrongAgent agent, uint8_t id, ThrongError* error) {
-  return on_mesh(world, error, THRONG_NEEDS(world),
-                 [&](Navigation& ground) { return ground.set_agent_filter(from_c(agent), AreaFilterId{id}); });
+  return on_mesh(world, error, THRONG_NEEDS(world), [&](Navigation& ground) {
+    return ground.set_agent_filter(from_c(agent), AreaFilterId{id});
+  });
 }
 
 ThrongStatus throng_area_set_open(ThrongWorld* world, uint8_t area, bool open, ThrongError* error) {
@@ -147,8 +151,9 @@ ThrongStatus throng_obstacle_move(ThrongWorld* world, ThrongObstacle obstacle, T
 }
 
 ThrongStatus throng_obstacle_remove(ThrongWorld* world, ThrongObstacle obstacle, ThrongError* error) {
-  return on_mesh(world, error, THRONG_NEEDS(world),
-                 [&](Navigation& ground) { return ground.remove_obstacle(std::bit_cast<ObstacleId>(obstacle)); });
+  return on_mesh(world, error, THRONG_NEEDS(world), [&](Navigation& ground) {
+    return ground.remove_obstacle(std::bit_cast<ObstacleId>(obstacle));
+  });
 }
 
 uint32_t throng_world_pending_tiles(const ThrongWorld* world) {

@@ -42,12 +42,13 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   THRONG_TRY(check_array("ThrongGeometry.indices", fields.indices, fields.triangle_count));
   const std::size_t stride = fields.vertex_stride != 0 ? fields.vertex_stride : sizeof(Vec3);
   if (stride < sizeof(Vec3)) {
-    return Status::error(StatusCode::invalid_argument, "vertex_stride is %u; a vertex takes at least 12 bytes",
-                         fields.vertex_stride);
+    return Status::error(StatusCode::invalid_argument,
+                         "vertex_stride is %u; a vertex takes at least 12 bytes", fields.vertex_stride);
   }
   const std::size_t triangles = fields.triangle_count;
   if (triangles > kMaxTriangles || fields.vertex_count > 3 * kMaxTriangles) {
-    return Status::error(StatusCode::capacity, "a level has at most %u triangles, and three vertices for each",
+    return Status::error(StatusCode::capacity,
+                         "a level has at most %u triangles, and three vertices for each",
                          static_cast<unsigned>(kMaxTriangles));
   }
 

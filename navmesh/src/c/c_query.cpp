@@ -35,8 +35,9 @@ ThrongStatus throng_query_create(const ThrongNavMesh* mesh, const ThrongFilter* 
 
 ThrongStatus throng_query_create_in_world(const ThrongWorld* world, float radius, uint8_t filter,
                                           ThrongQuery** query, ThrongError* error) {
-  return guarded(error, THRONG_NEEDS(world, query),
-                 [&] { return give_boxed(NavQuery::create(native(world), radius, AreaFilterId{filter}), query); });
+  return guarded(error, THRONG_NEEDS(world, query), [&] {
+    return give_boxed(NavQuery::create(native(world), radius, AreaFilterId{filter}), query);
+  });
 }
 
 void throng_query_destroy(ThrongQuery* query) { delete query; }

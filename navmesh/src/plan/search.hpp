@@ -77,7 +77,7 @@ class Search {
   static constexpr std::uint32_t kSparePolys = 128;
 
   struct Node {
-    float cost;  ///< From the root. The sign is set once the node is expanded.
+    float cost;      ///< From the root. The sign is set once the node is expanded.
     float estimate;  ///< Of the cost on to the target.
     NodeId parent;
     std::uint32_t visit;  ///< Of the polygon that it leads out of.

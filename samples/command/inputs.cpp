@@ -67,7 +67,12 @@ Result<NavMesh> LevelInput::load() {
   apply(scene);
   const auto level = load_level(scene);
   RETURN_IF_FAILED(level);
-  return level->meshes.front();
+  const NavMesh& mesh = level->meshes.front();
+  if (radius_ && *radius_ > mesh.agent_radius() * 1.001F) {
+    std::fprintf(stderr, "%s: --radius does not apply: the mesh was baked for a radius of %g\n",
+                 path_.c_str(), mesh.agent_radius());
+  }
+  return mesh;
 }
 
 void SceneInput::add_options(std::vector<Option>& options) {

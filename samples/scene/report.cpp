@@ -79,6 +79,8 @@ std::string Report::summary() const {
   }
   text += formatted("\nmean speed %.2f m/s, %.0f bytes an agent, state hash %016" PRIx64 "\n", mean_speed,
                     bytes_per_agent, state_hash);
+  if (unreachable_orders > 0)
+    text += formatted("orders to an unreachable goal: %" PRIu64 "\n", unreachable_orders);
   return text + capacity_warnings(*this);
 }
 
@@ -93,6 +95,7 @@ void Reporter::record() {
   steps_.push_back({world.stats(), speeds / std::max(1U, world.agent_count())});
   warm_up_steps_ += static_cast<double>(simulation_.tick()) <= kWarmUpSeconds * simulation_.scene().rate;
   if (!all_routed_tick_) watch_routes(agents);
+  for (const Event& event : world.events()) unreachable_orders_ += event.kind == EventKind::unreachable;
 }
 
 void Reporter::watch_routes(const AgentColumns& agents) {
@@ -114,7 +117,8 @@ Report Reporter::report() const {
                 .threads = scheduler != nullptr ? scheduler->worker_count() : 1,
                 .isa = world.isa(),
                 .state_hash = world.state_hash(),
-                .all_routed_tick = all_routed_tick_};
+                .all_routed_tick = all_routed_tick_,
+                .unreachable_orders = unreachable_orders_};
   report.bytes_per_agent = static_cast<double>(world.stats().bytes) / std::max(1U, report.agents);
   for (const Step& step : steps_) {
     report.max_ms = std::max<double>(report.max_ms, step.stats.step_ms);

@@ -22,6 +22,7 @@ struct Report {
   std::uint64_t state_hash = 0;
   double mean_speed = 0;                         ///< Metres a second, over agents and ticks.
   std::optional<std::uint64_t> all_routed_tick;  ///< When no agent still waited for its first path.
+  std::uint64_t unreachable_orders = 0;
   double bytes_per_agent = 0;
   double p50_ms = 0, p99_ms = 0, max_ms = 0;
   std::array<double, kPhaseCount> phase_ms{};         ///< Medians.
@@ -52,6 +53,7 @@ class Reporter {
   const Simulation& simulation_;
   std::vector<Step> steps_;
   std::size_t warm_up_steps_ = 0;
+  std::uint64_t unreachable_orders_ = 0;
   std::vector<bool> routed_;
   std::optional<std::uint64_t> all_routed_tick_;
 };

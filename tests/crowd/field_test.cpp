@@ -122,6 +122,13 @@ TEST(Crowd, TakesTurnsAtADoorThatFitsOne) {
       floors({{-21, -10, -0.5F, 10}, {0.5F, -10, 21, 10}, {-0.5F, -0.55F, 0.5F, 0.55F}}), 3, 4, 4, 20, 90));
 }
 
+TEST(Crowd, OneSideBacksOutOfALongPassageThatFitsOne) {
+  for (const int across : {1, 5}) {
+    expect_limits_held(both_ways(floors({{-30, -6, -12, 6}, {12, -6, 30, 6}, {-12, -0.5F, 12, 0.5F}}), 2,
+                                 across, 15, 28, 200));
+  }
+}
+
 TEST(Crowd, APileInTheCornerOfACorridorSpreadsAlongIt) {
   Scene scene = both_ways(floors({{0, 0, 120, 4}}), 0, 0, 0, 0, 70);
   scene.groups.resize(1);

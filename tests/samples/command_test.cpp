@@ -152,6 +152,16 @@ TEST_F(Command, OpensASaveFileOfVersion1) {
   EXPECT_TRUE(has(read("events.csv"), ",0,arrived,"));
 }
 
+TEST_F(Command, SaysWhenARadiusOrAGoalCannotApply) {
+  const std::string mesh = test::source_path("tests/samples/data/stored.navmesh");
+  EXPECT_TRUE(
+      has(throng({"path --radius 1.5 --from 3,0,19 --to 19,0,3", mesh}).error, "baked for a radius of 0.3"));
+  write("square.obj", kSquare);
+  write("far.json", R"({"level": "square.obj", "seconds": 1, "profiles": {"w": {}},
+                        "groups": [{"profile": "w", "at": [[5, 0, 5]], "goal": [500, 0, 5]}]})");
+  EXPECT_TRUE(has(throng({"run far.json"}).out, "unreachable goal: 1"));
+}
+
 TEST(Readme, ShowsHelloAsItIs) {
   const auto text_of = [](const char* relative) {
     const auto bytes = must(read_file(test::source_path(relative).c_str()));

@@ -137,8 +137,8 @@ TEST(Wander, ACrowdSetsOffOverSeveralTicks) {
   Playground ground({}, {.max_agents = 1280});
   const BehaviorId tree =
       ground.looping(R"(<Wander method="random-path" range="20" away="1;0;0" goal="{goal}"/>)");
-  for (int i = 0; i < 1280; ++i) {
-    ASSERT_OK(ground.world.add_agent({.position = {0, 0, static_cast<float>(i)}, .behavior = tree}));
+  for (int i = 0; i < 1280; ++i) {  // Far enough apart that none nudges another off the line.
+    ASSERT_OK(ground.world.add_agent({.position = {0, 0, static_cast<float>(i * 5)}, .behavior = tree}));
   }
   for (int tick = 1; tick <= 16; ++tick) {
     ground.step();

@@ -12,6 +12,11 @@ namespace {
 constexpr std::uint32_t kGroupsPerChunk = 32;
 constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kGroupSize;
 
+Vec2 turning_direction(double time, float period) {
+  const double turns = time / period + 0.125;  // Not along an axis at first.
+  return direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
+}
+
 }  // namespace
 
 Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
@@ -78,8 +83,8 @@ void Crowd::index() {
   grid_.rebuild();
   frame_.count = grid_.count();
   frame_.dt = core_.clock().dt;
-  const double turns = core_.clock().time / kRightOfWayPeriod + 0.125;  // Not along an axis at first.
-  frame_.right_of_way = direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
+  frame_.queue_way = turning_direction(core_.clock().time, kQueueWayPeriod);
+  frame_.traffic_way = turning_direction(core_.clock().time, kTrafficWayPeriod);
   indexed_slots_ = core_.agents.slot_count();
 }
 

@@ -12,9 +12,6 @@ namespace {
 constexpr float kSitesPerMetre = 2;
 /// Seconds of stall after which it gives up a goal that a stranger stands on.
 constexpr float kPatience = 1.5F;
-/// Walls may keep a crowd from being round. So the longer an agent stalls, the further out it will stop,
-/// and after this many seconds it stops anywhere.
-constexpr float kLongestPatience = 10;
 
 bool has_settled(AgentStatus status) {
   return status == AgentStatus::arrived || status == AgentStatus::crowded_out ||
@@ -32,7 +29,7 @@ Gathering::Gathering(Core& core)
 Gathering::Site& Gathering::site_of(Vec3 goal) {
   std::uint64_t hash = 0;
   for (const float coordinate : {goal.x, goal.y, goal.z}) {
-    hash = mix(hash + static_cast<std::uint64_t>((coordinate + kMaxCoordinate) * kSitesPerMetre + 0.5F));
+    hash = mix(hash + static_cast<std::uint64_t>(std::lround(coordinate * kSitesPerMetre)));
   }
   const auto key = static_cast<std::uint32_t>(hash) | 1;
   std::uint32_t index = static_cast<std::uint32_t>(hash >> 32) % site_count_;

@@ -101,7 +101,7 @@ struct CrowdFrame {
   const std::uint32_t* ranks;
   std::uint32_t count;  ///< Of agents in the grid.
   float dt;
-  Vec2 right_of_way;  ///< In a stand-off, those who head this way go first.
+  Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
 
   // By rank.
   Walker* walkers;

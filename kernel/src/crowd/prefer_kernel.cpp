@@ -62,9 +62,12 @@ Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors headi
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.
-Floats claim_of(const Mood& mood, Vectors heading, Vec2 right_of_way) {
-  const Floats side = clamp(dot(heading, {right_of_way.x, right_of_way.z}) * kClaimGain, -1.0F, 1.0F);
-  return side * mood.held_up * min(mood.opposition * 2.0F + kUnopposedClaim, 1.0F) * kMostClaim;
+Floats claim_of(const CrowdFrame& frame, const Mood& mood, Vectors heading) {
+  const Mask opposed = mood.opposition > kLeastOpposition;
+  const Vectors way = select(opposed, Vectors{frame.traffic_way.x, frame.traffic_way.z},
+                             Vectors{frame.queue_way.x, frame.queue_way.z});
+  const Floats side = clamp(dot(heading, way) * kClaimGain, -1.0F, 1.0F);
+  return side * mood.held_up * select(opposed, kTrafficClaim, Floats(kQueueClaim));
 }
 
 /// The part of its chosen velocity that came about. A push is not its own doing and gives no momentum.
@@ -107,7 +110,11 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     // The large, the important and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
     const Mood mood = mood_of(frame, slot, position, heading, moving);
-    const Floats claim = claim_of(mood, heading, frame.right_of_way);
+    const Floats claim = claim_of(frame, mood, heading);
+    // One that has long been losing to oncoming traffic stops pressing, and so backs out of a passage sooner.
+    const Floats resigned =
+        min(load(&frame.columns.stall[slot]) * (1 / kLongestStall), mood.opposition * 2.0F);
+    const Floats slowing = resigned * resigned * kResignedSlowing + kLoserSlowing;
     const Floats weight =
         load(&agents.priority[slot]) * radius * select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats give = keep(free, (1.0F - claim) / (weight * (1.0F + claim) + kTiny));
@@ -129,7 +136,7 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
                   {radius, give, pack_unit(heading), pack_mood(mood)});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
                   {keep(free, speed), load(&agents.acceleration[slot]) * frame.dt, lookahead(radius, speed),
-                   select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * kLoserSlowing))});
+                   select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, walls);
     if (frame.grid->layered) pack_layering(frame, slot);
   }

@@ -80,7 +80,8 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
     // Walking freely clears even a long stall within a second or two.
     const Floats owed = load(&frame.columns.stall[slot]);
-    const Floats paid = headway + keep(headway > 0.6F / kHeadwayShare, owed * kStallRelief);
+    const Floats paid =
+        headway + keep(headway > 0.6F / kHeadwayShare, headway * owed * (kStallRelief * kHeadwayShare));
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 

@@ -10,24 +10,28 @@ inline constexpr float kPerHorizon = 1.2F;  // One over the seconds for which a 
 inline constexpr float kPerWallHorizon = 10.0F;
 inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
 /// The share of its wish that an agent keeps whatever others need. Perfect courtesy jams a dense crowd.
-inline constexpr float kPressing = 0.45F;
+inline constexpr float kPressing = 0.48F;
 /// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
 inline constexpr float kLeastMomentum = 0.2F;
 inline constexpr float kIdleDamping = 0.8F;
 
 // Who yields.
-inline constexpr float kIdleWeight = 0.16F;     // Against 1 for an agent with somewhere to go.
+inline constexpr float kIdleWeight = 0.1F;      // Against 1 for an agent with somewhere to go.
 inline constexpr float kMostDeference = 0.45F;  // The one behind takes up to (1 + this) / 2.
 inline constexpr float kDeferenceGain = 1.5F;
 
 // Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
-inline constexpr float kRightOfWayPeriod = 60.0F;  // Seconds.
-inline constexpr float kHeldUpAfter = 0.3F;        // Seconds of stall.
+inline constexpr float kQueueWayPeriod = 30.0F;  // Seconds, among those bound the same way.
+/// Against oncoming traffic. Half of it must be enough to back a queue out of a long passage.
+inline constexpr float kTrafficWayPeriod = 200.0F;
+inline constexpr float kLeastOpposition = 0.06F;
+inline constexpr float kHeldUpAfter = 0.3F;  // Seconds of stall.
 inline constexpr float kHeldUpRate = 2.0F;
-inline constexpr float kMostClaim = 0.45F;  // Weight changes by up to (1 + this) / (1 - this).
-inline constexpr float kClaimGain = 3.0F;
-inline constexpr float kUnopposedClaim = 0.85F;  // Enough to break an arch across a door.
+inline constexpr float kClaimGain = 4.0F;
+inline constexpr float kQueueClaim = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
+inline constexpr float kTrafficClaim = 0.37F;
 inline constexpr float kLoserSlowing = 0.3F;
+inline constexpr float kResignedSlowing = 1.5F;
 
 // Bearing right.
 inline constexpr float kInWayWidth = 0.6F;
@@ -58,6 +62,9 @@ inline constexpr float kPushInPile = 0.02F;  // Strides a pass.
 
 // Gathering.
 inline constexpr float kPacking = 0.75F;  // The share of the ground that a standing crowd covers.
+/// Walls may keep a crowd from being round. So the longer an agent stalls, the further out it will stop,
+/// and in the end it stops anywhere.
 inline constexpr float kGrowthPerSecond = 0.015F;
+inline constexpr float kLongestPatience = 14.5F;  // Seconds of stall.
 
 }  // namespace throng

@@ -59,6 +59,10 @@ function(throng_add_simd_sources target)
       # Always optimised: a shared inline function left out of line here could be the copy that the
       # linker keeps for CPUs without AVX2. A test checks the objects for such symbols.
       target_compile_options(${objects} PRIVATE -mavx2 $<$<NOT:$<CONFIG:Release>>:-O2>)
+      if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # GCC spills 32-byte vectors with aligned moves, but aligns a Windows stack to 16 (GCC bug 54412).
+        target_compile_options(${objects} PRIVATE -Wa,-muse-unaligned-vector-move)
+      endif()
       set_property(GLOBAL APPEND PROPERTY THRONG_AVX2_OBJECTS $<TARGET_OBJECTS:${objects}>)
     endif()
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)

@@ -1,4 +1,12 @@
-find_package(GTest REQUIRED)
+set(THRONG_GTEST_SOURCES "" CACHE PATH "Build GoogleTest from this folder, as a cross build must")
+if(THRONG_GTEST_SOURCES)
+  set(BUILD_GMOCK OFF CACHE BOOL "")
+  set(INSTALL_GTEST OFF CACHE BOOL "")
+  add_subdirectory(${THRONG_GTEST_SOURCES} googletest EXCLUDE_FROM_ALL)
+  target_compile_options(gtest PRIVATE -O0)
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 # throng_add_test(<name> <sources>... LIBRARIES <targets>...) builds bin/test_<name>.
@@ -15,6 +23,7 @@ endfunction()
 
 add_subdirectory(kernel)
 add_subdirectory(perception)
+add_subdirectory(portable)
 if(THRONG_AUTHORING)
   add_subdirectory(behavior)
 endif()

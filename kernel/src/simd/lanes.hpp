@@ -10,14 +10,14 @@
 #if defined(THRONG_LANES_SCALAR)
 #define THRONG_LANES scalar
 #include "simd/lanes_scalar.hpp"
-#else
-#if defined(THRONG_LANES_AVX2)
-#define THRONG_LANES avx2
-#elif defined(THRONG_LANES_SSE2)
-#define THRONG_LANES sse2
 #elif defined(THRONG_LANES_NEON)
 #define THRONG_LANES neon
-#endif
+#include "simd/lanes_neon.hpp"
+#elif defined(THRONG_LANES_AVX2)
+#define THRONG_LANES avx2
+#include "simd/lanes_wide.hpp"
+#else
+#define THRONG_LANES sse2
 #include "simd/lanes_wide.hpp"
 #endif
 

@@ -1,7 +1,7 @@
-// The operations of lanes_scalar.hpp over xsimd. Include simd/lanes.hpp instead.
+// The operations of lanes_scalar.hpp over xsimd, for x86. Include simd/lanes.hpp instead.
 //
-// Intrinsics stand in where xsimd's result depends on its version or the CPU (min, max, NEON division
-// and square root), and where version 8 has no such operation (mask bits, transposes).
+// Intrinsics stand in where xsimd's result depends on its version or the CPU (min, max), and where
+// version 8 has no such operation (mask bits, transposes).
 #pragma once
 
 #include <cstdint>
@@ -12,10 +12,8 @@ namespace throng::THRONG_LANES {
 
 #if defined(THRONG_LANES_AVX2)
 using Arch = xsimd::avx2;
-#elif defined(THRONG_LANES_SSE2)
-using Arch = xsimd::sse2;
 #else
-using Arch = xsimd::neon64;
+using Arch = xsimd::sse2;
 #endif
 
 using FloatBatch = xsimd::batch<float, Arch>;
@@ -93,29 +91,6 @@ inline void store(float* to, Floats value) { value.raw.store_unaligned(to); }
 inline void store(std::int32_t* to, Ints value) { value.raw.store_unaligned(to); }
 inline void store(std::uint32_t* to, Ints value) { store(reinterpret_cast<std::int32_t*>(to), value); }
 
-#if defined(THRONG_LANES_NEON)
-
-inline std::uint32_t bits(Mask mask) { return vaddvq_u32(vandq_u32(mask.raw.data, uint32x4_t{1, 2, 4, 8})); }
-inline Floats operator/(Floats a, Floats b) { return FloatBatch(vdivq_f32(a.raw, b.raw)); }
-inline Floats sqrt(Floats a) { return FloatBatch(vsqrtq_f32(a.raw)); }
-inline Floats min(Floats a, Floats b) { return select(a < b, a, b); }
-inline Floats max(Floats a, Floats b) { return select(a > b, a, b); }
-inline Ints operator*(Ints a, Ints b) { return a.raw * b.raw; }
-inline Ints load_bytes(const void* from) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, from, sizeof word);
-  return IntBatch(vreinterpretq_s32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word))))));
-}
-inline Quad transposed(const Quad& q) {
-  const float32x4x2_t ac = vzipq_f32(q.a.raw, q.c.raw);
-  const float32x4x2_t bd = vzipq_f32(q.b.raw, q.d.raw);
-  const float32x4x2_t low = vzipq_f32(ac.val[0], bd.val[0]);
-  const float32x4x2_t high = vzipq_f32(ac.val[1], bd.val[1]);
-  return {FloatBatch(low.val[0]), FloatBatch(low.val[1]), FloatBatch(high.val[0]), FloatBatch(high.val[1])};
-}
-
-#else
-
 inline Floats operator/(Floats a, Floats b) { return a.raw / b.raw; }
 inline Floats sqrt(Floats a) { return xsimd::sqrt(a.raw); }
 inline Quad transposed(const Quad& q) {  // Within each 16 bytes.
@@ -129,8 +104,6 @@ inline Quad transposed(const Quad& q) {  // Within each 16 bytes.
   const Quad half = {low(q.a, q.c), low(q.b, q.d), high(q.a, q.c), high(q.b, q.d)};
   return {low(half.a, half.b), high(half.a, half.b), low(half.c, half.d), high(half.c, half.d)};
 }
-
-#endif
 
 #if defined(THRONG_LANES_SSE2)
 

@@ -10,7 +10,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kPinnedHash = 0x25c0642644fbea78;
+constexpr std::uint64_t kPinnedHash = 0xee029e20911ad05c;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

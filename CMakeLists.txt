@@ -23,6 +23,9 @@ endif()
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(ThrongTargets)
+if(THRONG_SANITIZERS)
+  include(ThrongSanitizers)
+endif()
 
 # Found here so that the targets are visible in every folder.
 if(NOT TARGET xsimd)

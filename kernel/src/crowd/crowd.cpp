@@ -105,6 +105,10 @@ void Crowd::avoid() {
     toucher_counts_[chunk] =
         THRONG_KERNEL(core_.isa, avoid)(frame_, groups, &touchers_[chunk * kRanksPerChunk]);
   });
+  // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
+  // results lie.
+  std::fill(frame_.strides + frame_.count, frame_.strides + round_up(indexed_slots_, kMaxLanes), Stride{});
+  std::fill(frame_.contacts + frame_.count, frame_.contacts + round_up(indexed_slots_, kMaxLanes), 0);
 }
 
 void Crowd::separate() {

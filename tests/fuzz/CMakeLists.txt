@@ -1,0 +1,21 @@
+add_library(throng_fuzzed_library OBJECT library_readers.cpp)
+add_library(throng_fuzzed_samples OBJECT sample_readers.cpp)
+target_link_libraries(throng_fuzzed_library PUBLIC throng::throng throng::import RecastNavigation::Detour)
+target_link_libraries(throng_fuzzed_samples PUBLIC throng_scene)
+
+foreach(part library samples)
+  throng_use_internals(throng_fuzzed_${part})
+  target_compile_options(throng_fuzzed_${part} PRIVATE $<$<CONFIG:Release>:-Og>)
+  # Without libFuzzer, the entry points are only compiled.
+  if(THRONG_SANITIZERS MATCHES "fuzzer")
+    add_executable(fuzz_${part} fuzzer.cpp)
+    target_link_options(fuzz_${part} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${part} OBJECT EXCLUDE_FROM_ALL fuzzer.cpp)
+  endif()
+  throng_use_internals(fuzz_${part})
+  target_compile_definitions(fuzz_${part} PRIVATE THRONG_FUZZED_READERS=${part}_readers)
+  target_link_libraries(fuzz_${part} PRIVATE throng_fuzzed_${part} throng_depot)
+endforeach()
+
+throng_add_test(fuzz replay_test.cpp LIBRARIES throng_fuzzed_library throng_fuzzed_samples throng_depot)

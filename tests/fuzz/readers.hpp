@@ -1,0 +1,32 @@
+// Every reader of outside bytes, as a fuzzer sees it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/hard_use/depot.hpp"
+#include "throng/file.hpp"
+
+namespace throng::test {
+
+using Bytes = std::vector<std::byte>;
+
+struct FuzzedReader {
+  std::string_view name;
+  /// Reads the bytes, and uses what they gave. Stops the program if that is not sound.
+  Status (*read)(std::span<const std::byte> bytes);
+  /// Inputs that it accepts.
+  std::vector<Bytes> (*seeds)();
+};
+
+std::vector<FuzzedReader> library_readers();
+std::vector<FuzzedReader> samples_readers();
+
+inline Bytes source_file(const std::string& relative) {
+  return insist(read_file((THRONG_SOURCE_DIR "/" + relative).c_str()));
+}
+
+}  // namespace throng::test

@@ -66,7 +66,7 @@ Verdict Machine::run_loop(Node node, Bits who) {
 
 // The child's flag says that the timer is going.
 Verdict Machine::run_timeout(Node node, Bits who) {
-  Marks& child = marks_[node + 1];
+  NodeMarks& child = marks_[node + 1];
   const Bits due = timer_due(node, who & child.flag);
   const Bits expired = due & child.running;
   const Bits starting = who & ~expired & (due | ~child.flag);
@@ -84,7 +84,7 @@ Verdict Machine::run_timeout(Node node, Bits who) {
 
 // The child's flag says that the timer was started.
 Verdict Machine::run_delay(Node node, Bits who) {
-  Marks& child = marks_[node + 1];
+  NodeMarks& child = marks_[node + 1];
   const Bits due = timer_due(node, who & child.flag);
   start_timer(node, who & ~child.flag);
   Verdict verdict = tick_child(node, due);

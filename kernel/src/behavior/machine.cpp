@@ -39,7 +39,7 @@ void Machine::halt_root(Bits who) {
 }
 
 Verdict Machine::tick_some(Node node, Bits who) {
-  Marks& marks = marks_[node];
+  NodeMarks& marks = marks_[node];
   const Bits starting = who & ~marks.running;
   const Verdict verdict = code_[node].hooks == 0 ? run(node, who) : run_with_hooks(node, who);
   marks.running = (marks.running & ~who) | verdict.running;

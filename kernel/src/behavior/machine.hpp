@@ -134,7 +134,7 @@ class Machine {
   const Linked& linked_;
   const Instruction* code_;
   const LinkedNode* nodes_;
-  Marks* marks_;
+  NodeMarks* marks_;
   Evaluator scripts_;
   Slot base_;
   std::uint32_t worker_;

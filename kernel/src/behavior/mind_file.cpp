@@ -4,14 +4,14 @@
 namespace throng {
 namespace {
 
-constexpr Bits Marks::*kPlanes[] = {&Marks::running, &Marks::succeeded, &Marks::failed, &Marks::flag};
+constexpr Bits NodeMarks::*kPlanes[] = {&NodeMarks::running, &NodeMarks::succeeded, &NodeMarks::failed, &NodeMarks::flag};
 constexpr std::size_t kNodesPerWord = 64 / std::size(kPlanes);
 
-void save_marks(Writer& writer, std::span<const Marks> marks, std::uint32_t lane) {
+void save_marks(Writer& writer, std::span<const NodeMarks> marks, std::uint32_t lane) {
   for (std::size_t first = 0; first < marks.size(); first += kNodesPerWord) {
     std::uint64_t word = 0;
     std::uint32_t place = 0;
-    for (const Marks& node : marks.subspan(first, std::min(kNodesPerWord, marks.size() - first))) {
+    for (const NodeMarks& node : marks.subspan(first, std::min(kNodesPerWord, marks.size() - first))) {
       for (const auto plane : kPlanes) word |= bit_if((node.*plane & bit(lane)) != 0, place++);
     }
     writer.put(word);
@@ -19,12 +19,12 @@ void save_marks(Writer& writer, std::span<const Marks> marks, std::uint32_t lane
 }
 
 /// With no `marks` it passes over them.
-void load_marks(Reader& reader, std::size_t node_count, Marks* marks, std::uint32_t lane) {
+void load_marks(Reader& reader, std::size_t node_count, NodeMarks* marks, std::uint32_t lane) {
   for (std::size_t first = 0; first < node_count && reader.ok(); first += kNodesPerWord) {
     const auto word = reader.get<std::uint64_t>();
     if (marks == nullptr) continue;
     std::uint32_t place = 0;
-    for (Marks& node : std::span(marks + first, std::min(kNodesPerWord, node_count - first))) {
+    for (NodeMarks& node : std::span(marks + first, std::min(kNodesPerWord, node_count - first))) {
       for (const auto plane : kPlanes) node.*plane |= bit_if((word & bit(place++)) != 0, lane);
       reader.require(std::popcount((word >> (place - 4)) & 7) <= 1, "a node has two results at once");
     }

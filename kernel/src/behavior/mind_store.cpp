@@ -73,7 +73,7 @@ Status MindStore::fit(const Linked& linked, std::uint64_t mark) {
 
 void MindStore::clear(Slot slot) {
   const Bits others = ~bit(slot % kGroupSize);
-  for (Marks& node : std::span(marks(slot), node_count_)) {
+  for (NodeMarks& node : std::span(marks(slot), node_count_)) {
     node = {node.running & others, node.succeeded & others, node.failed & others, node.flag & others};
   }
   std::fill_n(row(slot), row_size_, std::byte{0});

@@ -8,7 +8,7 @@
 namespace throng {
 
 /// One node for one group. A node with none of the first three bits is idle.
-struct Marks {
+struct NodeMarks {
   Bits running, succeeded, failed;
   Bits flag;  ///< For the node's parent to use.
 };
@@ -33,7 +33,7 @@ class MindStore {
   /// Makes the agent idle in every node, with nothing remembered or posted.
   void clear(Slot slot);
 
-  Marks* marks(Slot slot) const { return marks_.data() + std::size_t{slot / kGroupSize} * node_count_; }
+  NodeMarks* marks(Slot slot) const { return marks_.data() + std::size_t{slot / kGroupSize} * node_count_; }
   std::byte* row(Slot slot) const { return rows_.data() + std::size_t{slot} * row_size_; }
   std::size_t row_size() const { return row_size_; }
 
@@ -67,7 +67,7 @@ class MindStore {
   std::uint32_t inbox_size_;
   std::size_t node_count_ = 0;
   std::size_t row_size_ = 0;
-  std::span<Marks> marks_;
+  std::span<NodeMarks> marks_;
   std::span<std::byte> rows_;
   std::span<Name> inbox_;
   std::span<Bits> posted_;

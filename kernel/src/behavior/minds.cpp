@@ -17,7 +17,7 @@ template <typename Visit>
 void visit_running(const MindSystem& system, AgentId agent, const Visit& visit) {
   const Linked* linked = system.find(system.behavior_of(agent));
   if (linked == nullptr) return;
-  const Marks* marks = system.store.marks(agent.index);
+  const NodeMarks* marks = system.store.marks(agent.index);
   for (Node node = 0; node < linked->nodes.size();) {
     const bool running = (marks[node].running & bit(agent.index % kGroupSize)) != 0;
     if (running && !visit(*linked, node)) return;

@@ -172,13 +172,13 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   const HalfPlane walls[kWallsPerAgent] = {unpack_wall(packed.a, packed.b), unpack_wall(packed.c, packed.d)};
 
   // Several short loops keep more work in flight than one long one.
-  NeighborGroup& neighbors = frame.neighbors[first / kGroupSize];
-  const std::uint32_t rows = frame.neighbor_rows[first / kGroupSize];
+  NeighborGroup& neighbors = frame.neighbors[first / kRanksPerGroup];
+  const std::uint32_t rows = frame.neighbor_rows[first / kRanksPerGroup];
   Encounter others[kMaxNeighbors];
   std::uint32_t count = 0;
   for (; count < rows; ++count) {
-    std::int32_t* entries = neighbors.ranks[count] + first % kGroupSize;
-    if (kLanes < kGroupSize && !any(load(entries) < NeighborGroup::kAbsent)) break;
+    std::int32_t* entries = neighbors.ranks[count] + first % kRanksPerGroup;
+    if (kLanes < kRanksPerGroup && !any(load(entries) < NeighborGroup::kAbsent)) break;
     others[count] = meet(self, frame.walkers, entries);
   }
   HalfPlane planes[kWallsPerAgent + kMaxNeighbors];
@@ -233,7 +233,7 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
 
 std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers) {
   Toucher* end = touchers;
-  for (std::uint32_t first = groups.begin * kGroupSize; first < groups.end * kGroupSize; first += kLanes) {
+  for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup; first += kLanes) {
     end = avoid_lanes(frame, first, end);
   }
   return static_cast<std::uint32_t>(end - touchers);

@@ -10,7 +10,7 @@ namespace throng {
 namespace {
 
 constexpr std::uint32_t kGroupsPerChunk = 32;
-constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kGroupSize;
+constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
 
 Vec2 turning_direction(double time, float period) {
   const double turns = time / period + 0.125;  // Not along an axis at first.
@@ -37,8 +37,8 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
             .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
             .strides = arena.scratch<Stride>(capacity).data(),
             .contacts = arena.scratch<std::int32_t>(capacity).data(),
-            .neighbors = arena.scratch<NeighborGroup>(capacity / kGroupSize).data(),
-            .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kGroupSize).data(),
+            .neighbors = arena.scratch<NeighborGroup>(capacity / kRanksPerGroup).data(),
+            .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kRanksPerGroup).data(),
             .target_x = arena.scratch<float>(capacity).data(),
             .target_z = arena.scratch<float>(capacity).data()};
 }
@@ -98,7 +98,7 @@ void Crowd::follow() {
 std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk - 1) / kRanksPerChunk; }
 
 void Crowd::avoid() {
-  const std::uint32_t group_count = (frame_.count + kGroupSize - 1) / kGroupSize;
+  const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
   core_.jobs.for_each("avoid", chunk_count(), [&](std::uint32_t chunk, std::uint32_t worker) {
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
     core_.count(Counter::neighbors_sampled, THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups), worker);
@@ -139,8 +139,8 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
   if (slot >= indexed_slots_ || frame_.ranks[slot] >= frame_.count) return 0;
   const std::uint32_t rank = frame_.ranks[slot];
   std::uint32_t count = 0;
-  for (const auto& row : frame_.neighbors[rank / kGroupSize].ranks) {
-    const std::int32_t entry = row[rank % kGroupSize];
+  for (const auto& row : frame_.neighbors[rank / kRanksPerGroup].ranks) {
+    const std::int32_t entry = row[rank % kRanksPerGroup];
     if ((entry & NeighborGroup::kAbsent) == 0) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
   }
   return count;

@@ -1,7 +1,7 @@
 // The crowd's SIMD kernels and the records that they hand on. One lane is one agent.
 //
 // prefer and the two settle kernels run over slots. The others run over ranks (see AgentGrid), in
-// groups of kGroupSize whatever the lane count, so that every instruction set sees the same candidates.
+// groups of kRanksPerGroup whatever the lane count, so that every instruction set sees the same candidates.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace throng {
 
-inline constexpr std::uint32_t kGroupSize = kMaxLanes;
+inline constexpr std::uint32_t kRanksPerGroup = kMaxLanes;
 inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
 /// A fuller cell, over three times the tightest packing, is sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
@@ -64,9 +64,9 @@ struct alignas(32) NeighborGroup {
   /// Avoidance leaves the agent's share of a push in the top bits, for separation.
   static constexpr int kShareShift = 22;
   static constexpr float kWholeShare = 511;
-  std::int32_t ranks[kMaxNeighbors][kGroupSize];
+  std::int32_t ranks[kMaxNeighbors][kRanksPerGroup];
 };
-static_assert(kMaxAgents + kGroupSize <= NeighborGroup::kRankMask);
+static_assert(kMaxAgents + kRanksPerGroup <= NeighborGroup::kRankMask);
 
 /// An agent near enough to others to touch them in this step. In a thin crowd these are few, so
 /// separation runs over a list of them.

@@ -191,16 +191,16 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
   std::uint32_t sampled_agents = 0;
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
-    const std::uint32_t first = group * kGroupSize;
-    const std::uint32_t limit = first + kGroupSize < frame.count ? first + kGroupSize : frame.count;
-    Run runs[kGroupSize];
+    const std::uint32_t first = group * kRanksPerGroup;
+    const std::uint32_t limit = first + kRanksPerGroup < frame.count ? first + kRanksPerGroup : frame.count;
+    Run runs[kRanksPerGroup];
     std::uint32_t run_count = 0;
     for (std::uint32_t rank = first; rank < limit; rank = runs[run_count++].end)
       runs[run_count] = run_from(frame, rank, limit);
 
     std::uint32_t rows = 0;
     bool sampled = false;
-    for (std::uint32_t lane = 0; lane < kGroupSize; lane += kLanes) {
+    for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
       Search<kLayered> search(frame, first + lane, pending);
       for (const Run* run = runs; run < runs + run_count; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;

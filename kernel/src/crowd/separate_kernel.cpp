@@ -18,7 +18,7 @@ struct Batch {
       const Toucher toucher = touchers[lane < count ? lane : count - 1];
       ranks[lane] = toucher.rank;
       neighbor_counts[lane] = toucher.neighbors;
-      entries[lane] = &frame.neighbors[toucher.rank / kGroupSize].ranks[0][toucher.rank % kGroupSize];
+      entries[lane] = &frame.neighbors[toucher.rank / kRanksPerGroup].ranks[0][toucher.rank % kRanksPerGroup];
       rows = toucher.neighbors > rows ? toucher.neighbors : rows;
     }
   }
@@ -33,7 +33,7 @@ Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
   const Ints neighbor_count = load_lanes([&](std::uint32_t lane) { return batch.neighbor_counts[lane]; });
   Vectors push = {0.0F, 0.0F};
   for (std::uint32_t row = 0; row < batch.rows; ++row) {
-    const auto entry_of = [&](std::uint32_t lane) { return batch.entries[lane][row * kGroupSize]; };
+    const auto entry_of = [&](std::uint32_t lane) { return batch.entries[lane][row * kRanksPerGroup]; };
     const Quad other =
         load_records([&](std::uint32_t lane) { return spots + (entry_of(lane) & NeighborGroup::kRankMask); });
     const Ints entry = load_lanes(entry_of);

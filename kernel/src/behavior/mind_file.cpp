@@ -4,7 +4,8 @@
 namespace throng {
 namespace {
 
-constexpr Bits NodeMarks::*kPlanes[] = {&NodeMarks::running, &NodeMarks::succeeded, &NodeMarks::failed, &NodeMarks::flag};
+constexpr Bits NodeMarks::*kPlanes[] = {&NodeMarks::running, &NodeMarks::succeeded, &NodeMarks::failed,
+                                        &NodeMarks::flag};
 constexpr std::size_t kNodesPerWord = 64 / std::size(kPlanes);
 
 void save_marks(Writer& writer, std::span<const NodeMarks> marks, std::uint32_t lane) {

@@ -233,7 +233,8 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
 
 std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers) {
   Toucher* end = touchers;
-  for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup; first += kLanes) {
+  for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup;
+       first += kLanes) {
     end = avoid_lanes(frame, first, end);
   }
   return static_cast<std::uint32_t>(end - touchers);

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Throng VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
+project(Throng VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
 
 option(THRONG_NAVMESH "Build throng::navmesh (needs Recast and Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)
@@ -11,6 +11,8 @@ option(THRONG_SAMPLES "Build the throng command and the samples" ${PROJECT_IS_TO
 option(THRONG_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Add install rules and the package" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_EXCEPTIONS "Catch std::bad_alloc inside the libraries; off, they are built with no exceptions" ON)
+set(THRONG_SANITIZERS "" CACHE STRING "For -fsanitize, as the asan and tsan presets set it")
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

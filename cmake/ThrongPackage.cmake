@@ -103,13 +103,7 @@ foreach(name IN LISTS components)
 endforeach()
 
 configure_file(cmake/throng-config.cmake.in ${staging}/throng-config.cmake @ONLY)
-# Before 1.0, a new minor version may break its users.
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-  set(compatibility SameMinorVersion)
-else()
-  set(compatibility SameMajorVersion)
-endif()
-write_basic_package_version_file(${staging}/throng-config-version.cmake COMPATIBILITY ${compatibility})
+write_basic_package_version_file(${staging}/throng-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${staging}/throng-config.cmake ${staging}/throng-config-version.cmake cmake/FindRecast.cmake
   DESTINATION ${package_folder})
 

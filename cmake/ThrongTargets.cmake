@@ -28,12 +28,30 @@ function(throng_add_library name)
   set_property(GLOBAL APPEND PROPERTY THRONG_LIBRARIES ${name})
 endfunction()
 
-# Adds the sources of a library's C API. They alone have exceptions, so that they can stop the standard
-# library's; a program that calls no C function links none of them.
-function(throng_add_c_api target)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(host_options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS};${CMAKE_CXX_FLAGS_${build_type}};${host_options}" MATCHES "-fno-exceptions")
+  set(THRONG_EXCEPTIONS OFF)
+endif()
+if(NOT THRONG_EXCEPTIONS)
+  add_compile_definitions(THRONG_NO_EXCEPTIONS)
+endif()
+
+# Names those of a library's sources that use the C++ heap. They alone have exceptions, so that they can turn
+# std::bad_alloc into a Status (see kernel/src/base/heap_guard.hpp). A test checks that no other source does.
+function(throng_use_heap target)
+  if(NOT THRONG_EXCEPTIONS)
+    return()
+  endif()
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -fexceptions)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  set_property(TARGET ${target} APPEND PROPERTY THRONG_HEAP_SOURCES ${sources})
+endfunction()
+
+function(throng_add_heap_sources target)
   target_sources(${target} PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
-    COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
+  throng_use_heap(${target} ${ARGN})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

@@ -53,7 +53,7 @@ BENCHMARK(load)->Unit(benchmark::kMillisecond);
 
 /// Moves every crate, and then rebuilds one tile at a time, as a world with the smallest budget would.
 void carve(benchmark::State& state) {
-  CarvedMesh carved(town().data().mesh, state.range(0));
+  CarvedMesh carved(data_of(town()).mesh, state.range(0));
   Jobs jobs(nullptr);
   std::mt19937 random(1);
   double tiles = 0;
@@ -66,7 +66,7 @@ void carve(benchmark::State& state) {
 BENCHMARK(carve)->Arg(100)->Arg(1000)->Unit(benchmark::kMillisecond);
 
 void take_and_restore_rollback(benchmark::State& state) {
-  CarvedMesh carved(town().data().mesh, state.range(0));
+  CarvedMesh carved(data_of(town()).mesh, state.range(0));
   Jobs jobs(nullptr);
   std::mt19937 random(1);
   drop_crates(carved, state.range(0), random);

@@ -12,8 +12,8 @@
 #include <string>
 
 #include "follow/mesh_navigator.hpp"
-#include "mesh/detour_ids.hpp"
 #include "scene/queries.hpp"
+#include "tests/support/detour_ids.hpp"
 #include "throng/detour.hpp"
 #include "throng/import.hpp"
 #include "throng/nav_query.hpp"
@@ -53,8 +53,8 @@ class Contest {
     Result<NavMesh> mesh = NavMesh::bake(*geometry, bake);
     if (!mesh) return mesh.status();
     Jobs jobs(nullptr);
-    preprocessing_ = seconds_of([&] { build_route_tables(mesh->data().mesh, jobs); });
-    table_bytes_ = mesh->data().routes->ground.bytes() + mesh->data().routes->regions->bytes();
+    preprocessing_ = seconds_of([&] { build_route_tables(data_of(*mesh).mesh, jobs); });
+    table_bytes_ = data_of(*mesh).routes->ground.bytes() + data_of(*mesh).routes->regions->bytes();
 
     Result<World> world = create_world({.max_agents = 1}, {.meshes = {*mesh}, .tiles_per_step = 1000});
     if (!world) return world.status();
@@ -114,7 +114,7 @@ class Contest {
   Status read_queries(const std::string& path) {
     const auto queries = samples::read_queries(path);
     if (!queries) return queries.status();
-    const RouteTables& tables = *detour_source_->data().routes;
+    const RouteTables& tables = *data_of(*detour_source_).routes;
     const Chart theirs(tables.ground, tables.regions, {}, {});
     for (const samples::GridQuery& query : *queries) {
       const auto locate = [&](const Chart& chart, Place& start, Place& end) {
@@ -150,7 +150,7 @@ class Contest {
 
   int find_path(const Query& query) {
     const auto ref = [&](const Place& place) {
-      return detour_ref(detour_source_->data().mesh, *detour_, place.poly);
+      return detour_ref(data_of(*detour_source_).mesh, *detour_, place.poly);
     };
     int count = 0;
     detour_query_.findPath(ref(query.detour_start), ref(query.detour_end), &query.detour_start.at.x,

@@ -1,12 +1,16 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "stepping.hpp"
 #include "throng/testing/monitors.hpp"
+#include "world/core.hpp"
 
 namespace throng::testing {
 namespace {
+
+constexpr float kLeastJump = 0.5F;  // Metres.
 
 bool is_on_its_way(AgentStatus status) {
   return status == AgentStatus::waiting_for_path || status == AgentStatus::walking ||
@@ -26,10 +30,15 @@ class StuckMonitor final : public Monitor {
       Notes& notes = notes_[agent];
       const Vec3 at = position_of(agents, agent);
       const AgentStatus status = agents.status[agent.index];
-      const bool moved = !notes.place || length(at - *notes.place) > def_.metres;
+      const bool jumped = note_gain(world, agent, notes);
+      const bool moved =
+          !notes.place || jumped || (length(at - *notes.place) > def_.metres && notes.gain > 0);
       const bool held = is_on_its_way(status) && !moved;
       if (moved && notes.place) notes.last_headway = world.time();
-      if (!held) notes.place = at;
+      if (!held) {
+        notes.place = at;
+        notes.gain = 0;
+      }
       if (notes.held.update(held, world.time()) <= def_.seconds) continue;
       notes.held = {};
       if (is_in_a_queue(world, agents, agent) && has_headway_near(agents, at, world.time() - def_.seconds))
@@ -44,7 +53,24 @@ class StuckMonitor final : public Monitor {
     std::optional<Vec3> place;
     Spell held;
     double last_headway = -kUnlimited;
+    float gain = 0;  ///< Metres along its route since `place`; a push backwards takes some away.
+    Vec3 last_at;
+    Vec2 heading;  ///< From there: a unit vector, or zero without a route.
+    double last_look = 0;
   };
+
+  /// Returns whether it went further than walking and pushes can take it, as by a teleport.
+  static bool note_gain(const World& world, AgentId agent, Notes& notes) {
+    const AgentTable& agents = WorldAccess::core(world).agents;
+    const Slot slot = agent.index;
+    const Vec3 at = agents.position(slot);
+    const Vec2 step = flat(at - std::exchange(notes.last_at, at));
+    const double elapsed = world.time() - std::exchange(notes.last_look, world.time());
+    notes.gain += dot(step, notes.heading);
+    const Vec2 ahead{agents.corner_x[slot] - at.x, agents.corner_z[slot] - at.z};
+    notes.heading = agents.guided[slot] != 0 && length(ahead) > 0 ? ahead * (1 / length(ahead)) : Vec2{};
+    return length(step) > kLeastJump + 2 * agents.speed[slot] * elapsed;
+  }
 
   static bool is_in_a_queue(const World& world, const AgentColumns& agents, AgentId agent) {
     std::array<AgentId, 8> neighbors;

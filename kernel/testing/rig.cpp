@@ -26,7 +26,8 @@ TreeNode* find_machine(TreeNode& node) {
 
 Result<TreeDocument> starting_in(TreeDocument document, const std::string& state) {
   for (Tree& tree : document.trees) {
-    TreeNode* machine = document.main.empty() || tree.id == document.main ? find_machine(tree.root) : nullptr;
+    TreeNode* machine =
+        document.main_tree.empty() || tree.id == document.main_tree ? find_machine(tree.root) : nullptr;
     if (machine == nullptr) continue;
     machine->set("initial", state);
     return document;

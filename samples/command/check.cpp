@@ -8,11 +8,11 @@
 namespace throng::samples {
 namespace {
 
-testing::Verdict missed_limits(const Simulation& simulation, const Figures& figures) {
+testing::Verdict missed_limits(const Simulation& simulation, const Judge& judge, const Figures& figures) {
   testing::Verdict verdict;
   for (const Limit& limit : figures.missed(simulation.scene().limits())) {
     const Reading& reading = figures.reading(limit.figure);
-    verdict.failures.push_back({name_of(limit.figure), simulation.agents()[reading.agent], reading.tick,
+    verdict.failures.push_back({name_of(limit.figure), judge.agent(reading.agent), reading.tick,
                                 simulation.scene().world.seed,
                                 formatted("%.4g is over the limit of %g", reading.value, limit.most)});
   }
@@ -26,16 +26,16 @@ Result<Exit> check(SceneInput& input) {
   RETURN_IF_FAILED(watch);
   const Scene& scene = simulation->scene();
   Judge judge(scene, simulation->level());
-  judge.add_frame(simulation->positions());
+  judge.add_frame(*simulation);
   while (!simulation->finished()) {
     RETURN_IF_FAILED(simulation->step());
-    judge.add_frame(simulation->positions());
+    judge.add_frame(*simulation);
     watch->look(simulation->world());
     show_progress("checking", simulation->tick(), scene.tick_count());
   }
 
   const Figures figures = judge.figures();
-  const testing::Verdict limits = missed_limits(*simulation, figures);
+  const testing::Verdict limits = missed_limits(*simulation, judge, figures);
   const bool passed = limits && watch->verdict();
   std::cout << scene.path << ": " << (passed ? "passed" : "FAILED") << '\n'
             << "figures: " << verdict(figures, scene.limits()) << '\n'

@@ -33,7 +33,7 @@ Result<Exit> compile_tree(const CompileArguments& given) {
     RETURN_IF_FAILED(check_output(*output, given.tree.path));
   }
 
-  const std::vector<std::byte> bytes = behavior->save();
+  const std::vector<std::byte> bytes = behavior->to_bytes();
   if (!given.output.empty()) RETURN_IF_FAILED(write_file(given.output.c_str(), bytes));
   if (!given.dot.empty()) RETURN_IF_FAILED(write_text(given.dot, to_dot(*behavior)));
   if (!given.palette.empty()) RETURN_IF_FAILED(write_text(given.palette, catalog->to_xml()));

@@ -37,6 +37,8 @@ Result<Exit> find_paths(PathOptions& options) {
   RETURN_IF_FAILED(queries);
   const Result<NavMesh> mesh = options.level.load();
   RETURN_IF_FAILED(mesh);
+  if (extension_of(options.level.path()) == ".map")
+    RETURN_IF_FAILED(check_map_size(*queries, options.queries, options.level.path()));
   auto search = NavQuery::create(*mesh);
   RETURN_IF_FAILED(search);
   if (options.from) RETURN_IF_FAILED(search->nearest(*options.from).status().at("--from"));

@@ -1,19 +1,34 @@
 #include "command/tree_input.hpp"
 
+#include <algorithm>
+
 #include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
 
-Status add_models(NodeCatalog& catalog, const std::string& path) {
-  const Result<TreeDocument> document = load_trees(path);
-  RETURN_IF_FAILED(document);
-  for (const NodeModel& model : document->models) {
+bool uses(const TreeNode& node, const std::string& type) {
+  return node.type == type ||
+         std::ranges::any_of(node.children, [&](const TreeNode& child) { return uses(child, type); });
+}
+
+Status add_models(NodeCatalog& catalog, std::span<const NodeModel> models, const std::string& path) {
+  for (const NodeModel& model : models) {
     const bool is_leaf = model.kind == NodeKind::action || model.kind == NodeKind::condition;
     // An editor's palette lists the built-in nodes too.
     if (is_leaf && catalog.find(model.id) == nullptr) RETURN_IF_FAILED(catalog.add(model).at(path.c_str()));
   }
   return {};
+}
+
+Status add_own_models(NodeCatalog& catalog, const std::string& path) {
+  Result<TreeDocument> document = load_trees(path);
+  if (!document) return {};  // It is bytecode, or has a fault that compiling it will name.
+  // An editor writes out its whole palette, and a leaf that no tree uses should not cost the file.
+  std::erase_if(document->models, [&](const NodeModel& model) {
+    return std::ranges::none_of(document->trees, [&](const Tree& tree) { return uses(tree.root, model.id); });
+  });
+  return add_models(catalog, document->models, path);
 }
 
 Status declare(NodeCatalog& catalog, const std::string& text) {
@@ -39,7 +54,7 @@ void TreeInput::add_options(std::vector<Option>& options, const std::string& hel
   options.insert(
       options.end(),
       {text_option("TREE", "FILE", path, help).required(),
-       text_option("--main", "ID", compile.main, "The tree to use (the file's main_tree_to_execute)"),
+       text_option("--main", "ID", compile.main_tree, "The tree to use (the file's main_tree_to_execute)"),
        flag_option("--stub-unknown", compile.stub_unknown,
                    "Declare unknown nodes by their child count: an action, a decorator or a sequence"),
        list_option("--models", "FILE", model_files,
@@ -50,7 +65,12 @@ void TreeInput::add_options(std::vector<Option>& options, const std::string& hel
 
 Result<NodeCatalog> TreeInput::catalog() const {
   NodeCatalog nodes;
-  for (const std::string& file : model_files) RETURN_IF_FAILED(add_models(nodes, file));
+  for (const std::string& file : model_files) {
+    const Result<TreeDocument> document = load_trees(file);
+    RETURN_IF_FAILED(document);
+    RETURN_IF_FAILED(add_models(nodes, document->models, file));
+  }
+  if (!compile.stub_unknown) RETURN_IF_FAILED(add_own_models(nodes, path));
   for (const std::string& entry : entries) RETURN_IF_FAILED(declare(nodes, entry));
   return nodes;
 }

@@ -12,7 +12,7 @@ namespace throng::samples {
 struct TreeInput {
   /// They write to this object, which must stay put.
   void add_options(std::vector<Option>& options, const std::string& help);
-  /// The built-in nodes, with those of --models and the entries of --entry.
+  /// The built-in nodes, those of --models and the tree's own models, and the entries of --entry.
   Result<NodeCatalog> catalog() const;
 
   std::string path;

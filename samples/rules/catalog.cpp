@@ -1,5 +1,6 @@
 #include "rules/asteroids.hpp"
 #include "rules/firefight.hpp"
+#include "rules/happenings.hpp"
 #include "rules/sentries.hpp"
 #include "scene/json.hpp"
 #include "survival/survival.hpp"
@@ -7,9 +8,10 @@
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  enum class Game { unknown = -1, sentries, firefight, asteroids, survival };
+  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, happenings };
   Game game = Game::unknown;
-  settings["name"].required().read_choice(game, {"sentries", "firefight", "asteroids", "survival"});
+  settings["name"].required().read_choice(game,
+                                          {"sentries", "firefight", "asteroids", "survival", "happenings"});
   switch (game) {
     case Game::sentries:
       return sentries_rules(read_sentries(settings));
@@ -19,6 +21,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return asteroids_rules(read_asteroids(settings));
     case Game::survival:
       return survival_rules(read_survival(settings));
+    case Game::happenings:
+      return happenings_rules(read_happenings(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

@@ -45,10 +45,12 @@ std::vector<Limit> Figures::missed(std::span<const Limit> limits) const {
 
 FigureMeter::FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor)
     : rate_(rate), floor_(floor) {
-  for (const Walker& walker : walkers) {
-    tracks_.push_back({.walker = walker});
-    cell_ = std::max(cell_, 2.0 * walker.body.radius);
-  }
+  for (const Walker& walker : walkers) add_walker(walker);
+}
+
+void FigureMeter::add_walker(const Walker& walker) {
+  tracks_.push_back({.walker = walker, .first_tick = tick_});
+  cell_ = std::max(cell_, 2.0 * walker.body.radius);
 }
 
 void FigureMeter::add_frame(std::span<const Vec3> positions) {
@@ -59,7 +61,7 @@ void FigureMeter::add_frame(std::span<const Vec3> positions) {
     if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)});
   }
   if (tick_ % kSampleTicks == 0) {
-    ++samples_;
+    samples_ += tracks_.size();
     sample_overlaps();
     if (floor_ != nullptr) sample_floor();
   }
@@ -67,7 +69,7 @@ void FigureMeter::add_frame(std::span<const Vec3> positions) {
 }
 
 void FigureMeter::advance(Track& track, std::uint32_t agent, Point to) {
-  if (tick_ == 0) track.start = track.now = track.stride_start = to;
+  if (tick_ == track.first_tick) track.start = track.now = track.stride_start = to;
   const double moved = flat_distance(track.now, to);
   const auto& [body, goal] = track.walker;
   track.now = to;
@@ -169,7 +171,7 @@ Figures FigureMeter::figures() const {
   const double agents = std::max(1.0, static_cast<double>(tracks_.size()));
   figures.reading(Figure::reversals).value = reversals / agents;
   Reading& share = figures.reading(Figure::overlap_share) = figures.reading(Figure::overlap_worst);
-  share.value = static_cast<double>(touching_) / static_cast<double>(samples_) / agents;
+  share.value = static_cast<double>(touching_) / std::max(1.0, static_cast<double>(samples_));
   if (std::ranges::none_of(tracks_, [](const Track& track) { return track.walker.goal.has_value(); })) {
     figures.reading(Figure::detour).value = 1;
   }

@@ -64,6 +64,8 @@ class FigureMeter {
   /// `floor` is null for open space, and otherwise outlives the meter.
   FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor);
 
+  /// One more, who is there from the next frame on.
+  void add_walker(const Walker& walker);
   /// Every walker's position at the next tick, starting with tick 0. NaN marks one that is gone.
   void add_frame(std::span<const Vec3> positions);
   /// Of the frames so far; there must be at least one.
@@ -79,6 +81,7 @@ class FigureMeter {
   };
   struct Track {
     Walker walker;
+    std::uint64_t first_tick = 0;
     Point start, now;
     Point stride_start, stride;  ///< Strides are three ticks long.
     std::vector<Visit> tail;     ///< All that can still be the last place away from where it ends.
@@ -101,7 +104,7 @@ class FigureMeter {
   const Floor* floor_;
   double cell_ = 0;
   std::uint64_t tick_ = 0;
-  std::uint64_t samples_ = 0, touching_ = 0;
+  std::uint64_t samples_ = 0, touching_ = 0;  ///< Of one agent each.
   Figures running_;
 };
 

@@ -102,6 +102,7 @@ std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
   std::vector<std::pair<std::string, JsonValue>> members;
   if (!*this || !expect(node_->kind == Kind::object, "an object")) return members;
   for (JsonNode& node : node_->children) {
+    node_->known_keys.push_back(node.key);
     members.emplace_back(node.key, child(&node, member_place(place_, node.key)));
   }
   return members;

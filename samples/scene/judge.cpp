@@ -1,5 +1,8 @@
 #include "scene/judge.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "scene/text.hpp"
 #include "scene/try.hpp"
 
@@ -28,12 +31,24 @@ std::unique_ptr<Floor> floor_of(const Level& level) {
 Judge::Judge(const Scene& scene, const Level& level)
     : floor_(floor_of(level)), meter_(walkers_of(scene), scene.rate, floor_.get()) {}
 
+void Judge::add_frame(const Simulation& simulation) {
+  if (agents_.empty()) by_slot_ = agents_ = {simulation.agents().begin(), simulation.agents().end()};
+  const std::span<const AgentId> present = simulation.world().columns().ids;
+  by_slot_.resize(std::max(by_slot_.size(), present.size()));
+  for (const AgentId agent : present) {
+    if (!agent || std::exchange(by_slot_[agent.index], agent) == agent) continue;
+    agents_.push_back(agent);
+    meter_.add_walker({simulation.world().agent(agent)->body});
+  }
+  meter_.add_frame(simulation.positions(agents_));
+}
+
 Result<Figures> measure(Simulation& simulation) {
   Judge judge(simulation.scene(), simulation.level());
-  judge.add_frame(simulation.positions());
+  judge.add_frame(simulation);
   while (!simulation.finished()) {
     RETURN_IF_FAILED(simulation.step());
-    judge.add_frame(simulation.positions());
+    judge.add_frame(simulation);
   }
   return judge.figures();
 }

@@ -15,11 +15,17 @@ class Judge {
 
   /// Every agent in the scene's order, for each tick from 0.
   void add_frame(std::span<const Vec3> positions) { meter_.add_frame(positions); }
+  /// The same for a simulation. Agents that its rules add are judged too, after the scene's own.
+  void add_frame(const Simulation& simulation);
+  /// Whom a Reading of such frames names.
+  AgentId agent(std::uint32_t number) const { return agents_[number]; }
   Figures figures() const { return meter_.figures(); }
 
  private:
   std::unique_ptr<Floor> floor_;
   FigureMeter meter_;
+  std::vector<AgentId> agents_;
+  std::vector<AgentId> by_slot_;  ///< Who was last seen in each.
 };
 
 /// Runs a simulation, or a scene, to its end.

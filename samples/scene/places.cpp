@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "scene/bounds.hpp"
 #include "scene/point_grid.hpp"
@@ -14,6 +15,10 @@ namespace {
 constexpr float kOpenAreaPerRadiusSquared = 50;  // 4.5 square metres for a walker.
 constexpr float kLeastOpenSide = 20;             // Metres.
 constexpr int kMostTries = 200000;
+constexpr float kNoLattice = 0;
+/// Random points jam when bodies cover 55% of the ground, so a denser crowd takes the widest triangular
+/// lattice that holds it. In diameters.
+constexpr float kSpacings[] = {kNoLattice, 1.2F, 1.1F, 1.002F};
 
 /// The standard's distributions differ between libraries; its engines do not.
 float uniform(std::mt19937_64& dice) { return static_cast<float>(dice() >> 40) * 0x1p-24F; }
@@ -43,31 +48,54 @@ bool in_region(const Group& group, Vec3 point) {
   return !group.region || contains({group.region->low - kLeeway, group.region->high + kLeeway}, point);
 }
 
+/// `attempt` gets each spacing in turn, until there is room.
+template <typename Attempt>
+Result<std::vector<Places::Start>> ever_closer(const Attempt& attempt) {
+  Status status;
+  for (const float spacing : kSpacings) {
+    std::vector<Places::Start> starts;
+    status = attempt(spacing, starts);
+    if (status) return starts;
+    if (status.code() != StatusCode::capacity) break;
+  }
+  return status;
+}
+
 }  // namespace
+
+std::uint64_t place_key(const Scene& scene, const World& world, std::uint64_t item) {
+  constexpr std::uint64_t kLargeOdd = 0xD1342543DE82EF95;
+  return (scene.world.seed * kLargeOdd + world.tick()) * kLargeOdd + item;
+}
 
 /// Those who have a place so far.
 class Places::Crowd {
  public:
-  explicit Crowd(const Scene& scene) : grid_(2 * largest_radius(scene), scene.agent_count()) {}
+  Crowd(const Scene& scene, std::size_t capacity) : grid_(2 * largest_radius(scene), capacity) {}
 
   void add(Vec3 at, const Body& body) {
     grid_.add(static_cast<std::uint32_t>(members_.size()), at.x, at.z);
-    members_.push_back({at, &body});
+    members_.push_back({at, body.radius, body.height});
   }
 
   bool has_room(Vec3 at, const Body& body) const {
     bool room = true;
     grid_.for_each_near(at.x, at.z, [&](std::uint32_t index) {
-      const auto& [other_at, other] = members_[index];
+      const auto& [other_at, radius, height] = members_[index];
       const Vec3 apart = at - other_at;
-      const float reach = body.radius + other->radius;
+      const float reach = body.radius + radius;
       room = room && (apart.x * apart.x + apart.z * apart.z >= reach * reach ||
-                      std::abs(apart.y) >= std::max(body.height, other->height));
+                      std::abs(apart.y) >= std::max(body.height, height));
     });
     return room;
   }
 
  private:
+  struct Member {
+    Vec3 at;
+    float radius, height;
+  };
+
   static double largest_radius(const Scene& scene) {
     float radius = 0;
     for (const Profile& profile : scene.profiles) radius = std::max(radius, profile.body.radius);
@@ -75,7 +103,7 @@ class Places::Crowd {
   }
 
   PointGrid grid_;
-  std::vector<std::pair<Vec3, const Body*>> members_;
+  std::vector<Member> members_;
 };
 
 Result<Places> Places::create(const Scene& scene, const World& world) {
@@ -96,10 +124,44 @@ Result<Places> Places::create(const Scene& scene, const World& world) {
   return places;
 }
 
+Places::Dice Places::seeded(std::uint64_t key) {
+  Dice dice(key);
+  for (NavQuery& query : queries_) query.seed(dice());
+  return dice;
+}
+
 Result<Vec3> Places::random_point(const Group& group, Dice& dice) {
   if (queries_.empty()) return point_in(group.region.value_or(open_space_), dice);
   NavQuery& query = queries_[group.profile];
   return group.region || !group.goals.empty() ? query.random_point() : query.random_point_in_largest_part();
+}
+
+/// Draws from the region and not from the whole level, so it suits one of any size. It fails on a miss.
+Result<Vec3> Places::ground_in(const Group& group, Dice& dice) const {
+  const Bounds& region = *group.region;
+  Vec3 point = point_in(region, dice);
+  if (queries_.empty()) return point;
+  const float height = region.high.y - region.low.y;
+  point.y = region.low.y + height * uniform(dice);
+  Result<Vec3> ground = queries_[group.profile].nearest(point, 1);
+  if (!ground || std::abs(ground->x - point.x) + std::abs(ground->z - point.z) < 0.01F) return ground;
+  return Status::error(StatusCode::off_ground, "it is beside the ground");
+}
+
+/// Beside the nearest node, by no more than keeps it clear of its neighbours.
+std::optional<Vec3> Places::onto_lattice(const Group& group, Vec3 point, float radius, float spacing,
+                                         Dice& dice) const {
+  const float along = 2 * radius * spacing, across = along * std::numbers::sqrt3_v<float> / 2;
+  const float row = std::round(point.z / across);
+  const float shift = std::fmod(row, 2.0F) / 2;
+  const Vec3 node{(std::round(point.x / along - shift) + shift) * along, point.y, row * across};
+  const Vec3 jittered = node + any_direction(dice) * (radius * (spacing - 1));
+  if (queries_.empty()) {
+    const auto [low, high] = group.region.value_or(open_space_);
+    return contains({low, high}, {jittered.x, low.y, jittered.z}) ? std::optional(jittered) : std::nullopt;
+  }
+  const Result<RayHit> hit = queries_[group.profile].ray(point, jittered);
+  return hit && !hit->blocked ? std::optional(hit->point) : std::nullopt;
 }
 
 bool Places::suits(const Group& group, std::size_t member, Vec3 point) const {
@@ -115,37 +177,71 @@ bool Places::suits(const Group& group, std::size_t member, Vec3 point) const {
 }
 
 Result<Vec3> Places::free_point(const Group& group, std::size_t member, const Body& body, const Crowd& crowd,
-                                Dice& dice) {
+                                float spacing, Dice& dice) {
   for (int tries = 0; tries < kMostTries; ++tries) {
-    const Result<Vec3> point = random_point(group, dice);
-    RETURN_IF_FAILED(point);
-    if (suits(group, member, *point) && crowd.has_room(*point, body)) return *point;
+    const Result<Vec3> drawn = random_point(group, dice);
+    RETURN_IF_FAILED(drawn);
+    const auto point =
+        spacing == kNoLattice ? *drawn : onto_lattice(group, *drawn, body.radius, spacing, dice);
+    if (point && suits(group, member, *point) && crowd.has_room(*point, body)) return *point;
   }
   return Status::error(StatusCode::capacity, "there is room for only %zu of its %u agents", member,
                        group.count);
 }
 
-Result<std::vector<Places::Start>> Places::starts(const Scene& scene) {
-  Crowd crowd(scene);
-  for (const Group& group : scene.groups) {
-    for (const Vec3 at : group.at) crowd.add(at, scene.profiles[group.profile].body);
+Status Places::place(const Group& group, const Body& body, Crowd& crowd, float spacing, Dice& dice,
+                     std::vector<Start>& starts) {
+  for (std::size_t member = 0; member < group.size(); ++member) {
+    const Result<Vec3> at =
+        group.at.empty() ? free_point(group, member, body, crowd, spacing, dice) : group.at[member];
+    RETURN_IF_FAILED(at);
+    if (group.at.empty()) crowd.add(*at, body);
+    starts.push_back({*at, first_facing(group, member, *at, dice)});
   }
-  Dice dice(scene.world.seed);
-  for (NavQuery& query : queries_) query.seed(dice());
+  return {};
+}
 
-  std::vector<Start> starts;
-  for (std::size_t index = 0; index < scene.groups.size(); ++index) {
-    const Group& group = scene.groups[index];
-    const Body& body = scene.profiles[group.profile].body;
-    for (std::size_t member = 0; member < group.size(); ++member) {
-      const Result<Vec3> at =
-          group.at.empty() ? free_point(group, member, body, crowd, dice) : group.at[member];
-      if (!at) return at.status().at(formatted("groups[%zu]", index).c_str());
-      if (group.at.empty()) crowd.add(*at, body);
-      starts.push_back({*at, first_facing(group, member, *at, dice)});
+Result<std::vector<Places::Start>> Places::starts(const Scene& scene) {
+  return ever_closer([&](float spacing, std::vector<Start>& starts) -> Status {
+    Crowd crowd(scene, scene.agent_count());
+    for (const Group& group : scene.groups) {
+      for (const Vec3 at : group.at) crowd.add(at, scene.profiles[group.profile].body);
     }
+    Dice dice = seeded(scene.world.seed);
+    for (std::size_t index = 0; index < scene.groups.size(); ++index) {
+      const Group& group = scene.groups[index];
+      RETURN_IF_FAILED(place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts)
+                           .at(formatted("groups[%zu]", index).c_str()));
+    }
+    return {};
+  });
+}
+
+Result<std::vector<Places::Start>> Places::late_starts(const Scene& scene, const Group& group,
+                                                       const AgentColumns& present, std::uint64_t key) {
+  return ever_closer([&](float spacing, std::vector<Start>& starts) {
+    Crowd crowd(scene, present.ids.size() + group.size());
+    for (std::size_t at = 0; at < present.ids.size(); ++at) {
+      if (!present.ids[at]) continue;
+      crowd.add({present.x[at], present.y[at], present.z[at]},
+                {.radius = present.radius[at], .height = present.height[at]});
+    }
+    Dice dice = seeded(key);
+    return place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts);
+  });
+}
+
+Result<std::vector<Places::Start>> Places::scatter(const Group& group, std::uint64_t key) {
+  Dice dice = seeded(key);
+  std::vector<Start> points;
+  for (int misses = 0; points.size() < group.size(); ++misses) {
+    if (misses == kMostTries) return Status::error(StatusCode::off_ground, "its region has no ground");
+    const Result<Vec3> point = group.region ? ground_in(group, dice) : random_point(group, dice);
+    if (!point) continue;
+    points.push_back({*point, any_direction(dice)});
+    misses = 0;
   }
-  return starts;
+  return points;
 }
 
 std::optional<Vec3> Places::roam_goal(const Group& group, Vec3 from, std::uint64_t key) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <iterator>
@@ -45,7 +46,12 @@ Result<GridQuery> parse_query(std::vector<std::string>& words) {
   const auto centre = [](double x, double y) {
     return Vec3{static_cast<float>(x + 0.5), 0, static_cast<float>(y + 0.5)};
   };
-  return GridQuery{centre(numbers[0], numbers[1]), centre(numbers[2], numbers[3]), numbers[4]};
+  const auto size = words.end() - numbers.size() - 2;
+  return GridQuery{.from = centre(numbers[0], numbers[1]),
+                   .to = centre(numbers[2], numbers[3]),
+                   .optimum = numbers[4],
+                   .map_width = std::strtol(size[0].c_str(), nullptr, 10),
+                   .map_height = std::strtol(size[1].c_str(), nullptr, 10)};
 }
 
 }  // namespace
@@ -70,6 +76,28 @@ Result<std::vector<GridQuery>> read_queries(const std::string& path) {
   if (queries.empty())
     return Status::error(StatusCode::bad_data, "%s: the file holds no queries", path.c_str());
   return queries;
+}
+
+Status check_map_size(std::span<const GridQuery> queries, const std::string& path, const std::string& map) {
+  const auto text = read_text(map);
+  RETURN_IF_FAILED(text);
+  std::istringstream stream(*text);
+  long width = 0, height = 0;
+  for (std::string key; stream >> key;) {
+    for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (key == "map") break;
+    if (key == "width" || key == "height") stream >> (key == "width" ? width : height);
+    while (stream && stream.peek() != '\r' && stream.get() != '\n') {
+    }
+  }
+  for (const GridQuery& query : queries) {
+    const bool says = query.map_width != 0 || query.map_height != 0;
+    if (!says || (query.map_width == width && query.map_height == height)) continue;
+    return Status::error(
+        StatusCode::mismatch, "%s:%u: the query is for a map of %ld by %ld cells, but %s is %ld by %ld",
+        path.c_str(), query.line, query.map_width, query.map_height, map.c_str(), width, height);
+  }
+  return {};
 }
 
 }  // namespace throng::samples

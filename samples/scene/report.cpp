@@ -40,6 +40,10 @@ double percentile(std::vector<double> values, double share) {
   return values[std::clamp<std::size_t>(rank, 1, values.size()) - 1];
 }
 
+std::uint64_t warm_up_ticks(const Scene& scene) {
+  return static_cast<std::uint64_t>(kWarmUpSeconds * scene.rate);
+}
+
 std::string Report::json() const {
   std::string text = formatted("{\n  \"agents\": %u,\n  \"ticks\": %" PRIu64 ",\n", agents, ticks);
   text += formatted("  \"threads\": %u,\n  \"isa\": \"%s\",\n", threads, name_of(isa));
@@ -93,7 +97,7 @@ void Reporter::record() {
     if (agents.ids[index]) speeds += std::sqrt(x * x + z * z);
   }
   steps_.push_back({world.stats(), speeds / std::max(1U, world.agent_count())});
-  warm_up_steps_ += static_cast<double>(simulation_.tick()) <= kWarmUpSeconds * simulation_.scene().rate;
+  warm_up_steps_ += simulation_.tick() <= warm_up_ticks(simulation_.scene());
   if (!all_routed_tick_) watch_routes(agents);
   for (const Event& event : world.events()) unreachable_orders_ += event.kind == EventKind::unreachable;
 }
@@ -112,13 +116,14 @@ void Reporter::watch_routes(const AgentColumns& agents) {
 Report Reporter::report() const {
   const World& world = simulation_.world();
   const Scheduler* scheduler = simulation_.scene().world.scheduler;
-  Report report{.agents = static_cast<std::uint32_t>(simulation_.agents().size()),
-                .ticks = simulation_.tick(),
-                .threads = scheduler != nullptr ? scheduler->worker_count() : 1,
-                .isa = world.isa(),
-                .state_hash = world.state_hash(),
-                .all_routed_tick = all_routed_tick_,
-                .unreachable_orders = unreachable_orders_};
+  Report report{
+      .agents = std::max(static_cast<std::uint32_t>(simulation_.agents().size()), world.agent_count()),
+      .ticks = simulation_.tick(),
+      .threads = scheduler != nullptr ? scheduler->worker_count() : 1,
+      .isa = world.isa(),
+      .state_hash = world.state_hash(),
+      .all_routed_tick = all_routed_tick_,
+      .unreachable_orders = unreachable_orders_};
   report.bytes_per_agent = static_cast<double>(world.stats().bytes) / std::max(1U, report.agents);
   for (const Step& step : steps_) {
     report.max_ms = std::max<double>(report.max_ms, step.stats.step_ms);

@@ -13,6 +13,9 @@ namespace throng::samples {
 /// The value that `share` of the values do not exceed, by nearest rank; 0 if there are none.
 double percentile(std::vector<double> values, double share);
 
+/// The ticks of the first 2 s, which medians and means leave out of a longer run.
+std::uint64_t warm_up_ticks(const Scene& scene);
+
 /// Times cover World::step only. All but `max_ms` and the totals leave out the first 2 s of a longer run.
 struct Report {
   std::uint32_t agents = 0;

@@ -80,6 +80,8 @@ Result<Scene> transformed(Scene scene, const Transform& transform) {
   scene.bake.cell *= transform.body_scale;
   for (Profile& profile : scene.profiles) resize(profile.body, transform.body_scale);
   for (PatrolCheck& patrol : scene.monitors.patrols) move(patrol.def.waypoints, transform);
+  move(scene.points_of_interest, transform);
+  for (Tier& tier : scene.tiers) tier.beyond *= transform.scale;
   for (Group& group : scene.groups) move(group, transform);
   return scene;
 }

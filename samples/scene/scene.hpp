@@ -30,6 +30,7 @@ struct Group {
   std::optional<Vec3> facing;    ///< Absent: towards the goal, or else any way.
   std::vector<Vec3> goals;       ///< None, one for all, or one each.
   bool roams = false;
+  std::uint32_t tier = kTierByDistance;
 
   std::uint32_t size() const { return at.empty() ? count : static_cast<std::uint32_t>(at.size()); }
   std::optional<Vec3> goal_of(std::size_t member) const {
@@ -48,6 +49,8 @@ struct Scene {
   NavigationDef navigation;  ///< Budgets and capacities. The meshes come from the level.
   std::vector<Profile> profiles;
   std::vector<Group> groups;
+  std::vector<Tier> tiers;
+  std::vector<Vec3> points_of_interest;
   std::vector<Limit> expect;
   MonitorSettings monitors;
   RulesMaker rules;
@@ -62,6 +65,8 @@ struct Scene {
 
 /// Errors name the file, the line and the key.
 Result<Scene> read_scene(const std::string& path);
+/// Absent where the value is.
+std::optional<Bounds> read_region(const JsonValue& json);
 
 /// `count` agents of one body who roam a level.
 Scene roaming_scene(const std::string& level, std::uint32_t count, const Body& body = {});

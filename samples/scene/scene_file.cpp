@@ -14,7 +14,7 @@ void read_bake(const JsonValue& json, BakeDef& bake) {
   json["cell"].read(bake.cell, 0, 10);
   json["climb"].read(bake.climb, 0, 100);
   json["slope"].read(bake.slope, 0, 85);
-  json["tile_size"].read(bake.tile_size, 0, kLargest);
+  json["tile_size"].read(bake.tile_size, 0, kMaxCoordinate);
   json["up"].read_choice(bake.up, {"y", "z"});
   json["scale"].read(bake.scale, kSmallest, kLargest);
   json["winding"].read_choice(bake.winding, {"counter-clockwise", "clockwise", "either"});
@@ -26,16 +26,17 @@ void read_capacities(const JsonValue& json, WorldDef& world, NavigationDef& navi
   json["max_stimuli"].read(world.senses.max_stimuli, 0, 1000000);
   json["rays_per_step"].read(world.senses.rays_per_step, 0, 16000000);
   json["search_budget"].read(navigation.search_budget);
-  json["corridor_polygons"].read(navigation.corridor_polygons, 30, 100000);
+  json["corridor_polygons"].read(navigation.corridor_polygons, 30, 30000);
   json["tiles_per_step"].read(navigation.tiles_per_step, 1);
+  json["max_obstacles"].read(navigation.max_obstacles, 0, 65536);
 }
 
 void read_body(const JsonValue& json, Body& body) {
   json["radius"].read(body.radius, 0.01F, 100);
   json["height"].read(body.height, 0.01F, 100);
   json["speed"].read(body.speed, 0, 1000);
-  json["acceleration"].read(body.acceleration, kSmallest, kLargest);
-  json["turn_rate"].read(body.turn_rate, kSmallest, kLargest);
+  json["acceleration"].read(body.acceleration, 0.001F, kLargest);
+  json["turn_rate"].read(body.turn_rate, 0.001F, kLargest);
   json["stopping_distance"].read(body.stopping_distance, 0, kMaxCoordinate);
   json["priority"].read(body.priority, 0.001F, 1000);
   json["layers"].read_mask(body.layers);
@@ -80,12 +81,7 @@ void read_starts(const JsonValue& json, Group& group) {
   at.read(group.at);
   count.read(group.count, 0, kMaxAgents);
   if (static_cast<bool>(at) == static_cast<bool>(count)) json.fail(R"(give either "at" or "count")");
-  if (const JsonValue region = json["region"]) {
-    std::vector<Vec3> corners;
-    region.read(corners);
-    if (corners.size() != 2) region.fail("must be two opposite corners of a box");
-    group.region = bounds_of(corners);
-  }
+  group.region = read_region(json["region"]);
   if (const JsonValue facing = json["facing"]) {
     Vec3& direction = group.facing.emplace();
     facing.read(direction);
@@ -109,6 +105,17 @@ void read_goals(const JsonValue& json, Group& group) {
   }
 }
 
+void read_tiers(const JsonValue& json, Scene& scene) {
+  for (const JsonValue& item : json["tiers"].items()) {
+    Tier& tier = scene.tiers.emplace_back();
+    item["beyond"].read(tier.beyond, 0, kLargest);
+    item["think_every"].read(tier.think_every, 1, 32);
+    item["sense_every"].read(tier.sense_every, 1, 32);
+    item["avoid_every"].read(tier.avoid_every, 1, 32);
+  }
+  json["points_of_interest"].read(scene.points_of_interest);
+}
+
 void read_cast(const JsonValue& json, Scene& scene) {
   std::vector<std::string> names;
   for (const auto& [name, profile] : json["profiles"].required().members()) {
@@ -123,6 +130,7 @@ void read_cast(const JsonValue& json, Scene& scene) {
     item["name"].read(group.name);
     read_starts(item, group);
     read_goals(item, group);
+    item["tier"].read(group.tier, 0, scene.tiers.size());
     agents += group.size();
   }
   if (agents == 0) groups.fail("there are no agents");
@@ -142,6 +150,14 @@ std::vector<Limit> read_expect(const JsonValue& json) {
 
 }  // namespace
 
+std::optional<Bounds> read_region(const JsonValue& json) {
+  if (!json) return std::nullopt;
+  std::vector<Vec3> corners;
+  json.read(corners);
+  if (corners.size() != 2) json.fail("must be two opposite corners of a box");
+  return bounds_of(corners);
+}
+
 Result<Scene> read_scene(const std::string& path) {
   const auto file = JsonFile::read(path);
   RETURN_IF_FAILED(file);
@@ -153,6 +169,7 @@ Result<Scene> read_scene(const std::string& path) {
   json["seconds"].read(scene.seconds, 0, kLargest);
   json["seed"].read(scene.world.seed);
   read_capacities(json["capacities"], scene.world, scene.navigation);
+  read_tiers(json, scene);
   read_cast(json, scene);
   scene.expect = read_expect(json["expect"]);
   scene.monitors = read_monitors(json["monitors"], scene.groups.size());

@@ -14,15 +14,14 @@
 namespace throng::samples {
 namespace {
 
-bool needs_a_goal(AgentStatus status) {
+/// A blocked agent stays so until it has walked a little, so each new goal gets this many steps.
+constexpr std::uint64_t kTicksPerTry = 64;
+
+bool needs_a_goal(AgentStatus status, std::uint64_t turn) {
+  if (status == AgentStatus::blocked) return turn % kTicksPerTry == 0;
   return status == AgentStatus::idle || status == AgentStatus::arrived ||
          status == AgentStatus::crowded_out || status == AgentStatus::stopped_short ||
-         status == AgentStatus::unreachable || status == AgentStatus::blocked;
-}
-
-std::uint64_t roam_key(std::uint64_t seed, std::uint64_t tick, AgentId agent) {
-  constexpr std::uint64_t kLargeOdd = 0xD1342543DE82EF95;
-  return (seed * kLargeOdd + tick) * kLargeOdd + agent.index;
+         status == AgentStatus::unreachable;
 }
 
 }  // namespace
@@ -54,6 +53,7 @@ Status Simulation::set_up() {
     RETURN_IF_FAILED(add_profile(profile).at(("profiles." + profile.name).c_str()));
   }
   RETURN_IF_FAILED(add_agents());
+  orders_.reserve(agents_.size());
   RETURN_IF_FAILED(order_roamers());
   return rules_ ? rules_->start(*this).at("rules") : Status{};
 }
@@ -70,6 +70,8 @@ Status Simulation::make_world() {
   auto world = navigation.meshes.empty() ? World::create(def) : create_world(def, navigation);
   RETURN_IF_FAILED(world);
   world_ = std::make_unique<World>(*std::move(world));
+  RETURN_IF_FAILED(world_->set_tiers(scene_.tiers).at("tiers"));
+  RETURN_IF_FAILED(world_->set_points_of_interest(scene_.points_of_interest).at("points_of_interest"));
   auto places = Places::create(scene_, *world_);
   RETURN_IF_FAILED(places);
   places_ = std::make_unique<Places>(*std::move(places));
@@ -122,6 +124,7 @@ Status Simulation::add_agents() {
       const std::optional<Vec3> goal = group.goal_of(member);
       const Status status = agent && goal ? world_->move_to(*agent, *goal) : agent.status();
       if (!status) return status.at(formatted("groups[%zu], agent %zu", group_ends_.size(), member).c_str());
+      RETURN_IF_FAILED(world_->pin_tier(*agent, group.tier));
       agents_.push_back(*agent);
     }
     group_ends_.push_back(agents_.size());
@@ -130,22 +133,34 @@ Status Simulation::add_agents() {
 }
 
 Status Simulation::order_roamers() {
+  const std::uint64_t tick = world_->tick();
   const AgentColumns columns = world_->columns();
+  orders_.clear();
   for (std::size_t index = 0; index < scene_.groups.size(); ++index) {
     if (!scene_.groups[index].roams) continue;
     for (const AgentId agent : group(index)) {
       const std::uint32_t at = agent.index;
-      if (at >= columns.ids.size() || !needs_a_goal(columns.status[at]) || columns.ids[at] != agent) continue;
+      if (at >= columns.ids.size() || !needs_a_goal(columns.status[at], tick + at) ||
+          columns.ids[at] != agent)
+        continue;
       const auto goal =
           places_->roam_goal(scene_.groups[index], {columns.x[at], columns.y[at], columns.z[at]},
-                             roam_key(scene_.world.seed, world_->tick(), agent));
-      if (goal) RETURN_IF_FAILED(world_->move_to(agent, *goal));
+                             place_key(scene_, *world_, at));
+      if (goal) orders_.push_back({agent, *goal});
     }
   }
-  return {};
+  return give(orders_);
+}
+
+Status Simulation::give(std::span<const Order> orders) {
+  return as_host([&]() -> Status {
+    for (const auto& [agent, goal] : orders) RETURN_IF_FAILED(world_->move_to(agent, goal));
+    return {};
+  });
 }
 
 Status Simulation::step() {
+  host_ms_ = 0;
   if (rules_) RETURN_IF_FAILED(rules_->before_step(*this));
   RETURN_IF_FAILED(order_roamers());
   RETURN_IF_FAILED(world_->step(static_cast<float>(1 / scene_.rate)));
@@ -171,12 +186,14 @@ std::optional<std::size_t> Simulation::group_of(AgentId agent) const {
   return std::ranges::upper_bound(group_ends_, agent.index) - group_ends_.begin();
 }
 
-std::vector<Vec3> Simulation::positions() const {
+std::vector<Vec3> Simulation::positions(std::span<const AgentId> agents) const {
   constexpr float kGone = std::numeric_limits<float>::quiet_NaN();
   const AgentColumns columns = world_->columns();
-  std::vector<Vec3> positions(agents_.size(), {kGone, kGone, kGone});
-  for (std::size_t at = 0; at < std::min(agents_.size(), columns.ids.size()); ++at) {
-    if (columns.ids[at] == agents_[at]) positions[at] = {columns.x[at], columns.y[at], columns.z[at]};
+  std::vector<Vec3> positions(agents.size(), {kGone, kGone, kGone});
+  for (std::size_t number = 0; number < agents.size(); ++number) {
+    const std::uint32_t at = agents[number].index;
+    if (at < columns.ids.size() && columns.ids[at] == agents[number])
+      positions[number] = {columns.x[at], columns.y[at], columns.z[at]};
   }
   return positions;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -24,6 +25,11 @@ class Places;
 /// into world() takes the whole simulation back.
 class Simulation {
  public:
+  struct Order {
+    AgentId agent;
+    Vec3 goal;
+  };
+
   /// Threads and instruction set are those of Scene::world. Errors name the scene's file.
   static Result<Simulation> create(Scene scene);
   /// On a level that is already loaded: see load_level() and level_of().
@@ -54,7 +60,8 @@ class Simulation {
   /// Absent for an agent that was added later.
   std::optional<std::size_t> group_of(AgentId agent) const;
   /// Of agents(); NaN for those that are gone.
-  std::vector<Vec3> positions() const;
+  std::vector<Vec3> positions() const { return positions(agents_); }
+  std::vector<Vec3> positions(std::span<const AgentId> agents) const;
 
   /// The index of the profile with this name.
   Result<std::size_t> find_profile(std::string_view name) const;
@@ -67,6 +74,20 @@ class Simulation {
   NodeCatalog& catalog() { return *catalog_; }
   /// Reads the profiles' behavior files again. One with an error leaves its old behavior running.
   Status reload_behaviors();
+
+  /// Runs calls into the library that a game would make in its frame, and adds their time to host_ms().
+  template <typename Calls>
+  Status as_host(const Calls& calls) {
+    const auto start = std::chrono::steady_clock::now();
+    Status status = calls();
+    host_ms_ += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return status;
+  }
+  /// World::move_to for each, as the host.
+  Status give(std::span<const Order> orders);
+  /// Of the last step().
+  double host_ms() const { return host_ms_; }
+  Places& places() { return *places_; }
 
   Status save(const std::string& path) const;
   /// The file must come from the same scene, though its level and behaviors may have changed since.
@@ -91,6 +112,8 @@ class Simulation {
   std::vector<AgentDef> defs_;
   std::vector<AgentId> agents_;
   std::vector<std::size_t> group_ends_;
+  std::vector<Order> orders_;  ///< Kept so that a step allocates nothing.
+  double host_ms_ = 0;
 };
 
 }  // namespace throng::samples

@@ -1,31 +1,29 @@
 <?xml version="1.0"?>
 <root BTCPP_format="4" main_tree_to_execute="Enemy">
   <BehaviorTree ID="Enemy">
-    <ReactiveFallback>
-      <Sequence>
-        <ReactiveFallback>
-          <ReactiveSequence>
-            <Attack />
-            <Block />
-          </ReactiveSequence>
-          <PlayerAiming />
-          <Attack />
-        </ReactiveFallback>
-        <ReactiveFallback>
-          <ReactiveSequence>
-            <PlayerAiming />
-            <Block />
-          </ReactiveSequence>
-          <PlayerAiming />
-        </ReactiveFallback>
-      </Sequence>
+    <Sequence>
       <Sequence>
         <Sequence>
           <CheckArea />
-          <Chase name="move to player" within="4.43" />
+          <CheckArea />
+          <ReactiveFallback>
+            <Attack />
+            <PlayerAiming />
+            <Chase within="1.28" />
+          </ReactiveFallback>
         </Sequence>
-        <Chase name="move to player" within="0.8" />
+        <PlayerAiming />
       </Sequence>
-    </ReactiveFallback>
+      <Sequence>
+        <Block />
+        <Sequence>
+          <ReactiveSequence>
+            <Throw />
+            <Flee distance="4.41" />
+          </ReactiveSequence>
+          <Attack />
+        </Sequence>
+      </Sequence>
+    </Sequence>
   </BehaviorTree>
 </root>

@@ -12,6 +12,8 @@
 
 namespace throng::samples::survival {
 
+using namespace throng::evolution;
+
 /// What can differ from one fight to the next, besides the tree and the seed. See SurvivalDef.
 struct Matchup {
   float health, damage, speed, rest;

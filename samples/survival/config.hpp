@@ -11,6 +11,8 @@
 
 namespace throng::samples::survival {
 
+using namespace throng::evolution;
+
 struct Difficulty {
   double player_wins = 0.5;  ///< The share of fights that the player is to win.
   std::uint32_t enemies = 5;

@@ -109,7 +109,7 @@ TEST(Xml, IsWrittenSoThatItReadsBack) {
        {"B", {"Script", {{"code", "a := b < 1 && c"}}}}},
       "A \"tree\""};
   const TreeDocument again = must(parse_trees(to_xml(document)));
-  EXPECT_EQ(again.main, document.main);
+  EXPECT_EQ(again.main_tree, document.main_tree);
   ASSERT_EQ(again.trees.size(), 2U);
   for (const std::size_t index : {0, 1}) EXPECT_EQ(again.trees[index].root, document.trees[index].root);
 }

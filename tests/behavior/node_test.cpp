@@ -101,7 +101,7 @@ TEST(Controls, SwitchPicksAnewEachTick) {
   EXPECT_EQ(play(words, 1), "Bh Ar R");
 
   NodeCatalog catalog;
-  catalog.define("HIGH", 5);
+  ASSERT_OK(catalog.define("HIGH", 5));
   Rehearsal numbers = rehearse(
       over(R"(Switch3 variable="{n}" case_1="1.0" case_2="HIGH" case_3="{m}")", kAbc + std::string("<D/>")),
       "A=S B=S C=S D=S", catalog);

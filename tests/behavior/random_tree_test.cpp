@@ -128,7 +128,7 @@ class Twins {
     for (TreeDocument& document : documents_) {
       document.trees.push_back({"Random", TreeMaker(random_.bits()).make(4)});
       const Behavior compiled = must(compile_xml(to_xml(document), catalog));
-      must(world_.minds().add(must(Behavior::load(compiled.save()))));
+      must(world_.minds().add(must(Behavior::from_bytes(compiled.to_bytes()))));
     }
     for (std::uint32_t index = 0; index < count; ++index) {
       const std::uint32_t tree = random_.below(2);

@@ -74,7 +74,7 @@ TEST(Scripts, EntriesTakeTheirTypeFromTheirValues) {
   EXPECT_EQ(result_of("mode := 'run'; r := mode == 'run' ? 'fast' : mode"), Value("fast"));
   EXPECT_EQ(result_of("r := 1; r = '12'"), Value(12));
   NodeCatalog catalog;
-  catalog.define("RED", 4);
+  ASSERT_OK(catalog.define("RED", 4));
   ASSERT_OK(catalog.declare("r", ValueType::real));
   EXPECT_EQ(result_of("r := RED; r += ('RED' == 4) / 2", catalog), Value(4.5F));
 }

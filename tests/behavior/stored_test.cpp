@@ -77,15 +77,15 @@ TEST(Bytecode, Version1FilesStillOpenAndActLikeTheirSource) {
 }
 
 TEST(Bytecode, DamageIsRefusedOrHarmless) {
-  const std::vector<std::byte> bytes = soldier().save();
-  EXPECT_EQ(must(Behavior::load(bytes)).save(), bytes);
-  EXPECT_TRUE(
-      fails(Behavior::load(std::span(bytes).first(bytes.size() - 1)), StatusCode::bad_data, "checksum"));
+  const std::vector<std::byte> bytes = soldier().to_bytes();
+  EXPECT_EQ(must(Behavior::from_bytes(bytes)).to_bytes(), bytes);
+  EXPECT_TRUE(fails(Behavior::from_bytes(std::span(bytes).first(bytes.size() - 1)), StatusCode::bad_data,
+                    "checksum"));
   Random random(1);
   int refused = 0;
   int ran = 0;
   for (std::size_t round = 0; round < 2 * (bytes.size() - 8); ++round) {
-    const Result<Behavior> behavior = Behavior::load(damaged(bytes, round / 2, random));
+    const Result<Behavior> behavior = Behavior::from_bytes(damaged(bytes, round / 2, random));
     refused += behavior.ok() ? 0 : 1;
     if (!behavior) continue;
     EXPECT_TRUE(round % 8 != 0 || !(disassemble(*behavior) + to_dot(*behavior)).empty());

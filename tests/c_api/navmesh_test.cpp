@@ -174,7 +174,9 @@ TEST_F(CNavmesh, TheHostTakesAnAgentOverALink) {
   ASSERT_DONE(throng_agent_move_to(world, agent, kEast, nullptr, &error));
   EXPECT_EQ(run(120, THRONG_EVENT_LINK_ENTERED).size(), 1U);
   ThrongVec3 from{}, to{};
-  ASSERT_DONE(throng_agent_crossing(world, agent, &from, &to, &error));
+  ThrongLink crossed{};
+  ASSERT_DONE(throng_agent_crossing(world, agent, &crossed, &from, &to, &error));
+  EXPECT_EQ(crossed.generation, 1U);
   EXPECT_NEAR(to.x - from.x, 4, 0.01);
   ASSERT_DONE(throng_agent_finish_link(world, agent, &error));
   EXPECT_EQ(run(120).size(), 1U);

@@ -45,6 +45,28 @@ TEST_F(CApi, OrdersMoveAnAgent) {
   EXPECT_EQ(throng_agent_stop(world, agent, &error), THRONG_STALE_HANDLE);
 }
 
+TEST_F(CApi, TiersOfAnOlderSizeAreReadOneByOne) {
+  struct OlderTier {
+    uint32_t size;
+    float beyond;
+  };
+  const OlderTier tiers[] = {{sizeof(OlderTier), 5}, {sizeof(OlderTier), 20}};
+  const ThrongVec3 camera{30, 0, 0};
+  const ThrongAgent far = add_agent({}), pinned = add_agent({0, 0, 3});
+  ASSERT_DONE(throng_world_set_tiers(world, reinterpret_cast<const ThrongTier*>(tiers), 2, &error));
+  ASSERT_DONE(throng_world_set_points_of_interest(world, &camera, 1, &error));
+  ASSERT_DONE(throng_agent_pin_tier(world, pinned, 1, &error));
+  run(1);
+  EXPECT_EQ(state_of(far).tier, 2);
+  EXPECT_EQ(state_of(pinned).tier, 1);
+
+  ThrongTier bad = defaults(throng_tier_init);
+  bad.sense_every = 0;
+  EXPECT_EQ(throng_world_set_tiers(world, &bad, 1, &error), THRONG_INVALID_ARGUMENT);
+  EXPECT_NE(std::string(error.message).find("sense_every"), std::string::npos);
+  EXPECT_EQ(throng_world_set_tiers(world, nullptr, 1, &error), THRONG_INVALID_ARGUMENT);
+}
+
 /// Every field is off its default, so one that is dropped or crossed changes the hash.
 TEST_F(CApi, DrivesAWorldToTheSameBitsAsCpp) {
   int batches = 0;

@@ -6,7 +6,7 @@
 #include "tests/evolution/toy.hpp"
 #include "throng/file.hpp"
 
-namespace throng {
+namespace throng::evolution {
 namespace {
 
 using test::fails;
@@ -217,4 +217,4 @@ TEST(Checkpoint, OfVersion1KeepsOpening) {
 }
 
 }  // namespace
-}  // namespace throng
+}  // namespace throng::evolution

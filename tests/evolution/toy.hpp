@@ -10,6 +10,8 @@
 
 namespace throng::test {
 
+using namespace evolution;
+
 inline TreeDocument document_of(const std::string& tree) {
   return must(
       parse_trees("<root BTCPP_format=\"4\"><BehaviorTree ID=\"Main\">" + tree + "</BehaviorTree></root>"));

@@ -8,14 +8,19 @@ foreach(part library samples)
   target_compile_options(throng_fuzzed_${part} PRIVATE $<$<CONFIG:Release>:-Og>)
   # Without libFuzzer, the entry points are only compiled.
   if(THRONG_SANITIZERS MATCHES "fuzzer")
-    add_executable(fuzz_${part} fuzzer.cpp)
+    add_executable(fuzz_${part} fuzzer.cpp mutator.cpp)
     target_link_options(fuzz_${part} PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(fuzz_${part} OBJECT EXCLUDE_FROM_ALL fuzzer.cpp)
+    add_library(fuzz_${part} OBJECT EXCLUDE_FROM_ALL fuzzer.cpp mutator.cpp)
   endif()
   throng_use_internals(fuzz_${part})
   target_compile_definitions(fuzz_${part} PRIVATE THRONG_FUZZED_READERS=${part}_readers)
   target_link_libraries(fuzz_${part} PRIVATE throng_fuzzed_${part} throng_depot)
 endforeach()
+
+if(THRONG_SANITIZERS MATCHES "fuzzer")
+  # Tracing it would only slow the fuzzers down.
+  set_source_files_properties(mutator.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 
 throng_add_test(fuzz replay_test.cpp LIBRARIES throng_fuzzed_library throng_fuzzed_samples throng_depot)

@@ -75,7 +75,8 @@ std::vector<Bytes> save_seeds() {
 
 Status run_behavior(const Result<Behavior>& behavior) {
   THRONG_TRY(behavior.status());
-  insist(insist(Behavior::load(behavior->save())).hash() == behavior->hash(), "saving changed a behavior");
+  insist(insist(Behavior::from_bytes(behavior->to_bytes())).hash() == behavior->hash(),
+         "saving changed a behavior");
   insist(!disassemble(*behavior).empty() && !to_dot(*behavior).empty(), "a listing is empty");
   World world = insist(World::create({.max_agents = 2}));
   const SenseProfileId senses = insist(world.senses().add_profile({.cone_degrees = 360}));
@@ -104,9 +105,24 @@ std::vector<Bytes> xml_seeds() {
           source_file("samples/scenes/guards.xml"), source_file("samples/scenes/sentries.xml")};
 }
 
+std::string xml_words() {
+  std::string words =
+      "Action Condition Control Decorator SubTree SubTreePlus SequenceStar TreeNodesModel include path "
+      "input_port "
+      "output_port inout_port default type _autoremap __shared_blackboard _failureIf _successIf _skipIf "
+      "_while "
+      "_onSuccess _onFailure _onHalted _post true false SUCCESS FAILURE RUNNING SKIPPED ";
+  const NodeCatalog catalog;
+  for (const NodeModel* model : catalog.models()) {
+    words += model->id + " ";
+    for (const PortModel& port : model->ports) words += port.name + " " + port.fallback + " ";
+  }
+  return words;
+}
+
 std::vector<Bytes> bytecode_seeds() {
   std::vector<Bytes> seeds{source_file("tests/behavior/data/soldier-v1.bt")};
-  for (const Behavior& tree : depot_trees()) seeds.push_back(tree.save());
+  for (const Behavior& tree : depot_trees()) seeds.push_back(tree.to_bytes());
   return seeds;
 }
 
@@ -175,18 +191,23 @@ std::vector<Bytes> obj_seeds() {
 std::vector<FuzzedReader> library_readers() {
   return {
       {"save", read_save, save_seeds},
-      {"bytecode", [](Input input) { return run_behavior(Behavior::load(resealed(input))); }, bytecode_seeds},
+      {"bytecode", [](Input input) { return run_behavior(Behavior::from_bytes(resealed(input))); },
+       bytecode_seeds},
       {"navmesh", [](Input input) { return walk_on(NavMesh::from_bytes(resealed(input))); }, navmesh_seeds},
-      {"xml", [](Input input) { return run_behavior(compile_text(input)); }, xml_seeds},
+      {"xml", [](Input input) { return run_behavior(compile_text(input)); }, xml_seeds, xml_words()},
       {"mset", [](Input input) { return walk_on(NavMesh::from_bytes(input)); }, mset_seeds},
-      {"obj", [](Input input) { return read_level(input, "level.obj"); }, obj_seeds},
+      {"obj", [](Input input) { return read_level(input, "level.obj"); }, obj_seeds,
+       "v vt vn f l o g usemtl"},
       {"map", [](Input input) { return read_level(input, "level.map"); },
        [] { return std::vector<Bytes>{source_file("tests/fuzz/seeds/room.map")}; }},
       {"gltf", [](Input input) { return read_level(input, "no-folder/level.gltf"); },
        [] {
          return std::vector<Bytes>{source_file("tests/fuzz/seeds/floor.gltf"),
                                    source_file("tests/fuzz/seeds/floor.glb")};
-       }},
+       },
+       "normalized byteOffset byteStride extensions extensionsRequired extras images mimeType skins joints "
+       "animations targets weights VEC2 VEC4 MAT4 true null KHR_draco_mesh_compression "
+       "EXT_mesh_gpu_instancing"},
   };
 }
 

@@ -20,6 +20,8 @@ struct FuzzedReader {
   Status (*read)(std::span<const std::byte> bytes);
   /// Inputs that it accepts.
   std::vector<Bytes> (*seeds)();
+  /// Of a text format: those that the seeds may lack, with anything between them.
+  std::string words;
 };
 
 std::vector<FuzzedReader> library_readers();

@@ -51,7 +51,11 @@ Status read_queries(std::span<const std::byte> bytes) {
 
 std::vector<FuzzedReader> samples_readers() {
   return {
-      {"scene", read_scene, scene_seeds},
+      {"scene", read_scene, scene_seeds,
+       "avoids bake capacities cell climb corridor_polygons crowd events_per_agent facing goals host "
+       "immovable "
+       "known_things layers max_obstacles max_stimuli monitors mover priority rays_per_step region scale "
+       "search_budget slope tile_size tiles_per_step turn_rate up winding true false null"},
       {"scen", read_queries, [] { return std::vector<Bytes>{source_file("tests/fuzz/seeds/room.scen")}; }}};
 }
 

@@ -33,7 +33,7 @@ const std::vector<Behavior>& depot_trees() {
     std::vector<Behavior> made;
     for (const char* name : {"Guard", "Stroller", "Porter"})
       made.push_back(
-          insist(load_behavior(THRONG_SOURCE_DIR "/tests/hard_use/depot.xml", {}, {.main = name})));
+          insist(load_behavior(THRONG_SOURCE_DIR "/tests/hard_use/depot.xml", {}, {.main_tree = name})));
     return made;
   }();
   return trees;

@@ -3,11 +3,11 @@
 #include <functional>
 #include <optional>
 
+#include "follow/mesh_navigator.hpp"
 #include "tests/hard_use/depot.hpp"
 #include "tests/hard_use/random_calls.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/schedulers.hpp"
-#include "throng/nav_query.hpp"
 
 namespace throng::test {
 namespace {
@@ -43,15 +43,16 @@ void check_agents(const World& world, const RandomCalls& calls) {
   for (const AgentId id : calls.removed_agents()) ASSERT_FALSE(world.contains(id));
 }
 
-/// Against the baked mesh, since an obstacle can leave an agent with no free ground nearby.
+/// Each is on its own mesh as it is carved now, and so clear of every obstacle once no tile is pending.
 void check_on_ground(const World& world, const RandomCalls& calls) {
-  const NavQuery ground = must(NavQuery::create(depot_navigation().meshes[0]));
+  const Atlas& atlas = static_cast<const MeshNavigator*>(navigation(world))->atlas;
   for (const AgentId id : calls.agents()) {
     const AgentState state = must(world.agent(id));
     if (state.body.mover == Mover::host || navigation(world)->crossing(id)) continue;
     const Vec3 at = state.position;
-    ASSERT_OK(ground.nearest(at, 0.3F)) << "agent " << id.index << ", " << name_of(state.status) << ", at "
-                                        << at.x << " " << at.y << " " << at.z;
+    ASSERT_TRUE(nearest_place(atlas.ground(atlas.mesh_for(state.body.radius)), at, {0.01F, 0.3F}).found())
+        << "agent " << id.index << ", " << name_of(state.status) << ", at " << at.x << " " << at.y << " "
+        << at.z;
   }
 }
 
@@ -69,6 +70,7 @@ std::uint64_t play(World& world, RandomCalls& calls) {
     story = mix(story + static_cast<std::uint64_t>(status.code()));
     if (world.tick() == tick) continue;
     EXPECT_EQ(first_fault(world), "");
+    check_on_ground(world, calls);
     for (const Event& event : world.events())
       story = mix(story + event.agent.index * std::uint64_t{256} + static_cast<std::uint64_t>(event.kind));
   }
@@ -167,7 +169,7 @@ class ClearSight final : public SightTester {
   }
 };
 
-/// Every call that can take memory from a world's allocator, in an order that works.
+/// Every call but the step that can take memory from a world's allocator, in an order that works.
 std::vector<std::function<Status(World&)>> allocating_calls() {
   World source = depot_world({.max_agents = kFewAgents});
   fill_depot(source, kFewAgents);
@@ -194,7 +196,6 @@ std::vector<std::function<Status(World&)>> allocating_calls() {
       [](World& world) {
         return navigation(world)->add_link({{1, 0, 1}, {20, 0, 1}}).status();
       },
-      [](World& world) { return world.step(0.05F); },
   };
 }
 
@@ -219,8 +220,7 @@ TEST(FailedAllocation, InAnyLaterCallChangesNothingAndTheCallCanBeMadeAgain) {
       ASSERT_OK(calls[index](world)) << "call " << index;
     }
     const bool was_refused = memory.stop_failing() && refused >= 0;
-    // The planner reports nothing when it cannot grow: it asks again when it needs the room.
-    ASSERT_LE(failures, was_refused ? 1 : 0);
+    ASSERT_EQ(failures, was_refused ? 1 : 0);
     reported += failures;
     const std::uint64_t hash = hash_after_steps(world);
     ASSERT_EQ(hash, undisturbed.value_or(hash));

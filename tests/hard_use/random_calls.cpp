@@ -183,11 +183,22 @@ Status RandomCalls::change_ways(Navigation& ground) {
               links_);
 }
 
+Status RandomCalls::change_tiers(World& world) {
+  if (one_in(2)) return world.pin_tier(agent(), one_in(3) ? kTierByDistance : random_.below(3));
+  const std::array points{point(), point()};
+  if (one_in(2)) return world.set_points_of_interest({points.data(), random_.below(3)});
+  const auto rate = [&] { return 1 + random_.below(6); };
+  const std::array tiers{Tier{number(0, 6), rate(), rate(), rate()},
+                         Tier{number(5, 12), rate(), rate(), rate()}};
+  return world.set_tiers({tiers.data(), random_.below(3)});
+}
+
 Status RandomCalls::call(World& world) {
   const std::uint32_t roll = random_.below(100);
   if (roll < 12) return world.step(number(0.01F, 0.11F));
   if (roll < 26) return add_agent(world);
   if (roll < 35) return remove_agent(world);
+  if (roll < 38) return change_tiers(world);
   if (roll < 66) return order(world);
   if (roll < 85) return change_agent(world);
   if (roll < 92) return change_stimuli(world.senses());

@@ -34,6 +34,7 @@ class RandomCalls {
   Status remove_agent(World& world);
   Status order(World& world);
   Status change_agent(World& world);
+  Status change_tiers(World& world);
   Status change_stimuli(Senses& senses);
   Status change_obstacles(Navigation& ground);
   Status change_ways(Navigation& ground);

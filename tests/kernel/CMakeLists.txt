@@ -1,5 +1,5 @@
 throng_add_test(kernel
-  base_test.cpp movement_test.cpp neighbor_test.cpp snapshot_test.cpp world_test.cpp
+  base_test.cpp movement_test.cpp neighbor_test.cpp sleep_test.cpp snapshot_test.cpp tier_test.cpp world_test.cpp
   ../support/malloc_counter.cpp
   LIBRARIES throng::kernel)
 

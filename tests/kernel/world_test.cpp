@@ -128,6 +128,29 @@ TEST(World, GivesTheSameBitsOnEveryInstructionSetAndScheduler) {
   EXPECT_NE(hash_of_run(Isa::best, nullptr, 2), expected);
 }
 
+// So many are written past the cache on their way into cell order.
+TEST(World, SeventyThousandWalkAsOneAloneDoes) {
+  const auto start_of = [](std::uint32_t index) {
+    const std::uint32_t place = index * 7919 % 70000, row = place / 280;
+    return Vec3{4.0F * (place % 280), 0, 4.0F * row};
+  };
+  World alone = open_world();
+  ASSERT_OK(alone.steer(must(alone.add_agent({})), {1, 0, 0.5F}));
+  run_for(alone, 2 * kTick);
+  ThreadScheduler scheduler(2);
+  for (const Isa isa : supported_isas()) {
+    World world = must(World::create({.max_agents = 70000, .isa = isa, .scheduler = &scheduler}));
+    for (std::uint32_t index = 0; index < 70000; ++index) {
+      const float sign = index % 2 == 0 ? 1 : -1;
+      ASSERT_OK(world.steer(must(world.add_agent({.position = start_of(index)})), {sign, 0, 0.5F}));
+    }
+    run_for(world, 2 * kTick);
+    for (std::uint32_t index = 0; index < 70000; ++index) {
+      ASSERT_EQ(world.columns().velocity_x[index], alone.columns().velocity_x[0] * (index % 2 == 0 ? 1 : -1));
+    }
+  }
+}
+
 TEST(World, TwoStepAtOnceOnDifferentThreads) {
   std::uint64_t hashes[2] = {};
   std::thread other([&] { hashes[1] = hash_of_run(Isa::best, nullptr, 2); });

@@ -67,8 +67,8 @@ float height_at(const Mesh& mesh, Vec3 point) {
 }
 
 int area_at(const NavMesh& baked, Vec3 point) {
-  const std::optional<PolyId> id = poly_at(baked.data().mesh, point);
-  return id ? baked.data().mesh.poly(*id).area : -1;
+  const std::optional<PolyId> id = poly_at(data_of(baked).mesh, point);
+  return id ? data_of(baked).mesh.poly(*id).area : -1;
 }
 
 TEST(Bake, AFloorIsOnePolygonErodedByExactlyTheRadius) {
@@ -87,8 +87,8 @@ TEST(Bake, SolidWallsCostNoMoreThanDrops) {
   const NavMesh walls = must(NavMesh::bake(walled_door(1.6F), {.cell = 0.1F}));
   for (const NavMesh* baked : {&gaps, &walls}) {
     for (const float side : {-1.0F, 1.0F}) {
-      EXPECT_TRUE(poly_at(baked->data().mesh, {0, 0, 0.49F * side}));
-      EXPECT_FALSE(poly_at(baked->data().mesh, {0, 0, 0.51F * side}));
+      EXPECT_TRUE(poly_at(data_of(*baked).mesh, {0, 0, 0.49F * side}));
+      EXPECT_FALSE(poly_at(data_of(*baked).mesh, {0, 0, 0.51F * side}));
     }
   }
 }
@@ -111,7 +111,7 @@ TEST(Bake, DoorsStayOpenAndTheMeshOnTheFloorAtAnyAngleAndPlace) {
       for (const Geometry& level : {floors_of(rooms), walled_door(width)}) {
         const NavMesh baked = must(
             NavMesh::bake(placed(level, angle, shift), {.radius = radius, .cell = cell, .tile_size = 9}));
-        const Mesh& mesh = baked.data().mesh;
+        const Mesh& mesh = data_of(baked).mesh;
         ASSERT_TRUE(is_sound(mesh));
         EXPECT_TRUE(
             connected(mesh, placed(Vec3{-4, 0, 2}, angle, shift), placed(Vec3{4, 0, 2}, angle, shift)));
@@ -136,7 +136,7 @@ TEST(Bake, RandomGridsAreCoveredExactlyAndKeepTheirGaps) {
     }
     const NavMesh baked = must(
         NavMesh::bake(floors_of(cells), {.radius = 0.25F, .cell = 0.25F, .tile_size = 4.0F + 1.25F * round}));
-    const Mesh& mesh = baked.data().mesh;
+    const Mesh& mesh = data_of(baked).mesh;
     ASSERT_TRUE(is_sound(mesh));
     for (int draw = 0; draw < 400; ++draw) {
       // In the middle of a voxel, and so never on an edge.
@@ -173,16 +173,16 @@ TEST(Bake, RandomClutterGivesSoundMeshesThatLoadAgain) {
                       .cell = uniform(0.1F, 0.3F),
                       .tile_size = uniform(4, 14)};
     const NavMesh baked = must(NavMesh::bake(placed(level, round % 3 * uniform(0, 1)), def));
-    ASSERT_TRUE(is_sound(baked.data().mesh)) << round;
-    EXPECT_EQ(fingerprint(must(NavMesh::from_bytes(baked.to_bytes())).data().mesh),
-              fingerprint(baked.data().mesh));
+    ASSERT_TRUE(is_sound(data_of(baked).mesh)) << round;
+    EXPECT_EQ(fingerprint(data_of(must(NavMesh::from_bytes(baked.to_bytes()))).mesh),
+              fingerprint(data_of(baked).mesh));
   }
 }
 
 TEST(Bake, HeightsFollowTheGroundAndTilesJoinOnHills) {
   const Geometry level = hills(40);
   const NavMesh baked = must(NavMesh::bake(level, {.cell = 0.15F, .tile_size = 15}));
-  const Mesh& mesh = baked.data().mesh;
+  const Mesh& mesh = data_of(baked).mesh;
   EXPECT_LT(baked.polygon_count(), 250);
   for (const Vec3 vertex : level.vertices) {
     if (std::min(vertex.x, vertex.z) < 1 || std::max(vertex.x, vertex.z) > 39) continue;
@@ -200,10 +200,10 @@ TEST(Bake, StairsAndRampsJoinStoreysThatLieOverEachOther) {
   const Vec3 above{15, 3, 5};
   const auto joined = [&](const Geometry& geometry, const BakeDef& def) {
     const NavMesh baked = must(NavMesh::bake(geometry, def));
-    EXPECT_TRUE(is_sound(baked.data().mesh));
-    EXPECT_NEAR(height_at(baked.data().mesh, below), 0, 0.021);
-    EXPECT_NEAR(height_at(baked.data().mesh, above), 3, 0.021);
-    return connected(baked.data().mesh, below, above);
+    EXPECT_TRUE(is_sound(data_of(baked).mesh));
+    EXPECT_NEAR(height_at(data_of(baked).mesh, below), 0, 0.021);
+    EXPECT_NEAR(height_at(data_of(baked).mesh, above), 3, 0.021);
+    return connected(data_of(baked).mesh, below, above);
   };
   EXPECT_FALSE(joined(level, {.tile_size = 8}));
 
@@ -223,8 +223,8 @@ TEST(Bake, StairsAndRampsJoinStoreysThatLieOverEachOther) {
 TEST(Bake, NeedsHeadroom) {
   Geometry level = floor_level(10, 4);
   add_floor(level, {4, 0}, {6, 4}, 1.7F);
-  EXPECT_FALSE(connected(must(NavMesh::bake(level)).data().mesh, {1, 0, 2}, {9, 0, 2}));
-  EXPECT_TRUE(connected(must(NavMesh::bake(level, {.height = 1.6F})).data().mesh, {1, 0, 2}, {9, 0, 2}));
+  EXPECT_FALSE(connected(data_of(must(NavMesh::bake(level))).mesh, {1, 0, 2}, {9, 0, 2}));
+  EXPECT_TRUE(connected(data_of(must(NavMesh::bake(level, {.height = 1.6F}))).mesh, {1, 0, 2}, {9, 0, 2}));
 }
 
 TEST(Bake, MarksAreasByTriangleAndByVolume) {
@@ -237,7 +237,7 @@ TEST(Bake, MarksAreasByTriangleAndByVolume) {
   level.volumes.push_back({.outline = ell, .bottom = 0, .top = 1, .area = 7});
   level.volumes.push_back({.outline = {{17, 0, 0}, {20, 0, 0}, {20, 0, 4}, {17, 0, 4}}, .area = kUnwalkable});
   const NavMesh baked = must(NavMesh::bake(level, {.tile_size = 7}));
-  ASSERT_TRUE(is_sound(baked.data().mesh));
+  ASSERT_TRUE(is_sound(data_of(baked).mesh));
   EXPECT_EQ(area_at(baked, {1.95F, 0, 5}), 0);
   EXPECT_EQ(area_at(baked, {2.05F, 0, 5}), kMaxBakedArea);
   EXPECT_EQ(area_at(baked, {5.8F, 0, 5}), -1);
@@ -246,7 +246,7 @@ TEST(Bake, MarksAreasByTriangleAndByVolume) {
   EXPECT_EQ(area_at(baked, {15, 0, 8}), 0);
   EXPECT_EQ(area_at(baked, {12, 3, 8}), 0);
   EXPECT_EQ(area_at(baked, {16.8F, 0, 2}), -1);
-  EXPECT_TRUE(connected(baked.data().mesh, {1, 0, 5}, {12, 0, 8}));
+  EXPECT_TRUE(connected(data_of(baked).mesh, {1, 0, 5}, {12, 0, 8}));
 }
 
 TEST(Bake, GivesTheSameBytesForAnyThreadsAndRoundingMode) {

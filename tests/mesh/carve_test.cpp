@@ -30,7 +30,7 @@ class Carving : public ::testing::Test {
   void start(const Geometry& level, float tile_size = 10, float cell = 0.15F) {
     carved.reset();
     baked = must(NavMesh::bake(level, {.cell = cell, .tile_size = tile_size}));
-    carved.emplace(baked->data().mesh, 4096);
+    carved.emplace(data_of(*baked).mesh, 4096);
   }
   void settle() {
     while (carved->pending() > 0) carved->rebuild(jobs, 3);
@@ -88,7 +88,7 @@ class Carving : public ::testing::Test {
 
 TEST_F(Carving, CostsNothingUntilThereIsAnObstacle) {
   start(floor_level(20, 20));
-  EXPECT_EQ(&mesh(), &baked->data().mesh);
+  EXPECT_EQ(&mesh(), &data_of(*baked).mesh);
   EXPECT_TRUE(carved->rebuild(jobs, 8).empty());
   const std::vector<std::byte> bytes = image();
   std::span<const std::byte> rest = bytes;

@@ -10,9 +10,9 @@
 #include <set>
 
 #include "mesh/carved_mesh.hpp"
-#include "mesh/detour_ids.hpp"
 #include "mesh/surface.hpp"
 #include "tests/mesh/mesh_checks.hpp"
+#include "tests/support/detour_ids.hpp"
 #include "throng/import.hpp"
 
 namespace throng::test {
@@ -39,7 +39,7 @@ std::set<dtPolyRef> neighbours_of(const dtNavMesh& detour, dtPolyRef ref) {
 }
 
 void expect_detour_agrees(const NavMesh& source) {
-  const Mesh& mesh = source.data().mesh;
+  const Mesh& mesh = data_of(source).mesh;
   const DetourMesh detour = must(to_detour(source));
   dtNavMeshQuery query;
   ASSERT_TRUE(dtStatusSucceed(query.init(detour.get(), 64)));
@@ -166,7 +166,7 @@ TEST(Detour, AMeshComesBackFromDetourAndFromItsFile) {
   const NavMesh source = bridge_over_hills();
   const DetourMesh detour = must(to_detour(source));
   const NavMesh adopted = must(adopt_detour(*detour));
-  EXPECT_TRUE(is_sound(adopted.data().mesh));
+  EXPECT_TRUE(is_sound(data_of(adopted).mesh));
   ASSERT_EQ(adopted.polygon_count(), source.polygon_count());
   for (std::uint32_t index = 0; index < source.polygon_count(); ++index) {
     EXPECT_TRUE(std::ranges::equal(adopted.polygon(index).corners, source.polygon(index).corners));
@@ -195,8 +195,8 @@ TEST(Detour, JoinsLayersOnlyWhereDetourDoes) {
   SquaresTile right{.columns = 2, .rows = 3, .first = {2, 0.2F, 0.5F}, .layer = 1, .west = 0x8000};
   const auto joined = [&] {
     const NavMesh mesh = must(adopt_detour(*detour_of(4, 4, {left, right})));
-    EXPECT_TRUE(is_sound(mesh.data().mesh));
-    return connected(mesh.data().mesh, {0.5F, 0, 0.5F}, right.first + Vec3{1.5F, 0, 1.5F});
+    EXPECT_TRUE(is_sound(data_of(mesh).mesh));
+    return connected(data_of(mesh).mesh, {0.5F, 0, 0.5F}, right.first + Vec3{1.5F, 0, 1.5F});
   };
   EXPECT_TRUE(joined());
   right.first.y = 3;
@@ -212,12 +212,12 @@ TEST(Detour, CutsALargeSoloMeshIntoTilesThatTakeObstacles) {
   for (const NavMesh& mesh :
        {must(adopt_detour(*detour)),
         must(NavMesh::from_bytes(std::as_bytes(std::span(tile.data, tile.dataSize))))}) {
-    EXPECT_GT(mesh.data().mesh.tiles.size(), 1);
+    EXPECT_GT(data_of(mesh).mesh.tiles.size(), 1);
     EXPECT_NEAR(mesh.walkable_area(), 101 * 70, 0.01);
-    EXPECT_TRUE(is_sound(mesh.data().mesh));
-    EXPECT_TRUE(connected(mesh.data().mesh, {0.5F, 0, 0.5F}, {100.5F, 0, 69.5F}));
+    EXPECT_TRUE(is_sound(data_of(mesh).mesh));
+    EXPECT_TRUE(connected(data_of(mesh).mesh, {0.5F, 0, 0.5F}, {100.5F, 0, 69.5F}));
 
-    CarvedMesh carved(mesh.data().mesh, 1);
+    CarvedMesh carved(data_of(mesh).mesh, 1);
     Jobs jobs(nullptr);
     carved.set_obstacle(0, {.shape = ObstacleShape::box, .position = {50, 0, 35}, .width = 3, .depth = 80});
     carved.rebuild(jobs, 100);
@@ -258,7 +258,7 @@ TEST(Detour, ReadsRecastDemoFilesWithEitherReferenceSize) {
   };
   const NavMesh narrow = must(load("dungeon_all_tiles_navmesh_32bit.bin"));
   EXPECT_EQ(narrow.polygon_count(), 143);
-  EXPECT_TRUE(is_sound(narrow.data().mesh));
+  EXPECT_TRUE(is_sound(data_of(narrow).mesh));
   EXPECT_EQ(must(load("dungeon_all_tiles_navmesh.bin")).hash(), narrow.hash());
   EXPECT_TRUE(fails(load("dungeon_all_tiles_tilecache.bin"), StatusCode::unsupported, "TSET"));
 }

@@ -29,7 +29,7 @@ TEST(NavmeshFile, GivesBackTheSameMesh) {
   std::filesystem::remove(path);
   EXPECT_EQ(loaded.hash(), mesh.hash());
   EXPECT_EQ(loaded.to_bytes(), mesh.to_bytes());
-  EXPECT_EQ(fingerprint(loaded.data().mesh), fingerprint(mesh.data().mesh));
+  EXPECT_EQ(fingerprint(data_of(loaded).mesh), fingerprint(data_of(mesh).mesh));
   EXPECT_NE(must(NavMesh::bake(floor_level(10, 10))).hash(), mesh.hash());
 }
 
@@ -37,10 +37,10 @@ TEST(NavmeshFile, OpensVersion1) {
   const NavMesh mesh = must(NavMesh::load(source_path("tests/mesh/version-1.navmesh").c_str()));
   EXPECT_EQ(mesh.agent_radius(), 0.3F);
   EXPECT_NEAR(mesh.walkable_area(), 81.405, 0.01);
-  EXPECT_TRUE(is_sound(mesh.data().mesh));
-  const std::optional<PolyId> marked = poly_at(mesh.data().mesh, {1, 0.36F, 1}, 0.15F);
-  EXPECT_EQ(marked ? mesh.data().mesh.poly(*marked).area : 0, 4);
-  EXPECT_TRUE(connected(mesh.data().mesh, {1, 0.36F, 1}, {9, -0.27F, 9}));
+  EXPECT_TRUE(is_sound(data_of(mesh).mesh));
+  const std::optional<PolyId> marked = poly_at(data_of(mesh).mesh, {1, 0.36F, 1}, 0.15F);
+  EXPECT_EQ(marked ? data_of(mesh).mesh.poly(*marked).area : 0, 4);
+  EXPECT_TRUE(connected(data_of(mesh).mesh, {1, 0.36F, 1}, {9, -0.27F, 9}));
 }
 
 TEST(NavmeshFile, ErrorsNameTheFileAndTheCause) {

@@ -144,8 +144,8 @@ TEST(GridMap, CellsAreSquareMetres) {
     const Geometry level = must(parse(text, "a.MAP"));
     EXPECT_EQ(facing_areas(level), std::pair(9.0, 0.0));
     const NavMesh baked = must(NavMesh::bake(level, {.radius = 0.25F, .cell = 0.25F}));
-    EXPECT_TRUE(connected(baked.data().mesh, {0.5F, 0, 0.5F}, {3.5F, 0, 0.5F}));
-    EXPECT_FALSE(poly_at(baked.data().mesh, {0.5F, 0, 2.5F}));
+    EXPECT_TRUE(connected(data_of(baked).mesh, {0.5F, 0, 0.5F}, {3.5F, 0, 0.5F}));
+    EXPECT_FALSE(poly_at(data_of(baked).mesh, {0.5F, 0, 2.5F}));
   }
 }
 
@@ -247,7 +247,7 @@ TEST(OutsideLevels, AllBakeSoundlyOrAreRefusedByName) {
   };
   for (const char* name : {"nav_test.obj", "undulating.obj", "dive_level.glb", "dungeon.obj"}) {
     const NavMesh mesh = must(load(name));
-    EXPECT_TRUE(is_sound(mesh.data().mesh)) << name;
+    EXPECT_TRUE(is_sound(data_of(mesh).mesh)) << name;
     EXPECT_GT(mesh.walkable_area(), 1500) << name;
   }
   EXPECT_NEAR(must(load("navcat_dungeon.gltf")).walkable_area(), must(load("dungeon.obj")).walkable_area(),
@@ -260,7 +260,7 @@ TEST(OutsideLevels, GridMapsBakeSoundly) {
   for (const char* name : {"16room_000", "Aftershock", "Berlin_0_256", "brc202d", "den520d", "maze-400-4"}) {
     const Geometry level = must(load_geometry(outside_data(std::string("grids/") + name + ".map").c_str()));
     const NavMesh mesh = must(NavMesh::bake(level, {.radius = 0.25F, .cell = 0.25F}));
-    EXPECT_TRUE(is_sound(mesh.data().mesh)) << name;
+    EXPECT_TRUE(is_sound(data_of(mesh).mesh)) << name;
     EXPECT_GT(mesh.walkable_area(), 0.85 * facing_areas(level).first) << name;
   }
 }

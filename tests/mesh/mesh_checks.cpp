@@ -183,7 +183,7 @@ bool connected(const Mesh& mesh, Vec3 from, Vec3 to) {
 }
 
 ::testing::AssertionResult is_safe(const NavMesh& mesh) {
-  CarvedMesh carved(mesh.data().mesh, 1);
+  CarvedMesh carved(data_of(mesh).mesh, 1);
   Jobs jobs(nullptr);
   carved.set_obstacle(0, {.position = mesh.polygon(0).corners[0], .radius = 2});
   carved.rebuild(jobs, 100);

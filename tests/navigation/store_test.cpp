@@ -177,13 +177,17 @@ TEST(Store, AFailedAllocationAtAnyPointGivesAStatus) {
       ASSERT_TRUE(fails(world, StatusCode::out_of_memory));
       continue;
     }
-    // The searches cannot grow with the carved mesh now. Nothing is lost, and they catch up later.
+    // The searches cannot grow with the carved mesh now. The agent walks on, and the tiles wait.
     for (const Vec3 at : random_points(plain(), 150))
       ASSERT_OK(navigation(*world)->add_obstacle({.position = at}));
-    rebuild_all_tiles(*world);
+    const std::uint32_t pending = navigation(*world)->pending_tiles();
     const AgentId agent = add_walker(*world, {1, 0, 1}, {59, 0, 59});
-    run_for(*world, 1);
+    for (int tick = 0; tick < 30; ++tick)
+      ASSERT_TRUE(fails(world->step(kTick), StatusCode::out_of_memory, "tiles stay pending"));
+    EXPECT_EQ(navigation(*world)->pending_tiles(), pending);
+    EXPECT_GT(must(world->agent(agent)).position.x, 1.3F);
     allocator.left = 1000;
+    rebuild_all_tiles(*world);
     walk_out(*world, agent, 100);
     EXPECT_EQ(status_of(*world, agent), AgentStatus::arrived);
     break;

@@ -4,11 +4,11 @@
 #include <map>
 #include <queue>
 
-#include "mesh/detour_ids.hpp"
 #include "plan/route_tables.hpp"
 #include "plan/search.hpp"
 #include "query/funnel.hpp"
 #include "tests/navigation/levels.hpp"
+#include "tests/support/detour_ids.hpp"
 #include "throng/detour.hpp"
 #include "throng/import.hpp"
 
@@ -29,12 +29,12 @@ class AgainstDetour : public ::testing::TestWithParam<const char*> {
     }
     detour_ = must(to_detour(*mesh_));
     ASSERT_TRUE(dtStatusSucceed(query.init(detour_.get(), 8192)));
-    chart.emplace(ground(), mesh_->data().routes->regions, AreaFilter{}, std::span<const PlacedLink>());
+    chart.emplace(ground(), data_of(*mesh_).routes->regions, AreaFilter{}, std::span<const PlacedLink>());
     for (const Vec3 point : random_points(*mesh_, 1000))
       places.push_back(nearest_place(ground(), point, {1, 1}));
   }
 
-  const GroundMap& ground() const { return mesh_->data().routes->ground; }
+  const GroundMap& ground() const { return data_of(*mesh_).routes->ground; }
   dtPolyRef ref(PolyId poly) const { return detour_ref(ground().mesh(), *detour_, poly); }
   Vec3 near_to(Vec3 point, float reach) {
     const Vec2 direction = direction_of(random.uniform(-kPi, kPi));

@@ -127,13 +127,15 @@ case_fetch_content() {
     git add CMakeLists.txt bench cmake docs kernel navmesh samples tests
     git -c user.name=test -c user.email=test@example.invalid commit -qm "The working tree"
   )
-  # The host's flags must not reach into the library's arithmetic.
-  configure fetch_content -DURL="file://$work/throng.git" -DCMAKE_CXX_FLAGS=-ffast-math \
+  # The host's flags must not reach into the library's arithmetic, but its ban on exceptions holds.
+  configure fetch_content -DURL="file://$work/throng.git" -DCMAKE_CXX_FLAGS="-ffast-math -fno-exceptions" \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(without GTest benchmark CLI11 nlohmann_json TBB TinyGLTF)
   if grep -E '"file".*throng-src/(tests|samples|bench)/' out/compile_commands.json; then fail "these came along"; fi
-  if grep -E '"command".*project/hello[.]cpp' out/compile_commands.json | grep -E -e ' -(W|m|fno-|ffp|D)' -e '-src/[a-z]*/src'; then
+  if grep -E '"command".*project/hello[.]cpp' out/compile_commands.json | sed 's/ -fno-exceptions//' |
+    grep -E -e ' -(W|m|fno-|ffp|D)' -e '-src/[a-z]*/src'; then
     fail "flags leaked to the host"
   fi
+  if grep -e ' -fexceptions' out/compile_commands.json; then fail "these have exceptions"; fi
   cmake --build out --target hello --parallel 2
   expect_hello out/hello
   cmake --install out --prefix installed
@@ -153,6 +155,9 @@ case_own_recast() {
     configure own_recast -DWAY=$way -DRECAST="$work/recast" -DCHECKOUT="$checkout" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     grep -E '"command".*floor_field' out/compile_commands.json | grep -F "$work/recast/include" |
       grep -F "MOCK_$way" >/dev/null || fail "a build from source did not use the $way"
+    grep -qe ' -fexceptions' out/compile_commands.json || fail "nothing can catch a failure of the heap"
+    cmake out -DTHRONG_EXCEPTIONS=OFF
+    if grep -e ' -fexceptions' out/compile_commands.json; then fail "these have exceptions"; fi
 
     cmake out -DCHECKOUT=
     cmake --build out --verbose >log

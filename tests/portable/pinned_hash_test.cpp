@@ -10,7 +10,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kPinnedHash = 0xee029e20911ad05c;
+constexpr std::uint64_t kPinnedHash = 0xb4a6c195ade1d8cd;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;
@@ -31,7 +31,7 @@ SenseProfile senses_against(std::uint32_t enemies) {
 // own statement or in braces, so that the set-up is itself the same everywhere.
 void add_skirmish(World& world) {
   const auto bytecode = must(read_file(source_path("tests/portable/skirmish.bt").c_str()));
-  const BehaviorId behavior = must(world.minds().add(must(Behavior::load(bytecode))));
+  const BehaviorId behavior = must(world.minds().add(must(Behavior::from_bytes(bytecode))));
   const SenseProfileId senses[] = {must(world.senses().add_profile(senses_against(0b10))),
                                    must(world.senses().add_profile(senses_against(0b01)))};
   Random random(7);

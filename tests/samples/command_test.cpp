@@ -273,6 +273,28 @@ TEST_F(Command, FindsPaths) {
   expect_refusal({"path rooms.map"}, "either --queries");
   expect_refusal({"path rooms.map --queries", write("bad.scen", "version 1\n0 m 11 5 1 x 5 1 4\n")},
                  "bad.scen:2: the start y");
+  expect_refusal(
+      {"path rooms.map --queries", write("other.scen", "0 m 11 5 1 1 5 1 4\n0 m 5 11 1 1 2 1 1\n")},
+      "other.scen:2: the query is for a map of 5 by 11 cells, but rooms.map is 11 by 5");
+}
+
+TEST_F(Command, TakesATreesLeavesFromItsOwnModels) {
+  const auto tree = [&](const std::string& leaf) {
+    write("door.xml", R"(<root BTCPP_format="4"><BehaviorTree ID="T"><Sequence>)" + leaf +
+                          R"(</Sequence></BehaviorTree><TreeNodesModel>
+        <Action ID="Open"><input_port name="force" type="float"/></Action>
+        <Action ID="Odd"><input_port name="a" type="float" default="soon"/></Action></TreeNodesModel></root>)");
+  };
+  tree(R"(<Open force="2"/>)");
+  const Run compiled = throng({"compile door.xml -o door.bin"});
+  EXPECT_EQ(compiled.exit, 0) << compiled.error;
+  EXPECT_EQ(throng({"compile door.bin --list"}).exit, 0);
+  EXPECT_TRUE(has(throng({"tick door.xml --ticks 1 --leaf Open=S"}).out, "1,root,success"));
+  tree(R"(<Open forse="2"/>)");
+  expect_refusal({"compile door.xml"}, "forse");
+  EXPECT_EQ(throng({"compile door.xml --stub-unknown"}).exit, 0);
+  tree("<Odd/>");
+  expect_refusal({"compile door.xml"}, "door.xml: leaf Odd");
 }
 
 TEST_F(Command, WandersOnlyWhereItCanReach) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/bounds.hpp"
 #include "scene/simulation.hpp"
 #include "scene/text.hpp"
 #include "tests/samples/scratch.hpp"
@@ -78,10 +79,23 @@ TEST_F(SceneFile, ErrorsNameTheLineTheKeyAndTheCause) {
   EXPECT_TRUE(
       fails(with(walker, R"("rate": "30",)"), StatusCode::bad_data, "scene.json:1: rate: must be a number"));
   EXPECT_TRUE(fails(with(walker, R"("expect": {"detuor": 1},)"), StatusCode::bad_data, R"(mean "detour")"));
+  EXPECT_TRUE(fails(with(walker, R"("rules": {"name": "happening", "list": []},)"), StatusCode::bad_data,
+                    R"(mean "happenings")"));
+  EXPECT_TRUE(fails(with(walker + R"(, "tier": 1)"), StatusCode::bad_data,
+                    "tier: must be a whole number from 0 to 0"));
   EXPECT_TRUE(fails(parse(" \n"), StatusCode::bad_data, "scene.json: the file is empty"));
   EXPECT_TRUE(fails(parse("[]"), StatusCode::bad_data, "must be an object"));
   EXPECT_TRUE(fails(parse(std::string(100000, '[')), StatusCode::bad_data, "nested more than 64 deep"));
   EXPECT_TRUE(fails(read_scene(path("none.json")), StatusCode::io, "none.json: cannot read"));
+}
+
+TEST_F(SceneFile, PutsAgentsInTiers) {
+  Simulation simulation = must(Simulation::create(must(parse(R"({"profiles": {"walker": {}},
+      "points_of_interest": [[50, 0, 0]], "tiers": [{"beyond": 9, "avoid_every": 2}, {"think_every": 4}],
+      "groups": [{"profile": "walker", "at": [[50, 0, 1], [0, 0, 0]]}, {"profile": "walker", "at": [[50, 0, 3]], "tier": 2}]})"))));
+  ASSERT_OK(simulation.step());
+  for (const AgentId agent : simulation.agents())
+    EXPECT_EQ(must(simulation.world().agent(agent)).tier, agent.index);
 }
 
 TEST_F(SceneFile, ReadsByteOrderMarksAndUtf16) {
@@ -130,6 +144,31 @@ TEST(Spawning, IsEvenApartAndOnTheLargestPart) {
       ASSERT_GE(test::flat_distance(starts[index], starts[other]), 0.599F);
   }
   EXPECT_NEAR(in_first_third, 200, 40);
+}
+
+TEST(Spawning, PacksCloserThanRandomPointsCanWithoutOverlap) {
+  Scene on_floor = scene_on({{{0, 0, 0}, {15, 0, 10}}, {{16, 0, 0}, {19, 0, 9}}}, 170);
+  on_floor.groups.push_back({.count = 170});
+  Scene in_the_open = roaming_scene("", 440);
+  in_the_open.groups[0].region = Bounds{{0, 0, -10}, {15, 0, 0}};
+  for (const Scene& scene : {on_floor, in_the_open}) {
+    const std::vector<Vec3> starts = must(Simulation::create(scene)).positions();
+    std::size_t in_first_third = 0;
+    for (std::size_t index = 0; index < starts.size(); ++index) {
+      ASSERT_NEAR(starts[index].x, 7.5, 7.5);
+      ASSERT_NEAR(std::abs(starts[index].z), 5, 5);
+      in_first_third += starts[index].x < 5;
+      for (std::size_t other = 0; other < index; ++other)
+        ASSERT_GE(test::flat_distance(starts[index], starts[other]), 0.599F);
+    }
+    EXPECT_NEAR(in_first_third, starts.size() / 3.0, 20);
+  }
+}
+
+TEST(Spawning, ThePackedSceneHasTwoOnEachSquareMetreOfItsFloor) {
+  const Scene scene = must(read_scene(sample_scene("packed-10k")));
+  const auto [low, high] = bounds_of(must(geometry_of(scene)).vertices);
+  EXPECT_EQ(scene.agent_count() / ((high.x - low.x) * (high.z - low.z)), 2);
 }
 
 TEST(Spawning, KeepsToARegionAndToGroundThatLeadsToTheGoal) {

@@ -147,6 +147,18 @@ TEST(Wander, ACrowdSetsOffOverSeveralTicks) {
   for (const Vec3 goal : ground.world.minds().column<Vec3>("goal")) EXPECT_LE(goal.x, 0);
 }
 
+TEST(Wander, AndPatrolLeaveAnOrderFromBeforeTheyStarted) {
+  for (const char* node : {"<Wander/>", R"(<Patrol points="0,0,9; 0,0,-9"/>)"}) {
+    Playground ground;
+    const AgentId agent = ground.actor(ground.looping(node));
+    ASSERT_OK(ground.world.move_to(agent, {5, 0, 0}));
+    ground.run(3);
+    EXPECT_EQ(ground.state(agent).goal, (Vec3{5, 0, 0})) << node;
+    ground.run(2);
+    EXPECT_NE(ground.state(agent).goal, (Vec3{5, 0, 0})) << node;
+  }
+}
+
 TEST(Wander, YieldsToTheGamesOrderAndThenGoesOn) {
   Playground ground;
   const AgentId agent = ground.actor(ground.once(R"(<Wander method="random-path" range="20"/>)"));

@@ -63,6 +63,31 @@ TEST(Monitors, StuckExcusesAQueueOnlyWhileItMoves) {
   EXPECT_TRUE(finds(queue(0.01F, 5), "stuck: agent 0"));
 }
 
+TEST(Monitors, StuckTakesNoPushBackwardsForHeadway) {
+  // It walks east at 1.4 m/s, on a belt whose speed eastwards depends on the time.
+  const auto on_belt = [](const auto& belt_speed) {
+    World world = test::open_world();
+    const AgentId walker = test::add_walker(world, {0, 0, 0}, {90, 0, 0});
+    return watch(world, stuck_monitor({.seconds = 4}), 9, [&](World& now) {
+      return now.write_position(walker,
+                                test::position_of(now, walker) + kEast * (belt_speed(now.time()) / 30));
+    });
+  };
+  EXPECT_TRUE(finds(on_belt([](double) { return -2.0F; }), "stuck: agent 0"));
+  EXPECT_TRUE(finds(on_belt([](double time) { return static_cast<int>(time) % 2 == 0 ? -2.8F : 0; }),
+                    "stuck: agent 0"))
+      << "it only wins back what it lost";
+  EXPECT_TRUE(is_quiet(on_belt([](double) { return -1.0F; })));
+  EXPECT_TRUE(is_quiet(on_belt([](double time) { return time > 1 && time < 1.04 ? -900.0F : 0; })))
+      << "one leap back is the game's doing, and it walks on from there";
+}
+
+TEST(Monitors, StuckTakesADetourForHeadway) {
+  World world = test::yard_world();
+  test::add_walker(world, {-1.5F, 0, -9}, {1.5F, 0, -9});
+  EXPECT_TRUE(is_quiet(watch(world, stuck_monitor({.seconds = 2}), 25)));
+}
+
 TEST(Monitors, Stacking) {
   const auto spawn_two = [](const Body& body, float rise) {
     World world = test::open_world();

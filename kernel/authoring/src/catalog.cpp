@@ -1,5 +1,6 @@
 #include "catalog.hpp"
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "behavior/leaf_access.hpp"
 
@@ -165,39 +166,49 @@ Status NodeCatalog::add(const LeafDef& def) {
   if (known != nullptr && known->provider != Provider::game_leaf) {
     return Status::error(StatusCode::invalid_argument, "the catalog already has a node %s", def.name);
   }
-  nodes_[def.name] = type_of(def, Provider::game);
-  return {};
+  return guard_heap([&] {
+    nodes_.insert_or_assign(def.name, type_of(def, Provider::game));
+    return Status();
+  });
 }
 
 Status NodeCatalog::add(const NodeModel& model) {
-  if (model.kind != NodeKind::action && model.kind != NodeKind::condition) {
-    return Status::error(StatusCode::unsupported, "%s: a game can add only actions and conditions",
-                         model.id.c_str());
-  }
-  std::vector<PortDef> ports;
-  ports.reserve(model.ports.size());
-  for (const PortModel& port : model.ports) {
-    ports.push_back({port.name.c_str(), port.type, port.required ? nullptr : port.fallback.c_str(),
-                     port.description.c_str(), port.direction});
-  }
-  return add(LeafDef{.name = model.id.c_str(),
-                     .kind = model.kind == NodeKind::condition ? LeafKind::condition : LeafKind::action,
-                     .ports = ports,
-                     .description = model.description.c_str()});
+  return guard_heap([&]() -> Status {
+    if (model.kind != NodeKind::action && model.kind != NodeKind::condition) {
+      return Status::error(StatusCode::unsupported, "%s: a game can add only actions and conditions",
+                           model.id.c_str());
+    }
+    std::vector<PortDef> ports;
+    ports.reserve(model.ports.size());
+    for (const PortModel& port : model.ports) {
+      ports.push_back({port.name.c_str(), port.type, port.required ? nullptr : port.fallback.c_str(),
+                       port.description.c_str(), port.direction});
+    }
+    return add(LeafDef{.name = model.id.c_str(),
+                       .kind = model.kind == NodeKind::condition ? LeafKind::condition : LeafKind::action,
+                       .ports = ports,
+                       .description = model.description.c_str()});
+  });
 }
 
 Status NodeCatalog::declare(std::string_view entry, ValueType type) {
-  if (entry.empty() || type >= ValueType::points) {
-    return Status::error(StatusCode::invalid_argument, "an entry needs a name, and a type other than points");
-  }
-  const auto place = entries_.emplace(entry, type).first;
-  if (place->second == type) return {};
-  return Status::error(StatusCode::mismatch, "entry \"%s\" is already declared as %s", place->first.c_str(),
-                       name_of(place->second));
+  return guard_heap([&]() -> Status {
+    if (entry.empty() || type >= ValueType::points) {
+      return Status::error(StatusCode::invalid_argument,
+                           "an entry needs a name, and a type other than points");
+    }
+    const auto place = entries_.emplace(entry, type).first;
+    if (place->second == type) return {};
+    return Status::error(StatusCode::mismatch, "entry \"%s\" is already declared as %s", place->first.c_str(),
+                         name_of(place->second));
+  });
 }
 
-void NodeCatalog::define(std::string_view constant, std::int32_t value) {
-  constants_[std::string(constant)] = value;
+Status NodeCatalog::define(std::string_view constant, std::int32_t value) {
+  return guard_heap([&]() -> Status {
+    constants_[std::string(constant)] = value;
+    return {};
+  });
 }
 
 const NodeModel* NodeCatalog::find(std::string_view id) const {

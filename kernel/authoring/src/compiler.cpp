@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/heap_guard.hpp"
 #include "behavior/literals.hpp"
 #include "jobs/float_mode.hpp"
 #include "xml.hpp"
@@ -80,7 +81,7 @@ const Tree* Compiler::find_tree(std::string_view id, Site site) {
 const Tree* Compiler::main_tree() {
   // A file's own trees come after those that it includes.
   const Site site{document_.trees.empty() ? std::string_view() : document_.trees.back().file};
-  const std::string& id = options_.main.empty() ? document_.main : options_.main;
+  const std::string& id = options_.main_tree.empty() ? document_.main_tree : options_.main_tree;
   if (!id.empty()) return find_tree(id, site);
   if (document_.trees.size() == 1) return document_.trees.data();
   fail(site, document_.trees.empty() ? "it has no <BehaviorTree>"
@@ -277,7 +278,7 @@ bool Compiler::link_states(const Visit& visit) {
 Result<Behavior> compile(const TreeDocument& document, const NodeCatalog& catalog,
                          const CompileOptions& options) {
   const FloatMode mode;
-  return Compiler(document, catalog, options).run();
+  return guard_heap([&] { return Compiler(document, catalog, options).run(); });
 }
 
 }  // namespace throng

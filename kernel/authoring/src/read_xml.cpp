@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 #include <set>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "behavior/literals.hpp"
 #include "text.hpp"
@@ -90,6 +91,8 @@ class DocumentReader {
     pugi::xml_document xml;
     const pugi::xml_parse_result parsed = xml.load_buffer_inplace(source.text.data(), source.text.size(),
                                                                   pugi::parse_default, pugi::encoding_utf8);
+    if (parsed.status == pugi::status_out_of_memory)
+      return faults_.fail({path}, "pugixml ran out of memory", StatusCode::out_of_memory);
     if (!parsed)
       return faults_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
 
@@ -112,7 +115,7 @@ class DocumentReader {
     if (!format.empty() && format[0] != '3' && format[0] != '4') {
       return faults_.fail(source.at(root), "BTCPP_format must be 3 or 4", StatusCode::unsupported);
     }
-    if (open_files_.size() == 1) document_.main = root.attribute("main_tree_to_execute").value();
+    if (open_files_.size() == 1) document_.main_tree = root.attribute("main_tree_to_execute").value();
 
     std::vector<Tree> trees;
     for (const pugi::xml_node child : root.children()) {
@@ -245,7 +248,7 @@ class DocumentReader {
 }  // namespace
 
 Result<TreeDocument> parse_trees(std::string_view xml, const std::string& path) {
-  return DocumentReader().read(xml, path);
+  return guard_heap([&] { return DocumentReader().read(xml, path); });
 }
 
 Result<TreeDocument> load_trees(const std::string& path) {
@@ -266,7 +269,7 @@ Result<Behavior> load_behavior(const std::string& path, const NodeCatalog& catal
   const auto bytes = read_file(path.c_str(), 4 * kMaxTreeFileSize);
   THRONG_TRY(bytes.status());
   if (as_text(*bytes).starts_with("THRONG")) {
-    Result<Behavior> loaded = Behavior::load(*bytes);
+    Result<Behavior> loaded = Behavior::from_bytes(*bytes);
     THRONG_TRY(loaded.status().at(path.c_str()));
     return loaded;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "behavior/program.hpp"
 #include "compiler.hpp"
@@ -60,47 +61,49 @@ Rehearsal::Rehearsal(World world, std::shared_ptr<Scripts> scripts, float dt)
     : scripts_(std::move(scripts)), world_(std::move(world)), dt_(dt) {}
 
 Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, const RehearsalDef& def) {
-  constexpr float kLongestTick = 0.25F;
-  if (!(def.dt > 0 && def.dt <= kLongestTick)) {
-    return Status::error(StatusCode::invalid_argument, "RehearsalDef::dt must be above 0 and at most 0.25");
-  }
-  const auto scripts =
-      std::make_shared<Scripts>(Scripts{def.scripted, std::vector<std::size_t>(def.scripted.size())});
-  for (const ScriptedLeaf& leaf : scripts->leaves) {
-    THRONG_TRY(check_letters(leaf));
-    if (!leaf.name.empty() && &scripts->leaves[scripts->find(leaf.name)] == &leaf) continue;
-    return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own",
-                         in_quotes(leaf.name).c_str());
-  }
-  Result<World> world = World::create(
-      {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep = kLongestTick});
-  THRONG_TRY(world.status());
-  Rehearsal rehearsal(*std::move(world), scripts, def.dt);
-  Minds& minds = rehearsal.minds();
+  return guard_heap([&]() -> Result<Rehearsal> {
+    constexpr float kLongestTick = 0.25F;
+    if (!(def.dt > 0 && def.dt <= kLongestTick)) {
+      return Status::error(StatusCode::invalid_argument, "RehearsalDef::dt must be above 0 and at most 0.25");
+    }
+    const auto scripts =
+        std::make_shared<Scripts>(Scripts{def.scripted, std::vector<std::size_t>(def.scripted.size())});
+    for (const ScriptedLeaf& leaf : scripts->leaves) {
+      THRONG_TRY(check_letters(leaf));
+      if (!leaf.name.empty() && &scripts->leaves[scripts->find(leaf.name)] == &leaf) continue;
+      return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own",
+                           in_quotes(leaf.name).c_str());
+    }
+    Result<World> world = World::create(
+        {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep = kLongestTick});
+    THRONG_TRY(world.status());
+    Rehearsal rehearsal(*std::move(world), scripts, def.dt);
+    Minds& minds = rehearsal.minds();
 
-  std::vector<LeafDef> leaves = def.leaves;
-  leaves.push_back({.name = kScripted,
-                    .ports = kScriptedPorts,
-                    .tick = Scripts::tick,
-                    .context = scripts.get(),
-                    .restarts = true});
-  for (const LeafDef& leaf : leaves) {
-    THRONG_TRY(minds.add_leaf(leaf));
-    const NodeType* known = CatalogAccess::find(catalog, leaf.name);
-    if (known == nullptr || known->provider != Provider::game) THRONG_TRY(catalog.add(leaf));
-  }
-  for (Tree& tree : document.trees) scripts->substitute(tree.root, catalog);
-  const Result<Behavior> behavior = compile(document, catalog, def.options);
-  THRONG_TRY(behavior.status());
-  const Result<BehaviorId> id = minds.add(*behavior);
-  THRONG_TRY(id.status());
-  const Result<AgentId> agent = rehearsal.world_.add_agent({.behavior = *id});
-  THRONG_TRY(agent.status());
-  THRONG_TRY(minds.set_traced(*agent));
-  THRONG_TRY(minds.set_coverage(true));
-  rehearsal.behavior_ = *id;
-  rehearsal.agent_ = *agent;
-  return rehearsal;
+    std::vector<LeafDef> leaves = def.leaves;
+    leaves.push_back({.name = kScripted,
+                      .ports = kScriptedPorts,
+                      .tick = Scripts::tick,
+                      .context = scripts.get(),
+                      .restarts = true});
+    for (const LeafDef& leaf : leaves) {
+      THRONG_TRY(minds.add_leaf(leaf));
+      const NodeType* known = CatalogAccess::find(catalog, leaf.name);
+      if (known == nullptr || known->provider != Provider::game) THRONG_TRY(catalog.add(leaf));
+    }
+    for (Tree& tree : document.trees) scripts->substitute(tree.root, catalog);
+    const Result<Behavior> behavior = compile(document, catalog, def.options);
+    THRONG_TRY(behavior.status());
+    const Result<BehaviorId> id = minds.add(*behavior);
+    THRONG_TRY(id.status());
+    const Result<AgentId> agent = rehearsal.world_.add_agent({.behavior = *id});
+    THRONG_TRY(agent.status());
+    THRONG_TRY(minds.set_traced(*agent));
+    THRONG_TRY(minds.set_coverage(true));
+    rehearsal.behavior_ = *id;
+    rehearsal.agent_ = *agent;
+    return rehearsal;
+  });
 }
 
 std::vector<RehearsalRow> Rehearsal::tick() {
@@ -115,15 +118,17 @@ std::vector<RehearsalRow> Rehearsal::tick() {
 }
 
 Status Rehearsal::script(const ScriptedLeaf& leaf) {
-  THRONG_TRY(check_letters(leaf));
-  const std::size_t index = scripts_->find(leaf.name);
-  if (index == scripts_->leaves.size()) {
-    return Status::error(StatusCode::invalid_argument, "leaf %s is not in RehearsalDef::scripted",
-                         in_quotes(leaf.name).c_str());
-  }
-  scripts_->leaves[index].letters = leaf.letters;
-  scripts_->next_letter[index] = 0;
-  return {};
+  return guard_heap([&]() -> Status {
+    THRONG_TRY(check_letters(leaf));
+    const std::size_t index = scripts_->find(leaf.name);
+    if (index == scripts_->leaves.size()) {
+      return Status::error(StatusCode::invalid_argument, "leaf %s is not in RehearsalDef::scripted",
+                           in_quotes(leaf.name).c_str());
+    }
+    scripts_->leaves[index].letters = leaf.letters;
+    scripts_->next_letter[index] = 0;
+    return {};
+  });
 }
 
 bool Rehearsal::uses(std::string_view scripted_name) const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
+#include "base/heap_guard.hpp"
 #include "xml.hpp"
 
 namespace throng {
@@ -13,6 +14,23 @@ class TextWriter final : public pugi::xml_writer {
   }
   std::string text;
 };
+
+// Without memory, pugixml would leave these out and say nothing.
+
+pugi::xml_node add_element(pugi::xml_node parent, const char* name) {
+  pugi::xml_node element = parent.append_child(pugi::node_element);
+  if (!element.set_name(name)) raise_heap_failure();
+  return element;
+}
+
+void add_attribute(pugi::xml_node element, const char* name, const char* value) {
+  pugi::xml_attribute attribute = element.append_attribute("");
+  if (!attribute.set_name(name) || !attribute.set_value(value)) raise_heap_failure();
+}
+
+void set_text(pugi::xml_node element, const std::string& text) {
+  if (!element.text().set(text.c_str())) raise_heap_failure();
+}
 
 const char* element_for(const NodeModel& model) {
   switch (model.kind) {
@@ -45,25 +63,25 @@ void write_node(pugi::xml_node parent, const TreeNode& node) {
   const char* general = node.children.empty()       ? "Action"
                         : node.children.size() == 1 ? "Decorator"
                                                     : "Control";
-  pugi::xml_node element = parent.append_child(direct ? node.type.c_str() : general);
-  if (!direct) element.append_attribute("ID") = node.type.c_str();
+  pugi::xml_node element = add_element(parent, direct ? node.type.c_str() : general);
+  if (!direct) add_attribute(element, "ID", node.type.c_str());
   for (const Attribute& attribute : node.attributes) {
-    element.append_attribute(attribute.name.c_str()) = attribute.value.c_str();
+    add_attribute(element, attribute.name.c_str(), attribute.value.c_str());
   }
   for (const TreeNode& child : node.children) write_node(element, child);
 }
 
 void write_model(pugi::xml_node parent, const NodeModel& model) {
-  pugi::xml_node element = parent.append_child(element_for(model));
-  element.append_attribute("ID") = model.id.c_str();
+  pugi::xml_node element = add_element(parent, element_for(model));
+  add_attribute(element, "ID", model.id.c_str());
   for (const PortModel& port : model.ports) {
-    pugi::xml_node line = element.append_child(kPortElements[static_cast<std::size_t>(port.direction)]);
-    line.append_attribute("name") = port.name.c_str();
-    line.append_attribute("type") = cpp_name_of(port.type);
-    if (!port.required) line.append_attribute("default") = port.fallback.c_str();
-    if (!port.description.empty()) line.text() = port.description.c_str();
+    pugi::xml_node line = add_element(element, kPortElements[static_cast<std::size_t>(port.direction)]);
+    add_attribute(line, "name", port.name.c_str());
+    add_attribute(line, "type", cpp_name_of(port.type));
+    if (!port.required) add_attribute(line, "default", port.fallback.c_str());
+    if (!port.description.empty()) set_text(line, port.description);
   }
-  if (!model.description.empty()) element.append_child("description").text() = model.description.c_str();
+  if (!model.description.empty()) set_text(add_element(element, "description"), model.description);
 }
 
 }  // namespace
@@ -96,16 +114,16 @@ bool operator==(const TreeNode& a, const TreeNode& b) {
 
 std::string to_xml(const TreeDocument& document) {
   pugi::xml_document xml;
-  pugi::xml_node root = xml.append_child("root");
-  root.append_attribute("BTCPP_format") = "4";
-  if (!document.main.empty()) root.append_attribute("main_tree_to_execute") = document.main.c_str();
+  pugi::xml_node root = add_element(xml, "root");
+  add_attribute(root, "BTCPP_format", "4");
+  if (!document.main_tree.empty()) add_attribute(root, "main_tree_to_execute", document.main_tree.c_str());
   for (const Tree& tree : document.trees) {
-    pugi::xml_node element = root.append_child("BehaviorTree");
-    element.append_attribute("ID") = tree.id.c_str();
+    pugi::xml_node element = add_element(root, "BehaviorTree");
+    add_attribute(element, "ID", tree.id.c_str());
     write_node(element, tree.root);
   }
   if (!document.models.empty()) {
-    const pugi::xml_node models = root.append_child("TreeNodesModel");
+    const pugi::xml_node models = add_element(root, "TreeNodesModel");
     for (const NodeModel& model : document.models) write_model(models, model);
   }
   TextWriter writer;

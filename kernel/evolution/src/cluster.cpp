@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-namespace throng {
+namespace throng::evolution {
 
 Cluster::Cluster(Cluster&& other) noexcept
     : rank_(other.rank_), size_(other.size_), ends_mpi_(std::exchange(other.ends_mpi_, false)) {}
@@ -90,4 +90,4 @@ Status Cluster::agree(const Status& own) const {
   return {};
 }
 
-}  // namespace throng
+}  // namespace throng::evolution

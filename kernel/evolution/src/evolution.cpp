@@ -14,9 +14,7 @@
 #include "judge.hpp"
 #include "pruning.hpp"
 
-namespace throng {
-
-using namespace evolution;
+namespace throng::evolution {
 
 namespace {
 
@@ -309,4 +307,4 @@ Status Evolution::resume(std::span<const std::byte> checkpoint) {
   return {};
 }
 
-}  // namespace throng
+}  // namespace throng::evolution

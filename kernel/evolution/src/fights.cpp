@@ -7,7 +7,7 @@
 
 #include "jobs/float_mode.hpp"
 
-namespace throng {
+namespace throng::evolution {
 namespace {
 
 /// The C library's differs in its last bit between platforms, and one bit can change a search.
@@ -72,4 +72,4 @@ FightMeasures measure(std::span<const Fight> fights) {
   return is;
 }
 
-}  // namespace throng
+}  // namespace throng::evolution

@@ -101,9 +101,10 @@ Result<GenePool> GenePool::create(const Problem& problem) {
   GenePool pool;
   pool.catalog_ = problem.catalog;
   pool.frame_ = problem.start;
-  pool.frame_.main = start->name();
+  pool.frame_.main_tree = start->name();
   std::erase_if(pool.frame_.models, [](const NodeModel& model) { return model.kind != NodeKind::subtree; });
-  pool.main_ = std::ranges::find(pool.frame_.trees, pool.frame_.main, &Tree::id) - pool.frame_.trees.begin();
+  pool.main_ =
+      std::ranges::find(pool.frame_.trees, pool.frame_.main_tree, &Tree::id) - pool.frame_.trees.begin();
 
   for (std::size_t index = 0; index < problem.nodes.size(); ++index) {
     THRONG_TRY(pool.add(problem.nodes[index]).at(("nodes[" + std::to_string(index) + "]").c_str()));

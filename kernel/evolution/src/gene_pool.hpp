@@ -62,7 +62,6 @@ class GenePool {
   const Allele* pick(std::size_t children, Random& dice) const;
   /// Whether the node could have this many children. It says yes for a node that is not in the pool.
   bool allows(const TreeNode& node, std::size_t children) const;
-  std::span<const Allele> alleles() const { return alleles_; }
 
  private:
   Status add(const Gene& gene);

@@ -20,9 +20,9 @@ struct Body {
   float radius = 0.3F;     ///< Metres, 0.01 to 100.
   float height = 1.8F;     ///< Metres, 0.01 to 1000. Agents avoid each other only where heights overlap.
   float speed = 1.4F;      ///< Metres a second, 0 to 1000. A push can add a fifth to it.
-  float acceleration = 8;  ///< Metres a second squared, from 0.001. It limits braking too.
-  float turn_rate = 8;     ///< Radians a second, from 0.001. It limits the facing, not the velocity.
-  float stopping_distance = 0.1F;  ///< Metres from its goal at which it has arrived; 0 or more.
+  float acceleration = 8;  ///< Metres a second squared, 0.001 to 1e6. It limits braking too.
+  float turn_rate = 8;     ///< Radians a second, 0.001 to 1e6. It limits the facing, not the velocity.
+  float stopping_distance = 0.1F;  ///< Metres from its goal at which it has arrived; 0 to 1e6.
   float priority = 1;              ///< 0.001 to 1000. Of two agents, the lower gives way more.
   std::uint16_t layers = 1;        ///< The avoidance layers that it is in, a bit each.
   std::uint16_t avoids = 0xFFFF;   ///< The layers whose agents it avoids and is pushed by.
@@ -86,6 +86,7 @@ struct AgentState {
   std::uint8_t faction = 0;
   AgentStatus status = AgentStatus::absent;
   RouteStatus route = RouteStatus::none;
+  std::uint8_t tier = 0;  ///< Its level of detail in the last step.
 };
 
 /// Every agent, indexed by AgentId::index. Where `ids` is null there is no agent. The memory stays

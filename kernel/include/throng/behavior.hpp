@@ -44,8 +44,8 @@ struct Program;
 class Behavior {
  public:
   /// Checks the whole of `bytes`, so that no file can make the machine misbehave.
-  static Result<Behavior> load(std::span<const std::byte> bytes);
-  std::vector<std::byte> save() const;
+  static Result<Behavior> from_bytes(std::span<const std::byte> bytes);
+  std::vector<std::byte> to_bytes() const;
 
   /// The ID of its main tree.
   std::string_view name() const;

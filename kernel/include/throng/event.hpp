@@ -10,20 +10,21 @@ namespace throng {
 enum class EventKind : std::uint8_t {
   // Movement. Each move order that runs to its end gives one `arrived` or one `unreachable`.
   arrived,      ///< `detail` is the AgentStatus: arrived, crowded_out or stopped_short.
-  unreachable,  ///< No route leads to the goal.
-  blocked,      ///< No headway, even after planning again.
+  unreachable,  ///< No route leads to the goal. `detail` is the AgentStatus.
+  blocked,      ///< It has made no headway for some seconds, and keeps trying.
 
   // Off-mesh links. `detail` is the link's index.
   link_entered,
   link_exited,
   link_aborted,
 
-  // Senses. `other` is the source, if it is an agent, and `name` the kind of stimulus.
+  // Senses. `other` is the source, if it is an agent, `name` the kind of stimulus and `detail` the faction.
   noticed,
   lost,
   forgotten,
 
-  // Behavior. `name` is the state, the action or the event.
+  // Behavior. `name` is the state, the action or the event. `detail` is an action's ticket, or else the node.
+  // `other` and `value` are an action's first agent and first real input, or what was emitted.
   state_entered,
   state_exited,
   action_started,  ///< The host is to run this action and report its result.

@@ -101,17 +101,18 @@ class LeafCall {
   /// saved. A damaged save file can put any bytes here, so check an index before you use it.
   template <typename T>
   T state(std::size_t i) const {
-    static_assert(std::is_trivially_copyable_v<T>);
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= kMaxLeafState);
     T value;
     std::memcpy(static_cast<void*>(&value), state_ + slots_[i] * state_stride_, sizeof value);
     return value;
   }
   template <typename T>
   void set_state(std::size_t i, const T& value) {
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= kMaxLeafState);
     std::memcpy(state_ + slots_[i] * state_stride_, &value, sizeof value);
   }
 
-  /// Orders, as World gives them. One that is out of range is refused: false, and Counter::node_errors.
+  /// Orders, as World gives them. One that it would refuse gives false, and Counter::node_errors.
   bool move_to(std::size_t i, Vec3 goal, const MoveOptions& options = {});
   bool steer(std::size_t i, Vec3 velocity);
   bool face(std::size_t i, Vec3 direction);
@@ -127,10 +128,12 @@ class LeafCall {
   /// Positions, velocities and facings hold still while leaves run; others' `status` and `route` do not.
   AgentColumns columns() const;
   double time() const;  ///< Simulated seconds, this step included.
-  float dt() const;
+  float dt() const;     ///< About the time since the last tick: the step's length, times Tier::think_every of
+                        ///< these agents.
   std::uint32_t worker() const;  ///< Below the scheduler's worker count; for choosing work space.
   void* context() const { return context_; }
 
+ private:
   /// Where a port's values are.
   struct Port {
     void* data;
@@ -140,7 +143,6 @@ class LeafCall {
     bool given;
   };
 
- private:
   friend class Machine;
   friend struct LeafAccess;
   LeafCall() = default;

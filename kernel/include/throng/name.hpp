@@ -10,7 +10,7 @@ struct Name {
   std::uint32_t hash = 0;
 
   constexpr Name() = default;
-  constexpr Name(const char* text) : Name(std::string_view(text)) {}
+  constexpr Name(const char* text) : Name(text != nullptr ? std::string_view(text) : std::string_view()) {}
   constexpr Name(std::string_view text) {
     if (text.empty()) return;
     hash = 2166136261U;  // FNV-1a

@@ -139,8 +139,8 @@ class Senses {
   /// how many there are, which may be more than fit.
   std::size_t stimuli(std::span<StimulusDef> out) const;
 
-  /// Fills `out` with what the agent knows and returns how many: first what it senses, nearest first,
-  /// then what it has lost, latest first. A stale handle knows nothing.
+  /// Fills `out` with what the agent knows and returns how many it wrote: first what it senses, nearest
+  /// first, then what it has lost, latest first. A stale handle knows nothing.
   std::size_t knowledge(AgentId agent, std::span<KnownThing> out) const;
 
   /// The unit vector from the agent to `target`, turned aside by its aim error, which is new each step.

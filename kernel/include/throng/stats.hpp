@@ -18,7 +18,7 @@ enum class Counter : std::uint8_t {
   searches,           ///< Path searches finished.
   search_work,        ///< Nodes expanded.
   routes_pending,     ///< Orders that wait for a later step: NavigationDef::search_budget.
-  corridors_cut,      ///< Routes kept as a prefix, to be extended on the way.
+  corridors_cut,      ///< Routes kept as a prefix for now: NavigationDef::corridor_polygons.
   slow_moves,         ///< Agents that left their polygon, and so took the scalar path.
   tiles_rebuilt,
   tiles_pending,  ///< NavigationDef::tiles_per_step.
@@ -28,8 +28,11 @@ enum class Counter : std::uint8_t {
   stimuli_dropped,  ///< SensesDef::max_stimuli.
   node_errors,      ///< Nodes that failed on a bad value, such as a goal out of range or a skipped condition.
   wanders_cut,      ///< Wanders that drew only from nearer ground: NavigationDef::quick_search_nodes.
+  agents_thought,   ///< Agents whose behavior ran.
+  agents_coasting,  ///< Agents that held their dodge instead of looking for neighbours: Tier::avoid_every.
+  agents_asleep,    ///< Settled agents that needed no avoidance, since nobody near them stirred.
 };
-inline constexpr std::size_t kCounterCount = 17;
+inline constexpr std::size_t kCounterCount = 20;
 
 const char* name_of(Phase phase);
 const char* name_of(Counter counter);

@@ -12,7 +12,7 @@ enum class StatusCode : std::uint8_t {
   invalid_argument,  ///< A value is out of range, not finite, or makes no sense here.
   stale_handle,      ///< The handle is null, or what it named has been removed.
   capacity,          ///< A capacity or limit was hit; the message names it.
-  out_of_memory,     ///< The allocator returned null.
+  out_of_memory,     ///< The host's allocator or the C++ heap had no memory.
   io,                ///< A file could not be read or written.
   bad_data,          ///< A file's content is malformed.
   unsupported,       ///< Well formed, but not something that this build or machine can do.
@@ -21,7 +21,7 @@ enum class StatusCode : std::uint8_t {
 };
 
 /// Success, or a code and a sentence that names the cause. Never allocates.
-/// A call that fails leaves its object as it was.
+/// A call that fails leaves its object as it was, except a World::step that lacks memory.
 class [[nodiscard]] Status {
  public:
   Status() { message_[0] = '\0'; }
@@ -55,6 +55,7 @@ template <typename T>
 class [[nodiscard]] Result {
  public:
   Result(T value) : value_(std::move(value)) {}
+  /// It must be a failure.
   Result(const Status& failure) : status_(failure) {}
 
   bool ok() const { return value_.has_value(); }

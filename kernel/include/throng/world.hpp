@@ -12,12 +12,13 @@
 #include "throng/senses.hpp"
 #include "throng/stats.hpp"
 #include "throng/status.hpp"
+#include "throng/tier.hpp"
 
 namespace throng {
 
 inline constexpr std::uint32_t kMaxAgents = 1000000;
 
-/// Capacities are fixed here, so that a step never allocates.
+/// Capacities are fixed here, so that a steady step never allocates.
 struct WorldDef {
   std::uint32_t max_agents = 1024;     ///< 1 to kMaxAgents.
   std::uint32_t events_per_agent = 3;  ///< Room for a step's events, pooled among 256 agents; 1 to 256.
@@ -48,7 +49,8 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
-  /// Advances by dt seconds. Zero changes nothing and gives no events; negative or NaN is an error.
+  /// Advances by dt seconds. Under a microsecond changes nothing and gives no events; negative or not finite
+  /// is an error. With out_of_memory the step was still taken, but tiles that it was to rebuild stay pending.
   Status step(float dt);
 
   /// The last step's events, by agent index and then in the order in which they happened.
@@ -73,11 +75,20 @@ class World {
   /// taken from how far it went.
   Status write_position(AgentId agent, Vec3 position);
 
+  /// Level of detail. tiers[0] becomes tier 1, and none turns it off. These three are state, and are saved.
+  Status set_tiers(std::span<const Tier> tiers);
+  /// Players and cameras, say; set them as often as they move. With none, distance leaves everyone in tier 0.
+  Status set_points_of_interest(std::span<const Vec3> points);
+  /// Keeps the agent in a tier wherever it is, or in the last one if that tier goes. kTierByDistance frees
+  /// it.
+  Status pin_tier(AgentId agent, std::uint32_t tier);
+
   bool contains(AgentId agent) const;
   std::uint32_t agent_count() const;
   Result<AgentState> agent(AgentId agent) const;
   AgentColumns columns() const;
-  /// Fills `out` with those whom the agent avoided in the last step, nearest first; returns how many.
+  /// Fills `out` with those whom the agent avoided in the last step, nearest first; returns how many it
+  /// wrote. There are none while it sleeps or coasts.
   std::size_t neighbors(AgentId agent, std::span<AgentId> out) const;
 
   Senses& senses();

@@ -6,14 +6,14 @@
 
 namespace throng {
 
-// The order is that of the save file: new columns go in a section of their own.
+// The order is that of the save file, which is frozen: a further column needs a section of its own.
 template <typename Table, typename Visit>
 void AgentTable::for_each_column(Table& table, const Visit& visit) {
   const auto each = [&](auto&... columns) { (visit(columns), ...); };
   each(table.id, table.faction, table.radius, table.height, table.speed, table.acceleration, table.turn_rate,
        table.stopping_distance, table.priority, table.layer_bits, table.mover);
   each(table.x, table.y, table.z, table.velocity_x, table.velocity_z, table.wanted_x, table.wanted_z,
-       table.facing_x, table.facing_z, table.status);
+       table.facing_x, table.facing_z, table.status, table.still_for);
   each(table.order, table.goal_x, table.goal_y, table.goal_z, table.steer_x, table.steer_z, table.speed_share,
        table.arrive_within, table.accept_nearest, table.look_x, table.look_z, table.route_request);
   each(table.order_owner, table.look_owner);
@@ -72,6 +72,7 @@ Body AgentTable::body(Slot slot) const {
 }
 
 void AgentTable::set_body(Slot slot, const Body& body) {
+  still_for[slot] = 0;
   radius[slot] = body.radius;
   height[slot] = body.height;
   speed[slot] = body.speed;
@@ -187,9 +188,10 @@ bool AgentTable::is_sound(Slot slot) const {
                at_most(1.01F, facing_x[slot], facing_z[slot], look_x[slot], look_z[slot], onward_x[slot],
                        onward_z[slot]) &&
                at_most(2 * kMaxCoordinate, corner_x[slot], corner_z[slot]) && beyond_corner[slot] >= 0 &&
-               status[slot] != AgentStatus::absent && status[slot] <= AgentStatus::moved_by_host &&
-               order[slot] <= Order::steer && route_request[slot] <= RouteRequest::replan &&
-               route[slot] <= RouteStatus::unreachable && link_use[slot] <= LinkUse::crossing &&
+               at_most(1, still_for[slot]) && status[slot] != AgentStatus::absent &&
+               status[slot] <= AgentStatus::moved_by_host && order[slot] <= Order::steer &&
+               route_request[slot] <= RouteRequest::replan && route[slot] <= RouteStatus::unreachable &&
+               link_use[slot] <= LinkUse::crossing &&
                (order[slot] == Order::none || mover[slot] == Mover::crowd) &&
                (order[slot] != Order::move || validate(options).ok());
   for (const WallColumns& wall : walls) {

@@ -67,6 +67,7 @@ struct AgentTable {
   std::span<float> wanted_x, wanted_z;
   std::span<float> facing_x, facing_z;
   std::span<AgentStatus> status;
+  std::span<float> still_for;  ///< Seconds, as far as they count towards sleep. Any disturbance clears it.
 
   // Orders. Change them only through the functions below.
   std::span<Order> order;
@@ -111,6 +112,7 @@ struct AgentTable {
   Body body(Slot slot) const;
   void set_body(Slot slot, const Body& body);
   void set_position(Slot slot, Vec3 to) {
+    if (to != position(slot)) still_for[slot] = 0;
     x[slot] = to.x;
     y[slot] = to.y;
     z[slot] = to.z;
@@ -128,8 +130,7 @@ struct AgentTable {
     route_request[slot] = std::max(route_request[slot], request);
   }
 
-  /// The slot that add() will take: the lowest empty one.
-  Slot next_slot() const { return tally_[0].first_empty; }
+  /// Into the lowest empty slot.
   AgentId add(const AgentDef& def);
   void remove(Slot slot);
 

@@ -1,4 +1,5 @@
 #include "agents/agent_table.hpp"
+#include "base/range.hpp"
 #include "base/try.hpp"
 
 namespace throng {
@@ -6,29 +7,23 @@ namespace {
 
 constexpr float kHuge = 1e6F;
 
-Status within(float value, float low, float high, const char* name) {
-  if (value >= low && value <= high) return {};
-  return Status::error(StatusCode::invalid_argument, "%s is %g, but must be from %g to %g", name, value, low,
-                       high);
-}
-
 }  // namespace
 
 Status validate(const Body& body) {
-  THRONG_TRY(within(body.radius, 0.01F, 100, "radius"));
-  THRONG_TRY(within(body.height, 0.01F, 1000, "height"));
-  THRONG_TRY(within(body.speed, 0, 1000, "speed"));
-  THRONG_TRY(within(body.acceleration, 0.001F, kHuge, "acceleration"));
-  THRONG_TRY(within(body.turn_rate, 0.001F, kHuge, "turn_rate"));
-  THRONG_TRY(within(body.stopping_distance, 0, kHuge, "stopping_distance"));
-  THRONG_TRY(within(body.priority, 0.001F, 1000, "priority"));
+  THRONG_TRY(check_range(body.radius, 0.01F, 100, "radius"));
+  THRONG_TRY(check_range(body.height, 0.01F, 1000, "height"));
+  THRONG_TRY(check_range(body.speed, 0, 1000, "speed"));
+  THRONG_TRY(check_range(body.acceleration, 0.001F, kHuge, "acceleration"));
+  THRONG_TRY(check_range(body.turn_rate, 0.001F, kHuge, "turn_rate"));
+  THRONG_TRY(check_range(body.stopping_distance, 0, kHuge, "stopping_distance"));
+  THRONG_TRY(check_range(body.priority, 0.001F, 1000, "priority"));
   if (body.mover > Mover::host) return Status::error(StatusCode::invalid_argument, "mover is not a Mover");
   return {};
 }
 
 Status validate(const MoveOptions& options) {
-  THRONG_TRY(within(options.speed_share, 0.001F, 1, "speed_share"));
-  return within(options.stopping_distance, -kHuge, kHuge, "stopping_distance");
+  THRONG_TRY(check_range(options.speed_share, 0.001F, 1, "speed_share"));
+  return check_range(options.stopping_distance, -kHuge, kHuge, "stopping_distance");
 }
 
 Status validate(Vec3 point, const char* what) {

@@ -9,22 +9,7 @@ namespace {
 
 constexpr std::size_t kLine = 64;
 
-class HeapAllocator final : public Allocator {
- public:
-  void* allocate(std::size_t size, std::size_t alignment) override {
-    return ::operator new (size, std::align_val_t{alignment}, std::nothrow);
-  }
-  void deallocate(void* block, std::size_t /*size*/, std::size_t alignment) override {
-    ::operator delete (block, std::align_val_t{alignment});
-  }
-};
-
 }  // namespace
-
-Allocator& default_allocator() {
-  static constinit HeapAllocator heap;  // It has no state.
-  return heap;
-}
 
 /// Sits directly before its data.
 struct alignas(kLine) Arena::Block {
@@ -110,6 +95,14 @@ std::uint64_t Arena::state_layout() const {
     if (block->is_state) hash = mix(hash + block->size);
   }
   return hash;
+}
+
+std::size_t Arena::offset_in_image(const void* data) const {
+  std::size_t offset = 0;
+  for (Block* block = youngest_; block->data() != data; block = block->older) {
+    if (block->is_state) offset += block->size;
+  }
+  return offset;
 }
 
 void Arena::copy_state_to(std::byte* image) const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <new>
 #include <span>
 #include <type_traits>
@@ -65,6 +66,11 @@ class Arena {
   std::uint64_t state_layout() const;
   void copy_state_to(std::byte* image) const;
   void copy_state_from(const std::byte* image);
+  /// Fills `out` with what the image holds for a block that state() gave. `out` may be that block.
+  template <typename T>
+  void read_from_image(const std::byte* image, std::span<T> block, std::span<T> out) const {
+    if (!block.empty()) std::memcpy(out.data(), image + offset_in_image(block.data()), block.size_bytes());
+  }
 
  private:
   struct Block;
@@ -77,6 +83,7 @@ class Arena {
     return {static_cast<T*>(memory), memory != nullptr ? count : 0};
   }
   void* allocate(std::size_t size, bool is_state);
+  std::size_t offset_in_image(const void* data) const;
   void adopt(void* data, void (*destroy)(void*));
 
   Allocator& allocator_;

@@ -3,14 +3,18 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <system_error>
+
+#include "base/heap_guard.hpp"
 
 namespace throng {
 namespace {
 
 Status failure(const char* path, const char* verb, const std::error_code& error) {
-  return Status::error(StatusCode::io, "%s: cannot %s: %s", path, verb, error.message().c_str());
+  const StatusCode code = error == std::errc::not_enough_memory ? StatusCode::out_of_memory : StatusCode::io;
+  return Status::error(code, "%s: cannot %s: %s", path, verb, error.message().c_str());
 }
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
@@ -22,16 +26,18 @@ std::error_code write_directly(const char* path, std::span<const std::byte> byte
   return std::fclose(file) == 0 && written ? std::error_code{} : last_error();
 }
 
-}  // namespace
+struct FileCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
 
-Result<std::vector<std::byte>> read_file(const char* path, std::size_t max_size) {
+Result<std::vector<std::byte>> read_whole(const char* path, std::size_t max_size) {
   const Status too_large =
       Status::error(StatusCode::capacity, "%s: the file is over the limit of %zu bytes", path, max_size);
   std::error_code unknown_size;
   const auto size = std::filesystem::file_size(path, unknown_size);
   if (!unknown_size && size > max_size) return too_large;
 
-  std::FILE* file = std::fopen(path, "rb");
+  const std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path, "rb"));
   if (file == nullptr) return failure(path, "read", last_error());
   // A pipe has no size, so read until the end rather than trust it.
   const std::size_t piece = unknown_size ? 65536 : static_cast<std::size_t>(size) + 1;
@@ -39,18 +45,16 @@ Result<std::vector<std::byte>> read_file(const char* path, std::size_t max_size)
   for (bool more = true; more && bytes.size() <= max_size;) {
     const std::size_t before = bytes.size();
     bytes.resize(before + piece);
-    const std::size_t got = std::fread(bytes.data() + before, 1, piece, file);
+    const std::size_t got = std::fread(bytes.data() + before, 1, piece, file.get());
     bytes.resize(before + got);
     more = got == piece;
   }
-  const std::error_code error = std::ferror(file) != 0 ? last_error() : std::error_code{};
-  std::fclose(file);
-  if (error) return failure(path, "read", error);
+  if (std::ferror(file.get()) != 0) return failure(path, "read", last_error());
   if (bytes.size() > max_size) return too_large;
   return bytes;
 }
 
-Status write_file(const char* path, std::span<const std::byte> bytes) {
+Status write_by_rename(const char* path, std::span<const std::byte> bytes) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::file_status existing = fs::status(path, error);
@@ -61,13 +65,24 @@ Status write_file(const char* path, std::span<const std::byte> bytes) {
   }
 
   fs::path target = fs::canonical(path, error);  // Write through a symbolic link, not over it.
-  if (error) target = path;
+  if (error) target = fs::path(path);
   const std::string temporary = target.string() + ".partial";
+  const fs::path written = temporary;  // Made first, so that a failure to make it leaves no file behind.
   error = write_directly(temporary.c_str(), bytes);
-  if (!error) fs::rename(temporary, target, error);
+  if (!error) fs::rename(written, target, error);
   if (!error) return {};
   std::remove(temporary.c_str());
   return failure(path, "write", error);
+}
+
+}  // namespace
+
+Result<std::vector<std::byte>> read_file(const char* path, std::size_t max_size) {
+  return guard_heap([&] { return read_whole(path, max_size); });
+}
+
+Status write_file(const char* path, std::span<const std::byte> bytes) {
+  return guard_heap([&] { return write_by_rename(path, bytes); });
 }
 
 }  // namespace throng

@@ -49,10 +49,10 @@ const char* name_of(Phase phase) {
 
 const char* name_of(Counter counter) {
   static constexpr const char* kNames[] = {
-      "agents",        "events_dropped", "time_dropped",  "neighbors_sampled", "searches",
-      "search_work",   "routes_pending", "corridors_cut", "slow_moves",        "tiles_rebuilt",
-      "tiles_pending", "agents_sensed",  "sight_rays",    "senses_deferred",   "stimuli_dropped",
-      "node_errors",   "wanders_cut"};
+      "agents",        "events_dropped", "time_dropped",   "neighbors_sampled", "searches",
+      "search_work",   "routes_pending", "corridors_cut",  "slow_moves",        "tiles_rebuilt",
+      "tiles_pending", "agents_sensed",  "sight_rays",     "senses_deferred",   "stimuli_dropped",
+      "node_errors",   "wanders_cut",    "agents_thought", "agents_coasting",   "agents_asleep"};
   return pick<Counter{kCounterCount - 1}>(counter, kNames);
 }
 

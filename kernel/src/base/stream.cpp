@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/heap_guard.hpp"
 #include "base/random.hpp"
 
 namespace throng {
@@ -49,7 +50,7 @@ void Writer::section(std::string_view tag) {
 }
 
 void Writer::close_section() {
-  if (section_start_ == 0) return;
+  if (section_start_ == 0 || out_of_memory_) return;
   const auto size = static_cast<std::uint32_t>(bytes_.size() - section_start_);
   std::memcpy(bytes_.data() + section_start_ - sizeof size, &size, sizeof size);
 }
@@ -62,14 +63,15 @@ void Writer::put_text(std::string_view text) {
 void Writer::put_bytes(std::span<const std::byte> bytes) {
   if (bytes_.empty()) {
     hash_ = hash_bytes(bytes, hash_);
-  } else {
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  } else if (!out_of_memory_) {
+    out_of_memory_ = !heap_suffices([&] { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); });
   }
 }
 
 std::vector<std::byte> Writer::finish() {
   close_section();
   put(hash_bytes(bytes_));
+  if (out_of_memory_) raise_heap_failure();
   return std::move(bytes_);
 }
 

@@ -28,6 +28,7 @@ concept Storable = (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) || std:
 std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 
 /// Writes values to a file image, or only hashes them, which allocates nothing.
+/// Only the constructor and finish() raise a failure of the heap, so code without exceptions can write.
 class Writer {
  public:
   /// Only hashes.
@@ -61,6 +62,7 @@ class Writer {
   std::vector<std::byte> bytes_;
   std::size_t section_start_ = 0;
   std::uint64_t hash_ = 0;
+  bool out_of_memory_ = false;
 };
 
 /// Reads untrusted bytes. After the first fault every read gives zeros and status() keeps that

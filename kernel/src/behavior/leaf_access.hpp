@@ -10,11 +10,15 @@
 namespace throng {
 
 struct LeafAccess {
+  using Port = LeafCall::Port;
+
   /// Give orders through the call and not through Core::agents, so that a halt can clear them; and
   /// events through the call too, so that they keep their order.
   static Core& core(const LeafCall& call);
   /// A stream of its own for this agent, node and tick.
   static Random random(const LeafCall& call, std::size_t i);
+  /// How many steps this tick stands for: Tier::think_every.
+  static std::uint32_t steps(const LeafCall& call);
   static std::byte* state(const LeafCall& call, std::size_t i) {
     return call.state_ + call.slots_[i] * call.state_stride_;
   }

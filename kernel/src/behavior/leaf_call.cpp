@@ -129,16 +129,16 @@ bool LeafCall::refuse() const {
 }
 
 bool LeafCall::move_to(std::size_t i, Vec3 goal, const MoveOptions& options) {
-  if (!in_range(goal) || !validate(options).ok()) return refuse();
   AgentTable& agents = machine_->core_.agents;
+  if (agents.mover[slots_[i]] != Mover::crowd || !in_range(goal) || !validate(options).ok()) return refuse();
   agents.move_to(slots_[i], goal, options);
   agents.order_owner[slots_[i]] = owner_for(node_);
   return true;
 }
 
 bool LeafCall::steer(std::size_t i, Vec3 velocity) {
-  if (!in_range(velocity)) return refuse();
   AgentTable& agents = machine_->core_.agents;
+  if (agents.mover[slots_[i]] != Mover::crowd || !in_range(velocity)) return refuse();
   agents.steer(slots_[i], flat(velocity));
   agents.order_owner[slots_[i]] = owner_for(node_);
   return true;
@@ -168,10 +168,12 @@ float LeafCall::random(std::size_t i, std::uint32_t draw) const {
 
 AgentColumns LeafCall::columns() const { return machine_->core_.agents.columns(); }
 double LeafCall::time() const { return machine_->core_.clock().time; }
-float LeafCall::dt() const { return machine_->core_.clock().dt; }
+float LeafCall::dt() const { return machine_->core_.clock().dt * static_cast<float>(machine_->steps_); }
 std::uint32_t LeafCall::worker() const { return machine_->worker_; }
 
 Core& LeafAccess::core(const LeafCall& call) { return call.machine_->core_; }
+std::uint32_t LeafAccess::steps(const LeafCall& call) { return call.machine_->steps_; }
+
 Random LeafAccess::random(const LeafCall& call, std::size_t i) {
   return call.machine_->random(call.node_, call.slots_[i]);
 }

@@ -67,7 +67,7 @@ std::uint32_t state_size(Op op, const LeafDef* leaf) {
   }
 }
 
-LeafCall::Port literal_port(const Value& value, bool given) {
+LeafAccess::Port literal_port(const Value& value, bool given) {
   return {const_cast<void*>(value.data()), 0, 0, value.type(), given};
 }
 
@@ -131,7 +131,7 @@ Linked::Linked(Arena& arena, const Behavior& source, const Blackboard& board, co
     const LeafDef* leaf = nodes[node].leaf = leaf_of(program, node, leaves);
     port_count += leaf != nullptr ? leaf->ports.size() : program.code[node].operand_count;
   }
-  ports_ = arena.scratch<LeafCall::Port>(port_count);
+  ports_ = arena.scratch<LeafAccess::Port>(port_count);
   fallbacks_ = arena.scratch<Value>(port_count);
   if (arena.failed()) return;
 
@@ -158,7 +158,7 @@ Linked::~Linked() {
   arena_.release(entries.data());
 }
 
-LeafCall::Port Linked::bind(const Operand& operand) const {
+LeafAccess::Port Linked::bind(const Operand& operand) const {
   if (operand.entry != kNoEntry) {
     return {entries[operand.entry].data, ~0U, 0, entries[operand.entry].type, true};
   }
@@ -170,7 +170,7 @@ LeafCall::Port Linked::bind(const Operand& operand) const {
 std::size_t Linked::link_ports(Node node, std::size_t first) {
   const std::span<const Operand> operands = program.operands_of(node);
   const LeafDef* leaf = nodes[node].leaf;
-  LeafCall::Port* ports = nodes[node].ports = ports_.data() + first;
+  LeafAccess::Port* ports = nodes[node].ports = ports_.data() + first;
   if (leaf == nullptr) {
     for (const Operand& operand : operands) *ports++ = bind(operand);
     return operands.size();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "behavior/blackboard.hpp"
+#include "behavior/leaf_access.hpp"
 #include "behavior/program.hpp"
 #include "throng/minds.hpp"
 
@@ -39,7 +40,7 @@ struct MachineState {
 
 struct LinkedNode {
   const LeafDef* leaf;  ///< Null for a host action, and for nodes that are not leaves.
-  LeafCall::Port* ports;
+  LeafAccess::Port* ports;
   std::uint32_t offset;  ///< Of its state in a row.
 };
 
@@ -68,11 +69,11 @@ class Linked {
   std::uint64_t signature = 0;
 
  private:
-  LeafCall::Port bind(const Operand& operand) const;
+  LeafAccess::Port bind(const Operand& operand) const;
   std::size_t link_ports(Node node, std::size_t first);
 
   Arena& arena_;
-  std::span<LeafCall::Port> ports_;
+  std::span<LeafAccess::Port> ports_;
   std::span<Value> fallbacks_;  ///< Beside ports_, for ports that a leaf gained after the compiling.
 };
 

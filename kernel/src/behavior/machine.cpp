@@ -17,7 +17,8 @@ Machine::Machine(Core& core, const Blackboard& board, MindStore& store, const Li
       worker_(worker),
       observed_(!linked.coverage.empty()) {}
 
-void Machine::tick_root(Bits who) {
+void Machine::tick_root(Bits who, std::uint32_t steps) {
+  steps_ = steps;
   const AgentId traced = store_.trace.agent;
   if (traced && traced.index - base_ < kGroupSize && core_.agents.contains(traced)) {
     traced_ = bit(traced.index - base_);

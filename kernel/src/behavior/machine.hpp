@@ -32,7 +32,8 @@ class Machine {
   Machine(Core& core, const Blackboard& board, MindStore& store, const Linked& linked, Slot base,
           std::uint32_t worker);
 
-  void tick_root(Bits who);
+  /// The tick stands for `steps` of the world's.
+  void tick_root(Bits who, std::uint32_t steps);
   void halt_root(Bits who);
 
  private:
@@ -112,7 +113,7 @@ class Machine {
   }
   template <typename T>
   T operand(Node node, std::size_t index, std::uint32_t lane) const {
-    const LeafCall::Port& port = nodes_[node].ports[index];
+    const LeafAccess::Port& port = nodes_[node].ports[index];
     const Slot slot = (base_ + lane) & port.slot_mask;
     if (port.type == type_of<T>()) return static_cast<const T*>(port.data)[slot];
     return load_value(port.data, port.type, slot).as<T>();
@@ -138,6 +139,7 @@ class Machine {
   Evaluator scripts_;
   Slot base_;
   std::uint32_t worker_;
+  std::uint32_t steps_ = 1;
   Bits traced_ = 0;
   bool observed_;
   Bits changed_state_ = 0;

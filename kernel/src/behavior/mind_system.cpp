@@ -1,5 +1,6 @@
 #include "behavior/mind_system.hpp"
 
+#include "base/prefetch.hpp"
 #include "behavior/machine.hpp"
 #include "jobs/float_mode.hpp"
 
@@ -73,23 +74,44 @@ void MindSystem::step() {
   std::fill(store.trace.started.begin(), store.trace.started.end(), 0);
   core.for_each_block("decide", [&](SlotRange slots, std::uint32_t worker) {
     for (Slot base = slots.begin; base < slots.end; base += kGroupSize) {
-      step_group(base, std::min(kGroupSize, slots.end - base), worker);
+      const std::uint32_t count = std::min(kGroupSize, slots.end - base);
+      if (core.tiers.in_use()) {
+        step_tiers(base, count, worker);
+      } else {
+        step_group(base, count, ~Bits{0}, 1, worker);
+      }
     }
   });
 }
 
-void MindSystem::step_group(Slot base, std::uint32_t count, std::uint32_t worker) {
+void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker) {
+  const TierTable::Members& members = core.tiers.members(base);
+  Bits at_full_rate = members[0];
+  for (std::uint32_t tier = 1; tier <= core.tiers.count(); ++tier) {
+    // Whole groups take turns, since a tree costs little more for many agents than for one.
+    const std::uint32_t every = core.tiers[tier].think_every;
+    if (members[tier] == 0 || (core.clock().tick + base / kGroupSize) % every != 0) continue;
+    step_group(base, count, members[tier], every, worker);
+    at_full_rate &= ~members[tier];
+  }
+  if (at_full_rate != 0) step_group(base, count, at_full_rate, 1, worker);
+}
+
+void MindSystem::step_group(Slot base, std::uint32_t count, Bits due, std::uint32_t steps,
+                            std::uint32_t worker) {
   // Halts read these for a few agents here and there, which the CPU does not foresee.
   for (const Slot slot : {base, base + count - 1}) {
-    __builtin_prefetch(&core.agents.order_owner[slot]);
-    __builtin_prefetch(&core.agents.look_owner[slot]);
+    prefetch_line(&core.agents.order_owner[slot]);
+    prefetch_line(&core.agents.look_owner[slot]);
   }
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
-  for (Bits left = compare(ids, Relation::unequal, {nullptr, 0}, count); left != 0;) {
+  Bits left = due & compare(ids, Relation::unequal, {nullptr, 0}, count);
+  core.count(Counter::agents_thought, std::popcount(left), worker);
+  while (left != 0) {
     const std::int32_t id = ids[*LanesOf(left)];
-    const Bits who = compare(ids, Relation::equal, {nullptr, id}, count);
-    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who);
+    const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
+    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who, steps);
     left &= ~who;
   }
 }

@@ -55,7 +55,7 @@ Result<RunningAction> find_action(const MindSystem& system, AgentId agent, std::
 
 struct ActionPort {
   const PortSignature* signature;
-  const LeafCall::Port* values;
+  const LeafAccess::Port* values;
 };
 
 Result<ActionPort> find_action_port(const MindSystem& system, AgentId agent, std::uint32_t ticket,

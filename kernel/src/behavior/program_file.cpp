@@ -1,4 +1,5 @@
 // The stored form of bytecode. Each record's fields are listed once, for writing and for reading.
+#include "base/heap_guard.hpp"
 #include "base/stream.hpp"
 #include "base/try.hpp"
 #include "behavior/literals.hpp"
@@ -119,7 +120,7 @@ std::uint64_t hash_of(const Program& program) {
   return writer.hash();
 }
 
-std::vector<std::byte> Behavior::save() const {
+std::vector<std::byte> Behavior::to_bytes() const {
   Writer writer(kMagic, kVersion);
   Saver saver(writer);
   writer.section("CODE");
@@ -129,17 +130,19 @@ std::vector<std::byte> Behavior::save() const {
   return writer.finish();
 }
 
-Result<Behavior> Behavior::load(std::span<const std::byte> bytes) {
-  const Result<Container> file = Container::open(bytes, kMagic, kVersion, "bytecode");
-  THRONG_TRY(file.status());
-  Program program;
-  Loader code(file->section("CODE"));
-  code(program);
-  THRONG_TRY(code.finish());
-  Loader text(file->section("TEXT"));
-  text(program.name, program.origins, program.texts);
-  THRONG_TRY(text.finish());
-  return BehaviorAccess::seal(std::move(program));
+Result<Behavior> Behavior::from_bytes(std::span<const std::byte> bytes) {
+  return guard_heap([&]() -> Result<Behavior> {
+    const Result<Container> file = Container::open(bytes, kMagic, kVersion, "bytecode");
+    THRONG_TRY(file.status());
+    Program program;
+    Loader code(file->section("CODE"));
+    code(program);
+    THRONG_TRY(code.finish());
+    Loader text(file->section("TEXT"));
+    text(program.name, program.origins, program.texts);
+    THRONG_TRY(text.finish());
+    return BehaviorAccess::seal(std::move(program));
+  });
 }
 
 }  // namespace throng

@@ -39,7 +39,7 @@ Bits Machine::take_transitions(Node machine, Node from, Bits who) {
 }
 
 Bits Machine::may_take(Node machine, Node from, Node transition, Bits who) const {
-  const LeafCall::Port* ports = nodes_[transition].ports;
+  const LeafAccess::Port* ports = nodes_[transition].ports;
   // Otherwise a guard that stays true would enter its state again on every step.
   if (from == machine && !ports[transition_event].given) who &= ~marks_[code_[transition].link].running;
 

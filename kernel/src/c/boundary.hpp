@@ -27,18 +27,25 @@ Status check_array(const char* name, const void* data, std::size_t count);
 Status check_choice(const char* name, unsigned value, unsigned last);
 
 ThrongStatus report(const Status& status, ThrongError* error);
+#ifdef __cpp_exceptions
 /// Reports the exception that is being handled.
 ThrongStatus report_exception(ThrongError* error);
+#endif
 
-/// Runs `body`, which returns a Status. Throng throws nothing itself, but the standard library throws
-/// when the heap runs out, and that must not unwind through C.
+/// Runs `body`, which returns a Status. Neither a failure of the heap nor what the host's own
+/// callbacks throw may unwind through C.
 template <typename Body>
 ThrongStatus guarded(ThrongError* error, const Status& arguments, Body body) noexcept {
+  if (!arguments.ok()) return report(arguments, error);
+#ifdef __cpp_exceptions
   try {
-    return arguments.ok() ? report(body(), error) : report(arguments, error);
+    return report(body(), error);
   } catch (...) {
     return report_exception(error);
   }
+#else
+  return report(body(), error);
+#endif
 }
 
 inline Vec3 from_c(ThrongVec3 vector) { return std::bit_cast<Vec3>(vector); }

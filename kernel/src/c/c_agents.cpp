@@ -45,6 +45,7 @@ void pair_fields(Copier& copy, ThrongAgentState& fields, AgentState& state) {
   copy(fields.faction, state.faction);
   copy(fields.status, state.status);
   copy(fields.route, state.route);
+  copy(fields.tier, state.tier);
 }
 
 void pair_fields(Copier& copy, ThrongMoveOptions& fields, MoveOptions& options) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/arena.hpp"
+#include "base/heap_guard.hpp"
 #include "c/objects.hpp"
 
 namespace throng::c {
@@ -58,11 +59,12 @@ ThrongStatus report(const Status& status, ThrongError* error) {
   return code;
 }
 
+#ifdef __cpp_exceptions
 ThrongStatus report_exception(ThrongError* error) {
   try {
     throw;
   } catch (const std::bad_alloc&) {
-    return report(Status::error(StatusCode::out_of_memory, "the heap has no memory left"), error);
+    return report(heap_exhausted(), error);
   } catch (const std::exception& thrown) {
     return report(Status::error(StatusCode::unsupported, "an exception was thrown: %s", thrown.what()),
                   error);
@@ -70,6 +72,7 @@ ThrongStatus report_exception(ThrongError* error) {
     return report(Status::error(StatusCode::unsupported, "an exception was thrown"), error);
   }
 }
+#endif
 
 Status HostAllocator::adopt(const ThrongAllocator* host) {
   Zeros defaults;
@@ -99,8 +102,9 @@ Status HostScheduler::adopt(const ThrongScheduler* host) {
   return {};
 }
 
-/// A bake's tasks use the heap. What they throw is carried round the host's code, to the calling thread.
+/// What a leaf throws is carried round the host's scheduler, to the calling thread.
 void HostScheduler::run(std::uint32_t count, Task task, void* context) {
+#ifdef __cpp_exceptions
   struct Batch {
     Task task;
     void* context;
@@ -117,6 +121,9 @@ void HostScheduler::run(std::uint32_t count, Task task, void* context) {
   };
   host_.run(host_.user, count, run_one, &batch);
   if (batch.thrown) std::rethrow_exception(batch.thrown);
+#else
+  host_.run(host_.user, count, task, context);
+#endif
 }
 
 }  // namespace throng::c

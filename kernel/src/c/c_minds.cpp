@@ -71,13 +71,13 @@ using namespace throng::c;
 ThrongStatus throng_behavior_from_bytes(const void* bytes, size_t size, ThrongBehavior** behavior,
                                         ThrongError* error) {
   return guarded(error, THRONG_NEEDS(bytes, behavior),
-                 [&] { return give_boxed(Behavior::load(bytes_at(bytes, size)), behavior); });
+                 [&] { return give_boxed(Behavior::from_bytes(bytes_at(bytes, size)), behavior); });
 }
 
 ThrongStatus throng_behavior_to_bytes(const ThrongBehavior* behavior, ThrongBuffer** bytes,
                                       ThrongError* error) {
   return guarded(error, THRONG_NEEDS(behavior, bytes),
-                 [&] { return give_boxed(Result(behavior->behavior.save()), bytes); });
+                 [&] { return give_boxed(Result(behavior->behavior.to_bytes()), bytes); });
 }
 
 void throng_behavior_destroy(ThrongBehavior* behavior) { delete behavior; }

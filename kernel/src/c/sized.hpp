@@ -87,6 +87,12 @@ Status read_sized(const char* name, const C* given, Native& native) {
   return read_sized(name, given, native, whole);
 }
 
+/// Of an array whose structs are as long as the first one says.
+template <typename C>
+const C* element(const C* array, std::size_t index) {
+  return reinterpret_cast<const C*>(reinterpret_cast<const std::byte*>(array) + index * array->size);
+}
+
 /// Fills as much of the caller's struct as its `size` says it has.
 template <typename C>
 Status write_sized(const char* name, C whole, C* out) {

@@ -52,23 +52,24 @@ struct Encounter {
   return max(opposed, other.mood.opposition * kContagion);
 }
 
-[[gnu::always_inline]] inline Encounter meet(const Agent& self, const Walker* walkers,
-                                             std::int32_t* entries) {
+/// It fills `seen` in place, because GCC would copy a returned one with a slow string instruction.
+[[gnu::always_inline]] inline void meet(const Agent& self, const Walker* walkers, std::int32_t* entries,
+                                        Encounter& seen) {
   const Agent other =
       load_agent([&](std::uint32_t lane) { return walkers + (entries[lane] & NeighborGroup::kRankMask); });
   const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
   const Floats share = share_of(self, other, entry > NeighborGroup::kRankMask);
   store(entries, entry | (to_ints(share * NeighborGroup::kWholeShare + 0.5F) << NeighborGroup::kShareShift));
-  return {.offset = offset,
-          .velocity = other.velocity,
-          .distance_squared = dot(offset, offset),
-          .contact = self.radius + other.radius,
-          .share = share,
-          .opposition = opposition_from(self, other),
-          .present = entry < NeighborGroup::kAbsent,
-          .standing = other.standing,
-          .worth_passing = other.standing | !(self.mood.nears_corner | other.mood.nears_corner)};
+  seen.offset = offset;
+  seen.velocity = other.velocity;
+  seen.distance_squared = dot(offset, offset);
+  seen.contact = self.radius + other.radius;
+  seen.share = share;
+  seen.opposition = opposition_from(self, other);
+  seen.present = entry < NeighborGroup::kAbsent;
+  seen.standing = other.standing;
+  seen.worth_passing = other.standing | !(self.mood.nears_corner | other.mood.nears_corner);
 }
 
 /// The velocities with which an agent does its share of not meeting the other within the horizon.
@@ -162,12 +163,38 @@ Outlook look_round(const Encounter* others, std::uint32_t count, Vectors heading
   return outlook;
 }
 
+void note_dodge(std::int32_t* dodges, Vectors dodge, Floats speed, Floats overlaps) {
+  const Ints packed = as_ints(pack_unit(limited(keep(speed > 0.0F, dodge * (0.5F / (speed + kTiny))), 1.0F)));
+  store(dodges, select(overlaps < kRestsBelow, packed, Ints(kNoDodge)));
+}
+
+/// That of an agent with nowhere to go dies away.
+Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats pace) {
+  const Floats held = as_floats(load(dodges));
+  store(dodges, as_ints(select(pace > 0.0F, held, pack_unit(unpack_unit(held) * kIdleDamping))));
+  return unpack_unit(held) * (speed * 2.0F);
+}
+
+[[gnu::always_inline]] inline void store_strides(const CrowdFrame& frame, std::uint32_t first,
+                                                 const Quad& stride, Vectors next, Floats radius) {
+  store_records([&](std::uint32_t lane) { return frame.strides + first + lane; }, stride);
+  for (Spot* spots : frame.spots)
+    store_records([&](std::uint32_t lane) { return spots + first + lane; }, {next.x, next.z, radius, 0.0F});
+}
+
+void keep_still(const CrowdFrame& frame, std::uint32_t first) {
+  const Agent self = load_agent([&](std::uint32_t lane) { return frame.walkers + first + lane; });
+  store_strides(frame, first, {0.0F, 0.0F, 0.0F, 0.0F}, self.position, self.radius);
+  store(frame.contacts + first, Ints(0));
+  if (frame.may_coast != nullptr) store(frame.dodges + first, Ints(0));
+}
+
 /// Returns the end of the list of touchers.
 Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touchers) {
   const Walker* own = frame.walkers + first;
   const Agent self = load_agent([&](std::uint32_t lane) { return own + lane; });
-  const auto [speed, max_change, reach, signed_pace] =
-      load_records([&](std::uint32_t lane) { return &own[lane].limits; });
+  const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
+  const Floats speed = limits.a, max_change = limits.b, signed_pace = limits.d;
   const Quad packed = load_records([&](std::uint32_t lane) { return &own[lane].walls; });
   const HalfPlane walls[kWallsPerAgent] = {unpack_wall(packed.a, packed.b), unpack_wall(packed.c, packed.d)};
 
@@ -179,7 +206,7 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   for (; count < rows; ++count) {
     std::int32_t* entries = neighbors.ranks[count] + first % kRanksPerGroup;
     if (kLanes < kRanksPerGroup && !any(load(entries) < NeighborGroup::kAbsent)) break;
-    others[count] = meet(self, frame.walkers, entries);
+    meet(self, frame.walkers, entries, others[count]);
   }
   HalfPlane planes[kWallsPerAgent + kMaxNeighbors];
   for (std::uint32_t wall = 0; wall < kWallsPerAgent; ++wall)
@@ -192,7 +219,8 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   const Floats per_pace = 1.0F / (pace + kTiny);
   const Outlook outlook = look_round(others, count, self.heading, pace, speed * (kTouchMargin * frame.dt));
 
-  const Floats called_for = min(outlook.opposition * per_pace, 1.0F);
+  const bool coasting = frame.attention[first / kRanksPerGroup] == Attention::coasting;
+  const Floats called_for = coasting ? self.mood.opposition : min(outlook.opposition * per_pace, 1.0F);
   const Floats rate = min(
       select(called_for > self.mood.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
   const Floats opposition = self.mood.opposition + (called_for - self.mood.opposition) * rate;
@@ -203,21 +231,22 @@ Toucher* avoid_lanes(const CrowdFrame& frame, std::uint32_t first, Toucher* touc
   const Vectors pressed =
       (clear + (aim - clear) * kPressing) * select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
   const Mask in_pile = signed_pace < 0.0F;
-  const Vectors chosen = select(in_pile, preferred, pressed);
+  Vectors chosen = select(in_pile, preferred, pressed);
+  if (coasting) {
+    chosen = preferred + hold_dodge(frame.dodges + first, speed, pace);
+  } else if (frame.may_coast != nullptr) {
+    note_dodge(frame.dodges + first, chosen - preferred, speed, outlook.overlaps);
+  }
   const Mask free = speed > 0.0F;
   const Vectors wanted =
       keep(free, limited(self.velocity + limited(chosen - self.velocity, max_change), speed));
 
   const Vectors move = clipped(clipped(wanted * frame.dt, walls[0]), walls[1]);
   const Vectors next = self.position + select(free, move, self.velocity * frame.dt);
-  store_records([&](std::uint32_t lane) { return frame.strides + first + lane; },
-                {move.x, move.z, wanted.x, wanted.z});
-  for (Spot* spots : frame.spots) {
-    store_records([&](std::uint32_t lane) { return spots + first + lane; },
-                  {next.x, next.z, self.radius, 0.0F});
-  }
+  store_strides(frame, first, {move.x, move.z, wanted.x, wanted.z}, next, self.radius);
   const Mask is_buried = free & (outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
   store(frame.contacts + first, outlook.contacts | select(is_buried, Ints(buried), Ints(0)) |
+                                    (to_ints(min(outlook.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
                                     (to_ints(opposition * kWholeOpposition) << kOppositionShift));
 
   std::uint32_t within_touch[kLanes];
@@ -235,7 +264,11 @@ std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* toucher
   Toucher* end = touchers;
   for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup;
        first += kLanes) {
-    end = avoid_lanes(frame, first, end);
+    if (frame.attention[first / kRanksPerGroup] == Attention::asleep) {
+      keep_still(frame, first);
+    } else {
+      end = avoid_lanes(frame, first, end);
+    }
   }
   return static_cast<std::uint32_t>(end - touchers);
 }

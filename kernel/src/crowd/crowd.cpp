@@ -24,11 +24,12 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
   const std::uint32_t capacity = core.agents.capacity;
   host_move_x_ = arena.state<float>(capacity);
   host_move_z_ = arena.state<float>(capacity);
-  touchers_ = arena.scratch<Toucher>(capacity);
+  touchers_ = arena.scratch<TouchGroup>(capacity / kRanksPerGroup);
   toucher_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
             .columns = {arena.state<float>(capacity), arena.state<float>(capacity),
-                        arena.state<float>(capacity), arena.state<float>(capacity)},
+                        arena.state<float>(capacity), arena.state<float>(capacity),
+                        arena.state<float>(capacity), arena.state<std::int32_t>(capacity)},
             .grid = &grid_.layout(),
             .cell_starts = grid_.cell_starts(),
             .ranks = grid_.ranks().data(),
@@ -37,15 +38,18 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
             .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
             .strides = arena.scratch<Stride>(capacity).data(),
             .contacts = arena.scratch<std::int32_t>(capacity).data(),
+            .dodges = arena.scratch<std::int32_t>(capacity).data(),
             .neighbors = arena.scratch<NeighborGroup>(capacity / kRanksPerGroup).data(),
             .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kRanksPerGroup).data(),
+            .attention = arena.scratch<Attention>(capacity / kRanksPerGroup).data(),
             .target_x = arena.scratch<float>(capacity).data(),
             .target_z = arena.scratch<float>(capacity).data()};
 }
 
 void Crowd::reset(Slot slot) {
-  frame_.columns.opposition[slot] = frame_.columns.stall[slot] = frame_.columns.spread_x[slot] =
-      frame_.columns.spread_z[slot] = 0;
+  frame_.columns.squeeze[slot] = frame_.columns.opposition[slot] = frame_.columns.stall[slot] =
+      frame_.columns.spread_x[slot] = frame_.columns.spread_z[slot] = 0;
+  frame_.columns.dodge[slot] = kNoDodge;
   host_move_x_[slot] = host_move_z_[slot] = 0;
   may_have_host_agents_ |= core_.agents.mover[slot] == Mover::host;
   grid_.bodies_changed();
@@ -55,6 +59,10 @@ void Crowd::forget_last_step() {
   grid_.bodies_changed();
   may_have_host_agents_ = true;
   indexed_slots_ = 0;
+}
+
+void Crowd::forget_dodges() {
+  std::ranges::fill(frame_.columns.dodge.first(core_.agents.slot_count()), kNoDodge);
 }
 
 void Crowd::note_host_move(Slot slot, Vec2 offset) {
@@ -82,6 +90,7 @@ void Crowd::begin_step(float dt) {
 void Crowd::index() {
   grid_.rebuild();
   frame_.count = grid_.count();
+  frame_.may_coast = core_.tiers.in_use() ? core_.tiers.may_coast().data() : nullptr;
   frame_.dt = core_.clock().dt;
   frame_.queue_way = turning_direction(core_.clock().time, kQueueWayPeriod);
   frame_.traffic_way = turning_direction(core_.clock().time, kTrafficWayPeriod);
@@ -101,14 +110,20 @@ void Crowd::avoid() {
   const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
   core_.jobs.for_each("avoid", chunk_count(), [&](std::uint32_t chunk, std::uint32_t worker) {
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
-    core_.count(Counter::neighbors_sampled, THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups), worker);
-    toucher_counts_[chunk] =
-        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, &touchers_[chunk * kRanksPerChunk]);
+    const SearchTally tally = THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups);
+    core_.count(Counter::neighbors_sampled, tally.sampled, worker);
+    core_.count(Counter::agents_coasting, tally.coasting, worker);
+    core_.count(Counter::agents_asleep, tally.asleep, worker);
+    Toucher touchers[kRanksPerChunk];
+    const std::uint32_t count = toucher_counts_[chunk] =
+        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, touchers);
+    THRONG_KERNEL(core_.isa, group_touchers)(frame_, touchers, count, &touchers_[groups.begin]);
   });
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
   // results lie.
   std::fill(frame_.strides + frame_.count, frame_.strides + round_up(indexed_slots_, kMaxLanes), Stride{});
   std::fill(frame_.contacts + frame_.count, frame_.contacts + round_up(indexed_slots_, kMaxLanes), 0);
+  std::fill(frame_.dodges + frame_.count, frame_.dodges + round_up(indexed_slots_, kMaxLanes), 0);
 }
 
 void Crowd::separate() {
@@ -116,7 +131,7 @@ void Crowd::separate() {
   if (std::ranges::all_of(counts, [](std::uint32_t count) { return count == 0; })) return;
   for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
     core_.jobs.for_each("separate", chunk_count(), [&](std::uint32_t chunk, std::uint32_t) {
-      THRONG_KERNEL(core_.isa, separate)(frame_, &touchers_[chunk * kRanksPerChunk], counts[chunk], pass);
+      THRONG_KERNEL(core_.isa, separate)(frame_, &touchers_[chunk * kGroupsPerChunk], counts[chunk], pass);
     });
   }
 }
@@ -139,7 +154,8 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
   if (slot >= indexed_slots_ || frame_.ranks[slot] >= frame_.count) return 0;
   const std::uint32_t rank = frame_.ranks[slot];
   std::uint32_t count = 0;
-  for (const auto& row : frame_.neighbors[rank / kRanksPerGroup].ranks) {
+  const std::uint32_t group = rank / kRanksPerGroup;
+  for (const auto& row : std::span(frame_.neighbors[group].ranks, frame_.neighbor_rows[group])) {
     const std::int32_t entry = row[rank % kRanksPerGroup];
     if ((entry & NeighborGroup::kAbsent) == 0) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
   }
@@ -150,9 +166,10 @@ void Crowd::save(Writer& writer) const {
   writer.section("CRWD");
   const CrowdColumns& own = frame_.columns;
   for (const auto column :
-       {own.opposition, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
+       {own.opposition, own.squeeze, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
     writer.put_all(column.first(core_.agents.slot_count()));
   }
+  writer.put_all(own.dodge.first(core_.agents.slot_count()));
 }
 
 Status Crowd::load(const Container& file) {
@@ -165,11 +182,13 @@ Status Crowd::load(const Container& file) {
                    "the crowd has a value out of range");
   };
   const CrowdColumns& own = frame_.columns;
-  read(own.opposition, 0, 1);
+  for (const auto column : {own.opposition, own.squeeze}) read(column, 0, 1);
   read(own.stall, 0, kLongestStall);
   for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
   for (const auto column : {host_move_x_, host_move_z_})
     read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
+  std::ranges::fill(own.dodge, 0);
+  reader.get_all(own.dodge.first(core_.agents.slot_count()));
   return reader.status();
 }
 

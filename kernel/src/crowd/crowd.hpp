@@ -20,6 +20,8 @@ class Crowd {
   void reset(Slot slot);
   /// Call when the whole state has been replaced.
   void forget_last_step();
+  /// Call when tiers come into use.
+  void forget_dodges();
   /// The host moved the agent by `offset` since the last step.
   void note_host_move(Slot slot, Vec2 offset);
   /// Once before the substeps, which together last `dt`.
@@ -44,7 +46,7 @@ class Crowd {
   AgentGrid grid_;
   Gathering gathering_;
   CrowdFrame frame_{};
-  std::span<Toucher> touchers_;  ///< A list for each chunk of ranks.
+  std::span<TouchGroup> touchers_;  ///< A list for each chunk of ranks.
   std::span<std::uint32_t> toucher_counts_;
   std::span<float> host_move_x_, host_move_z_;
   bool may_have_host_agents_ = true;

@@ -1,7 +1,7 @@
 #include "crowd/gathering.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <numeric>
 
 #include "crowd/crowd.hpp"
 #include "crowd/progress.hpp"
@@ -41,7 +41,9 @@ Gathering::Site& Gathering::site_of(Vec3 goal) {
 float Gathering::crowd_radius(Vec3 goal) {
   const AgentTable& agents = core_.agents;
   if (site_count_ == 0) {
-    site_count_ = agents.slot_count() * 2;
+    const auto settled = std::ranges::count_if(agents.status.first(agents.slot_count()),
+                                               [](AgentStatus status) { return has_settled(status); });
+    site_count_ = std::min(static_cast<std::uint32_t>(settled) + nominee_count(), agents.slot_count()) * 2;
     std::ranges::fill(sites_.first(site_count_), Site{});
     for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
       if (has_settled(agents.status[slot]))
@@ -51,7 +53,8 @@ float Gathering::crowd_radius(Vec3 goal) {
   return std::sqrt(site_of(goal).squared_radii / kPacking);
 }
 
-bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall) {
+template <typename Radius>
+bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const {
   const AgentTable& agents = core_.agents;
   const Vec3 goal = agents.goal(slot);
   const Vec2 here = flat(agents.position(slot));
@@ -68,17 +71,34 @@ bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall) {
     if (stands_on_goal && stall > (will_yield ? kLongestPatience : kPatience)) return true;
     if (!has_settled(agents.status[other]) || length(agents.goal(other) - goal) > contact * 0.75F) continue;
     if (stands_on_goal || stall > kLongestPatience) return true;
-    if (left < crowd_radius(agents.goal(other)) * (1 + stall * kGrowthPerSecond) + contact) return true;
+    if (left < radius_at(agents.goal(other)) * (1 + stall * kGrowthPerSecond) + contact) return true;
   }
   return false;
 }
 
+std::uint32_t Gathering::nominee_count() const {
+  return std::reduce(nominee_counts_.begin(), nominee_counts_.end());
+}
+
+void Gathering::shortlist(const Crowd& crowd, const CrowdColumns& columns) {
+  core_.for_each_block("gather", [&](SlotRange slots, std::uint32_t) {
+    std::uint32_t& count = nominee_counts_[slots.begin / kBlockSize];
+    const auto is_cleared = [&](Slot slot) {
+      return !is_crowded_out(crowd, slot, columns.stall[slot], [](Vec3) { return kUnlimited; });
+    };
+    Slot* first = &nominees_[slots.begin];
+    count = static_cast<std::uint32_t>(std::remove_if(first, first + count, is_cleared) - first);
+  });
+}
+
 void Gathering::decide(const Crowd& crowd, const CrowdColumns& columns) {
+  if (nominee_count() == 0) return;
+  shortlist(crowd, columns);
   site_count_ = 0;
   for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
-    if (nominee_counts_[block] == 0) continue;
     for (const Slot slot : nominees_.subspan(block * kBlockSize, nominee_counts_[block])) {
-      if (!is_crowded_out(crowd, slot, columns.stall[slot])) continue;
+      if (!is_crowded_out(crowd, slot, columns.stall[slot], [this](Vec3 goal) { return crowd_radius(goal); }))
+        continue;
       const bool partial = core_.agents.route[slot] == RouteStatus::partial;
       end_move(core_, slot, partial ? AgentStatus::stopped_short : AgentStatus::crowded_out);
     }

@@ -20,7 +20,7 @@ class Gathering {
   void nominate(Slot slot) {
     nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot;
   }
-  /// Serial, since it reads and changes the status of agents in any block.
+  /// Ends serially, since it reads and changes the status of agents in any block.
   void decide(const Crowd& crowd, const CrowdColumns& columns);
 
  private:
@@ -29,7 +29,11 @@ class Gathering {
     float squared_radii;  ///< Summed over those settled there.
   };
 
-  bool is_crowded_out(const Crowd& crowd, Slot slot, float stall);
+  std::uint32_t nominee_count() const;
+  /// In parallel, drops those whom no crowd of any size would stop.
+  void shortlist(const Crowd& crowd, const CrowdColumns& columns);
+  template <typename Radius>
+  bool is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const;
   float crowd_radius(Vec3 goal);
   Site& site_of(Vec3 goal);
 

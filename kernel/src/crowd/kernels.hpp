@@ -40,6 +40,17 @@ struct alignas(64) Walker {
   } walls[kWallsPerAgent];
 };
 
+/// How much of avoidance a group needs in this step. Lanes are not worth skipping one by one.
+enum class Attention : std::uint8_t {
+  full,
+  coasting,  ///< Each is in a tier that lets it hold its last dodge.
+  asleep,    ///< Each has settled, as have all within their reach.
+};
+
+/// What avoidance last added to an agent's preferred velocity, as a packed share of twice its speed; or this,
+/// for one that is too hard pressed to coast.
+inline constexpr std::int32_t kNoDodge = INT32_MIN;
+
 /// Filled only while GridLayout::layered.
 struct alignas(16) Layering {
   float bottom, top;
@@ -75,6 +86,17 @@ struct Toucher {
   std::uint32_t neighbors : 8;  ///< How many of its nearest need a look.
 };
 
+/// All that separation needs of eight touchers, gathered once for all its passes.
+struct alignas(64) TouchGroup {
+  std::int32_t ranks[kRanksPerGroup];
+  std::int32_t neighbors[kMaxNeighbors]
+                        [kRanksPerGroup];           ///< As in NeighborGroup, but only those near enough.
+  float walls[2 * kWallsPerAgent][kRanksPerGroup];  ///< As in Walker.
+  float longest_move[kRanksPerGroup], longest_push[kRanksPerGroup];
+  float move_x[kRanksPerGroup], move_z[kRanksPerGroup];
+  std::uint32_t rows;
+};
+
 /// What avoidance noticed about an agent, as bits.
 enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   behind_walker = 1,           ///< Someone who is going somewhere stands in its way.
@@ -82,15 +104,19 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   buried = 4,                  ///< It is inside a pile.
 };
 
-/// The bits above those hold its opposition.
-inline constexpr int kOppositionShift = 8;
+/// The bits above those hold its summed overlap, up to 1, and then its opposition.
+inline constexpr int kOverlapShift = 8;
+inline constexpr float kWholeOverlap = 255;
+inline constexpr int kOppositionShift = 16;
 inline constexpr float kWholeOpposition = 4096;
 
 /// Crowd state by slot, beside the agent table.
 struct CrowdColumns {
   std::span<float> opposition;          ///< See Mood.
+  std::span<float> squeeze;             ///< Its summed overlap of late, 0 to 1.
   std::span<float> stall;               ///< Seconds without headway, paid back by walking.
   std::span<float> spread_x, spread_z;  ///< The way out of a pile, as a share of its speed; else zero.
+  std::span<std::int32_t> dodge;        ///< Kept up only while there are tiers.
 };
 
 struct CrowdFrame {
@@ -99,7 +125,8 @@ struct CrowdFrame {
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
   const std::uint32_t* ranks;
-  std::uint32_t count;  ///< Of agents in the grid.
+  const std::uint8_t* may_coast;  ///< By slot; null without tiers.
+  std::uint32_t count;            ///< Of agents in the grid.
   float dt;
   Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
 
@@ -109,10 +136,12 @@ struct CrowdFrame {
   Spot* spots[2];
   Stride* strides;
   std::int32_t* contacts;
+  std::int32_t* dodges;
 
   // By group.
   NeighborGroup* neighbors;
   std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
+  Attention* attention;
 
   // By slot.
   float* target_x;
@@ -123,14 +152,22 @@ struct GroupRange {
   std::uint32_t begin, end;
 };
 
+/// Counts of agents.
+struct SearchTally {
+  std::uint32_t sampled, coasting, asleep;
+};
+
 /// Orders and guidance -> walkers.
 THRONG_DECLARE_KERNEL(void prefer(const CrowdFrame& frame, SlotRange slots));
-/// Walkers -> neighbours. Returns how many agents searched only a sample.
-THRONG_DECLARE_KERNEL(std::uint32_t find_neighbors(const CrowdFrame& frame, GroupRange groups));
+/// Walkers -> neighbours. Also decides each group's attention.
+THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
 /// Walkers and neighbours -> strides, spots and contacts. Lists those who may touch; returns how many.
 THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers));
-/// One pass: spots[pass % 2] -> the other spots, and strides.
-THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count,
+/// Touchers -> groups of them. The last is filled up with copies, which do no harm.
+THRONG_DECLARE_KERNEL(void group_touchers(const CrowdFrame& frame, const Toucher* touchers,
+                                          std::uint32_t count, TouchGroup* groups));
+/// One pass over `count` touchers: spots[pass % 2] -> the other spots, or after the last pass, strides.
+THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
 /// Strides -> targets and velocities, before the ground has its say.
 THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots));

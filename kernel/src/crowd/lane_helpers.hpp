@@ -3,26 +3,13 @@
 
 #include <utility>
 
+#include "base/prefetch.hpp"
 #include "crowd/kernels.hpp"
-#include "simd/lanes.hpp"
+#include "simd/columns.hpp"
 
 namespace throng::THRONG_LANES {
 
 inline constexpr float kTiny = 1e-12F;
-
-template <typename Enum>
-inline Mask is(std::span<Enum> column, Slot slot, Enum value) {
-  return load_bytes(column.data() + slot) == static_cast<int>(value);
-}
-
-inline Vectors load(std::span<float> x, std::span<float> z, Slot slot) {
-  return {load(x.data() + slot), load(z.data() + slot)};
-}
-
-inline void store(std::span<float> x, std::span<float> z, Slot slot, Vectors value) {
-  store(x.data() + slot, value.x);
-  store(z.data() + slot, value.z);
-}
 
 /// Gathers `value(lane)`. Built in registers: a wide load of narrow stores would stall.
 template <typename Value>
@@ -31,6 +18,13 @@ inline Ints load_lanes(Value value) {
     return Ints(decltype(Ints::raw){static_cast<std::int32_t>(value(kLane))...});
   }
   (std::make_integer_sequence<std::uint32_t, kLanes>());
+}
+
+/// Cell order is as good as random to a kernel that runs over slots, so it asks for the records of later
+/// ones. `slot` may be up to kRanksAhead past those in use.
+template <typename Record>
+inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slot slot) {
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) prefetch_line(records + frame.ranks[slot + lane]);
 }
 
 inline Vectors keep(Mask mask, Vectors v) { return {keep(mask, v.x), keep(mask, v.z)}; }
@@ -62,18 +56,29 @@ struct Mood {
   Floats held_up;     ///< 0 to 1.
   Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
   Mask nears_corner;  ///< It is queueing for a door or a bend, so passing those ahead would gain nothing.
+  Mask asleep, may_coast;
 };
+
+inline constexpr std::int32_t kNearsCornerBit = 0x8000;
+inline constexpr std::int32_t kAsleepBit = 0x4000;
+inline constexpr std::int32_t kMayCoastBit = 0x2000;
 
 inline Floats pack_mood(const Mood& mood) {
   return as_floats((mood.course & ~0xFFFFFF) | (to_ints(mood.held_up * 255.0F) << 16) |
-                   select(mood.nears_corner, Ints(0x8000), Ints(0)) |
+                   select(mood.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
+                   select(mood.asleep, Ints(kAsleepBit), Ints(0)) |
+                   select(mood.may_coast, Ints(kMayCoastBit), Ints(0)) |
                    to_ints(mood.opposition * kWholeOpposition));
 }
 
 inline Mood unpack_mood(Floats packed) {
   const Ints word = as_ints(packed);
-  return {word, to_floats((word >> 16) & 0xFF) * (1.0F / 255),
-          to_floats(word & 0x7FFF) * (1 / kWholeOpposition), (word & 0x8000) > 0};
+  return {word,
+          to_floats((word >> 16) & 0xFF) * (1.0F / 255),
+          to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition),
+          (word & kNearsCornerBit) > 0,
+          (word & kAsleepBit) > 0,
+          (word & kMayCoastBit) > 0};
 }
 
 /// The moves that stay on the walkable side of a wall.

@@ -13,48 +13,104 @@ constexpr float kOutOfRange = 2047;
 constexpr std::int32_t kNoKey = static_cast<std::int32_t>(kOutOfRange) << kRankBits;
 constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 
-/// Ranks that lie in one row of one level, and the box that holds them.
-struct Run {
-  std::uint32_t begin, end;
-  float low_x, high_x, low_z, high_z;
-  float reach;
+/// Agents further apart along a row than this many columns are searched for one after the other.
+constexpr std::int32_t kWidestGap = 64;
+
+/// Cells of one level. Where that wraps, they may reach past its edges.
+struct alignas(16) CellBox {
+  std::int32_t low_row, low_column, high_row, high_column;
 };
 
-float lesser(float a, float b) { return a < b ? a : b; }
-float greater(float a, float b) { return a > b ? a : b; }
+/// Where each agent of a group lies in one level, and the cells that it has to search there.
+struct Surroundings {
+  CellBox boxes[kRanksPerGroup];
+  std::int32_t rows[kRanksPerGroup], columns[kRanksPerGroup];
+};
 
-std::int32_t cell_of(float offset, float per_metre, std::int32_t last) {
-  return static_cast<std::int32_t>(lesser(greater(offset * per_metre, 0), static_cast<float>(last)));
+/// Lanes of a group that lie along one row of a level, and so share their candidates.
+struct Run {
+  std::uint32_t begin, end;
+  CellBox box;
+};
+
+std::int32_t lesser(std::int32_t a, std::int32_t b) { return a < b ? a : b; }
+std::int32_t greater(std::int32_t a, std::int32_t b) { return a > b ? a : b; }
+
+struct Stretch {
+  Ints low, home, high;
+};
+
+/// Working in wrapped cells keeps a group together when its agents are whole periods apart.
+Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t last, std::int32_t mask) {
+  const auto cell = [&](Floats at) { return to_ints(clamp(at * per_metre, 0.0F, static_cast<float>(last))); };
+  const Ints home = cell(offset);
+  const Ints periods = home & ~mask;
+  return {cell(offset - reach) - periods, home - periods, cell(offset + reach) - periods};
 }
 
-Run run_from(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t limit) {
-  const Walker& first = frame.walkers[begin];
-  const GridLevel* level = frame.grid->levels;
-  while (first.intent.radius > level->radius_limit) ++level;
-  const auto row_of = [&](float z) {
-    return static_cast<std::int32_t>((z - frame.grid->origin.z) * level->per_row);
-  };
-  const std::int32_t row = row_of(first.motion.z);
-
-  Run run{begin,
-          begin + 1,
-          first.motion.x,
-          first.motion.x,
-          first.motion.z,
-          first.motion.z,
-          first.intent.radius + first.limits.lookahead};
-  for (; run.end < limit; ++run.end) {
-    const Walker& next = frame.walkers[run.end];
-    if (row_of(next.motion.z) != row || next.intent.radius > level->radius_limit) break;
-    // Where columns wrap, the next in order may be anywhere along the row.
-    if (level->column_mask != -1 && std::abs(next.motion.x - first.motion.x) > 8 * level->row_height) break;
-    run.low_x = lesser(run.low_x, next.motion.x);
-    run.high_x = greater(run.high_x, next.motion.x);
-    run.low_z = lesser(run.low_z, next.motion.z);
-    run.high_z = greater(run.high_z, next.motion.z);
-    run.reach = greater(run.reach, next.intent.radius + next.limits.lookahead);
+/// Returns the end of the runs.
+[[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
+                                             std::uint32_t first, std::uint32_t count, Run* runs) {
+  Surroundings near;
+  for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
+    const Walker* own = frame.walkers + first + start;
+    const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
+    const Floats reach = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a +
+                         load_records([&](std::uint32_t lane) { return &own[lane].limits; }).c +
+                         level.max_radius;
+    const Stretch rows =
+        stretch_of(motion.b - frame.grid->origin.z, reach, level.per_row, level.last_row, level.row_mask);
+    const Stretch columns = stretch_of(motion.a - frame.grid->origin.x, reach, level.per_column,
+                                       level.last_column, level.column_mask);
+    store_records(
+        [&](std::uint32_t lane) { return near.boxes + start + lane; },
+        {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
+    store(near.rows + start, rows.home);
+    store(near.columns + start, columns.home);
   }
-  return run;
+  for (std::uint32_t lane = 0; lane < count;) {
+    const std::uint32_t begin = lane;
+    CellBox box = near.boxes[lane];
+    while (++lane < count && near.rows[lane] == near.rows[begin] &&
+           std::abs(near.columns[lane] - near.columns[lane - 1]) <= kWidestGap) {
+      const CellBox& next = near.boxes[lane];
+      box = {lesser(box.low_row, next.low_row), lesser(box.low_column, next.low_column),
+             greater(box.high_row, next.high_row), greater(box.high_column, next.high_column)};
+    }
+    *runs++ = {first + begin, first + lane, box};
+  }
+  return runs;
+}
+
+/// Calls visit(begin, end) for the ranks in the run's cells. Returns whether it had to sample a cell.
+template <typename Visit>
+[[gnu::always_inline]] inline bool for_each_span(const CrowdFrame& frame, const Run& run,
+                                                 const GridLevel& level, const Visit& visit) {
+  const auto [first_row, first_column, last_row, last_column] = run.box;
+  const std::int32_t rows = lesser(last_row - first_row + 1, level.rows);
+  const std::int32_t columns = lesser(last_column - first_column + 1, level.columns);
+
+  bool sampled = false;
+  for (std::int32_t row = first_row; row < first_row + rows; ++row) {
+    const std::uint32_t* starts =
+        frame.cell_starts + level.first_cell + (row & level.row_mask) * level.columns;
+    std::int32_t column = first_column & level.column_mask;
+    for (std::int32_t left = columns; left > 0;) {
+      std::int32_t width = lesser(left, level.columns - column);
+      if (starts[column + width] - starts[column] > kMaxCellCandidates) width = 1;
+      std::uint32_t begin = starts[column];
+      std::uint32_t end = starts[column + width];
+      if (end - begin > kMaxCellCandidates) {
+        begin += run.begin % (end - begin - kMaxCellCandidates + 1);
+        end = begin + kMaxCellCandidates;
+        sampled = true;
+      }
+      visit(begin, end);
+      left -= width;
+      column = column + width < level.columns ? column + width : 0;
+    }
+  }
+  return sampled;
 }
 
 template <bool kLayered>
@@ -80,39 +136,10 @@ class Search {
     scale_ = keep(in_run, (kOutOfRange - kAtContact) / (lookahead_ * (lookahead_ + contact * 2.0F) + kTiny));
     bias_ = select(in_run, kAtContact - contact * contact * scale_, kOutOfRange);
 
-    const Vec2 origin = frame_.grid->origin;
-    const float reach = run.reach + level.max_radius;
-    const std::int32_t first_row = cell_of(run.low_z - reach - origin.z, level.per_row, level.last_row);
-    const std::int32_t last_row = cell_of(run.high_z + reach - origin.z, level.per_row, level.last_row);
-    const std::int32_t first_column =
-        cell_of(run.low_x - reach - origin.x, level.per_column, level.last_column);
-    const std::int32_t last_column =
-        cell_of(run.high_x + reach - origin.x, level.per_column, level.last_column);
-    const std::int32_t rows = last_row - first_row < level.rows ? last_row - first_row + 1 : level.rows;
-    const std::int32_t columns =
-        last_column - first_column < level.columns ? last_column - first_column + 1 : level.columns;
-
-    bool sampled = false;
-    for (std::int32_t row = first_row; row < first_row + rows; ++row) {
-      const std::uint32_t* starts =
-          frame_.cell_starts + level.first_cell + (row & level.row_mask) * level.columns;
-      std::int32_t column = first_column & level.column_mask;
-      for (std::int32_t left = columns; left > 0;) {
-        std::int32_t width = left < level.columns - column ? left : level.columns - column;
-        if (starts[column + width] - starts[column] > kMaxCellCandidates) width = 1;
-        std::uint32_t begin = starts[column];
-        std::uint32_t end = starts[column + width];
-        if (end - begin > kMaxCellCandidates) {
-          begin += run.begin % (end - begin - kMaxCellCandidates + 1);
-          end = begin + kMaxCellCandidates;
-          sampled = true;
-        }
-        gather(begin, end);
-        left -= width;
-        column = column + width < level.columns ? column + width : 0;
-      }
-    }
-    return sampled;
+    return for_each_span(
+        frame_, run, level, [this](std::uint32_t begin, std::uint32_t end) __attribute__((always_inline)) {
+          gather(begin, end);
+        });
   }
 
   /// Writes this search's lanes of every row; returns how many rows hold a neighbour.
@@ -186,40 +213,85 @@ class Search {
   Ints best_[kMaxNeighbors];
 };
 
+/// A group's runs in every level.
+struct Reach {
+  Run runs[GridLayout::kMaxLevels][kRanksPerGroup];
+  const Run* ends[GridLayout::kMaxLevels];
+};
+
+/// The bits of their moods that all of these ranks have.
+std::int32_t common_mood(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t end) {
+  std::int32_t common = -1;
+  for (std::uint32_t rank = begin; rank < end; ++rank)
+    common &= __builtin_bit_cast(std::int32_t, frame.walkers[rank].intent.mood);
+  return common;
+}
+
+bool all_asleep_within(const CrowdFrame& frame, const Reach& reach) {
+  std::int32_t common = kAsleepBit;
+  for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
+    for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
+      for_each_span(frame, *run, frame.grid->levels[level], [&](std::uint32_t begin, std::uint32_t end) {
+        common &= common_mood(frame, begin, end);
+      });
+    }
+  }
+  return common != 0;
+}
+
+/// Returns whether it had to sample a cell.
 template <bool kLayered>
-std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups) {
+[[gnu::always_inline]] inline bool search_group(const CrowdFrame& frame, std::uint32_t group,
+                                                const Reach& reach) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
-  std::uint32_t sampled_agents = 0;
+  const std::uint32_t first = group * kRanksPerGroup;
+  std::uint32_t rows = 0;
+  bool sampled = false;
+  for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
+    Search<kLayered> search(frame, first + lane, pending);
+    for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
+      for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
+        if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
+        sampled |= search.scan(*run, frame.grid->levels[level]);
+      }
+    }
+    const std::uint32_t filled = search.write(frame.neighbors[group], lane);
+    rows = filled > rows ? filled : rows;
+  }
+  frame.neighbor_rows[group] = static_cast<std::uint8_t>(rows);
+  return sampled;
+}
+
+template <bool kLayered>
+SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
+  SearchTally tally{};
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
     const std::uint32_t first = group * kRanksPerGroup;
-    const std::uint32_t limit = first + kRanksPerGroup < frame.count ? first + kRanksPerGroup : frame.count;
-    Run runs[kRanksPerGroup];
-    std::uint32_t run_count = 0;
-    for (std::uint32_t rank = first; rank < limit; rank = runs[run_count++].end)
-      runs[run_count] = run_from(frame, rank, limit);
-
-    std::uint32_t rows = 0;
-    bool sampled = false;
-    for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
-      Search<kLayered> search(frame, first + lane, pending);
-      for (const Run* run = runs; run < runs + run_count; ++run) {
-        if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
-        for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
-          sampled |= search.scan(*run, frame.grid->levels[level]);
-        }
-      }
-      const std::uint32_t filled = search.write(frame.neighbors[group], lane);
-      rows = filled > rows ? filled : rows;
+    const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
+    const std::int32_t mood = common_mood(frame, first, first + count);
+    frame.neighbor_rows[group] = 0;
+    if ((mood & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {
+      frame.attention[group] = Attention::coasting;
+      tally.coasting += count;
+      continue;
     }
-    frame.neighbor_rows[group] = static_cast<std::uint8_t>(rows);
-    if (sampled) sampled_agents += limit - first;
+    Reach reach;
+    for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
+      reach.ends[level] = list_runs(frame, frame.grid->levels[level], first, count, reach.runs[level]);
+    if ((mood & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
+      frame.attention[group] = Attention::asleep;
+      tally.asleep += count;
+      continue;
+    }
+    frame.attention[group] = Attention::full;
+    if (search_group<kLayered>(frame, group, reach)) tally.sampled += count;
   }
-  return sampled_agents;
+  return tally;
 }
 
 }  // namespace
 
-std::uint32_t find_neighbors(const CrowdFrame& frame, GroupRange groups) {
+SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups) {
   return frame.grid->layered ? search_groups<true>(frame, groups) : search_groups<false>(frame, groups);
 }
 

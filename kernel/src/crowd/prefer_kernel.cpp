@@ -1,5 +1,6 @@
 // What each agent would do if it were alone, packed for avoidance in cell order.
 #include "crowd/lane_helpers.hpp"
+#include "simd/streaming.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -8,21 +9,23 @@ namespace {
 constexpr float kBrakingShare = 0.6F;
 /// Braking aims this far inside the arrival radius, so that the agent is sure to enter it.
 constexpr float kArrivalOvershoot = 0.1F;
+/// From this many agents on, walkers would leave the cache before avoidance reads them anyway.
+constexpr std::uint32_t kStreamFrom = 65536;
 constexpr float kNoWall = 1000;
 constexpr float kWallEnd = 0.02F;
 
 Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
   const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats distance = sqrt(dot(offset, offset) + kTiny);
-  const Floats route_left = distance + min(load(&agents.beyond_corner[slot]), 1e6F);
+  const Floats route_left = distance + min(load(agents.beyond_corner, slot), 1e6F);
   const Floats left =
-      max(route_left - max(load(&agents.arrive_within[slot]) - kArrivalOvershoot, 0.0F), kLeastArrivalRadius);
+      max(route_left - max(load(agents.arrive_within, slot) - kArrivalOvershoot, 0.0F), kLeastArrivalRadius);
   // The speed from which steps of dt, each slower than the last, cover just what is left.
-  const Floats braking = load(&agents.acceleration[slot]) * kBrakingShare;
+  const Floats braking = load(agents.acceleration, slot) * kBrakingShare;
   const Floats half_step = braking * (dt / 2);
   const Floats stoppable =
       min(sqrt(half_step * half_step + braking * left * 2.0F) - half_step, left * (1 / dt));
-  const Floats cruise = load(&agents.speed[slot]) * load(&agents.speed_share[slot]);
+  const Floats cruise = load(agents.speed, slot) * load(agents.speed_share, slot);
   return offset * (min(cruise, stoppable) / distance);
 }
 
@@ -53,12 +56,14 @@ Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors headi
   const AgentTable& agents = *frame.agents;
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
-  const Floats near = load(&agents.radius[slot]) * kNearCorner;
+  const Floats near = load(agents.radius, slot) * kNearCorner;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
   return {.course = course_of(select(nears_corner, onward, heading)),
-          .held_up = clamp((load(&frame.columns.stall[slot]) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F),
-          .opposition = load(&frame.columns.opposition[slot]),
-          .nears_corner = nears_corner};
+          .held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F),
+          .opposition = load(frame.columns.opposition, slot),
+          .nears_corner = nears_corner,
+          .asleep = mask_from_bits(0),
+          .may_coast = mask_from_bits(0)};
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.
@@ -75,12 +80,19 @@ Vectors momentum_of(Vectors wanted, Vectors moved) {
   return wanted * clamp(dot(moved, wanted) / (dot(wanted, wanted) + kTiny), kLeastMomentum, 1.0F);
 }
 
+/// Hands each agent's last dodge on to avoidance. Returns who may make do with it.
+Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
+  for (Slot each = slot; each < slot + kLanes; ++each)
+    frame.dodges[frame.ranks[each]] = frame.columns.dodge[each];
+  return (load_bytes(frame.may_coast + slot) > 0) & (load(frame.columns.dodge, slot) > kNoDodge);
+}
+
 void pack_layering(const CrowdFrame& frame, Slot slot) {
   const AgentTable& agents = *frame.agents;
-  const Floats bottom = load(&agents.y[slot]);
-  const Ints layer_bits = load(&agents.layer_bits[slot]);
+  const Floats bottom = load(agents.y, slot);
+  const Ints layer_bits = load(agents.layer_bits, slot);
   store_records([&](std::uint32_t lane) { return frame.layerings + frame.ranks[slot + lane]; },
-                {bottom, bottom + load(&agents.height[slot]), as_floats(layer_bits & 0xFFFF),
+                {bottom, bottom + load(agents.height, slot), as_floats(layer_bits & 0xFFFF),
                  as_floats((layer_bits >> 16) & 0xFFFF)});
 }
 
@@ -88,13 +100,14 @@ void pack_layering(const CrowdFrame& frame, Slot slot) {
 
 void prefer(const CrowdFrame& frame, SlotRange slots) {
   const AgentTable& agents = *frame.agents;
+  const bool streams = frame.count >= kStreamFrom;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    if (!streams) prefetch_by_rank(frame, frame.walkers, slot + kReadAhead);
     const Vectors position = load(agents.x, agents.z, slot);
-    const Floats radius = load(&agents.radius[slot]);
-    const Floats speed = load(&agents.speed[slot]);
+    const Floats radius = load(agents.radius, slot);
+    const Floats speed = load(agents.speed, slot);
     const Mask off_link = is(agents.link_use, slot, LinkUse::none);
-    const Mask moving =
-        is(agents.order, slot, Order::move) & (load_bytes(&agents.guided[slot]) > 0) & off_link;
+    const Mask moving = is(agents.order, slot, Order::move) & (load(agents.guided, slot) > 0) & off_link;
     const Mask steered = is(agents.order, slot, Order::steer);
     const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
     const Mask spreading = dot(spread, spread) > 0.0F;
@@ -107,19 +120,26 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     const Floats pace = length(preferred);
     const Vectors heading = preferred * (1.0F / (pace + kTiny));
 
-    // The large, the important and those with somewhere to go yield less.
+    // The large, the important, the squeezed and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
-    const Mood mood = mood_of(frame, slot, position, heading, moving);
+    Mood mood = mood_of(frame, slot, position, heading, moving);
+    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
+    mood.asleep = (load(frame.columns.squeeze, slot) < kRestsBelow) & (pace == 0.0F) &
+                  (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+    if (frame.may_coast != nullptr)
+      mood.may_coast = offer_dodge(frame, slot) & (mood.held_up == 0.0F) & !spreading;
     const Floats claim = claim_of(frame, mood, heading);
     // One that has long been losing to oncoming traffic stops pressing, and so backs out of a passage sooner.
     const Floats resigned =
-        min(load(&frame.columns.stall[slot]) * (1 / kLongestStall), mood.opposition * 2.0F);
+        min(load(frame.columns.stall, slot) * (1 / kLongestStall), mood.opposition * 2.0F);
     const Floats slowing = resigned * resigned * kResignedSlowing + kLoserSlowing;
+    const Floats firmness = max(load(frame.columns.squeeze, slot) - kLeastSqueeze, 0.0F) *
+                                select(mood.nears_corner, kSqueezeWeightAtDoor, Floats(kSqueezeWeight)) +
+                            1.0F;
     const Floats weight =
-        load(&agents.priority[slot]) * radius * select(moving | steered, 1.0F, Floats(kIdleWeight));
+        load(agents.priority, slot) * radius * firmness * select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats give = keep(free, (1.0F - claim) / (weight * (1.0F + claim) + kTiny));
 
-    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
     const Vectors velocity =
         select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved), moved);
 
@@ -127,19 +147,23 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     pack_wall(agents.walls[0], slot, position, walls.a, walls.b);
     pack_wall(agents.walls[1], slot, position, walls.c, walls.d);
 
+    Walker staged[kLanes];
     Walker* walkers[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-      walkers[lane] = frame.walkers + frame.ranks[slot + lane];
+      walkers[lane] = streams ? staged + lane : frame.walkers + frame.ranks[slot + lane];
     store_records([&](std::uint32_t lane) { return &walkers[lane]->motion; },
                   {position.x, position.z, velocity.x, velocity.z});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->intent; },
                   {radius, give, pack_unit(heading), pack_mood(mood)});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
-                  {keep(free, speed), load(&agents.acceleration[slot]) * frame.dt, lookahead(radius, speed),
+                  {keep(free, speed), load(agents.acceleration, slot) * frame.dt, lookahead(radius, speed),
                    select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, walls);
+    for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
+      stream_line(frame.walkers + frame.ranks[slot + lane], staged[lane]);
     if (frame.grid->layered) pack_layering(frame, slot);
   }
+  if (streams) end_streaming();
 }
 
 }  // namespace throng::THRONG_LANES

@@ -6,6 +6,7 @@ namespace throng {
 namespace {
 
 // Seconds of stall. A queue of walkers will move sooner or later, so it gets more patience.
+constexpr float kReplanInQueueAfter = 1.5F;
 constexpr float kBlockedAfter = 2;
 constexpr float kBlockedInQueueAfter = 12;
 /// A share of its speed: more than the pushes in a pile can take from an agent.
@@ -48,10 +49,15 @@ void review_stall(Core& core, const CrowdFrame& frame, Slot slot, bool in_queue)
     return;
   }
   if (status == AgentStatus::blocked) return;
-  if (status != AgentStatus::queueing) agents.request_route(slot, RouteRequest::replan);
+  // Most stalls are a brush with another walker, which a new route would do nothing for.
+  const bool is_alone = status != AgentStatus::queueing && !in_queue;
+  // A stall can grow by two steps in one.
+  const bool drags_on = stall > kReplanInQueueAfter && stall <= kReplanInQueueAfter + 2 * frame.dt;
+  if (is_alone || drags_on) agents.request_route(slot, RouteRequest::replan);
   status = AgentStatus::queueing;
   if (stall > (in_queue ? kBlockedInQueueAfter : kBlockedAfter)) {
     status = AgentStatus::blocked;
+    agents.request_route(slot, RouteRequest::replan);
     core.events.push({.kind = EventKind::blocked, .agent = agents.id[slot]});
   }
 }

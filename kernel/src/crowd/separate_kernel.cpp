@@ -11,38 +11,22 @@ Vectors tie_break(Ints rank, Ints other_rank) {
   return offset * select(rank < other_rank, 1e-9F, Floats(-1e-9F));
 }
 
-/// One toucher a lane. Past the end of the list the last one is repeated, which does no harm.
-struct Batch {
-  Batch(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count) {
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-      const Toucher toucher = touchers[lane < count ? lane : count - 1];
-      ranks[lane] = toucher.rank;
-      neighbor_counts[lane] = toucher.neighbors;
-      entries[lane] = &frame.neighbors[toucher.rank / kRanksPerGroup].ranks[0][toucher.rank % kRanksPerGroup];
-      rows = toucher.neighbors > rows ? toucher.neighbors : rows;
-    }
-  }
-
-  std::uint32_t ranks[kLanes];
-  std::uint32_t neighbor_counts[kLanes];
-  const std::int32_t* entries[kLanes];
-  std::uint32_t rows = 0;
-};
-
-Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
-  const Ints neighbor_count = load_lanes([&](std::uint32_t lane) { return batch.neighbor_counts[lane]; });
+/// The lanes of `group` from `first` on.
+Vectors total_push(const TouchGroup& group, std::uint32_t first, const Spot* spots, const Quad& self) {
   Vectors push = {0.0F, 0.0F};
-  for (std::uint32_t row = 0; row < batch.rows; ++row) {
-    const auto entry_of = [&](std::uint32_t lane) { return batch.entries[lane][row * kRanksPerGroup]; };
+  for (std::uint32_t row = 0; row < group.rows; ++row) {
+    const std::int32_t* entries = group.neighbors[row] + first;
+    const Ints entry = load(entries);
+    const Mask present = (entry & NeighborGroup::kAbsent) == 0;
+    if (kLanes < kRanksPerGroup && !any(present)) break;
     const Quad other =
-        load_records([&](std::uint32_t lane) { return spots + (entry_of(lane) & NeighborGroup::kRankMask); });
-    const Ints entry = load_lanes(entry_of);
+        load_records([&](std::uint32_t lane) { return spots + (entries[lane] & NeighborGroup::kRankMask); });
     Vectors away = {self.a - other.a, self.b - other.b};
     const Floats contact = self.c + other.c;
-    const Mask overlapping = (neighbor_count > static_cast<int>(row)) & (dot(away, away) < contact * contact);
+    const Mask overlapping = present & (dot(away, away) < contact * contact);
     const Mask coincident = overlapping & (dot(away, away) == 0.0F);
     if (any(coincident))
-      away = select(coincident, tie_break(load(batch.ranks), entry & NeighborGroup::kRankMask), away);
+      away = select(coincident, tie_break(load(group.ranks + first), entry & NeighborGroup::kRankMask), away);
     const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
     const Floats share = to_floats(entry >> NeighborGroup::kShareShift) * (1 / NeighborGroup::kWholeShare);
     // A deep overlap means that the one who should yield cannot, so then the other backs off too.
@@ -53,33 +37,80 @@ Vectors total_push(const Batch& batch, const Spot* spots, const Quad& self) {
   return push;
 }
 
+/// touchers[lane] for each lane of `group` from `first` on.
+void pack_lanes(const CrowdFrame& frame, const Toucher* touchers, TouchGroup& group, std::uint32_t first) {
+  const auto walker = [&](std::uint32_t lane) { return frame.walkers + touchers[lane].rank; };
+  const Quad limits = load_records([&](std::uint32_t lane) { return &walker(lane)->limits; });
+  const Quad walls = load_records([&](std::uint32_t lane) { return &walker(lane)->walls; });
+  const Quad stride = load_records([&](std::uint32_t lane) { return frame.strides + touchers[lane].rank; });
+  const Floats longest = limits.a * (kPushedSpeedShare * frame.dt);
+  store(group.longest_move + first, longest);
+  // Inside a pile the pushes are noise, and would drown the way out.
+  store(group.longest_push + first, longest * select(limits.d < 0.0F, kPushInPile, Floats(2.0F)));
+  store(group.move_x + first, stride.a);
+  store(group.move_z + first, stride.b);
+  store(group.walls[0] + first, walls.a);
+  store(group.walls[1] + first, walls.b);
+  store(group.walls[2] + first, walls.c);
+  store(group.walls[3] + first, walls.d);
+
+  const Ints rank = load_lanes([&](std::uint32_t lane) { return touchers[lane].rank; });
+  const Ints near = load_lanes([&](std::uint32_t lane) { return touchers[lane].neighbors; });
+  store(group.ranks + first, rank);
+  for (std::uint32_t row = 0; row < group.rows; ++row) {
+    const Ints entry = load_lanes([&](std::uint32_t lane) {
+      return frame.neighbors[touchers[lane].rank / kRanksPerGroup]
+          .ranks[row][touchers[lane].rank % kRanksPerGroup];
+    });
+    store(group.neighbors[row] + first,
+          select(near > static_cast<int>(row), entry, rank | NeighborGroup::kAbsent));
+  }
+}
+
 }  // namespace
 
-void separate(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count, std::uint32_t pass) {
+void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count,
+                    TouchGroup* groups) {
+  for (std::uint32_t begin = 0; begin < count; begin += kRanksPerGroup) {
+    TouchGroup& group = groups[begin / kRanksPerGroup];
+    Toucher members[kRanksPerGroup];
+    std::uint32_t rows = 0;
+    for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane) {
+      members[lane] = touchers[begin + lane < count ? begin + lane : count - 1];
+      rows = members[lane].neighbors > rows ? members[lane].neighbors : rows;
+    }
+    group.rows = rows;
+    for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes)
+      pack_lanes(frame, members + first, group, first);
+  }
+}
+
+void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count, std::uint32_t pass) {
   const Spot* before = frame.spots[pass % 2];
   Spot* after = frame.spots[1 - pass % 2];
-  const Walker* walkers = frame.walkers;
-  Stride* strides = frame.strides;
-  for (std::uint32_t first = 0; first < count; first += kLanes) {
-    const Batch batch(frame, touchers + first, count - first);
-    const Quad self = load_records([&](std::uint32_t lane) { return before + batch.ranks[lane]; });
-    const Quad limits = load_records([&](std::uint32_t lane) { return &walkers[batch.ranks[lane]].limits; });
-    const Quad walls = load_records([&](std::uint32_t lane) { return &walkers[batch.ranks[lane]].walls; });
-    const auto stride_of = [&](std::uint32_t lane) { return strides + batch.ranks[lane]; };
-    const Quad stride = load_records(stride_of);
-    const Vectors old_move = {stride.a, stride.b};
-    const Floats longest = limits.a * (kPushedSpeedShare * frame.dt);
-
-    // Inside a pile the pushes are noise, and would drown the way out.
-    const Vectors push = limited(total_push(batch, before, self) * kPushGain,
-                                 longest * select(limits.d < 0.0F, kPushInPile, Floats(2.0F)));
-    const Vectors move = limited(
-        clipped(clipped(old_move + push, unpack_wall(walls.a, walls.b)), unpack_wall(walls.c, walls.d)),
-        longest);
+  for (std::uint32_t index = 0; index < count; index += kLanes) {
+    TouchGroup& group = groups[index / kRanksPerGroup];
+    const std::uint32_t first = index % kRanksPerGroup;
+    const std::int32_t* ranks = group.ranks + first;
+    const Quad self = load_records([&](std::uint32_t lane) { return before + ranks[lane]; });
+    const Vectors old_move = {load(group.move_x + first), load(group.move_z + first)};
+    const auto wall = [&](std::uint32_t column) {
+      return unpack_wall(load(group.walls[column] + first), load(group.walls[column + 1] + first));
+    };
+    const Vectors push =
+        limited(total_push(group, first, before, self) * kPushGain, load(group.longest_push + first));
+    const Vectors move =
+        limited(clipped(clipped(old_move + push, wall(0)), wall(2)), load(group.longest_move + first));
+    if (pass + 1 == kSeparationPasses) {
+      const auto stride_of = [&](std::uint32_t lane) { return frame.strides + ranks[lane]; };
+      const Quad stride = load_records(stride_of);
+      store_records(stride_of, {move.x, move.z, stride.c, stride.d});
+      continue;
+    }
     const Vectors spot = Vectors{self.a, self.b} + (move - old_move);
-    store_records(stride_of, {move.x, move.z, stride.c, stride.d});
-    store_records([&](std::uint32_t lane) { return after + batch.ranks[lane]; },
-                  {spot.x, spot.z, self.c, self.d});
+    store(group.move_x + first, move.x);
+    store(group.move_z + first, move.z);
+    store_records([&](std::uint32_t lane) { return after + ranks[lane]; }, {spot.x, spot.z, self.c, self.d});
   }
 }
 

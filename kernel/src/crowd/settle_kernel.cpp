@@ -20,7 +20,7 @@ void turn(const AgentTable& agents, Slot slot, Vectors velocity, float dt) {
   const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
   const Vectors look = load(agents.look_x, agents.look_z, slot);
   const Mask looking = dot(look, look) > 0.0F;
-  const Floats least = load(&agents.speed[slot]) * kTurningSpeedShare;
+  const Floats least = load(agents.speed, slot) * kTurningSpeedShare;
   const Mask walking = dot(velocity, velocity) > least * least + 1e-6F;
   const Vectors target = select(looking, look, velocity);
 
@@ -31,11 +31,22 @@ void turn(const AgentTable& agents, Slot slot, Vectors velocity, float dt) {
   const Floats needed =
       select(towards > size * 1e-3F, across / (towards + kTiny), select(across < 0.0F, -1e3F, Floats(1e3F)));
   const Floats eased = select(looking, needed, needed * (dt < kFacingLag ? dt / kFacingLag : 1));
-  const Floats limit = load(&agents.turn_rate[slot]) * (dt / 2);
+  const Floats limit = load(agents.turn_rate, slot) * (dt / 2);
   const Floats half = clamp(eased, -limit, limit);
   const Vectors turned = facing * (1.0F - half * half) + right_of(facing) * (half * 2.0F);
   const Vectors unit = turned * (1.0F / sqrt(dot(turned, turned) + kTiny));
   store(agents.facing_x, agents.facing_z, slot, select(looking | walking, unit, facing));
+}
+
+/// Stores the velocity. One that has all but died away is made zero, so that the agent can sleep.
+void note_rest(const CrowdFrame& frame, Slot slot, Vectors velocity, Mask simulated) {
+  const AgentTable& agents = *frame.agents;
+  const Floats least = keep(simulated, load(agents.speed, slot) * kStillSpeedShare);
+  const Mask still = (dot(velocity, velocity) <= least * least) & is(agents.order, slot, Order::none);
+  const Mask present = load(agents.radius, slot) > 0.0F;  // An empty slot stays all zeros.
+  const Floats still_for = keep(still & present, min(load(agents.still_for, slot) + frame.dt, kAsleepAfter));
+  store(&agents.still_for[slot], still_for);
+  store(agents.velocity_x, agents.velocity_z, slot, keep(still_for < kAsleepAfter, velocity));
 }
 
 }  // namespace
@@ -67,19 +78,18 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot) - denied * (1 / frame.dt);
     const Vectors velocity = {clamp(moved.x, -kMaxCoordinate, kMaxCoordinate),
                               clamp(moved.z, -kMaxCoordinate, kMaxCoordinate)};
-    store(agents.velocity_x, agents.velocity_z, slot, velocity);
     const Mask simulated = is_simulated(agents, slot);
-    turn(agents, slot, select(simulated, load(agents.wanted_x, agents.wanted_z, slot), velocity), frame.dt);
+    note_rest(frame, slot, velocity, simulated);
 
     const Mask ordered = is(agents.order, slot, Order::move);
     const Mask under_way =
-        ordered & (load_bytes(&agents.guided[slot]) > 0) & is(agents.link_use, slot, LinkUse::none);
+        ordered & (load(agents.guided, slot) > 0) & is(agents.link_use, slot, LinkUse::none);
     const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
     const Floats distance = length(to_corner);
-    const Floats cruise = load(&agents.speed[slot]) * load(&agents.speed_share[slot]);
+    const Floats cruise = load(agents.speed, slot) * load(agents.speed_share, slot);
     const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
     // Walking freely clears even a long stall within a second or two.
-    const Floats owed = load(&frame.columns.stall[slot]);
+    const Floats owed = load(frame.columns.stall, slot);
     const Floats paid =
         headway + keep(headway > 0.6F / kHeadwayShare, headway * owed * (kStallRelief * kHeadwayShare));
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
@@ -89,7 +99,16 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
         load_lanes([&](std::uint32_t lane) { return frame.contacts[frame.ranks[slot + lane]]; });
     store(&frame.columns.opposition[slot],
           keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
-    const Mask at_end = distance <= load(&agents.arrive_within[slot]) + kLeastArrivalRadius;
+    const Floats squeeze = load(frame.columns.squeeze, slot);
+    const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
+    store(&frame.columns.squeeze[slot],
+          keep(simulated, squeeze + (overlap - squeeze) * min(Floats(frame.dt * kSqueezeRate), 1.0F)));
+    if (frame.may_coast != nullptr) {
+      const Ints dodge =
+          load_lanes([&](std::uint32_t lane) { return frame.dodges[frame.ranks[slot + lane]]; });
+      store(&frame.columns.dodge[slot], select(simulated, dodge, Ints(0)));
+    }
+    const Mask at_end = distance <= load(agents.arrive_within, slot) + kLeastArrivalRadius;
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
                           (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |
                           is(agents.route, slot, RouteStatus::unreachable);
@@ -98,6 +117,16 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     for (std::uint32_t lanes = bits((ordered & eventful) | piled); lanes != 0; lanes &= lanes - 1) {
       to_review[review_count++] = slot + static_cast<Slot>(std::countr_zero(lanes));
     }
+  }
+  // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's
+  // records arrive meanwhile.
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    prefetch_by_rank(frame, frame.strides, slot + kBlockSize);
+    prefetch_by_rank(frame, frame.contacts, slot + kBlockSize);
+    const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
+    turn(agents, slot,
+         select(is_simulated(agents, slot), wanted, load(agents.velocity_x, agents.velocity_z, slot)),
+         frame.dt);
   }
   return review_count;
 }

@@ -17,8 +17,13 @@ inline constexpr float kIdleDamping = 0.8F;
 
 // Who yields.
 inline constexpr float kIdleWeight = 0.1F;      // Against 1 for an agent with somewhere to go.
-inline constexpr float kMostDeference = 0.45F;  // The one behind takes up to (1 + this) / 2.
-inline constexpr float kDeferenceGain = 1.5F;
+inline constexpr float kMostDeference = 0.44F;  // The one behind takes up to (1 + this) / 2.
+inline constexpr float kDeferenceGain = 2.5F;
+/// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
+inline constexpr float kSqueezeWeight = 300.0F;       // For each unit of summed overlap, as in a pile.
+inline constexpr float kSqueezeWeightAtDoor = 10.0F;  // More would make an arch across a door hold.
+inline constexpr float kLeastSqueeze = 0.08F;
+inline constexpr float kSqueezeRate = 8.0F;  // Per second.
 
 // Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
 inline constexpr float kQueueWayPeriod = 30.0F;  // Seconds, among those bound the same way.
@@ -29,7 +34,7 @@ inline constexpr float kHeldUpAfter = 0.3F;  // Seconds of stall.
 inline constexpr float kHeldUpRate = 2.0F;
 inline constexpr float kClaimGain = 4.0F;
 inline constexpr float kQueueClaim = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
-inline constexpr float kTrafficClaim = 0.37F;
+inline constexpr float kTrafficClaim = 0.32F;
 inline constexpr float kLoserSlowing = 0.3F;
 inline constexpr float kResignedSlowing = 1.5F;
 
@@ -52,13 +57,19 @@ inline constexpr float kHeldUpSwerve = 0.15F;  // How much further one that is h
 inline constexpr unsigned kSeparationPasses = 4;
 inline constexpr float kTouchMargin = 2.0F;  // Strides.
 inline constexpr float kPushGain = 0.65F;
-inline constexpr float kToleratedOverlap = 0.035F;
+inline constexpr float kToleratedOverlap = 0.034F;
 inline constexpr float kBackingOff = 0.9F;
 
 // Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.
 inline constexpr float kBuriedAbove = 2.2F;
-inline constexpr float kUnburiedBelow = 0.3F;
+inline constexpr float kUnburiedBelow = 0.5F;
 inline constexpr float kPushInPile = 0.02F;  // Strides a pass.
+
+// Rest.
+inline constexpr float kStillSpeedShare = 0.002F;  // Of its speed. Slower than this, an agent is still.
+inline constexpr float kAsleepAfter = 0.5F;        // Seconds.
+inline constexpr float kRestsBelow =
+    0.1F;  // Summed overlap, as in a pile. With more it neither sleeps nor coasts.
 
 // Gathering.
 inline constexpr float kPacking = 0.75F;  // The share of the ground that a standing crowd covers.

@@ -31,7 +31,10 @@ class Revision {
     sort([](const Entry& entry) { return entry.distance_squared; });
     for (const Entry& entry : std::span(entries_, count_)) {
       const bool is_new = entry.stage_before != Stage::sensed || entry.is_news;
-      if (entry.record.stage == Stage::sensed && is_new) announce(EventKind::noticed, entry.record);
+      if (entry.record.stage == Stage::sensed && is_new) {
+        announce(EventKind::noticed, entry.record);
+        core_.tiers.rouse(slot_);
+      }
       keep(entry.record);
     }
   }

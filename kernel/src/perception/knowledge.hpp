@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/prefetch.hpp"
 #include "perception/profile.hpp"
 #include "world/core.hpp"
 
@@ -78,8 +79,8 @@ class KnowledgeTable {
 
   /// Records are read seldom enough to have left the cache.
   void prefetch(Slot slot) const {
-    __builtin_prefetch(&records_[slot]);
-    __builtin_prefetch(&records_[slot + (count(slot) > 1 ? summary_.size() : 0)]);
+    prefetch_line(&records_[slot]);
+    prefetch_line(&records_[slot + (count(slot) > 1 ? summary_.size() : 0)]);
   }
 
   void clear(Slot slot) { summary_[slot] = 0; }

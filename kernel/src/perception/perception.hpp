@@ -24,6 +24,8 @@ class Perception final : public Subsystem, public Senses {
   const Profile& profile_at(Slot slot) const {
     return profiles_[static_cast<std::size_t>(columns_.profile[slot]) - 1];
   }
+  /// The tick of its last turn, or else of getting its senses; for an agent that has them.
+  std::uint32_t last_turn(Slot slot) const { return columns_.last_turn[slot]; }
   /// For the task that has the block of def.source. It can be sensed from the next step on. Returns
   /// false, and counts it, if there is no room.
   bool emit_from_task(const StimulusDef& def, std::uint32_t worker);

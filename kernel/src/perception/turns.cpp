@@ -27,6 +27,7 @@ class Perception::Turns {
         jitter_(Random(core_.clock().seed).fork(core_.clock().tick).bits()) {}
 
   void run() {
+    if (core_.tiers.in_use()) skip_turns();
     if (!any_due()) return;
     const bool by_host = self_.host_.tester != nullptr;
     const auto budget =
@@ -141,11 +142,29 @@ class Perception::Turns {
     if (sweep.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
     core_.count(Counter::agents_sensed, 1, worker);
     columns_.last_turn[slot] = tick_;
+    if (core_.tiers.in_use()) core_.tiers.took_turn(slot);
+    schedule_next(slot);
+  }
+
+  void schedule_next(Slot slot) {
+    const Profile& profile = self_.profile_at(slot);
     // Counting from when it was due keeps the mean interval free of the step's length.
     const Millis due = columns_.next_turn[slot];
     const auto jitter =
         static_cast<Millis>((mix(jitter_ + slot) >> 32) * (profile.interval_spread + 1) >> 32);
     self_.schedule(slot, (since(due, now_) > step_ms_ ? now_ : due) + profile.least_interval + jitter);
+  }
+
+  /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next.
+  void skip_turns() {
+    core_.for_each_block("skip turns", [&](SlotRange block, std::uint32_t) {
+      Slot slots[kBlockSize];
+      for (const Slot slot : std::span(slots, list_due(block, slots))) {
+        if (!core_.tiers.skips_turn(slot)) continue;
+        schedule_next(slot);
+        if (since(columns_.next_turn[slot], now_) >= 0) self_.schedule(slot, now_ + 1);
+      }
+    });
   }
 
   /// Only a crowd agent is sure to stand on the mesh. Anything else may touch a wall, and so lie in the

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/prefetch.hpp"
+
 namespace throng {
 namespace {
 
@@ -12,6 +14,7 @@ constexpr float kRadiusRatioPerLevel = 3;
 /// Narrow columns trim the ends of a row's range at no cost in look-ups.
 constexpr float kColumnsPerRowHeight = 2;
 constexpr std::uint32_t kAgentsPerBand = 2048;
+constexpr std::uint32_t kCellsAhead = 24;
 
 std::uint32_t cell_budget(std::uint32_t agents) { return agents * kCellsPerAgent + kSpareCells; }
 
@@ -31,7 +34,7 @@ AgentGrid::AgentGrid(Core& core)
                                                      GridLayout::kMaxLevels * kSpareCells + 1)),
       band_members_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kMaxWorkers)),
       slots_(core.arena.scratch<Slot>(core.agents.capacity)),
-      ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity)) {}
+      ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)) {}
 
 void AgentGrid::take_census() {
   const AgentTable& agents = core_.agents;
@@ -126,11 +129,15 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
 
   std::uint32_t* starts = cell_starts_.data();
   std::fill_n(starts + first_cell, cell_count, 0);
-  for (std::uint32_t index = 0; index < member_count; ++index) ++starts[cells[members[index]]];
+  for (std::uint32_t index = 0; index < member_count; ++index) {
+    prefetch_line(starts + cells[members[std::min(index + kCellsAhead, member_count - 1)]]);
+    ++starts[cells[members[index]]];
+  }
   std::uint32_t end = first_rank;
-  for (std::uint32_t cell = first_cell; cell < first_cell + cell_count; ++cell)
-    starts[cell] = end += starts[cell];
+#pragma GCC unroll 8
+  for (std::uint32_t& start : cell_starts_.subspan(first_cell, cell_count)) start = end += start;
   for (std::uint32_t index = member_count; index-- > 0;) {
+    prefetch_line(starts + cells[members[index - std::min(index, kCellsAhead)]]);
     const Slot slot = members[index];
     const std::uint32_t rank = --starts[cells[slot]];
     slots_[rank] = slot;

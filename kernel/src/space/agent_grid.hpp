@@ -18,6 +18,9 @@ Number lookahead(Number radius, Number speed) {
   return min(max(speed * 1.2F, radius * 4.0F), radius * 30.0F);
 }
 
+/// AgentGrid::ranks may be read this far past the last slot.
+inline constexpr std::uint32_t kRanksAhead = kBlockSize;
+
 struct AgentBounds {
   Vec3 low, high;
 };

@@ -1,4 +1,5 @@
 // The host's calls on single agents. Each checks everything before it changes anything.
+#include "base/range.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/parts.hpp"
@@ -6,10 +7,7 @@
 namespace throng {
 namespace {
 
-Status check_faction(std::uint8_t faction) {
-  if (faction < 32) return {};
-  return Status::error(StatusCode::invalid_argument, "faction is %d, but must be from 0 to 31", faction);
-}
+Status check_faction(std::uint8_t faction) { return check_range(faction, 0, 31, "faction"); }
 
 Status check_takes_orders(const AgentTable& agents, AgentId agent) {
   THRONG_TRY(agents.check(agent));
@@ -42,6 +40,7 @@ Result<AgentId> World::add_agent(const AgentDef& def) {
   for (const Subsystem* subsystem : parts_->subsystems()) THRONG_TRY(subsystem->check(def));
 
   const AgentId agent = agents.add(def);
+  parts_->core.tiers.reset(agent.index);
   parts_->crowd.reset(agent.index);
   for (Subsystem* subsystem : parts_->subsystems()) subsystem->add(agent.index, def);
   return agent;
@@ -85,6 +84,11 @@ Status World::set_faction(AgentId agent, std::uint8_t faction) {
   THRONG_TRY(check_faction(faction));
   parts_->core.agents.faction[agent.index] = faction;
   return {};
+}
+
+Status World::pin_tier(AgentId agent, std::uint32_t tier) {
+  THRONG_TRY(parts_->core.agents.check(agent));
+  return parts_->core.tiers.pin(agent.index, tier);
 }
 
 Status World::move_to(AgentId agent, Vec3 goal, const MoveOptions& options) {
@@ -156,7 +160,8 @@ Result<AgentState> World::agent(AgentId agent) const {
                     .body = agents.body(slot),
                     .faction = agents.faction[slot],
                     .status = agents.status[slot],
-                    .route = agents.route[slot]};
+                    .route = agents.route[slot],
+                    .tier = static_cast<std::uint8_t>(parts_->core.tiers.tier_of(slot))};
 }
 
 AgentColumns World::columns() const { return parts_->core.agents.columns(); }

@@ -8,6 +8,7 @@ Core::Core(Arena& memory, const WorldDef& def)
     : arena(memory),
       jobs(def.scheduler),
       agents(memory, def.max_agents),
+      tiers(memory, agents),
       events(memory, agents.capacity, def.events_per_agent),
       isa(resolve(def.isa)),
       clock_(memory.state<Clock>(1)),

@@ -5,6 +5,7 @@
 
 #include "agents/agent_table.hpp"
 #include "agents/event_queue.hpp"
+#include "agents/tier_table.hpp"
 #include "base/arena.hpp"
 #include "base/random.hpp"
 #include "jobs/jobs.hpp"
@@ -33,12 +34,15 @@ struct Core {
   Arena& arena;
   Jobs jobs;
   AgentTable agents;
+  TierTable tiers;
   EventQueue events;
   Isa isa;
 
   Navigator* navigator = nullptr;
   Subsystem* perception = nullptr;
   Subsystem* minds = nullptr;
+  /// What the step will return: a phase that had to put off some of its work says why.
+  Status step_status;
 
   Clock& clock() { return clock_[0]; }
   const Clock& clock() const { return clock_[0]; }

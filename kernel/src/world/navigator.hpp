@@ -50,6 +50,13 @@ class Navigator : public Subsystem {
   /// Any task may call it for any agents.
   virtual void pick_points(std::span<PointRequest> requests, std::uint32_t worker) = 0;
 
+  /// The one part of restoring a rollback image that can fail, and so the first: `state` is the arena's part
+  /// of the image, and `own` is what take_rollback() wrote. On failure nothing has changed.
+  virtual Status restore_ground(const std::byte* /*state*/, std::span<const std::byte> /*own*/) { return {}; }
+  /// Follows every attempt to load a world. Unless `keep`, the ground goes back to what it was, with no need
+  /// of memory.
+  virtual void end_ground_change(bool /*keep*/) {}
+
   /// False in open space. Without RTTI, this is how throng::navmesh knows its own navigator.
   virtual bool has_mesh() const = 0;
 

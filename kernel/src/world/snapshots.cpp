@@ -1,6 +1,7 @@
 // Rollback images, save files and the state hash.
 #include <cstring>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/parts.hpp"
@@ -71,8 +72,11 @@ Status World::restore_rollback(std::span<const std::byte> image) {
     return Status::error(StatusCode::bad_data, "the rollback image is cut short");
   }
   const std::byte* next = image.data() + sizeof header;
+  const std::size_t state_bytes = parts_->arena.state_bytes();
+  THRONG_TRY(parts_->core.navigator->restore_ground(
+      next, {next + state_bytes + header.event_bytes, header.subsystem_bytes[0]}));
   parts_->arena.copy_state_from(next);
-  next += parts_->arena.state_bytes();
+  next += state_bytes;
   parts_->core.events.restore_rollback(next);
   next += header.event_bytes;
   const std::uint64_t* size = header.subsystem_bytes;
@@ -91,6 +95,7 @@ void World::Parts::write_state(Writer& writer) const {
   writer.put(core.clock().time);
   writer.put(core.clock().dt);
   core.agents.save(writer);
+  core.tiers.save(writer);
   core.events.save(writer);
   crowd.save(writer);
   for (const Subsystem* subsystem : subsystems()) subsystem->save(writer);
@@ -106,6 +111,7 @@ Status World::Parts::read_state(const Container& file, LoadReport& report) {
                  "the clock is out of range");
   THRONG_TRY(reader.status());
   THRONG_TRY(core.agents.load(file));
+  THRONG_TRY(core.tiers.load(file));
   THRONG_TRY(core.events.load(file, core.agents.max_agents));
   THRONG_TRY(crowd.load(file));
   for (Subsystem* subsystem : subsystems()) THRONG_TRY(subsystem->load(file, report));
@@ -120,9 +126,11 @@ std::uint64_t World::state_hash() const {
 }
 
 Result<std::vector<std::byte>> World::save() const {
-  Writer writer(kSaveMagic, kSaveVersion);
-  parts_->write_state(writer);
-  return writer.finish();
+  return guard_heap([&]() -> Result<std::vector<std::byte>> {
+    Writer writer(kSaveMagic, kSaveVersion);
+    parts_->write_state(writer);
+    return writer.finish();
+  });
 }
 
 Result<LoadReport> World::load(std::span<const std::byte> bytes) {
@@ -137,6 +145,7 @@ Result<LoadReport> World::load(std::span<const std::byte> bytes) {
 
   LoadReport report;
   const Status loaded = parts_->read_state(*file, report);
+  parts_->core.navigator->end_ground_change(loaded.ok());
   if (loaded) return report;
   THRONG_TRY(restore_rollback(undo));
   return loaded;

@@ -1,5 +1,6 @@
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "jobs/float_mode.hpp"
 #include "world/parts.hpp"
@@ -43,6 +44,12 @@ class PhaseRunner {
   Timer::time_point last_ = start_;
 };
 
+void assign_tiers(Core& core) {
+  if (!core.tiers.in_use()) return;
+  core.for_each_block("tiers",
+                      [&](SlotRange slots, std::uint32_t) { core.tiers.assign(slots, core.clock().tick); });
+}
+
 }  // namespace
 
 Status World::step(float dt) {
@@ -69,7 +76,10 @@ Status World::step(float dt) {
     clock.dt = too_long ? parts_->max_substep : dt / parts_needed;
     clock.time += clock.dt;
     ++clock.tick;
-    run(Phase::index, [&] { crowd.index(); });
+    run(Phase::index, [&] {
+      assign_tiers(core);
+      crowd.index();
+    });
     run(Phase::perceive, [&] { core.perception->step(); });
     run(Phase::decide, [&] { core.minds->step(); });
     run(Phase::plan, [&] { core.navigator->step(); });
@@ -87,7 +97,7 @@ Status World::step(float dt) {
     for (const Subsystem* subsystem : parts_->subsystems())
       parts_->stats.bytes += subsystem->bytes_outside_arena();
   });
-  return {};
+  return std::exchange(core.step_status, {});
 }
 
 }  // namespace throng

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "base/range.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/open_space.hpp"
@@ -17,17 +18,11 @@ Status check_isa(Isa isa) {
                        name_of(isa));
 }
 
-Status check_setting(double value, double low, double high, const char* name) {
-  if (value >= low && value <= high) return {};
-  return Status::error(StatusCode::invalid_argument, "WorldDef::%s is %.7g, but must be from %.7g to %.7g",
-                       name, value, low, high);
-}
-
 Status check(const WorldDef& def) {
-  THRONG_TRY(check_setting(def.max_agents, 1, kMaxAgents, "max_agents"));
-  THRONG_TRY(check_setting(def.events_per_agent, 1, 256, "events_per_agent"));
-  THRONG_TRY(check_setting(def.max_substep, 0.001, 0.25, "max_substep"));
-  THRONG_TRY(check_setting(def.max_substeps, 1, 1000, "max_substeps"));
+  THRONG_TRY(check_range(def.max_agents, 1, kMaxAgents, "WorldDef::max_agents"));
+  THRONG_TRY(check_range(def.events_per_agent, 1, 256, "WorldDef::events_per_agent"));
+  THRONG_TRY(check_range(def.max_substep, 0.001, 0.25, "WorldDef::max_substep"));
+  THRONG_TRY(check_range(def.max_substeps, 1, 1000, "WorldDef::max_substeps"));
   return check_isa(def.isa);
 }
 
@@ -89,6 +84,17 @@ Status World::set_isa(Isa isa) {
   THRONG_TRY(check_isa(isa));
   parts_->core.isa = resolve(isa);
   return {};
+}
+
+Status World::set_tiers(std::span<const Tier> tiers) {
+  const bool had_tiers = parts_->core.tiers.in_use();
+  THRONG_TRY(parts_->core.tiers.set_tiers(tiers));
+  if (!had_tiers && !tiers.empty()) parts_->crowd.forget_dodges();
+  return {};
+}
+
+Status World::set_points_of_interest(std::span<const Vec3> points) {
+  return parts_->core.tiers.set_points(points);
 }
 
 void World::set_scheduler(Scheduler* scheduler) { parts_->core.jobs.set_scheduler(scheduler); }

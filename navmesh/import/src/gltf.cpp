@@ -8,6 +8,7 @@
 #include <exception>
 #include <limits>
 
+#include "base/heap_guard.hpp"
 #include "base/stream.hpp"
 #include "base/try.hpp"
 #include "formats.hpp"
@@ -60,6 +61,7 @@ Status check_json(std::string_view json) {
 
 bool read_beside(std::vector<unsigned char>* out, std::string* error, const std::string& path, void*) {
   const Result<std::vector<std::byte>> bytes = read_file(path.c_str());
+  if (bytes.status().code() == StatusCode::out_of_memory) raise_heap_failure();
   if (!bytes) {
     *error = bytes.status().message();
     return false;
@@ -104,6 +106,8 @@ Status parse(std::span<const std::byte> bytes, const std::string& folder, tinygl
                                         static_cast<unsigned>(json.size()), folder);
   }
   if (parsed) return {};
+  // All that tinygltf keeps of what its JSON parser throws is the text.
+  if (error == std::bad_alloc().what()) return heap_exhausted();
   return Status::error(StatusCode::bad_data, "not valid glTF: %s", error.substr(0, error.find('\n')).c_str());
 }
 
@@ -368,6 +372,8 @@ Status read_gltf(std::span<const std::byte> bytes, const std::string& folder, Ge
   tinygltf::Model model;
   try {
     THRONG_TRY(parse(bytes, folder, model));
+  } catch (const std::bad_alloc&) {
+    return heap_exhausted();
   } catch (const std::exception& error) {
     return Status::error(StatusCode::bad_data, "not valid glTF: %s", error.what());
   }

@@ -1,5 +1,7 @@
 #include "throng/import.hpp"
 
+#include "base/heap_guard.hpp"
+#include "base/try.hpp"
 #include "formats.hpp"
 #include "jobs/float_mode.hpp"
 #include "text_lines.hpp"
@@ -34,7 +36,7 @@ Result<Geometry> parse_geometry(std::span<const std::byte> bytes, const char* pa
   if (path == nullptr) return Status::error(StatusCode::invalid_argument, "the level's path is null");
   const FloatMode mode;
   Geometry geometry;
-  if (const Status status = read_format(bytes, path, geometry); !status) return status.at(path);
+  THRONG_TRY(guard_heap([&] { return read_format(bytes, path, geometry); }).at(path));
   return geometry;
 }
 
@@ -45,13 +47,15 @@ Result<Geometry> load_geometry(const char* path) {
 }
 
 Result<NavMesh> load_level(const char* path, const BakeDef& def) {
-  const std::string extension = extension_of(path != nullptr ? path : "");
-  if (extension == ".navmesh" || extension == ".bin") return NavMesh::load(path, def.scheduler);
-  const Result<Geometry> geometry = load_geometry(path);
-  if (!geometry) return geometry.status();
-  Result<NavMesh> mesh = NavMesh::bake(*geometry, def);
-  if (!mesh) return mesh.status().at(path);
-  return mesh;
+  return guard_heap([&]() -> Result<NavMesh> {
+    const std::string extension = extension_of(path != nullptr ? path : "");
+    if (extension == ".navmesh" || extension == ".bin") return NavMesh::load(path, def.scheduler);
+    const Result<Geometry> geometry = load_geometry(path);
+    if (!geometry) return geometry.status();
+    Result<NavMesh> mesh = NavMesh::bake(*geometry, def);
+    if (!mesh) return mesh.status().at(path);
+    return mesh;
+  });
 }
 
 }  // namespace throng

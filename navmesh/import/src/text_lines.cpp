@@ -1,33 +1,11 @@
 #include "text_lines.hpp"
 
 #include <algorithm>
-#include <cstdint>
+
+#include "base/unicode.hpp"
 
 namespace throng {
 namespace {
-
-void append_utf8(std::uint32_t code, std::string& text) {
-  const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(extra == 0 ? code : (0xFF80U >> extra & 0xFF) | code >> (6 * extra));
-  for (int part = extra - 1; part >= 0; --part) text += static_cast<char>(0x80 | (code >> (6 * part) & 0x3F));
-}
-
-std::string from_utf16(std::string_view raw, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    return static_cast<std::uint8_t>(raw[at + (big_endian ? 0 : 1)]) << 8 |
-           static_cast<std::uint8_t>(raw[at + (big_endian ? 1 : 0)]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < raw.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < raw.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(code, text);
-  }
-  return text;
-}
 
 /// How many bytes of white space start the text. Text pasted from a page has no-break spaces.
 std::size_t space_at(std::string_view text) {

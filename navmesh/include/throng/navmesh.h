@@ -141,9 +141,9 @@ void throng_link_def_init(ThrongLinkDef* def, size_t size);
 ThrongStatus throng_link_add(ThrongWorld* world, const ThrongLinkDef* def, ThrongLink* link,
                              ThrongError* error);
 ThrongStatus throng_link_remove(ThrongWorld* world, ThrongLink link, ThrongError* error);
-/// The ends of the link that the agent is on, in the order in which it goes.
-ThrongStatus throng_agent_crossing(const ThrongWorld* world, ThrongAgent agent, ThrongVec3* from,
-                                   ThrongVec3* to, ThrongError* error);
+/// The link that the agent is on, and its ends in the order in which it goes. `link` may be null.
+ThrongStatus throng_agent_crossing(const ThrongWorld* world, ThrongAgent agent, ThrongLink* link,
+                                   ThrongVec3* from, ThrongVec3* to, ThrongError* error);
 ThrongStatus throng_agent_finish_link(ThrongWorld* world, ThrongAgent agent, ThrongError* error);
 
 // Queries.

@@ -17,7 +17,7 @@ struct Bounds {
 
 /// A convex piece of walkable ground.
 struct NavPolygon {
-  std::span<const Vec3> corners;  ///< 3 to 6, counter-clockwise from above. They live as long as the mesh.
+  std::span<const Vec3> corners;  ///< 3 to 6, counter-clockwise from above.
   std::uint8_t area = 0;          ///< 0 to 63.
 };
 
@@ -52,19 +52,18 @@ class NavMesh {
   float cell() const;           ///< Metres: the voxel size of the bake.
   float walkable_area() const;  ///< Square metres, seen from above.
   std::uint32_t polygon_count() const;
-  /// `index` is below polygon_count().
+  /// `index` is below polygon_count(). The corners live as long as the mesh.
   NavPolygon polygon(std::uint32_t index) const;
   /// Empty unless the mesh came from Detour.
   std::span<const MeshLink> links() const;
   /// Equal for meshes with equal content.
   std::uint64_t hash() const;
 
-  /// For the library's own use.
+ private:
+  friend struct NavMeshAccess;
   struct Data;
   explicit NavMesh(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
-  const Data& data() const { return *data_; }
 
- private:
   std::shared_ptr<const Data> data_;
 };
 

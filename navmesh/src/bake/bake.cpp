@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bake/bake_tile.hpp"
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/navmesh_data.hpp"
@@ -19,7 +20,7 @@ Status bake_tiles(const BakePlan& plan, const BakeDef& def, Jobs& jobs, std::vec
   std::vector<Status> outcomes(batch);
   for (std::uint32_t done = 0; done < total;) {
     const std::uint32_t count = std::min(batch, total - done);
-    jobs.for_each("bake", count, [&](std::uint32_t index, std::uint32_t worker) {
+    for_each_on_heap(jobs, "bake", count, [&](std::uint32_t index, std::uint32_t worker) {
       outcomes[index] = bake_tile(plan, done + index, fields[worker], drafts[done + index]);
     });
     for (const Status& outcome : outcomes) THRONG_TRY(outcome);
@@ -35,10 +36,7 @@ std::size_t most_polys(const std::vector<TileDraft>& drafts) {
   return most;
 }
 
-}  // namespace
-
-Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
-  const FloatMode mode;
+Result<NavMesh> bake_level(const Geometry& geometry, const BakeDef& def) {
   const Result<BakePlan> plan = plan_bake(geometry, def);
   if (!plan) return plan.status();
   Jobs jobs(def.scheduler);
@@ -52,7 +50,7 @@ Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
   if (def.tile_size == 0 && most_polys(drafts) > kMaxTilePolys / 2) {
     BakeDef smaller = def;
     smaller.tile_size = tile_size / (most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
-    return bake(geometry, smaller);
+    return bake_level(geometry, smaller);
   }
   Mesh mesh{.origin = {static_cast<float>(plan->origin.x), static_cast<float>(plan->origin.z)},
             .tile_size = tile_size,
@@ -64,6 +62,13 @@ Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
             .cell = cell};
   THRONG_TRY(link_tiles(drafts, jobs, mesh));
   return make_navmesh(std::move(mesh), {}, jobs);
+}
+
+}  // namespace
+
+Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
+  const FloatMode mode;
+  return guard_heap([&] { return bake_level(geometry, def); });
 }
 
 }  // namespace throng

@@ -4,10 +4,13 @@
 #include <cmath>
 #include <tuple>
 
+#include "mesh/tile_draft.hpp"
+
 namespace throng::baking {
 namespace {
 
 constexpr std::size_t kMaxDetailFaces = 200;
+static_assert(kMaxDetailFaces < kMaxPolyTriangles);
 constexpr std::size_t kMaxBendsPerEdge = 16;
 
 double distance(const Vertex& a, const Vertex& b) {

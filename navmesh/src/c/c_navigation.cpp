@@ -175,11 +175,12 @@ ThrongStatus throng_link_remove(ThrongWorld* world, ThrongLink link, ThrongError
                  [&](Navigation& ground) { return ground.remove_link(std::bit_cast<LinkId>(link)); });
 }
 
-ThrongStatus throng_agent_crossing(const ThrongWorld* world, ThrongAgent agent, ThrongVec3* from,
-                                   ThrongVec3* to, ThrongError* error) {
+ThrongStatus throng_agent_crossing(const ThrongWorld* world, ThrongAgent agent, ThrongLink* link,
+                                   ThrongVec3* from, ThrongVec3* to, ThrongError* error) {
   return on_mesh(world, error, THRONG_NEEDS(world, from, to), [&](const Navigation& ground) {
     const Result<LinkCrossing> crossing = ground.crossing(from_c(agent));
     if (crossing.ok()) {
+      if (link != nullptr) *link = std::bit_cast<ThrongLink>(crossing->link);
       *from = to_c(crossing->from);
       *to = to_c(crossing->to);
     }

@@ -1,13 +1,10 @@
 #include "follow/kernels.hpp"
 
-#include "simd/lanes.hpp"
+#include "base/prefetch.hpp"
+#include "simd/columns.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
-
-Vectors load_pair(std::span<float> x, std::span<float> z, Slot slot) {
-  return {load(x.data() + slot), load(z.data() + slot)};
-}
 
 void mark(BlockMask& mask, Slot slot, Mask lanes) {
   mask.words[slot % kBlockSize / 64] |= std::uint64_t{bits(lanes)} << slot % 64;
@@ -18,14 +15,14 @@ void mark(BlockMask& mask, Slot slot, Mask lanes) {
 Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots) {
   Expired expired{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Vectors position = load_pair(agents.x, agents.z, slot);
-    const Vectors offset = position - load_pair(agents.corner_x, agents.corner_z, slot);
+    const Vectors position = load(agents.x, agents.z, slot);
+    const Vectors offset = position - load(agents.corner_x, agents.corner_z, slot);
     mark(expired.aims, slot,
-         (cross(load_pair(cues.left_x, cues.left_z, slot), offset) < 0.0F) |
-             (cross(load_pair(cues.right_x, cues.right_z, slot), offset) > 0.0F) |
-             (dot(offset, offset) < load(cues.aim_radius_squared.data() + slot)));
-    const Vectors moved = position - load_pair(cues.walls_x, cues.walls_z, slot);
-    mark(expired.walls, slot, dot(moved, moved) > load(cues.wall_slack_squared.data() + slot));
+         (cross(load(cues.left_x, cues.left_z, slot), offset) < 0.0F) |
+             (cross(load(cues.right_x, cues.right_z, slot), offset) > 0.0F) |
+             (dot(offset, offset) < load(cues.aim_radius_squared, slot)));
+    const Vectors moved = position - load(cues.walls_x, cues.walls_z, slot);
+    mark(expired.walls, slot, dot(moved, moved) > load(cues.wall_slack_squared, slot));
   }
   return expired;
 }
@@ -34,7 +31,10 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
                                const float* target_x, const float* target_z) {
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Vectors position = load_pair(agents.x, agents.z, slot);
+    if (slot + kBlockSize < agents.capacity) {
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane) prefetch_line(outlines[slot + kBlockSize + lane]);
+    }
+    const Vectors position = load(agents.x, agents.z, slot);
     const Vectors target{load(target_x + slot), load(target_z + slot)};
     const Mask moves = !((target.x == position.x) & (target.z == position.z));
     if (!any(moves)) continue;
@@ -47,8 +47,7 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
       stays = stays & (dot({two.a, two.b}, offset) <= 1.0F) & (dot({two.c, two.d}, offset) <= 1.0F);
     }
     const Vectors next = select(stays, target, position);
-    store(agents.x.data() + slot, next.x);
-    store(agents.z.data() + slot, next.z);
+    store(agents.x, agents.z, slot, next);
     mark(others, slot, moves & !stays);
   }
   return others;

@@ -104,9 +104,9 @@ void LinkTraffic::get_off(Slot slot, EventKind how) {
   routes_.leave_link_queue(slot);
 }
 
-void LinkTraffic::land(Slot slot, HopId at_entry_of, EventKind how) {
+void LinkTraffic::land(Slot slot, Vec3 at, EventKind how) {
   get_off(slot, how);
-  routes_.put_near(slot, atlas_.entry_of(routes_[slot].mesh, at_entry_of));
+  routes_.put_near(slot, at);
   if (agents_.order[slot] != Order::move) return;
   routes_.ask(slot);
   agents_.route[slot] = RouteStatus::pending;
@@ -114,9 +114,9 @@ void LinkTraffic::land(Slot slot, HopId at_entry_of, EventKind how) {
 
 void LinkTraffic::finish(Slot slot) {
   routes_[slot].banned = opposite(routes_[slot].hop);
-  land(slot, routes_[slot].banned, EventKind::link_exited);
+  land(slot, crossing(slot).to, EventKind::link_exited);
 }
 
-void LinkTraffic::turn_back(Slot slot) { land(slot, routes_[slot].hop, EventKind::link_aborted); }
+void LinkTraffic::turn_back(Slot slot, Vec3 entry) { land(slot, entry, EventKind::link_aborted); }
 
 }  // namespace throng

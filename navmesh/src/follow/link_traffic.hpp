@@ -24,7 +24,7 @@ class LinkTraffic {
   /// Each is for an agent that is crossing. The first puts it at the far end, and the second back where
   /// it entered. The third leaves placing it to the caller.
   void finish(Slot slot);
-  void turn_back(Slot slot);
+  void turn_back(Slot slot, Vec3 entry);
   void abort(Slot slot) { get_off(slot, EventKind::link_aborted); }
 
  private:
@@ -40,7 +40,7 @@ class LinkTraffic {
   void advance(Slot slot);
   void get_on(Slot slot);
   void get_off(Slot slot, EventKind how);
-  void land(Slot slot, HopId at_entry_of, EventKind how);
+  void land(Slot slot, Vec3 at, EventKind how);
 
   Core& core_;
   AgentTable& agents_;

@@ -1,5 +1,7 @@
 #include "follow/mesh_navigator.hpp"
 
+#include <optional>
+
 #include "base/try.hpp"
 #include "follow/follower.hpp"
 #include "query/wander.hpp"
@@ -16,19 +18,6 @@ void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
 }
 
 }  // namespace
-
-MeshNavigator::MeshNavigator(Core& world, const NavigationDef& def)
-    : core(world),
-      atlas(world.arena, world.jobs, def),
-      routes(world, atlas, def),
-      planner(world, routes, atlas, def),
-      traffic(world, routes, atlas),
-      tiles_per_step_(def.tiles_per_step) {}
-
-Status MeshNavigator::set_up() {
-  atlas.set_up();
-  return planner.fit_atlas();
-}
 
 Result<Place> MeshNavigator::ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const {
   if (mover == Mover::host) return Place{position};
@@ -87,12 +76,14 @@ bool MeshNavigator::rebuild_tiles() {
   bool changed = false;
   for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) {
     if (atlas.pending_tiles(mesh) == 0) continue;
-    const Atlas::Rebuilt rebuilt = atlas.rebuild(mesh, tiles_per_step_);
-    core.count(Counter::tiles_rebuilt, rebuilt.tiles, 0);
+    const Result<Atlas::Rebuilt> rebuilt = atlas.rebuild(mesh, tiles_per_step_);
+    const Status status = settle_ground_change(rebuilt.status());
+    if (!status) core.step_status = status.at("tiles stay pending");
     core.count(Counter::tiles_pending, atlas.pending_tiles(mesh), 0);
-    if (rebuilt.tiles == 0) continue;
+    if (!status || rebuilt->tiles == 0) continue;
+    core.count(Counter::tiles_rebuilt, rebuilt->tiles, 0);
     planner.atlas_changed();
-    revise_routes(mesh, rebuilt.renumbering);
+    revise_routes(mesh, rebuilt->renumbering);
     changed = true;
   }
   return changed;
@@ -117,6 +108,13 @@ void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
   const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.cues, slots);
   for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
   for_each_in(expired.aims, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
+  for (const BlockMask& mask : {expired.walls, expired.aims})
+    for_each_in(mask, slots.begin,
+                [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_head>(slot); });
+  for_each_in(expired.walls, slots.begin,
+              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_walls>(slot); });
+  for_each_in(expired.aims, slots.begin,
+              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_gates>(slot); });
   for_each_in(expired.walls, slots.begin, [&](Slot slot) {
     if (routes[slot].poly != kNoPoly) find_walls(core.agents, routes, slot);
   });
@@ -140,6 +138,8 @@ void MeshNavigator::constrain(SlotRange slots, const float* target_x, const floa
 void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                                std::uint32_t /*worker*/) {
   for (const SightLine& line : lines) routes.prefetch(line.from);
+  for (const SightLine& line : lines) routes.prefetch_ground<&GroundMap::prefetch_head>(line.from);
+  for (const SightLine& line : lines) routes.prefetch_ground<&GroundMap::prefetch_gates>(line.from);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const auto& [slot, to] = lines[index];
     const Place from = routes.place_or_nearest(slot);
@@ -148,15 +148,20 @@ void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::
 }
 
 void MeshNavigator::pick_points(std::span<PointRequest> requests, std::uint32_t worker) {
+  std::optional<Wanderer> wanderer;
+  Slot last = 0;
   for (PointRequest& request : requests) {
-    const Place from = routes.place_or_nearest(request.slot);
     request.found = false;
-    if (!from.found()) continue;
-    Wanderer wanderer(routes.chart(request.slot), planner.work_space(worker), from, request.def);
-    const Place place = wanderer.pick(request.random);
+    if (!wanderer || request.slot != last || !wanderer->adopt(request.def)) {
+      const Place from = routes.place_or_nearest(request.slot);
+      if (!from.found()) continue;
+      wanderer.emplace(routes.chart(request.slot), planner.work_space(worker), from, request.def);
+      last = request.slot;
+    }
+    const Place place = wanderer->pick(request.random);
     request.point = place.at;
     request.found = place.found();
-    if (wanderer.was_cut()) core.count(Counter::wanders_cut, 1, worker);
+    if (wanderer->was_cut()) core.count(Counter::wanders_cut, 1, worker);
   }
 }
 

@@ -34,9 +34,13 @@ class MeshNavigator final : public Navigator, public Navigation {
   std::uint64_t fingerprint() const override { return atlas.fingerprint(); }
   std::size_t rollback_size() const override { return atlas.rollback_size(); }
   void take_rollback(std::span<std::byte> image) const override { atlas.take_rollback(image); }
+  Status restore_ground(const std::byte* state, std::span<const std::byte> own) override;
   void restore_rollback(std::span<const std::byte> image) override;
   std::size_t bytes_outside_arena() const override { return atlas.bytes_outside_arena(); }
 
+  /// Ends the atlas's open change, given how it went. It stands if the planner can make room for it too.
+  Status settle_ground_change(const Status& outcome);
+  void end_ground_change(bool keep) override;
   /// Brings the searches and routes into line after filters, areas or links have changed.
   void settings_changed();
 

@@ -46,6 +46,13 @@ bool is_near_rebuilt(const GroundMap& ground, PolyId poly, const Renumbering& re
   return found;
 }
 
+bool aims_well_short_of_end(const AgentTable& agents, const Route& route, Slot slot) {
+  const Vec2 from = flat(agents.position(slot));
+  const Vec2 aim{agents.corner_x[slot], agents.corner_z[slot]};
+  return !route.end_in_sight && route.corridor.length > kExtendWithin &&
+         4 * distance_squared(from, aim) < distance_squared(from, flat(route.end.at));
+}
+
 /// Renumbers the corridor, and returns how many of its polygons can still be walked.
 std::uint32_t renumber_corridor(Routes& routes, Slot slot, const Renumbering& renumbering) {
   const Chart& chart = routes.chart(slot);
@@ -119,7 +126,11 @@ void revise_route(AgentTable& agents, Routes& routes, Slot slot, const Renumberi
   }
   if (!whole) {
     routes.read_chain(slot, sound, chain);
+    const float aim_radius_squared = routes.cues.aim_radius_squared[slot];
     routes.cut_corridor(slot, chain.all());
+    // One obstacle can cut thousands of routes, nearly all of them far beyond the next corner.
+    if (aims_well_short_of_end(agents, route, slot))
+      routes.cues.aim_radius_squared[slot] = aim_radius_squared;
     await_route(agents, routes, slot);
   } else if (route.answer == RouteStatus::partial) {
     routes.ask(slot);  // The goal may be within reach now.

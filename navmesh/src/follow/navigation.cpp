@@ -1,6 +1,7 @@
 // The host's calls. Each checks everything before it changes anything.
 #include "throng/navigation.hpp"
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "follow/follower.hpp"
 #include "follow/mesh_navigator.hpp"
@@ -36,7 +37,9 @@ class Factory final : public NavigatorFactory {
     THRONG_TRY(check_range("max_filters", def_.max_filters, 1, 256));
     THRONG_TRY(check_range("max_obstacles", def_.max_obstacles, 0, 65536));
     THRONG_TRY(check_range("max_links", def_.max_links, 0, 4096));
-    auto* navigator = core.arena.make<MeshNavigator>(core, def_);
+    MeshNavigator* navigator = nullptr;
+    if (!heap_suffices([&] { navigator = core.arena.make<MeshNavigator>(core, def_); }))
+      return heap_exhausted();
     if (core.arena.failed()) return navigator;
     THRONG_TRY(navigator->set_up());
     return navigator;
@@ -52,6 +55,30 @@ void reconsider(MeshNavigator& navigator, Slot slot) {
 }
 
 }  // namespace
+
+// Here because it uses the heap, which the step's own file may not.
+MeshNavigator::MeshNavigator(Core& world, const NavigationDef& def)
+    : core(world),
+      atlas(world.arena, world.jobs, def),
+      routes(world, atlas, def),
+      planner(world, routes, atlas, def),
+      traffic(world, routes, atlas),
+      tiles_per_step_(def.tiles_per_step) {}
+
+Status MeshNavigator::set_up() { return settle_ground_change(atlas.set_up()); }
+
+Status MeshNavigator::settle_ground_change(const Status& outcome) {
+  const Status status = outcome && atlas.is_redrawn() ? planner.fit_atlas() : outcome;
+  end_ground_change(status.ok());
+  return status;
+}
+
+void MeshNavigator::end_ground_change(bool keep) {
+  const bool refit = !keep && atlas.is_redrawn();
+  atlas.end_change(keep);
+  // The planner had room for this before, and never gives room up.
+  if (refit) static_cast<void>(planner.fit_atlas());
+}
 
 Result<World> create_world(const WorldDef& world, const NavigationDef& def) {
   const FloatMode mode;
@@ -69,15 +96,17 @@ std::span<const NavMesh> Navigation::meshes() const { return inside(*this).atlas
 
 Result<AreaFilterId> Navigation::add_filter(const AreaFilter& filter) {
   const FloatMode mode;
-  Result<AreaFilterId> id = inside(*this).atlas.add_filter(filter);
-  if (id) inside(*this).planner.atlas_changed();
+  MeshNavigator& self = inside(*this);
+  Result<AreaFilterId> id = self.atlas.add_filter(filter);
+  THRONG_TRY(self.settle_ground_change(id.status()));
+  self.planner.atlas_changed();
   return id;
 }
 
 Status Navigation::set_filter(AreaFilterId id, const AreaFilter& filter) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  THRONG_TRY(self.atlas.set_filter(id, filter));
+  THRONG_TRY(self.settle_ground_change(self.atlas.set_filter(id, filter)));
   self.settings_changed();
   for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
     if (self.routes[slot].filter == id) reconsider(self, slot);
@@ -105,7 +134,8 @@ Status Navigation::set_area_open(std::uint8_t area, bool open) {
     return Status::error(StatusCode::invalid_argument, "area is %d, but must be from 0 to 63", area);
   if (open == is_area_open(area)) return {};
   MeshNavigator& self = inside(*this);
-  self.atlas.set_closed_areas(self.atlas.closed_areas() ^ std::uint64_t{1} << area);
+  const std::uint64_t closed = self.atlas.closed_areas() ^ std::uint64_t{1} << area;
+  THRONG_TRY(self.settle_ground_change(self.atlas.set_closed_areas(closed)));
   self.settings_changed();
   return {};
 }
@@ -140,8 +170,10 @@ std::uint32_t Navigation::pending_tiles() const {
 
 Result<LinkId> Navigation::add_link(const LinkDef& def) {
   const FloatMode mode;
-  Result<LinkId> id = inside(*this).atlas.add_link(def);
-  if (id) inside(*this).settings_changed();
+  MeshNavigator& self = inside(*this);
+  Result<LinkId> id = self.atlas.add_link(def);
+  THRONG_TRY(self.settle_ground_change(id.status()));
+  self.settings_changed();
   return id;
 }
 
@@ -149,11 +181,16 @@ Status Navigation::remove_link(LinkId link) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
   THRONG_TRY(self.atlas.check(link));
-  for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
-    if (self.traffic.is_crossing(slot) && link_of(self.routes[slot].hop) == link.index)
-      self.traffic.turn_back(slot);
+  Vec3 entries[kMaxMeshes][2];
+  for (std::uint32_t mesh = 0; mesh < meshes().size(); ++mesh) {
+    for (const int end : {0, 1}) entries[mesh][end] = self.atlas.entry_of(mesh, hop_id(link.index, end == 1));
   }
-  self.atlas.remove_link(link.index);
+  THRONG_TRY(self.settle_ground_change(self.atlas.remove_link(link.index)));
+  for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
+    const Route& route = self.routes[slot];
+    if (self.traffic.is_crossing(slot) && link_of(route.hop) == link.index)
+      self.traffic.turn_back(slot, entries[route.mesh][route.hop % 2]);
+  }
   self.settings_changed();
   return {};
 }

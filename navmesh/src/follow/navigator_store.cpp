@@ -1,6 +1,7 @@
 // The navigator in save files and rollback images.
 #include <vector>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "follow/mesh_navigator.hpp"
 
@@ -98,7 +99,7 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
     return {};
   }
   reader = file.section("NAVR");
-  THRONG_TRY(load_routes(reader));
+  THRONG_TRY(guard_heap([&] { return load_routes(reader); }));
   return planner.load(reader);
 }
 
@@ -151,9 +152,12 @@ void MeshNavigator::place_again() {
   }
 }
 
-void MeshNavigator::restore_rollback(std::span<const std::byte> image) {
-  atlas.restore_rollback(image);
-  // Without the memory, searches that do not fit stay pending, and the planner asks again.
+Status MeshNavigator::restore_ground(const std::byte* state, std::span<const std::byte> own) {
+  return settle_ground_change(atlas.restore_rollback(core.arena, state, own));
+}
+
+void MeshNavigator::restore_rollback(std::span<const std::byte> /*image*/) {
+  // restore_ground() has made the room, so this only drops the paused searches.
   static_cast<void>(planner.fit_atlas());
   for (Slot slot = 0; slot < core.agents.capacity; ++slot) routes.cache_outline(slot);
 }

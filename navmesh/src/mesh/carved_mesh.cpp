@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <utility>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/carve_tile.hpp"
@@ -81,6 +83,17 @@ std::size_t size_of(const Record& record) {
   return size;
 }
 
+/// Whether the image starts with the record.
+bool starts_with(std::span<const std::byte> image, const Record& record) {
+  bool same = true;
+  write_record(record, [&](std::span<const std::byte> bytes) {
+    same = same && bytes.size() <= image.size() &&
+           (bytes.empty() || std::memcmp(image.data(), bytes.data(), bytes.size()) == 0);
+    if (same) image = image.subspan(bytes.size());
+  });
+  return same;
+}
+
 bool is_empty(const Record& record) {
   return record.obstacles.empty() && record.queue.empty() && record.built.empty();
 }
@@ -137,9 +150,16 @@ class CarvedMesh::State {
   bool is_carved(std::uint32_t tile) const { return carvings_[tile] != nullptr; }
   std::uint32_t carved_count() const { return carved_count_; }
 
+  void make_room() {
+    std::vector<Entry>& obstacles = record_.obstacles;
+    if (obstacles.size() == obstacles.capacity()) obstacles.reserve(2 * obstacles.size() + 1);
+    record_.queue.reserve(queued_.size());
+  }
+
   /// Null removes it.
   void set(std::uint32_t slot, const Obstacle* obstacle) {
     const FloatMode mode;
+    keep();
     const auto found = with_key(record_.obstacles, slot);
     if (!found.empty()) {
       if (obstacle != nullptr && found[0].obstacle == *obstacle) return;
@@ -160,27 +180,37 @@ class CarvedMesh::State {
 
   TileChanges rebuild(Jobs& jobs, std::uint32_t max_tiles) {
     const FloatMode mode;
-    std::vector<std::uint32_t>& queue = record_.queue;
+    keep();
+    const std::vector<std::uint32_t>& queue = record_.queue;
     const auto end = queue.begin() + std::min<std::ptrdiff_t>(max_tiles, std::ssize(queue));
     stale_.assign(queue.begin(), end);
-    queue.erase(queue.begin(), end);
     std::ranges::sort(stale_);
-    for (const std::uint32_t tile : stale_) queued_[tile] = false;
+    spare_.queue.assign(end, queue.end());
 
-    spare_.built.clear();
-    add_wanted(record_.obstacles, stale_, spare_.built);
+    std::vector<Entry> wanted;
+    add_wanted(record_.obstacles, stale_, wanted);
     std::erase_if(stale_, [&](std::uint32_t tile) {
-      const auto old = with_key(record_.built, tile);
-      const auto wanted = with_key(spare_.built, tile);
-      if (same_obstacles(old, wanted)) return true;
-      replace(record_.built, old, wanted);
-      return false;
+      return same_obstacles(with_key(record_.built, tile), with_key(wanted, tile));
     });
+    spare_.built.clear();
+    const Entry* next = record_.built.data();
+    for (const std::uint32_t tile : stale_) {
+      const std::span<const Entry> old = with_key(record_.built, tile);
+      const std::span<const Entry> fresh = with_key(wanted, tile);
+      spare_.built.insert(spare_.built.end(), next, old.data());
+      spare_.built.insert(spare_.built.end(), fresh.begin(), fresh.end());
+      next = old.data() + old.size();
+    }
+    spare_.built.insert(spare_.built.end(), next, std::as_const(record_.built).data() + record_.built.size());
+    swap_records(swapped_ = Swapped::tiles);
     return carve_stale(jobs);
   }
 
   /// Where restore() takes its record from.
-  Record& spare() { return spare_; }
+  Record& spare() {
+    keep();
+    return spare_;
+  }
 
   /// Makes the spare record show all its obstacles, whatever tiles it named.
   void settle_spare() {
@@ -195,9 +225,7 @@ class CarvedMesh::State {
   }
 
   TileChanges restore(Jobs& jobs) {
-    std::swap(record_, spare_);
-    for (const std::uint32_t tile : spare_.queue) queued_[tile] = false;
-    for (const std::uint32_t tile : record_.queue) queued_[tile] = true;
+    swap_records(swapped_ = Swapped::all);
     stale_.clear();
     if (!same_bytes(record_.built, spare_.built)) {
       for (const Record* record : {&record_, &spare_}) {
@@ -211,6 +239,19 @@ class CarvedMesh::State {
     return carve_stale(jobs);
   }
 
+  void undo() {
+    swap_tiles();
+    swap_carvings();
+    swap_records(swapped_);
+    keep();
+  }
+
+  void keep() {
+    other_tiles_.clear();
+    other_carvings_.clear();
+    swapped_ = Swapped::nothing;
+  }
+
   std::size_t bytes() const {
     std::size_t total =
         sizeof *this + bytes_of(mesh_.tiles) + bytes_of(carvings_) + size_of(record_) + size_of(spare_);
@@ -222,6 +263,38 @@ class CarvedMesh::State {
   }
 
  private:
+  enum class Swapped : std::uint8_t { nothing, tiles, all };
+
+  // A change is worked out aside, stage by stage, and swapped in. The same swaps take it back.
+
+  void swap_records(Swapped parts) {
+    if (parts == Swapped::nothing) return;
+    if (parts == Swapped::all) record_.obstacles.swap(spare_.obstacles);
+    record_.queue.swap(spare_.queue);
+    record_.built.swap(spare_.built);
+    for (const std::uint32_t tile : spare_.queue) queued_[tile] = false;
+    for (const std::uint32_t tile : record_.queue) queued_[tile] = true;
+  }
+
+  void swap_carvings() {
+    for (std::size_t index = 0; index < other_carvings_.size(); ++index) {
+      const std::uint32_t tile = rebuilt_[index];
+      carved_count_ +=
+          static_cast<int>(other_carvings_[index] != nullptr) - static_cast<int>(is_carved(tile));
+      carvings_[tile].swap(other_carvings_[index]);
+    }
+  }
+
+  void swap_tiles() {
+    for (std::size_t index = 0; index < other_tiles_.size(); ++index)
+      mesh_.tiles[changed_tile(index)].swap(other_tiles_[index]);
+  }
+
+  /// The rebuilt tiles, and then the relinked ones.
+  std::uint32_t changed_tile(std::size_t index) const {
+    return index < rebuilt_.size() ? rebuilt_[index] : relinked_[index - rebuilt_.size()];
+  }
+
   /// In rising order, and only those with polygons.
   template <typename Visit>
   void for_tiles_under(const Obstacle& obstacle, const Visit& visit) const {
@@ -270,41 +343,45 @@ class CarvedMesh::State {
   TileChanges carve_stale(Jobs& jobs) {
     if (stale_.empty()) return {};
     std::vector<std::unique_ptr<Carving>> made(stale_.size());
-    jobs.for_each("carve", static_cast<std::uint32_t>(stale_.size()),
-                  [&](std::uint32_t index, std::uint32_t) {
-                    std::vector<Obstacle> obstacles;
-                    for (const Entry& entry : with_key(record_.built, stale_[index]))
-                      obstacles.push_back(entry.obstacle);
-                    made[index] = carve_tile(baked_, stale_[index], obstacles);
-                  });
+    for_each_on_heap(jobs, "carve", static_cast<std::uint32_t>(stale_.size()),
+                     [&](std::uint32_t index, std::uint32_t) {
+                       std::vector<Obstacle> obstacles;
+                       for (const Entry& entry : with_key(record_.built, stale_[index]))
+                         obstacles.push_back(entry.obstacle);
+                       made[index] = carve_tile(baked_, stale_[index], obstacles);
+                     });
     std::uint32_t lost = 0;
     rebuilt_.clear();
     relinked_.clear();
     for (std::size_t index = 0; index < made.size(); ++index) {
       const std::uint32_t tile = stale_[index];
       if (same_carving(made[index].get(), carvings_[tile].get())) continue;
-      carved_count_ += static_cast<int>(made[index] != nullptr) - static_cast<int>(is_carved(tile));
       if (made[index]) lost += made[index]->pieces_lost;
-      carvings_[tile] = std::move(made[index]);
+      made[rebuilt_.size()].swap(made[index]);
       rebuilt_.push_back(tile);
       for_baked_neighbours(tile, [&](std::uint32_t other) { relinked_.push_back(other); });
     }
     sort_unique(relinked_);
     std::erase_if(relinked_, [&](std::uint32_t tile) { return std::ranges::binary_search(rebuilt_, tile); });
+    made.resize(rebuilt_.size());
+    other_carvings_ = std::move(made);
+    swap_carvings();
     link_changed(jobs);
     return {rebuilt_, relinked_, lost};
   }
 
   void link_changed(Jobs& jobs) {
     const auto count = static_cast<std::uint32_t>(rebuilt_.size() + relinked_.size());
-    jobs.for_each("link", count, [&](std::uint32_t index, std::uint32_t) {
-      const std::uint32_t tile =
-          index < rebuilt_.size() ? rebuilt_[index] : relinked_[index - rebuilt_.size()];
+    std::vector<std::shared_ptr<const Tile>> linked(count);
+    for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
+      const std::uint32_t tile = changed_tile(index);
       bool as_baked = !is_carved(tile);
       for_baked_neighbours(tile, [&](std::uint32_t other) { as_baked = as_baked && !is_carved(other); });
-      mesh_.tiles[tile] = as_baked ? baked_.tiles[tile]
-                                   : std::make_shared<const Tile>(link_carved_tile(baked_, carvings_, tile));
+      linked[index] = as_baked ? baked_.tiles[tile]
+                               : std::make_shared<const Tile>(link_carved_tile(baked_, carvings_, tile));
     });
+    other_tiles_ = std::move(linked);
+    swap_tiles();
   }
 
   const Mesh& baked_;
@@ -314,6 +391,11 @@ class CarvedMesh::State {
   std::vector<bool> queued_;                        ///< By tile.
   std::uint32_t carved_count_ = 0;
   std::vector<std::uint32_t> stale_, rebuilt_, relinked_;
+
+  // What the last change replaced, with spare_.
+  Swapped swapped_ = Swapped::nothing;
+  std::vector<std::unique_ptr<Carving>> other_carvings_;  ///< By rebuilt_.
+  std::vector<std::shared_ptr<const Tile>> other_tiles_;  ///< By changed_tile().
 };
 
 CarvedMesh::CarvedMesh(const Mesh& baked, std::uint32_t max_obstacles)
@@ -338,6 +420,8 @@ std::size_t CarvedMesh::bytes() const { return state_ ? state_->bytes() : 0; }
 bool CarvedMesh::has_obstacle(std::uint32_t slot) const {
   return state_ && !with_key(state_->record().obstacles, slot).empty();
 }
+
+void CarvedMesh::make_room() { state().make_room(); }
 
 void CarvedMesh::set_obstacle(std::uint32_t slot, const ObstacleDef& def) {
   const Obstacle obstacle = make_obstacle(def);
@@ -365,6 +449,14 @@ std::uint32_t CarvedMesh::pending() const {
 
 TileChanges CarvedMesh::rebuild(Jobs& jobs, std::uint32_t max_tiles) {
   return pending() > 0 ? adopt(state_->rebuild(jobs, max_tiles)) : TileChanges{};
+}
+
+void CarvedMesh::undo() {
+  if (state_) state_->undo();
+}
+
+void CarvedMesh::keep() {
+  if (state_) state_->keep();
 }
 
 void CarvedMesh::save(Writer& writer) const {
@@ -395,15 +487,16 @@ void CarvedMesh::take_rollback(std::span<std::byte> image) const {
 }
 
 TileChanges CarvedMesh::restore_rollback(std::span<const std::byte>& image, Jobs& jobs) {
+  keep();
+  const Record none;
+  if (starts_with(image, state_ ? state_->record() : none)) {
+    image = image.subspan(rollback_size());
+    return {};
+  }
   Reader reader(image);
-  Record first;
-  Record& record = state_ ? state_->spare() : first;
+  Record& record = state().spare();
   read_record(reader, record);
   image = image.subspan(std::min(size_of(record), image.size()));
-  if (!state_) {
-    if (is_empty(first)) return {};
-    state().spare() = std::move(first);
-  }
   return adopt(state_->restore(jobs));
 }
 

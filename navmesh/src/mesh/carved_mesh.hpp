@@ -28,7 +28,8 @@ Status check_obstacle(const ObstacleDef& def);
 /// keeps its area, and carving only ever takes ground away. A tile depends on nothing but the baked tile
 /// and the obstacles that it was last built with; with none, it is the baked tile again.
 ///
-/// Making one allocates nothing. It allocates from the first obstacle on, outside the arena.
+/// Making one allocates nothing. It allocates from the first obstacle on, outside the arena. A call that
+/// returns TileChanges may raise a failure of the heap half way, and undo() then mends that.
 class CarvedMesh {
  public:
   /// `baked` must outlive it. Obstacle slots are the caller's to give out, below `max_obstacles`.
@@ -44,6 +45,8 @@ class CarvedMesh {
   /// How many tiles do not have the baked polygons.
   std::uint32_t carved_count() const;
 
+  /// Allocates all that the next call to set, move or remove an obstacle can need.
+  void make_room();
   /// Fills or replaces a slot with what check_obstacle() accepts. These only queue tiles for rebuild().
   void set_obstacle(std::uint32_t slot, const ObstacleDef& def);
   /// Fails for a position or yaw out of range. The slot is in use.
@@ -64,8 +67,14 @@ class CarvedMesh {
 
   std::size_t rollback_size() const;
   /// Both use the first rollback_size() bytes, and restore_rollback() takes them off the front of `image`.
+  /// Restoring what it holds already allocates nothing.
   void take_rollback(std::span<std::byte> image) const;
   TileChanges restore_rollback(std::span<const std::byte>& image, Jobs& jobs);
+
+  /// Takes back the last call that returns TileChanges, finished or not. It allocates nothing.
+  void undo();
+  /// Frees what undo() would need.
+  void keep();
 
   /// Memory that the baked mesh does not share.
   std::size_t bytes() const;

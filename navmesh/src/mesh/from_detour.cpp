@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/retile.hpp"
@@ -151,15 +152,17 @@ Result<NavMesh> convert_detour(const dtNavMeshParams& params, const std::vector<
 
 Result<NavMesh> adopt_detour(const dtNavMesh& mesh, Scheduler* scheduler) {
   const FloatMode mode;
-  std::vector<DetourTile> tiles;
-  for (int index = 0; index < mesh.getMaxTiles(); ++index) {
-    const dtMeshTile& tile = *mesh.getTile(index);
-    if (tile.header == nullptr) continue;
-    const auto bytes = std::as_bytes(std::span(tile.data, tile.dataSize));
-    THRONG_TRY(read_detour_tile(bytes, sizeof(dtLink), tiles.emplace_back()));
-  }
-  Jobs jobs(scheduler);
-  return convert_detour(*mesh.getParams(), tiles, jobs);
+  return guard_heap([&]() -> Result<NavMesh> {
+    std::vector<DetourTile> tiles;
+    for (int index = 0; index < mesh.getMaxTiles(); ++index) {
+      const dtMeshTile& tile = *mesh.getTile(index);
+      if (tile.header == nullptr) continue;
+      const auto bytes = std::as_bytes(std::span(tile.data, tile.dataSize));
+      THRONG_TRY(read_detour_tile(bytes, sizeof(dtLink), tiles.emplace_back()));
+    }
+    Jobs jobs(scheduler);
+    return convert_detour(*mesh.getParams(), tiles, jobs);
+  });
 }
 
 }  // namespace throng

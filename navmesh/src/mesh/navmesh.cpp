@@ -6,7 +6,7 @@
 namespace throng {
 
 NavMesh make_navmesh(Mesh mesh, std::vector<MeshLink> links, Jobs& jobs) {
-  auto data = std::make_shared<NavMesh::Data>();
+  auto data = std::make_shared<NavMeshAccess::Data>();
   data->mesh = std::move(mesh);
   data->links = std::move(links);
 
@@ -30,7 +30,7 @@ NavMesh make_navmesh(Mesh mesh, std::vector<MeshLink> links, Jobs& jobs) {
   write_navmesh(*data, hasher);
   data->hash = hasher.hash();
   data->routes = build_route_tables(data->mesh, jobs);
-  return NavMesh(std::move(data));
+  return NavMeshAccess::wrap(std::move(data));
 }
 
 Bounds NavMesh::bounds() const { return data_->bounds; }

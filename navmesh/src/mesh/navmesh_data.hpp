@@ -24,6 +24,15 @@ struct NavMesh::Data {
   std::uint64_t hash = 0;
 };
 
+/// The way into a NavMesh for the library's own code.
+struct NavMeshAccess {
+  using Data = NavMesh::Data;
+  static NavMesh wrap(std::shared_ptr<const Data> data) { return NavMesh(std::move(data)); }
+  static const Data& data(const NavMesh& mesh) { return *mesh.data_; }
+};
+
+inline const NavMeshAccess::Data& data_of(const NavMesh& mesh) { return NavMeshAccess::data(mesh); }
+
 inline bool is_valid(const MeshLink& link) {
   return in_range(link.start) && in_range(link.end) && link.radius >= 0 && link.radius <= kMaxCoordinate &&
          link.area < kAreaCount;

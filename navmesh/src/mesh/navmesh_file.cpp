@@ -1,5 +1,6 @@
 #include "mesh/navmesh_file.hpp"
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/surface.hpp"
@@ -98,7 +99,7 @@ Result<NavMesh> read_navmesh(std::span<const std::byte> bytes, Jobs& jobs) {
 
 }  // namespace
 
-void write_navmesh(const NavMesh::Data& data, Writer& writer) {
+void write_navmesh(const NavMeshAccess::Data& data, Writer& writer) {
   const Mesh& mesh = data.mesh;
   writer.section("GRID");
   writer.put(mesh.columns);
@@ -124,7 +125,8 @@ void write_navmesh(const NavMesh::Data& data, Writer& writer) {
 Result<NavMesh> NavMesh::from_bytes(std::span<const std::byte> bytes, Scheduler* scheduler) {
   const FloatMode mode;
   Jobs jobs(scheduler);
-  return is_detour_file(bytes) ? read_detour_file(bytes, jobs) : read_navmesh(bytes, jobs);
+  return guard_heap(
+      [&] { return is_detour_file(bytes) ? read_detour_file(bytes, jobs) : read_navmesh(bytes, jobs); });
 }
 
 Result<NavMesh> NavMesh::load(const char* path, Scheduler* scheduler) {
@@ -141,6 +143,8 @@ std::vector<std::byte> NavMesh::to_bytes() const {
   return writer.finish();
 }
 
-Status NavMesh::save(const char* path) const { return write_file(path, to_bytes()); }
+Status NavMesh::save(const char* path) const {
+  return guard_heap([&] { return write_file(path, to_bytes()); });
+}
 
 }  // namespace throng

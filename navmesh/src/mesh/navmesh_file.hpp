@@ -10,7 +10,7 @@
 namespace throng {
 
 /// Writes the sections of a .navmesh file, or hashes them.
-void write_navmesh(const NavMesh::Data& data, Writer& writer);
+void write_navmesh(const NavMeshAccess::Data& data, Writer& writer);
 
 /// Whether the bytes start like a file of RecastDemo's or a tile of Detour's.
 bool is_detour_file(std::span<const std::byte> bytes);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
@@ -218,7 +219,7 @@ Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) 
                          draft.tile.polys.size(), kMaxTilePolys);
   }
   std::vector<TileLinks> tiles(count);
-  jobs.for_each("link", count, [&](std::uint32_t index, std::uint32_t) {
+  for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
     for (const Poly& poly : drafts[index].tile.polys) {
       tiles[index].fault = fault_of(mesh, index, drafts[index].tile, poly);
       if (tiles[index].fault != nullptr) return;
@@ -229,7 +230,7 @@ Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) 
 
   const BorderLinker linker(mesh, drafts);
   mesh.tiles.assign(count, std::make_shared<const Tile>());
-  jobs.for_each("link", count, [&](std::uint32_t index, std::uint32_t) {
+  for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
     if (drafts[index].tile.polys.empty()) return;
     TileLinks& own = tiles[index];
     linker.link(own, own.loose);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/navmesh_data.hpp"
@@ -181,7 +182,7 @@ void DetourMeshDeleter::operator()(dtNavMesh* mesh) const { dtFreeNavMesh(mesh);
 
 Result<DetourMesh> to_detour(const NavMesh& source) {
   const FloatMode mode;
-  const Mesh& mesh = source.data().mesh;
+  const Mesh& mesh = data_of(source).mesh;
   std::uint32_t used = 0;
   std::size_t most = 0;
   for (const auto& tile : mesh.tiles) {
@@ -204,11 +205,13 @@ Result<DetourMesh> to_detour(const NavMesh& source) {
   if (detour == nullptr || dtStatusFailed(detour->init(&params))) {
     return Status::error(StatusCode::out_of_memory, "Detour ran out of memory");
   }
-  const LinkArrays links(source.links());
-  for (std::uint32_t tile = 0; tile < mesh.tiles.size(); ++tile) {
-    if (!mesh.tiles[tile]->polys.empty()) THRONG_TRY(add_tile(mesh, tile, links, *detour));
-  }
-  return detour;
+  return guard_heap([&]() -> Result<DetourMesh> {
+    const LinkArrays links(source.links());
+    for (std::uint32_t tile = 0; tile < mesh.tiles.size(); ++tile) {
+      if (!mesh.tiles[tile]->polys.empty()) THRONG_TRY(add_tile(mesh, tile, links, *detour));
+    }
+    return std::move(detour);
+  });
 }
 
 }  // namespace throng

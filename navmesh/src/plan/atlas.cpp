@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "agents/agent_table.hpp"
+#include "base/heap_guard.hpp"
 #include "base/random.hpp"
 #include "base/try.hpp"
 
@@ -67,17 +68,55 @@ Atlas::Atlas(Arena& arena, Jobs& jobs, const NavigationDef& def)
       obstacle_generations_(arena.state<std::uint32_t>(def.max_obstacles)) {
   levels_.reserve(meshes_.size());
   for (const NavMesh& mesh : meshes_) {
-    const RouteTables& tables = *mesh.data().routes;
-    levels_.push_back({&tables, CarvedMesh(mesh.data().mesh, def.max_obstacles), &tables.ground});
-    levels_.back().regions.emplace_back(Access{}.open, tables.regions);
+    const RouteTables& tables = *data_of(mesh).routes;
+    levels_.push_back({&tables, CarvedMesh(data_of(mesh).mesh, def.max_obstacles), &tables.ground});
   }
 }
 
-void Atlas::set_up() {
-  Tally& tally = tally_[0];
-  filters_[tally.filter_count++] = {};
-  for (const MeshLink& link : meshes_[0].links()) links_[tally.link_end++] = {link_def(link), 1, true};
-  settings_changed();
+template <typename Change>
+Status Atlas::change_settings(const Change& change) {
+  return guard_heap([&] {
+    remember_settings();
+    change();
+    settings_changed();
+    return Status();
+  });
+}
+
+Status Atlas::set_up() {
+  return change_settings([&] {
+    Tally& tally = tally_[0];
+    filters_[tally.filter_count++] = {};
+    for (const MeshLink& link : meshes_[0].links()) links_[tally.link_end++] = {link_def(link), 1, true};
+  });
+}
+
+bool Atlas::is_redrawn() const {
+  return std::ranges::any_of(levels_, [](const Level& level) { return level.replaced.drawing.has_value(); });
+}
+
+void Atlas::end_change(bool keep) {
+  if (!keep && replaced_settings_) {
+    tally_[0] = replaced_settings_->tally;
+    std::ranges::copy(replaced_settings_->filters, filters_.begin());
+    std::ranges::copy(replaced_settings_->links, links_.begin());
+  }
+  replaced_settings_.reset();
+  for (Level& level : levels_) {
+    Replaced replaced = std::exchange(level.replaced, {});
+    if (keep) {
+      level.carved.keep();
+      continue;
+    }
+    level.carved.undo();
+    if (replaced.ground != nullptr) {
+      level.own_ground->replace(level.carved.mesh(), replaced.repatching.tiles,
+                                replaced.repatching.old_patches);
+      level.ground = replaced.ground;
+    }
+    if (replaced.drawing) level.drawing = *std::move(replaced.drawing);
+  }
+  count_bytes();
 }
 
 std::uint32_t Atlas::mesh_for(float radius) const {
@@ -89,7 +128,7 @@ std::uint32_t Atlas::mesh_for(float radius) const {
 SearchSize Atlas::search_size() const {
   SearchSize size;
   for (const Level& level : levels_) {
-    for (const Chart& chart : level.charts) {
+    for (const Chart& chart : level.drawing.charts) {
       size = {std::max(size.nodes, SearchSize::of(chart).nodes),
               std::max(size.polys, SearchSize::of(chart).polys)};
     }
@@ -107,22 +146,18 @@ Result<AreaFilterId> Atlas::add_filter(const AreaFilter& filter) {
   THRONG_TRY(validate(filter));
   std::uint32_t& count = tally_[0].filter_count;
   if (count == filters_.size()) return full("filters", filters_.size());
-  filters_[count++] = filter;
-  settings_changed();
+  THRONG_TRY(change_settings([&] { filters_[count++] = filter; }));
   return static_cast<AreaFilterId>(count - 1);
 }
 
 Status Atlas::set_filter(AreaFilterId id, const AreaFilter& filter) {
   THRONG_TRY(check(id));
   THRONG_TRY(validate(filter));
-  filters_[static_cast<std::size_t>(id)] = filter;
-  settings_changed();
-  return {};
+  return change_settings([&] { filters_[static_cast<std::size_t>(id)] = filter; });
 }
 
-void Atlas::set_closed_areas(std::uint64_t areas) {
-  tally_[0].closed_areas = areas;
-  settings_changed();
+Status Atlas::set_closed_areas(std::uint64_t areas) {
+  return change_settings([&] { tally_[0].closed_areas = areas; });
 }
 
 Result<LinkId> Atlas::add_link(const LinkDef& def) {
@@ -135,9 +170,10 @@ Result<LinkId> Atlas::add_link(const LinkDef& def) {
   std::uint32_t index = 0;
   while (has_link(index)) ++index;
   if (index == links_.size()) return full("links", links_.size());
-  links_[index] = {def, std::max(links_[index].generation + 1, 1U), true};
-  tally_[0].link_end = std::max(link_end(), index + 1);
-  settings_changed();
+  THRONG_TRY(change_settings([&] {
+    links_[index] = {def, std::max(links_[index].generation + 1, 1U), true};
+    tally_[0].link_end = std::max(link_end(), index + 1);
+  }));
   return link_id(index);
 }
 
@@ -145,16 +181,22 @@ Status Atlas::check(LinkId id) const {
   return has_link(id.index) && link_id(id.index) == id ? Status() : stale("link", id.index);
 }
 
-void Atlas::remove_link(std::uint32_t index) {
-  links_[index] = {{}, links_[index].generation, false};
-  settings_changed();
+Status Atlas::remove_link(std::uint32_t index) {
+  return change_settings([&] { links_[index] = {{}, links_[index].generation, false}; });
 }
 
 Vec3 Atlas::entry_of(std::uint32_t mesh, HopId hop) const {
-  const PlacedLink& link = levels_[mesh].links[link_of(hop)];
+  const PlacedLink& link = levels_[mesh].drawing.links[link_of(hop)];
   const std::uint32_t end = hop % 2;
   if (link.ends[end].found()) return link.ends[end].at;
   return end == 0 ? link.def.start : link.def.end;
+}
+
+Status Atlas::make_room_for_obstacle() {
+  return guard_heap([&] {
+    for (Level& level : levels_) level.carved.make_room();
+    return Status();
+  });
 }
 
 Result<ObstacleId> Atlas::add_obstacle(const ObstacleDef& def) {
@@ -162,6 +204,7 @@ Result<ObstacleId> Atlas::add_obstacle(const ObstacleDef& def) {
   Tally& tally = tally_[0];
   if (tally.obstacle_count == obstacle_generations_.size())
     return full("obstacles", obstacle_generations_.size());
+  THRONG_TRY(make_room_for_obstacle());
   std::uint32_t index = tally.obstacle_count == tally.obstacle_end ? tally.obstacle_end : 0;
   while (index < tally.obstacle_end && levels_[0].carved.has_obstacle(index)) ++index;
   for (Level& level : levels_) level.carved.set_obstacle(index, def);
@@ -180,74 +223,94 @@ Status Atlas::check(ObstacleId id) const {
 
 Status Atlas::move_obstacle(ObstacleId id, Vec3 position, float yaw) {
   THRONG_TRY(check(id));
+  THRONG_TRY(make_room_for_obstacle());
   for (Level& level : levels_) THRONG_TRY(level.carved.move_obstacle(id.index, position, yaw));
   return {};
 }
 
 Status Atlas::remove_obstacle(ObstacleId id) {
   THRONG_TRY(check(id));
+  THRONG_TRY(make_room_for_obstacle());
   for (Level& level : levels_) level.carved.remove_obstacle(id.index);
   --tally_[0].obstacle_count;
   return {};
 }
 
-Atlas::Rebuilt Atlas::rebuild(std::uint32_t mesh, std::uint32_t most_tiles) {
-  Level& level = levels_[mesh];
-  const TileChanges changes = level.carved.rebuild(jobs_, most_tiles);
-  if (changes.empty()) return {};
-  const Mesh before = level.ground->mesh();
-  const std::vector<std::uint32_t> repatched = take_changes(level, changes);
-  draw_charts(level);
-  count_bytes();
-  return {{before, *level.ground, changes.rebuilt, repatched},
-          static_cast<std::uint32_t>(changes.rebuilt.size())};
+Result<Atlas::Rebuilt> Atlas::rebuild(std::uint32_t mesh, std::uint32_t most_tiles) {
+  return guard_heap([&]() -> Result<Rebuilt> {
+    Level& level = levels_[mesh];
+    const TileChanges changes = level.carved.rebuild(jobs_, most_tiles);
+    if (changes.empty()) return Rebuilt{};
+    const Mesh before = level.ground->mesh();
+    take_changes(level, changes);
+    draw_charts(level);
+    return Rebuilt{{before, *level.ground, changes.rebuilt, level.replaced.repatching.tiles},
+                   static_cast<std::uint32_t>(changes.rebuilt.size())};
+  });
 }
 
-std::vector<std::uint32_t> Atlas::take_changes(Level& level, const TileChanges& changes) {
+void Atlas::take_changes(Level& level, const TileChanges& changes) {
   if (level.own_ground == nullptr) level.own_ground = std::make_unique<GroundMap>(level.baked->ground);
-  level.ground = level.own_ground.get();
-  level.regions.clear();
-  return follow_carving(*level.own_ground, level.baked->ground, level.carved, changes, jobs_);
+  level.replaced.repatching =
+      follow_carving(*level.own_ground, level.baked->ground, level.carved, changes, jobs_);
+  level.replaced.ground = std::exchange(level.ground, level.own_ground.get());
+}
+
+void Atlas::remember_settings() {
+  replaced_settings_ =
+      Settings{tally_[0], {filters_.begin(), filters_.end()}, {links_.begin(), links_.end()}};
 }
 
 void Atlas::settings_changed() {
   Writer hasher;
   save_settings(hasher);
-  charted_hash_ = tally_[0].settings_hash = hasher.hash();
+  tally_[0].settings_hash = hasher.hash();
   for (Level& level : levels_) draw_charts(level);
-  count_bytes();
 }
 
 void Atlas::draw_charts(Level& level) {
-  level.links.assign(link_end(), {});
+  Drawing drawing;
+  drawing.links.resize(link_end());
   for (std::uint32_t index = 0; index < link_end(); ++index) {
     if (!has_link(index)) continue;
-    level.links[index] =
+    drawing.links[index] =
         place_link(level.baked->ground, *level.ground, index, link(index), placing_distance_);
   }
 
-  level.charts.clear();
+  drawing.charts.reserve(tally_[0].filter_count);
   for (AreaFilter filter : filters_.first(tally_[0].filter_count)) {
     filter.allowed &= ~closed_areas();
     const Access access = access_for(*level.ground, filter.allowed);
-    auto known = std::find_if(level.regions.begin(), level.regions.end(),
-                              [&](const auto& each) { return each.first == access.open; });
-    if (known == level.regions.end()) {
-      known = level.regions.emplace(known, access.open, std::make_shared<Regions>(*level.ground, access));
-    }
-    level.charts.emplace_back(*level.ground, known->second, filter, level.links);
+    drawing.charts.emplace_back(*level.ground, regions_for(level, access, drawing), filter, drawing.links);
   }
-  std::erase_if(level.regions, [](const auto& each) { return each.second.use_count() == 1; });
+  level.replaced.drawing = std::exchange(level.drawing, std::move(drawing));
+}
+
+/// Shared within the new drawing, and with the level's last one if the ground is the same.
+std::shared_ptr<const Regions> Atlas::regions_for(const Level& level, Access access, Drawing& drawing) {
+  if (level.ground == &level.baked->ground && access.is_total()) return level.baked->regions;
+  const auto find_in = [&](const Drawing& known) -> std::shared_ptr<const Regions> {
+    for (const auto& [open, regions] : known.regions) {
+      if (open == access.open) return regions;
+    }
+    return nullptr;
+  };
+  std::shared_ptr<const Regions> regions = find_in(drawing);
+  if (regions != nullptr) return regions;
+  if (level.replaced.ground == nullptr) regions = find_in(level.drawing);
+  if (regions == nullptr) regions = std::make_shared<Regions>(*level.ground, access);
+  drawing.regions.emplace_back(access.open, regions);
+  return regions;
 }
 
 void Atlas::count_bytes() {
   bytes_ = 0;
   for (const Level& level : levels_) {
-    bytes_ += sizeof(Level) + level.carved.bytes() + level.links.capacity() * sizeof(PlacedLink);
+    const Drawing& drawing = level.drawing;
+    bytes_ += sizeof(Level) + level.carved.bytes() + drawing.links.capacity() * sizeof(PlacedLink);
     if (level.own_ground != nullptr) bytes_ += level.own_ground->bytes(&level.baked->ground);
-    for (const auto& [open, regions] : level.regions)
-      bytes_ += regions != level.baked->regions ? regions->bytes() : 0;
-    for (const Chart& chart : level.charts) bytes_ += chart.bytes();
+    for (const auto& [open, regions] : drawing.regions) bytes_ += regions->bytes();
+    for (const Chart& chart : drawing.charts) bytes_ += chart.bytes();
   }
 }
 

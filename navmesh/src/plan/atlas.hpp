@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,17 +38,25 @@ class Renumbering {
 
 /// The charts are a pure function of the state, whatever its history. Calls that change it check their
 /// arguments; bringing the agents' routes into line is the caller's job.
+///
+/// A call that sets it up, loads or restores it, rebuilds tiles, or changes filters, areas or links opens a
+/// change, which the caller must close with end_change(), whatever the call returned.
 class Atlas {
  public:
   Atlas(Arena& arena, Jobs& jobs, const NavigationDef& def);
   /// Call it once, if the arena has not failed.
-  void set_up();
+  Status set_up();
+
+  /// Whether the open change has replaced charts.
+  bool is_redrawn() const;
+  /// Unless `keep`, all goes back to how it was before the change. It allocates nothing.
+  void end_change(bool keep);
 
   std::span<const NavMesh> meshes() const { return meshes_; }
   std::uint32_t mesh_for(float radius) const;
   const GroundMap& ground(std::uint32_t mesh) const { return *levels_[mesh].ground; }
   const Chart& chart(std::uint32_t mesh, AreaFilterId filter) const {
-    return levels_[mesh].charts[static_cast<std::size_t>(filter)];
+    return levels_[mesh].drawing.charts[static_cast<std::size_t>(filter)];
   }
   float placing_distance() const { return placing_distance_; }
   /// Enough for a search on any chart.
@@ -57,11 +66,11 @@ class Atlas {
   Result<AreaFilterId> add_filter(const AreaFilter& filter);
   Status set_filter(AreaFilterId id, const AreaFilter& filter);
   std::uint64_t closed_areas() const { return tally_[0].closed_areas; }
-  void set_closed_areas(std::uint64_t areas);
+  Status set_closed_areas(std::uint64_t areas);
 
   Result<LinkId> add_link(const LinkDef& def);
   Status check(LinkId id) const;
-  void remove_link(std::uint32_t index);
+  Status remove_link(std::uint32_t index);
   std::uint32_t link_capacity() const { return static_cast<std::uint32_t>(links_.size()); }
   /// Indices from here on have never been used.
   std::uint32_t link_end() const { return tally_[0].link_end; }
@@ -81,14 +90,15 @@ class Atlas {
     Renumbering renumbering;
     std::uint32_t tiles;
   };
-  Rebuilt rebuild(std::uint32_t mesh, std::uint32_t most_tiles);
+  Result<Rebuilt> rebuild(std::uint32_t mesh, std::uint32_t most_tiles);
 
   std::uint64_t fingerprint() const;
   void save(Writer& writer) const;
   Status load(const Container& file, bool same_level);
   std::size_t rollback_size() const;
   void take_rollback(std::span<std::byte> image) const;
-  void restore_rollback(std::span<const std::byte> image);
+  /// Comes before the arena's `state` is copied back, and takes from that what it needs.
+  Status restore_rollback(const Arena& arena, const std::byte* state, std::span<const std::byte> image);
   std::size_t bytes_outside_arena() const { return bytes_; }
 
  private:
@@ -102,20 +112,41 @@ class Atlas {
     std::uint32_t generation;
     bool used;
   };
+  struct Settings {
+    Tally tally;
+    std::vector<AreaFilter> filters;
+    std::vector<Link> links;
+  };
+  /// What follows from a level's ground and the settings.
+  struct Drawing {
+    std::vector<std::pair<std::uint64_t, std::shared_ptr<const Regions>>> regions;  ///< By Access::open.
+    std::vector<PlacedLink> links;
+    std::vector<Chart> charts;
+  };
+  /// What the open change has replaced in a level.
+  struct Replaced {
+    const GroundMap* ground = nullptr;  ///< Null if its patches are the same.
+    Repatching repatching;
+    std::optional<Drawing> drawing;
+  };
   struct Level {
     const RouteTables* baked;
     CarvedMesh carved;
     const GroundMap* ground;
     std::unique_ptr<GroundMap> own_ground;  ///< From the first rebuild on.
-    std::vector<std::pair<std::uint64_t, std::shared_ptr<const Regions>>> regions;  ///< By Access::open.
-    std::vector<PlacedLink> links;
-    std::vector<Chart> charts;
+    Drawing drawing;
+    Replaced replaced;
   };
 
   Status check(ObstacleId id) const;
-  std::vector<std::uint32_t> take_changes(Level& level, const TileChanges& changes);
+  Status make_room_for_obstacle();
+  template <typename Change>
+  Status change_settings(const Change& change);
+  void remember_settings();
+  void take_changes(Level& level, const TileChanges& changes);
   void settings_changed();
   void draw_charts(Level& level);
+  static std::shared_ptr<const Regions> regions_for(const Level& level, Access access, Drawing& drawing);
   void count_bytes();
   void save_settings(Writer& writer) const;
   Status load_settings(Reader& reader);
@@ -125,7 +156,7 @@ class Atlas {
   std::vector<NavMesh> meshes_;
   std::vector<Level> levels_;
   float placing_distance_;
-  std::uint64_t charted_hash_ = 0;  ///< The settings_hash that the charts show.
+  std::optional<Settings> replaced_settings_;  ///< By the open change.
   std::size_t bytes_ = 0;
 
   std::span<Tally> tally_;

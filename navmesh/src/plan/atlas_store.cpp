@@ -1,6 +1,5 @@
 // The atlas in save files and rollback images.
-#include <utility>
-
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "plan/atlas.hpp"
 
@@ -87,9 +86,7 @@ Status Atlas::load_obstacles(Reader& reader, bool same_level) {
     if (!same_level) reader = first;
     const Result<TileChanges> changes = level.carved.load(reader, jobs_, !same_level);
     THRONG_TRY(changes.status());
-    if (changes->empty()) continue;
-    take_changes(level, *changes);
-    charted_hash_ = 0;
+    if (!changes->empty()) take_changes(level, *changes);
   }
 
   tally.obstacle_count = 0;
@@ -105,11 +102,14 @@ Status Atlas::load_obstacles(Reader& reader, bool same_level) {
 }
 
 Status Atlas::load(const Container& file, bool same_level) {
-  Reader reader = file.section("NAVA");
-  THRONG_TRY(load_settings(reader));
-  THRONG_TRY(load_obstacles(reader, same_level));
-  settings_changed();
-  return {};
+  return guard_heap([&]() -> Status {
+    Reader reader = file.section("NAVA");
+    remember_settings();
+    THRONG_TRY(load_settings(reader));
+    THRONG_TRY(load_obstacles(reader, same_level));
+    settings_changed();
+    return {};
+  });
 }
 
 std::size_t Atlas::rollback_size() const {
@@ -125,15 +125,24 @@ void Atlas::take_rollback(std::span<std::byte> image) const {
   }
 }
 
-void Atlas::restore_rollback(std::span<const std::byte> image) {
-  const bool other_settings =
-      std::exchange(charted_hash_, tally_[0].settings_hash) != tally_[0].settings_hash;
-  for (Level& level : levels_) {
-    const TileChanges changes = level.carved.restore_rollback(image, jobs_);
-    if (!changes.empty()) take_changes(level, changes);
-    if (!changes.empty() || other_settings) draw_charts(level);
-  }
-  count_bytes();
+Status Atlas::restore_rollback(const Arena& arena, const std::byte* state, std::span<const std::byte> image) {
+  Tally tally{};
+  arena.read_from_image(state, tally_, std::span(&tally, 1));
+  const bool other_settings = tally.settings_hash != tally_[0].settings_hash;
+  return guard_heap([&] {
+    if (other_settings) {
+      remember_settings();
+      tally_[0] = tally;
+      arena.read_from_image(state, filters_, filters_);
+      arena.read_from_image(state, links_, links_);
+    }
+    for (Level& level : levels_) {
+      const TileChanges changes = level.carved.restore_rollback(image, jobs_);
+      if (!changes.empty()) take_changes(level, changes);
+      if (!changes.empty() || other_settings) draw_charts(level);
+    }
+    return Status();
+  });
 }
 
 }  // namespace throng

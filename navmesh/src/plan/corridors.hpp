@@ -4,6 +4,7 @@
 #include <span>
 
 #include "agents/agent_table.hpp"
+#include "base/prefetch.hpp"
 #include "mesh/mesh.hpp"
 
 namespace throng {
@@ -29,7 +30,7 @@ class CorridorPool {
   PolyId next(const Corridor& corridor) const {
     return chunks_[corridor.top].polys[(corridor.length - 1) % kChunkSize];
   }
-  void prefetch(const Corridor& corridor) const { __builtin_prefetch(&chunks_[corridor.top]); }
+  void prefetch(const Corridor& corridor) const { prefetch_line(&chunks_[corridor.top]); }
   /// Copies the nearest polygons, as many as fit, and returns how many.
   std::uint32_t read(const Corridor& corridor, std::span<PolyId> out) const;
   /// Calls visit(PolyId&) for the polygons from the nearest on, while it returns true.

@@ -39,8 +39,6 @@ Status Planner::fit_atlas() {
 }
 
 void Planner::atlas_changed() {
-  // Without the memory, searches that do not fit stay pending, and step() asks again.
-  static_cast<void>(fit_atlas());
   for (LongSearch& slot : slots_) slot.request = {};
 }
 
@@ -69,7 +67,6 @@ void Planner::step(bool is_busy) {
     if (demand.needs_slot) wanted |= std::uint64_t{1} << demand.block % slots_.size();
   }
   if (wanted == 0) return;
-  if (!spaces_.back().search.fits(atlas_.search_size()) && !fit_atlas()) return;
   std::uint32_t indices[64];
   std::uint32_t count = 0;
   for (; wanted != 0; wanted &= wanted - 1) indices[count++] = std::countr_zero(wanted);

@@ -18,7 +18,7 @@ class Planner {
 
   /// Makes room for the atlas as it is now, and has the slots work their searches out again.
   Status fit_atlas();
-  /// The same after a change that makes their ends stale too.
+  /// Follows that after a change that makes their ends stale too.
   void atlas_changed();
   /// A step that has other heavy work gets half the budget.
   void step(bool is_busy);

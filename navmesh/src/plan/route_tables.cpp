@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/heap_guard.hpp"
 #include "jobs/float_mode.hpp"
 #include "plan/heap.hpp"
 #include "query/chart.hpp"
@@ -130,7 +131,7 @@ std::vector<std::uint32_t> tiles_round(const Mesh& mesh, const TileChanges& chan
 std::shared_ptr<const RouteTables> build_route_tables(const Mesh& mesh, Jobs& jobs) {
   const FloatMode mode;
   std::vector<std::shared_ptr<Patch>> patches(mesh.tiles.size());
-  jobs.for_each("patches", patches.size(), [&](std::uint32_t tile, std::uint32_t /*worker*/) {
+  for_each_on_heap(jobs, "patches", patches.size(), [&](std::uint32_t tile, std::uint32_t /*worker*/) {
     patches[tile] = std::make_shared<Patch>(make_patch(mesh, tile));
   });
   const GroundMap unmarked(mesh, {patches.begin(), patches.end()}, 1);
@@ -140,17 +141,20 @@ std::shared_ptr<const RouteTables> build_route_tables(const Mesh& mesh, Jobs& jo
       RouteTables{{mesh, {patches.begin(), patches.end()}, unit}, std::move(regions)});
 }
 
-std::vector<std::uint32_t> follow_carving(GroundMap& ground, const GroundMap& baked, const CarvedMesh& carved,
-                                          const TileChanges& changes, Jobs& jobs) {
+Repatching follow_carving(GroundMap& ground, const GroundMap& baked, const CarvedMesh& carved,
+                          const TileChanges& changes, Jobs& jobs) {
   std::vector<std::uint32_t> tiles = tiles_round(carved.mesh(), changes);
   std::vector<std::shared_ptr<const Patch>> patches(tiles.size());
-  jobs.for_each("patches", tiles.size(), [&](std::uint32_t index, std::uint32_t /*worker*/) {
+  for_each_on_heap(jobs, "patches", tiles.size(), [&](std::uint32_t index, std::uint32_t /*worker*/) {
     Patch patch = make_patch(carved.mesh(), tiles[index]);
     inherit_marks(patch, tiles[index], baked, carved.has_baked_polygons(tiles[index]));
     patches[index] = std::make_shared<const Patch>(std::move(patch));
   });
+  std::vector<std::shared_ptr<const Patch>> old_patches(tiles.size());
+  for (std::size_t index = 0; index < tiles.size(); ++index)
+    old_patches[index] = ground.shared_patch(tiles[index]);
   ground.replace(carved.mesh(), tiles, patches);
-  return tiles;
+  return {std::move(tiles), std::move(old_patches)};
 }
 
 }  // namespace throng

@@ -16,11 +16,17 @@ struct RouteTables {
   std::shared_ptr<const Regions> regions;  ///< With every area open.
 };
 
-/// Brings a copy of the baked ground up to date with a carved mesh. Returns the tiles with new patches.
+/// Tiles that got new patches, and the patch that each had before.
+struct Repatching {
+  std::vector<std::uint32_t> tiles;
+  std::vector<std::shared_ptr<const Patch>> old_patches;
+};
+
+/// Brings a copy of the baked ground up to date with a carved mesh, unless the heap fails.
 ///
 /// Carving only takes ground away, so the baked distances to the landmarks stay lower bounds. New spots
 /// get theirs from the baked polygon that they lie in.
-std::vector<std::uint32_t> follow_carving(GroundMap& ground, const GroundMap& baked, const CarvedMesh& carved,
-                                          const TileChanges& changes, Jobs& jobs);
+Repatching follow_carving(GroundMap& ground, const GroundMap& baked, const CarvedMesh& carved,
+                          const TileChanges& changes, Jobs& jobs);
 
 }  // namespace throng

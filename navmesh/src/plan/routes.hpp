@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 
+#include "base/prefetch.hpp"
 #include "follow/kernels.hpp"
 #include "plan/atlas.hpp"
 #include "plan/corridors.hpp"
@@ -59,8 +60,14 @@ class Routes {
     return routes_[slot].poly != kNoPoly ? place(slot) : ground_near(slot);
   }
   /// Few agents need their route on any one step, so it is seldom in the cache.
-  void prefetch(Slot slot) const { __builtin_prefetch(&routes_[slot]); }
+  void prefetch(Slot slot) const { prefetch_line(&routes_[slot]); }
   void prefetch_corridor(Slot slot) const { corridors.prefetch(routes_[slot].corridor); }
+
+  /// `kWhat` is one of GroundMap's prefetches, for the agent's polygon.
+  template <void (GroundMap::*kWhat)(PolyId) const>
+  void prefetch_ground(Slot slot) const {
+    if (routes_[slot].poly != kNoPoly) (ground(slot).*kWhat)(routes_[slot].poly);
+  }
 
   /// Sets the position and polygon. It leaves the corridor alone.
   void put(Slot slot, const Place& place);

@@ -38,7 +38,6 @@ class Search {
 
   /// Sets the limit, and allocates if it is beyond any before. On failure the limit stays as it was.
   Status resize(Arena& arena, SearchSize size);
-  bool fits(SearchSize size) const { return size.nodes <= limit_.nodes && size.polys <= limit_.polys; }
 
   /// Starts a tree of the routes that lead to `end` without the hop `banned`.
   void begin(const Chart& chart, const Place& end, HopId banned = kNoHop);

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "jobs/jobs.hpp"
 #include "mesh/mesh.hpp"
 #include "query/outline.hpp"
@@ -85,7 +86,7 @@ Patch make_patch(const Mesh& mesh, std::uint32_t tile);
 class GroundMap {
  public:
   GroundMap(Mesh mesh, std::vector<std::shared_ptr<const Patch>> patches, float mark_unit);
-  /// Takes on a changed mesh, given a new patch for each of `tiles`.
+  /// Takes on a changed mesh, given a new patch for each of `tiles`. It allocates nothing.
   void replace(const Mesh& mesh, std::span<const std::uint32_t> tiles,
                std::span<const std::shared_ptr<const Patch>> patches);
 
@@ -115,6 +116,15 @@ class GroundMap {
     }
     return nullptr;
   }
+
+  /// A large mesh does not stay in the cache. Ask for many polygons' heads, and then for their gates or
+  /// walls.
+  void prefetch_head(PolyId id) const {
+    prefetch_line(&outline(id));
+    prefetch_line(&cell(id));
+  }
+  void prefetch_gates(PolyId id) const { prefetch_ends(gates(id)); }
+  void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
 
   /// Counts the polygons from 0 across all tiles.
   std::uint32_t number(PolyId id) const { return view(id).polys_before + index_of(id); }
@@ -152,6 +162,12 @@ class GroundMap {
     std::uint32_t polys_before;
   };
 
+  template <typename T>
+  static void prefetch_ends(std::span<const T> list) {
+    if (list.empty()) return;
+    prefetch_line(&list.front());
+    prefetch_line(&list.back());
+  }
   const View& view(PolyId id) const { return views_[tile_of(id)]; }
   void index_patches();
   /// The rectangle is in tiles from the origin, as is the corner that `visit` gets with each tile.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/heap_guard.hpp"
 #include "base/try.hpp"
 #include "follow/mesh_navigator.hpp"
 #include "jobs/float_mode.hpp"
@@ -19,6 +20,7 @@ struct NavQuery::Parts {
   void add_corner(Vec3 corner);
   void add_leg(PolyList& chain, Vec3 end);
   Path finish_path();
+  Result<Path> find_path(const Place& from, const Place& end, RouteStatus status);
   Result<Vec3> point_in(PolyId poly) { return random_place_in(chart().ground(), poly, random).at; }
 
   // Of a world.
@@ -85,6 +87,36 @@ Path NavQuery::Parts::finish_path() {
   return path;
 }
 
+Result<Path> NavQuery::Parts::find_path(const Place& from, const Place& end, RouteStatus status) {
+  THRONG_TRY(search.resize(arena, SearchSize::of(chart())));
+
+  begin_path(status, from.at);
+  PolyList chain = search.empty_chain();
+  if (trace_straight(chart(), from, end, chain)) {
+    add_leg(chain, end.at);
+    return finish_path();
+  }
+  search.begin(chart(), end);
+  search.seek(from);
+  if (search.run() != Search::Outcome::found) return Path{};
+  Search::NodeId node = search.first_node();
+  for (PolyId poly = from.poly;;) {
+    chain.resize(0);
+    chain.step_to(poly);
+    const Search::Leg leg = search.trace(node, chain);
+    if (!leg.whole) return Status::error(StatusCode::capacity, "the path has more polygons than the mesh");
+    const Vec3 leg_end = leg.hop != nullptr ? leg.hop->entry.at : end.at;
+    tighten(chart(), chain, flat(corners.back()), flat(leg_end));
+    add_leg(chain, leg_end);
+    if (leg.hop == nullptr) return finish_path();
+    links.push_back(corners.size() - 1);
+    add_corner(leg.hop->exit.at);
+    path.cost += leg.hop->cost;
+    poly = leg.hop->exit.poly;
+    node = leg.next;
+  }
+}
+
 NavQuery::NavQuery(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 NavQuery::NavQuery(NavQuery&& other) noexcept = default;
 NavQuery& NavQuery::operator=(NavQuery&& other) noexcept = default;
@@ -92,20 +124,22 @@ NavQuery::~NavQuery() = default;
 
 Result<NavQuery> NavQuery::create(const NavMesh& mesh, const AreaFilter& filter) {
   const FloatMode mode;
-  THRONG_TRY(validate(filter));
-  auto parts = std::make_unique<Parts>();
-  parts->mesh = mesh;
-  const RouteTables& tables = *mesh.data().routes;
-  std::vector<PlacedLink> links;
-  for (const MeshLink& link : mesh.links()) {
-    links.push_back(
-        place_link(tables.ground, tables.ground, links.size(), link_def(link), parts->placing_distance));
-  }
-  const Access access = access_for(tables.ground, filter.allowed);
-  parts->own_chart.emplace(
-      tables.ground, access.is_total() ? tables.regions : std::make_shared<Regions>(tables.ground, access),
-      filter, links);
-  return NavQuery(std::move(parts));
+  return guard_heap([&]() -> Result<NavQuery> {
+    THRONG_TRY(validate(filter));
+    auto parts = std::make_unique<Parts>();
+    parts->mesh = mesh;
+    const RouteTables& tables = *data_of(mesh).routes;
+    std::vector<PlacedLink> links;
+    for (const MeshLink& link : mesh.links()) {
+      links.push_back(
+          place_link(tables.ground, tables.ground, links.size(), link_def(link), parts->placing_distance));
+    }
+    const Access access = access_for(tables.ground, filter.allowed);
+    parts->own_chart.emplace(
+        tables.ground, access.is_total() ? tables.regions : std::make_shared<Regions>(tables.ground, access),
+        filter, links);
+    return NavQuery(std::move(parts));
+  });
 }
 
 Result<NavQuery> NavQuery::create(const World& world, float radius, AreaFilterId filter) {
@@ -114,7 +148,8 @@ Result<NavQuery> NavQuery::create(const World& world, float radius, AreaFilterId
     return Status::error(StatusCode::unsupported, "a world of open space has no navmesh to ask");
   if (!(radius >= 0)) return Status::error(StatusCode::invalid_argument, "radius must be 0 or more");
   THRONG_TRY(navigator->atlas.check(filter));
-  auto parts = std::make_unique<Parts>();
+  std::unique_ptr<Parts> parts;
+  if (!heap_suffices([&] { parts = std::make_unique<Parts>(); })) return heap_exhausted();
   parts->atlas = &navigator->atlas;
   parts->mesh_index = navigator->atlas.mesh_for(radius);
   parts->filter = filter;
@@ -163,37 +198,9 @@ Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   THRONG_TRY(validate(to, "to"));
   const Result<Place> start = parts_->start(from);
   THRONG_TRY(start.status());
-  const Chart& chart = parts_->chart();
-  const auto [end, status] = chart.destination(start->poly, to, 0, accept_nearest);
-  if (status == RouteStatus::unreachable) return Path{};
-  Search& search = parts_->search;
-  THRONG_TRY(search.resize(parts_->arena, SearchSize::of(chart)));
-
-  parts_->begin_path(status, start->at);
-  PolyList chain = search.empty_chain();
-  if (trace_straight(chart, *start, end, chain)) {
-    parts_->add_leg(chain, end.at);
-    return parts_->finish_path();
-  }
-  search.begin(chart, end);
-  search.seek(*start);
-  if (search.run() != Search::Outcome::found) return Path{};
-  Search::NodeId node = search.first_node();
-  for (PolyId poly = start->poly;;) {
-    chain.resize(0);
-    chain.step_to(poly);
-    const Search::Leg leg = search.trace(node, chain);
-    if (!leg.whole) return Status::error(StatusCode::capacity, "the path has more polygons than the mesh");
-    const Vec3 leg_end = leg.hop != nullptr ? leg.hop->entry.at : end.at;
-    tighten(chart, chain, flat(parts_->corners.back()), flat(leg_end));
-    parts_->add_leg(chain, leg_end);
-    if (leg.hop == nullptr) return parts_->finish_path();
-    parts_->links.push_back(parts_->corners.size() - 1);
-    parts_->add_corner(leg.hop->exit.at);
-    parts_->path.cost += leg.hop->cost;
-    poly = leg.hop->exit.poly;
-    node = leg.next;
-  }
+  const Destination end = parts_->chart().destination(start->poly, to, 0, accept_nearest);
+  if (end.status == RouteStatus::unreachable) return Path{};
+  return guard_heap([&] { return parts_->find_path(*start, end.place, end.status); });
 }
 
 void NavQuery::seed(std::uint64_t seed) { parts_->random = Random(seed); }
@@ -240,11 +247,16 @@ Result<Path> NavQuery::wander_path(Vec3 from, const WanderDef& def) {
   Result<Wanderer> wanderer =
       parts_->wanderer(from, {WanderMethod::random_path, def.range, def.spread, def.away});
   THRONG_TRY(wanderer.status());
+  const Random before = parts_->random;
   const Place end = wanderer->pick(parts_->random);
   if (!end.found()) return Path{};
-  parts_->begin_path(RouteStatus::complete, parts_->start(from)->at);
-  parts_->add_leg(wanderer->chain(), end.at);
-  return parts_->finish_path();
+  const bool traced = heap_suffices([&] {
+    parts_->begin_path(RouteStatus::complete, parts_->start(from)->at);
+    parts_->add_leg(wanderer->chain(), end.at);
+  });
+  if (traced) return parts_->finish_path();
+  parts_->random = before;
+  return heap_exhausted();
 }
 
 }  // namespace throng

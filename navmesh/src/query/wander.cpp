@@ -122,6 +122,12 @@ Wanderer::Wanderer(const Chart& chart, Search& search, const Place& from, const 
   weigh_reached();
 }
 
+bool Wanderer::adopt(const WanderDef& def) {
+  if (def.method != def_.method || def.range != def_.range || def.spread != def_.spread) return false;
+  def_ = def;
+  return true;
+}
+
 void Wanderer::weigh_reached() {
   const GroundMap& ground = chart_.ground();
   float total = 0;

@@ -25,6 +25,9 @@ class Wanderer {
   /// It uses `search` for as long as it lives.
   Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def);
 
+  /// Goes on with another def, if the same search serves that too.
+  bool adopt(const WanderDef& def);
+
   /// Not found() if none turned up. `accept`, if given, can refuse points.
   Place pick(Random& random, const std::function<bool(Vec3)>* accept = nullptr);
 

@@ -26,7 +26,7 @@ class NodeCatalog {
   /// Fixes the type of a top-level entry, which is otherwise inferred from how trees use it.
   Status declare(std::string_view entry, ValueType type);
   /// Names an integer for scripts and ports, as a BehaviorTree.CPP scripting enum does.
-  void define(std::string_view constant, std::int32_t value);
+  Status define(std::string_view constant, std::int32_t value);
 
   /// Null if there is no such node.
   const NodeModel* find(std::string_view id) const;
@@ -43,7 +43,7 @@ class NodeCatalog {
 };
 
 struct CompileOptions {
-  std::string main;  ///< The tree to compile; empty takes the document's choice.
+  std::string main_tree;  ///< The tree to compile; empty takes the document's choice.
   /// Accepts unknown nodes and ignores their ports. With no child one is a host action, with one it
   /// passes on the child's result, and with more it is a Sequence.
   bool stub_unknown = false;
@@ -53,7 +53,7 @@ struct CompileOptions {
 Result<Behavior> compile(const TreeDocument& document, const NodeCatalog& catalog,
                          const CompileOptions& options = {});
 
-/// Compiles an XML file, or loads a file that Behavior::save wrote.
+/// Compiles an XML file, or loads a file that Behavior::to_bytes wrote.
 Result<Behavior> load_behavior(const std::string& path, const NodeCatalog& catalog = {},
                                const CompileOptions& options = {});
 /// parse_trees and compile in one.

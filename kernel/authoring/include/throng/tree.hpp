@@ -59,7 +59,7 @@ struct NodeModel {
 /// What a file and its includes hold.
 struct TreeDocument {
   std::vector<Tree> trees;
-  std::string main;               ///< The ID of the tree to run; may be empty if there is only one.
+  std::string main_tree;          ///< The ID of the tree to run; may be empty if there is only one.
   std::vector<NodeModel> models;  ///< <TreeNodesModel>. Those of subtrees give their ports' defaults.
 };
 

@@ -18,7 +18,7 @@ Status compile_as(const ThrongCompileDef* given, ThrongBehavior** out, Compile c
   Zeros defaults;
   ThrongCompileDef def;
   THRONG_TRY(read_sized("ThrongCompileDef", given, defaults, def));
-  const CompileOptions options{.main = def.main_tree != nullptr ? def.main_tree : "",
+  const CompileOptions options{.main_tree = def.main_tree != nullptr ? def.main_tree : "",
                                .stub_unknown = def.stub_unknown};
   if (def.catalog == nullptr) return give_boxed(compile(NodeCatalog(), options), out);
   return give_boxed(compile(def.catalog->catalog, options), out);
@@ -50,10 +50,8 @@ ThrongStatus throng_catalog_declare(ThrongCatalog* catalog, const char* entry, T
 
 ThrongStatus throng_catalog_define(ThrongCatalog* catalog, const char* constant, int32_t value,
                                    ThrongError* error) {
-  return guarded(error, THRONG_NEEDS(catalog, constant), [&] {
-    catalog->catalog.define(constant, value);
-    return Status();
-  });
+  return guarded(error, THRONG_NEEDS(catalog, constant),
+                 [&] { return catalog->catalog.define(constant, value); });
 }
 
 void throng_compile_def_init(ThrongCompileDef* def, size_t size) { init_sized<Zeros>(def, size); }

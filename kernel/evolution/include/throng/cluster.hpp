@@ -7,7 +7,7 @@
 
 #include "throng/status.hpp"
 
-namespace throng {
+namespace throng::evolution {
 
 /// The processes that an MPI launcher started, or this process alone. Call it from one thread.
 class Cluster {
@@ -36,4 +36,4 @@ class Cluster {
   bool ends_mpi_ = false;
 };
 
-}  // namespace throng
+}  // namespace throng::evolution

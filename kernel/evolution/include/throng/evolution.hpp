@@ -12,7 +12,7 @@
 #include "throng/cluster.hpp"
 #include "throng/compile.hpp"
 
-namespace throng {
+namespace throng::evolution {
 
 /// A number that may vary. Values are rounded to a hundredth of the range or finer, and are whole for
 /// an integer port.
@@ -177,4 +177,4 @@ class Evolution {
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace throng
+}  // namespace throng::evolution

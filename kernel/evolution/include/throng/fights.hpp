@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace throng {
+namespace throng::evolution {
 
 /// How one member of the enemy team did.
 struct Fighter {
@@ -42,4 +42,4 @@ struct FightMeasures {
 /// All zero for no fights.
 FightMeasures measure(std::span<const Fight> fights);
 
-}  // namespace throng
+}  // namespace throng::evolution

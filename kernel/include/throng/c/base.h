@@ -1,8 +1,8 @@
 // What the whole C API shares. It is C99, and mirrors the C++ API, whose headers give each field's range.
 //
 // A call that can fail returns a ThrongStatus and takes a ThrongError, which may be null. It checks its
-// pointers, and on failure leaves its object and its outputs as they were. A call that cannot fail
-// answers a null object with zero.
+// pointers, and on failure leaves its object and its outputs as they were (but see throng_world_step). A call
+// that cannot fail answers a null object with zero.
 //
 // A struct that starts with `size` can grow. Fill one that you pass in with its _init function, and give
 // that its sizeof; in one that a call fills, set `size` yourself. Fields beyond `size` are neither read

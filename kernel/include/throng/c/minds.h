@@ -20,7 +20,8 @@ void throng_behavior_destroy(ThrongBehavior* behavior);
 
 ThrongStatus throng_world_add_behavior(ThrongWorld* world, const ThrongBehavior* behavior, uint16_t* id,
                                        ThrongError* error);
-/// Its agents start the new one in the next step; their blackboards stay.
+/// Its agents start the new one in the next step; their blackboards stay. If the two act alike, they carry on
+/// undisturbed.
 ThrongStatus throng_world_replace_behavior(ThrongWorld* world, uint16_t id, const ThrongBehavior* behavior,
                                            ThrongError* error);
 /// Halts what the agent was doing. `id` may be 0, for none.

@@ -31,7 +31,7 @@ void throng_world_def_init(ThrongWorldDef* def, size_t size);
 ThrongStatus throng_world_create(const ThrongWorldDef* def, ThrongWorld** world, ThrongError* error);
 void throng_world_destroy(ThrongWorld* world);
 
-/// Advances by `dt` seconds.
+/// Advances by `dt` seconds, even if it gives THRONG_OUT_OF_MEMORY: then only tile rebuilds are put off.
 ThrongStatus throng_world_step(ThrongWorld* world, float dt, ThrongError* error);
 uint64_t throng_world_tick(const ThrongWorld* world);
 double throng_world_time(const ThrongWorld* world);
@@ -120,6 +120,7 @@ typedef struct ThrongAgentState {
   uint8_t faction;
   ThrongAgentStatus status;
   ThrongRouteStatus route;
+  uint8_t tier;
 } ThrongAgentState;
 
 ThrongStatus throng_agent_state(const ThrongWorld* world, ThrongAgent agent, ThrongAgentState* state,
@@ -148,6 +149,24 @@ ThrongStatus throng_agent_teleport(ThrongWorld* world, ThrongAgent agent, Throng
 /// Tells where the host's physics or root motion put the agent.
 ThrongStatus throng_agent_write_position(ThrongWorld* world, ThrongAgent agent, ThrongVec3 position,
                                          ThrongError* error);
+
+// Level of detail. See throng/tier.hpp.
+
+typedef struct ThrongTier {
+  uint32_t size;
+  float beyond;  ///< Metres from the nearest point of interest; infinity for pinned agents alone.
+  uint32_t think_every, sense_every, avoid_every;  ///< 1 to 32.
+} ThrongTier;
+void throng_tier_init(ThrongTier* tier, size_t size);
+
+enum { THRONG_TIER_BY_DISTANCE = 255 };
+
+/// tiers[0] becomes tier 1; tier 0 skips nothing. All have one `size`.
+ThrongStatus throng_world_set_tiers(ThrongWorld* world, const ThrongTier* tiers, size_t count,
+                                    ThrongError* error);
+ThrongStatus throng_world_set_points_of_interest(ThrongWorld* world, const ThrongVec3* points, size_t count,
+                                                 ThrongError* error);
+ThrongStatus throng_agent_pin_tier(ThrongWorld* world, ThrongAgent agent, uint32_t tier, ThrongError* error);
 
 // Bulk reads.
 

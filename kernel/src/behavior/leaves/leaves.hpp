@@ -72,10 +72,11 @@ inline bool can_walk(const AgentTable& agents, Slot slot) { return agents.mover[
 class Applicants {
  public:
   void add(std::size_t i) { waiting_[count_++] = static_cast<std::uint8_t>(i); }
-  /// Up to `most` of the `i` that were added.
-  std::span<const std::uint8_t> admit(const LeafCall& call, std::size_t most) {
+  /// Of the `i` that were added, up to `per_step` for each step that the tick stands for.
+  std::span<const std::uint8_t> admit(const LeafCall& call, std::size_t per_step) {
+    const std::size_t most = per_step * LeafAccess::steps(call);
     if (count_ <= most) return {waiting_, count_};
-    const std::size_t first = LeafAccess::core(call).clock().tick * most % count_;
+    const std::size_t first = LeafAccess::core(call).clock().tick * per_step % count_;
     std::rotate(waiting_, waiting_ + first, waiting_ + count_);
     return {waiting_, most};
   }

@@ -57,7 +57,8 @@ bool needs_order(const LeafCall& call, std::size_t i, const Record& quarry, floa
     return dot(moved, moved) > ignored * ignored;
   }
   // What stopped it short, such as a crowd or a closed door, may have gone.
-  const bool retries = (core.clock().tick + slot) % kTicksPerRetry == 0 || !call.owns_movement(i);
+  const bool retries =
+      (core.clock().tick + slot) % kTicksPerRetry < LeafAccess::steps(call) || !call.owns_movement(i);
   return moved != Vec3{} || (retries && metres > reach);
 }
 
@@ -106,7 +107,7 @@ constexpr PortDef kPorts[] = {
     kSpeedPort,
 };
 
-constexpr std::size_t kPicksPerCall = 4;
+constexpr std::size_t kPicksPerCall = 2;
 constexpr std::size_t kTriesPerPick = 4;
 constexpr float kShortestLeg = 4;  // Metres.
 constexpr float kLongestLeg = 12;

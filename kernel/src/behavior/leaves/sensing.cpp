@@ -1,5 +1,6 @@
 // Leaves that ask what an agent knows, and the one that gives others something to sense.
 
+#include "base/prefetch.hpp"
 #include "behavior/leaves/leaves.hpp"
 
 namespace throng::leaves {
@@ -36,7 +37,7 @@ void tick(LeafCall& call) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
-    __builtin_prefetch(known.records(slot).first);
+    prefetch_line(known.records(slot).first);
     asked[count] = static_cast<std::uint8_t>(i);
     count += (Sense != 0 ? (known.senses_now(slot) & Sense) != 0 : known.count(slot) > 0) ? 1 : 0;
   }

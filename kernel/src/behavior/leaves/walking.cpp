@@ -12,6 +12,10 @@ bool got_there(const AgentTable& agents, Slot slot) {
   return agents.status[slot] == AgentStatus::arrived || agents.status[slot] == AgentStatus::crowded_out;
 }
 
+bool walks_for_the_game(const AgentTable& agents, Slot slot) {
+  return agents.order[slot] != Order::none && agents.order_owner[slot] == 0;
+}
+
 namespace move_to {
 
 enum Port { goal, speed, within, accept_nearest };
@@ -116,7 +120,8 @@ void tick(LeafCall& call) {
     if (call.starting(i)) state.stop = nearest_point(route, agents.position(slot));
     state.stop %= lap;
     // After an order from elsewhere it heads for the same point again.
-    if (call.starting(i) || !call.owns_movement(i) || leave_stop(call, i, state, lap)) {
+    if (!walks_for_the_game(agents, slot) &&
+        (call.starting(i) || !call.owns_movement(i) || leave_stop(call, i, state, lap))) {
       const std::uint32_t index = state.stop < count ? state.stop : lap - state.stop;
       call.set(waypoint, i, static_cast<std::int32_t>(index));
       const MoveOptions options = {call.get<float>(speed, i), call.get<float>(within, i)};
@@ -199,6 +204,7 @@ void tick(LeafCall& call) {
     const bool set_off = call.state<std::uint8_t>(i) != 0;
     const bool has_order = agents.order[slot] != Order::none;
     if (set_off && has_order && agents.status[slot] != AgentStatus::blocked) continue;
+    if (walks_for_the_game(agents, slot)) continue;
     if (!can_walk(agents, slot)) {
       call.finish(i, false);
     } else if (set_off && !has_order && call.owns_movement(i) && got_there(agents, slot)) {
@@ -207,7 +213,9 @@ void tick(LeafCall& call) {
       applicants.add(i);
     }
   }
-  if (const auto admitted = applicants.admit(call, kPicksPerCall); !admitted.empty()) set_off(call, admitted);
+  const auto admitted = applicants.admit(call, kPicksPerCall);
+  for (std::size_t first = 0; first < admitted.size(); first += kPicksPerCall)
+    set_off(call, admitted.subspan(first, std::min(kPicksPerCall, admitted.size() - first)));
 }
 
 }  // namespace wander

@@ -19,14 +19,14 @@ struct Ground {
 
 struct StuckDef {
   float seconds = 20;   ///< How long an agent on its way somewhere may stay...
-  float metres = 0.5F;  ///< ...within this distance of one place.
+  float metres = 0.5F;  ///< ...within this distance of one place, or behind it on its route.
   /// Pressed among others who are on their way, it only waits its turn, as long as someone within this
   /// distance has moved on in that time. 0 excuses no queue.
   float queue_metres = 5;
 };
 std::unique_ptr<Monitor> stuck_monitor(const StuckDef& def = {});
 
-/// Agents that avoid neither each other's layers are meant to overlap, and do not count.
+/// Two agents of whom neither avoids the other's layers are meant to overlap, and do not count.
 struct StackingDef {
   float overlap = 0.5F;  ///< The share of two radii that counts as stacked, 0 to 1.
   float seconds = 3;     ///< How long it may last.

@@ -8,4 +8,4 @@ target_link_libraries(throng_baseline
   PUBLIC throng_scene
   PRIVATE RecastNavigation::DetourCrowd RecastNavigation::Detour)
 
-throng_add_benchmark(step step_bench.cpp scenes_bench.cpp rollback_bench.cpp LIBRARIES throng_baseline throng::tbb)
+throng_add_benchmark(step scenes_bench.cpp rollback_bench.cpp LIBRARIES throng_baseline)

@@ -6,10 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cmath>
 
 #include "scene/judge.hpp"
-#include "scene/report.hpp"
 #include "scene/try.hpp"
 #include "throng/detour.hpp"
 #include "throng/nav_query.hpp"
@@ -148,27 +146,6 @@ std::vector<Vec3> DetourCrowd::positions() const {
   std::vector<Vec3> positions(parts_->orders.size());
   for (int index = 0; Vec3 & position : positions) position = point_of(parts_->crowd.getAgent(index++)->npos);
   return positions;
-}
-
-Result<Baseline> measure_baseline(const samples::Simulation& simulation, std::uint32_t ticks) {
-  auto crowd = DetourCrowd::create(simulation);
-  RETURN_IF_FAILED(crowd);
-  const double rate = simulation.scene().rate;
-  for (int tick = 0; tick < 2 * rate; ++tick) crowd->step();
-
-  std::vector<double> times;
-  std::vector<Vec3> before = crowd->positions();
-  double walked = 0;
-  for (std::uint32_t tick = 0; tick < ticks; ++tick) {
-    times.push_back(crowd->step());
-    const std::vector<Vec3> now = crowd->positions();
-    for (std::size_t agent = 0; agent < now.size(); ++agent) {
-      walked += std::hypot(now[agent].x - before[agent].x, now[agent].z - before[agent].z);
-    }
-    before = now;
-  }
-  return Baseline{samples::percentile(times, 0.5),
-                  walked * rate / ticks / static_cast<double>(before.size())};
 }
 
 Result<samples::Figures> measure_baseline_figures(const samples::Simulation& simulation) {

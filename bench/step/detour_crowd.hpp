@@ -32,14 +32,7 @@ class DetourCrowd {
   std::unique_ptr<Parts> parts_;
 };
 
-struct Baseline {
-  double median_ms = 0;
-  double mean_speed = 0;  ///< Metres a second.
-};
-
-/// Runs dtCrowd for 2 s unmeasured, and then for `ticks`.
-Result<Baseline> measure_baseline(const samples::Simulation& simulation, std::uint32_t ticks);
-/// Runs it to the scene's end.
+/// Runs dtCrowd to the scene's end.
 Result<samples::Figures> measure_baseline_figures(const samples::Simulation& simulation);
 
 }  // namespace throng::bench

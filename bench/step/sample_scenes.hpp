@@ -6,11 +6,10 @@
 
 namespace throng::bench {
 
-/// `name` is a file of samples/scenes without its extension.
-std::string scene_path(const std::string& name);
-
-/// Each scene's level is baked once for the whole program.
-Result<samples::Simulation> start_scene(const std::string& name, Scheduler* scheduler = nullptr,
+/// Scenes with the same level, bake and sizes of body share one bake for the whole program.
+Result<samples::Simulation> start_scene(samples::Scene scene, Scheduler* scheduler = nullptr,
                                         Isa isa = Isa::best);
+/// `name` is a file of samples/scenes without its extension.
+Result<samples::Simulation> start_scene(const std::string& name);
 
 }  // namespace throng::bench

@@ -1,0 +1,161 @@
+#include "bench/budget/budget_file.hpp"
+
+#include <algorithm>
+
+#include "scene/json.hpp"
+#include "scene/try.hpp"
+
+namespace throng::bench {
+namespace {
+
+using samples::JsonValue;
+using Names = std::vector<std::string>;
+
+constexpr const char* kMeasureNames[] = {
+    "ms",         "times_dtcrowd", "times_faster",     "cost_per_agent", "bytes_per_agent",
+    "mean_speed", "overlap_share", "route_wait_ticks", "sense_gap_ms"};
+constexpr double kSmallest = 1e-9, kLargest = 1e12;
+constexpr double kMostSlack = 1.5;
+
+template <typename Enum>
+Names names_up_to(Enum last) {
+  Names names;
+  for (int value = 0; value <= static_cast<int>(last); ++value)
+    names.push_back(name_of(static_cast<Enum>(value)));
+  return names;
+}
+
+/// A key that takes one value or a list of them.
+std::vector<JsonValue> one_or_more(const JsonValue& json) {
+  if (!json) return {};
+  if (!json.is_list()) return {json};
+  if (json.items().empty()) json.fail("is an empty list");
+  return json.items();
+}
+
+Run read_run(const std::string& name, const JsonValue& json) {
+  Run run{.name = name};
+  std::string path;
+  json["scene"].required().read_path(path);
+  if (auto scene = samples::read_scene(path)) {
+    run.scene = *std::move(scene);
+  } else {
+    json["scene"].fail(scene.status().message());
+  }
+  json["seconds"].read(run.scene.seconds, 0, 1e6);
+  if (run.scene.tick_count() == 0) json.fail("it lasts no tick");
+  json["threads"].read(run.threads, 1, 256);
+  json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
+  json["dtcrowd"].read(run.by_dtcrowd);
+  if (run.by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))
+    json.fail(R"(dtCrowd takes neither "threads" nor "isa")");
+  return run;
+}
+
+class Reader {
+ public:
+  explicit Reader(Budgets& budgets) : budgets_(budgets) {}
+
+  void read(const JsonValue& json) {
+    json["repeats"].read(budgets_.repeats, 1, 100);
+    json["retries"].read(budgets_.retries, 0, 100);
+    json["slack"].read(budgets_.slack, 1, kMostSlack);
+    for (const auto& [name, run] : json["runs"].required().members()) {
+      budgets_.runs.push_back(read_run(name, run));
+      run_names_.push_back(name);
+    }
+    if (const JsonValue baseline = json["baseline"]) baseline_ = read_run_name(baseline, true);
+    const JsonValue list = json["budgets"];
+    for (const JsonValue& budget : list.required().items()) read_budget(budget);
+    if (budgets_.rows.empty()) list.fail("there are none");
+    read_chart(json["chart"]);
+  }
+
+ private:
+  std::size_t read_run_name(const JsonValue& json, std::optional<bool> by_dtcrowd = {}) const {
+    std::size_t run = run_names_.size();
+    json.required().read_choice(run, run_names_);
+    if (run < run_names_.size() && by_dtcrowd && budgets_.runs[run].by_dtcrowd != *by_dtcrowd)
+      json.fail(*by_dtcrowd ? R"(must be a run with "dtcrowd": true)"
+                            : "must be a run of Throng, not of dtCrowd");
+    return run;
+  }
+
+  /// Returns the end of the row's name.
+  static std::string read_time(const JsonValue& json, Row& row) {
+    const JsonValue of = json["of"], phases = json["phase"];
+    if (!is_timed(row.measure)) {
+      if (of || phases) json.fail(R"(only a time has "of" and "phase")");
+      return "";
+    }
+    of.read_choice(row.statistic, names_up_to(Statistic::worst));
+    Names phase_names;
+    for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase)
+      phase_names.push_back(tick_phase_name(phase));
+    std::string name = std::string("/") + name_of(row.statistic);
+    for (const JsonValue& item : one_or_more(phases)) {
+      std::size_t phase = 0;
+      item.required().read_choice(phase, phase_names);
+      name.append(row.phases.none() ? "/" : ",").append(phase_names[phase]);
+      row.phases.set(phase);
+    }
+    return name;
+  }
+
+  void read_other_side(const JsonValue& json, Row& row) const {
+    const JsonValue against = json["against"];
+    if (row.measure == Measure::times_faster || row.measure == Measure::cost_per_agent) {
+      row.against = read_run_name(against, false);
+    } else if (against) {
+      against.fail("goes only with times_faster and cost_per_agent");
+    }
+    if (row.measure != Measure::times_dtcrowd) return;
+    row.against = baseline_;
+    if (!baseline_) json["measure"].fail(R"(times_dtcrowd needs the file's "baseline")");
+  }
+
+  void read_budget(const JsonValue& json) {
+    Row row;
+    json["measure"].required().read_choice(row.measure, names_up_to(Measure::sense_gap_ms));
+    json["target"].required().read(row.target, is_timed(row.measure) ? kSmallest : 0, kLargest);
+    if (const JsonValue documented = json["documented"])
+      documented.read(row.documented.emplace(), is_timed(row.measure) ? kSmallest : 0, kLargest);
+    json["hardware"].read(row.hardware);
+    read_other_side(json, row);
+    const std::string what = name_of(row.measure) + read_time(json, row);
+    for (const JsonValue& run : one_or_more(json["run"].required())) {
+      row.run = read_run_name(run, false);
+      if (row.run == run_names_.size()) continue;
+      row.name = run_names_[row.run] + "/" + what + (row.hardware.empty() ? "" : "/" + row.hardware);
+      budgets_.rows.push_back(row);
+    }
+  }
+
+  void read_chart(const JsonValue& json) {
+    if (const JsonValue line = json["line_ms"])
+      line.read(budgets_.chart_line_ms.emplace(), kSmallest, kLargest);
+    for (const auto& [name, runs] : json["curves"].members()) {
+      Curve& curve = budgets_.curves.emplace_back(Curve{name});
+      for (const JsonValue& run : one_or_more(runs.required())) curve.runs.push_back(read_run_name(run));
+    }
+  }
+
+  Budgets& budgets_;
+  Names run_names_;
+  std::optional<std::size_t> baseline_;
+};
+
+}  // namespace
+
+const char* name_of(Measure measure) { return kMeasureNames[static_cast<std::size_t>(measure)]; }
+
+Result<Budgets> read_budgets(const std::string& path) {
+  const auto file = samples::JsonFile::read(path);
+  RETURN_IF_FAILED(file);
+  Budgets budgets;
+  Reader(budgets).read(file->root());
+  RETURN_IF_FAILED(file->finish());
+  return budgets;
+}
+
+}  // namespace throng::bench

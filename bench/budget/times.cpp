@@ -1,0 +1,79 @@
+#include "bench/budget/times.hpp"
+
+#include <algorithm>
+
+#include "scene/report.hpp"
+
+namespace throng::bench {
+namespace {
+
+std::size_t first_covered(const Times& times, Statistic statistic) {
+  return statistic == Statistic::worst ? 0 : times.warm_up;
+}
+
+}  // namespace
+
+const char* tick_phase_name(std::size_t phase) {
+  return phase == 0 ? "host" : name_of(static_cast<Phase>(phase - 1));
+}
+
+const char* name_of(Statistic statistic) {
+  constexpr const char* kNames[] = {"median", "p99", "worst"};
+  return kNames[static_cast<std::size_t>(statistic)];
+}
+
+double TickTime::of(Phases chosen) const {
+  if (chosen.none()) return whole;
+  double sum = 0;
+  for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase) sum += chosen[phase] ? phases[phase] : 0;
+  return sum;
+}
+
+TickTime tick_time(double host_ms, const StepStats& step) {
+  TickTime time{host_ms + step.step_ms, {host_ms}};
+  std::ranges::copy(step.phase_ms, time.phases.begin() + 1);
+  return time;
+}
+
+void Times::keep_least(const Times& repeat) {
+  for (std::size_t tick = 0; tick < ticks.size(); ++tick) {
+    TickTime& least = ticks[tick];
+    least.whole = std::min(least.whole, repeat.ticks[tick].whole);
+    for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase)
+      least.phases[phase] = std::min(least.phases[phase], repeat.ticks[tick].phases[phase]);
+  }
+}
+
+double Times::ms(Statistic statistic, Phases phases) const {
+  constexpr double kShares[] = {0.5, 0.99, 1};
+  std::vector<double> values;
+  for (std::size_t tick = first_covered(*this, statistic); tick < ticks.size(); ++tick)
+    values.push_back(ticks[tick].of(phases));
+  return samples::percentile(std::move(values), kShares[static_cast<std::size_t>(statistic)]);
+}
+
+Blame Times::blame(Statistic statistic, Phases phases, double allowed_ms) const {
+  Blame blame;
+  std::array<double, kTickPhaseCount> sums{};
+  double total = 0, worst = -1;
+  for (std::size_t tick = first_covered(*this, statistic); tick < ticks.size(); ++tick) {
+    const double time = ticks[tick].of(phases);
+    if (time < allowed_ms) continue;
+    ++blame.ticks;
+    total += time;
+    if (time > worst) blame.worst_tick = tick + 1;
+    worst = std::max(worst, time);
+    for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase) {
+      if (phases.none() || phases[phase]) sums[phase] += ticks[tick].phases[phase];
+    }
+  }
+  blame.phase = std::ranges::max_element(sums) - sums.begin();
+  blame.share = total > 0 ? sums[blame.phase] / total : 0;
+  return blame;
+}
+
+std::size_t Times::worst_tick() const {
+  return std::ranges::max_element(ticks, {}, &TickTime::whole) - ticks.begin() + 1;
+}
+
+}  // namespace throng::bench

@@ -1,0 +1,55 @@
+// What each tick of a run cost, and the arithmetic on it.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "throng/stats.hpp"
+
+namespace throng::bench {
+
+/// A tick is the host's calls into the library, and then the step's phases.
+inline constexpr std::size_t kTickPhaseCount = 1 + kPhaseCount;
+const char* tick_phase_name(std::size_t phase);
+/// None stands for the whole tick.
+using Phases = std::bitset<kTickPhaseCount>;
+
+/// Only `worst` includes the warm-up.
+enum class Statistic : std::uint8_t { median, p99, worst };
+const char* name_of(Statistic statistic);
+
+/// Milliseconds.
+struct TickTime {
+  double whole = 0;
+  std::array<double, kTickPhaseCount> phases{};
+
+  double of(Phases chosen) const;
+};
+
+TickTime tick_time(double host_ms, const StepStats& step);
+
+/// Where the time of the ticks that are over a budget goes.
+struct Blame {
+  std::size_t phase = 0;  ///< The one that takes most of them.
+  double share = 0;
+  std::size_t ticks = 0;
+  std::size_t worst_tick = 0;  ///< From 1.
+};
+
+struct Times {
+  std::vector<TickTime> ticks;  ///< At least one.
+  std::size_t warm_up = 0;      ///< Fewer than there are ticks.
+
+  /// A run does the same work each time, so what differs between repeats is the machine's noise.
+  void keep_least(const Times& repeat);
+  double ms(Statistic statistic, Phases phases = {}) const;
+  /// Of the ticks that the statistic covers and that take `allowed_ms` or more.
+  Blame blame(Statistic statistic, Phases phases, double allowed_ms) const;
+  /// From 1.
+  std::size_t worst_tick() const;
+};
+
+}  // namespace throng::bench

@@ -1,0 +1,44 @@
+#include "bench/budget/waits.hpp"
+
+#include <algorithm>
+
+#include "perception/perception.hpp"
+#include "world/core.hpp"
+
+namespace throng::bench {
+namespace {
+
+void keep_longer(Wait& longest, const Wait& wait) {
+  if (wait.length > longest.length) longest = wait;
+}
+
+}  // namespace
+
+void Waits::look(const samples::Simulation& simulation) {
+  const World& world = simulation.world();
+  const Perception& perception = Perception::of(WorldAccess::core(world));
+  const AgentColumns agents = world.columns();
+  const std::uint64_t tick = simulation.tick();
+  const auto substep = static_cast<std::uint32_t>(world.tick());
+  const double substeps_a_second = simulation.scene().rate * substep / static_cast<double>(tick);
+  watched_.resize(agents.ids.size());
+  for (std::uint32_t slot = 0; slot < agents.ids.size(); ++slot) {
+    Watched& watched = watched_[slot];
+    if (watched.agent != agents.ids[slot]) watched = {agents.ids[slot]};
+    if (!watched.agent) continue;
+
+    watched.pending_ticks = agents.route[slot] == RouteStatus::pending ? watched.pending_ticks + 1 : 0;
+    if (watched.pending_ticks > 0) keep_longer(route_ticks_, {watched.pending_ticks + 1.0, slot, tick});
+
+    if (world.senses().profile_of(watched.agent) == SenseProfileId::none) {
+      watched.last_turn.reset();
+      continue;
+    }
+    const std::uint32_t turn = perception.last_turn(slot);
+    const std::uint32_t gap = std::max(turn - watched.last_turn.value_or(turn), substep + 1 - turn);
+    watched.last_turn = turn;
+    keep_longer(sense_ms_ ? *sense_ms_ : sense_ms_.emplace(), {1000.0 * gap / substeps_a_second, slot, tick});
+  }
+}
+
+}  // namespace throng::bench

@@ -109,9 +109,9 @@ void read_tiers(const JsonValue& json, Scene& scene) {
   for (const JsonValue& item : json["tiers"].items()) {
     Tier& tier = scene.tiers.emplace_back();
     item["beyond"].read(tier.beyond, 0, kLargest);
-    item["think_every"].read(tier.think_every, 1, 32);
-    item["sense_every"].read(tier.sense_every, 1, 32);
-    item["avoid_every"].read(tier.avoid_every, 1, 32);
+    item["think_every"].read(tier.think_every, 1, kSlowestTierRate);
+    item["sense_every"].read(tier.sense_every, 1, kSlowestTierRate);
+    item["avoid_every"].read(tier.avoid_every, 1, kSlowestTierRate);
   }
   json["points_of_interest"].read(scene.points_of_interest);
 }

@@ -130,7 +130,7 @@ TEST(Search, AFailedTrialLeavesTheSearchAsItWas) {
 TEST(Search, BadSettingsAreRefusedByName) {
   using Change = void (*)(Problem&, SearchDef&);
   const std::pair<Change, const char*> cases[] = {
-      {[](Problem&, SearchDef& def) { def.population = 1; }, "population: must be from 2"},
+      {[](Problem&, SearchDef& def) { def.population = 1; }, "population is 1, but must be from 2"},
       {[](Problem&, SearchDef& def) { def.elites = def.population; }, "elites"},
       {[](Problem&, SearchDef& def) { def.crossover = NAN; }, "crossover"},
       {[](Problem&, SearchDef& def) { def.max_depth = 1; }, "max_depth: is 1, but the starting tree is 2"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/range.hpp"
 #include "base/try.hpp"
 #include "gene_pool.hpp"
 
@@ -11,9 +12,7 @@ namespace {
 constexpr double kLargest = 1e9;
 
 Status within(const std::string& name, double value, double low, double high) {
-  if (value >= low && value <= high) return {};
-  return Status::error(StatusCode::invalid_argument, "%s: must be from %.10g to %.10g, not %.10g",
-                       name.c_str(), low, high, value);
+  return throng::check_range(value, low, high, name.c_str());
 }
 
 Status require(bool holds, const char* message) {

@@ -128,8 +128,8 @@ class LeafCall {
   /// Positions, velocities and facings hold still while leaves run; others' `status` and `route` do not.
   AgentColumns columns() const;
   double time() const;  ///< Simulated seconds, this step included.
-  float dt() const;     ///< About the time since the last tick: the step's length, times Tier::think_every of
-                        ///< these agents.
+  /// About the time since the last tick: the step's length, times Tier::think_every of these agents.
+  float dt() const;
   std::uint32_t worker() const;  ///< Below the scheduler's worker count; for choosing work space.
   void* context() const { return context_; }
 

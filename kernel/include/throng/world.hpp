@@ -79,8 +79,7 @@ class World {
   Status set_tiers(std::span<const Tier> tiers);
   /// Players and cameras, say; set them as often as they move. With none, distance leaves everyone in tier 0.
   Status set_points_of_interest(std::span<const Vec3> points);
-  /// Keeps the agent in a tier wherever it is, or in the last one if that tier goes. kTierByDistance frees
-  /// it.
+  /// Keeps the agent in a tier wherever it is (the last, if that one goes). kTierByDistance frees it.
   Status pin_tier(AgentId agent, std::uint32_t tier);
 
   bool contains(AgentId agent) const;

@@ -28,8 +28,9 @@ enum class Order : std::uint8_t { none, move, steer };
 /// What the navigator has yet to hear about an agent's order. A higher value replaces a lower one.
 enum class RouteRequest : std::uint8_t {
   none,
-  update,  ///< The order or its goal changed. Mend the old route where that is cheap; drop it if the
-           ///< order is no longer a move.
+  /// The order or its goal changed. Mend the old route where that is cheap; drop it if the order is no longer
+  /// a move.
+  update,
   replan,  ///< The old route is no good: the agent was teleported, or makes no headway.
 };
 
@@ -84,10 +85,10 @@ struct AgentTable {
   std::span<RouteStatus> route;
   std::span<std::uint8_t> guided;       ///< 1 while the corner is valid; also during a pending re-plan.
   std::span<float> corner_x, corner_z;  ///< Where to head now, in a straight line.
-  std::span<float> beyond_corner;       ///< 0 if the corner ends the route, else above 0: the distance left
-                                        ///< from it, or a lower bound on that.
-  std::span<float> onward_x,
-      onward_z;  ///< The unit direction after the corner; zero if there is no turn there.
+  /// 0 if the corner ends the route, else above 0: the distance left from it, or a lower bound on that.
+  std::span<float> beyond_corner;
+  /// The unit direction after the corner; zero if there is no turn there.
+  std::span<float> onward_x, onward_z;
   std::span<LinkUse> link_use;
   WallColumns walls[kWallsPerAgent];
 

@@ -8,16 +8,15 @@
 namespace throng {
 namespace {
 
-constexpr std::uint32_t kSlowestRate = 32;
 /// Avoidance is skipped for agents who stand side by side or not at all, so they take turns by bands of
 /// the ground this many metres wide.
 constexpr float kBandWidth = 32;
 constexpr std::uint32_t kBands = 32;
 
 Status validate(const Tier& tier, const Tier* before) {
-  THRONG_TRY(check_range(tier.think_every, 1, kSlowestRate, "Tier::think_every"));
-  THRONG_TRY(check_range(tier.sense_every, 1, kSlowestRate, "Tier::sense_every"));
-  THRONG_TRY(check_range(tier.avoid_every, 1, kSlowestRate, "Tier::avoid_every"));
+  THRONG_TRY(check_range(tier.think_every, 1, kSlowestTierRate, "Tier::think_every"));
+  THRONG_TRY(check_range(tier.sense_every, 1, kSlowestTierRate, "Tier::sense_every"));
+  THRONG_TRY(check_range(tier.avoid_every, 1, kSlowestTierRate, "Tier::avoid_every"));
   THRONG_TRY(check_range(tier.beyond, 0, kUnlimited, "Tier::beyond"));
   if (before == nullptr || tier.beyond > before->beyond || tier.beyond == kUnlimited) return {};
   return Status::error(StatusCode::invalid_argument,
@@ -83,7 +82,7 @@ Status TierTable::pin(Slot slot, std::uint32_t tier) {
 void TierTable::reset(Slot slot) {
   pinned_[slot] = kTierByDistance;
   tier_[slot] = 0;
-  turns_to_skip_[slot] = slot % kSlowestRate;  // So that those added together skip different turns.
+  turns_to_skip_[slot] = slot % kSlowestTierRate;  // So that those added together skip different turns.
 }
 
 void TierTable::measure_distances(SlotRange slots, float* squared) const {

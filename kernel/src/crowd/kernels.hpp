@@ -89,8 +89,8 @@ struct Toucher {
 /// All that separation needs of eight touchers, gathered once for all its passes.
 struct alignas(64) TouchGroup {
   std::int32_t ranks[kRanksPerGroup];
-  std::int32_t neighbors[kMaxNeighbors]
-                        [kRanksPerGroup];           ///< As in NeighborGroup, but only those near enough.
+  /// As in NeighborGroup, but only those near enough.
+  std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
   float walls[2 * kWallsPerAgent][kRanksPerGroup];  ///< As in Walker.
   float longest_move[kRanksPerGroup], longest_push[kRanksPerGroup];
   float move_x[kRanksPerGroup], move_z[kRanksPerGroup];

@@ -22,7 +22,7 @@ struct alignas(16) CellBox {
 };
 
 /// Where each agent of a group lies in one level, and the cells that it has to search there.
-struct Surroundings {
+struct Whereabouts {
   CellBox boxes[kRanksPerGroup];
   std::int32_t rows[kRanksPerGroup], columns[kRanksPerGroup];
 };
@@ -51,7 +51,7 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
 /// Returns the end of the runs.
 [[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
                                              std::uint32_t first, std::uint32_t count, Run* runs) {
-  Surroundings near;
+  Whereabouts near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
     const Walker* own = frame.walkers + first + start;
     const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
@@ -214,7 +214,7 @@ class Search {
 };
 
 /// A group's runs in every level.
-struct Reach {
+struct GroupRuns {
   Run runs[GridLayout::kMaxLevels][kRanksPerGroup];
   const Run* ends[GridLayout::kMaxLevels];
 };
@@ -227,7 +227,7 @@ std::int32_t common_mood(const CrowdFrame& frame, std::uint32_t begin, std::uint
   return common;
 }
 
-bool all_asleep_within(const CrowdFrame& frame, const Reach& reach) {
+bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
   std::int32_t common = kAsleepBit;
   for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
     for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
@@ -242,7 +242,7 @@ bool all_asleep_within(const CrowdFrame& frame, const Reach& reach) {
 /// Returns whether it had to sample a cell.
 template <bool kLayered>
 [[gnu::always_inline]] inline bool search_group(const CrowdFrame& frame, std::uint32_t group,
-                                                const Reach& reach) {
+                                                const GroupRuns& reach) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
   const std::uint32_t first = group * kRanksPerGroup;
   std::uint32_t rows = 0;
@@ -275,7 +275,7 @@ SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
       tally.coasting += count;
       continue;
     }
-    Reach reach;
+    GroupRuns reach;
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
       reach.ends[level] = list_runs(frame, frame.grid->levels[level], first, count, reach.runs[level]);
     if ((mood & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/math.hpp"
+#include "base/range.hpp"
 #include "base/try.hpp"
 #include "mesh/tile_draft.hpp"
 
@@ -43,20 +44,14 @@ Box box_of(const Points& points) {
   return box;
 }
 
-Status check_range(const char* name, float value, float least, float most) {
-  if (value >= least && value <= most) return {};
-  return Status::error(StatusCode::invalid_argument, "the bake's %s is %g; it must be from %g to %g", name,
-                       value, least, most);
-}
-
 Status check_def(const BakeDef& def) {
-  THRONG_TRY(check_range("radius", def.radius, 0, 100));
-  THRONG_TRY(check_range("height", def.height, 0.01F, 100));
-  THRONG_TRY(check_range("climb", def.climb, 0, 100));
-  THRONG_TRY(check_range("slope", def.slope, 0, 85));
-  if (def.cell != 0) THRONG_TRY(check_range("cell", def.cell, 0.005F, 10));
-  THRONG_TRY(check_range("tile_size", def.tile_size, 0, kMaxCoordinate));
-  return check_range("scale", def.scale, 1e-6F, 1e6F);
+  THRONG_TRY(check_range(def.radius, 0, 100, "the bake's radius"));
+  THRONG_TRY(check_range(def.height, 0.01F, 100, "the bake's height"));
+  THRONG_TRY(check_range(def.climb, 0, 100, "the bake's climb"));
+  THRONG_TRY(check_range(def.slope, 0, 85, "the bake's slope"));
+  if (def.cell != 0) THRONG_TRY(check_range(def.cell, 0.005F, 10, "the bake's cell"));
+  THRONG_TRY(check_range(def.tile_size, 0, kMaxCoordinate, "the bake's tile_size"));
+  return check_range(def.scale, 1e-6F, 1e6F, "the bake's scale");
 }
 
 Status check_area(std::uint8_t area, const char* owner, std::size_t index) {

@@ -2,6 +2,7 @@
 #include "throng/navigation.hpp"
 
 #include "base/heap_guard.hpp"
+#include "base/range.hpp"
 #include "base/try.hpp"
 #include "follow/follower.hpp"
 #include "follow/mesh_navigator.hpp"
@@ -16,27 +17,21 @@ const MeshNavigator& inside(const Navigation& navigation) {
   return static_cast<const MeshNavigator&>(navigation);
 }
 
-Status check_range(const char* name, double value, double least, double most) {
-  if (value >= least && value <= most) return {};
-  return Status::error(StatusCode::invalid_argument,
-                       "NavigationDef::%s is %.10g, but must be from %.10g to %.10g", name, value, least,
-                       most);
-}
-
 class Factory final : public NavigatorFactory {
  public:
   explicit Factory(const NavigationDef& def) : def_(def) {}
 
   Result<Navigator*> make(Core& core) const override {
-    THRONG_TRY(check_range("meshes.size()", static_cast<double>(def_.meshes.size()), 1, kMaxMeshes));
-    THRONG_TRY(check_range("quick_search_nodes", def_.quick_search_nodes, 64, 1000000));
-    THRONG_TRY(check_range("search_slots", def_.search_slots, 1, 64));
-    THRONG_TRY(check_range("corridor_polygons", def_.corridor_polygons, 30, 30000));
-    THRONG_TRY(check_range("tiles_per_step", def_.tiles_per_step, 1, 0xFFFFFFFF));
-    THRONG_TRY(check_range("placing_distance", def_.placing_distance, 0.01F, 1000));
-    THRONG_TRY(check_range("max_filters", def_.max_filters, 1, 256));
-    THRONG_TRY(check_range("max_obstacles", def_.max_obstacles, 0, 65536));
-    THRONG_TRY(check_range("max_links", def_.max_links, 0, 4096));
+    THRONG_TRY(
+        check_range(static_cast<double>(def_.meshes.size()), 1, kMaxMeshes, "NavigationDef::meshes.size()"));
+    THRONG_TRY(check_range(def_.quick_search_nodes, 64, 1000000, "NavigationDef::quick_search_nodes"));
+    THRONG_TRY(check_range(def_.search_slots, 1, 64, "NavigationDef::search_slots"));
+    THRONG_TRY(check_range(def_.corridor_polygons, 30, 30000, "NavigationDef::corridor_polygons"));
+    THRONG_TRY(check_range(def_.tiles_per_step, 1, UINT32_MAX, "NavigationDef::tiles_per_step"));
+    THRONG_TRY(check_range(def_.placing_distance, 0.01F, 1000, "NavigationDef::placing_distance"));
+    THRONG_TRY(check_range(def_.max_filters, 1, 256, "NavigationDef::max_filters"));
+    THRONG_TRY(check_range(def_.max_obstacles, 0, 65536, "NavigationDef::max_obstacles"));
+    THRONG_TRY(check_range(def_.max_links, 0, 4096, "NavigationDef::max_links"));
     MeshNavigator* navigator = nullptr;
     if (!heap_suffices([&] { navigator = core.arena.make<MeshNavigator>(core, def_); }))
       return heap_exhausted();
@@ -130,8 +125,7 @@ Status Navigation::set_agent_filter(AgentId agent, AreaFilterId id) {
 
 Status Navigation::set_area_open(std::uint8_t area, bool open) {
   const FloatMode mode;
-  if (area >= kAreaCount)
-    return Status::error(StatusCode::invalid_argument, "area is %d, but must be from 0 to 63", area);
+  THRONG_TRY(check_range(area, 0, kAreaCount - 1, "area"));
   if (open == is_area_open(area)) return {};
   MeshNavigator& self = inside(*this);
   const std::uint64_t closed = self.atlas.closed_areas() ^ std::uint64_t{1} << area;

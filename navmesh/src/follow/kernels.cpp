@@ -32,7 +32,9 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     if (slot + kBlockSize < agents.capacity) {
-      for (std::uint32_t lane = 0; lane < kLanes; ++lane) prefetch_line(outlines[slot + kBlockSize + lane]);
+      // The next block's task may be writing these. Either value will do.
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+        prefetch_line(__atomic_load_n(outlines + slot + kBlockSize + lane, __ATOMIC_RELAXED));
     }
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors target{load(target_x + slot), load(target_z + slot)};

@@ -86,7 +86,7 @@ bool move_agent(AgentTable& agents, Routes& routes, Slot slot, Vec2 target, std:
   const Vec2 at = slide(ground, chart.access(), flat(agents.position(slot)), target, trail);
   if (trail.size() > 1) {
     for (const PolyId poly : trail.all().subspan(1)) enter_polygon(routes, slot, poly, worker);
-    routes.outlines[slot] = &ground.outline(route.poly);
+    routes.set_outline(slot, ground.outline(route.poly));
     routes.expire_walls(slot);
   }
   const Outline& outline = *routes.outlines[slot];

@@ -62,7 +62,7 @@ void Routes::put_near(Slot slot, Vec3 point) {
 
 void Routes::cache_outline(Slot slot) {
   const PolyId poly = routes_[slot].poly;
-  outlines[slot] = poly != kNoPoly ? &ground(slot).outline(poly) : &kNowhere;
+  set_outline(slot, poly != kNoPoly ? ground(slot).outline(poly) : kNowhere);
 }
 
 bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {

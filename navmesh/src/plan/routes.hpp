@@ -61,6 +61,10 @@ class Routes {
   }
   /// Few agents need their route on any one step, so it is seldom in the cache.
   void prefetch(Slot slot) const { prefetch_line(&routes_[slot]); }
+  /// Atomic, because the task of the block before reads ahead into this one.
+  void set_outline(Slot slot, const Outline& outline) {
+    __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);
+  }
   void prefetch_corridor(Slot slot) const { corridors.prefetch(routes_[slot].corridor); }
 
   /// `kWhat` is one of GroundMap's prefetches, for the agent's polygon.

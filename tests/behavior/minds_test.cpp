@@ -51,6 +51,19 @@ class Game : public ::testing::Test {
   std::size_t halts = 0;
 };
 
+TEST_F(Game, ANewBehaviorTakesOverAnOrderThatALeafLeftStanding) {
+  const auto drift = [](LeafCall& call) {
+    for (std::size_t i = 0; i < call.size(); ++i) call.finish(i, call.steer(i, {0, 0, 1}));
+  };
+  add_leaf({.name = "Drift", .tick = drift});
+  const AgentId agent = spawn(add("<Drift/>"));
+  step();
+  ASSERT_EQ(state(agent).status, AgentStatus::steered);
+  ASSERT_OK(minds.assign(agent, add(R"(<Patrol points="30;0;0"/>)")));
+  step();
+  EXPECT_EQ(state(agent).status, AgentStatus::walking);
+}
+
 TEST_F(Game, APreEmptedLeafHaltsOnceAndTheNewDestinationStands) {
   const AgentId agent = spawn(add(R"(<ReactiveFallback><Go name="flee" to="-50;0;0" _while="afraid"/>
       <Go name="patrol" to="50;0;0" _while="!tired"/><Sleep msec="9000"/></ReactiveFallback>)"));

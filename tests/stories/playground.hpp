@@ -46,6 +46,11 @@ class Playground {
                R"(</Sequence></ForceSuccess><Sleep msec="9999999"/></Sequence>)");
   }
 
+  BehaviorId add(const std::string& nodes) {
+    return must(world.minds().add(must(compile_xml(R"(<root BTCPP_format="4"><BehaviorTree ID="Test">)" +
+                                                   nodes + "</BehaviorTree></root>"))));
+  }
+
   /// It faces +Z and notices only factions other than its own, 0.
   AgentId actor(BehaviorId behavior, Vec3 position = {}, SenseProfile senses = {}) {
     senses.factions &= ~1U;
@@ -86,11 +91,6 @@ class Playground {
 
  private:
   inline static const std::string kKeepResult = R"(_onSuccess="result := 1" _onFailure="result := 2")";
-
-  BehaviorId add(const std::string& nodes) {
-    return must(world.minds().add(must(compile_xml(R"(<root BTCPP_format="4"><BehaviorTree ID="Test">)" +
-                                                   nodes + "</BehaviorTree></root>"))));
-  }
 };
 
 /// Two rooms of 10 by 10 m side by side, with a 1 m wall between them and a doorway at the far end.

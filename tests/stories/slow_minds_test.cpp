@@ -53,6 +53,43 @@ TEST(SlowMinds, APauseLastsAsLongAsAtTheFullRate) {
   }
 }
 
+TEST(SlowMinds, PostedEventsKeepTheirOrderAndOutliveAStateThatEndedUnseen) {
+  for (const std::uint32_t every : {1, 32}) {
+    Playground ground;
+    const AgentId agent = ground.actor(ground.add(R"(<StateMachine>
+        <Transition to="Attack" on="attack"/><Transition to="Flee" on="flee"/>
+        <State name="Reload"><Transition to="Ready" after="SUCCESS"/><Sleep msec="100"/></State>
+        <State name="Ready"><Transition to="Gone" on="go"/></State>
+        <State name="Gone"/><State name="Attack"/><State name="Flee"/></StateMachine>)"));
+    Minds& minds = ground.world.minds();
+    ground.step();
+    put_all_in(ground.world, {.think_every = every});
+    ground.run(0.4F);
+    ASSERT_OK(minds.post(agent, "go"));
+    ground.run(2.2F);
+    EXPECT_EQ(minds.state(agent), Name("Gone")) << every;
+    for (const char* event : {"flee", "attack"}) {
+      ASSERT_OK(minds.post(agent, Name(event)));
+      ground.run(0.1F);
+    }
+    ground.run(3);
+    EXPECT_EQ(minds.state(agent), Name("Attack")) << every;
+  }
+}
+
+TEST(SlowMinds, ATimeoutFailsOnlyWhatHasNotEnded) {
+  for (const std::uint32_t every : {1, 16}) {
+    Playground ground;
+    const AgentId quick = ground.actor(ground.once(R"(<Timeout msec="200"><Sleep msec="50"/></Timeout>)"));
+    const AgentId late =
+        ground.actor(ground.once(R"(<Timeout msec="200"><Sleep msec="900"/></Timeout>)"), {5, 0, 0});
+    put_all_in(ground.world, {.think_every = every});
+    ground.run(3);
+    EXPECT_EQ(ground.result(quick), Outcome::success) << every;
+    EXPECT_EQ(ground.result(late), Outcome::failure) << every;
+  }
+}
+
 TEST(SlowMinds, OneThatSensesAndThinksSeldomMissesNoSound) {
   Playground ground({}, {.max_agents = kAgents});
   add_watchers(

@@ -19,7 +19,7 @@ struct Tier {
   /// Metres from the nearest point of interest at which the tier begins; more than the tier before it.
   /// kUnlimited makes a tier for pinned agents alone.
   float beyond = kUnlimited;
-  /// Its behavior runs on one step in this many, and when it notices something.
+  /// Its behavior runs on one step in this many, and when it notices something or is posted an event.
   std::uint32_t think_every = 1;
   /// It takes one in this many of its turns to sense.
   std::uint32_t sense_every = 1;

@@ -68,15 +68,18 @@ Verdict Machine::run_loop(Node node, Bits who) {
 Verdict Machine::run_timeout(Node node, Bits who) {
   NodeMarks& child = marks_[node + 1];
   const Bits due = timer_due(node, who & child.flag);
-  const Bits expired = due & child.running;
-  const Bits starting = who & ~expired & (due | ~child.flag);
+  const Bits overdue = due & child.running;
+  const Bits starting = who & ~overdue & (due | ~child.flag);
   start_timer(node, starting);
   for (const std::uint32_t lane : LanesOf(starting)) {
     if (operand<std::int32_t>(node, 0, lane) <= 0)
       poke(memory(node, lane), std::numeric_limits<double>::max());
   }
+  // The child of a slow thinker may have ended in time without being asked, so it gets a last tick.
+  Verdict verdict = tick_child(node, who & (slow_ | ~overdue));
+  const Bits expired = overdue & ~verdict.finished();
   reset(node + 1, expired);
-  Verdict verdict = tick_child(node, who & ~expired);
+  verdict.running &= ~expired;
   verdict.failure |= expired;
   child.flag = (child.flag | who) & ~verdict.finished();
   return verdict;

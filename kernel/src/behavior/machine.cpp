@@ -17,8 +17,9 @@ Machine::Machine(Core& core, const Blackboard& board, MindStore& store, const Li
       worker_(worker),
       observed_(!linked.coverage.empty()) {}
 
-void Machine::tick_root(Bits who, std::uint32_t steps) {
+void Machine::tick_root(Bits who, std::uint32_t steps, Bits slow) {
   steps_ = steps;
+  slow_ = slow;
   const AgentId traced = store_.trace.agent;
   if (traced && traced.index - base_ < kGroupSize && core_.agents.contains(traced)) {
     traced_ = bit(traced.index - base_);
@@ -27,7 +28,7 @@ void Machine::tick_root(Bits who, std::uint32_t steps) {
   reset(0, who & ~tick(0, who).running);
   if (linked_.listens) {
     // After a transition the other events wait a step, so that the new state sees them.
-    for (const std::uint32_t lane : LanesOf(who & store_.posted(base_) & ~changed_state_)) {
+    for (const std::uint32_t lane : LanesOf(who & store_.posted(base_) & ~keeps_inbox_)) {
       store_.clear_inbox(base_ + lane);
     }
   }

@@ -32,8 +32,8 @@ class Machine {
   Machine(Core& core, const Blackboard& board, MindStore& store, const Linked& linked, Slot base,
           std::uint32_t worker);
 
-  /// The tick stands for `steps` of the world's.
-  void tick_root(Bits who, std::uint32_t steps);
+  /// The tick stands for `steps` of the world's. The `slow` may have missed some before it.
+  void tick_root(Bits who, std::uint32_t steps, Bits slow);
   void halt_root(Bits who);
 
  private:
@@ -140,9 +140,10 @@ class Machine {
   Slot base_;
   std::uint32_t worker_;
   std::uint32_t steps_ = 1;
+  Bits slow_ = 0;
   Bits traced_ = 0;
   bool observed_;
-  Bits changed_state_ = 0;
+  Bits keeps_inbox_ = 0;
   std::size_t held_count_ = 0;
 };
 

@@ -45,6 +45,7 @@ class MindStore {
   bool post(Slot slot, Name event);
   /// Those of the slot's group whose inbox may hold something.
   Bits& posted(Slot slot) const { return posted_[slot / kGroupSize]; }
+  bool has_inboxes() const { return !posted_.empty(); }
   void clear_inbox(Slot slot);
 
   double* numbers(std::uint32_t worker) const { return numbers_.data() + worker * per_worker(numbers_); }

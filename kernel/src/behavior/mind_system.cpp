@@ -8,6 +8,10 @@ namespace throng {
 
 static_assert(kBlockSize % kGroupSize == 0);
 
+/// The owner of an order that is neither the game's nor any node's.
+constexpr std::uint16_t kFormerLeaf = 0xFFFF;
+static_assert(kMaxNodes < kFormerLeaf);
+
 Status MindSystem::check(BehaviorId id) const {
   if (id == BehaviorId::none || find(id) != nullptr) return {};
   return Status::error(StatusCode::invalid_argument, "the world has no behavior %u; see Minds::add",
@@ -41,7 +45,7 @@ void MindSystem::end(Slot slot) {
   store.clear(slot);
   store.behavior[slot] = 0;
   // Orders from leaves that have finished stand, but the next behavior numbers its nodes afresh.
-  core.agents.order_owner[slot] = 0;
+  if (core.agents.order_owner[slot] != 0) core.agents.order_owner[slot] = kFormerLeaf;
   core.agents.look_owner[slot] = 0;
 }
 
@@ -78,7 +82,7 @@ void MindSystem::step() {
       if (core.tiers.in_use()) {
         step_tiers(base, count, worker);
       } else {
-        step_group(base, count, ~Bits{0}, 1, worker);
+        step_group(base, count, {.due = ~Bits{0}}, worker);
       }
     }
   });
@@ -86,19 +90,21 @@ void MindSystem::step() {
 
 void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker) {
   const TierTable::Members& members = core.tiers.members(base);
-  Bits at_full_rate = members[0];
+  // Posted events rouse their agents, so that those of different steps do not share an inbox.
+  Bits roused = members[0] | (store.has_inboxes() ? store.posted(base) : 0);
+  Bits slow = 0;
   for (std::uint32_t tier = 1; tier <= core.tiers.count(); ++tier) {
     // Whole groups take turns, since a tree costs little more for many agents than for one.
     const std::uint32_t every = core.tiers[tier].think_every;
+    if (every > 1) slow |= members[tier];
     if (members[tier] == 0 || (core.clock().tick + base / kGroupSize) % every != 0) continue;
-    step_group(base, count, members[tier], every, worker);
-    at_full_rate &= ~members[tier];
+    step_group(base, count, {members[tier], every, slow}, worker);
+    roused &= ~members[tier];
   }
-  if (at_full_rate != 0) step_group(base, count, at_full_rate, 1, worker);
+  if (roused != 0) step_group(base, count, {roused, 1, slow}, worker);
 }
 
-void MindSystem::step_group(Slot base, std::uint32_t count, Bits due, std::uint32_t steps,
-                            std::uint32_t worker) {
+void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker) {
   // Halts read these for a few agents here and there, which the CPU does not foresee.
   for (const Slot slot : {base, base + count - 1}) {
     prefetch_line(&core.agents.order_owner[slot]);
@@ -106,12 +112,12 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Bits due, std::uint3
   }
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
-  Bits left = due & compare(ids, Relation::unequal, {nullptr, 0}, count);
+  Bits left = turn.due & compare(ids, Relation::unequal, {nullptr, 0}, count);
   core.count(Counter::agents_thought, std::popcount(left), worker);
   while (left != 0) {
     const std::int32_t id = ids[*LanesOf(left)];
     const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
-    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who, steps);
+    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who, turn.steps, turn.slow);
     left &= ~who;
   }
 }

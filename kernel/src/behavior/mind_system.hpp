@@ -50,7 +50,13 @@ class MindSystem final : public Subsystem, public Minds {
  private:
   struct Saved;
   void step_tiers(Slot base, std::uint32_t count, std::uint32_t worker);
-  void step_group(Slot base, std::uint32_t count, Bits due, std::uint32_t steps, std::uint32_t worker);
+  /// See Machine::tick_root.
+  struct Turn {
+    Bits due;
+    std::uint32_t steps = 1;
+    Bits slow = 0;
+  };
+  void step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker);
   BehaviorId successor_of(const Saved& saved, std::size_t index) const;
   void load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
 };

@@ -34,7 +34,7 @@ Bits Machine::take_transitions(Node machine, Node from, Bits who) {
     enter_state(code_[transition].link, taken);
     left &= ~taken;
   }
-  changed_state_ |= who & ~left;
+  keeps_inbox_ |= who & ~left;
   return who & ~left;
 }
 
@@ -84,7 +84,10 @@ Verdict Machine::run_state(Node node, Bits who) {
   });
   for (const Node child : children(node)) {
     if (!is_body(code_[child].op)) continue;
+    const Bits was_running = marks_[child].running;
     const Verdict got = tick(child, who & ~done);
+    // At the full rate it might have ended, and left the state, before the events came.
+    keeps_inbox_ |= got.finished() & was_running & slow_;
     reset(child, got.finished());
     for (const std::uint32_t lane : LanesOf(got.finished())) {
       auto state = peek<MachineState>(memory(machine, lane));

@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(Throng VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
+file(STRINGS kernel/include/throng/version.h throng_version REGEX "^#define THRONG_VERSION_")
+list(TRANSFORM throng_version REPLACE ".* " "")
+list(JOIN throng_version . throng_version)
+project(Throng VERSION ${throng_version} LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
 
 option(THRONG_NAVMESH "Build throng::navmesh (needs Recast and Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)

@@ -3,6 +3,7 @@
 
 #include "base/arena.hpp"
 #include "base/stream.hpp"
+#include "mesh/navmesh_data.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/malloc_counter.hpp"
 #include "tests/support/schedulers.hpp"
@@ -114,6 +115,53 @@ TEST(Store, OnAnotherLevelAgentsArePlacedAndRoutedAgain) {
     EXPECT_EQ(navigation(after)->obstacle_count(), source == &before ? 1U : 0U);
     EXPECT_EQ(walk_out(after, agent, 30).metres > 14.5F, source == &before);
     EXPECT_EQ(status_of(after, agent), AgentStatus::arrived);
+  }
+}
+
+TEST(Store, APatchedMeshBringsItsOwnLinksAndTheGameKeepsItsOwn) {
+  const NavMesh islands = bake_slabs({{0, 0, 8, 8}, {20, 0, 28, 8}, {40, 0, 48, 8}, {60, 0, 68, 8}});
+  constexpr Vec3 kHome{4, 0, 4}, kOld{24, 0, 4}, kNew{44, 0, 4}, kOwn{64, 0, 4};
+  const auto world_with = [&](const std::vector<MeshLink>& links) {
+    Jobs jobs(nullptr);
+    return world_on(make_navmesh(data_of(islands).mesh, links, jobs));
+  };
+  World before = world_with({{kHome, kOld}});
+  const LinkId own = must(navigation(before)->add_link({kHome, kOwn}));
+  World after = world_with({{kHome, kNew}, {kNew, kHome}});
+  for (int loads = 0; loads < 2; ++loads) {
+    EXPECT_EQ(must(after.load(must((loads == 0 ? before : after).save()))).level_changed, loads == 0);
+    const NavQuery query = must(NavQuery::create(after));
+    EXPECT_FALSE(must(query.reachable(kHome, kOld)));
+    EXPECT_TRUE(must(query.reachable(kHome, kNew)) && must(query.reachable(kNew, kHome)));
+    EXPECT_TRUE(must(query.reachable(kHome, kOwn)));
+  }
+  EXPECT_OK(navigation(after)->remove_link(own));
+
+  World bare = world_on(islands, 64, {.max_links = 0});
+  EXPECT_TRUE(fails(bare.load(must(before.save())), StatusCode::capacity, "max_links"));
+  EXPECT_OK(bare.load(must(after.save())));
+}
+
+TEST(Store, AnImageOfAnotherDefinitionIsRefused) {
+  const std::vector<std::byte> image = rollback_of(must(World::create({.max_agents = 32})));
+  EXPECT_OK(must(World::create({.max_agents = 32})).restore_rollback(image));
+  for (const WorldDef& def : {WorldDef{.max_agents = 25},
+                              {.max_agents = 32, .max_substep = 0.02F},
+                              {.max_agents = 32, .max_substeps = 2}}) {
+    EXPECT_TRUE(fails(must(World::create(def)).restore_rollback(image), StatusCode::mismatch));
+  }
+}
+
+TEST(Store, TheEventsOfAnAbandonedStepAreGone) {
+  World world = world_on(plain());
+  const AgentId agent = add_walker(world, {4, 0, 4}, {5, 0, 4});
+  const std::vector<std::byte> file = must(world.save()), image = rollback_of(world);
+  for (const bool loads : {false, true}) {
+    walk_out(world, agent, 10);
+    EXPECT_FALSE(world.load(std::span(file).first(40)).ok());
+    ASSERT_FALSE(world.events().empty());
+    ASSERT_OK(loads ? world.load(file).status() : world.restore_rollback(image));
+    EXPECT_TRUE(world.events().empty());
   }
 }
 

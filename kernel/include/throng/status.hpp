@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "throng/version.h"
+
 namespace throng {
 
 enum class StatusCode : std::uint8_t {

@@ -53,7 +53,8 @@ class World {
   /// is an error. With out_of_memory the step was still taken, but tiles that it was to rebuild stay pending.
   Status step(float dt);
 
-  /// The last step's events, by agent index and then in the order in which they happened.
+  /// The last step's events, by agent index and then in the order in which they happened. There are
+  /// none after a load or a rollback.
   std::span<const Event> events() const;
 
   Result<AgentId> add_agent(const AgentDef& def);

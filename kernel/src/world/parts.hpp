@@ -25,6 +25,7 @@ struct World::Parts {
 
   void write_state(Writer& writer) const;
   Status read_state(const Container& file, LoadReport& report);
+  Status restore(std::span<const std::byte> image);
   std::uint64_t fingerprint() const;
 
   Allocator& allocator;

@@ -1,4 +1,5 @@
 // Rollback images, save files and the state hash.
+#include <bit>
 #include <cstring>
 
 #include "base/heap_guard.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::string_view kSaveMagic = "THRONGSV";
 constexpr std::uint32_t kSaveVersion = 1;
+constexpr std::uint32_t kVersion =
+    THRONG_VERSION_MAJOR << 20 | THRONG_VERSION_MINOR << 10 | THRONG_VERSION_PATCH;
 
 /// Then come the arena's state, the waiting events, and what each subsystem holds outside the arena.
 struct ImageHeader {
@@ -34,6 +37,10 @@ ImageHeader header_of(const Core& core, std::uint64_t fingerprint) {
 
 std::uint64_t World::Parts::fingerprint() const {
   std::uint64_t hash = mix(arena.state_layout() + core.events.block_capacity());
+  for (const std::uint32_t setting :
+       {core.agents.max_agents, max_substeps, std::bit_cast<std::uint32_t>(max_substep), kVersion}) {
+    hash = mix(hash + setting);
+  }
   for (const Subsystem* subsystem : subsystems()) hash = mix(hash + subsystem->fingerprint());
   return hash;
 }
@@ -60,31 +67,37 @@ Status World::take_rollback(std::span<std::byte> image) const {
   return {};
 }
 
-Status World::restore_rollback(std::span<const std::byte> image) {
+Status World::Parts::restore(std::span<const std::byte> image) {
   const FloatMode mode;
   ImageHeader header{};
   if (image.size() >= sizeof header) std::memcpy(&header, image.data(), sizeof header);
-  if (header.fingerprint != parts_->fingerprint()) {
+  if (header.fingerprint != fingerprint()) {
     return Status::error(StatusCode::mismatch,
                          "this is not a rollback image of a world with this definition, mesh and behaviors");
   }
-  if (image.size() < header.image_size(parts_->arena)) {
+  if (image.size() < header.image_size(arena)) {
     return Status::error(StatusCode::bad_data, "the rollback image is cut short");
   }
   const std::byte* next = image.data() + sizeof header;
-  const std::size_t state_bytes = parts_->arena.state_bytes();
-  THRONG_TRY(parts_->core.navigator->restore_ground(
+  const std::size_t state_bytes = arena.state_bytes();
+  THRONG_TRY(core.navigator->restore_ground(
       next, {next + state_bytes + header.event_bytes, header.subsystem_bytes[0]}));
-  parts_->arena.copy_state_from(next);
+  arena.copy_state_from(next);
   next += state_bytes;
-  parts_->core.events.restore_rollback(next);
+  core.events.restore_rollback(next);
   next += header.event_bytes;
   const std::uint64_t* size = header.subsystem_bytes;
-  for (Subsystem* subsystem : parts_->subsystems()) {
+  for (Subsystem* subsystem : subsystems()) {
     subsystem->restore_rollback({next, *size});
     next += *size++;
   }
-  parts_->crowd.forget_last_step();
+  crowd.forget_last_step();
+  return {};
+}
+
+Status World::restore_rollback(std::span<const std::byte> image) {
+  THRONG_TRY(parts_->restore(image));
+  parts_->core.events.clear_published();
   return {};
 }
 
@@ -146,9 +159,12 @@ Result<LoadReport> World::load(std::span<const std::byte> bytes) {
   LoadReport report;
   const Status loaded = parts_->read_state(*file, report);
   parts_->core.navigator->end_ground_change(loaded.ok());
-  if (loaded) return report;
-  THRONG_TRY(restore_rollback(undo));
-  return loaded;
+  if (!loaded) {
+    THRONG_TRY(parts_->restore(undo));
+    return loaded;
+  }
+  parts_->core.events.clear_published();
+  return report;
 }
 
 }  // namespace throng

@@ -87,7 +87,7 @@ Status Atlas::set_up() {
   return change_settings([&] {
     Tally& tally = tally_[0];
     filters_[tally.filter_count++] = {};
-    for (const MeshLink& link : meshes_[0].links()) links_[tally.link_end++] = {link_def(link), 1, true};
+    for (const MeshLink& link : meshes_[0].links()) put_link(link_end(), link_def(link), true);
   });
 }
 
@@ -160,6 +160,11 @@ Status Atlas::set_closed_areas(std::uint64_t areas) {
   return change_settings([&] { tally_[0].closed_areas = areas; });
 }
 
+void Atlas::put_link(std::uint32_t index, const LinkDef& def, bool came_with_mesh) {
+  links_[index] = {def, std::max(links_[index].generation + 1, 1U), true, came_with_mesh};
+  tally_[0].link_end = std::max(link_end(), index + 1);
+}
+
 Result<LinkId> Atlas::add_link(const LinkDef& def) {
   THRONG_TRY(validate(def));
   for (const Vec3 end : {def.start, def.end}) {
@@ -170,10 +175,7 @@ Result<LinkId> Atlas::add_link(const LinkDef& def) {
   std::uint32_t index = 0;
   while (has_link(index)) ++index;
   if (index == links_.size()) return full("links", links_.size());
-  THRONG_TRY(change_settings([&] {
-    links_[index] = {def, std::max(links_[index].generation + 1, 1U), true};
-    tally_[0].link_end = std::max(link_end(), index + 1);
-  }));
+  THRONG_TRY(change_settings([&] { put_link(index, def, false); }));
   return link_id(index);
 }
 

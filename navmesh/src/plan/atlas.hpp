@@ -111,6 +111,7 @@ class Atlas {
     LinkDef def;
     std::uint32_t generation;
     bool used;
+    bool came_with_mesh;
   };
   struct Settings {
     Tally tally;
@@ -149,7 +150,10 @@ class Atlas {
   static std::shared_ptr<const Regions> regions_for(const Level& level, Access access, Drawing& drawing);
   void count_bytes();
   void save_settings(Writer& writer) const;
-  Status load_settings(Reader& reader);
+  Status load_filters(Reader& reader);
+  Status load_links(Reader& reader, bool same_level);
+  Status take_links_of_mesh();
+  void put_link(std::uint32_t index, const LinkDef& def, bool came_with_mesh);
   Status load_obstacles(Reader& reader, bool same_level);
 
   Jobs& jobs_;

@@ -21,9 +21,10 @@ void Atlas::save_settings(Writer& writer) const {
     writer.put_all(std::span<const float>(filter.costs));
   }
   writer.put(link_end());
-  for (const auto& [def, generation, used] : links_.first(link_end())) {
+  for (const auto& [def, generation, used, came_with_mesh] : links_.first(link_end())) {
     writer.put(generation);
     writer.put_flag(used);
+    writer.put_flag(came_with_mesh);
     writer.put(def.start);
     writer.put(def.end);
     writer.put_flag(def.two_way);
@@ -35,7 +36,7 @@ void Atlas::save_settings(Writer& writer) const {
   }
 }
 
-Status Atlas::load_settings(Reader& reader) {
+Status Atlas::load_filters(Reader& reader) {
   Tally& tally = tally_[0];
   tally.closed_areas = reader.get<std::uint64_t>();
   const std::uint32_t filter_count = reader.get_count(sizeof(AreaFilter::costs));
@@ -48,19 +49,43 @@ Status Atlas::load_settings(Reader& reader) {
     reader.get_all(std::span<float>(filter.costs));
     reader.require(validate(filter).ok(), "an area filter is out of range");
   }
-
-  const std::uint32_t link_count = reader.get_count(1);
-  if (link_count > links_.size()) return needs_more("links", link_count);
-  tally.link_end = link_count;
-  std::fill(links_.begin(), links_.end(), Link{});
-  for (auto& [def, generation, used] : links_.first(link_count)) {
-    generation = reader.get<std::uint32_t>();
-    used = reader.get_flag();
-    def = {reader.get<Vec3>(),         reader.get<Vec3>(),  reader.get_flag(),           reader.get_flag(),
-           reader.get<std::uint8_t>(), reader.get<float>(), reader.get<std::uint32_t>(), reader.get<float>()};
-    reader.require(generation != 0 && validate(def).ok(), "a link is out of range");
-  }
   return reader.status();
+}
+
+Status Atlas::load_links(Reader& reader, bool same_level) {
+  const std::uint32_t count = reader.get_count(1);
+  tally_[0].link_end = std::min(count, link_capacity());
+  std::fill(links_.begin(), links_.end(), Link{});
+  for (std::uint32_t index = 0; index < count && reader.ok(); ++index) {
+    Link link{.generation = reader.get<std::uint32_t>(),
+              .used = reader.get_flag(),
+              .came_with_mesh = reader.get_flag()};
+    link.def = {reader.get<Vec3>(),          reader.get<Vec3>(),         reader.get_flag(),
+                reader.get_flag(),           reader.get<std::uint8_t>(), reader.get<float>(),
+                reader.get<std::uint32_t>(), reader.get<float>()};
+    reader.require(link.generation != 0 && validate(link.def).ok(), "a link is out of range");
+    if (index < links_.size()) {
+      links_[index] = link;
+    } else if (reader.ok() && (same_level || (link.used && !link.came_with_mesh))) {
+      return needs_more("links", count);
+    }
+  }
+  THRONG_TRY(reader.status());
+  return same_level ? Status() : take_links_of_mesh();
+}
+
+/// Replaces the links that came with another mesh by this one's. The game's own keep their handles.
+Status Atlas::take_links_of_mesh() {
+  for (Link& link : links_) {
+    if (link.came_with_mesh) link = {{}, link.generation};
+  }
+  std::uint32_t index = 0;
+  for (const MeshLink& link : meshes_[0].links()) {
+    while (has_link(index)) ++index;
+    if (index == links_.size()) return needs_more("links", index + 1);
+    put_link(index, link_def(link), true);
+  }
+  return {};
 }
 
 void Atlas::save(Writer& writer) const {
@@ -105,7 +130,8 @@ Status Atlas::load(const Container& file, bool same_level) {
   return guard_heap([&]() -> Status {
     Reader reader = file.section("NAVA");
     remember_settings();
-    THRONG_TRY(load_settings(reader));
+    THRONG_TRY(load_filters(reader));
+    THRONG_TRY(load_links(reader, same_level));
     THRONG_TRY(load_obstacles(reader, same_level));
     settings_changed();
     return {};

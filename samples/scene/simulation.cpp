@@ -63,7 +63,7 @@ Status Simulation::make_world() {
   def.max_agents = std::max(1U, scene_.agent_count());
   // One step of the scene is never cut short, however low its rate.
   def.max_substeps =
-      std::max(def.max_substeps, static_cast<std::uint32_t>(1 / scene_.rate / def.max_substep) + 1);
+      std::max(def.max_substeps, static_cast<std::uint32_t>(1 / scene_.rate / def.max_substep_seconds) + 1);
   if (rules_) rules_->adjust(def);
   NavigationDef navigation = scene_.navigation;
   navigation.meshes = level_->meshes;

@@ -71,7 +71,7 @@ Coloring by_state(const World& world) {
   return paint(world, legend, [&](AgentId agent) {
     const auto id = static_cast<std::size_t>(world.minds().behavior_of(agent));
     if (id == 0) return kNoBehavior;
-    const std::size_t count = std::min(world.minds().active_nodes(agent, active), active.size());
+    const std::size_t count = world.minds().active_nodes(agent, active);
     for (const std::uint32_t node : std::span(active).first(count)) {
       if (keys[id - 1][node] != kNothingRuns) return keys[id - 1][node];
     }

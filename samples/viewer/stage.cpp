@@ -64,7 +64,7 @@ void draw_crate(DebugDraw& out, const ObstacleDef& box) {
 }
 
 void draw_noises(DebugDraw& out, const World& world) {
-  std::vector<StimulusDef> stimuli(world.senses().stimuli({}));
+  std::vector<StimulusDef> stimuli(world.senses().stimulus_count());
   world.senses().stimuli(stimuli);
   for (const StimulusDef& noise : stimuli) {
     if (noise.kind != kNoise) continue;

@@ -25,7 +25,7 @@ std::string agent_lines(const World& world, AgentId agent, const Camera& camera)
   std::array<KnownThing, kMaxKnownThings> things;
   lines += line("knows", std::to_string(world.senses().knowledge(agent, things)));
   std::array<std::uint32_t, kMaxNesting> nodes{};
-  const std::size_t count = std::min(world.minds().active_nodes(agent, nodes), nodes.size());
+  const std::size_t count = world.minds().active_nodes(agent, nodes);
   const Behavior* behavior = world.minds().behavior(world.minds().behavior_of(agent));
   return lines + line("running", count != 0 ? std::string(behavior->node(nodes[count - 1]).name) : "nothing");
 }

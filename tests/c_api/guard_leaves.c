@@ -18,8 +18,9 @@ static void count_to(ThrongCall* call, void* user) {
 static void count_halts(ThrongCall* call, void* user) { *(int*)user += (int)throng_call_count(call); }
 
 ThrongLeafDef count_to_leaf(int* halts) {
-  static const ThrongPort ports[] = {{"limit", THRONG_TYPE_INTEGER, THRONG_PORT_IN, "3", NULL},
-                                     {"count", THRONG_TYPE_INTEGER, THRONG_PORT_OUT, NULL, NULL}};
+  static const ThrongPort ports[] = {
+      {sizeof(ThrongPort), "limit", THRONG_TYPE_INTEGER, THRONG_PORT_IN, "3", NULL},
+      {sizeof(ThrongPort), "count", THRONG_TYPE_INTEGER, THRONG_PORT_OUT, NULL, NULL}};
   ThrongLeafDef def;
   throng_leaf_def_init(&def, sizeof def);
   def.name = "CountTo";
@@ -53,7 +54,8 @@ static void visit_last(ThrongCall* call, void* user) {
 }
 
 ThrongLeafDef visit_last_leaf(void) {
-  static const ThrongPort ports[] = {{"points", THRONG_TYPE_POINTS, THRONG_PORT_IN, NULL, NULL}};
+  static const ThrongPort ports[] = {
+      {sizeof(ThrongPort), "points", THRONG_TYPE_POINTS, THRONG_PORT_IN, NULL, NULL}};
   ThrongLeafDef def;
   throng_leaf_def_init(&def, sizeof def);
   def.name = "VisitLast";

@@ -125,7 +125,7 @@ TEST_F(CMinds, BadLeavesAreRefused) {
   EXPECT_TRUE(refused(add(), THRONG_INVALID_ARGUMENT, "no tick"));
   def.port_count = 33;
   EXPECT_TRUE(refused(add(), THRONG_INVALID_ARGUMENT, "ports is null"));
-  const ThrongPort port{"speed", 99, THRONG_PORT_IN, nullptr, nullptr};
+  const ThrongPort port{sizeof(ThrongPort), "speed", 99, THRONG_PORT_IN, nullptr, nullptr};
   def.ports = &port;
   EXPECT_TRUE(refused(add(), THRONG_CAPACITY, "32 ports"));
   def.port_count = 1;
@@ -133,8 +133,9 @@ TEST_F(CMinds, BadLeavesAreRefused) {
 }
 
 TEST_F(CMinds, TheHostRunsAnAction) {
-  const std::array ports{ThrongPort{"seconds", THRONG_TYPE_REAL, THRONG_PORT_IN, nullptr, nullptr},
-                         ThrongPort{"hits", THRONG_TYPE_INTEGER, THRONG_PORT_OUT, nullptr, nullptr}};
+  const std::array ports{
+      ThrongPort{sizeof(ThrongPort), "seconds", THRONG_TYPE_REAL, THRONG_PORT_IN, nullptr, nullptr},
+      ThrongPort{sizeof(ThrongPort), "hits", THRONG_TYPE_INTEGER, THRONG_PORT_OUT, nullptr, nullptr}};
   ThrongLeafDef def = defaults(throng_leaf_def_init);
   def.name = "Swing";
   def.kind = THRONG_LEAF_HOST_ACTION;

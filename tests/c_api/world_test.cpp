@@ -64,6 +64,9 @@ TEST_F(CApi, TiersOfAnOlderSizeAreReadOneByOne) {
   bad.sense_every = 0;
   EXPECT_EQ(throng_world_set_tiers(world, &bad, 1, &error), THRONG_INVALID_ARGUMENT);
   EXPECT_NE(std::string(error.message).find("sense_every"), std::string::npos);
+  const OlderTier uneven[] = {{sizeof(OlderTier), 5}, {sizeof(ThrongTier), 20}};
+  EXPECT_EQ(throng_world_set_tiers(world, reinterpret_cast<const ThrongTier*>(uneven), 2, &error),
+            THRONG_INVALID_ARGUMENT);
   EXPECT_EQ(throng_world_set_tiers(world, nullptr, 1, &error), THRONG_INVALID_ARGUMENT);
 }
 
@@ -190,6 +193,14 @@ TEST_F(CApi, AgentsSenseThroughTheHostsRaysAndHearStimuli) {
   ASSERT_DONE(throng_stimulus_move(world, alarm, {-9, 0, 0}, &error));
   run(20);
   std::array<ThrongKnownThing, 4> known{};
+  EXPECT_EQ(throng_agent_knowledge(world, guard, known.data(), 1), 0U) << "it has no size";
+  struct {
+    uint32_t size;
+    ThrongName kind;
+  } older[2] = {{8}};
+  EXPECT_EQ(throng_agent_knowledge(world, guard, reinterpret_cast<ThrongKnownThing*>(older), 2), 2U);
+  EXPECT_EQ(older[1].kind, def.kind);
+  known[0].size = sizeof known[0];
   EXPECT_EQ(throng_agent_knowledge(world, guard, known.data(), 1), 1U);
   EXPECT_EQ(known[1].kind, 0U);
   ASSERT_EQ(throng_agent_knowledge(world, guard, known.data(), known.size()), 2U);

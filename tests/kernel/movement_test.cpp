@@ -217,7 +217,7 @@ TEST(TimeStep, M3ALongStepScattersNobodyAndZeroChangesNothing) {
   const double time = world.time();
   ASSERT_OK(world.step(5));
   EXPECT_EQ(world.stats()[Counter::time_dropped], 1U);
-  EXPECT_NEAR(world.time() - time, WorldDef().max_substep * WorldDef().max_substeps, 1e-5);
+  EXPECT_NEAR(world.time() - time, WorldDef().max_substep_seconds * WorldDef().max_substeps, 1e-5);
   for (std::size_t index = 0; index < before.size(); ++index)
     EXPECT_NEAR(world.columns().x[index], before[index], 0.005);
 

@@ -146,7 +146,7 @@ TEST(Store, AnImageOfAnotherDefinitionIsRefused) {
   const std::vector<std::byte> image = rollback_of(must(World::create({.max_agents = 32})));
   EXPECT_OK(must(World::create({.max_agents = 32})).restore_rollback(image));
   for (const WorldDef& def : {WorldDef{.max_agents = 25},
-                              {.max_agents = 32, .max_substep = 0.02F},
+                              {.max_agents = 32, .max_substep_seconds = 0.02F},
                               {.max_agents = 32, .max_substeps = 2}}) {
     EXPECT_TRUE(fails(must(World::create(def)).restore_rollback(image), StatusCode::mismatch));
   }

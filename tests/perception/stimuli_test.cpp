@@ -116,14 +116,15 @@ TEST(Stimuli, MoveFollowAndEnd) {
   EXPECT_EQ(stage.known(guard).at(0).position, (Vec3{2, 0, 0}));
   EXPECT_EQ(stage.known(guard).at(1).position, (Vec3{0, 0, 7}));
   StimulusDef listed[1];
-  EXPECT_EQ(senses.stimuli(listed), 2U);
+  EXPECT_EQ(senses.stimulus_count(), 2U);
+  EXPECT_EQ(senses.stimuli(listed), 1U);
   EXPECT_EQ(listed[0].kind, Name("radio"));
 
   ASSERT_OK(senses.remove_stimulus(radio));
   ASSERT_OK(stage.world.remove_agent(drummer));
   stage.run(0.6F);
   EXPECT_EQ(stage.count(EventKind::lost), 2);
-  EXPECT_EQ(senses.stimuli({}), 0U);
+  EXPECT_EQ(senses.stimulus_count(), 0U);
   ASSERT_EQ(must(senses.emit({.kind = "other"})).index, radio.index);
   EXPECT_TRUE(fails(senses.remove_stimulus(radio), StatusCode::stale_handle));
   EXPECT_TRUE(fails(senses.move_stimulus({}, {}), StatusCode::stale_handle));
@@ -133,9 +134,9 @@ TEST(Stimuli, LastForTheirLifetime) {
   Stage stage;
   ASSERT_OK(stage.world.senses().emit({.kind = "bell", .lifetime = 1}));
   stage.run(1);
-  EXPECT_EQ(stage.world.senses().stimuli({}), 1U);
+  EXPECT_EQ(stage.world.senses().stimulus_count(), 1U);
   stage.step();
-  EXPECT_EQ(stage.world.senses().stimuli({}), 0U);
+  EXPECT_EQ(stage.world.senses().stimulus_count(), 0U);
 }
 
 TEST(Stimuli, BadOnesAndTooManyAreRefused) {

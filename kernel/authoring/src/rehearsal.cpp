@@ -75,7 +75,7 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
                            in_quotes(leaf.name).c_str());
     }
     Result<World> world = World::create(
-        {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep = kLongestTick});
+        {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep_seconds = kLongestTick});
     THRONG_TRY(world.status());
     Rehearsal rehearsal(*std::move(world), scripts, def.dt);
     Minds& minds = rehearsal.minds();

@@ -95,8 +95,7 @@ class Minds {
   Status post(AgentId agent, Name event);
   /// The state of its outermost running state machine; null if there is none.
   Name state(AgentId agent) const;
-  /// Fills `out` with its running nodes, parents first. Returns how many there are, which may be more than
-  /// fit.
+  /// Fills `out` with its running nodes, parents first, and returns how many it wrote.
   std::size_t active_nodes(AgentId agent, std::span<std::uint32_t> out) const;
   /// The text of a name that an entry or a behavior uses; empty for any other.
   std::string_view text_of(Name name) const;

@@ -135,8 +135,9 @@ class Senses {
   Result<StimulusId> emit(const StimulusDef& def);
   Status move_stimulus(StimulusId stimulus, Vec3 position);
   Status remove_stimulus(StimulusId stimulus);
-  /// Fills `out` with the stimuli that have not ended, with what is left of their lifetimes. Returns
-  /// how many there are, which may be more than fit.
+  /// Of those that have not ended.
+  std::size_t stimulus_count() const;
+  /// Fills `out` with them, with what is left of their lifetimes, and returns how many it wrote.
   std::size_t stimuli(std::span<StimulusDef> out) const;
 
   /// Fills `out` with what the agent knows and returns how many it wrote: first what it senses, nearest

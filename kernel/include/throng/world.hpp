@@ -23,8 +23,8 @@ struct WorldDef {
   std::uint32_t max_agents = 1024;     ///< 1 to kMaxAgents.
   std::uint32_t events_per_agent = 3;  ///< Room for a step's events, pooled among 256 agents; 1 to 256.
   std::uint64_t seed = 1;
-  float max_substep = 0.051F;      ///< Seconds. A longer dt is split into equal parts; 0.001 to 0.25.
-  std::uint32_t max_substeps = 8;  ///< Time beyond this many parts is dropped; 1 to 1000.
+  float max_substep_seconds = 0.051F;  ///< A longer dt is split into equal parts; 0.001 to 0.25.
+  std::uint32_t max_substeps = 8;      ///< Time beyond this many parts is dropped; 1 to 1000.
   SensesDef senses;
   MindsDef minds;
   Isa isa = Isa::best;

@@ -235,8 +235,7 @@ Name Minds::state(AgentId agent) const {
 std::size_t Minds::active_nodes(AgentId agent, std::span<std::uint32_t> out) const {
   std::size_t count = 0;
   visit_running(system_of(this), agent, [&](const Linked& /*linked*/, Node node) {
-    if (count < out.size()) out[count] = node;
-    ++count;
+    if (count < out.size()) out[count++] = node;
     return true;
   });
   return count;

@@ -90,7 +90,9 @@ Status LeafDraft::read(const ThrongLeafDef* given) {
     return Status::error(StatusCode::capacity, "leaf %s: the limit is %u ports", def.name, kMaxPorts);
   }
   for (std::size_t index = 0; index < fields.port_count; ++index) {
-    const ThrongPort& port = fields.ports[index];
+    Zeros defaults;
+    ThrongPort port;
+    THRONG_TRY(read_element("ThrongPort", fields.ports, index, defaults, port).at(def.name));
     THRONG_TRY(check_choice("a port's type", port.type, THRONG_TYPE_POINTS).at(def.name));
     THRONG_TRY(check_choice("a port's direction", port.direction, THRONG_PORT_IN_OUT).at(def.name));
     ports[index] = {or_empty(port.name), ValueType{port.type}, port.fallback, or_empty(port.description),

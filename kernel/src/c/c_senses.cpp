@@ -104,10 +104,16 @@ ThrongStatus throng_stimulus_remove(ThrongWorld* world, ThrongStimulus stimulus,
 
 size_t throng_agent_knowledge(const ThrongWorld* world, ThrongAgent agent, ThrongKnownThing* out,
                               size_t capacity) {
-  if (world == nullptr || out == nullptr) return 0;
+  if (world == nullptr || out == nullptr || capacity == 0) return 0;
+  const std::uint32_t size = out->size;
+  if (!check_size("ThrongKnownThing", size, sizeof *out)) return 0;
   std::array<KnownThing, kMaxKnownThings> known;
   const size_t count = std::min(capacity, native(world).senses().knowledge(from_c(agent), known));
-  for (size_t index = 0; index < count; ++index) out[index] = as_c_struct<ThrongKnownThing>(known[index]);
+  for (size_t index = 0; index < count; ++index) {
+    auto thing = as_c_struct<ThrongKnownThing>(known[index]);
+    thing.size = size;
+    std::memcpy(reinterpret_cast<std::byte*>(out) + index * size, &thing, size);
+  }
   return count;
 }
 

@@ -26,8 +26,9 @@ ThrongStatus throng_world_set_tiers(ThrongWorld* world, const ThrongTier* tiers,
     THRONG_TRY(check_array("tiers", tiers, count));
     THRONG_TRY(check_range(static_cast<double>(count), 0, kMaxTiers, "the count of tiers"));
     Tier wanted[kMaxTiers];
+    ThrongTier whole;
     for (std::size_t index = 0; index < count; ++index)
-      THRONG_TRY(read_sized("ThrongTier", element(tiers, index), wanted[index]));
+      THRONG_TRY(read_element("ThrongTier", tiers, index, wanted[index], whole));
     return native(world).set_tiers({wanted, count});
   });
 }

@@ -24,7 +24,7 @@ void pair_fields(Copier& copy, ThrongWorldDef& fields, WorldDef& def) {
   copy(fields.max_agents, def.max_agents);
   copy(fields.seed, def.seed);
   copy(fields.events_per_agent, def.events_per_agent);
-  copy(fields.max_substep, def.max_substep);
+  copy(fields.max_substep_seconds, def.max_substep_seconds);
   copy(fields.max_substeps, def.max_substeps);
   copy(fields.known_things, def.senses.known_things);
   copy(fields.max_stimuli, def.senses.max_stimuli);

@@ -87,10 +87,17 @@ Status read_sized(const char* name, const C* given, Native& native) {
   return read_sized(name, given, native, whole);
 }
 
-/// Of an array whose structs are as long as the first one says.
-template <typename C>
-const C* element(const C* array, std::size_t index) {
-  return reinterpret_cast<const C*>(reinterpret_cast<const std::byte*>(array) + index * array->size);
+/// Reads one of an array, whose structs must all be as long as the first one says.
+template <typename C, typename Native>
+Status read_element(const char* name, const C* array, std::size_t index, Native& native, C& whole) {
+  THRONG_TRY(check_size(name, array->size, sizeof(C)));
+  C given;
+  std::memcpy(&given, reinterpret_cast<const std::byte*>(array) + index * array->size, array->size);
+  if (given.size != array->size) {
+    return Status::error(StatusCode::invalid_argument, "%s %zu has size %u, but the first has %u", name,
+                         index, given.size, array->size);
+  }
+  return read_sized(name, &given, native, whole);
 }
 
 /// Fills as much of the caller's struct as its `size` says it has.

@@ -105,12 +105,14 @@ Status Senses::remove_stimulus(StimulusId stimulus) {
   return {};
 }
 
+std::size_t Senses::stimulus_count() const {
+  return std::ranges::count_if(static_cast<const Perception&>(*this).stimuli_.all(), &Stimulus::active);
+}
+
 std::size_t Senses::stimuli(std::span<StimulusDef> out) const {
   std::size_t count = 0;
   for (const Stimulus& stimulus : static_cast<const Perception&>(*this).stimuli_.all()) {
-    if (!stimulus.active()) continue;
-    if (count < out.size()) out[count] = StimulusTable::to_def(stimulus);
-    ++count;
+    if (stimulus.active() && count < out.size()) out[count++] = StimulusTable::to_def(stimulus);
   }
   return count;
 }

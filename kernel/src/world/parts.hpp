@@ -14,7 +14,7 @@ struct World::Parts {
         arena(memory),
         core(arena, def),
         crowd(core),
-        max_substep(def.max_substep),
+        max_substep_seconds(def.max_substep_seconds),
         max_substeps(def.max_substeps) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
@@ -32,7 +32,7 @@ struct World::Parts {
   Arena arena;
   Core core;
   Crowd crowd;
-  float max_substep;
+  float max_substep_seconds;
   std::uint32_t max_substeps;
   StepStats stats;
 };

@@ -38,7 +38,7 @@ ImageHeader header_of(const Core& core, std::uint64_t fingerprint) {
 std::uint64_t World::Parts::fingerprint() const {
   std::uint64_t hash = mix(arena.state_layout() + core.events.block_capacity());
   for (const std::uint32_t setting :
-       {core.agents.max_agents, max_substeps, std::bit_cast<std::uint32_t>(max_substep), kVersion}) {
+       {core.agents.max_agents, max_substeps, std::bit_cast<std::uint32_t>(max_substep_seconds), kVersion}) {
     hash = mix(hash + setting);
   }
   for (const Subsystem* subsystem : subsystems()) hash = mix(hash + subsystem->fingerprint());

@@ -66,14 +66,14 @@ Status World::step(float dt) {
 
   const ProfiledZone zone(core.jobs.profiler(), Profiler::Zone::step, "step");
   PhaseRunner run(core.jobs.profiler(), parts_->stats);
-  const float parts_needed = std::ceil(dt / parts_->max_substep);
+  const float parts_needed = std::ceil(dt / parts_->max_substep_seconds);
   const bool too_long = parts_needed > static_cast<float>(parts_->max_substeps);
   const std::uint32_t substeps = too_long ? parts_->max_substeps : static_cast<std::uint32_t>(parts_needed);
   crowd.begin_step(dt);
 
   for (std::uint32_t substep = 0; substep < substeps; ++substep) {
     Clock& clock = core.clock();
-    clock.dt = too_long ? parts_->max_substep : dt / parts_needed;
+    clock.dt = too_long ? parts_->max_substep_seconds : dt / parts_needed;
     clock.time += clock.dt;
     ++clock.tick;
     run(Phase::index, [&] {

@@ -21,7 +21,7 @@ Status check_isa(Isa isa) {
 Status check(const WorldDef& def) {
   THRONG_TRY(check_range(def.max_agents, 1, kMaxAgents, "WorldDef::max_agents"));
   THRONG_TRY(check_range(def.events_per_agent, 1, 256, "WorldDef::events_per_agent"));
-  THRONG_TRY(check_range(def.max_substep, 0.001, 0.25, "WorldDef::max_substep"));
+  THRONG_TRY(check_range(def.max_substep_seconds, 0.001, 0.25, "WorldDef::max_substep_seconds"));
   THRONG_TRY(check_range(def.max_substeps, 1, 1000, "WorldDef::max_substeps"));
   return check_isa(def.isa);
 }

@@ -56,6 +56,7 @@ ThrongStatus throng_stimulus_move(ThrongWorld* world, ThrongStimulus stimulus, T
 ThrongStatus throng_stimulus_remove(ThrongWorld* world, ThrongStimulus stimulus, ThrongError* error);
 
 typedef struct ThrongKnownThing {
+  uint32_t size;
   ThrongName kind;      ///< 0 for an agent.
   ThrongAgent source;   ///< The agent, or the source of the stimulus.
   ThrongVec3 position;  ///< Where it was last sensed.
@@ -67,6 +68,7 @@ typedef struct ThrongKnownThing {
 } ThrongKnownThing;
 
 /// Writes what the agent senses, nearest first, and then what it has lost. Returns how many it wrote.
+/// Set `size` in out[0], for all of them; with one that it does not know, it writes none.
 size_t throng_agent_knowledge(const ThrongWorld* world, ThrongAgent agent, ThrongKnownThing* out,
                               size_t capacity);
 /// The unit vector to `target`, turned aside by the agent's aim error.

@@ -15,7 +15,7 @@ typedef struct ThrongWorldDef {
   uint32_t max_agents;
   uint64_t seed;
   uint32_t events_per_agent;
-  float max_substep;  ///< Seconds. A longer step is split into equal parts.
+  float max_substep_seconds;  ///< A longer step is split into equal parts.
   uint32_t max_substeps;
   uint32_t known_things;
   uint32_t max_stimuli;

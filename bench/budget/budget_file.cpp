@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/json.hpp"
+#include "scene/text.hpp"
 #include "scene/try.hpp"
 
 namespace throng::bench {
@@ -44,11 +45,16 @@ Run read_run(const std::string& name, const JsonValue& json) {
   }
   json["seconds"].read(run.scene.seconds, 0, 1e6);
   if (run.scene.tick_count() == 0) json.fail("it lasts no tick");
+  if (const double last = run.scene.rules ? run.scene.rules()->last_moment() : 0; last >= run.scene.seconds)
+    json.fail(samples::formatted("it ends before the scene's happening at %g s", last));
   json["threads"].read(run.threads, 1, 256);
   json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
   json["dtcrowd"].read(run.by_dtcrowd);
   if (run.by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))
     json.fail(R"(dtCrowd takes neither "threads" nor "isa")");
+  const auto thinks = [](const samples::Profile& profile) { return !profile.behavior.empty(); };
+  if (run.by_dtcrowd && (run.scene.rules || std::ranges::any_of(run.scene.profiles, thinks)))
+    json.fail("dtCrowd only steers, so its scene can have neither behaviors nor rules");
   return run;
 }
 
@@ -122,10 +128,13 @@ class Reader {
       documented.read(row.documented.emplace(), is_timed(row.measure) ? kSmallest : 0, kLargest);
     json["hardware"].read(row.hardware);
     read_other_side(json, row);
-    const std::string what = name_of(row.measure) + read_time(json, row);
+    std::string what = name_of(row.measure) + read_time(json, row);
+    if (json["against"] && row.against && *row.against < run_names_.size())
+      what += "/" + run_names_[*row.against];
     for (const JsonValue& run : one_or_more(json["run"].required())) {
       row.run = read_run_name(run, false);
       if (row.run == run_names_.size()) continue;
+      if (row.against == row.run) json["against"].fail("is the budget's own run");
       row.name = run_names_[row.run] + "/" + what + (row.hardware.empty() ? "" : "/" + row.hardware);
       budgets_.rows.push_back(row);
     }

@@ -128,6 +128,12 @@ class Happenings final : public Rules {
     return {};
   }
 
+  double last_moment() const override {
+    double last = 0;
+    for (const Happening& happening : list_) last = std::max<double>(last, happening.at);
+    return last;
+  }
+
  private:
   static std::string place(std::size_t index) { return formatted("list[%zu]", index); }
 

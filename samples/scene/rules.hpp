@@ -28,6 +28,8 @@ class Rules {
   virtual Status before_step(Simulation& /*simulation*/) { return {}; }
   /// World::events holds the step's events.
   virtual Status after_step(Simulation& /*simulation*/) { return {}; }
+  /// Seconds at which the last thing that they have planned happens.
+  virtual double last_moment() const { return 0; }
 };
 
 /// Makes fresh rules for each simulation of a scene.

@@ -1,15 +1,11 @@
 // The program as a user runs it. Budgets of time are impossible or generous, so no test depends on the
 // machine.
-#include <algorithm>
-
-#include "bench/budget/budget_file.hpp"
 #include "tests/samples/scratch.hpp"
 
 namespace throng::bench {
 namespace {
 
 using test::has;
-using test::must;
 
 const char* const kQuality = R"(
     {"run": "a", "measure": "mean_speed", "target": 1}, {"run": "a", "measure": "overlap_share", "target": 0.005},
@@ -135,37 +131,19 @@ TEST_F(Gate, RefusesBadInputByFileKeyAndCause) {
       {R"({"run": "dt", "measure": "ms", "target": 1})", "budgets[0].run: must be a run of Throng"},
       {R"({"run": "a", "measure": "ms", "phase": "plans", "target": 1})", R"(did you mean "plan"?)"},
       {R"({"run": "a", "measure": "times_faster", "target": 1})", "budgets[0].against: is missing"},
+      {R"({"run": "a", "measure": "times_faster", "against": "a", "target": 1})", "the budget's own run"},
       {R"({"run": "a", "measure": "mean_speed", "of": "p99", "target": 1})", "only a time has"}};
   for (const auto& [budget, words] : faults) expect(gate(budget), 2, {"budgets.json:", words});
   expect(gate(good, " ", R"("slack": 1.6,)"), 2, {"slack: must be a number from 1 to 1.5"});
   expect(gate(good, "--fast"), 2, {"--fast: unknown"});
   expect(gate(good, "--repeats=0"), 2, {"--repeats=0"});
   expect(throng({"absent.json"}), 2, {"absent.json"});
+  write_scene(R"("rules": {"name": "happenings", "list": [{"at": 50, "order": {}}]},)");
+  expect(gate(good), 2, {"runs.a: it ends before the scene's happening at 50 s"});
+  write_scene(R"("rules": {"name": "happenings", "list": [{"at": 0, "order": {}}]},)");
+  expect(gate(good), 2, {"runs.dt: dtCrowd only steers"});
   write_scene(R"("rat": 30,)");
   expect(gate(good), 2, {"runs.a.scene: street.json:1:", R"(did you mean "rate"?)"});
-}
-
-TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
-  const Budgets budgets = must(read_budgets(test::source_path("bench/budget/budgets.json")));
-  int scenes = 0;
-  for (const bench::Run& run : budgets.runs) {
-    const samples::Scene& scene = run.scene;
-    EXPECT_EQ(scene.navigation.search_budget, NavigationDef().search_budget) << run.name;
-    EXPECT_EQ(scene.navigation.tiles_per_step, NavigationDef().tiles_per_step) << run.name;
-    EXPECT_EQ(scene.world.senses.rays_per_step, SensesDef().rays_per_step) << run.name;
-    if (scene.agent_count() != 10000) continue;
-    ++scenes;
-    const auto is_held_to = [&](Measure measure, double target) {
-      return std::ranges::any_of(budgets.rows, [&](const Row& row) {
-        return budgets.runs[row.run].scene.path == scene.path && row.measure == measure &&
-               row.target <= target;
-      });
-    };
-    EXPECT_TRUE(is_held_to(Measure::overlap_share, 0.005)) << run.name;
-    EXPECT_TRUE(is_held_to(Measure::route_wait_ticks, 90)) << run.name;
-    EXPECT_TRUE(!scene.profiles[0].senses || is_held_to(Measure::sense_gap_ms, 300)) << run.name;
-  }
-  EXPECT_GE(scenes, 7);
 }
 
 }  // namespace

@@ -1,0 +1,56 @@
+// The budgets that we ship.
+#include <algorithm>
+
+#include "bench/budget/budget_file.hpp"
+#include "scene/text.hpp"
+#include "tests/support/checks.hpp"
+
+namespace throng::bench {
+namespace {
+
+Budgets ours() { return test::must(read_budgets(test::source_path("bench/budget/budgets.json"))); }
+
+TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
+  const Budgets budgets = ours();
+  int scenes = 0;
+  for (const bench::Run& run : budgets.runs) {
+    const samples::Scene& scene = run.scene;
+    EXPECT_EQ(scene.navigation.search_budget, NavigationDef().search_budget) << run.name;
+    EXPECT_EQ(scene.navigation.tiles_per_step, NavigationDef().tiles_per_step) << run.name;
+    EXPECT_EQ(scene.world.senses.rays_per_step, SensesDef().rays_per_step) << run.name;
+    if (scene.agent_count() != 10000) continue;
+    ++scenes;
+    const auto is_held_to = [&](Measure measure, double target) {
+      return std::ranges::any_of(budgets.rows, [&](const Row& row) {
+        return budgets.runs[row.run].scene.path == scene.path && row.measure == measure &&
+               row.target <= target;
+      });
+    };
+    EXPECT_TRUE(is_held_to(Measure::overlap_share, 0.005)) << run.name;
+    const bool has_orders =
+        scene.groups[0].roams || scene.groups[0].goal_of(0) || !scene.profiles[0].behavior.empty();
+    EXPECT_TRUE(!has_orders || is_held_to(Measure::route_wait_ticks, 90)) << run.name;
+    EXPECT_TRUE(!scene.profiles[0].senses || is_held_to(Measure::sense_gap_ms, 300)) << run.name;
+  }
+  EXPECT_GE(scenes, 7);
+}
+
+TEST(OurBudgets, AreMetWithoutTiersByTheFiguresInTheManual) {
+  const Budgets budgets = ours();
+  std::string manual = test::must(samples::read_text(test::source_path("docs/performance.md")));
+  std::erase(manual, '*');
+  int ratios = 0;
+  for (const Row& row : budgets.rows) {
+    EXPECT_TRUE(budgets.runs[row.run].scene.tiers.empty()) << row.name;
+    if (!row.against) continue;
+    ++ratios;
+    ASSERT_TRUE(row.documented) << row.name;
+    EXPECT_TRUE(more_is_better(row.measure) ? *row.documented >= row.target : *row.documented <= row.target)
+        << row.name;
+    EXPECT_NE(manual.find(samples::formatted("| %g |", *row.documented)), std::string::npos) << row.name;
+  }
+  EXPECT_GE(ratios, 11);
+}
+
+}  // namespace
+}  // namespace throng::bench

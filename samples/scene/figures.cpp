@@ -53,12 +53,12 @@ void FigureMeter::add_walker(const Walker& walker) {
   cell_ = std::max(cell_, 2.0 * walker.body.radius);
 }
 
-void FigureMeter::add_frame(std::span<const Vec3> positions) {
+void FigureMeter::add_frame(std::span<const Vec3> positions, const LostGround& lost_ground) {
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Vec3 at = positions[agent];
     Track& track = tracks_[agent];
     track.present = track.present && !std::isnan(at.x);
-    if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)});
+    if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)}, lost_ground);
   }
   if (tick_ % kSampleTicks == 0) {
     samples_ += tracks_.size();
@@ -68,14 +68,18 @@ void FigureMeter::add_frame(std::span<const Vec3> positions) {
   ++tick_;
 }
 
-void FigureMeter::advance(Track& track, std::uint32_t agent, Point to) {
+void FigureMeter::advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground) {
   if (tick_ == track.first_tick) track.start = track.now = track.stride_start = to;
   const double moved = flat_distance(track.now, to);
   const auto& [body, goal] = track.walker;
+  const Vec3 stood{static_cast<float>(track.now.x), static_cast<float>(track.now.y),
+                   static_cast<float>(track.now.z)};
   track.now = to;
   track.walked += moved;
   if (body.mover != Mover::host && body.speed > 0) {
-    keep_larger(running_.reading(Figure::top_speed), {moved * rate_ / body.speed, agent, tick_});
+    const Reading speed{moved * rate_ / body.speed, agent, tick_};
+    if (speed.value > running_[Figure::top_speed] && !(lost_ground && lost_ground(body, stood)))
+      running_.reading(Figure::top_speed) = speed;
   }
   if (goal && !track.arrival && flat_distance(to, *goal) <= kAtGoal) track.arrival = tick_;
   if (tick_ % kStrideTicks == 0) count_reversal(track);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -66,8 +67,10 @@ class FigureMeter {
 
   /// One more, who is there from the next frame on.
   void add_walker(const Walker& walker);
+  /// Whether the ground has gone from where a body stood, so that its move is not its own.
+  using LostGround = std::function<bool(const Body& body, Vec3 stood)>;
   /// Every walker's position at the next tick, starting with tick 0. NaN marks one that is gone.
-  void add_frame(std::span<const Vec3> positions);
+  void add_frame(std::span<const Vec3> positions, const LostGround& lost_ground = {});
   /// Of the frames so far; there must be at least one.
   Figures figures() const;
 
@@ -92,7 +95,7 @@ class FigureMeter {
     bool present = true;
   };
 
-  void advance(Track& track, std::uint32_t agent, Point to);
+  void advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground);
   void count_reversal(Track& track) const;
   void extend_tail(Track& track) const;
   void sample_overlaps();

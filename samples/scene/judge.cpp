@@ -1,10 +1,12 @@
 #include "scene/judge.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "scene/text.hpp"
 #include "scene/try.hpp"
+#include "throng/nav_query.hpp"
 
 namespace throng::samples {
 namespace {
@@ -26,6 +28,16 @@ std::unique_ptr<Floor> floor_of(const Level& level) {
                           : std::make_unique<Floor>(level.geometry);
 }
 
+bool is_under_obstacle(const World& world, const Body& body, Vec3 stood) {
+  constexpr float kRounding = 0.001F;
+  const Navigation* ground = navigation(world);
+  if (ground == nullptr || ground->obstacle_count() == 0) return false;
+  const Result<NavQuery> query = NavQuery::create(world, body.radius);
+  if (!query) return false;
+  const Result<Vec3> nearest = query->nearest(stood);
+  return !nearest || std::hypot(nearest->x - stood.x, nearest->z - stood.z) > kRounding;
+}
+
 }  // namespace
 
 Judge::Judge(const Scene& scene, const Level& level)
@@ -40,7 +52,9 @@ void Judge::add_frame(const Simulation& simulation) {
     agents_.push_back(agent);
     meter_.add_walker({simulation.world().agent(agent)->body});
   }
-  meter_.add_frame(simulation.positions(agents_));
+  meter_.add_frame(simulation.positions(agents_), [&](const Body& body, Vec3 stood) {
+    return is_under_obstacle(simulation.world(), body, stood);
+  });
 }
 
 Result<Figures> measure(Simulation& simulation) {

@@ -144,6 +144,16 @@ TEST(Happenings, CountTheirCallsAsTheHosts) {
   }
 }
 
+TEST(Happenings, OneWhomAnObstacleDisplacesIsNotSpeeding) {
+  Story story(three_with(
+      R"({"at": 1, "obstacles": {"width": 3, "depth": 3, "region": [[3.9, 0, 79.9], [4.1, 0, 80.1]]}})"));
+  const AgentId agent = story.world().columns().ids[0];
+  ASSERT_OK(story.world().teleport(agent, {4, 0, 80}));
+  const samples::Figures figures = must(samples::measure(story.simulation));
+  EXPECT_GT(length(must(story.world().agent(agent)).position - Vec3{4, 0, 80}), 1.5F);
+  EXPECT_LE(figures[samples::Figure::top_speed], 1.25);
+}
+
 TEST(Happenings, SpawnClearOfOthersAndAreJudged) {
   Scene scene = three_with(
       R"({"at": 0, "spawn": {"profile": "guard", "count": 40, "region": [[0, 0, 2], [8, 0, 9]]}})");

@@ -1,7 +1,11 @@
+if(NOT TARGET throng_survival OR NOT TARGET throng_budget_suite)
+  return()
+endif()
+
 add_library(throng_fuzzed_library OBJECT library_readers.cpp)
 add_library(throng_fuzzed_samples OBJECT sample_readers.cpp)
 target_link_libraries(throng_fuzzed_library PUBLIC throng::throng throng::import RecastNavigation::Detour)
-target_link_libraries(throng_fuzzed_samples PUBLIC throng_scene)
+target_link_libraries(throng_fuzzed_samples PUBLIC throng_survival throng_budget_suite GTest::gtest)
 
 foreach(part library samples)
   throng_use_internals(throng_fuzzed_${part})

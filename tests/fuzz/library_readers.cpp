@@ -1,7 +1,5 @@
 #include <DetourNavMesh.h>
 
-#include <cstring>
-
 #include "base/stream.hpp"
 #include "base/try.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -16,16 +14,6 @@ namespace {
 using Input = std::span<const std::byte>;
 
 constexpr std::uint32_t kAgents = 8;
-
-/// With the container's checksum put right, or no change would get past it.
-Bytes resealed(Input input) {
-  Bytes bytes(input.begin(), input.end());
-  if (bytes.size() < sizeof(std::uint64_t)) return bytes;
-  const std::size_t body = bytes.size() - sizeof(std::uint64_t);
-  const std::uint64_t checksum = hash_bytes(input.first(body));
-  std::memcpy(bytes.data() + body, &checksum, sizeof checksum);
-  return bytes;
-}
 
 void step(World& world, int steps) {
   for (int count = 0; count < steps; ++count) insist(world.step(0.05F));

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/stream.hpp"
 #include "tests/hard_use/depot.hpp"
 #include "throng/file.hpp"
 
@@ -26,6 +28,16 @@ struct FuzzedReader {
 
 std::vector<FuzzedReader> library_readers();
 std::vector<FuzzedReader> samples_readers();
+
+/// With the container's checksum put right, or no change would get past it.
+inline Bytes resealed(std::span<const std::byte> input) {
+  Bytes bytes(input.begin(), input.end());
+  if (bytes.size() < sizeof(std::uint64_t)) return bytes;
+  const std::size_t body = bytes.size() - sizeof(std::uint64_t);
+  const std::uint64_t checksum = hash_bytes(input.first(body));
+  std::memcpy(bytes.data() + body, &checksum, sizeof checksum);
+  return bytes;
+}
 
 inline Bytes source_file(const std::string& relative) {
   return insist(read_file((THRONG_SOURCE_DIR "/" + relative).c_str()));

@@ -46,7 +46,7 @@ Status create_world(const ThrongWorldDef* given, MakeWorld make, const void* con
   std::unique_ptr<ThrongWorld, void (*)(ThrongWorld*)> world(new (memory) ThrongWorld, throng_world_destroy);
   world->allocator = allocator;
   THRONG_TRY(world->scheduler.adopt(fields.scheduler));
-  def.allocator = &world->allocator;
+  if (fields.allocator != nullptr) def.allocator = &world->allocator;
   def.scheduler = world->scheduler.get();
   Result<World> made = make(def, context);
   THRONG_TRY(made.status());

@@ -2,16 +2,21 @@
 
 #include <array>
 
+#include "base/page_pool.hpp"
 #include "crowd/crowd.hpp"
 #include "world/core.hpp"
 #include "world/navigator.hpp"
 
 namespace throng {
 
+/// A host's allocator chooses its own pages, and a small world would waste most of one.
+inline bool wants_huge_pages(const WorldDef& def) { return def.allocator == nullptr && def.max_agents >= 4096; }
+
 struct World::Parts {
   Parts(const WorldDef& def, Allocator& memory)
       : allocator(memory),
-        arena(memory),
+        pages(memory),
+        arena(wants_huge_pages(def) ? pages : memory),
         core(arena, def),
         crowd(core),
         max_substep_seconds(def.max_substep_seconds),
@@ -29,6 +34,7 @@ struct World::Parts {
   std::uint64_t fingerprint() const;
 
   Allocator& allocator;
+  PagePool pages;
   Arena arena;
   Core core;
   Crowd crowd;

@@ -93,7 +93,7 @@ Status World::step(float dt) {
     core.count(Counter::time_dropped, too_long ? 1 : 0, 0);
     core.count(Counter::events_dropped, core.events.publish(), 0);
     parts_->stats.counters = core.take_counters();
-    parts_->stats.bytes = sizeof(Parts) + core.arena.bytes();
+    parts_->stats.bytes = sizeof(Parts) + core.arena.bytes() + parts_->pages.spare_bytes();
     for (const Subsystem* subsystem : parts_->subsystems())
       parts_->stats.bytes += subsystem->bytes_outside_arena();
   });

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+
+#include "throng/host.hpp"
+
+namespace throng {
+
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+/// Packs one world's columns into huge pages. A large world is read at random, and on small pages much of
+/// its step goes on misses in the TLB.
+class PagePool final : public Allocator {
+ public:
+  explicit PagePool(Allocator& source) : source_(source) {}
+  PagePool(const PagePool&) = delete;
+  PagePool& operator=(const PagePool&) = delete;
+
+  /// `alignment` is at most 64.
+  void* allocate(std::size_t size, std::size_t alignment) override;
+  void deallocate(void* block, std::size_t size, std::size_t alignment) override;
+  /// What its pages hold beside the blocks in use.
+  std::size_t spare_bytes() const { return spare_bytes_; }
+
+ private:
+  struct Page;
+
+  Allocator& source_;
+  Page* pages_ = nullptr;
+  std::size_t spare_bytes_ = 0;
+};
+
+}  // namespace throng

@@ -4,6 +4,7 @@
 
 #include "base/try.hpp"
 #include "follow/follower.hpp"
+#include "query/sight.hpp"
 #include "query/wander.hpp"
 
 namespace throng {
@@ -125,7 +126,15 @@ void MeshNavigator::constrain(SlotRange slots, const float* target_x, const floa
                               std::uint32_t worker) {
   const BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(),
                                                                          slots, target_x, target_z);
-  for_each_in(others, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
+  for_each_in(others, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    routes.prefetch_corridor(slot);
+    routes.prefetch_ground<&GroundMap::prefetch_head>(slot);
+  });
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    routes.prefetch_ground<&GroundMap::prefetch_gates>(slot);
+    routes.prefetch_next_head(slot);
+  });
   std::uint32_t count = 0;
   for_each_in(others, slots.begin, [&](Slot slot) {
     move_agent(core.agents, routes, slot, {target_x[slot], target_z[slot]}, worker);
@@ -138,12 +147,16 @@ void MeshNavigator::constrain(SlotRange slots, const float* target_x, const floa
 void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                                std::uint32_t /*worker*/) {
   for (const SightLine& line : lines) routes.prefetch(line.from);
-  for (const SightLine& line : lines) routes.prefetch_ground<&GroundMap::prefetch_head>(line.from);
-  for (const SightLine& line : lines) routes.prefetch_ground<&GroundMap::prefetch_gates>(line.from);
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    const auto& [slot, to] = lines[index];
-    const Place from = routes.place_or_nearest(slot);
-    clear[index] = !from.found() || has_sight(routes.ground(slot), from, to) ? 1 : 0;
+  for (std::size_t first = 0; first < lines.size(); first += kMaxSights) {
+    union Room {  // Left uninitialised.
+      Room() {}
+      Sight sights[kMaxSights];
+    } room;
+    std::size_t count = 0;
+    for (const auto& [slot, to] :
+         lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first)))
+      room.sights[count++] = {&routes.ground(slot), routes.place_or_nearest(slot), to};
+    test_sights({room.sights, count}, &clear[first]);
   }
 }
 

@@ -101,7 +101,11 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
 
 void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   const SlotRange slots = agents_.block(demand.block);
-  for_each_set(agents_.route_request, slots, [&](Slot slot) { routes_.prefetch(slot); });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) {
+    routes_.prefetch(slot);
+    agents_.prefetch_goal(slot);
+  });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) { routes_.prefetch_end_head(slot); });
   for_each_set(agents_.route_request, slots, [&](Slot slot) { take_order(slot, worker); });
 
   Block& block = blocks_[demand.block];

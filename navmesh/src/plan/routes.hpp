@@ -73,6 +73,14 @@ class Routes {
     if (routes_[slot].poly != kNoPoly) (ground(slot).*kWhat)(routes_[slot].poly);
   }
 
+  void prefetch_next_head(Slot slot) const {
+    const Corridor& corridor = routes_[slot].corridor;
+    if (corridor.length > 0) ground(slot).prefetch_head(corridors.next(corridor));
+  }
+  void prefetch_end_head(Slot slot) const {
+    if (routes_[slot].ending == Ending::goal) ground(slot).prefetch_head(routes_[slot].end.poly);
+  }
+
   /// Sets the position and polygon. It leaves the corridor alone.
   void put(Slot slot, const Place& place);
   /// The same on the nearest ground, however far. It keeps to open areas and its storey where it can.

@@ -23,8 +23,6 @@ HeightSample sample(const Triangle& triangle, Vec2 point) {
   return {triangle.a.y + rise, outside};
 }
 
-float gap(float value, float low, float high) { return std::max({low - value, value - high, 0.0F}); }
-
 /// From where a wall stopped the ray, goes on through any gate that leads no further from `to`.
 Vec2 slide_along_walls(const GroundMap& ground, Access access, Vec2 to, PolyList& trail) {
   constexpr std::uint32_t kMaxPolys = 12;
@@ -139,20 +137,6 @@ Vec2 slide(const GroundMap& ground, Access access, Vec2 from, Vec2 to, PolyList&
   const RayEnd end = cast_ray(ground, access, trail.back(), from, to,
                               [&](const Gate& gate) { return trail.step_to(gate.to); });
   return end.reached ? to : slide_along_walls(ground, access, to, trail);
-}
-
-bool has_sight(const GroundMap& ground, const Place& from, Vec3 to) {
-  const RayEnd end = cast_ray(ground, {}, from.poly, flat(from.at), flat(to));
-  Vec2 last = flat(to);
-  if (!end.reached) {
-    // The player may stand nearer to a wall than the mesh goes.
-    const float margin = edge_margin(ground.mesh());
-    const auto& [low, high] = ground.box(end.poly);
-    if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > margin) return false;
-    last = closest_in_polygon(ground, end.poly, last);
-    if (distance_squared(last, flat(to)) > margin * margin) return false;
-  }
-  return std::abs(place_in(ground, end.poly, last).at.y - to.y) <= ground.mesh().agent_height;
 }
 
 }  // namespace throng

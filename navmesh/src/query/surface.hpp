@@ -25,6 +25,9 @@ struct Access {
 
 inline float distance_squared(Vec2 a, Vec2 b) { return dot(a - b, a - b); }
 
+/// How far `value` is outside the range.
+inline float gap(float value, float low, float high) { return std::max({low - value, value - high, 0.0F}); }
+
 inline Vec2 closest_on_segment(Vec2 from, Vec2 to, Vec2 point) {
   const Vec2 along = to - from;
   const float share = dot(point - from, along) / std::max(dot(along, along), 1e-20F);
@@ -149,9 +152,6 @@ WallHit wall_hit(const GroundMap& ground, PolyId poly, Vec2 from, Vec2 to);
 /// Moves from a point in trail.back() as near to `to` as the walls allow, sliding along them, and adds
 /// the polygons passed to `trail`. It stops early if that fills up.
 Vec2 slide(const GroundMap& ground, Access access, Vec2 from, Vec2 to, PolyList& trail);
-
-/// Whether a line along the ground gets to `to`, on the same storey. Areas do not block sight.
-bool has_sight(const GroundMap& ground, const Place& from, Vec3 to);
 
 /// Metres that the mesh may stop short of the real ground's edge.
 inline float edge_margin(const Mesh& mesh) { return mesh.agent_radius + 2 * mesh.cell; }

@@ -1,6 +1,7 @@
 #include "crowd/crowd.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "crowd/progress.hpp"
 #include "world/navigator.hpp"
@@ -9,12 +10,17 @@ namespace throng {
 
 namespace {
 
-constexpr std::uint32_t kGroupsPerChunk = 32;
-constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
-
 Vec2 turning_direction(double time, float period) {
   const double turns = time / period + 0.125;  // Not along an axis at first.
   return direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
+}
+
+/// A group costs what its member with the most neighbours does, so like goes with like.
+void sort_by_neighbors(std::span<const Toucher> touchers, Toucher* sorted) {
+  std::uint32_t starts[kMaxNeighbors + 2] = {};
+  for (const Toucher toucher : touchers) ++starts[toucher.neighbors + 1];
+  std::partial_sum(std::begin(starts), std::end(starts), starts);
+  for (const Toucher toucher : touchers) sorted[starts[toucher.neighbors]++] = toucher;
 }
 
 }  // namespace
@@ -117,7 +123,9 @@ void Crowd::avoid() {
     Toucher touchers[kRanksPerChunk];
     const std::uint32_t count = toucher_counts_[chunk] =
         THRONG_KERNEL(core_.isa, avoid)(frame_, groups, touchers);
-    THRONG_KERNEL(core_.isa, group_touchers)(frame_, touchers, count, &touchers_[groups.begin]);
+    Toucher sorted[kRanksPerChunk];
+    sort_by_neighbors({touchers, count}, sorted);
+    THRONG_KERNEL(core_.isa, group_touchers)(frame_, sorted, count, &touchers_[groups.begin]);
   });
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
   // results lie.

@@ -38,6 +38,23 @@ Gathering::Site& Gathering::site_of(Vec3 goal) {
   return sites_[index];
 }
 
+void Gathering::add_settled(SlotRange slots) {
+  const AgentTable& agents = core_.agents;
+  // They are few and far between, which a branch would mispredict and the cache miss.
+  Slot settled[kBlockSize];
+  std::uint32_t count = 0;
+  for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+    settled[count] = slot;
+    count += has_settled(agents.status[slot]) ? 1 : 0;
+  }
+  for (const Slot slot : std::span(settled, count)) {
+    agents.prefetch_goal(slot);
+    prefetch_line(&agents.radius[slot]);
+  }
+  for (const Slot slot : std::span(settled, count))
+    site_of(agents.goal(slot)).squared_radii += agents.radius[slot] * agents.radius[slot];
+}
+
 float Gathering::crowd_radius(Vec3 goal) {
   const AgentTable& agents = core_.agents;
   if (site_count_ == 0) {
@@ -45,10 +62,7 @@ float Gathering::crowd_radius(Vec3 goal) {
                                                [](AgentStatus status) { return has_settled(status); });
     site_count_ = std::min(static_cast<std::uint32_t>(settled) + nominee_count(), agents.slot_count()) * 2;
     std::ranges::fill(sites_.first(site_count_), Site{});
-    for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
-      if (has_settled(agents.status[slot]))
-        site_of(agents.goal(slot)).squared_radii += agents.radius[slot] * agents.radius[slot];
-    }
+    for (std::uint32_t block = 0; block < agents.block_count(); ++block) add_settled(agents.block(block));
   }
   return std::sqrt(site_of(goal).squared_radii / kPacking);
 }

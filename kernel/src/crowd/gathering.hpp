@@ -34,6 +34,7 @@ class Gathering {
   void shortlist(const Crowd& crowd, const CrowdColumns& columns);
   template <typename Radius>
   bool is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const;
+  void add_settled(SlotRange slots);
   float crowd_radius(Vec3 goal);
   Site& site_of(Vec3 goal);
 

@@ -13,6 +13,9 @@
 namespace throng {
 
 inline constexpr std::uint32_t kRanksPerGroup = kMaxLanes;
+/// A task takes a chunk at a time.
+inline constexpr std::uint32_t kGroupsPerChunk = 32;
+inline constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
 inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
 /// A fuller cell, over three times the tightest packing, is sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
@@ -166,7 +169,7 @@ THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange gr
 /// Touchers -> groups of them. The last is filled up with copies, which do no harm.
 THRONG_DECLARE_KERNEL(void group_touchers(const CrowdFrame& frame, const Toucher* touchers,
                                           std::uint32_t count, TouchGroup* groups));
-/// One pass over `count` touchers: spots[pass % 2] -> the other spots, or after the last pass, strides.
+/// One pass over a chunk's touchers: spots[pass % 2] -> the other spots, or after the last pass, strides.
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
 /// Strides -> targets and velocities, before the ground has its say.

@@ -16,6 +16,10 @@ constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 /// Agents further apart along a row than this many columns are searched for one after the other.
 constexpr std::int32_t kWidestGap = 64;
 
+// The last row of a search is new to the cache, and the CPU does not foresee it. These say what to ask for.
+constexpr std::uint32_t kCellsPerGroup = 64;   // About.
+constexpr std::uint32_t kWalkersAhead = 1024;  // More than a row of most crowds.
+
 /// Cells of one level. Where that wraps, they may reach past its edges.
 struct alignas(16) CellBox {
   std::int32_t low_row, low_column, high_row, high_column;
@@ -95,6 +99,7 @@ template <typename Visit>
     const std::uint32_t* starts =
         frame.cell_starts + level.first_cell + (row & level.row_mask) * level.columns;
     std::int32_t column = first_column & level.column_mask;
+    if (row == first_row + rows - 1) prefetch_all(starts + column + 2 * kCellsPerGroup, kCellsPerGroup);
     for (std::int32_t left = columns; left > 0;) {
       std::int32_t width = lesser(left, level.columns - column);
       if (starts[column + width] - starts[column] > kMaxCellCandidates) width = 1;
@@ -268,6 +273,7 @@ SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
     const std::uint32_t first = group * kRanksPerGroup;
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
+    prefetch_all(frame.walkers + first + kWalkersAhead, kRanksPerGroup);
     const std::int32_t mood = common_mood(frame, first, first + count);
     frame.neighbor_rows[group] = 0;
     if ((mood & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {

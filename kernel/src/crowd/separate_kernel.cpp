@@ -67,6 +67,81 @@ void pack_lanes(const CrowdFrame& frame, const Toucher* touchers, TouchGroup& gr
   }
 }
 
+/// One pass over one chunk. Each function takes the index of the first toucher of some lanes.
+class Pass {
+ public:
+  Pass(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t pass)
+      : groups_(groups),
+        before_(frame.spots[pass % 2]),
+        after_(frame.spots[1 - pass % 2]),
+        strides_(pass + 1 == kSeparationPasses ? frame.strides : nullptr),
+        next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk) {}
+
+  [[gnu::always_inline]] void add_pushes(std::uint32_t index) {
+    const auto [group, first, self, move] = lanes_at(index);
+    // The next chunk holds neighbours, and so has come already.
+    prefetch_ahead(before_ + kRanksPerChunk, index);
+    const std::int32_t* ranks = group.ranks + first;
+    self = load_records([&](std::uint32_t lane) { return before_ + ranks[lane]; });
+    move = total_push(group, first, before_, self);
+  }
+
+  [[gnu::always_inline]] void keep_off_walls(std::uint32_t index) {
+    const auto [group, first, self, move] = lanes_at(index);
+    if (first == 0) prefetch_all(&group + kGroupsPerChunk, 1);
+    const Vectors push = limited(move * kPushGain, load(group.longest_push + first));
+    move = Vectors{load(group.move_x + first), load(group.move_z + first)} + push;
+    for (std::uint32_t column = 0; column < 2 * kWallsPerAgent; column += 2)
+      move = clipped(move,
+                     unpack_wall(load(group.walls[column] + first), load(group.walls[column + 1] + first)));
+  }
+
+  [[gnu::always_inline]] void store_move(std::uint32_t index) {
+    const auto [group, first, self, unlimited] = lanes_at(index);
+    const std::int32_t* ranks = group.ranks + first;
+    const Vectors move = limited(unlimited, load(group.longest_move + first));
+    if (strides_ != nullptr) {
+      prefetch_ahead(strides_, index);
+      const auto stride_of = [&](std::uint32_t lane) { return strides_ + ranks[lane]; };
+      const Quad stride = load_records(stride_of);
+      store_records(stride_of, {move.x, move.z, stride.c, stride.d});
+      return;
+    }
+    prefetch_ahead(after_, index);
+    const Vectors spot =
+        Vectors{self.a, self.b} + (move - Vectors{load(group.move_x + first), load(group.move_z + first)});
+    store(group.move_x + first, move.x);
+    store(group.move_z + first, move.z);
+    store_records([&](std::uint32_t lane) { return after_ + ranks[lane]; }, {spot.x, spot.z, self.c, self.d});
+  }
+
+ private:
+  struct Lanes {
+    TouchGroup& group;
+    std::uint32_t first;
+    Quad& self;
+    Vectors& move;
+  };
+  [[gnu::always_inline]] Lanes lanes_at(std::uint32_t index) {
+    return {groups_[index / kRanksPerGroup], index % kRanksPerGroup, selves_[index / kLanes],
+            moves_[index / kLanes]};
+  }
+
+  /// Asks for a part of the next chunk's records: all of them in the end, if half of this one's agents touch.
+  template <typename Record>
+  [[gnu::always_inline]] void prefetch_ahead(const Record* by_rank, std::uint32_t index) const {
+    if (index % kRanksPerGroup == 0) prefetch_all(by_rank + next_chunk_ + 2 * index, 2 * kRanksPerGroup);
+  }
+
+  TouchGroup* groups_;
+  const Spot* before_;
+  Spot* after_;
+  Stride* strides_;  ///< Null before the last pass.
+  std::uint32_t next_chunk_;
+  Quad selves_[kRanksPerChunk / kLanes];
+  Vectors moves_[kRanksPerChunk / kLanes];
+};
+
 }  // namespace
 
 void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count,
@@ -86,32 +161,15 @@ void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint3
 }
 
 void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count, std::uint32_t pass) {
-  const Spot* before = frame.spots[pass % 2];
-  Spot* after = frame.spots[1 - pass % 2];
-  for (std::uint32_t index = 0; index < count; index += kLanes) {
-    TouchGroup& group = groups[index / kRanksPerGroup];
-    const std::uint32_t first = index % kRanksPerGroup;
-    const std::int32_t* ranks = group.ranks + first;
-    const Quad self = load_records([&](std::uint32_t lane) { return before + ranks[lane]; });
-    const Vectors old_move = {load(group.move_x + first), load(group.move_z + first)};
-    const auto wall = [&](std::uint32_t column) {
-      return unpack_wall(load(group.walls[column] + first), load(group.walls[column + 1] + first));
-    };
-    const Vectors push =
-        limited(total_push(group, first, before, self) * kPushGain, load(group.longest_push + first));
-    const Vectors move =
-        limited(clipped(clipped(old_move + push, wall(0)), wall(2)), load(group.longest_move + first));
-    if (pass + 1 == kSeparationPasses) {
-      const auto stride_of = [&](std::uint32_t lane) { return frame.strides + ranks[lane]; };
-      const Quad stride = load_records(stride_of);
-      store_records(stride_of, {move.x, move.z, stride.c, stride.d});
-      continue;
-    }
-    const Vectors spot = Vectors{self.a, self.b} + (move - old_move);
-    store(group.move_x + first, move.x);
-    store(group.move_z + first, move.z);
-    store_records([&](std::uint32_t lane) { return after + ranks[lane]; }, {spot.x, spot.z, self.c, self.d});
-  }
+  if (count == 0) return;
+  Pass work(frame, groups, pass);
+  const auto for_each_lanes = [&](const auto& visit) {
+    for (std::uint32_t index = 0; index < count; index += kLanes) visit(index);
+  };
+  // Each waits on roots and divisions. Short loops keep more of those in flight.
+  for_each_lanes([&](std::uint32_t index) { work.add_pushes(index); });
+  for_each_lanes([&](std::uint32_t index) { work.keep_off_walls(index); });
+  for_each_lanes([&](std::uint32_t index) { work.store_move(index); });
 }
 
 }  // namespace throng::THRONG_LANES

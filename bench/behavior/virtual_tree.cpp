@@ -5,21 +5,21 @@
 namespace throng::bench {
 namespace {
 
-using Result = VirtualNode::Result;
+using Answer = VirtualNode::Result;
 
 /// Goes on to the next child on `Next`: success for a sequence, failure for a fallback.
-template <Result Next, std::size_t Count>
+template <Answer Next, std::size_t Count>
 class Reactive final : public VirtualNode {
  public:
   explicit Reactive(const std::array<VirtualNode*, Count>& children) : children_(children) {}
 
  private:
-  Result run(Soldier& soldier) override {
+  Answer run(Soldier& soldier) override {
     for (VirtualNode* child : children_) {
-      const Result result = child->tick(soldier);
+      const Answer result = child->tick(soldier);
       if (result == Next) continue;
       if (current_ != child) halt(soldier);
-      current_ = result == Result::running ? child : nullptr;
+      current_ = result == Answer::running ? child : nullptr;
       return result;
     }
     halt(soldier);
@@ -36,14 +36,14 @@ class Reactive final : public VirtualNode {
 
 template <typename Test>
 class Condition final : public VirtualNode {
-  Result run(Soldier& soldier) override { return Test()(soldier) ? Result::success : Result::failure; }
+  Answer run(Soldier& soldier) override { return Test()(soldier) ? Answer::success : Answer::failure; }
 };
 
 template <Deed What, Vec3 Soldier::*Goal>
 class Action final : public VirtualNode {
-  Result run(Soldier& soldier) override {
+  Answer run(Soldier& soldier) override {
     soldier.intent = {What, soldier.*Goal};
-    return Result::running;
+    return Answer::running;
   }
   void halt(Soldier& soldier) override {
     if (soldier.intent.deed == What) soldier.intent = {};
@@ -67,11 +67,11 @@ class Builder {
  private:
   template <typename... Children>
   VirtualNode* sequence(Children... children) {
-    return allocator_.new_object<Reactive<Result::success, sizeof...(children)>>(std::array{children...});
+    return allocator_.new_object<Reactive<Answer::success, sizeof...(children)>>(std::array{children...});
   }
   template <typename... Children>
   VirtualNode* fallback(Children... children) {
-    return allocator_.new_object<Reactive<Result::failure, sizeof...(children)>>(std::array{children...});
+    return allocator_.new_object<Reactive<Answer::failure, sizeof...(children)>>(std::array{children...});
   }
   template <typename Test>
   VirtualNode* when(Test /*test*/) {

@@ -10,7 +10,7 @@
 namespace throng::bench {
 namespace {
 
-constexpr std::uint32_t kAgents = 10000;
+constexpr std::uint32_t kPiled = 10000;
 constexpr double kSeconds = 45;
 
 /// `after_step` is not timed.
@@ -35,7 +35,7 @@ Status compare(benchmark::State& state) {
   scene.geometry = test::floors({{-60, -60, 60, 60}});
   scene.seconds = kSeconds;
   scene.profiles.emplace_back().name = "walker";
-  scene.groups.emplace_back().at.resize(kAgents);
+  scene.groups.emplace_back().at.resize(kPiled);
   auto pile = samples::Simulation::create(scene);
   RETURN_IF_FAILED(pile);
   // Judging a fresh pile would take the square of its size, so the first ten seconds are left out.

@@ -8,11 +8,11 @@
 namespace throng::test {
 namespace {
 
-using Result = ReferenceNode::Result;
+using Answer = ReferenceNode::Result;
 
-bool ended(Result result) { return result == Result::success || result == Result::failure; }
-Result opposite(Result result) {
-  return !ended(result) ? result : result == Result::success ? Result::failure : Result::success;
+bool ended(Answer result) { return result == Answer::success || result == Answer::failure; }
+Answer opposite(Answer result) {
+  return !ended(result) ? result : result == Answer::success ? Answer::failure : Answer::success;
 }
 
 }  // namespace
@@ -68,9 +68,9 @@ void ReferenceNode::reset() {
   status_ = idle;
 }
 
-Result ReferenceNode::tick() {
+Answer ReferenceNode::tick() {
   const bool stopped = source_.find("_while") != nullptr && !holds("_while");
-  Result result = idle;
+  Answer result = idle;
   if (status_ == idle) {
     result = holds("_failureIf")           ? failure
              : holds("_successIf")         ? success
@@ -89,14 +89,14 @@ Result ReferenceNode::tick() {
   return result;
 }
 
-Result ReferenceNode::finish(Result result) {
+Answer ReferenceNode::finish(Answer result) {
   if (result != running) reset_children();
   return result;
 }
 
-Result ReferenceNode::tick_child() { return finish(children_[0].tick()); }
+Answer ReferenceNode::tick_child() { return finish(children_[0].tick()); }
 
-Result ReferenceNode::run() {
+Answer ReferenceNode::run() {
   const std::string& type = source_.type;
   if (children_.empty()) return leaf();
   if (type == "Sequence" || type == "AsyncSequence") return sequence(success, type[0] == 'A', false);
@@ -125,14 +125,14 @@ Result ReferenceNode::run() {
            : otherwise == "RUNNING" ? running
                                     : skipped;
   }
-  const Result result = tick_child();
+  const Answer result = tick_child();
   return !ended(result) ? result : type == "ForceSuccess" ? success : failure;
 }
 
-Result ReferenceNode::sequence(Result next, bool yields, bool remembers) {
+Answer ReferenceNode::sequence(Answer next, bool yields, bool remembers) {
   while (index_ < children_.size()) {
     const bool was_idle = children_[index_].status_ == idle;
-    const Result result = children_[index_].tick();
+    const Answer result = children_[index_].tick();
     if (result == running) return running;
     if (result == opposite(next)) {
       if (!remembers) {
@@ -149,10 +149,10 @@ Result ReferenceNode::sequence(Result next, bool yields, bool remembers) {
   return finish(std::exchange(progressed_, false) ? next : skipped);
 }
 
-Result ReferenceNode::reactive(Result next) {
+Answer ReferenceNode::reactive(Answer next) {
   bool all_skipped = true;
   for (ReferenceNode& child : children_) {
-    const Result result = child.tick();
+    const Answer result = child.tick();
     all_skipped &= result == skipped;
     if (result == opposite(next)) return finish(result);
     if (result != running) continue;
@@ -164,12 +164,12 @@ Result ReferenceNode::reactive(Result next) {
   return finish(all_skipped ? skipped : next);
 }
 
-Result ReferenceNode::parallel() {
+Answer ReferenceNode::parallel() {
   const auto size = static_cast<std::int32_t>(children_.size());
   const auto threshold = [&](std::int32_t given) {
     return given < 0 ? std::max(size + given + 1, 0) : given;
   };
-  const auto count = [&](Result result) {
+  const auto count = [&](Answer result) {
     return std::count_if(children_.begin(), children_.end(),
                          [&](const auto& child) { return child.status_ == result; });
   };
@@ -185,7 +185,7 @@ Result ReferenceNode::parallel() {
   return skips == size ? skipped : running;
 }
 
-Result ReferenceNode::parallel_all() {
+Answer ReferenceNode::parallel_all() {
   const auto size = static_cast<std::int32_t>(children_.size());
   std::int32_t seen[5] = {};
   for (ReferenceNode& child : children_) ++seen[ended(child.status_) ? child.status_ : child.tick()];
@@ -195,9 +195,9 @@ Result ReferenceNode::parallel_all() {
   return finish(seen[failure] >= (given < 0 ? std::max(size + given + 1, 0) : given) ? failure : success);
 }
 
-Result ReferenceNode::branch(bool latches) {
+Answer ReferenceNode::branch(bool latches) {
   if (!latches || index_ == 0) {
-    const Result answer = children_[0].tick();
+    const Answer answer = children_[0].tick();
     if (answer == running) return running;
     if (answer == skipped || (answer == failure && children_.size() == 2)) {
       if (answer == failure) children_[1].reset();
@@ -206,12 +206,12 @@ Result ReferenceNode::branch(bool latches) {
     index_ = answer == success ? 1 : 2;
     if (children_.size() == 3) children_[3 - index_].reset();
   }
-  const Result result = children_[index_].tick();
+  const Answer result = children_[index_].tick();
   if (result != running) index_ = 0;
   return finish(result);
 }
 
-Result ReferenceNode::switch_case() {
+Answer ReferenceNode::switch_case() {
   const std::size_t chosen = port("variable") == port("case_1")   ? 0
                              : port("variable") == port("case_2") ? 1
                                                                   : 2;
@@ -221,11 +221,11 @@ Result ReferenceNode::switch_case() {
   return finish(children_[chosen].tick());
 }
 
-Result ReferenceNode::loop(Result again, const char* limit_port) {
+Answer ReferenceNode::loop(Answer again, const char* limit_port) {
   std::int32_t limit = port(limit_port);
   while (count_ < limit || limit == -1) {
     const bool was_idle = children_[0].status_ == idle;
-    const Result result = tick_child();
+    const Answer result = tick_child();
     if (result == opposite(again)) count_ = 0;
     if (result != again) return result;
     ++count_;
@@ -236,12 +236,12 @@ Result ReferenceNode::loop(Result again, const char* limit_port) {
   return finish(again);
 }
 
-Result ReferenceNode::timed() {
+Answer ReferenceNode::timed() {
   const bool is_due = agent_.milliseconds >= due_;
   const bool child_runs = children_[0].status_ == running;
   const std::int32_t wait = port(source_.type == "Delay" ? "delay_msec" : "msec");
   if (source_.type == "Cooldown") {
-    const Result result = is_due || child_runs ? tick_child() : failure;
+    const Answer result = is_due || child_runs ? tick_child() : failure;
     if (result == success) due_ = agent_.milliseconds + wait;
     return result;
   }
@@ -257,12 +257,12 @@ Result ReferenceNode::timed() {
   } else if (!std::exchange(timing_, true) || is_due) {
     due_ = wait == 0 ? INT64_MAX : agent_.milliseconds + wait;
   }
-  const Result result = tick_child();
+  const Answer result = tick_child();
   if (ended(result)) timing_ = false;
   return result;
 }
 
-Result ReferenceNode::leaf() {
+Answer ReferenceNode::leaf() {
   const std::string& type = source_.type;
   if (type == "Act" || type == "Sleep") {
     if (ended(status_)) return status_;

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/random.hpp"
@@ -10,7 +11,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint32_t kAgents = 40;
+constexpr std::uint32_t kCast = 40;
 constexpr const char* kImageVariable = "THRONG_TEST_IMAGE";
 
 /// A hash of the events of some seconds, and of the state after them.
@@ -24,21 +25,17 @@ std::uint64_t story_of(World& world) {
   return mix(story + world.state_hash());
 }
 
-bool has_any(const World& world, AgentStatus status) {
-  return std::ranges::count(world.columns().status, status) > 0;
-}
-
 // The child of this death test is a new run of the program, which finds the image of its parent.
 TEST(NewProcessDeathTest, ARollbackImageGoesOnAsTheUnbrokenRun) {  // S1
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  World world = depot_world({.max_agents = kAgents});
-  fill_depot(world, kAgents);
-  while (!has_any(world, AgentStatus::crossing_link)) {
+  World world = depot_world({.max_agents = kCast});
+  fill_depot(world, kCast);
+  while (std::ranges::count(world.columns().status, AgentStatus::crossing_link) == 0) {
     ASSERT_OK(world.step(0.05F));
     ASSERT_LT(world.time(), 30);
   }
   ASSERT_OK(world.move_to(world.columns().ids[0], {21, 3, 14}));
-  ASSERT_TRUE(has_any(world, AgentStatus::waiting_for_path));
+  ASSERT_GT(std::ranges::count(world.columns().route, RouteStatus::pending), 0);
 
   if (std::getenv(kImageVariable) == nullptr) {
     std::vector<std::byte> image(world.rollback_size());
@@ -48,7 +45,7 @@ TEST(NewProcessDeathTest, ARollbackImageGoesOnAsTheUnbrokenRun) {  // S1
     setenv(kImageVariable, path.c_str(), 1);
   }
   const auto goes_on_alike = [&] {
-    World fresh = depot_world({.max_agents = kAgents});
+    World fresh = depot_world({.max_agents = kCast});
     insist(fresh.restore_rollback(insist(read_file(std::getenv(kImageVariable)))));
     return story_of(fresh) == story_of(world);
   };

@@ -1,6 +1,6 @@
 throng_add_test(kernel
-  base_test.cpp movement_test.cpp neighbor_test.cpp sleep_test.cpp snapshot_test.cpp tier_test.cpp world_test.cpp
-  ../support/malloc_counter.cpp
+  base_test.cpp movement_test.cpp neighbor_test.cpp page_pool_test.cpp sleep_test.cpp snapshot_test.cpp
+  tier_test.cpp world_test.cpp ../support/malloc_counter.cpp
   LIBRARIES throng::kernel)
 
 get_property(avx2_objects GLOBAL PROPERTY THRONG_AVX2_OBJECTS)

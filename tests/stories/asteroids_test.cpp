@@ -5,7 +5,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::size_t kAlien = 0, kPlayer = 1, kRock = 2;
+constexpr std::size_t kAlien = 0, kShip = 1, kRock = 2;
 constexpr float kNear = 11, kFar = 13;  // Weapon range is 12 m.
 
 /// An alien at the origin, with a player along +X and an asteroid along +Z that both hold still.
@@ -22,13 +22,13 @@ void expect_shoots_and_backs_away(Story story, std::size_t target) {
   ASSERT_FALSE(story.emitted("fire").empty());
   EXPECT_EQ(story.emitted("fire")[0].other, story.agent(target));
   const AgentState alien = must(story.world().agent(story.agent(kAlien)));
-  EXPECT_LT(target == kPlayer ? alien.velocity.x : alien.velocity.z, -1.5F);
-  EXPECT_GT(target == kPlayer ? alien.facing.x : alien.facing.z, 0.99F);
-  EXPECT_NEAR(target == kPlayer ? alien.velocity.z : alien.velocity.x, 0, 0.1F);
+  EXPECT_LT(target == kShip ? alien.velocity.x : alien.velocity.z, -1.5F);
+  EXPECT_GT(target == kShip ? alien.facing.x : alien.facing.z, 0.99F);
+  EXPECT_NEAR(target == kShip ? alien.velocity.z : alien.velocity.x, 0, 0.1F);
 }
 
 TEST(Asteroids, NearOnlyThePlayerItShootsThatWhileBackingAway) {
-  expect_shoots_and_backs_away(standoff(kNear - 1, kFar), kPlayer);
+  expect_shoots_and_backs_away(standoff(kNear - 1, kFar), kShip);
 }
 
 TEST(Asteroids, NearOnlyAnAsteroidItShootsThatWhileBackingAway) {
@@ -36,14 +36,14 @@ TEST(Asteroids, NearOnlyAnAsteroidItShootsThatWhileBackingAway) {
 }
 
 TEST(Asteroids, NearBothItTakesTheNearer) {
-  expect_shoots_and_backs_away(standoff(7, kNear), kPlayer);
+  expect_shoots_and_backs_away(standoff(7, kNear), kShip);
   expect_shoots_and_backs_away(standoff(kNear, 7), kRock);
 }
 
 TEST(Asteroids, NearNeitherItFliesAtThePlayerUntilInWeaponRange) {
   Story story = standoff(30, kFar);
   ASSERT_TRUE(story.until(5, [&] { return !story.emitted("fire").empty(); }));
-  EXPECT_NEAR(distance_between(story.position(kAlien), story.position(kPlayer)), 11.7F, 0.31F);
+  EXPECT_NEAR(distance_between(story.position(kAlien), story.position(kShip)), 11.7F, 0.31F);
   EXPECT_NEAR(story.position(kAlien).z, 0, 0.1F);
 }
 

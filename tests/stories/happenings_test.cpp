@@ -150,7 +150,8 @@ TEST(Happenings, OneWhomAnObstacleDisplacesIsNotSpeeding) {
   const AgentId agent = story.world().columns().ids[0];
   ASSERT_OK(story.world().teleport(agent, {4, 0, 80}));
   const samples::Figures figures = must(samples::measure(story.simulation));
-  EXPECT_GT(length(must(story.world().agent(agent)).position - Vec3{4, 0, 80}), 1.5F);
+  const Vec3 at = must(story.world().agent(agent)).position;
+  EXPECT_GT(std::hypot(at.x - 4, at.z - 80), 1.5F);
   EXPECT_LE(figures[samples::Figure::top_speed], 1.25);
 }
 

@@ -14,7 +14,7 @@
 namespace throng::evolution {
 namespace {
 
-constexpr std::string_view kMagic = "THRNGMSG";
+constexpr std::string_view kMessageMagic = "THRNGMSG";
 
 Status check_scores(const Scores& scores, const Problem& problem, const Behavior& behavior) {
   constexpr double kLargest = 1e100;  // Sums and weights must not overflow.
@@ -76,7 +76,7 @@ std::vector<std::byte> try_share(const Judge& judge, std::span<const Member> mem
         },
         tbb::simple_partitioner());
   });
-  Writer out(kMagic, 1);
+  Writer out(kMessageMagic, 1);
   out.section("SCOR");
   for (const Result<Scores>& result : results) put_result(out, result);
   return out.finish();
@@ -103,7 +103,7 @@ Status Judge::score(std::span<Member> members, std::span<const std::uint64_t> se
       cluster.exchange(try_share(*this, members, seeds, level));
   std::vector<Reader> readers;
   for (const std::vector<std::byte>& share : shares) {
-    const Result<Container> message = Container::open(share, kMagic, 1, "message");
+    const Result<Container> message = Container::open(share, kMessageMagic, 1, "message");
     THRONG_TRY(message.status());
     readers.push_back(message->section("SCOR"));
   }

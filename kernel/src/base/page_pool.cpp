@@ -6,16 +6,16 @@
 namespace throng {
 namespace {
 
-constexpr std::size_t kLine = 64;
+constexpr std::size_t kAlignment = 64;
 /// Smaller blocks come and go, and a page is reused only once it is empty.
 constexpr std::size_t kSmallestPooled = 16384;
 
-bool is_pooled(std::size_t size) { return size >= kSmallestPooled && size <= kHugePage - kLine; }
+bool is_pooled(std::size_t size) { return size >= kSmallestPooled && size <= kHugePage - kAlignment; }
 
 }  // namespace
 
 /// Sits at the start of its page.
-struct alignas(kLine) PagePool::Page {
+struct alignas(kAlignment) PagePool::Page {
   Page* next;
   std::size_t used;
   std::size_t blocks;
@@ -32,7 +32,7 @@ void* PagePool::allocate(std::size_t size, std::size_t alignment) {
     spare_bytes_ += kHugePage;
   }
   void* block = reinterpret_cast<std::byte*>(page) + page->used;
-  page->used += (size + kLine - 1) / kLine * kLine;
+  page->used += (size + kAlignment - 1) / kAlignment * kAlignment;
   ++page->blocks;
   spare_bytes_ -= size;
   return block;

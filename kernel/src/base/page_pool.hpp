@@ -8,8 +8,8 @@ namespace throng {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-/// Packs one world's columns into huge pages. A large world is read at random, and on small pages much of
-/// its step goes on misses in the TLB.
+/// Packs one world's columns into huge pages. A large world is read at random, which on small pages
+/// misses the TLB.
 class PagePool final : public Allocator {
  public:
   explicit PagePool(Allocator& source) : source_(source) {}

@@ -7,8 +7,6 @@
 namespace throng {
 namespace {
 
-constexpr StatusCode kInvalid = StatusCode::invalid_argument;
-
 /// Calls visit(first, count) for each run of slots that have agents.
 template <typename Visit>
 void for_each_run(const AgentTable& agents, const Visit& visit) {
@@ -32,15 +30,16 @@ Value read_value(Reader& reader, ValueType type) {
 Status check_value(const Value& value, ValueType type) {
   const double number = number_in(value);
   if (value.type() != type && !(is_number(value.type()) && is_number(type))) {
-    return Status::error(kInvalid, "its type is %s, and the value's is %s", name_of(type),
+    return Status::error(StatusCode::invalid_argument, "its type is %s, and the value's is %s", name_of(type),
                          name_of(value.type()));
   }
   const auto point = value.as<Vec3>();
   if (std::isnan(number) || std::isnan(point.x) || std::isnan(point.y) || std::isnan(point.z)) {
-    return Status::error(kInvalid, "the value is NaN");
+    return Status::error(StatusCode::invalid_argument, "the value is NaN");
   }
   if (type < ValueType::real && number_in(value.to(type)) != number) {
-    return Status::error(kInvalid, "its type is %s, which cannot hold %g", name_of(type), number);
+    return Status::error(StatusCode::invalid_argument, "its type is %s, which cannot hold %g", name_of(type),
+                         number);
   }
   return {};
 }
@@ -56,8 +55,9 @@ Status Blackboard::check(const ProgramEntry& entry) const {
   const Column* column = find(Name(entry.name));
   if (column == nullptr) return {};
   if (entry.name != column->text) {
-    return Status::error(kInvalid, "the entries \"%s\" and \"%s\" have the same hash; rename one",
-                         entry.name.c_str(), column->text);
+    return Status::error(StatusCode::invalid_argument,
+                         "the entries \"%s\" and \"%s\" have the same hash; rename one", entry.name.c_str(),
+                         column->text);
   }
   // Numbers are converted as they are read and written, so only a narrower column would lose anything.
   const bool numbers = is_number(entry.type) && is_number(column->type);
@@ -77,7 +77,7 @@ void Blackboard::require(std::string_view name, ValueType type) {
 
 Status Blackboard::declare(std::string_view name, ValueType type) {
   if (name.empty() || type >= ValueType::points) {
-    return Status::error(kInvalid, "an entry needs a name, and a type other than points");
+    return Status::error(StatusCode::invalid_argument, "an entry needs a name, and a type other than points");
   }
   if (const Column* column = find(name)) {
     if (column->type == type && name == column->text) return {};
@@ -92,7 +92,7 @@ Status Blackboard::declare(std::string_view name, ValueType type) {
 }
 
 Status Blackboard::set_points(Name name, std::span<const Vec3> points) {
-  if (!name) return Status::error(kInvalid, "a list of points needs a name");
+  if (!name) return Status::error(StatusCode::invalid_argument, "a list of points needs a name");
   for (const Vec3 point : points) THRONG_TRY(validate(point, "point"));
   THRONG_TRY(lists_.make_room(core_.arena, 1));
   const std::uint64_t mark = core_.arena.mark();

@@ -11,7 +11,8 @@ namespace throng {
 namespace {
 
 constexpr std::size_t kQueriesPerTask = 64;
-constexpr std::size_t kMostWithoutGrid = 16;  // Sorting into cells costs about as much as this many scans.
+constexpr std::size_t kMostQueriesWithoutGrid =
+    16;  // Sorting into cells costs about as much as this many scans.
 
 Probe to_probe(const AgentQuery& query, const AgentTable& agents) {
   const bool is_cone = query.cone_degrees < 360;
@@ -66,7 +67,8 @@ Result<Layer> Perception::index_for(std::span<const AgentQuery> queries, std::si
     index = made;
   }
   index.clear();
-  return index.add_layer(list_agents(core_, factions, index), queries.size() > kMostWithoutGrid ? reach : 0,
+  return index.add_layer(list_agents(core_, factions, index),
+                         queries.size() > kMostQueriesWithoutGrid ? reach : 0,
                          [&](Slot slot) { return core_.agents.position(slot); });
 }
 

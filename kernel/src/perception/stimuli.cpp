@@ -8,8 +8,6 @@
 namespace throng {
 namespace {
 
-using Stage = Stimulus::Stage;
-
 constexpr std::uint32_t kLeastQueue = 32;
 // Steps that add up to a lifetime end it, whichever way their sum was rounded.
 constexpr float kLifetimeSlack = 1e-4F;
@@ -17,7 +15,7 @@ constexpr float kLifetimeSlack = 1e-4F;
 void put(Writer& writer, const Stimulus& stimulus) {
   writer.put(stimulus.generation);
   writer.put(stimulus.stage);
-  if (stimulus.stage == Stage::free) return;
+  if (stimulus.stage == Stimulus::Stage::free) return;
   writer.put(stimulus.position);
   writer.put(stimulus.range);
   writer.put(stimulus.time_left);
@@ -33,8 +31,8 @@ void put(Writer& writer, const Stimulus& stimulus) {
 Stimulus get(Reader& reader) {
   Stimulus stimulus{};
   stimulus.generation = reader.get<std::uint32_t>();
-  stimulus.stage = reader.get<Stage>();
-  if (stimulus.stage == Stage::free) return stimulus;
+  stimulus.stage = reader.get<Stimulus::Stage>();
+  if (stimulus.stage == Stimulus::Stage::free) return stimulus;
   stimulus.position = reader.get<Vec3>();
   stimulus.range = reader.get<float>();
   stimulus.time_left = reader.get<float>();
@@ -45,7 +43,7 @@ Stimulus get(Reader& reader) {
   stimulus.faction = reader.get<std::uint8_t>();
   stimulus.senses = reader.get<std::uint8_t>();
   stimulus.follows_source = reader.get_flag() ? 1 : 0;
-  reader.require(stimulus.stage <= Stage::ended && stimulus.senses <= (kSeen | kHeard) &&
+  reader.require(stimulus.stage <= Stimulus::Stage::ended && stimulus.senses <= (kSeen | kHeard) &&
                      validate(StimulusTable::to_def(stimulus)).ok(),
                  "a stimulus is out of range");
   return stimulus;
@@ -69,7 +67,7 @@ Stimulus StimulusTable::from_def(const StimulusDef& def) {
           .faction = def.faction,
           .senses = static_cast<std::uint8_t>((def.visible ? kSeen : 0) | (def.audible ? kHeard : 0)),
           .follows_source = static_cast<std::uint8_t>(def.follows_source ? 1 : 0),
-          .stage = Stage::fresh};
+          .stage = Stimulus::Stage::fresh};
 }
 
 StimulusDef StimulusTable::to_def(const Stimulus& stimulus) {
@@ -87,7 +85,7 @@ StimulusDef StimulusTable::to_def(const Stimulus& stimulus) {
 StimulusId StimulusTable::add(const Stimulus& stimulus) {
   Tally& tally = tally_[0];
   if (tally.count == capacity()) return {};
-  while (table_[tally.first_free].stage != Stage::free) ++tally.first_free;
+  while (table_[tally.first_free].stage != Stimulus::Stage::free) ++tally.first_free;
   const std::uint32_t index = tally.first_free++;
   const std::uint32_t generation = std::max(table_[index].generation + 1, 1U);
   table_[index] = stimulus;
@@ -104,10 +102,10 @@ Stimulus* StimulusTable::find(StimulusId id) {
 }
 
 void StimulusTable::end(Stimulus& stimulus) {
-  if (stimulus.stage == Stage::fresh) {
+  if (stimulus.stage == Stimulus::Stage::fresh) {
     release(stimulus);
   } else {
-    stimulus.stage = Stage::ended;
+    stimulus.stage = Stimulus::Stage::ended;
   }
 }
 
@@ -150,14 +148,14 @@ bool StimulusTable::advance() {
   bool any_ended = false;
   for (Stimulus& stimulus : table_.first(tally_[0].used)) {
     const bool orphaned = stimulus.follows_source != 0 && !core_.agents.contains(stimulus.source);
-    if (stimulus.stage == Stage::fresh) {
-      stimulus.stage = Stage::live;
+    if (stimulus.stage == Stimulus::Stage::fresh) {
+      stimulus.stage = Stimulus::Stage::live;
       stimulus.first_tick = tick;
-    } else if (stimulus.stage == Stage::live && (orphaned || stimulus.time_left < kLifetimeSlack)) {
-      stimulus.stage = Stage::ended;
+    } else if (stimulus.stage == Stimulus::Stage::live && (orphaned || stimulus.time_left < kLifetimeSlack)) {
+      stimulus.stage = Stimulus::Stage::ended;
     }
-    any_ended |= stimulus.stage == Stage::ended;
-    if (stimulus.stage != Stage::live) continue;
+    any_ended |= stimulus.stage == Stimulus::Stage::ended;
+    if (stimulus.stage != Stimulus::Stage::live) continue;
     stimulus.last_tick = tick;
     stimulus.time_left = std::max(stimulus.time_left - core_.clock().dt, 0.0F);
     if (stimulus.follows_source != 0 && !orphaned) {
@@ -170,7 +168,8 @@ bool StimulusTable::advance() {
 void StimulusTable::free_ended(std::int32_t ticks) {
   const auto tick = static_cast<std::uint32_t>(core_.clock().tick);
   for (Stimulus& stimulus : table_.first(tally_[0].used)) {
-    if (stimulus.stage == Stage::ended && since(stimulus.last_tick, tick) >= ticks) release(stimulus);
+    if (stimulus.stage == Stimulus::Stage::ended && since(stimulus.last_tick, tick) >= ticks)
+      release(stimulus);
   }
 }
 
@@ -194,7 +193,7 @@ Status StimulusTable::load(const Container& file) {
   tally_[0] = {0, used, 0};
   for (Stimulus& stimulus : table_.first(used)) {
     stimulus = get(reader);
-    if (stimulus.stage != Stage::free) ++tally_[0].count;
+    if (stimulus.stage != Stimulus::Stage::free) ++tally_[0].count;
   }
   THRONG_TRY(load_queued(reader));
   return reader.status();
@@ -204,8 +203,9 @@ Status StimulusTable::load_queued(Reader& reader) {
   std::fill(queues_.counts.begin(), queues_.counts.end(), 0);
   for (std::uint32_t left = reader.get_count(5); left > 0; --left) {
     const Stimulus stimulus = get(reader);
-    if (!reader.require(stimulus.stage == Stage::fresh && stimulus.source.index < core_.agents.max_agents,
-                        "a stimulus from a tree has no source")) {
+    if (!reader.require(
+            stimulus.stage == Stimulus::Stage::fresh && stimulus.source.index < core_.agents.max_agents,
+            "a stimulus from a tree has no source")) {
       break;
     }
     if (!enqueue(to_def(stimulus))) return too_many();

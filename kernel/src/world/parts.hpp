@@ -10,7 +10,9 @@
 namespace throng {
 
 /// A host's allocator chooses its own pages, and a small world would waste most of one.
-inline bool wants_huge_pages(const WorldDef& def) { return def.allocator == nullptr && def.max_agents >= 4096; }
+inline bool wants_huge_pages(const WorldDef& def) {
+  return def.allocator == nullptr && def.max_agents >= 16384;
+}
 
 struct World::Parts {
   Parts(const WorldDef& def, Allocator& memory)

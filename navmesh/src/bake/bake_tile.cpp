@@ -10,8 +10,6 @@
 namespace throng::baking {
 namespace {
 
-constexpr int kNone = Triangulation::kNone;
-
 /// The half-edges round a convex polygon.
 using Ring = std::vector<int>;
 
@@ -53,7 +51,7 @@ std::vector<Ring> merge_faces(const Triangulation& mesh, double max_warp) {
     if (!mesh.alive(edge / 3)) continue;
     rings[edge / 3].push_back(edge);
     ring_of[edge] = edge / 3;
-    if (mesh.edges[edge].seam != kNone || mesh.edges[edge].twin < edge) continue;
+    if (mesh.edges[edge].seam != Triangulation::kNone || mesh.edges[edge].twin < edge) continue;
     const double dx = mesh.end(edge).x - mesh.start(edge).x;
     const double dz = mesh.end(edge).z - mesh.start(edge).z;
     candidates.emplace_back(-(dx * dx + dz * dz), edge);
@@ -116,7 +114,7 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
     for (auto edge = ring.rbegin(); edge != ring.rend(); ++edge) {
       const int seam = mesh.edges[*edge].seam;
       poly.add_corner(in_metres(plan, tile, mesh.end(*edge)),
-                      seam == kNone || ground.seams[seam].kind != SeamKind::wall);
+                      seam == Triangulation::kNone || ground.seams[seam].kind != SeamKind::wall);
     }
     const Triangulation detail = relief.detail(corners, fine);
     if (detail.vertices.size() > corners.size() || warp_of(corners) > 0.01) {

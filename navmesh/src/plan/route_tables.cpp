@@ -13,7 +13,7 @@
 namespace throng {
 namespace {
 
-constexpr float kUnreached = 1e30F;
+constexpr float kNoWay = 1e30F;
 
 /// Gives each region its own landmarks, each as far as can be from those before it.
 class LandmarkPlacer {
@@ -32,7 +32,7 @@ class LandmarkPlacer {
     std::vector<float> to_nearest = distances_from_furthest(std::vector<float>(spots_.size()));
     float furthest = 1;
     for (const float distance : to_nearest)
-      furthest = distance < kUnreached ? std::max(furthest, distance) : furthest;
+      furthest = distance < kNoWay ? std::max(furthest, distance) : furthest;
     const float unit = 2 * furthest / 32000;  // No two points are further apart than by way of the first.
 
     for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
@@ -59,7 +59,7 @@ class LandmarkPlacer {
       std::uint32_t& source = sources[region_of_[spot]];
       if (source == none || score[spot] > score[source]) source = spot;
     }
-    std::vector<float> distances(spots_.size(), kUnreached);
+    std::vector<float> distances(spots_.size(), kNoWay);
     std::vector<HeapKey> heap;
     const auto reach = [&](std::uint32_t spot, float distance) {
       if (distance >= distances[spot]) return;

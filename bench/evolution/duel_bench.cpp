@@ -8,14 +8,14 @@
 namespace throng::samples::survival {
 namespace {
 
-const std::string kScenes = THRONG_SOURCE_DIR "/samples/scenes/";
+const std::string kSceneFolder = THRONG_SOURCE_DIR "/samples/scenes/";
 constexpr double kSeconds = 30;
 
 /// Both have health enough to fight through all 900 steps.
 void duel(benchmark::State& state, const char* tree) {
-  const Result<Arena> arena = Arena::load(kScenes + "survival-arena.json");
+  const Result<Arena> arena = Arena::load(kSceneFolder + "survival-arena.json");
   if (!arena) return state.SkipWithError(arena.status().message());
-  const Result<Behavior> behavior = load_behavior(kScenes + tree, arena->catalog());
+  const Result<Behavior> behavior = load_behavior(kSceneFolder + tree, arena->catalog());
   if (!behavior) return state.SkipWithError(behavior.status().message());
   Matchup matchup = arena->matchup();
   matchup.health = matchup.player_health = 1e5;

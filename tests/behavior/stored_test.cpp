@@ -37,7 +37,7 @@ void populate(World& world, std::uint32_t count) {
 }
 
 /// Plays the game: ends some host actions and posts events. Returns the events that it saw.
-std::vector<Event> play(World& world, int ticks) {
+std::vector<Event> play_on(World& world, int ticks) {
   std::vector<Event> seen;
   for (int tick = 0; tick < ticks; ++tick) {
     EXPECT_OK(world.step(kDt));
@@ -71,9 +71,9 @@ TEST(Bytecode, Version1FilesStillOpenAndActLikeTheirSource) {
   World fresh = world_with({soldier()});
   populate(old, 20);
   populate(fresh, 20);
-  const std::vector<Event> events = play(old, 100);
+  const std::vector<Event> events = play_on(old, 100);
   EXPECT_GT(events.size(), 200U);
-  EXPECT_TRUE(events == play(fresh, 100));
+  EXPECT_TRUE(events == play_on(fresh, 100));
 }
 
 TEST(Bytecode, DamageIsRefusedOrHarmless) {
@@ -92,7 +92,7 @@ TEST(Bytecode, DamageIsRefusedOrHarmless) {
     World world = must(World::create({.max_agents = 4}));
     if (!world.minds().add(*behavior)) continue;
     populate(world, 4);
-    play(world, 20);
+    play_on(world, 20);
     ++ran;
   }
   EXPECT_GT(refused, 500);
@@ -114,7 +114,7 @@ TEST(Bytecode, OutlivesALeafThatGainsAndReordersPorts) {
   World world = world_with({});
   ASSERT_OK(world.minds().add_leaf({.name = "Add", .ports = kNew, .tick = tick}));
   const AgentId agent = must(world.add_agent({.behavior = must(world.minds().add(behavior))}));
-  play(world, 1);
+  play_on(world, 1);
   EXPECT_EQ(must(world.minds().get(agent, "sum")), Value(42));
 
   World stricter = world_with({});
@@ -125,23 +125,23 @@ TEST(Bytecode, OutlivesALeafThatGainsAndReordersPorts) {
 TEST(Snapshots, GoOnBitForBitOnAnyThreadsAndInstructionSet) {
   World world = world_with({soldier(), sleeper()});
   populate(world, kAgents);
-  play(world, 25);
+  play_on(world, 25);
   ASSERT_OK(world.remove_agent(world.columns().ids[4]));
   const std::vector<std::byte> file = must(world.save());
   std::vector<std::byte> image(world.rollback_size());
   ASSERT_OK(world.take_rollback(image));
-  const std::vector<Event> events = play(world, 40);
+  const std::vector<Event> events = play_on(world, 40);
 
   ShuffledScheduler scheduler(3);
   for (const Isa isa : supported_isas()) {
     World other = world_with({soldier(), sleeper()}, isa, &scheduler);
     populate(other, 100);
-    play(other, 7);
+    play_on(other, 7);
     EXPECT_FALSE(must(other.load(file)).behavior_changed);
-    EXPECT_TRUE(play(other, 40) == events);
+    EXPECT_TRUE(play_on(other, 40) == events);
     EXPECT_EQ(other.state_hash(), world.state_hash());
     ASSERT_OK(other.restore_rollback(image));
-    EXPECT_TRUE(play(other, 40) == events);
+    EXPECT_TRUE(play_on(other, 40) == events);
     EXPECT_EQ(other.state_hash(), world.state_hash());
   }
   EXPECT_TRUE(fails(world_with({soldier(), sleeper(500)}).restore_rollback(image), StatusCode::mismatch));
@@ -150,7 +150,7 @@ TEST(Snapshots, GoOnBitForBitOnAnyThreadsAndInstructionSet) {
 TEST(Snapshots, OnlyChangedBehaviorsStartAgain) {
   World world = world_with({soldier(), sleeper()});
   populate(world, 3);
-  play(world, 5);
+  play_on(world, 5);
   const AgentId fighter = world.columns().ids[1];
   const std::vector<std::byte> file = must(world.save());
 
@@ -162,7 +162,7 @@ TEST(Snapshots, OnlyChangedBehaviorsStartAgain) {
   EXPECT_TRUE(must(patched.load(file)).behavior_changed);
   EXPECT_EQ(patched.minds().state(fighter), world.minds().state(fighter));
   EXPECT_EQ(must(patched.minds().get(fighter, "health")), must(world.minds().get(fighter, "health")));
-  play(patched, 1);
+  play_on(patched, 1);
   EXPECT_TRUE(events_of(patched).ends_with("emitted yawn"));
 
   World bare = world_with({});
@@ -173,7 +173,7 @@ TEST(Snapshots, OnlyChangedBehaviorsStartAgain) {
 TEST(Snapshots, DamagedMindsAreRefusedOrHarmless) {
   World world = world_with({soldier()});
   populate(world, 4);
-  play(world, 16);
+  play_on(world, 16);
   const std::vector<std::byte> file = must(world.save());
   const std::size_t first =
       std::string_view(reinterpret_cast<const char*>(file.data()), file.size()).rfind("BLKB");
@@ -182,7 +182,7 @@ TEST(Snapshots, DamagedMindsAreRefusedOrHarmless) {
   for (std::size_t round = 0; round < 4 * (file.size() - 8 - first); ++round) {
     const std::uint64_t before = world.state_hash();
     if (world.load(damaged(file, first + round / 4, random))) {
-      play(world, 6);
+      play_on(world, 6);
     } else {
       ++refused;
       ASSERT_EQ(world.state_hash(), before);

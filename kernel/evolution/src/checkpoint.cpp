@@ -41,7 +41,8 @@ TreeNode get_tree(Reader& in, std::uint32_t depth_left, std::uint32_t& nodes_lef
 
 double get_number(Reader& in) {
   const auto number = in.get<double>();
-  in.require(std::isfinite(number), "a number is not finite");
+  constexpr double kLargestStored = 1e150;  // Beyond any weighted score, and safe to add up.
+  in.require(std::abs(number) <= kLargestStored, "a number is too large, or not finite");
   return number;
 }
 
@@ -136,6 +137,11 @@ Status read_population(Reader in, const Problem& problem, const SearchDef& def, 
     std::uint32_t nodes_left = def.max_nodes;
     member.candidate.tree = get_tree(in, def.max_depth, nodes_left);
     member.candidate.attributes = get_numbers(in, problem.attributes.size());
+    for (std::size_t index = 0; index < problem.attributes.size(); ++index) {
+      const double value = member.candidate.attributes[index];
+      in.require(value >= problem.attributes[index].low && value <= problem.attributes[index].high,
+                 "an attribute is out of its range");
+    }
     member.scores.parts = get_numbers(in, problem.objectives.size());
     member.scores.wins = get_number(in);
     member.fitness = get_number(in);

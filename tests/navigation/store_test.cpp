@@ -7,6 +7,7 @@
 #include "tests/navigation/levels.hpp"
 #include "tests/support/malloc_counter.hpp"
 #include "tests/support/schedulers.hpp"
+#include "throng/file.hpp"
 
 namespace throng::test {
 namespace {
@@ -56,6 +57,11 @@ std::vector<std::byte> rollback_of(const World& world) {
   std::vector<std::byte> image(world.rollback_size());
   EXPECT_OK(world.take_rollback(image));
   return image;
+}
+
+World world_with_links(const NavMesh& mesh, const std::vector<MeshLink>& links) {
+  Jobs jobs(nullptr);
+  return world_on(make_navmesh(data_of(mesh).mesh, links, jobs));
 }
 
 TEST(Store, AnyThreadsTaskOrderAndInstructionSetGiveOneHash) {
@@ -121,13 +127,9 @@ TEST(Store, OnAnotherLevelAgentsArePlacedAndRoutedAgain) {
 TEST(Store, APatchedMeshBringsItsOwnLinksAndTheGameKeepsItsOwn) {
   const NavMesh islands = bake_slabs({{0, 0, 8, 8}, {20, 0, 28, 8}, {40, 0, 48, 8}, {60, 0, 68, 8}});
   constexpr Vec3 kHome{4, 0, 4}, kOld{24, 0, 4}, kNew{44, 0, 4}, kOwn{64, 0, 4};
-  const auto world_with = [&](const std::vector<MeshLink>& links) {
-    Jobs jobs(nullptr);
-    return world_on(make_navmesh(data_of(islands).mesh, links, jobs));
-  };
-  World before = world_with({{kHome, kOld}});
+  World before = world_with_links(islands, {{kHome, kOld}});
   const LinkId own = must(navigation(before)->add_link({kHome, kOwn}));
-  World after = world_with({{kHome, kNew}, {kNew, kHome}});
+  World after = world_with_links(islands, {{kHome, kNew}, {kNew, kHome}});
   for (int loads = 0; loads < 2; ++loads) {
     EXPECT_EQ(must(after.load(must((loads == 0 ? before : after).save()))).level_changed, loads == 0);
     const NavQuery query = must(NavQuery::create(after));
@@ -140,6 +142,27 @@ TEST(Store, APatchedMeshBringsItsOwnLinksAndTheGameKeepsItsOwn) {
   World bare = world_on(islands, 64, {.max_links = 0});
   EXPECT_TRUE(fails(bare.load(must(before.save())), StatusCode::capacity, "max_links"));
   EXPECT_OK(bare.load(must(after.save())));
+}
+
+TEST(Store, AFileOfVersion1KeepsItsLinksObstaclesStimuliAndTiers) {
+  const NavMesh corner = must(NavMesh::load(source_path("tests/samples/data/stored.navmesh").c_str()));
+  World world = world_with_links(corner, {{{2, 0, 2}, {2, 0, 8}}});
+  ASSERT_OK(world.senses().add_profile({.hearing_range = 30}));
+  Navigation& ground = *navigation(world);
+  const std::string path = source_path("tests/navigation/furnished-v1.save");
+  EXPECT_FALSE(must(world.load(must(read_file(path.c_str())))).level_changed);
+  EXPECT_FALSE(ground.is_area_open(7));
+  EXPECT_EQ(ground.obstacle_count(), 1U);
+  EXPECT_OK(ground.remove_link({0, 1}));
+  EXPECT_OK(ground.remove_link({1, 1}));
+  EXPECT_EQ(world.senses().stimulus_count(), 1U);
+  const AgentId agent = world.columns().ids[0];
+  KnownThing known[1];
+  ASSERT_EQ(world.senses().knowledge(agent, known), 1U);
+  EXPECT_EQ(known[0].kind, Name("siren"));
+  EXPECT_EQ(must(world.agent(agent)).tier, 1U);
+  walk_out(world, agent, 20);
+  EXPECT_EQ(status_of(world, agent), AgentStatus::arrived);
 }
 
 TEST(Store, AnImageOfAnotherDefinitionIsRefused) {
@@ -156,9 +179,11 @@ TEST(Store, TheEventsOfAnAbandonedStepAreGone) {
   World world = world_on(plain());
   const AgentId agent = add_walker(world, {4, 0, 4}, {5, 0, 4});
   const std::vector<std::byte> file = must(world.save()), image = rollback_of(world);
+  World larger = world_on(plain(), 100);
+  add_roamers(larger, 100);
   for (const bool loads : {false, true}) {
     walk_out(world, agent, 10);
-    EXPECT_FALSE(world.load(std::span(file).first(40)).ok());
+    EXPECT_TRUE(fails(world.load(must(larger.save())), StatusCode::capacity));
     ASSERT_FALSE(world.events().empty());
     ASSERT_OK(loads ? world.load(file).status() : world.restore_rollback(image));
     EXPECT_TRUE(world.events().empty());

@@ -82,7 +82,11 @@ Status Atlas::take_links_of_mesh() {
   std::uint32_t index = 0;
   for (const MeshLink& link : meshes_[0].links()) {
     while (has_link(index)) ++index;
-    if (index == links_.size()) return needs_more("links", index + 1);
+    if (index == links_.size()) {
+      return Status::error(
+          StatusCode::capacity,
+          "the game's saved links leave no room for this mesh's: raise NavigationDef::max_links");
+    }
     put_link(index, link_def(link), true);
   }
   return {};

@@ -28,14 +28,18 @@ std::unique_ptr<Floor> floor_of(const Level& level) {
                           : std::make_unique<Floor>(level.geometry);
 }
 
-bool is_under_obstacle(const World& world, const Body& body, Vec3 stood) {
+bool is_ground(const Result<NavQuery>& query, Vec3 point) {
   constexpr float kRounding = 0.001F;
-  const Navigation* ground = navigation(world);
+  const Result<Vec3> nearest = query ? query->nearest(point) : query.status();
+  return nearest && std::hypot(nearest->x - point.x, nearest->z - point.z) <= kRounding;
+}
+
+bool is_under_obstacle(const Simulation& simulation, const Body& body, Vec3 stood) {
+  const Navigation* ground = navigation(simulation.world());
   if (ground == nullptr || ground->obstacle_count() == 0) return false;
-  const Result<NavQuery> query = NavQuery::create(world, body.radius);
-  if (!query) return false;
-  const Result<Vec3> nearest = query->nearest(stood);
-  return !nearest || std::hypot(nearest->x - stood.x, nearest->z - stood.z) > kRounding;
+  const auto was_ground = [&](const NavMesh& baked) { return is_ground(NavQuery::create(baked), stood); };
+  return !is_ground(NavQuery::create(simulation.world(), body.radius), stood) &&
+         std::ranges::any_of(simulation.level().meshes, was_ground);
 }
 
 }  // namespace
@@ -52,9 +56,8 @@ void Judge::add_frame(const Simulation& simulation) {
     agents_.push_back(agent);
     meter_.add_walker({simulation.world().agent(agent)->body});
   }
-  meter_.add_frame(simulation.positions(agents_), [&](const Body& body, Vec3 stood) {
-    return is_under_obstacle(simulation.world(), body, stood);
-  });
+  meter_.add_frame(simulation.positions(agents_),
+                   [&](const Body& body, Vec3 stood) { return is_under_obstacle(simulation, body, stood); });
 }
 
 Result<Figures> measure(Simulation& simulation) {

@@ -3,6 +3,7 @@ file(STRINGS kernel/include/throng/version.h throng_version REGEX "^#define THRO
 list(TRANSFORM throng_version REPLACE ".* " "")
 list(JOIN throng_version . throng_version)
 project(Throng VERSION ${throng_version} LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/include/throng/version.h)
 
 option(THRONG_NAVMESH "Build throng::navmesh (needs Recast and Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)

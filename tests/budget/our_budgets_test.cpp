@@ -1,5 +1,6 @@
 // The budgets that we ship.
 #include <algorithm>
+#include <array>
 
 #include "bench/budget/budget_file.hpp"
 #include "scene/text.hpp"
@@ -47,7 +48,12 @@ TEST(OurBudgets, AreMetWithoutTiersByTheFiguresInTheManual) {
     ASSERT_TRUE(row.documented) << row.name;
     EXPECT_TRUE(more_is_better(row.measure) ? *row.documented >= row.target : *row.documented <= row.target)
         << row.name;
-    EXPECT_NE(manual.find(samples::formatted("| %g |", *row.documented)), std::string::npos) << row.name;
+    const auto stands_beside_target = [&](const char* words) {
+      return manual.find(samples::formatted("| %g | %s%g", *row.documented, words, row.target)) !=
+             std::string::npos;
+    };
+    EXPECT_TRUE(std::ranges::any_of(std::array{"", "At most ", "At least "}, stands_beside_target))
+        << row.name;
   }
   EXPECT_GE(ratios, 11);
 }

@@ -83,8 +83,11 @@ TEST(SlowMinds, ATimeoutFailsOnlyWhatHasNotEnded) {
     const AgentId quick = ground.actor(ground.once(R"(<Timeout msec="200"><Sleep msec="50"/></Timeout>)"));
     const AgentId late =
         ground.actor(ground.once(R"(<Timeout msec="200"><Sleep msec="900"/></Timeout>)"), {5, 0, 0});
+    const AgentId within_a_turn =
+        ground.actor(ground.once(R"(<Timeout msec="200"><Sleep msec="400"/></Timeout>)"), {10, 0, 0});
     put_all_in(ground.world, {.think_every = every});
     ground.run(3);
+    EXPECT_EQ(ground.result(within_a_turn), every == 1 ? Outcome::failure : Outcome::success);
     EXPECT_EQ(ground.result(quick), Outcome::success) << every;
     EXPECT_EQ(ground.result(late), Outcome::failure) << every;
   }

@@ -1,4 +1,4 @@
-// For C and C++. A later release with the same major number runs code written for an earlier one.
+// For C and C++. Test these before using what a later release has added.
 #pragma once
 
 #define THRONG_VERSION_MAJOR 1

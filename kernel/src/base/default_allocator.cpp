@@ -10,7 +10,7 @@ namespace {
 
 #if defined(__linux__)
 
-bool is_mapped(std::size_t size) { return size >= kHugePage; }
+bool is_mapped(std::size_t size) { return kUseHugePages && size >= kHugePage; }
 std::size_t in_whole_pages(std::size_t size) { return (size + kHugePage - 1) / kHugePage * kHugePage; }
 
 /// Not from the heap, since memory that it has used before keeps its small pages.

@@ -8,6 +8,15 @@ namespace throng {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
+/// The address sanitizer guards only blocks that come straight from the heap.
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool kUseHugePages = false;
+#elif defined(__has_feature)
+inline constexpr bool kUseHugePages = !__has_feature(address_sanitizer);
+#else
+inline constexpr bool kUseHugePages = true;
+#endif
+
 /// Packs one world's columns into huge pages. A large world is read at random, which on small pages
 /// misses the TLB.
 class PagePool final : public Allocator {

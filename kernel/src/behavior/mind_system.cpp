@@ -8,7 +8,7 @@ namespace throng {
 
 static_assert(kBlockSize % kGroupSize == 0);
 
-/// The owner of an order that is neither the game's nor any node's.
+/// For AgentTable::order_owner: the order is neither the game's, which is zero, nor any node's.
 constexpr std::uint16_t kFormerLeaf = 0xFFFF;
 static_assert(kMaxNodes < kFormerLeaf);
 

@@ -11,7 +11,7 @@ namespace throng {
 
 /// A host's allocator chooses its own pages, and a small world would waste most of one.
 inline bool wants_huge_pages(const WorldDef& def) {
-  return def.allocator == nullptr && def.max_agents >= 16384;
+  return kUseHugePages && def.allocator == nullptr && def.max_agents >= 16384;
 }
 
 struct World::Parts {

@@ -88,7 +88,7 @@ typedef uint8_t ThrongPortDirection;
 enum { THRONG_PORT_IN, THRONG_PORT_OUT, THRONG_PORT_IN_OUT };
 
 typedef struct ThrongPort {
-  uint32_t size;  ///< The same in all of a leaf's ports.
+  uint32_t size;  ///< Set it yourself, the same in all of a leaf's ports. Later fields will default to zero.
   const char* name;
   ThrongValueType type;
   ThrongPortDirection direction;

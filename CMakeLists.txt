@@ -16,7 +16,7 @@ option(THRONG_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Add install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_EXCEPTIONS "Catch std::bad_alloc inside the libraries; off, they are built with no exceptions" ON)
-set(THRONG_SANITIZERS "" CACHE STRING "For -fsanitize, as the asan and tsan presets set it")
+set(THRONG_SANITIZERS "" CACHE STRING "For -fsanitize, as the asan, tsan and fuzz presets set it")
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -10,7 +10,7 @@
 namespace throng::test {
 namespace {
 
-constexpr float kDt = 1.0F / 30;
+constexpr float kStep = 1.0F / 30;
 constexpr std::uint32_t kAgents = 300;
 
 Behavior soldier() {
@@ -40,7 +40,7 @@ void populate(World& world, std::uint32_t count) {
 std::vector<Event> play_on(World& world, int ticks) {
   std::vector<Event> seen;
   for (int tick = 0; tick < ticks; ++tick) {
-    EXPECT_OK(world.step(kDt));
+    EXPECT_OK(world.step(kStep));
     seen.insert(seen.end(), world.events().begin(), world.events().end());
     for (const Event& event : world.events()) {
       if (event.kind != EventKind::action_started || (event.agent.index + world.tick()) % 3 == 0) continue;

@@ -18,9 +18,9 @@ Vec2 turning_direction(double time, float period) {
 /// A group costs what its member with the most neighbours does, so like goes with like.
 void sort_by_neighbors(std::span<const Toucher> touchers, Toucher* sorted) {
   std::uint32_t starts[kMaxNeighbors + 2] = {};
-  for (const Toucher toucher : touchers) ++starts[toucher.neighbors + 1];
+  for (const Toucher toucher : touchers) ++starts[toucher.neighbors() + 1];
   std::partial_sum(std::begin(starts), std::end(starts), starts);
-  for (const Toucher toucher : touchers) sorted[starts[toucher.neighbors]++] = toucher;
+  for (const Toucher toucher : touchers) sorted[starts[toucher.neighbors()]++] = toucher;
 }
 
 }  // namespace

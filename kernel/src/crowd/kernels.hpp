@@ -85,8 +85,12 @@ static_assert(kMaxAgents + kRanksPerGroup <= NeighborGroup::kRankMask);
 /// An agent near enough to others to touch them in this step. In a thin crowd these are few, so
 /// separation runs over a list of them.
 struct Toucher {
-  std::uint32_t rank : 24;
-  std::uint32_t neighbors : 8;  ///< How many of its nearest need a look.
+  static constexpr int kNeighborsShift = 24;
+  std::uint32_t bits;
+
+  [[gnu::always_inline]] std::uint32_t rank() const { return bits & ((1U << kNeighborsShift) - 1); }
+  /// How many of its nearest need a look.
+  [[gnu::always_inline]] std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
 };
 
 /// All that separation needs of eight touchers, gathered once for all its passes.

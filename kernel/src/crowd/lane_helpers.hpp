@@ -34,6 +34,12 @@ inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slo
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) prefetch_line(records + frame.ranks[slot + lane]);
 }
 
+/// GCC would copy the whole in halves, which stalls the next load of it.
+[[gnu::always_inline]] inline void assign(Vectors& to, const Vectors& from) {
+  to.x = from.x;
+  to.z = from.z;
+}
+
 inline Vectors keep(Mask mask, Vectors v) { return {keep(mask, v.x), keep(mask, v.z)}; }
 inline Vectors right_of(Vectors v) { return {-v.z, v.x}; }
 

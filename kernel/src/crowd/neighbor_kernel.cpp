@@ -196,14 +196,12 @@ class Search {
 
   [[gnu::always_inline]] void rank_pending() {
     for (std::uint32_t index = 0; index < pending_count_; ++index) {
-      Ints key = load(pending_ + index * kLanes);
+      const Ints key = load(pending_ + index * kLanes);
       if (kLanes == 1 && !any(key < best_[kMaxNeighbors - 1])) continue;
 #pragma GCC unroll 8
-      for (Ints& best : best_) {
-        const Ints worse = max(best, key);
-        best = min(best, key);
-        key = worse;
-      }
+      for (std::uint32_t row = kMaxNeighbors - 1; row > 0; --row)
+        best_[row] = min(best_[row], max(best_[row - 1], key));
+      best_[0] = min(best_[0], key);
     }
     pending_count_ = 0;
   }

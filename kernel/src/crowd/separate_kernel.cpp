@@ -39,10 +39,10 @@ Vectors total_push(const TouchGroup& group, std::uint32_t first, const Spot* spo
 
 /// touchers[lane] for each lane of `group` from `first` on.
 void pack_lanes(const CrowdFrame& frame, const Toucher* touchers, TouchGroup& group, std::uint32_t first) {
-  const auto walker = [&](std::uint32_t lane) { return frame.walkers + touchers[lane].rank; };
+  const auto walker = [&](std::uint32_t lane) { return frame.walkers + touchers[lane].rank(); };
   const Quad limits = load_records([&](std::uint32_t lane) { return &walker(lane)->limits; });
   const Quad walls = load_records([&](std::uint32_t lane) { return &walker(lane)->walls; });
-  const Quad stride = load_records([&](std::uint32_t lane) { return frame.strides + touchers[lane].rank; });
+  const Quad stride = load_records([&](std::uint32_t lane) { return frame.strides + touchers[lane].rank(); });
   const Floats longest = limits.a * (kPushedSpeedShare * frame.dt);
   store(group.longest_move + first, longest);
   // Inside a pile the pushes are noise, and would drown the way out.
@@ -54,13 +54,13 @@ void pack_lanes(const CrowdFrame& frame, const Toucher* touchers, TouchGroup& gr
   store(group.walls[2] + first, walls.c);
   store(group.walls[3] + first, walls.d);
 
-  const Ints rank = load_lanes([&](std::uint32_t lane) { return touchers[lane].rank; });
-  const Ints near = load_lanes([&](std::uint32_t lane) { return touchers[lane].neighbors; });
+  const Ints rank = load_lanes([&](std::uint32_t lane) { return touchers[lane].rank(); });
+  const Ints near = load_lanes([&](std::uint32_t lane) { return touchers[lane].neighbors(); });
   store(group.ranks + first, rank);
   for (std::uint32_t row = 0; row < group.rows; ++row) {
     const Ints entry = load_lanes([&](std::uint32_t lane) {
-      return frame.neighbors[touchers[lane].rank / kRanksPerGroup]
-          .ranks[row][touchers[lane].rank % kRanksPerGroup];
+      return frame.neighbors[touchers[lane].rank() / kRanksPerGroup]
+          .ranks[row][touchers[lane].rank() % kRanksPerGroup];
     });
     store(group.neighbors[row] + first,
           select(near > static_cast<int>(row), entry, rank | NeighborGroup::kAbsent));
@@ -152,7 +152,7 @@ void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint3
     std::uint32_t rows = 0;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane) {
       members[lane] = touchers[begin + lane < count ? begin + lane : count - 1];
-      rows = members[lane].neighbors > rows ? members[lane].neighbors : rows;
+      rows = members[lane].neighbors() > rows ? members[lane].neighbors() : rows;
     }
     group.rows = rows;
     for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes)

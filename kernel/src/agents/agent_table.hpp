@@ -108,9 +108,7 @@ struct AgentTable {
 
   Vec3 position(Slot slot) const { return {x[slot], y[slot], z[slot]}; }
   Vec3 goal(Slot slot) const { return {goal_x[slot], goal_y[slot], goal_z[slot]}; }
-  void prefetch_goal(Slot slot) const {
-    for (const float* column : {goal_x.data(), goal_y.data(), goal_z.data()}) prefetch_line(column + slot);
-  }
+  void prefetch_goal(Slot slot) const { prefetch_each(slot, goal_x, goal_y, goal_z); }
   Vec2 velocity(Slot slot) const { return {velocity_x[slot], velocity_z[slot]}; }
   Vec2 facing(Slot slot) const { return {facing_x[slot], facing_z[slot]}; }
   AgentColumns columns() const;

@@ -20,6 +20,12 @@ class EventQueue {
     if (place < block_capacity_) waiting_[block * std::size_t{block_capacity_} + place] = event;
   }
 
+  /// For a task that is likely to push some events for this agent's block.
+  void prefetch(Slot slot) const {
+    prefetch_each(slot / kBlockSize, pushed_);
+    prefetch_each(slot / kBlockSize * std::size_t{block_capacity_}, waiting_);
+  }
+
   /// Replaces the published events with those pushed since; returns how many found no room.
   std::uint32_t publish();
   void clear_published() { published_count_ = 0; }

@@ -120,6 +120,8 @@ void Crowd::avoid() {
     core_.count(Counter::neighbors_sampled, tally.sampled, worker);
     core_.count(Counter::agents_coasting, tally.coasting, worker);
     core_.count(Counter::agents_asleep, tally.asleep, worker);
+    // As many as the last step had, to be written once avoidance is done.
+    prefetch_all(&touchers_[groups.begin], toucher_counts_[chunk] / kRanksPerGroup + 1);
     Toucher touchers[kRanksPerChunk];
     const std::uint32_t count = toucher_counts_[chunk] =
         THRONG_KERNEL(core_.isa, avoid)(frame_, groups, touchers);

@@ -20,13 +20,6 @@ inline Ints load_lanes(Value value) {
   (std::make_integer_sequence<std::uint32_t, kLanes>());
 }
 
-/// They may lie beyond their array.
-template <typename Record>
-inline void prefetch_all(const Record* first, std::size_t count) {
-  for (std::size_t offset = 0; offset < count * sizeof(Record); offset += 64)
-    prefetch_line(reinterpret_cast<const char*>(first) + offset);
-}
-
 /// Cell order is as good as random to a kernel that runs over slots, so it asks for the records of later
 /// ones. `slot` may be up to kRanksAhead past those in use.
 template <typename Record>

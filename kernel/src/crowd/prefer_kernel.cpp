@@ -96,29 +96,59 @@ void pack_layering(const CrowdFrame& frame, Slot slot) {
                  as_floats((layer_bits >> 16) & 0xFFFF)});
 }
 
+Mask is_moving(const AgentTable& agents, Slot slot) {
+  return is(agents.order, slot, Order::move) & (load(agents.guided, slot) > 0) &
+         is(agents.link_use, slot, LinkUse::none);
+}
+
+[[gnu::always_inline]] inline Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
+  const AgentTable& agents = *frame.agents;
+  const Floats speed = load(agents.speed, slot);
+  Vectors preferred =
+      keep(is_moving(agents, slot), towards_corner(agents, slot, load(agents.x, agents.z, slot), frame.dt));
+  if (const Mask steered = is(agents.order, slot, Order::steer); any(steered))
+    preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
+  const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
+  return select(dot(spread, spread) > 0.0F, spread * speed, preferred);
+}
+
+/// What the first loops of prefer() leave for the last.
+struct Wish {
+  Vectors heading;
+  Floats pace;
+  Quad walls;
+};
+
 }  // namespace
 
 void prefer(const CrowdFrame& frame, SlotRange slots) {
   const AgentTable& agents = *frame.agents;
   const bool streams = frame.count >= kStreamFrom;
+  // Each loop waits on roots and divisions. Short ones keep more of those in flight.
+  Wish wishes[kBlockSize / kLanes];
+  const auto wish_at = [&](Slot slot) -> Wish& { return wishes[slot % kBlockSize / kLanes]; };
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes)
+    assign(wish_at(slot).heading, preferred_velocity(frame, slot));
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    Wish& wish = wish_at(slot);
+    wish.pace = length(wish.heading);
+    wish.heading = wish.heading * (1.0F / (wish.pace + kTiny));
+    const Vectors position = load(agents.x, agents.z, slot);
+    pack_wall(agents.walls[0], slot, position, wish.walls.a, wish.walls.b);
+    pack_wall(agents.walls[1], slot, position, wish.walls.c, wish.walls.d);
+  }
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     if (!streams) prefetch_by_rank(frame, frame.walkers, slot + kReadAhead);
     const Vectors position = load(agents.x, agents.z, slot);
     const Floats radius = load(agents.radius, slot);
     const Floats speed = load(agents.speed, slot);
-    const Mask off_link = is(agents.link_use, slot, LinkUse::none);
-    const Mask moving = is(agents.order, slot, Order::move) & (load(agents.guided, slot) > 0) & off_link;
+    const Mask moving = is_moving(agents, slot);
     const Mask steered = is(agents.order, slot, Order::steer);
     const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
     const Mask spreading = dot(spread, spread) > 0.0F;
-
-    Vectors preferred = keep(moving, towards_corner(agents, slot, position, frame.dt));
-    if (any(steered))
-      preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
-    preferred = select(spreading, spread * speed, preferred);
-
-    const Floats pace = length(preferred);
-    const Vectors heading = preferred * (1.0F / (pace + kTiny));
+    const Wish& wish = wish_at(slot);
+    const Floats pace = wish.pace;
+    const Vectors heading = {wish.heading.x, wish.heading.z};
 
     // The large, the important, the squeezed and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
@@ -143,10 +173,6 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     const Vectors velocity =
         select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved), moved);
 
-    Quad walls;
-    pack_wall(agents.walls[0], slot, position, walls.a, walls.b);
-    pack_wall(agents.walls[1], slot, position, walls.c, walls.d);
-
     Walker staged[kLanes];
     Walker* walkers[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
@@ -158,7 +184,7 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
                   {keep(free, speed), load(agents.acceleration, slot) * frame.dt, lookahead(radius, speed),
                    select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
-    store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, walls);
+    store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, wish.walls);
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
       stream_line(frame.walkers + frame.ranks[slot + lane], staged[lane]);
     if (frame.grid->layered) pack_layering(frame, slot);

@@ -33,7 +33,7 @@ class Revision {
       const bool is_new = entry.stage_before != Stage::sensed || entry.is_news;
       if (entry.record.stage == Stage::sensed && is_new) {
         announce(EventKind::noticed, entry.record);
-        core_.tiers.rouse(slot_);
+        if (core_.tiers.in_use()) core_.tiers.rouse(slot_);
       }
       keep(entry.record);
     }

@@ -79,8 +79,11 @@ class KnowledgeTable {
 
   /// Records are read seldom enough to have left the cache.
   void prefetch(Slot slot) const {
-    prefetch_line(&records_[slot]);
-    prefetch_line(&records_[slot + (count(slot) > 1 ? summary_.size() : 0)]);
+    // Up to its last, with no branch.
+    const std::uint32_t last = std::max(count(slot), 1U) - 1;
+    for (std::uint32_t place = 0; place < kPrefetchedRecords; ++place)
+      prefetch_line(&records_[slot + std::min(place, last) * summary_.size()]);
+    prefetch_each(slot + kBlockSize, summary_);
   }
 
   void clear(Slot slot) { summary_[slot] = 0; }
@@ -94,6 +97,7 @@ class KnowledgeTable {
 
  private:
   static constexpr int kCountShift = 4;
+  static constexpr std::uint32_t kPrefetchedRecords = 4;
   void append(Slot slot, const Record& record);
 
   std::span<Record> records_;

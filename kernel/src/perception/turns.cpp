@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint32_t kBatchSize = 128;  // Observations; a turn can add kMaxObservations to them.
 constexpr float kEyeHeight = 0.9F;         // As a share of the body's.
 constexpr int kSlotBits = 32;
+constexpr std::size_t kTurnsAhead = 6;
 
 }  // namespace
 
@@ -87,9 +88,23 @@ class Perception::Turns {
     core_.for_each_block(name, [&](SlotRange block, std::uint32_t worker) {
       Slot slots[kBlockSize];
       const std::uint32_t count = (this->*list)(block, slots);
-      for (const Slot slot : std::span(slots, count)) self_.known_.prefetch(slot);
       if (count > 0) (this->*work)({slots, count}, worker);
     });
+  }
+
+  /// Those who are due lie too far apart for the CPU to foresee.
+  template <typename Visit>
+  void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
+    const AgentTable& agents = core_.agents;
+    for (std::size_t ahead = 0; ahead < slots.size() + kTurnsAhead; ++ahead) {
+      if (ahead < slots.size()) {
+        const Slot slot = slots[ahead];
+        self_.known_.prefetch(slot);
+        prefetch_each(slot, agents.x, agents.y, agents.z, agents.facing_x, agents.facing_z, agents.faction,
+                      agents.id, columns_.profile, columns_.last_turn, columns_.look_beyond);
+      }
+      if (ahead >= kTurnsAhead) visit(slots[ahead - kTurnsAhead]);
+    }
   }
 
   std::uint32_t list_due(SlotRange block, Slot* slots) const {
@@ -196,12 +211,13 @@ class Perception::Turns {
 
   void take_on_navmesh(std::span<const Slot> slots, std::uint32_t worker) {
     Batch batch;
-    for (const Slot slot : slots) {
+    core_.events.prefetch(slots[0]);
+    for_each_prefetched(slots, [&](Slot slot) {
       Observation* observations = batch.observations.all + batch.observation_count;
       const Sweep sweep = observe(slot, observations);
       if (sweep.rays == 0) {
         finish(slot, sweep, observations, nullptr, worker);
-        continue;
+        return;
       }
       for (const Observation& observation : std::span(observations, sweep.count)) {
         if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = sight_line(slot, observation);
@@ -209,17 +225,17 @@ class Perception::Turns {
       batch.turns[batch.turn_count++] = {slot, sweep};
       batch.observation_count += sweep.count;
       if (batch.observation_count > kBatchSize) flush(batch, worker);
-    }
+    });
     if (batch.turn_count > 0) flush(batch, worker);
   }
 
   void take_or_wait(std::span<const Slot> slots, std::uint32_t worker) {
     Room<kMaxObservations> room;
-    for (const Slot slot : slots) {
+    for_each_prefetched(slots, [&](Slot slot) {
       const Sweep sweep = observe(slot, room.all);
       rationing_.rays_wanted[slot] = static_cast<std::uint8_t>(sweep.rays);
       if (sweep.rays == 0) finish(slot, sweep, room.all, nullptr, worker);
-    }
+    });
   }
 
   /// Leaves in rays_wanted those whose rays fit the budget, taking first who has waited longest. Returns
@@ -279,11 +295,11 @@ class Perception::Turns {
   void take_with_host_rays(std::span<const Slot> slots, std::uint32_t worker) {
     const std::uint8_t* clear = &self_.host_.clear[rationing_.first_ray[slots[0] / kBlockSize]];
     Room<kMaxObservations> room;
-    for (const Slot slot : slots) {
+    for_each_prefetched(slots, [&](Slot slot) {
       const Sweep sweep = observe(slot, room.all);
       finish(slot, sweep, room.all, clear, worker);
       clear += sweep.rays;
-    }
+    });
   }
 
   Perception& self_;

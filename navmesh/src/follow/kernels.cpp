@@ -32,6 +32,7 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     if (slot + kBlockSize < agents.capacity) {
+      prefetch_line(outlines + slot + kBlockSize + kReadAhead);
       // The next block's task may be writing these. Either value will do.
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)
         prefetch_line(__atomic_load_n(outlines + slot + kBlockSize + lane, __ATOMIC_RELAXED));

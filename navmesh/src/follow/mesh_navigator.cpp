@@ -154,8 +154,13 @@ void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::
     } room;
     std::size_t count = 0;
     for (const auto& [slot, to] :
-         lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first)))
-      room.sights[count++] = {&routes.ground(slot), routes.place_or_nearest(slot), to};
+         lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first))) {
+      // Field by field: copying a whole that was just put together would stall.
+      Sight& sight = room.sights[count++];
+      sight.ground = &routes.ground(slot);
+      sight.from = routes.place_or_nearest(slot);
+      sight.to = to;
+    }
     test_sights({room.sights, count}, &clear[first]);
   }
 }

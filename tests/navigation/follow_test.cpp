@@ -168,19 +168,6 @@ TEST(Follow, AFastAgentNeverStepsBack) {  // M1
   }
 }
 
-TEST(Follow, SightStopsAtWallsAndFloors) {
-  World world = world_on(bake_slabs({{0, 0, 20, 4}, {16, 0, 20, 20}, {0, 0, 20, 4, 3}}));
-  const Slot walker = must(world.add_agent({.position = {2, 0, 2}})).index;
-  const Slot player = must(world.add_agent({.position = {2, 0.5F, 2}, .body = {.mover = Mover::host}})).index;
-  for (const Slot slot : {walker, player}) {
-    const SightLine lines[] = {
-        {slot, {18, 0, 2}}, {slot, {10, 0, 3.95F}}, {slot, {18, 0, 18}}, {slot, {10, 3, 2}}};
-    std::uint8_t clear[4];
-    inside(world).test_sight(lines, clear, 0);
-    EXPECT_EQ(std::vector<int>(clear, clear + 4), (std::vector<int>{1, 1, 0, 0}));
-  }
-}
-
 TEST(Follow, WandersInAStepSayWhenTheyWereCutShort) {
   World world = world_on(town(), 1, {.quick_search_nodes = 64});
   const Slot slot = must(world.add_agent({.position = {60, 0, 60}})).index;

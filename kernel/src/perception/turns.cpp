@@ -182,20 +182,6 @@ class Perception::Turns {
     });
   }
 
-  /// Only a crowd agent is sure to stand on the mesh. Anything else may touch a wall, and so lie in the
-  /// margin round it: its ray stops short by a radius.
-  SightLine sight_line(Slot slot, const Observation& observation) const {
-    const AgentTable& agents = core_.agents;
-    if (!observation.kind && agents.mover[observation.target] != Mover::host)
-      return {slot, observation.position};
-    const float margin =
-        std::max(agents.radius[slot], observation.kind ? 0 : agents.radius[observation.target]);
-    const Vec3 offset = observation.position - agents.position(slot);
-    const float distance = length(flat(offset));
-    const float share = distance > margin ? margin / distance : 1;
-    return {slot, observation.position - Vec3{offset.x, 0, offset.z} * share};
-  }
-
   void flush(Batch& batch, std::uint32_t worker) {
     std::uint8_t clear[Batch::kRoom];
     core_.navigator->test_sight({batch.lines, batch.line_count}, {clear, batch.line_count}, worker);
@@ -220,7 +206,7 @@ class Perception::Turns {
         return;
       }
       for (const Observation& observation : std::span(observations, sweep.count)) {
-        if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = sight_line(slot, observation);
+        if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = {slot, observation.position};
       }
       batch.turns[batch.turn_count++] = {slot, sweep};
       batch.observation_count += sweep.count;

@@ -43,17 +43,24 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
   }
 }
 
+/// For a point that a ray stopped short of. The player may stand nearer to a wall than the mesh goes, but
+/// behind a thin one other ground is nearer than `last` is.
+bool is_on_this_side(const GroundMap& ground, const Place& last, Vec3 to) {
+  const float distance = length(flat(to - last.at));
+  if (distance > edge_margin(ground.mesh())) return false;
+  const Place nearest =
+      nearest_place(ground, {to.x, last.at.y, to.z}, {distance, ground.mesh().agent_height / 2});
+  const Vec2 there = flat(nearest.at);
+  return !nearest.found() || arrives(ground, cast_ray(ground, {}, last.poly, flat(last.at), there), there);
+}
+
 bool is_seen(const GroundMap& ground, RayEnd end, Vec3 to) {
-  Vec2 last = flat(to);
-  if (!end.reached) {
-    // The player may stand nearer to a wall than the mesh goes.
-    const float margin = edge_margin(ground.mesh());
-    const auto& [low, high] = ground.box(end.poly);
-    if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > margin) return false;
-    last = closest_in_polygon(ground, end.poly, last);
-    if (distance_squared(last, flat(to)) > margin * margin) return false;
-  }
-  return std::abs(place_in(ground, end.poly, last).at.y - to.y) <= ground.mesh().agent_height;
+  const float height = ground.mesh().agent_height;
+  if (end.reached) return std::abs(place_in(ground, end.poly, flat(to)).at.y - to.y) <= height;
+  const auto& [low, high] = ground.box(end.poly);
+  if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > edge_margin(ground.mesh())) return false;
+  const Place last = place_in(ground, end.poly, closest_in_polygon(ground, end.poly, flat(to)));
+  return std::abs(last.at.y - to.y) <= height && is_on_this_side(ground, last, to);
 }
 
 }  // namespace

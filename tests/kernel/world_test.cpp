@@ -6,6 +6,7 @@
 #include "tests/support/malloc_counter.hpp"
 #include "tests/support/schedulers.hpp"
 #include "tests/support/worlds.hpp"
+#include "world/core.hpp"
 
 namespace throng::test {
 namespace {
@@ -108,6 +109,42 @@ TEST(World, EventsComeInOrderOfAgentAndLastOneStep) {
   for (std::uint32_t index = 0; index < 700; ++index) EXPECT_EQ(world.events()[index].agent.index, index);
   ASSERT_OK(world.step(kTick));
   EXPECT_TRUE(world.events().empty());
+}
+
+TEST(World, AnEventThatTheGameMustAnswerTakesThePlaceOfOneThatItNeedNot) {
+  World world = must(World::create({.max_agents = 32, .events_per_agent = 1}));
+  const AgentId agent = must(world.add_agent({}));
+  std::uint32_t number = 0;
+  const auto push = [&](EventKind kind, int count) {
+    while (count-- > 0)
+      WorldAccess::core(world).events.push({.kind = kind, .agent = agent, .detail = number++});
+  };
+  push(EventKind::emitted, 30);
+  push(EventKind::link_entered, 1);
+  push(EventKind::noticed, 2);
+  push(EventKind::action_started, 2);
+  ASSERT_OK(world.step(kTick));
+  std::vector<std::uint32_t> last;
+  for (const Event& event : world.events().subspan(28)) last.push_back(event.detail);
+  EXPECT_EQ(last, (std::vector<std::uint32_t>{28, 30, 33, 34}));
+  EXPECT_EQ(world.stats()[Counter::events_dropped], 3U);
+
+  push(EventKind::action_halted, 33);
+  ASSERT_OK(world.step(kTick));
+  EXPECT_EQ(world.events().back().detail, number - 2);
+}
+
+TEST(World, ASchedulerCanBeSwappedBetweenSteps) {
+  ShuffledScheduler three(3), hundred(100);
+  World world = must(World::create({.max_agents = 1100, .scheduler = &three}));
+  World reference = open_world(1100);
+  for (World* each : {&world, &reference}) add_mixed_crowd(*each, 1100, 1);
+  for (Scheduler* scheduler : std::initializer_list<Scheduler*>{&hundred, nullptr, &three}) {
+    world.set_scheduler(scheduler);
+    EXPECT_EQ(WorldAccess::core(world).jobs.workers(), scheduler != nullptr ? 3U : 1U);
+    EXPECT_EQ(run_for(world, 0.3F), run_for(reference, 0.3F));
+  }
+  EXPECT_EQ(world.state_hash(), reference.state_hash());
 }
 
 std::uint64_t hash_of_run(Isa isa, Scheduler* scheduler, std::uint64_t seed = 1) {

@@ -24,6 +24,12 @@ void sort_by_agent(std::span<const Event> events, Event* out) {
   for (const Event& event : events) out[starts[event.agent.index % kBlockSize]++] = event;
 }
 
+/// Without these an agent would wait for the game for ever, or the game go on with what the agent has left.
+bool needs_answer(const Event& event) {
+  return event.kind == EventKind::action_started || event.kind == EventKind::action_halted ||
+         event.kind == EventKind::link_entered || event.kind == EventKind::link_aborted;
+}
+
 }  // namespace
 
 EventQueue::EventQueue(Arena& arena, std::uint32_t capacity, std::uint32_t events_per_agent)
@@ -35,6 +41,14 @@ EventQueue::EventQueue(Arena& arena, std::uint32_t capacity, std::uint32_t event
 
 std::span<Event> EventQueue::waiting(std::size_t block) const {
   return waiting_.subspan(block * block_capacity_, std::min(pushed_[block].count, block_capacity_));
+}
+
+void EventQueue::squeeze_in(const Event& event, std::size_t block) {
+  if (!needs_answer(event)) return;
+  const std::span<Event> events = waiting(block);
+  const auto spare = std::find_if_not(events.rbegin(), events.rend(), needs_answer);
+  if (spare == events.rend()) return;
+  *std::copy(spare.base(), events.end(), spare.base() - 1) = event;
 }
 
 std::uint32_t EventQueue::publish() {

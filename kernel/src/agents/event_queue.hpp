@@ -17,7 +17,11 @@ class EventQueue {
   void push(const Event& event) {
     const std::uint32_t block = event.agent.index / kBlockSize;
     const std::uint32_t place = pushed_[block].count++;
-    if (place < block_capacity_) waiting_[block * std::size_t{block_capacity_} + place] = event;
+    if (place < block_capacity_) {
+      waiting_[block * std::size_t{block_capacity_} + place] = event;
+    } else {
+      squeeze_in(event, block);
+    }
   }
 
   /// For a task that is likely to push some events for this agent's block.
@@ -45,6 +49,8 @@ class EventQueue {
     std::uint32_t count;
   };
   std::span<Event> waiting(std::size_t block) const;
+  /// Into a full block, if the game must answer the event and need not answer one that is there.
+  void squeeze_in(const Event& event, std::size_t block);
 
   std::uint32_t block_capacity_;
   std::span<Pushed> pushed_;

@@ -183,5 +183,17 @@ TEST(Obstacles, AgentsOutliveTheLossOfAllGround) {
   EXPECT_EQ(status_of(world, agent), AgentStatus::arrived);
 }
 
+TEST(Obstacles, GroundThatATileHasNoRoomForIsCounted) {
+  World world =
+      world_on(bake_slabs({{0, 0, 100, 100}}, {.cell = 0.5F, .tile_size = 100}), 1, {.max_obstacles = 900});
+  Random random(1);
+  const auto place = [](int step) { return 3 + 3.2F * static_cast<float>(step); };
+  for (int each = 0; each < 900; ++each)
+    must(navigation(world)->add_obstacle(
+        {.position = {place(each % 30), 0, place(each / 30) + random.uniform()}}));
+  ASSERT_OK(world.step(kTick));
+  EXPECT_GT(world.stats()[Counter::pieces_lost], 0U);
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -52,7 +52,8 @@ const char* name_of(Counter counter) {
       "agents",        "events_dropped", "time_dropped",   "neighbors_sampled", "searches",
       "search_work",   "routes_pending", "corridors_cut",  "slow_moves",        "tiles_rebuilt",
       "tiles_pending", "agents_sensed",  "sight_rays",     "senses_deferred",   "stimuli_dropped",
-      "node_errors",   "wanders_cut",    "agents_thought", "agents_coasting",   "agents_asleep"};
+      "node_errors",   "wanders_cut",    "agents_thought", "agents_coasting",   "agents_asleep",
+      "pieces_lost"};
   return pick<Counter{kCounterCount - 1}>(counter, kNames);
 }
 

@@ -83,6 +83,7 @@ bool MeshNavigator::rebuild_tiles() {
     core.count(Counter::tiles_pending, atlas.pending_tiles(mesh), 0);
     if (!status || rebuilt->tiles == 0) continue;
     core.count(Counter::tiles_rebuilt, rebuilt->tiles, 0);
+    core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
     planner.atlas_changed();
     revise_routes(mesh, rebuilt->renumbering);
     changed = true;

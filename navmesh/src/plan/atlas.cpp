@@ -247,7 +247,8 @@ Result<Atlas::Rebuilt> Atlas::rebuild(std::uint32_t mesh, std::uint32_t most_til
     take_changes(level, changes);
     draw_charts(level);
     return Rebuilt{{before, *level.ground, changes.rebuilt, level.replaced.repatching.tiles},
-                   static_cast<std::uint32_t>(changes.rebuilt.size())};
+                   static_cast<std::uint32_t>(changes.rebuilt.size()),
+                   changes.pieces_lost};
   });
 }
 

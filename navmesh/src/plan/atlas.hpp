@@ -88,7 +88,7 @@ class Atlas {
 
   struct Rebuilt {
     Renumbering renumbering;
-    std::uint32_t tiles;
+    std::uint32_t tiles, pieces_lost;
   };
   Result<Rebuilt> rebuild(std::uint32_t mesh, std::uint32_t most_tiles);
 

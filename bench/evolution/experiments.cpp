@@ -93,8 +93,8 @@ int main(int count, char** arguments) {
   for (const auto& [name, experiment] : {std::pair{"trees", &trees}, {"difficulty", &difficulties}}) {
     if (!only.empty() && only != name) continue;
     const throng::Result<bool> holds = experiment();
-    if (!holds) std::fprintf(stderr, "%s\n", holds.status().message());
-    all_hold = all_hold && holds && *holds;
+    if (!holds.ok()) std::fprintf(stderr, "%s\n", holds.status().message());
+    all_hold = all_hold && holds.ok() && *holds;
   }
   return all_hold ? 0 : 1;
 }

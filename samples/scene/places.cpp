@@ -173,7 +173,7 @@ bool Places::suits(const Group& group, std::size_t member, Vec3 point) const {
   const Result<Vec3> ground = query.nearest(*goal);
   if (!ground) return true;  // No start leads there, so any will do.
   const Result<bool> reachable = query.reachable(point, *ground);
-  return reachable && *reachable;
+  return reachable.ok() && *reachable;
 }
 
 Result<Vec3> Places::free_point(const Group& group, std::size_t member, const Body& body, const Crowd& crowd,

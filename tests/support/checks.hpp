@@ -40,7 +40,7 @@ template <typename Outcome>
 /// The value of set-up that must work; stops the test program otherwise.
 template <typename T>
 T must(Result<T> result) {
-  if (!result) {
+  if (!result.ok()) {
     std::fprintf(stderr, "set-up failed: %s\n", result.status().message());
     std::abort();
   }

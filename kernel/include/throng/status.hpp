@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "throng/version.h"
@@ -61,7 +62,8 @@ class [[nodiscard]] Result {
   Result(const Status& failure) : status_(failure) {}
 
   bool ok() const { return value_.has_value(); }
-  explicit operator bool() const { return ok(); }
+  /// A Result<bool> has none, since `if (result)` would read as a test of its value.
+  explicit operator bool() const requires(!std::is_same_v<T, bool>) { return ok(); }
   const Status& status() const { return status_; }
 
   T& operator*() & { return *value_; }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "command/inputs.hpp"
@@ -19,6 +20,21 @@ testing::Verdict missed_limits(const Simulation& simulation, const Judge& judge,
   return verdict;
 }
 
+/// A pass would say less than it seems to.
+void warn_of_idle_checks(const Scene& scene) {
+  const bool has_goals =
+      std::ranges::any_of(scene.groups, [](const Group& group) { return !group.goals.empty(); });
+  for (const Limit& limit : scene.expect) {
+    const bool needs_goals = limit.figure == Figure::arrived_by || limit.figure == Figure::not_arrived ||
+                             limit.figure == Figure::near_goal || limit.figure == Figure::detour;
+    if (needs_goals && !has_goals)
+      std::cerr << scene.path << ": expect." << name_of(limit.figure)
+                << " measures nothing: no group has a fixed goal\n";
+  }
+  if (const std::optional<double> moment = scene.moment_after_end())
+    std::cerr << scene.path << ": the run ends before the happening at " << *moment << " s\n";
+}
+
 Result<Exit> check(SceneInput& input) {
   auto simulation = input.start();
   RETURN_IF_FAILED(simulation);
@@ -26,13 +42,11 @@ Result<Exit> check(SceneInput& input) {
   RETURN_IF_FAILED(watch);
   const Scene& scene = simulation->scene();
   Judge judge(scene, simulation->level());
-  judge.add_frame(*simulation);
-  while (!simulation->finished()) {
-    RETURN_IF_FAILED(simulation->step());
-    judge.add_frame(*simulation);
+  warn_of_idle_checks(scene);
+  RETURN_IF_FAILED(judge.run(*simulation, [&] {
     watch->look(simulation->world());
     show_progress("checking", simulation->tick(), scene.tick_count());
-  }
+  }));
 
   const Figures figures = judge.figures();
   const testing::Verdict limits = missed_limits(*simulation, judge, figures);

@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 
 #include "command/tree_input.hpp"
@@ -16,22 +15,16 @@ struct CompileArguments {
   bool list = false;
 };
 
-Status check_output(const std::string& output, const std::string& input) {
-  if (output.empty()) return {};
-  std::error_code error;
-  if (!std::filesystem::equivalent(output, input, error)) return check_writable(output);
-  return Status::error(StatusCode::invalid_argument, "%s: writing there would overwrite the tree",
-                       output.c_str());
-}
-
 Result<Exit> compile_tree(const CompileArguments& given) {
   const Result<NodeCatalog> catalog = given.tree.catalog();
   RETURN_IF_FAILED(catalog);
   const Result<Behavior> behavior = load_behavior(given.tree.path, *catalog, given.tree.compile);
   RETURN_IF_FAILED(behavior);
-  for (const std::string* output : {&given.output, &given.dot, &given.palette}) {
-    RETURN_IF_FAILED(check_output(*output, given.tree.path));
-  }
+  std::vector<std::string> inputs = given.tree.model_files;
+  inputs.push_back(given.tree.path);
+  for (std::uint32_t node = 0; node < behavior->node_count(); ++node)
+    inputs.emplace_back(behavior->node(node).file);
+  RETURN_IF_FAILED(check_outputs(inputs, {given.output, given.dot, given.palette}));
 
   const std::vector<std::byte> bytes = behavior->to_bytes();
   if (!given.output.empty()) RETURN_IF_FAILED(write_file(given.output.c_str(), bytes));

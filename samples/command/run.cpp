@@ -1,6 +1,4 @@
 #include <cstdio>
-#include <filesystem>
-#include <set>
 
 #include "command/inputs.hpp"
 #include "scene/picture.hpp"
@@ -19,32 +17,21 @@ struct RunOptions {
 };
 
 /// Before any work, so that a typing slip costs neither a long run nor a file.
-Status check_outputs(const RunOptions& options, const Scene& scene) {
-  namespace fs = std::filesystem;
-  std::set<fs::path> taken;
-  const auto is_new = [&](const std::string& path) {
-    std::error_code ignored;
-    return fs::is_other(path, ignored) ||
-           taken.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
-  };
-  for (const std::string& input : {scene.path, scene.level}) is_new(input);
-  for (const Profile& profile : scene.profiles) is_new(profile.behavior);
-  if (options.resume != options.save) is_new(options.resume);
-  for (const std::string& path :
-       {options.tracks, options.events, options.report, options.picture, options.trace, options.save}) {
-    if (path.empty()) continue;
-    RETURN_IF_FAILED(check_writable(path));
-    if (!is_new(path)) {
-      return Status::error(StatusCode::invalid_argument, "%s: it is also an input or another output",
-                           path.c_str());
-    }
-  }
-  return {};
+Status check_files(const RunOptions& options, const Scene& scene) {
+  std::vector<std::string> inputs = scene.files();
+  if (options.resume != options.save) inputs.push_back(options.resume);
+  return check_outputs(
+      inputs, {options.tracks, options.events, options.report, options.picture, options.trace, options.save});
 }
 
 Status resume(Simulation& simulation, const std::string& path) {
   const auto loaded = simulation.resume(path);
   RETURN_IF_FAILED(loaded);
+  if (simulation.tick() > simulation.scene().tick_count()) {
+    return Status::error(StatusCode::invalid_argument,
+                         "%s: it was saved at %g s, after the run's end at %g s; raise --seconds",
+                         path.c_str(), simulation.world().time(), simulation.scene().seconds);
+  }
   if (loaded->level_changed)
     std::fputs("The level has changed: agents were placed and routed again.\n", stderr);
   if (loaded->behavior_changed) std::fputs("A behavior has changed: it starts again.\n", stderr);
@@ -111,7 +98,7 @@ class Recorder {
 Result<Exit> run(RunOptions& options) {
   auto scene = options.input.read();
   RETURN_IF_FAILED(scene);
-  RETURN_IF_FAILED(check_outputs(options, *scene));
+  RETURN_IF_FAILED(check_files(options, *scene));
   auto simulation = Simulation::create(*std::move(scene));
   RETURN_IF_FAILED(simulation);
   if (!options.resume.empty()) RETURN_IF_FAILED(resume(*simulation, options.resume));

@@ -12,11 +12,21 @@ bool uses(const TreeNode& node, const std::string& type) {
          std::ranges::any_of(node.children, [&](const TreeNode& child) { return uses(child, type); });
 }
 
+/// An editor's palette lists the built-in nodes too. One with a port that they lack is the game's own.
+bool is_known(const NodeCatalog& catalog, const NodeModel& model) {
+  const NodeModel* known = catalog.find(model.id);
+  return known != nullptr && std::ranges::all_of(model.ports, [&](const PortModel& port) {
+           return std::ranges::count(known->ports, port.name, &PortModel::name) > 0;
+         });
+}
+
 Status add_models(NodeCatalog& catalog, std::span<const NodeModel> models, const std::string& path) {
   for (const NodeModel& model : models) {
     const bool is_leaf = model.kind == NodeKind::action || model.kind == NodeKind::condition;
-    // An editor's palette lists the built-in nodes too.
-    if (is_leaf && catalog.find(model.id) == nullptr) RETURN_IF_FAILED(catalog.add(model).at(path.c_str()));
+    if (!is_leaf || is_known(catalog, model)) continue;
+    // Where the name is one that no leaf may hide, the node that has it stays.
+    const bool is_new = catalog.find(model.id) == nullptr;
+    if (const Status added = catalog.add(model); !added && is_new) return added.at(path.c_str());
   }
   return {};
 }

@@ -61,7 +61,7 @@ void FigureMeter::add_frame(std::span<const Vec3> positions, const LostGround& l
     if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)}, lost_ground);
   }
   if (tick_ % kSampleTicks == 0) {
-    samples_ += tracks_.size();
+    samples_ += std::ranges::count(tracks_, true, &Track::present);
     sample_overlaps();
     if (floor_ != nullptr) sample_floor();
   }

@@ -60,13 +60,19 @@ void Judge::add_frame(const Simulation& simulation) {
                    [&](const Body& body, Vec3 stood) { return is_under_obstacle(simulation, body, stood); });
 }
 
-Result<Figures> measure(Simulation& simulation) {
-  Judge judge(simulation.scene(), simulation.level());
-  judge.add_frame(simulation);
+Status Judge::run(Simulation& simulation, const std::function<void()>& after_step) {
+  add_frame(simulation);
   while (!simulation.finished()) {
     RETURN_IF_FAILED(simulation.step());
-    judge.add_frame(simulation);
+    add_frame(simulation);
+    after_step();
   }
+  return {};
+}
+
+Result<Figures> measure(Simulation& simulation) {
+  Judge judge(simulation.scene(), simulation.level());
+  RETURN_IF_FAILED(judge.run(simulation, [] {}));
   return judge.figures();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,6 +18,8 @@ class Judge {
   void add_frame(std::span<const Vec3> positions) { meter_.add_frame(positions); }
   /// The same for a simulation. Agents that its rules add are judged too, after the scene's own.
   void add_frame(const Simulation& simulation);
+  /// Adds a frame now and after each step, to the scene's end.
+  Status run(Simulation& simulation, const std::function<void()>& after_step);
   /// Whom a Reading of such frames names.
   AgentId agent(std::uint32_t number) const { return agents_[number]; }
   Figures figures() const { return meter_.figures(); }

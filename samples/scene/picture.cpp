@@ -66,8 +66,7 @@ void draw_heat_key(Canvas& canvas, float left, float top, float peak) {
   canvas.text(start + kSteps + 8, top + 26, formatted("%.2g", peak), 2, kText);
 }
 
-}  // namespace
-
+/// A level's floors, the higher the lighter and on top.
 void draw_floors(DebugDraw& out, const Geometry& geometry) {
   struct Face {
     Vec3 a, b, c;
@@ -85,6 +84,8 @@ void draw_floors(DebugDraw& out, const Geometry& geometry) {
     out.triangle(face.a, face.b, face.c, mix(kHighFloor, kLowFloor, depth));
   }
 }
+
+}  // namespace
 
 void Picture::record() {
   const std::uint64_t tick = simulation_.tick();

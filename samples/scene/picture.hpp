@@ -38,7 +38,4 @@ class Picture {
   std::uint64_t stride_ = 3;  ///< Ticks between frames. It doubles to keep a long run's memory down.
 };
 
-/// A level's floors, the higher the lighter and on top.
-void draw_floors(DebugDraw& out, const Geometry& geometry);
-
 }  // namespace throng::samples

@@ -57,6 +57,18 @@ std::vector<Limit> Scene::limits() const {
   return limits;
 }
 
+std::optional<double> Scene::moment_after_end() const {
+  const double last = rules ? rules()->last_moment() : 0;
+  if (last == 0 || std::round(last * rate) < static_cast<double>(tick_count())) return std::nullopt;
+  return last;
+}
+
+std::vector<std::string> Scene::files() const {
+  std::vector<std::string> paths = {path, level};
+  for (const Profile& profile : profiles) paths.push_back(profile.behavior);
+  return paths;
+}
+
 Scene roaming_scene(const std::string& level, std::uint32_t count, const Body& body) {
   return {.path = level,
           .level = level,

@@ -61,6 +61,10 @@ struct Scene {
   std::uint64_t tick_count() const;
   /// `expect`, and the limits on top_speed and off_floor that hold for every scene.
   std::vector<Limit> limits() const;
+  /// Seconds of the last thing that its rules have planned, if no step gets that far.
+  std::optional<double> moment_after_end() const;
+  /// Its own, its level's and its behaviors'.
+  std::vector<std::string> files() const;
 };
 
 /// Errors name the file, the line and the key.

@@ -223,9 +223,16 @@ Status Simulation::save(const std::string& path) const {
 Result<LoadReport> Simulation::resume(const std::string& path) {
   const auto bytes = read_file(path.c_str());
   RETURN_IF_FAILED(bytes);
+  std::vector<std::byte> before(world_->rollback_size());
+  RETURN_IF_FAILED(world_->take_rollback(before));
   auto report = world_->load(*bytes);
   RETURN_IF_FAILED(report.status().at(path.c_str()));
-  return report;
+  // Only rules add and remove agents.
+  const std::uint32_t count = world_->agent_count();
+  if (rules_ || count == agents_.size()) return report;
+  RETURN_IF_FAILED(world_->restore_rollback(before));
+  return Status::error(StatusCode::mismatch, "%s: it has %u agents, and so is not of %s, which has %zu",
+                       path.c_str(), count, scene_.path.c_str(), agents_.size());
 }
 
 }  // namespace throng::samples

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <numeric>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -88,6 +89,26 @@ Status check_writable(const std::string& path) {
   }
   std::fclose(file);
   if (!existed) fs::remove(path, ignored);
+  return {};
+}
+
+Status check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> taken;
+  const auto is_new = [&](const std::string& path) {
+    std::error_code ignored;
+    return fs::is_other(path, ignored) ||
+           taken.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second;
+  };
+  for (const std::string& input : inputs) is_new(input);
+  for (const std::string& path : outputs) {
+    if (path.empty()) continue;
+    RETURN_IF_FAILED(check_writable(path));
+    if (!is_new(path)) {
+      return Status::error(StatusCode::invalid_argument, "%s: it is also an input or another output",
+                           path.c_str());
+    }
+  }
   return {};
 }
 

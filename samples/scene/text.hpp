@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "throng/status.hpp"
 
@@ -15,6 +16,8 @@ Status write_text(const std::string& path, std::string_view text);
 
 /// Fails now where writing `path` would fail later, and leaves what is there untouched.
 Status check_writable(const std::string& path);
+/// The same for each output, which must also be no input and no other output. Empty paths do not count.
+Status check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs);
 
 #if defined(__GNUC__) && !defined(__MINGW32__)
 __attribute__((format(printf, 1, 2)))

@@ -148,24 +148,12 @@ Status take_options(ViewOptions& given, std::span<char*> pairs) {
   return {};
 }
 
-Status check_status_path(const std::string& path, const Scene& scene) {
-  if (path.empty()) return {};
-  std::vector<std::string> inputs{scene.path, scene.level};
-  for (const Profile& profile : scene.profiles) inputs.push_back(profile.behavior);
-  for (const std::string& input : inputs) {
-    if (std::error_code missing; std::filesystem::equivalent(path, input, missing)) {
-      return Status::error(StatusCode::invalid_argument, "%s: it is also an input", path.c_str());
-    }
-  }
-  return check_writable(path);
-}
-
 Status view(std::span<char*> pairs) {
   ViewOptions options;
   RETURN_IF_FAILED(take_options(options, pairs));
   auto simulation = options.input.start();
   RETURN_IF_FAILED(simulation);
-  RETURN_IF_FAILED(check_status_path(options.status, simulation->scene()));
+  RETURN_IF_FAILED(check_outputs(simulation->scene().files(), {options.status}));
   const auto window = Window::open("Throng: " + simulation->scene().path);
   RETURN_IF_FAILED(window);
   const auto renderer = Renderer::create();

@@ -183,6 +183,12 @@ TEST_F(Command, ResumesInANewProcess) {
   expect_refusal({"run --resume cut.save", sample_scene("head-on")}, "cut.save");
 }
 
+TEST_F(Command, ResumesOnlyItsOwnSceneAndOnlyForwards) {
+  ASSERT_EQ(throng({"run --seconds 2 --save two.save", sample_scene("head-on")}).exit, 0);
+  expect_refusal({"run --resume two.save", sample_scene("door")}, "two.save: it has 2 agents");
+  expect_refusal({"run --resume two.save --seconds 1", sample_scene("head-on")}, "raise --seconds");
+}
+
 TEST_F(Command, ABakedLevelRunsAsItsSourceDoes) {
   write("square.OBJ", kSquare);
   const Run bake = throng({"bake square.OBJ -o square.navmesh"});
@@ -295,6 +301,31 @@ TEST_F(Command, TakesATreesLeavesFromItsOwnModels) {
   EXPECT_EQ(throng({"compile door.xml --stub-unknown"}).exit, 0);
   tree("<Odd/>");
   expect_refusal({"compile door.xml"}, "door.xml: leaf Odd");
+}
+
+TEST_F(Command, AModelWithOtherPortsHidesABuiltInLeafAndNoOutputReplacesAnInput) {
+  const std::string models = R"(<root BTCPP_format="4"><TreeNodesModel>
+      <Action ID="Patrol"><input_port name="route"/></Action></TreeNodesModel></root>)";
+  write("models.xml", models);
+  write("part.xml",
+        R"(<root BTCPP_format="4"><BehaviorTree ID="P"><Patrol route="a"/></BehaviorTree></root>)");
+  write("tree.xml", R"(<root BTCPP_format="4" main_tree_to_execute="T"><include path="part.xml"/>
+      <BehaviorTree ID="T"><SubTree ID="P"/></BehaviorTree></root>)");
+  expect_refusal({"compile tree.xml"}, "route");
+  const std::string compile = "compile tree.xml --models models.xml";
+  EXPECT_EQ(throng({compile}).exit, 0);
+  for (const char* outputs : {"-o tree.xml", "-o models.xml", "--dot part.xml", "-o out --dot out"})
+    expect_refusal({compile, outputs}, "also an input or another output");
+  EXPECT_EQ(read("models.xml"), models);
+}
+
+TEST_F(Command, CheckSaysWhatItCannotMeasure) {
+  write("idle.json", R"({"seconds": 1, "profiles": {"p": {}}, "groups": [{"profile": "p", "count": 2}],
+      "expect": {"arrived_by": 1}, "rules": {"name": "happenings", "list": [{"at": 0.99, "order": {}}]}})");
+  const Run run = throng({"check idle.json"});
+  EXPECT_TRUE(has(run.error, "expect.arrived_by measures nothing"));
+  EXPECT_TRUE(has(run.error, "ends before the happening at 0.99 s"));
+  EXPECT_EQ(throng({"check", scene_with("", R"("expect": {"arrived_by": 7},)")}).error, "");
 }
 
 TEST_F(Command, WandersOnlyWhereItCanReach) {

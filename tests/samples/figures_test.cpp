@@ -42,6 +42,11 @@ TEST(Figures, NeverArrivingMissesAnyLimit) {
   EXPECT_EQ(figures[Figure::not_arrived], 1);
 }
 
+TEST(Figures, ThoseWhoAreGoneDoNotThinTheOverlapShare) {
+  const Frames frames(20, {{0, 0, 0}, {0.1F, 0, 0}, {NAN, NAN, NAN}});
+  EXPECT_EQ(measure({{}, {}, {}}, frames)[Figure::overlap_share], 1);
+}
+
 TEST(Figures, OffFloorFollowsSlopesAndIgnoresCeilings) {
   const Floor floor({.vertices = {{0, 0, 0}, {0, 0, 10}, {10, 5, 0}, {0, 9, 0}, {10, 9, 0}, {0, 9, 10}},
                      .indices = {0, 1, 2, 3, 4, 5}});

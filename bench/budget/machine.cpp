@@ -82,13 +82,10 @@ Result<Audit> Machine::audit(const Run& run) {
   samples::Reporter reporter(*simulation);
   samples::Judge judge(simulation->scene(), simulation->level());
   Waits waits;
-  judge.add_frame(*simulation);
-  while (!simulation->finished()) {
-    RETURN_IF_FAILED(simulation->step());
+  RETURN_IF_FAILED(judge.run(*simulation, [&] {
     reporter.record();
-    judge.add_frame(*simulation);
     waits.look(*simulation);
-  }
+  }));
   const samples::Report report = reporter.report();
   return Audit{report.state_hash, report.mean_speed, judge.figures()[samples::Figure::overlap_share],
                waits.route_ticks(), waits.sense_ms()};

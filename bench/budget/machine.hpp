@@ -22,8 +22,8 @@ struct Audit {
   std::uint64_t state_hash = 0;
   double mean_speed = 0;
   double overlap_share = 0;
-  Wait route_ticks;
-  std::optional<Wait> sense_ms;  ///< Absent if nobody has senses.
+  std::optional<Wait> route_ticks;  ///< Absent if nobody has orders.
+  std::optional<Wait> sense_ms;     ///< Absent if nobody has senses.
 };
 
 /// Tests put made-up times in place of this machine's.

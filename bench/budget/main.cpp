@@ -20,7 +20,7 @@ namespace {
 using samples::Exit;
 
 constexpr const char* kUsage = R"(usage: ./dev budget [FILE.json] [OPTIONS]
-  --ci                      hold ratios to what is documented, with slack, and skip milliseconds
+  --ci                      hold ratios to what is documented, with slack, and skip milliseconds of no hardware
   --hardware=NAME           also hold the budgets for this hardware
   --repeats=N               instead of the file's
   --all                     also time the runs that no budget needs
@@ -30,8 +30,12 @@ constexpr const char* kUsage = R"(usage: ./dev budget [FILE.json] [OPTIONS]
   --benchmark_out=F.json    write the results in Google Benchmark's format
 )";
 
+/// Google Benchmark's other flags would repeat or skip the budgets.
+constexpr std::string_view kPassedOn[] = {"--benchmark_filter", "--benchmark_list_tests",
+                                          "--benchmark_out_format"};
+
 struct Options {
-  std::string file, hardware, chart;
+  std::string file, hardware, chart, results;
   std::optional<std::uint32_t> repeats;
   bool for_ci = false, all = false, phases = false;
 };
@@ -53,6 +57,10 @@ Status take(const std::string& argument, Options& options) {
   } else if (name == "--hardware" || name == "--chart") {
     if (value.empty()) return refusal(argument, "give a name after \"=\"");
     (name == "--chart" ? options.chart : options.hardware) = value;
+  } else if (name == "--benchmark_out") {
+    options.results = value;
+  } else if (std::ranges::count(kPassedOn, name) > 0) {
+    return {};
   } else if (name == "--repeats") {
     std::uint32_t& repeats = options.repeats.emplace();
     const char* end = std::from_chars(value.data(), value.data() + value.size(), repeats).ptr;
@@ -129,17 +137,20 @@ Result<Plan> plan_without_rows(const Budgets& budgets, const Options& options) {
   for (std::size_t run = 0; options.all && run < budgets.runs.size(); ++run) plan.more_runs.insert(run);
   if (options.chart.empty()) return plan;
   if (budgets.curves.empty()) return refusal(options.file, "chart.curves: is missing, and --chart needs it");
-  RETURN_IF_FAILED(samples::check_writable(options.chart));
   for (const Curve& curve : budgets.curves) plan.more_runs.insert(curve.runs.begin(), curve.runs.end());
   return plan;
 }
 
-Result<Exit> run(std::span<char*> arguments) {
-  Options options;
-  for (const char* argument : arguments) RETURN_IF_FAILED(take(argument, options));
-  if (options.file.empty()) options.file = THRONG_SOURCE_DIR "/bench/budget/budgets.json";
+Status check_files(const Budgets& budgets, const Options& options) {
+  std::vector<std::string> inputs = {options.file};
+  for (const Run& run : budgets.runs) std::ranges::copy(run.scene.files(), std::back_inserter(inputs));
+  return samples::check_outputs(inputs, {options.chart, options.results});
+}
+
+Result<Exit> run(const Options& options) {
   auto budgets = read_budgets(options.file);
   RETURN_IF_FAILED(budgets);
+  RETURN_IF_FAILED(check_files(*budgets, options));
   budgets->repeats = options.repeats.value_or(budgets->repeats);
   const auto rows = rows_for_hardware(*budgets, options);
   RETURN_IF_FAILED(rows);
@@ -162,7 +173,8 @@ Result<Exit> run(std::span<char*> arguments) {
   const std::string text = runs_table(*budgets, *results) +
                            (options.phases ? phase_tables(*budgets, *results) : "") +
                            verdicts_table(*results) + conclusion(*budgets, *results);
-  std::fputs(text.c_str(), stdout);
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    return Status::error(StatusCode::io, "cannot write to standard output");
   if (!options.chart.empty()) RETURN_IF_FAILED(draw_chart(*budgets, *results, options.chart));
   if (std::ranges::count(results->verdicts, Verdict::Outcome::skipped, &Verdict::outcome) ==
       std::ssize(plan->rows))
@@ -172,20 +184,23 @@ Result<Exit> run(std::span<char*> arguments) {
 
 /// Google Benchmark would end the program on some of its flags, with a status that means something else here.
 Result<Exit> start(int count, char** arguments) {
-  for (const std::string_view argument : std::span(arguments, count).subspan(1)) {
+  Options options;
+  for (const std::string argument : std::span(arguments, count).subspan(1)) {
     if (argument == "--help") {
       std::fputs(kUsage, stdout);
       return Exit::done;
     }
-    constexpr std::string_view kOut = "--benchmark_out=";
-    if (argument.starts_with(kOut))
-      RETURN_IF_FAILED(samples::check_writable(std::string(argument.substr(kOut.size()))));
+    RETURN_IF_FAILED(take(argument, options));
   }
+  if (options.file.empty()) options.file = THRONG_SOURCE_DIR "/bench/budget/budgets.json";
   benchmark::Initialize(&count, arguments, [] {
     std::fputs("budget: a --benchmark_ option has a bad value; see --help\n", stderr);
     std::exit(static_cast<int>(Exit::bad_input));
   });
-  return run(std::span(arguments, count).subspan(1));
+  for (const char* left : std::span(arguments, count)) {
+    if (std::string_view(left).starts_with("--benchmark_")) return refusal(left, "give a value after \"=\"");
+  }
+  return run(options);
 }
 
 }  // namespace

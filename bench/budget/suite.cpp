@@ -46,7 +46,8 @@ class Suite {
 
  private:
   std::string reason_to_skip(const Row& row) const {
-    if (plan_.for_ci && row.measure == Measure::ms) return "milliseconds depend on the hardware";
+    if (plan_.for_ci && row.measure == Measure::ms && row.hardware.empty())
+      return "milliseconds depend on the hardware";
     Runs runs;
     add_timed_runs(row, runs);
     for (const std::size_t run : runs) {

@@ -45,7 +45,7 @@ double audited_value(Measure measure, const Audit& audit, std::string& where) {
     return measure == Measure::mean_speed ? audit.mean_speed : audit.overlap_share;
   }
   const bool for_route = measure == Measure::route_wait_ticks;
-  const Wait wait = for_route ? audit.route_ticks : audit.sense_ms.value_or(Wait{});
+  const Wait wait = (for_route ? audit.route_ticks : audit.sense_ms).value_or(Wait{});
   where = formatted("agent %u waited for phase %s (tick %" PRIu64 ")", wait.agent,
                     name_of(for_route ? Phase::plan : Phase::perceive), wait.tick);
   return wait.length;
@@ -67,10 +67,9 @@ double limit_of(const Row& row, std::optional<double> ci_slack) {
 Verdict judge(const Row& row, double limit, std::span<const Findings> findings) {
   const Findings& own = findings[row.run];
   Verdict verdict{.row = &row, .limit = limit};
-  if (row.measure == Measure::sense_gap_ms && !own.audit->sense_ms) {
-    verdict.note = "nobody has senses";
-    return verdict;
-  }
+  if (row.measure == Measure::sense_gap_ms && !own.audit->sense_ms) verdict.note = "nobody has senses";
+  if (row.measure == Measure::route_wait_ticks && !own.audit->route_ticks) verdict.note = "nobody has orders";
+  if (!verdict.note.empty()) return verdict;
   std::string where;
   if (is_timed(row.measure)) {
     verdict.ms = ms_of(row, *own.timing);

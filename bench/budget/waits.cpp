@@ -8,8 +8,8 @@
 namespace throng::bench {
 namespace {
 
-void keep_longer(Wait& longest, const Wait& wait) {
-  if (wait.length > longest.length) longest = wait;
+void keep_longer(std::optional<Wait>& longest, const Wait& wait) {
+  if (!longest || wait.length > longest->length) longest = wait;
 }
 
 }  // namespace
@@ -28,7 +28,8 @@ void Waits::look(const samples::Simulation& simulation) {
     if (!watched.agent) continue;
 
     watched.pending_ticks = agents.route[slot] == RouteStatus::pending ? watched.pending_ticks + 1 : 0;
-    if (watched.pending_ticks > 0) keep_longer(route_ticks_, {watched.pending_ticks + 1.0, slot, tick});
+    if (agents.route[slot] != RouteStatus::none)
+      keep_longer(route_ticks_, {watched.pending_ticks > 0 ? watched.pending_ticks + 1.0 : 0, slot, tick});
 
     if (world.senses().profile_of(watched.agent) == SenseProfileId::none) {
       watched.last_turn.reset();
@@ -37,7 +38,7 @@ void Waits::look(const samples::Simulation& simulation) {
     const std::uint32_t turn = perception.last_turn(slot);
     const std::uint32_t gap = std::max(turn - watched.last_turn.value_or(turn), substep + 1 - turn);
     watched.last_turn = turn;
-    keep_longer(sense_ms_ ? *sense_ms_ : sense_ms_.emplace(), {1000.0 * gap / substeps_a_second, slot, tick});
+    keep_longer(sense_ms_, {1000.0 * gap / substeps_a_second, slot, tick});
   }
 }
 

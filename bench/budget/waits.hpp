@@ -21,8 +21,9 @@ class Waits {
   /// Call it after each step.
   void look(const samples::Simulation& simulation);
 
-  /// Steps up to and including the one that answers; 0 if no order ever outlasted its own step.
-  Wait route_ticks() const { return route_ticks_; }
+  /// Steps up to and including the one that answers; 0 if no order ever outlasted its own step, and absent if
+  /// there was none.
+  std::optional<Wait> route_ticks() const { return route_ticks_; }
   /// Absent if nobody had senses. The first gap starts when the agent is added.
   std::optional<Wait> sense_ms() const { return sense_ms_; }
 
@@ -34,8 +35,7 @@ class Waits {
   };
 
   std::vector<Watched> watched_;  ///< By slot.
-  Wait route_ticks_;
-  std::optional<Wait> sense_ms_;
+  std::optional<Wait> route_ticks_, sense_ms_;
 };
 
 }  // namespace throng::bench

@@ -41,6 +41,10 @@ class Gate : public test::Scratch {
 TEST_F(Gate, ABadOptionOfGoogleBenchmarkIsBadInput) {
   expect(gate(kQuality, "--benchmark_out_format=jsn"), 2, {"bad value"});
   expect(gate(kQuality, "--benchmark_out=missing/out.json"), 2, {"missing/out.json"});
+  for (const char* option : {"--benchmark_repetitions=0", "--benchmark_filter"})
+    expect(gate(kQuality, option), 2, {option});
+  for (const char* option : {"--benchmark_out=budgets.json", "--benchmark_out=street.json"})
+    expect(gate(kQuality, option), 2, {"also an input"});
 }
 
 TEST_F(Gate, PassesGenerousBudgets) {
@@ -84,7 +88,8 @@ TEST_F(Gate, MeasuresTheGapThatAProfileAsksFor) {
 TEST_F(Gate, FailsWhenAgentsOverlap) {
   write("street.json", R"({"seconds": 1, "profiles": {"post": {"mover": "immovable"}},
       "groups": [{"profile": "post", "at": [[0, 0, 0], [0.2, 0, 0], [5, 0, 0], [9, 0, 0]]}]})");
-  expect(gate(kQuality), 1, {"OVER a/overlap_share is 0.5,", "skipped: nobody has senses"});
+  expect(gate(kQuality), 1,
+         {"OVER a/overlap_share is 0.5,", "skipped: nobody has senses", "skipped: nobody has orders"});
 }
 
 TEST_F(Gate, SkipsWhatThisMachineCannotTime) {
@@ -100,6 +105,7 @@ TEST_F(Gate, ChoosesByFilterAndHardware) {
       {"run": "a", "measure": "ms", "of": "p99", "target": 1e-9, "hardware": "toaster"})";
   expect(gate(budgets), 0, {"1 ok, 0 over"});
   expect(gate(budgets, "--hardware=toaster"), 1, {"1 ok, 1 over"});
+  expect(gate(budgets, "--hardware=toaster --ci"), 1, {"0 ok, 1 over, 1 skipped"});
   expect(gate(budgets, "--hardware=toaster --benchmark_filter=median --benchmark_out=out.json"), 0,
          {"1 ok, 0 over"});
   EXPECT_TRUE(has(read("out.json"), R"("name": "a/ms/median/)"));
@@ -138,8 +144,8 @@ TEST_F(Gate, RefusesBadInputByFileKeyAndCause) {
   expect(gate(good, "--fast"), 2, {"--fast: unknown"});
   expect(gate(good, "--repeats=0"), 2, {"--repeats=0"});
   expect(throng({"absent.json"}), 2, {"absent.json"});
-  write_scene(R"("rules": {"name": "happenings", "list": [{"at": 50, "order": {}}]},)");
-  expect(gate(good), 2, {"runs.a: it ends before the scene's happening at 50 s"});
+  write_scene(R"("rules": {"name": "happenings", "list": [{"at": 3.99, "order": {}}]},)");
+  expect(gate(good), 2, {"runs.a: it ends before the scene's happening at 3.99 s"});
   write_scene(R"("rules": {"name": "happenings", "list": [{"at": 0, "order": {}}]},)");
   expect(gate(good), 2, {"runs.dt: dtCrowd only steers"});
   write_scene(R"("rat": 30,)");

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "bench/budget/output.hpp"
+#include "tests/budget/made_up_times.hpp"
 #include "tests/samples/scratch.hpp"
 
 namespace throng::bench {
@@ -12,65 +13,7 @@ using test::has;
 using test::must;
 using Outcome = Verdict::Outcome;
 
-constexpr std::size_t kHost = 0, kPlan = 1 + static_cast<std::size_t>(Phase::plan),
-                      kAvoid = 1 + static_cast<std::size_t>(Phase::avoid);
-constexpr std::size_t kWarmUp = 10;
 constexpr std::size_t kBaseline = 0, kTown = 1, kCity = 2;
-
-void add(Times& times, std::size_t tick, std::size_t phase, double ms) {
-  times.ticks[tick - 1].whole += ms;
-  times.ticks[tick - 1].phases[phase] += ms;
-}
-
-/// The warm-up and 200 more ticks, all spent in `avoid`.
-Times steady(double ms) {
-  Times times{std::vector<TickTime>(kWarmUp + 200), kWarmUp};
-  for (std::size_t tick = 1; tick <= times.ticks.size(); ++tick) add(times, tick, kAvoid, ms);
-  return times;
-}
-
-TEST(Times, ATickIsTheHostsCallsAndTheStep) {
-  const TickTime time = tick_time(0.5, {.step_ms = 3, .phase_ms = {1, 0, 0, 2}});
-  EXPECT_EQ(time.of({}), 3.5);
-  EXPECT_EQ(time.of(Phases().set(kHost).set(kPlan)), 2.5);
-  EXPECT_STREQ(tick_phase_name(kHost), "host");
-  EXPECT_STREQ(tick_phase_name(kPlan), "plan");
-}
-
-TEST(Times, OnlyTheWorstCoversTheWarmUp) {
-  Times times = steady(1);
-  add(times, kWarmUp, kPlan, 50);
-  for (const std::size_t tick : {20, 30, 40}) add(times, tick, kPlan, static_cast<double>(tick));
-  EXPECT_EQ(times.ms(Statistic::median), 1);
-  EXPECT_EQ(times.ms(Statistic::p99), 21);
-  EXPECT_EQ(times.ms(Statistic::p99, Phases().set(kPlan)), 20);
-  EXPECT_EQ(times.ms(Statistic::worst), 51);
-  EXPECT_EQ(times.worst_tick(), kWarmUp);
-}
-
-TEST(Times, TheLeastOfEachTickDropsNoiseAndKeepsASpike) {
-  Times first = steady(1), second = steady(1);
-  for (Times* times : {&first, &second}) add(*times, 50, kPlan, 4);
-  add(first, 60, kAvoid, 100);
-  add(second, 70, kAvoid, 100);
-  first.keep_least(second);
-  EXPECT_EQ(first.ms(Statistic::worst), 5);
-  EXPECT_EQ(first.ms(Statistic::worst, Phases().set(kAvoid)), 1);
-}
-
-TEST(Times, BlameFallsOnThePhaseOfTheTicksThatAreOver) {
-  Times times = steady(1);
-  add(times, 5, kPlan, 90);
-  add(times, 50, kHost, 3);
-  add(times, 60, kHost, 5);
-  const Blame blame = times.blame(Statistic::p99, {}, 2);
-  EXPECT_EQ(blame.phase, kHost);
-  EXPECT_EQ(blame.ticks, 2U);
-  EXPECT_EQ(blame.worst_tick, 60U);
-  EXPECT_DOUBLE_EQ(blame.share, 0.8);
-  EXPECT_EQ(times.blame(Statistic::worst, {}, 2).phase, kPlan);
-  EXPECT_EQ(times.blame(Statistic::worst, Phases().set(kAvoid), 0.5).phase, kAvoid);
-}
 
 /// dtCrowd takes 60 ms, a town of 100 agents 1 ms, and a city of 1,000 takes 12 ms.
 class MadeUp : public ::testing::Test, public Machine {

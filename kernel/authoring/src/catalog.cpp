@@ -163,6 +163,7 @@ NodeCatalog::NodeCatalog() {
 Status NodeCatalog::add(const LeafDef& def) {
   THRONG_TRY(validate(def));
   const NodeType* known = CatalogAccess::find(*this, def.name);
+  // A game may have taken any other name, so a new built-in node must give way as the game leaves do.
   if (known != nullptr && known->provider != Provider::game_leaf) {
     return Status::error(StatusCode::invalid_argument, "the catalog already has a node %s", def.name);
   }

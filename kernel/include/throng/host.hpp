@@ -24,7 +24,7 @@ class Scheduler {
 
   virtual ~Scheduler() = default;
 
-  /// How many tasks can run at once. A world reads it when it is created.
+  /// How many tasks can run at once. A world reads it when it is created, and uses at most 64.
   virtual std::uint32_t worker_count() const = 0;
 
   /// Calls task(context, i) once for each i below count, and returns when all have returned.

@@ -22,8 +22,8 @@ enum class PortDirection : std::uint8_t { in, out, in_out };
 struct PortDef {
   const char* name = "";
   ValueType type = ValueType::real;
-  /// The literal that stands in when a tree leaves an input out. Null: it must be given. Empty: it
-  /// may be left out, and then reads as zero. An output may always be left out.
+  /// The literal or "{entry}" that stands in when a tree leaves an input out. Null: it must be given. Empty:
+  /// it may be left out, and then reads as zero. An output may always be left out.
   const char* fallback = nullptr;
   const char* description = "";
   PortDirection direction = PortDirection::in;

@@ -29,7 +29,7 @@ struct WorldDef {
   MindsDef minds;
   Isa isa = Isa::best;
   Scheduler* scheduler = nullptr;  ///< Null: the calling thread does all the work.
-  Allocator* allocator = nullptr;  ///< Null: aligned operator new.
+  Allocator* allocator = nullptr;  ///< Null: operator new, and on Linux mmap for blocks of 2 MB or more.
 };
 
 /// What World::load found.
@@ -59,6 +59,8 @@ class World {
 
   Result<AgentId> add_agent(const AgentDef& def);
   Status remove_agent(AgentId agent);
+  /// A new radius or mover puts the agent on the ground again, which can fail and aborts a link crossing. A
+  /// new mover also ends its order, with no event.
   Status set_body(AgentId agent, const Body& body);
   Status set_faction(AgentId agent, std::uint8_t faction);
 
@@ -109,14 +111,15 @@ class World {
   void set_scheduler(Scheduler* scheduler);
   void set_profiler(Profiler* profiler);
 
-  /// Rollback: a fast copy of the whole world, for a world with the same definition, mesh and
-  /// behaviors in the same build. It is not a stored format. The size changes with obstacles.
+  /// Rollback: a fast copy of the whole world, for a world in the same build with the same definition,
+  /// meshes, sense profiles, behaviors, entries and point lists. It is not a stored format. The size changes
+  /// with obstacles.
   std::size_t rollback_size() const;
   Status take_rollback(std::span<std::byte> image) const;
   Status restore_rollback(std::span<const std::byte> image);
 
   /// Save files hold the world's state, not its set-up: load into a world that has the game's
-  /// profiles and behaviors registered. The agents of the file replace the world's.
+  /// profiles, in the same order, and behaviors registered. The agents of the file replace the world's.
   Result<std::vector<std::byte>> save() const;
   Result<LoadReport> load(std::span<const std::byte> bytes);
 

@@ -253,6 +253,10 @@ std::string_view Minds::text_of(Name name) const {
 Status Minds::set_coverage(bool enabled) {
   MindSystem& system = system_of(this);
   Arena& arena = system.core.arena;
+  if (enabled && system.counts_coverage) {
+    for (Linked* linked : system.behaviors) std::ranges::fill(linked->coverage, NodeCoverage{});
+    return {};
+  }
   for (Linked* linked : system.behaviors) arena.release(std::exchange(linked->coverage, {}).data());
   system.counts_coverage = false;
   if (!enabled) return {};

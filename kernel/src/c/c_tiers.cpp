@@ -24,7 +24,8 @@ ThrongStatus throng_world_set_tiers(ThrongWorld* world, const ThrongTier* tiers,
                                     ThrongError* error) {
   return guarded(error, THRONG_NEEDS(world), [&] {
     THRONG_TRY(check_array("tiers", tiers, count));
-    THRONG_TRY(check_range(static_cast<double>(count), 0, kMaxTiers, "the count of tiers"));
+    if (count > kMaxTiers)
+      return Status::error(StatusCode::capacity, "a world has at most %u tiers", kMaxTiers);
     Tier wanted[kMaxTiers];
     ThrongTier whole;
     for (std::size_t index = 0; index < count; ++index)

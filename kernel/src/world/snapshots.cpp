@@ -73,7 +73,8 @@ Status World::Parts::restore(std::span<const std::byte> image) {
   if (image.size() >= sizeof header) std::memcpy(&header, image.data(), sizeof header);
   if (header.fingerprint != fingerprint()) {
     return Status::error(StatusCode::mismatch,
-                         "this is not a rollback image of a world with this definition, mesh and behaviors");
+                         "this is not a rollback image of a world with this definition, meshes, sense "
+                         "profiles, behaviors, entries and point lists");
   }
   if (image.size() < header.image_size(arena)) {
     return Status::error(StatusCode::bad_data, "the rollback image is cut short");

@@ -112,7 +112,8 @@ class Navigation {
   /// Fills `out` with the corners ahead of the agent, and returns how many it wrote. The last is the end
   /// of what is planned: the goal, the next link, or the end of a prefix.
   std::size_t corners(AgentId agent, std::span<Vec3> out) const;
-  /// The polygons of meshes()[mesh] with the obstacles cut out, for drawing. They last until the next step.
+  /// The polygons of meshes()[mesh] with the obstacles cut out, for drawing. They last until the world next
+  /// steps, loads or is restored.
   std::vector<NavPolygon> polygons(std::uint32_t mesh = 0) const;
 
   Navigation(const Navigation&) = delete;

@@ -332,7 +332,7 @@ Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def) {
   if (down > 2 * up) {
     return likely(
         def.winding == Winding::clockwise
-            ? "its floors face down; set winding to counter_clockwise"
+            ? "its floors face down; set winding to counter_clockwise (--winding counter-clockwise)"
             : "its floors face down, so they seem to be wound the other way; set winding to clockwise "
               "(--winding clockwise)");
   }

@@ -22,8 +22,11 @@ class Factory final : public NavigatorFactory {
   explicit Factory(const NavigationDef& def) : def_(def) {}
 
   Result<Navigator*> make(Core& core) const override {
-    THRONG_TRY(
-        check_range(static_cast<double>(def_.meshes.size()), 1, kMaxMeshes, "NavigationDef::meshes.size()"));
+    if (def_.meshes.empty() || def_.meshes.size() > kMaxMeshes) {
+      return Status::error(def_.meshes.empty() ? StatusCode::invalid_argument : StatusCode::capacity,
+                           "NavigationDef::meshes has %zu meshes, and must have 1 to %u", def_.meshes.size(),
+                           kMaxMeshes);
+    }
     THRONG_TRY(check_range(def_.quick_search_nodes, 64, 1000000, "NavigationDef::quick_search_nodes"));
     THRONG_TRY(check_range(def_.search_slots, 1, 64, "NavigationDef::search_slots"));
     THRONG_TRY(check_range(def_.corridor_polygons, 30, 30000, "NavigationDef::corridor_polygons"));

@@ -78,7 +78,7 @@ typedef void (*ThrongTask)(void* context, uint32_t index);
 
 typedef struct ThrongScheduler {
   uint32_t size;
-  uint32_t worker_count;  ///< How many tasks can run at once; at least 1.
+  uint32_t worker_count;  ///< How many tasks can run at once; at least 1. Over 64 go unused.
   void* user;
   /// Calls task(context, i) once for each i below count, and returns when all have returned. Any order
   /// and any threads will do: tasks never wait for each other, and never call run.

@@ -92,7 +92,8 @@ typedef struct ThrongPort {
   const char* name;
   ThrongValueType type;
   ThrongPortDirection direction;
-  /// The literal that stands in when a tree leaves an input out. Null: it must be given. Empty: zero.
+  /// The literal or "{entry}" that stands in when a tree leaves an input out. Null: it must be given. Empty:
+  /// zero.
   const char* fallback;
   const char* description;  ///< May be null.
 } ThrongPort;

@@ -23,7 +23,7 @@ typedef struct ThrongWorldDef {
   uint32_t posted_events;
   ThrongIsa isa;
   const ThrongScheduler* scheduler;  ///< Copied. Null: the calling thread does all the work.
-  const ThrongAllocator* allocator;  ///< Copied. Null: the C++ heap.
+  const ThrongAllocator* allocator;  ///< Copied. Null: the C++ heap, and on Linux mmap.
 } ThrongWorldDef;
 void throng_world_def_init(ThrongWorldDef* def, size_t size);
 

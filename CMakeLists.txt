@@ -17,6 +17,7 @@ option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Add install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_EXCEPTIONS "Catch std::bad_alloc inside the libraries; off, they are built with no exceptions" ON)
 set(THRONG_SANITIZERS "" CACHE STRING "For -fsanitize, as the asan, tsan and fuzz presets set it")
+option(THRONG_PRECOMPILE "Shorten a build of the tests and samples with precompiled headers" OFF)
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -31,6 +32,9 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(ThrongTargets)
 if(THRONG_SANITIZERS)
   include(ThrongSanitizers)
+endif()
+if(THRONG_PRECOMPILE)
+  include(ThrongPrecompile)
 endif()
 
 # Found here so that the targets are visible in every folder.

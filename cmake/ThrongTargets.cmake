@@ -1,6 +1,7 @@
 # How every Throng target is compiled. All flags are private: none reaches a user's code.
 
 function(throng_set_options target)
+  set_property(GLOBAL APPEND PROPERTY THRONG_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
   if(NOT Throng_IS_TOP_LEVEL OR CMAKE_CXX_FLAGS MATCHES "fast")

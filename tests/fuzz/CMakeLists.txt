@@ -24,7 +24,7 @@ endforeach()
 
 if(THRONG_SANITIZERS MATCHES "fuzzer")
   # Tracing it would only slow the fuzzers down.
-  set_source_files_properties(mutator.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  set_source_files_properties(mutator.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 throng_add_test(fuzz replay_test.cpp LIBRARIES throng_fuzzed_library throng_fuzzed_samples throng_depot)

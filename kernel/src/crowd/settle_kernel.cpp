@@ -10,6 +10,7 @@ namespace {
 constexpr float kTurningSpeedShare = 0.25F;
 /// Facing trails the walking direction by about this many seconds, which hides small dodges.
 constexpr float kFacingLag = 0.1F;
+constexpr std::uint32_t kContactsAhead = 32;
 
 Mask is_simulated(const AgentTable& agents, Slot slot) {
   return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
@@ -72,6 +73,7 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    prefetch_by_rank(frame, frame.contacts, slot + kContactsAhead);
     // Only what the ground took away comes from positions, which are coarse far from the origin.
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors denied = Vectors{load(frame.target_x + slot), load(frame.target_z + slot)} - position;
@@ -119,10 +121,9 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     }
   }
   // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's
-  // records arrive meanwhile.
+  // strides arrive meanwhile.
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     prefetch_by_rank(frame, frame.strides, slot + kBlockSize);
-    prefetch_by_rank(frame, frame.contacts, slot + kBlockSize);
     const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
     turn(agents, slot,
          select(is_simulated(agents, slot), wanted, load(agents.velocity_x, agents.velocity_z, slot)),

@@ -14,7 +14,7 @@ constexpr float kRadiusRatioPerLevel = 3;
 /// Narrow columns trim the ends of a row's range at no cost in look-ups.
 constexpr float kColumnsPerRowHeight = 2;
 constexpr std::uint32_t kAgentsPerBand = 2048;
-constexpr std::uint32_t kCellsAhead = 24;
+constexpr std::uint32_t kMembersAhead = 24;
 
 std::uint32_t cell_budget(std::uint32_t agents) { return agents * kCellsPerAgent + kSpareCells; }
 
@@ -115,6 +115,32 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
   const std::uint32_t slot_count = round_up(core_.agents.slot_count(), kMaxLanes);
   const std::uint32_t* cells = cells_.data();
 
+  const auto sort = [&](std::uint32_t first_rank, std::uint32_t count, const auto& member) {
+    std::uint32_t* starts = cell_starts_.data();
+    std::uint32_t* ranks = ranks_.data();
+    Slot* slots = slots_.data();
+    std::fill_n(starts + first_cell, cell_count, 0);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      prefetch_line(starts + cells[member(std::min(index + kMembersAhead, count - 1))]);
+      ++starts[cells[member(index)]];
+    }
+    std::uint32_t end = first_rank;
+#pragma GCC unroll 8
+    for (std::uint32_t& start : cell_starts_.subspan(first_cell, cell_count)) start = end += start;
+    for (std::uint32_t index = count; index-- > 0;) {
+      prefetch_line(starts + cells[member(index - std::min(index, kMembersAhead))]);
+      const Slot slot = member(index);
+      ranks[slot] = --starts[cells[slot]];
+    }
+    // In a loop of its own, where the ranks are known ahead.
+    for (std::uint32_t index = 0; index < count; ++index) {
+      prefetch_line(slots + ranks[member(std::min(index + kMembersAhead, count - 1))]);
+      const Slot slot = member(index);
+      slots[ranks[slot]] = slot;
+    }
+  };
+  if (band_count == 1) return sort(0, slot_count, [](std::uint32_t index) { return index; });
+
   std::uint32_t first_rank = 0;
   if (band > 0) {
     for (Slot slot = 0; slot < slot_count; ++slot) first_rank += cells[slot] < first_cell ? 1 : 0;
@@ -126,23 +152,7 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
     members[member_count] = slot;
     member_count += cells[slot] - first_cell < cell_count ? 1 : 0;
   }
-
-  std::uint32_t* starts = cell_starts_.data();
-  std::fill_n(starts + first_cell, cell_count, 0);
-  for (std::uint32_t index = 0; index < member_count; ++index) {
-    prefetch_line(starts + cells[members[std::min(index + kCellsAhead, member_count - 1)]]);
-    ++starts[cells[members[index]]];
-  }
-  std::uint32_t end = first_rank;
-#pragma GCC unroll 8
-  for (std::uint32_t& start : cell_starts_.subspan(first_cell, cell_count)) start = end += start;
-  for (std::uint32_t index = member_count; index-- > 0;) {
-    prefetch_line(starts + cells[members[index - std::min(index, kCellsAhead)]]);
-    const Slot slot = members[index];
-    const std::uint32_t rank = --starts[cells[slot]];
-    slots_[rank] = slot;
-    ranks_[slot] = rank;
-  }
+  sort(first_rank, member_count, [members](std::uint32_t index) { return members[index]; });
 }
 
 void AgentGrid::rebuild() {

@@ -24,6 +24,11 @@ struct SlotRange {
   Slot end;
 };
 
+/// Where the agents of one block would move to, by slot % kBlockSize.
+struct alignas(64) Targets {
+  float x[kBlockSize], z[kBlockSize];
+};
+
 enum class Order : std::uint8_t { none, move, steer };
 
 /// What the navigator has yet to hear about an agent's order. A higher value replaces a lower one.

@@ -27,16 +27,19 @@ Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats pace) {
 }
 
 [[gnu::always_inline]] inline void store_strides(const CrowdFrame& frame, std::uint32_t first,
-                                                 const Quad& stride, Vectors next, Floats radius) {
+                                                 const Quad& stride, Ints contacts, Vectors next,
+                                                 Floats radius) {
   store_records([&](std::uint32_t lane) { return frame.strides + first + lane; }, stride);
+  std::int32_t each[kLanes];
+  store(each, contacts);
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) frame.strides[first + lane].contacts = each[lane];
   for (Spot* spots : frame.spots)
     store_records([&](std::uint32_t lane) { return spots + first + lane; }, {next.x, next.z, radius, 0.0F});
 }
 
 void keep_still(const CrowdFrame& frame, std::uint32_t first) {
   const Agent self = load_agent([&](std::uint32_t lane) { return frame.walkers + first + lane; });
-  store_strides(frame, first, {0.0F, 0.0F, 0.0F, 0.0F}, self.position, self.radius);
-  store(frame.contacts + first, Ints(0));
+  store_strides(frame, first, {0.0F, 0.0F, 0.0F, 0.0F}, 0, self.position, self.radius);
   if (frame.may_coast != nullptr) store(frame.dodges + first, Ints(0));
 }
 
@@ -137,14 +140,14 @@ Attention attention_of(const CrowdFrame& frame, std::uint32_t rank) {
 [[gnu::always_inline]] inline void store_results(const CrowdFrame& frame, const Choice& choice, Mask free) {
   const Vectors move = clipped(clipped(choice.wanted * frame.dt, choice.walls[0]), choice.walls[1]);
   const Vectors next = choice.position + select(free, move, choice.velocity * frame.dt);
-  store_strides(frame, choice.first, {move.x, move.z, choice.wanted.x, choice.wanted.z}, next, choice.radius);
   const Outlook& outlook = choice.outlook;
   const Mask in_pile = choice.signed_pace < 0.0F;
   const Mask is_buried = free & (outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
-  store(frame.contacts + choice.first,
-        outlook.contacts | select(is_buried, Ints(buried), Ints(0)) |
-            (to_ints(min(outlook.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
-            (to_ints(choice.opposition * kWholeOpposition) << kOppositionShift));
+  const Ints contacts = outlook.contacts | select(is_buried, Ints(buried), Ints(0)) |
+                        (to_ints(min(outlook.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
+                        (to_ints(choice.opposition * kWholeOpposition) << kOppositionShift);
+  store_strides(frame, choice.first, {move.x, move.z, choice.wanted.x, choice.wanted.z}, contacts, next,
+                choice.radius);
 }
 
 /// Returns the end of the list.

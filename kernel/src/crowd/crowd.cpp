@@ -43,13 +43,10 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
             .layerings = arena.scratch<Layering>(capacity).data(),
             .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
             .strides = arena.scratch<Stride>(capacity).data(),
-            .contacts = arena.scratch<std::int32_t>(capacity).data(),
             .dodges = arena.scratch<std::int32_t>(capacity).data(),
             .neighbors = arena.scratch<NeighborGroup>(capacity / kRanksPerGroup).data(),
             .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kRanksPerGroup).data(),
-            .attention = arena.scratch<Attention>(capacity / kRanksPerGroup).data(),
-            .target_x = arena.scratch<float>(capacity).data(),
-            .target_z = arena.scratch<float>(capacity).data()};
+            .attention = arena.scratch<Attention>(capacity / kRanksPerGroup).data()};
 }
 
 void Crowd::reset(Slot slot) {
@@ -132,7 +129,6 @@ void Crowd::avoid() {
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
   // results lie.
   std::fill(frame_.strides + frame_.count, frame_.strides + round_up(indexed_slots_, kMaxLanes), Stride{});
-  std::fill(frame_.contacts + frame_.count, frame_.contacts + round_up(indexed_slots_, kMaxLanes), 0);
   std::fill(frame_.dodges + frame_.count, frame_.dodges + round_up(indexed_slots_, kMaxLanes), 0);
 }
 
@@ -149,10 +145,11 @@ void Crowd::separate() {
 void Crowd::move() {
   separate();
   core_.for_each_block("move", [&](SlotRange slots, std::uint32_t worker) {
-    THRONG_KERNEL(core_.isa, aim)(frame_, slots);
-    core_.navigator->constrain(slots, frame_.target_x, frame_.target_z, worker);
+    BlockStrides strides;
+    THRONG_KERNEL(core_.isa, aim)(frame_, slots, strides);
+    core_.navigator->constrain(slots, strides.targets, worker);
     Slot to_review[kBlockSize];
-    const std::uint32_t count = THRONG_KERNEL(core_.isa, settle)(frame_, slots, to_review);
+    const std::uint32_t count = THRONG_KERNEL(core_.isa, settle)(frame_, slots, strides, to_review);
     for (const Slot slot : std::span(to_review, count)) {
       if (review(core_, frame_, slot) == Review::may_be_crowded_out) gathering_.nominate(slot);
     }

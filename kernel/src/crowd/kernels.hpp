@@ -65,8 +65,16 @@ struct alignas(16) Spot {
   float x, z, radius, unused;
 };
 
-struct alignas(16) Stride {
+/// All that goes back to slot order. It is one record, because each costs a wait to fetch.
+struct Stride {
   float move_x, move_z, wanted_x, wanted_z;
+  std::int32_t contacts;  ///< See Contact.
+};
+
+/// The strides of one block, by slot % kBlockSize.
+struct BlockStrides {
+  Targets targets;
+  std::int32_t contacts[kBlockSize];
 };
 
 /// The ranks of each lane's neighbours, nearest first. A lane with no more has its own rank and kAbsent,
@@ -142,17 +150,12 @@ struct CrowdFrame {
   Layering* layerings;
   Spot* spots[2];
   Stride* strides;
-  std::int32_t* contacts;
   std::int32_t* dodges;
 
   // By group.
   NeighborGroup* neighbors;
   std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
   Attention* attention;
-
-  // By slot.
-  float* target_x;
-  float* target_z;
 };
 
 struct GroupRange {
@@ -168,7 +171,7 @@ struct SearchTally {
 THRONG_DECLARE_KERNEL(void prefer(const CrowdFrame& frame, SlotRange slots));
 /// Walkers -> neighbours. Also decides each group's attention.
 THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
-/// Walkers and neighbours -> strides, spots and contacts. Lists those who may touch; returns how many.
+/// Walkers and neighbours -> strides and spots. Lists those who may touch; returns how many.
 THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers));
 /// Touchers -> groups of them. The last is filled up with copies, which do no harm.
 THRONG_DECLARE_KERNEL(void group_touchers(const CrowdFrame& frame, const Toucher* touchers,
@@ -177,9 +180,10 @@ THRONG_DECLARE_KERNEL(void group_touchers(const CrowdFrame& frame, const Toucher
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
 /// Strides -> targets and velocities, before the ground has its say.
-THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots));
+THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots, BlockStrides& strides));
 /// Positions -> velocities, facing and stall. Lists the slots that need review; returns how many.
-THRONG_DECLARE_KERNEL(std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review));
+THRONG_DECLARE_KERNEL(std::uint32_t settle(const CrowdFrame& frame, SlotRange slots,
+                                           const BlockStrides& strides, Slot* to_review));
 
 /// Slower than this share of the ordered speed is no headway.
 inline constexpr float kHeadwayShare = 0.2F;

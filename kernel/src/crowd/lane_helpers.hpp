@@ -24,7 +24,12 @@ inline Ints load_lanes(Value value) {
 /// ones. `slot` may be up to kRanksAhead past those in use.
 template <typename Record>
 inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slot slot) {
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) prefetch_line(records + frame.ranks[slot + lane]);
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+    const Record* record = records + frame.ranks[slot + lane];
+    prefetch_line(record);
+    if constexpr (alignof(Record) < sizeof(Record))
+      prefetch_line(reinterpret_cast<const char*>(record + 1) - 1);
+  }
 }
 
 /// GCC would copy the whole in halves, which stalls the next load of it.

@@ -74,7 +74,7 @@ void end_move(Core& core, Slot slot, AgentStatus how) {
 Review review(Core& core, const CrowdFrame& frame, Slot slot) {
   AgentTable& agents = core.agents;
   const std::uint32_t rank = frame.ranks[slot];
-  const std::int32_t contacts = rank < frame.count ? frame.contacts[rank] : 0;
+  const std::int32_t contacts = rank < frame.count ? frame.strides[rank].contacts : 0;
   review_pile(core, frame.columns, slot, (contacts & buried) != 0);
   if (agents.order[slot] != Order::move) return Review::done;
 

@@ -10,7 +10,6 @@ namespace {
 constexpr float kTurningSpeedShare = 0.25F;
 /// Facing trails the walking direction by about this many seconds, which hides small dodges.
 constexpr float kFacingLag = 0.1F;
-constexpr std::uint32_t kContactsAhead = 32;
 
 Mask is_simulated(const AgentTable& agents, Slot slot) {
   return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
@@ -52,16 +51,18 @@ void note_rest(const CrowdFrame& frame, Slot slot, Vectors velocity, Mask simula
 
 }  // namespace
 
-void aim(const CrowdFrame& frame, SlotRange slots) {
+void aim(const CrowdFrame& frame, SlotRange slots, BlockStrides& strides) {
   const AgentTable& agents = *frame.agents;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Quad stride =
-        load_records([&](std::uint32_t lane) { return frame.strides + frame.ranks[slot + lane]; });
+    const auto stride_of = [&](std::uint32_t lane) { return frame.strides + frame.ranks[slot + lane]; };
+    const Quad stride = load_records(stride_of);
+    store(strides.contacts + slot % kBlockSize,
+          load_lanes([&](std::uint32_t lane) { return stride_of(lane)->contacts; }));
     const Mask simulated = is_simulated(agents, slot);
     const Vectors move = keep(simulated, Vectors{stride.a, stride.b});
     const Vectors position = load(agents.x, agents.z, slot);
-    store(frame.target_x + slot, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
-    store(frame.target_z + slot, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
+    store(strides.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
+    store(strides.targets.z + slot % kBlockSize, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
     store(agents.wanted_x, agents.wanted_z, slot, keep(simulated, Vectors{stride.c, stride.d}));
     const Vectors velocity = load(agents.velocity_x, agents.velocity_z, slot);
     store(agents.velocity_x, agents.velocity_z, slot,
@@ -69,14 +70,15 @@ void aim(const CrowdFrame& frame, SlotRange slots) {
   }
 }
 
-std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) {
+std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStrides& strides, Slot* to_review) {
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    prefetch_by_rank(frame, frame.contacts, slot + kContactsAhead);
     // Only what the ground took away comes from positions, which are coarse far from the origin.
     const Vectors position = load(agents.x, agents.z, slot);
-    const Vectors denied = Vectors{load(frame.target_x + slot), load(frame.target_z + slot)} - position;
+    const Vectors denied =
+        Vectors{load(strides.targets.x + slot % kBlockSize), load(strides.targets.z + slot % kBlockSize)} -
+        position;
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot) - denied * (1 / frame.dt);
     const Vectors velocity = {clamp(moved.x, -kMaxCoordinate, kMaxCoordinate),
                               clamp(moved.z, -kMaxCoordinate, kMaxCoordinate)};
@@ -97,8 +99,7 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, Slot* to_review) 
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 
-    const Ints contacts =
-        load_lanes([&](std::uint32_t lane) { return frame.contacts[frame.ranks[slot + lane]]; });
+    const Ints contacts = load(strides.contacts + slot % kBlockSize);
     store(&frame.columns.opposition[slot],
           keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
     const Floats squeeze = load(frame.columns.squeeze, slot);

@@ -40,9 +40,8 @@ class Navigator : public Subsystem {
   /// Brings the guidance columns of the block up to date: corners, and the walls of all crowd agents.
   virtual void follow(SlotRange slots, std::uint32_t worker) = 0;
   /// Moves each agent of the block as near to its target as the ground allows, and sets its height.
-  /// The targets are indexed by slot. For empty slots and agents that stay they equal the position.
-  virtual void constrain(SlotRange slots, const float* target_x, const float* target_z,
-                         std::uint32_t worker) = 0;
+  /// For empty slots and agents that stay, the target equals the position.
+  virtual void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) = 0;
 
   /// Sets clear[i] to whether no wall cuts lines[i]. Any task may call it for any agents.
   virtual void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,

@@ -62,10 +62,9 @@ class OpenSpace final : public Navigator {
     }
   }
 
-  void constrain(SlotRange slots, const float* target_x, const float* target_z,
-                 std::uint32_t /*worker*/) override {
-    std::copy(target_x + slots.begin, target_x + slots.end, agents_.x.data() + slots.begin);
-    std::copy(target_z + slots.begin, target_z + slots.end, agents_.z.data() + slots.begin);
+  void constrain(SlotRange slots, const Targets& targets, std::uint32_t /*worker*/) override {
+    std::copy_n(targets.x, slots.end - slots.begin, agents_.x.data() + slots.begin);
+    std::copy_n(targets.z, slots.end - slots.begin, agents_.z.data() + slots.begin);
   }
 
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,

@@ -28,7 +28,7 @@ Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots
 }
 
 BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines, SlotRange slots,
-                               const float* target_x, const float* target_z) {
+                               const Targets& targets) {
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     if (slot + kBlockSize < agents.capacity) {
@@ -38,7 +38,7 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
         prefetch_line(__atomic_load_n(outlines + slot + kBlockSize + lane, __ATOMIC_RELAXED));
     }
     const Vectors position = load(agents.x, agents.z, slot);
-    const Vectors target{load(target_x + slot), load(target_z + slot)};
+    const Vectors target{load(targets.x + slot % kBlockSize), load(targets.z + slot % kBlockSize)};
     const Mask moves = !((target.x == position.x) & (target.z == position.z));
     if (!any(moves)) continue;
 

@@ -44,7 +44,6 @@ THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const Cues&
 /// Moves the agents whose targets are inside their polygons, where those are level. Returns the others
 /// that have to move.
 THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines,
-                                                     SlotRange slots, const float* target_x,
-                                                     const float* target_z));
+                                                     SlotRange slots, const Targets& targets));
 
 }  // namespace throng

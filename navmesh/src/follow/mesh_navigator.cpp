@@ -123,10 +123,9 @@ void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
   for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
 }
 
-void MeshNavigator::constrain(SlotRange slots, const float* target_x, const float* target_z,
-                              std::uint32_t worker) {
-  const BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(),
-                                                                         slots, target_x, target_z);
+void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) {
+  const BlockMask others =
+      THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(), slots, targets);
   for_each_in(others, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
   for_each_in(others, slots.begin, [&](Slot slot) {
     routes.prefetch_corridor(slot);
@@ -138,7 +137,8 @@ void MeshNavigator::constrain(SlotRange slots, const float* target_x, const floa
   });
   std::uint32_t count = 0;
   for_each_in(others, slots.begin, [&](Slot slot) {
-    move_agent(core.agents, routes, slot, {target_x[slot], target_z[slot]}, worker);
+    move_agent(core.agents, routes, slot, {targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]},
+               worker);
     ++count;
   });
   core.count(Counter::slow_moves, count, worker);

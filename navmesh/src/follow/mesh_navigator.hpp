@@ -22,8 +22,7 @@ class MeshNavigator final : public Navigator, public Navigation {
 
   void step() override;
   void follow(SlotRange slots, std::uint32_t worker) override;
-  void constrain(SlotRange slots, const float* target_x, const float* target_z,
-                 std::uint32_t worker) override;
+  void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) override;
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
   void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;

@@ -109,6 +109,9 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
     chain.resize(0);
     whole = routes.read_chain(slot, window, chain);
     const std::uint32_t read = chain.size() - 1;
+    // A cell says where its gates are, so all the cells are asked for first.
+    for (const PolyId poly : chain.all()) chart.ground().prefetch_cell(poly);
+    for (const PolyId poly : chain.all()) chart.ground().prefetch_gates(poly);
     std::uint32_t changes = 0;
     for (;; ++changes) {
       corner = first_corner(chart.ground(), chain.all(), 0, from, flat(routes[slot].end.at));

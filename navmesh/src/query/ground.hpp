@@ -121,8 +121,9 @@ class GroundMap {
   /// walls.
   void prefetch_head(PolyId id) const {
     prefetch_line(&outline(id));
-    prefetch_line(&cell(id));
+    prefetch_cell(id);
   }
+  void prefetch_cell(PolyId id) const { prefetch_line(&cell(id)); }
   void prefetch_gates(PolyId id) const { prefetch_ends(gates(id)); }
   void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
 

@@ -47,7 +47,7 @@ TEST(OurBudgets, UseNoTiersAndAgreeWithTheManual) {
     ++ratios;
     ASSERT_TRUE(row.documented) << row.name;
     const auto stands_beside_target = [&](const char* words) {
-      return manual.find(samples::formatted("| %g | %s%g", *row.documented, words, row.target)) !=
+      return manual.find(samples::formatted("| %g | %s%g |", *row.documented, words, row.target)) !=
              std::string::npos;
     };
     EXPECT_TRUE(std::ranges::any_of(std::array{"", "At most ", "At least "}, stands_beside_target))

@@ -1,6 +1,7 @@
 // Pieces that several of the crowd's kernels share.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "base/prefetch.hpp"
@@ -24,11 +25,11 @@ inline Ints load_lanes(Value value) {
 /// ones. `slot` may be up to kRanksAhead past those in use.
 template <typename Record>
 inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slot slot) {
+  constexpr bool kMayStraddleLines = std::alignment_of_v<Record> < sizeof(Record);
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
     const Record* record = records + frame.ranks[slot + lane];
     prefetch_line(record);
-    if constexpr (alignof(Record) < sizeof(Record))
-      prefetch_line(reinterpret_cast<const char*>(record + 1) - 1);
+    if constexpr (kMayStraddleLines) prefetch_line(reinterpret_cast<const char*>(record + 1) - 1);
   }
 }
 

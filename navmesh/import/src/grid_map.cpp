@@ -18,13 +18,15 @@ Status read_header(TextLines& lines, int& width, int& height) {
     }
     if (key.empty() || key == "type" || key[0] == '#') continue;
     if (key != "width" && key != "height") {
-      return lines.fault(quoted(key) + " is not type, height, width or map, so this is not a Moving AI map");
+      return lines.fault(quote_word(key) +
+                         " is not type, height, width or map, so this is not a Moving AI map");
     }
     int& side = key == "width" ? width : height;
     const std::string_view word = take_word(line);
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), side);
     if (error != std::errc{} || end != word.data() + word.size() || side < 1 || side > kMaxSide) {
-      return lines.fault("the " + key + " " + quoted(word) + " is not from 1 to " + std::to_string(kMaxSide));
+      return lines.fault("the " + key + " " + quote_word(word) + " is not from 1 to " +
+                         std::to_string(kMaxSide));
     }
   }
   return Status::error(StatusCode::bad_data, "it has no \"map\" line, so it is not a Moving AI map");

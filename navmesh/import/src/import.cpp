@@ -27,7 +27,7 @@ Status read_format(std::span<const std::byte> bytes, std::string_view path, Geom
   return Status::error(StatusCode::unsupported,
                        "the extension %s is not one of geometry (.obj, .gltf, .glb, .map); baked meshes are "
                        ".navmesh or .bin",
-                       quoted(extension).c_str());
+                       quote_word(extension).c_str());
 }
 
 }  // namespace

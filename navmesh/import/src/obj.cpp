@@ -145,7 +145,7 @@ class ObjReader {
       const std::string_view word = take_word(line);
       if (word.empty()) return lines_.fault("a vertex needs three coordinates");
       const std::optional<float> value = parse_coordinate(word);
-      if (!value) return lines_.fault("the coordinate " + quoted(word) + " is not a finite number");
+      if (!value) return lines_.fault("the coordinate " + quote_word(word) + " is not a finite number");
       *coordinate = *value;
     }
     return {};
@@ -156,7 +156,7 @@ class ObjReader {
     for (std::string_view word = take_word(line); !word.empty();
          word = take_word(line), ++face.corner_count) {
       const std::optional<int> index = parse<int>(word.substr(0, word.find('/')));
-      if (!index) return lines_.fault(quoted(word) + " is not a vertex index");
+      if (!index) return lines_.fault(quote_word(word) + " is not a vertex index");
       if (*index == 0) return lines_.fault("a face uses vertex 0, but OBJ counts from 1");
       const long long place = *index > 0 ? *index - 1 : std::ssize(geometry_.vertices) + *index;
       if (place < 0) return no_such_vertex(face.line, *index);

@@ -41,7 +41,7 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::string quoted(std::string_view word) {
+std::string quote_word(std::string_view word) {
   std::string shown(word.substr(0, 40));
   std::ranges::replace_if(
       shown, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');

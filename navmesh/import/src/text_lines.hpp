@@ -18,7 +18,7 @@ std::string lower_case(std::string_view text);
 std::string_view take_word(std::string_view& text);
 
 /// The start of a word, safe to print.
-std::string quoted(std::string_view word);
+std::string quote_word(std::string_view word);
 
 /// The lines of a text, whichever way they end.
 class TextLines {

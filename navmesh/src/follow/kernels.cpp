@@ -44,13 +44,20 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
 
     const Quad head = load_records([&](std::uint32_t lane) { return outlines[slot + lane]; });
     const Vectors offset = target - Vectors{head.a, head.b};
-    Mask stays = head.d == 0.0F;
-    for (std::uint32_t edge = 0; edge < 6; edge += 2) {
-      const Quad two = load_records([&](std::uint32_t lane) { return outlines[slot + lane]->edges + edge; });
-      stays = stays & (dot({two.a, two.b}, offset) <= 1.0F) & (dot({two.c, two.d}, offset) <= 1.0F);
+    const auto edges = [&](std::uint32_t first) {
+      return load_records([&](std::uint32_t lane) { return outlines[slot + lane]->edges + first; });
+    };
+    const auto within = [&](const Quad& two) {
+      return (dot({two.a, two.b}, offset) <= 1.0F) & (dot({two.c, two.d}, offset) <= 1.0F);
+    };
+    const Mask sloped = !(as_ints(head.d) == 0);
+    const Quad last = edges(Outline::kFacetEdges);
+    const Mask stays = within(edges(0)) & within(edges(2)) & (sloped | within(last));
+    store(agents.x, agents.z, slot, select(stays, target, position));
+    if (any(sloped)) {
+      const Floats y = head.c + dot({last.a, last.b}, offset);
+      store(&agents.y[slot], select(moves & stays & sloped, y, load(agents.y, slot)));
     }
-    const Vectors next = select(stays, target, position);
-    store(agents.x, agents.z, slot, next);
     mark(others, slot, moves & !stays);
   }
   return others;

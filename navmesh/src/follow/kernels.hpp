@@ -41,8 +41,8 @@ struct Expired {
 
 THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots));
 
-/// Moves the agents whose targets are inside their polygons, where those are level. Returns the others
-/// that have to move.
+/// Moves the agents whose targets are inside their level polygons or their facets. Returns the others that
+/// have to move.
 THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines,
                                                      SlotRange slots, const Targets& targets));
 

@@ -124,9 +124,37 @@ void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
 }
 
 void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) {
-  const BlockMask others =
+  BlockMask others =
       THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(), slots, targets);
-  for_each_in(others, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
+  const auto target_of = [&](Slot slot) {
+    return Vec2{targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]};
+  };
+
+  // On uneven ground most have only come to the next facet, which takes nothing of their routes.
+  struct Crossing {
+    Slot slot;
+    int offset;
+  } crossings[kBlockSize];
+  std::uint32_t crossing_count = 0;
+  std::uint32_t count = 0;
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    ++count;
+    const Outline& outline = *routes.outlines[slot];
+    const int offset =
+        outline.is_level() ? 0 : neighbor_offset(outline, furthest_edge(outline, target_of(slot)).index);
+    prefetch_line(offset != 0 ? static_cast<const void*>(&outline + offset) : &routes[slot]);
+    crossings[crossing_count] = {slot, offset};
+    crossing_count += offset != 0 ? 1 : 0;
+  });
+  for (const auto& [slot, offset] : std::span(crossings, crossing_count)) {
+    const Outline& next = routes.outlines[slot][offset];
+    const Vec2 target = target_of(slot);
+    const float reach = furthest_edge(next, target).reach;
+    if (reach > 1) continue;
+    routes.step_to_facet(slot, offset, {target.x, height_on(next, target, reach), target.z});
+    others.words[slot % kBlockSize / 64] ^= std::uint64_t{1} << slot % 64;
+  }
+
   for_each_in(others, slots.begin, [&](Slot slot) {
     routes.prefetch_corridor(slot);
     routes.prefetch_ground<&GroundMap::prefetch_head>(slot);
@@ -135,12 +163,8 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
     routes.prefetch_ground<&GroundMap::prefetch_gates>(slot);
     routes.prefetch_next_head(slot);
   });
-  std::uint32_t count = 0;
-  for_each_in(others, slots.begin, [&](Slot slot) {
-    move_agent(core.agents, routes, slot, {targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]},
-               worker);
-    ++count;
-  });
+  for_each_in(others, slots.begin,
+              [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
   core.count(Counter::slow_moves, count, worker);
   traffic.carry(slots);
 }

@@ -86,13 +86,10 @@ bool move_agent(AgentTable& agents, Routes& routes, Slot slot, Vec2 target, std:
   const Vec2 at = slide(ground, chart.access(), flat(agents.position(slot)), target, trail);
   if (trail.size() > 1) {
     for (const PolyId poly : trail.all().subspan(1)) enter_polygon(routes, slot, poly, worker);
-    routes.set_outline(slot, ground.outline(route.poly));
+    routes.facets[slot] = 0;
     routes.expire_walls(slot);
   }
-  const Outline& outline = *routes.outlines[slot];
-  agents.set_position(
-      slot,
-      {at.x, outline.uneven == 0 ? outline.y : uneven_height(ground, route.poly, at, route.triangle), at.z});
+  routes.stand_at(slot, at);
   return !trail.full();
 }
 

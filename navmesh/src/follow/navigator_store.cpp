@@ -10,10 +10,10 @@ namespace {
 
 /// Calls visit for each plain field, in the order of the save file.
 template <typename AnyRoute, typename Visit>
-void for_each_field(AnyRoute& route, const Visit& visit) {
+void for_each_field(AnyRoute& route, std::uint16_t& facet, const Visit& visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
   each(route.poly, route.end.at, route.end.poly, route.goal, route.drift, route.hop, route.banned,
-       route.ticket, route.triangle, route.mesh, route.ending, route.answer);
+       route.ticket, facet, route.mesh, route.ending, route.answer);
 }
 
 /// Whether a polygon is near enough to hold a point that the file says it does.
@@ -63,7 +63,7 @@ void MeshNavigator::save(Writer& writer) const {
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
     const Route& route = routes[slot];
-    for_each_field(route, [&](auto field) { writer.put(field); });
+    for_each_field(route, routes.facets[slot], [&](auto field) { writer.put(field); });
     writer.put_flag(route.end_in_sight);
     writer.put(routes.needs[slot]);
     writer.put(routes.link_stages[slot]);
@@ -117,7 +117,7 @@ Status MeshNavigator::load_routes(Reader& reader) {
       continue;
     }
     Route& route = routes[slot];
-    for_each_field(route, [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
+    for_each_field(route, routes.facets[slot], [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
     route.end_in_sight = reader.get_flag();
     routes.needs[slot] = reader.get<Need>();
     routes.link_stages[slot] = reader.get<LinkStage>();

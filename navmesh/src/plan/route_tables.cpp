@@ -146,7 +146,8 @@ Repatching follow_carving(GroundMap& ground, const GroundMap& baked, const Carve
   std::vector<std::uint32_t> tiles = tiles_round(carved.mesh(), changes);
   std::vector<std::shared_ptr<const Patch>> patches(tiles.size());
   for_each_on_heap(jobs, "patches", tiles.size(), [&](std::uint32_t index, std::uint32_t /*worker*/) {
-    Patch patch = make_patch(carved.mesh(), tiles[index]);
+    const bool rebuilt = std::ranges::find(changes.rebuilt, tiles[index]) != changes.rebuilt.end();
+    Patch patch = make_patch(carved.mesh(), tiles[index], rebuilt ? nullptr : ground.patch(tiles[index]).facets);
     inherit_marks(patch, tiles[index], baked, carved.has_baked_polygons(tiles[index]));
     patches[index] = std::make_shared<const Patch>(std::move(patch));
   });

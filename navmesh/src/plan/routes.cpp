@@ -4,7 +4,7 @@ namespace throng {
 namespace {
 
 /// Stands in for no polygon.
-constexpr Outline kNowhere{{}, 0, 1, {}};
+constexpr Outline kNowhere = Outline::point({4 * kMaxCoordinate, 0}, 0);
 
 }  // namespace
 
@@ -12,6 +12,7 @@ Routes::Routes(Core& core, const Atlas& atlas, const NavigationDef& def)
     : corridors(core.arena, core.agents.max_agents, def.corridor_polygons, atlas.ground(0).poly_count()),
       needs(core.arena.state<Need>(core.agents.capacity)),
       link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
+      facets(core.arena.state<std::uint16_t>(core.agents.capacity)),
       outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
       core_(core),
       agents_(core.agents),
@@ -26,6 +27,7 @@ void Routes::forget_all() {
   corridors.reset();
   fill(needs, Need::none);
   fill(link_stages, LinkStage::none);
+  fill(facets, std::uint16_t{0});
   fill(outlines, &kNowhere);
   fill(routes_, Route{});
   cues.for_each([&](std::span<float> column) { fill(column, 0.0F); });
@@ -39,11 +41,12 @@ Place Routes::ground_near(Slot slot) const {
 void Routes::put(Slot slot, const Place& place) {
   agents_.set_position(slot, place.at);
   routes_[slot].poly = place.poly;
-  routes_[slot].triangle = 0;
-  cache_outline(slot);
+  facets[slot] = 0;
   if (place.found()) {
+    stand_at(slot, flat(place.at));
     expire_walls(slot);
   } else {
+    cache_outline(slot);
     clear_walls(slot);
   }
 }
@@ -60,9 +63,25 @@ void Routes::put_near(Slot slot, Vec3 point) {
   put(slot, place.found() ? place : Place{point});
 }
 
+void Routes::stand_at(Slot slot, Vec2 point) {
+  const PolyId poly = routes_[slot].poly;
+  const Outline* outline = &ground(slot).outline(poly);
+  FacetHeight found{0, outline->y};
+  if (!outline->is_level()) {
+    const std::span<const Outline> all = ground(slot).facets(poly);
+    found = locate(all, point, facets[slot]);
+    outline = &all[found.facet];
+  }
+  facets[slot] = found.facet;
+  set_outline(slot, *outline);
+  agents_.set_position(slot, {point.x, found.y, point.z});
+}
+
 void Routes::cache_outline(Slot slot) {
   const PolyId poly = routes_[slot].poly;
-  set_outline(slot, poly != kNoPoly ? ground(slot).outline(poly) : kNowhere);
+  const std::span<const Outline> all = poly != kNoPoly ? ground(slot).facets(poly) : std::span<const Outline>();
+  if (facets[slot] >= all.size()) facets[slot] = 0;
+  set_outline(slot, poly == kNoPoly ? kNowhere : all.empty() ? ground(slot).outline(poly) : all[facets[slot]]);
 }
 
 bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {

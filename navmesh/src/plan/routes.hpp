@@ -37,7 +37,6 @@ struct alignas(64) Route {
   HopId hop = kNoHop;          ///< That it heads for or is on.
   HopId banned = kNoHop;       ///< The way back over the link just crossed.
   std::uint32_t ticket = 0;    ///< The tick at which it came to the link.
-  std::uint16_t triangle = 0;  ///< That gave its height last.
   std::uint8_t mesh = 0;
   AreaFilterId filter = AreaFilterId::standard;
   Ending ending = Ending::none;
@@ -61,10 +60,6 @@ class Routes {
   }
   /// Few agents need their route on any one step, so it is seldom in the cache.
   void prefetch(Slot slot) const { prefetch_line(&routes_[slot]); }
-  /// Atomic, because the task of the block before reads ahead into this one.
-  void set_outline(Slot slot, const Outline& outline) {
-    __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);
-  }
   void prefetch_corridor(Slot slot) const { corridors.prefetch(routes_[slot].corridor); }
 
   /// `kWhat` is one of GroundMap's prefetches, for the agent's polygon.
@@ -85,6 +80,14 @@ class Routes {
   void put(Slot slot, const Place& place);
   /// The same on the nearest ground, however far. It keeps to open areas and its storey where it can.
   void put_near(Slot slot, Vec3 point);
+  /// Sets the position to a point of the agent's polygon.
+  void stand_at(Slot slot, Vec2 point);
+  /// The same for a point of a facet, which is `offset` places on from the agent's own.
+  void step_to_facet(Slot slot, int offset, Vec3 point) {
+    facets[slot] += offset;
+    set_outline(slot, outlines[slot][offset]);
+    agents_.set_position(slot, point);
+  }
   /// For after the polygon or its patch has changed.
   void cache_outline(Slot slot);
 
@@ -116,13 +119,18 @@ class Routes {
   std::span<Need> needs;
   std::span<LinkStage> link_stages;
   Cues cues;
-  /// Of each agent's polygon. A cache: it holds pointers, so it is no part of the state.
+  std::span<std::uint16_t> facets;  ///< Which of its polygon's the agent stands on.
+  /// Of that facet, or of a level polygon. A cache: it holds pointers, so it is no part of the state.
   std::span<const Outline*> outlines;
 
  private:
   static constexpr float kAlwaysNear = 1e30F;
 
   Place ground_near(Slot slot) const;
+  /// Atomic, because the task of the block before reads ahead into this one.
+  void set_outline(Slot slot, const Outline& outline) {
+    __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);
+  }
 
   Core& core_;
   AgentTable& agents_;

@@ -30,7 +30,7 @@ void GroundMap::index_patches() {
   poly_count_ = spot_count_ = 0;
   for (const auto& patch : patches_) {
     views_.push_back({patch->outlines.data(), patch->cells.data(), patch->gates.data(), patch->walls.data(),
-                      patch->spots.data(), patch->marks.data(), poly_count_});
+                      patch->spots.data(), patch->marks.data(), patch->facets->facets.data(), poly_count_});
     poly_count_ += patch->cells.size();
     spot_count_ += patch->spots.size();
   }

@@ -11,7 +11,7 @@
 #include "base/prefetch.hpp"
 #include "jobs/jobs.hpp"
 #include "mesh/mesh.hpp"
-#include "query/outline.hpp"
+#include "query/facets.hpp"
 
 namespace throng {
 
@@ -49,10 +49,12 @@ struct alignas(16) Marks {
 
 /// Metres round a polygon within which its list of walls is complete.
 inline constexpr float kWallReach = 1.5F;
+/// Of walls, and of spots. It bounds the memory where a mesh is absurdly fine.
+inline constexpr std::size_t kMaxPerPoly = 4096;
 
-struct Cell {
-  std::uint32_t first_gate, first_wall, first_spot;
-  std::uint16_t gate_count, wall_count, spot_count;
+struct alignas(32) Cell {
+  std::uint32_t first_gate, first_wall, first_spot, first_facet;
+  std::uint16_t gate_count, wall_count, spot_count, facet_count;
   std::uint8_t area;
   float size;  ///< Square metres, seen from above.
 };
@@ -70,6 +72,7 @@ struct Patch {
   std::vector<Segment> walls;
   std::vector<GateSpot> spots;
   std::vector<Marks> marks;  ///< One for each spot.
+  std::shared_ptr<const TileFacets> facets;
 
   /// A square grid over the tile; each bucket lists the polygons whose boxes touch it.
   std::uint32_t side = 1;
@@ -79,8 +82,8 @@ struct Patch {
   std::size_t bytes() const;
 };
 
-/// Everything but the marks.
-Patch make_patch(const Mesh& mesh, std::uint32_t tile);
+/// Everything but the marks. `facets`, if given, are those of a tile with the same polygons.
+Patch make_patch(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets = nullptr);
 
 /// Copies share their patches.
 class GroundMap {
@@ -107,6 +110,10 @@ class GroundMap {
   }
   std::span<const GateSpot> spots(PolyId id) const {
     return {view(id).spots + cell(id).first_spot, cell(id).spot_count};
+  }
+  /// Empty where the polygon is level.
+  std::span<const Outline> facets(PolyId id) const {
+    return {view(id).facets + cell(id).first_facet, cell(id).facet_count};
   }
   const Marks* marks(PolyId id) const { return view(id).marks + cell(id).first_spot; }
   /// Null unless the two are neighbours.
@@ -160,6 +167,7 @@ class GroundMap {
     const Segment* walls;
     const GateSpot* spots;
     const Marks* marks;
+    const Outline* facets;
     std::uint32_t polys_before;
   };
 

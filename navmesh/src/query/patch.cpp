@@ -1,8 +1,10 @@
 // Works out a tile's Patch.
 #include <cmath>
 #include <numeric>
+#include <utility>
 
-#include "query/ground.hpp"
+#include "query/convex_shape.hpp"
+#include "query/near_walls.hpp"
 
 namespace throng {
 namespace {
@@ -10,9 +12,6 @@ namespace {
 /// One spot for each polygon or gate is faster, but gives paths up to 1.8 and 1.2 times too long.
 constexpr float kSpotSpacing = 6;
 constexpr float kMaxSpotsPerGate = 5;
-/// Bounds the work and memory where a mesh is absurdly fine.
-constexpr std::size_t kMaxPolysNear = 256;
-constexpr std::size_t kMaxPerPoly = 4096;
 
 std::span<const Vec3> corners_of(const Poly& poly) { return {poly.corners, poly.corner_count}; }
 
@@ -29,33 +28,20 @@ Box box_of(const Mesh& mesh, PolyId id) {
   return box;
 }
 
-Outline outline_of(const Poly& poly, const Box& box) {
+Outline outline_of(const Poly& poly, bool is_level) {
   Vec3 sum;
   for (const Vec3 corner : corners_of(poly)) sum = sum + (corner - poly.corners[0]);
   const Vec3 middle = poly.corners[0] + sum * (1.0F / poly.corner_count);
-  Outline outline{flat(middle), middle.y, box.low.y == box.high.y ? 0.0F : 1.0F, {}};
+  Outline outline{flat(middle), middle.y, {}, {}};
   for (std::uint32_t edge = 0; edge < poly.corner_count; ++edge) {
     const Vec2 from = flat(poly.corners[edge]);
     const Vec2 along = flat(poly.corners[(edge + 1) % poly.corner_count]) - from;
-    if (along == Vec2{}) continue;
-    const Vec2 outward{-along.z, along.x};
-    const float reach = dot(outward, from - outline.centre);
-    if (reach < 1e-9F) {  // A sliver with no inside: it contains its centre alone.
-      constexpr float kHuge = 1e12F;
-      return {outline.centre, outline.y, 1, {{kHuge, 0}, {-kHuge, 0}, {0, kHuge}, {0, -kHuge}}};
-    }
-    outline.edges[edge] = outward * (1 / reach);
+    if (along == Vec2{} || outline.set_edge(edge, from - outline.centre, along)) continue;
+    outline = Outline::point(outline.centre, outline.y);
+    break;
   }
+  std::ranges::fill(outline.neighbors, is_level ? 0 : Outline::kNoNeighbor);
   return outline;
-}
-
-float size_of(const Poly& poly) {
-  float twice = 0;
-  for (std::uint32_t corner = 2; corner < poly.corner_count; ++corner) {
-    twice +=
-        cross(flat(poly.corners[corner] - poly.corners[0]), flat(poly.corners[corner - 1] - poly.corners[0]));
-  }
-  return std::max(twice / 2, 0.0F);
 }
 
 /// Two convex polygons touch along one line, so several portals between them make one gate.
@@ -84,75 +70,6 @@ void add_spots(std::span<const Portal> portals, Patch& patch) {
     }
   }
 }
-
-/// Gathers the walls that can be touched from near one polygon.
-class WallGatherer {
- public:
-  explicit WallGatherer(const Mesh& mesh) : mesh_(mesh) {}
-
-  void gather(PolyId id, const Box& box, std::vector<Segment>& out) {
-    set_shape(mesh_.poly(id), box);
-    const std::size_t limit = out.size() + kMaxPerPoly;
-    polys_.assign(1, id);
-    for (std::size_t next = 0; next < polys_.size(); ++next) {
-      for (const Wall& wall : mesh_.walls(polys_[next])) {
-        const Segment segment{flat(wall.a), flat(wall.b)};
-        if (out.size() < limit && may_be_near(segment) && faces_polygon(segment)) out.push_back(segment);
-      }
-      for (const Portal& portal : mesh_.portals(polys_[next])) {
-        if (polys_.size() < kMaxPolysNear && may_be_near({flat(portal.a), flat(portal.b)}) &&
-            std::find(polys_.begin(), polys_.end(), portal.to) == polys_.end()) {
-          polys_.push_back(portal.to);
-        }
-      }
-    }
-  }
-
- private:
-  void set_shape(const Poly& poly, const Box& box) {
-    corners_ = corners_of(poly);
-    low_ = flat(box.low) - Vec2{kWallReach, kWallReach};
-    high_ = flat(box.high) + Vec2{kWallReach, kWallReach};
-    for (std::size_t edge = 0; edge < corners_.size(); ++edge) {
-      directions_[edge] = normalized(flat(corners_[(edge + 1) % corners_.size()] - corners_[edge]));
-    }
-  }
-
-  bool may_be_near(const Segment& segment) const {
-    const auto& [from, to] = segment;
-    if (std::max(from.x, to.x) < low_.x || std::min(from.x, to.x) > high_.x ||
-        std::max(from.z, to.z) < low_.z || std::min(from.z, to.z) > high_.z) {
-      return false;
-    }
-    for (std::size_t edge = 0; edge < corners_.size(); ++edge) {
-      const Vec2 corner = flat(corners_[edge]);
-      if (std::min(cross(directions_[edge], from - corner), cross(directions_[edge], to - corner)) >
-          kWallReach) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /// Whether some of the polygon lies in front of the wall's line, within reach of it.
-  bool faces_polygon(const Segment& wall) const {
-    const Vec2 along = normalized(wall.to - wall.from);
-    float nearest = kMaxCoordinate;
-    float furthest = -kMaxCoordinate;
-    for (const Vec3 corner : corners_) {
-      const float ahead = cross(flat(corner) - wall.from, along);
-      nearest = std::min(nearest, ahead);
-      furthest = std::max(furthest, ahead);
-    }
-    return furthest > 1e-3F && nearest <= kWallReach;
-  }
-
-  const Mesh& mesh_;
-  std::vector<PolyId> polys_;
-  std::span<const Vec3> corners_;
-  Vec2 directions_[kMaxCorners];
-  Vec2 low_, high_;
-};
 
 void fill_buckets(const Mesh& mesh, std::uint32_t tile, Patch& patch) {
   patch.side = step_at(std::sqrt(static_cast<float>(patch.cells.size())), 32) + 1;
@@ -184,12 +101,13 @@ std::size_t bytes_of(const Lists&... lists) {
 
 std::size_t Patch::bytes() const {
   return sizeof(Patch) +
-         bytes_of(outlines, cells, boxes, gates, walls, spots, marks, bucket_starts, bucket_polys);
+         bytes_of(outlines, cells, boxes, gates, walls, spots, marks, bucket_starts, bucket_polys, facets->facets, facets->starts);
 }
 
-Patch make_patch(const Mesh& mesh, std::uint32_t tile) {
+Patch make_patch(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets) {
   const Tile& source = *mesh.tiles[tile];
   Patch patch;
+  patch.facets = facets != nullptr ? std::move(facets) : std::make_shared<TileFacets>(make_facets(source));
   patch.outlines.reserve(source.polys.size());
   patch.cells.reserve(source.polys.size());
   patch.boxes.reserve(source.polys.size());
@@ -199,11 +117,12 @@ Patch make_patch(const Mesh& mesh, std::uint32_t tile) {
     const PolyId id = poly_id(tile, index);
     const Poly& poly = source.polys[index];
     const Box& box = patch.boxes.emplace_back(box_of(mesh, id));
-    patch.outlines.push_back(outline_of(poly, box));
-
     Cell& cell = patch.cells.emplace_back();
+    cell.first_facet = patch.facets->starts[index];
+    cell.facet_count = patch.facets->starts[index + 1] - cell.first_facet;
+    patch.outlines.push_back(outline_of(poly, cell.facet_count == 0));
     cell.area = poly.area;
-    cell.size = size_of(poly);
+    cell.size = ConvexShape(corners_of(poly)).area();
     cell.first_gate = patch.gates.size();
     cell.first_wall = patch.walls.size();
     cell.first_spot = patch.spots.size();

@@ -5,24 +5,6 @@
 namespace throng {
 namespace {
 
-struct HeightSample {
-  float height;
-  float outside;  ///< How far outside the triangle the point is, in its own sizes; inside up to 0.
-};
-
-HeightSample sample(const Triangle& triangle, Vec2 point) {
-  const Vec3 b = triangle.b - triangle.a;
-  const Vec3 c = triangle.c - triangle.a;
-  const float twice_area = cross(flat(b), flat(c));
-  if (std::abs(twice_area) < 1e-9F) return {triangle.a.y, 1e20F};
-  const Vec2 offset = point - flat(triangle.a);
-  const float u = cross(offset, flat(c)) / twice_area;
-  const float v = cross(flat(b), offset) / twice_area;
-  const float outside = std::max({-u, -v, u + v - 1});
-  const float rise = std::clamp(u * b.y + v * c.y, std::min({0.0F, b.y, c.y}), std::max({0.0F, b.y, c.y}));
-  return {triangle.a.y + rise, outside};
-}
-
 /// From where a wall stopped the ray, goes on through any gate that leads no further from `to`.
 Vec2 slide_along_walls(const GroundMap& ground, Access access, Vec2 to, PolyList& trail) {
   constexpr std::uint32_t kMaxPolys = 12;
@@ -70,26 +52,6 @@ Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point) {
     from = to;
   }
   return best;
-}
-
-float uneven_height(const GroundMap& ground, PolyId poly, Vec2 point, std::uint16_t& triangle) {
-  const Poly& shape = ground.mesh().poly(poly);
-  const std::span<const Triangle> detail = ground.mesh().triangles(poly);
-  const std::uint32_t count = detail.empty() ? shape.corner_count - 2U : detail.size();
-  HeightSample best{shape.corners[0].y, 1e19F};
-  std::uint32_t index = triangle < count ? triangle : 0;
-  for (std::uint32_t left = count; left > 0 && best.outside > 0; --left) {
-    const HeightSample found =
-        sample(detail.empty() ? Triangle{shape.corners[0], shape.corners[index + 1], shape.corners[index + 2]}
-                              : detail[index],
-               point);
-    if (found.outside < best.outside) {
-      best = found;
-      triangle = index;
-    }
-    index = index + 1 < count ? index + 1 : 0;
-  }
-  return best.height;
 }
 
 bool NearestPlace::could_improve(PolyId poly) const {

@@ -36,14 +36,9 @@ inline Vec2 closest_on_segment(Vec2 from, Vec2 to, Vec2 point) {
 
 Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point);
 
-/// `triangle` is tried first, and is set to the one that gave the height.
-float uneven_height(const GroundMap& ground, PolyId poly, Vec2 point, std::uint16_t& triangle);
-
 inline Place place_in(const GroundMap& ground, PolyId poly, Vec2 point) {
   const Outline& outline = ground.outline(poly);
-  std::uint16_t triangle = 0;
-  return {{point.x, outline.uneven == 0 ? outline.y : uneven_height(ground, poly, point, triangle), point.z},
-          poly};
+  return {{point.x, outline.is_level() ? outline.y : locate(ground.facets(poly), point, 0).y, point.z}, poly};
 }
 
 /// How far from a point to look, in metres.

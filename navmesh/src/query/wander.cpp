@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "query/convex_shape.hpp"
 #include "query/funnel.hpp"
 
 namespace throng {
@@ -20,61 +21,16 @@ constexpr float kWholeMesh = 4 * kMaxCoordinate;
 float loose_cost(float cost, float least_rate) { return cost * 1.15F + 6 * least_rate; }
 
 /// A polygon, or the part of it within a square.
-class Shape {
- public:
-  Shape(const GroundMap& ground, PolyId poly, Vec2 centre = {}, float half_side = kWholeMesh) {
-    const Poly& source = ground.mesh().poly(poly);
-    for (; count_ < source.corner_count; ++count_) corners_[count_] = flat(source.corners[count_]);
-    const auto& [low, high] = ground.box(poly);
-    if (high.x > centre.x + half_side) clip({1, 0}, centre.x + half_side);
-    if (high.z > centre.z + half_side) clip({0, 1}, centre.z + half_side);
-    if (low.x < centre.x - half_side) clip({-1, 0}, half_side - centre.x);
-    if (low.z < centre.z - half_side) clip({0, -1}, half_side - centre.z);
-  }
-
-  float size() const {
-    float total = 0;
-    for (std::uint32_t corner = 2; corner < count_; ++corner) total += fan_size(corner);
-    return total;
-  }
-
-  Vec2 random_point(Random& random) const {
-    if (count_ < 3) return corners_[0];
-    float left = size() * random.uniform();
-    std::uint32_t corner = 2;
-    for (; corner + 1 < count_ && left > fan_size(corner); ++corner) left -= fan_size(corner);
-    const float u = random.uniform();
-    const float v = random.uniform();
-    const bool folded = u + v > 1;
-    return corners_[0] + ((corners_[corner - 1] - corners_[0]) * (folded ? 1 - u : u) +
-                          (corners_[corner] - corners_[0]) * (folded ? 1 - v : v));
-  }
-
- private:
-  static constexpr std::uint32_t kMostCorners = 16;
-
-  float fan_size(std::uint32_t corner) const {
-    return std::max(cross(corners_[corner] - corners_[0], corners_[corner - 1] - corners_[0]) / 2, 0.0F);
-  }
-
-  /// Keeps where dot(axis, point) <= limit.
-  void clip(Vec2 axis, float limit) {
-    const Shape whole = *this;
-    count_ = 0;
-    for (std::uint32_t corner = 0; corner < whole.count_ && count_ + 2 <= kMostCorners; ++corner) {
-      const Vec2 from = whole.corners_[corner];
-      const Vec2 to = whole.corners_[(corner + 1) % whole.count_];
-      const float from_over = dot(axis, from) - limit;
-      const float to_over = dot(axis, to) - limit;
-      if (from_over <= 0) corners_[count_++] = from;
-      if ((from_over <= 0) != (to_over <= 0))
-        corners_[count_++] = from + (to - from) * (from_over / (from_over - to_over));
-    }
-  }
-
-  Vec2 corners_[kMostCorners];
-  std::uint32_t count_ = 0;
-};
+ConvexShape shape_of(const GroundMap& ground, PolyId poly, Vec2 centre = {}, float half_side = kWholeMesh) {
+  const Poly& source = ground.mesh().poly(poly);
+  ConvexShape shape({source.corners, source.corner_count});
+  const auto& [low, high] = ground.box(poly);
+  if (high.x > centre.x + half_side) shape.clip({1, 0}, centre.x + half_side);
+  if (high.z > centre.z + half_side) shape.clip({0, 1}, centre.z + half_side);
+  if (low.x < centre.x - half_side) shape.clip({-1, 0}, half_side - centre.x);
+  if (low.z < centre.z - half_side) shape.clip({0, -1}, half_side - centre.z);
+  return shape;
+}
 
 }  // namespace
 
@@ -88,7 +44,7 @@ Status validate_wander(const WanderDef& def) {
 }
 
 Place random_place_in(const GroundMap& ground, PolyId poly, Random& random) {
-  return place_in(ground, poly, Shape(ground, poly).random_point(random));
+  return place_in(ground, poly, shape_of(ground, poly).random_point(random));
 }
 
 Wanderer::Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def)
@@ -139,7 +95,7 @@ void Wanderer::weigh_reached() {
       counts = std::any_of(shape.corners, shape.corners + shape.corner_count,
                            [&](Vec3 corner) { return search_.way_to(index, corner).cost >= def_.range; });
     }
-    if (counts) total += Shape(ground, poly, flat(from_.at), half_side_).size();
+    if (counts) total += shape_of(ground, poly, flat(from_.at), half_side_).area();
     search_.note(index) = total;
   }
 }
@@ -205,13 +161,13 @@ Place Wanderer::from_polygons_in_square(Random& random) const {
           if (std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > half_side_ ||
               !chart_.leads_to(region_, poly))
             continue;
-          const float size = Shape(ground, poly, centre, half_side_).size();
+          const float size = shape_of(ground, poly, centre, half_side_).area();
           total += size;
           if (random.uniform() * total < size) chosen = poly;
         }
       });
   return chosen != kNoPoly
-             ? place_in(ground, chosen, Shape(ground, chosen, centre, half_side_).random_point(random))
+             ? place_in(ground, chosen, shape_of(ground, chosen, centre, half_side_).random_point(random))
              : Place{};
 }
 
@@ -256,7 +212,7 @@ Place Wanderer::within_cost(Random& random) {
   const std::uint32_t index = pick_reached(random);
   const PolyId poly = search_.reached(index);
   const Place place = place_in(chart_.ground(), poly,
-                               Shape(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
+                               shape_of(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
   if (length(place.at - from_.at) > half_side_) return {};
   const Search::Way way = search_.way_to(index, place.at);
   if (way.cost <= def_.range) return place;
@@ -268,7 +224,7 @@ Place Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
   const std::uint32_t index = pick_reached(random);
   const PolyId poly = search_.reached(index);
   const Place beyond = place_in(
-      chart_.ground(), poly, Shape(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
+      chart_.ground(), poly, shape_of(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
   const std::uint32_t round = attempt / kAttemptsAway;
   const float most_cosine = static_cast<float>(round) * 0.5F - 0.5F;
   const auto heads_away = [&](Vec3 point) {

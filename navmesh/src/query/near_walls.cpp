@@ -1,0 +1,137 @@
+#include "query/near_walls.hpp"
+
+#include <algorithm>
+
+#include "mesh/surface.hpp"
+
+namespace throng {
+namespace {
+
+/// Bounds the work where a mesh is absurdly fine.
+constexpr std::size_t kMaxPolysNear = 256;
+/// Metres behind a wall at which ground is looked for, besides rounding.
+constexpr float kJustBehind = 0.005F;
+
+/// The shares of the segment's length between which it is inside the polygon; the wrong way round if nowhere.
+std::pair<float, float> part_inside(const Poly& poly, Vec2 from, Vec2 along) {
+  float enter = 0;
+  float leave = 1;
+  for (std::uint32_t edge = 0; edge < poly.corner_count && enter < leave; ++edge) {
+    const Vec2 direction = flat(edge_end(poly, edge) - poly.corners[edge]);
+    const float outside = cross(direction, from - flat(poly.corners[edge]));
+    const float outwards = cross(direction, along);
+    if (outwards > 0) leave = std::min(leave, -outside / outwards);
+    if (outwards < 0) enter = std::max(enter, -outside / outwards);
+    if (outwards == 0 && outside > 0) return {1, 0};
+  }
+  return {enter, leave};
+}
+
+}  // namespace
+
+void WallGatherer::gather(PolyId id, const Box& box, std::vector<Segment>& out) {
+  set_shape(mesh_.poly(id), box);
+  const bool may_overlap = find_polys_near(id, box);
+  const std::size_t limit = out.size() + kMaxPerPoly;
+  for (const PolyId poly : polys_) {
+    for (const Wall& wall : mesh_.walls(poly)) {
+      const Segment segment{flat(wall.a), flat(wall.b)};
+      if (out.size() >= limit || !may_be_near(segment) || !faces_polygon(segment)) continue;
+      if (may_overlap && poly != id) {
+        add_where_no_ground_is_behind(segment, out);
+      } else {
+        out.push_back(segment);
+      }
+    }
+  }
+  out.resize(std::min(out.size(), limit));
+}
+
+bool WallGatherer::find_polys_near(PolyId id, const Box& box) {
+  // Without this, the search would climb a stairwell to the roof.
+  const auto is_on_this_storey = [&](const Portal& portal) {
+    return std::min(portal.a.y, portal.b.y) <= box.high.y + mesh_.agent_height &&
+           std::max(portal.a.y, portal.b.y) >= box.low.y - mesh_.agent_height;
+  };
+  float lowest = box.low.y;
+  float highest = box.high.y;
+  polys_.assign(1, id);
+  for (std::size_t next = 0; next < polys_.size(); ++next) {
+    const Poly& poly = mesh_.poly(polys_[next]);
+    for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
+      lowest = std::min(lowest, corner.y);
+      highest = std::max(highest, corner.y);
+    }
+    for (const Portal& portal : mesh_.portals(polys_[next])) {
+      if (polys_.size() < kMaxPolysNear && may_be_near({flat(portal.a), flat(portal.b)}) &&
+          is_on_this_storey(portal) && std::ranges::find(polys_, portal.to) == polys_.end()) {
+        polys_.push_back(portal.to);
+      }
+    }
+  }
+  // Half, since corners only follow the heights between them roughly.
+  return highest - lowest > mesh_.agent_height / 2;
+}
+
+/// Avoidance knows walls without their heights. One with ground behind it is on another storey than that ground,
+/// and would bar the way there. Those who can really meet it have it from their own polygon.
+void WallGatherer::add_where_no_ground_is_behind(const Segment& wall, std::vector<Segment>& out) {
+  const Vec2 along = wall.to - wall.from;
+  const float margin = kJustBehind + rounding_at({wall.from.x, 0, wall.from.z});
+  const Vec2 behind = wall.from + normalized({-along.z, along.x}) * margin;
+  covered_.clear();
+  for (const PolyId poly : polys_) {
+    const auto part = part_inside(mesh_.poly(poly), behind, along);
+    if (part.first < part.second) covered_.push_back(part);
+  }
+  if (covered_.empty()) return out.push_back(wall);
+
+  covered_.emplace_back(1, 1);
+  std::ranges::sort(covered_);
+  float reached = 0;
+  for (const auto& [enter, leave] : covered_) {
+    if ((enter - reached) * length(along) > margin)
+      out.push_back({wall.from + along * reached, wall.from + along * enter});
+    reached = std::max(reached, leave);
+  }
+}
+
+void WallGatherer::set_shape(const Poly& poly, const Box& box) {
+  corners_ = {poly.corners, poly.corner_count};
+  low_ = flat(box.low) - Vec2{kWallReach, kWallReach};
+  high_ = flat(box.high) + Vec2{kWallReach, kWallReach};
+  for (std::size_t edge = 0; edge < corners_.size(); ++edge) {
+    directions_[edge] = normalized(flat(corners_[(edge + 1) % corners_.size()] - corners_[edge]));
+  }
+}
+
+bool WallGatherer::may_be_near(const Segment& segment) const {
+  const auto& [from, to] = segment;
+  if (std::max(from.x, to.x) < low_.x || std::min(from.x, to.x) > high_.x ||
+      std::max(from.z, to.z) < low_.z || std::min(from.z, to.z) > high_.z) {
+    return false;
+  }
+  for (std::size_t edge = 0; edge < corners_.size(); ++edge) {
+    const Vec2 corner = flat(corners_[edge]);
+    if (std::min(cross(directions_[edge], from - corner), cross(directions_[edge], to - corner)) >
+        kWallReach) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Whether some of the polygon lies in front of the wall's line, within reach of it.
+bool WallGatherer::faces_polygon(const Segment& wall) const {
+  const Vec2 along = normalized(wall.to - wall.from);
+  float nearest = kMaxCoordinate;
+  float furthest = -kMaxCoordinate;
+  for (const Vec3 corner : corners_) {
+    const float ahead = cross(flat(corner) - wall.from, along);
+    nearest = std::min(nearest, ahead);
+    furthest = std::max(furthest, ahead);
+  }
+  return furthest > 1e-3F && nearest <= kWallReach;
+}
+
+}  // namespace throng

@@ -1,6 +1,7 @@
 // Each agent's nearest neighbours. Eight agents that follow each other in cell order share one list of
 // candidates; each candidate is broadcast, and every lane keeps its best in a min/max insertion chain.
 #include "crowd/lane_helpers.hpp"
+#include "space/storeys.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -20,6 +21,9 @@ constexpr std::int32_t kWidestGap = 64;
 constexpr std::uint32_t kCellsPerGroup = 64;   // About.
 constexpr std::uint32_t kWalkersAhead = 1024;  // More than a row of most crowds.
 
+/// What tells agents apart besides their places in the ground plane. See GridLayout.
+enum class Spread : std::uint8_t { flat, layered, stacked };
+
 /// Cells of one level. Where that wraps, they may reach past its edges.
 struct alignas(16) CellBox {
   std::int32_t low_row, low_column, high_row, high_column;
@@ -29,12 +33,14 @@ struct alignas(16) CellBox {
 struct Whereabouts {
   CellBox boxes[kRanksPerGroup];
   std::int32_t rows[kRanksPerGroup], columns[kRanksPerGroup];
+  std::int32_t lowest[kRanksPerGroup], highest[kRanksPerGroup];  ///< As in Run.
 };
 
 /// Lanes of a group that lie along one row of a level, and so share their candidates.
 struct Run {
   std::uint32_t begin, end;
   CellBox box;
+  std::int32_t lowest, highest;  ///< The storeys to search, counted from each lane's own.
 };
 
 std::int32_t lesser(std::int32_t a, std::int32_t b) { return a < b ? a : b; }
@@ -45,16 +51,18 @@ struct Stretch {
 };
 
 /// Working in wrapped cells keeps a group together when its agents are whole periods apart.
-Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t last, std::int32_t mask) {
+Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t last, Ints shift, std::int32_t mask) {
   const auto cell = [&](Floats at) { return to_ints(clamp(at * per_metre, 0.0F, static_cast<float>(last))); };
   const Ints home = cell(offset);
-  const Ints periods = home & ~mask;
-  return {cell(offset - reach) - periods, home - periods, cell(offset + reach) - periods};
+  const Ints wrapping = ((home + shift) & mask) - home;
+  return {cell(offset - reach) + wrapping, home + wrapping, cell(offset + reach) + wrapping};
 }
 
 /// Returns the end of the runs.
+template <Spread kSpread>
 [[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
                                              std::uint32_t first, std::uint32_t count, Run* runs) {
+  const GridLayout& grid = *frame.grid;
   Whereabouts near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
     const Walker* own = frame.walkers + first + start;
@@ -62,10 +70,20 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
     const Floats reach = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a +
                          load_records([&](std::uint32_t lane) { return &own[lane].limits; }).c +
                          level.max_radius;
+    Ints row_shift = 0;
+    Ints column_shift = 0;
+    if constexpr (kSpread == Spread::stacked) {
+      const Quad body = load_records([&](std::uint32_t lane) { return frame.layerings + first + start + lane; });
+      const Ints storey = storey_of(grid, level, body.a);
+      row_shift = storey * level.row_shift;
+      column_shift = storey * level.column_shift;
+      store(near.lowest + start, storey_of(grid, level, body.a - level.max_height) - storey);
+      store(near.highest + start, storey_of(grid, level, body.b) - storey);
+    }
     const Stretch rows =
-        stretch_of(motion.b - frame.grid->origin.z, reach, level.per_row, level.last_row, level.row_mask);
-    const Stretch columns = stretch_of(motion.a - frame.grid->origin.x, reach, level.per_column,
-                                       level.last_column, level.column_mask);
+        stretch_of(motion.b - grid.origin.z, reach, level.per_row, level.last_row, row_shift, level.row_mask);
+    const Stretch columns = stretch_of(motion.a - grid.origin.x, reach, level.per_column, level.last_column,
+                                       column_shift, level.column_mask);
     store_records(
         [&](std::uint32_t lane) { return near.boxes + start + lane; },
         {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
@@ -81,16 +99,31 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
       box = {lesser(box.low_row, next.low_row), lesser(box.low_column, next.low_column),
              greater(box.high_row, next.high_row), greater(box.high_column, next.high_column)};
     }
-    *runs++ = {first + begin, first + lane, box};
+    Run& run = *runs++ = {first + begin, first + lane, box, 0, 0};
+    for (std::uint32_t each = begin; kSpread == Spread::stacked && each < lane; ++each) {
+      run.lowest = lesser(run.lowest, near.lowest[each]);
+      run.highest = greater(run.highest, near.highest[each]);
+    }
   }
   return runs;
 }
 
-/// Calls visit(begin, end) for the ranks in the run's cells. Returns whether it had to sample a cell.
+/// The run's cells in another storey, counted from its own.
+CellBox box_in(const Run& run, const GridLevel& level, std::int32_t storey) {
+  const auto shift = [storey](std::int32_t each, std::int32_t mask) {
+    return static_cast<std::int32_t>(std::int64_t{storey} * each & mask);
+  };
+  const std::int32_t rows = shift(level.row_shift, level.row_mask);
+  const std::int32_t columns = shift(level.column_shift, level.column_mask);
+  const CellBox& box = run.box;
+  return {box.low_row + rows, box.low_column + columns, box.high_row + rows, box.high_column + columns};
+}
+
+/// Calls visit(begin, end) for the ranks in some of the run's cells. Returns whether it had to sample one.
 template <typename Visit>
-[[gnu::always_inline]] inline bool for_each_span(const CrowdFrame& frame, const Run& run,
+[[gnu::always_inline]] inline bool for_each_span(const CrowdFrame& frame, const Run& run, const CellBox& box,
                                                  const GridLevel& level, const Visit& visit) {
-  const auto [first_row, first_column, last_row, last_column] = run.box;
+  const auto [first_row, first_column, last_row, last_column] = box;
   const std::int32_t rows = lesser(last_row - first_row + 1, level.rows);
   const std::int32_t columns = lesser(last_column - first_column + 1, level.columns);
 
@@ -118,8 +151,10 @@ template <typename Visit>
   return sampled;
 }
 
-template <bool kLayered>
+template <Spread kSpread>
 class Search {
+  static constexpr bool kLayered = kSpread != Spread::flat;
+
  public:
   [[gnu::always_inline]] Search(const CrowdFrame& frame, std::uint32_t first_rank, std::int32_t* pending)
       : pending_(pending), frame_(frame) {
@@ -141,10 +176,16 @@ class Search {
     scale_ = keep(in_run, (kOutOfRange - kAtContact) / (lookahead_ * (lookahead_ + contact * 2.0F) + kTiny));
     bias_ = select(in_run, kAtContact - contact * contact * scale_, kOutOfRange);
 
-    return for_each_span(
-        frame_, run, level, [this](std::uint32_t begin, std::uint32_t end) __attribute__((always_inline)) {
-          gather(begin, end);
-        });
+    const auto visit = [&](std::uint32_t begin, std::uint32_t end) __attribute__((always_inline)) {
+      gather(level, begin, end);
+    };
+    if constexpr (kSpread != Spread::stacked) return for_each_span(frame_, run, run.box, level, visit);
+    bool sampled = false;
+    for (std::int32_t storey = run.lowest; storey <= run.highest; ++storey) {
+      storey_ = storey_of(*frame_.grid, level, layering_.a) + storey;
+      sampled |= for_each_span(frame_, run, box_in(run, level, storey), level, visit);
+    }
+    return sampled;
   }
 
   /// Writes this search's lanes of every row; returns how many rows hold a neighbour.
@@ -155,7 +196,7 @@ class Search {
     for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
       const Mask found = best_[row] < kNoKey;
       Ints entry = best_[row] & NeighborGroup::kRankMask;
-      if constexpr (kLayered) {
+      if (kLayered && frame_.grid->layers_differ) {
         std::uint32_t ranks[kLanes];
         store(ranks, select(found, entry, rank_));
         const Floats avoids =
@@ -172,7 +213,7 @@ class Search {
  private:
   // Keys are gathered first and ranked afterwards: two short loops keep more in flight than one long
   // one, and a candidate that is in nobody's range never reaches the chain.
-  [[gnu::always_inline]] void gather(std::uint32_t begin, std::uint32_t end) {
+  [[gnu::always_inline]] void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
     const Walker* walkers = frame_.walkers;
     std::uint32_t count = pending_count_;
@@ -185,6 +226,9 @@ class Search {
         const Layering& other = frame_.layerings[candidate];
         ignored = ignored | (layering_.a >= other.top) | (layering_.b <= other.bottom) |
                   ((as_ints(layering_.d) & other.layers) == 0);
+        // Storeys share cells, and nobody must be found twice.
+        if constexpr (kSpread == Spread::stacked)
+          ignored = ignored | !(storey_of(*frame_.grid, level, other.bottom) == storey_);
       }
       const Floats distance =
           min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
@@ -212,6 +256,7 @@ class Search {
   Vectors position_;
   Floats radius_, lookahead_, scale_, bias_;
   Ints rank_;
+  Ints storey_;  ///< That each lane is searching.
   Quad layering_;
   Ints best_[kMaxNeighbors];
 };
@@ -234,16 +279,18 @@ bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
   std::int32_t common = kAsleepBit;
   for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
     for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
-      for_each_span(frame, *run, frame.grid->levels[level], [&](std::uint32_t begin, std::uint32_t end) {
-        common &= common_mood(frame, begin, end);
-      });
+      const GridLevel& cells = frame.grid->levels[level];
+      for (std::int32_t storey = run->lowest; storey <= run->highest; ++storey) {
+        for_each_span(frame, *run, box_in(*run, cells, storey), cells,
+                      [&](std::uint32_t begin, std::uint32_t end) { common &= common_mood(frame, begin, end); });
+      }
     }
   }
   return common != 0;
 }
 
 /// Returns whether it had to sample a cell.
-template <bool kLayered>
+template <Spread kSpread>
 [[gnu::always_inline]] inline bool search_group(const CrowdFrame& frame, std::uint32_t group,
                                                 const GroupRuns& reach) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
@@ -251,7 +298,7 @@ template <bool kLayered>
   std::uint32_t rows = 0;
   bool sampled = false;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
-    Search<kLayered> search(frame, first + lane, pending);
+    Search<kSpread> search(frame, first + lane, pending);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
       for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
@@ -265,7 +312,7 @@ template <bool kLayered>
   return sampled;
 }
 
-template <bool kLayered>
+template <Spread kSpread>
 SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
   SearchTally tally{};
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
@@ -281,14 +328,14 @@ SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
     }
     GroupRuns reach;
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
-      reach.ends[level] = list_runs(frame, frame.grid->levels[level], first, count, reach.runs[level]);
+      reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], first, count, reach.runs[level]);
     if ((mood & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
       frame.attention[group] = Attention::asleep;
       tally.asleep += count;
       continue;
     }
     frame.attention[group] = Attention::full;
-    if (search_group<kLayered>(frame, group, reach)) tally.sampled += count;
+    if (search_group<kSpread>(frame, group, reach)) tally.sampled += count;
   }
   return tally;
 }
@@ -296,7 +343,9 @@ SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
 }  // namespace
 
 SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups) {
-  return frame.grid->layered ? search_groups<true>(frame, groups) : search_groups<false>(frame, groups);
+  if (frame.grid->stacked) return search_groups<Spread::stacked>(frame, groups);
+  return frame.grid->layered ? search_groups<Spread::layered>(frame, groups)
+                             : search_groups<Spread::flat>(frame, groups);
 }
 
 }  // namespace throng::THRONG_LANES

@@ -89,6 +89,7 @@ Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
 
 void pack_layering(const CrowdFrame& frame, Slot slot) {
   const AgentTable& agents = *frame.agents;
+  prefetch_by_rank(frame, frame.layerings, slot + kReadAhead);
   const Floats bottom = load(agents.y, slot);
   const Ints layer_bits = load(agents.layer_bits, slot);
   store_records([&](std::uint32_t lane) { return frame.layerings + frame.ranks[slot + lane]; },

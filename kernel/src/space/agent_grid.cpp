@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/prefetch.hpp"
+#include "world/navigator.hpp"
 
 namespace throng {
 namespace {
@@ -15,6 +16,8 @@ constexpr float kRadiusRatioPerLevel = 3;
 constexpr float kColumnsPerRowHeight = 2;
 constexpr std::uint32_t kAgentsPerBand = 2048;
 constexpr std::uint32_t kMembersAhead = 24;
+/// Bounds the search of a tall agent among short ones.
+constexpr float kMaxStoreys = 4096;
 
 std::uint32_t cell_budget(std::uint32_t agents) { return agents * kCellsPerAgent + kSpareCells; }
 
@@ -22,6 +25,37 @@ std::uint32_t cell_budget(std::uint32_t agents) { return agents * kCellsPerAgent
 void fold(std::int32_t& cells, std::int32_t& mask) {
   cells = static_cast<std::int32_t>(std::bit_floor(static_cast<std::uint32_t>(cells - 1)));
   mask = cells - 1;
+}
+
+std::int32_t power_of_two_for(std::int64_t cells) {
+  return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(cells, 1 << 30))));
+}
+
+void fold_to_budget(GridLevel& level) {
+  while (std::int64_t{level.rows} * level.columns > cell_budget(level.agents)) {
+    if (level.columns > level.rows * kColumnsPerRowHeight) {
+      fold(level.columns, level.column_mask);
+    } else {
+      fold(level.rows, level.row_mask);
+    }
+  }
+}
+
+/// A storey is as high as the tallest agent, so it holds one floor and a search spans three.
+void add_storeys(GridLevel& level, float height) {
+  level.per_storey = std::min(1 / level.max_height, kMaxStoreys / height);
+  level.last_storey = static_cast<std::int32_t>(height * level.per_storey);
+  level.row_shift = level.rows;
+  const std::int64_t all_rows = std::int64_t{level.rows} * (level.last_storey + 1);
+  level.rows = power_of_two_for(all_rows);
+  level.columns = power_of_two_for(level.columns);
+  level.row_mask = level.rows - 1;
+  level.column_mask = level.columns - 1;
+  fold_to_budget(level);
+  if (level.rows >= all_rows) return;
+  // With no room side by side, shifts by these two irrational shares scatter the storeys evenly.
+  level.row_shift = static_cast<std::int32_t>(0.7548777F * level.rows) | 1;
+  level.column_shift = static_cast<std::int32_t>(0.5698403F * level.columns) | 1;
 }
 
 }  // namespace
@@ -47,10 +81,10 @@ void AgentGrid::take_census() {
     least_height_ = std::min(least_height_, agents.height[slot]);
     common_bits &= agents.layer_bits[slot];
   }
-  layers_differ_ = (common_bits & (common_bits >> 16)) == 0;
+  layout_.layers_differ = (common_bits & (common_bits >> 16)) == 0;
 
   struct Tally {
-    float limit, max_radius, max_lookahead, total_lookahead;
+    float limit, max_radius, max_height, max_lookahead, total_lookahead;
     std::uint32_t agents;
   };
   std::array<Tally, GridLayout::kMaxLevels> tallies{};
@@ -63,6 +97,7 @@ void AgentGrid::take_census() {
     while (agents.radius[slot] > tally->limit) ++tally;
     const float ahead = lookahead(agents.radius[slot], agents.speed[slot]);
     tally->max_radius = std::max(tally->max_radius, agents.radius[slot]);
+    tally->max_height = std::max(tally->max_height, agents.height[slot]);
     tally->max_lookahead = std::max(tally->max_lookahead, ahead);
     tally->total_lookahead += ahead;
     ++tally->agents;
@@ -76,6 +111,7 @@ void AgentGrid::take_census() {
         std::min(tally.max_lookahead, 1.1F * tally.total_lookahead / static_cast<float>(tally.agents));
     layout_.levels[layout_.level_count++] = {.radius_limit = tally.limit,
                                              .max_radius = tally.max_radius,
+ .max_height = tally.max_height,
                                              .agents = tally.agents,
                                              .row_height = ahead + 2 * tally.max_radius};
   }
@@ -83,8 +119,11 @@ void AgentGrid::take_census() {
 }
 
 void AgentGrid::lay_out(const AgentBounds& bounds) {
-  layout_.origin = flat(bounds.low);
-  layout_.layered = layers_differ_ || bounds.high.y - bounds.low.y >= least_height_;
+  const float height = bounds.high.y - bounds.low.y;
+  layout_.origin = bounds.low;
+  layout_.layered = layout_.layers_differ || height >= least_height_;
+  // Storeys would only cut up a hillside, and a cell has room for two floors.
+  layout_.stacked = height >= 2 * least_height_ && core_.navigator->has_many_floors();
   layout_.cell_count = 0;
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
     level.per_row = 1 / level.row_height;
@@ -94,12 +133,12 @@ void AgentGrid::lay_out(const AgentBounds& bounds) {
     level.rows = level.last_row + 1;
     level.columns = level.last_column + 1;
     level.row_mask = level.column_mask = -1;
-    while (std::int64_t{level.rows} * level.columns > cell_budget(level.agents)) {
-      if (level.columns > level.rows * kColumnsPerRowHeight) {
-        fold(level.columns, level.column_mask);
-      } else {
-        fold(level.rows, level.row_mask);
-      }
+    level.per_storey = 0;
+    level.last_storey = level.row_shift = level.column_shift = 0;
+    if (layout_.stacked) {
+      add_storeys(level, height);
+    } else {
+      fold_to_budget(level);
     }
     level.first_cell = layout_.cell_count;
     layout_.cell_count += level.rows * level.columns;

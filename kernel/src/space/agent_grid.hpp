@@ -28,9 +28,12 @@ struct AgentBounds {
 /// The cells for agents of about one size. Each size has its own, so that one giant does not make
 /// everyone search far. Where the agents' bounds need more cells than their number is worth, rows and
 /// columns wrap round and distant agents share a cell, so cost never depends on the world's extent.
+///
+/// Where many floors lie over each other, space is also cut into storeys. They all wrap onto the same rows and
+/// columns, each shifted from the one below, so a storey with few agents takes few cells.
 struct GridLevel {
   float radius_limit;  ///< It takes radii up to this, and above the previous level's limit.
-  float max_radius;
+  float max_radius, max_height;
   std::uint32_t agents;
   float row_height;
   float per_row, per_column;           ///< Rows and columns per metre.
@@ -38,15 +41,20 @@ struct GridLevel {
   std::int32_t row_mask, column_mask;  ///< All ones, or a power of two less one where it wraps.
   std::int32_t rows, columns;          ///< After wrapping.
   std::int32_t first_cell;
+  float per_storey;  ///< Storeys per metre. This and the rest are zero unless GridLayout::stacked.
+  std::int32_t last_storey;
+  std::int32_t row_shift, column_shift;  ///< From one storey to the next.
 };
 
 struct GridLayout {
   static constexpr std::uint32_t kMaxLevels = 6;
-  Vec2 origin;
+  Vec3 origin;
   std::uint32_t level_count;
   GridLevel levels[kMaxLevels];
   std::int32_t cell_count;  ///< Also the cell of every slot that takes no part.
   bool layered;             ///< Whether any two agents might ignore each other for height or layers.
+  bool layers_differ;       ///< Whether any might for layers.
+  bool stacked;             ///< Whether it has storeys.
 };
 
 /// An agent's place in cell order is its rank. Within a cell, ranks follow slots.
@@ -76,7 +84,6 @@ class AgentGrid {
   Core& core_;
   GridLayout layout_{};
   bool census_is_stale_ = true;
-  bool layers_differ_ = false;
   float least_height_ = 0;
   std::span<AgentBounds> block_bounds_;
   std::span<std::uint32_t> cells_, cell_starts_, band_members_, slots_, ranks_;

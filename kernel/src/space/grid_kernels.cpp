@@ -1,5 +1,4 @@
-#include "simd/lanes.hpp"
-#include "space/agent_grid.hpp"
+#include "space/storeys.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -53,9 +52,15 @@ void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& lay
     Ints cell = layout.cell_count;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {
       const GridLevel& level = layout.levels[index];
-      const Ints row = to_ints(z * level.per_row) & level.row_mask;
-      const Ints column = to_ints(x * level.per_column) & level.column_mask;
-      cell = select(radius <= level.radius_limit, row * level.columns + column + level.first_cell, cell);
+      Ints row = to_ints(z * level.per_row);
+      Ints column = to_ints(x * level.per_column);
+      if (layout.stacked) {
+        const Ints storey = storey_of(layout, level, load(&agents.y[slot]));
+        row = row + storey * level.row_shift;
+        column = column + storey * level.column_shift;
+      }
+      const Ints own = (row & level.row_mask) * level.columns + (column & level.column_mask) + level.first_cell;
+      cell = select(radius <= level.radius_limit, own, cell);
     }
     const Mask on_link = load_bytes(&agents.link_use[slot]) == static_cast<int>(LinkUse::crossing);
     store(cells + slot, select((radius > 0.0F) & !on_link, cell, layout.cell_count));

@@ -56,6 +56,8 @@ class Navigator : public Subsystem {
   /// of memory.
   virtual void end_ground_change(bool /*keep*/) {}
 
+  /// Whether three or more agents could stand over each other.
+  virtual bool has_many_floors() const = 0;
   /// False in open space. Without RTTI, this is how throng::navmesh knows its own navigator.
   virtual bool has_mesh() const = 0;
 

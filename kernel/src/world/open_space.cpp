@@ -79,6 +79,7 @@ class OpenSpace final : public Navigator {
     }
   }
 
+  bool has_many_floors() const override { return true; }
   bool has_mesh() const override { return false; }
 
  private:

@@ -26,6 +26,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
   void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
+  bool has_many_floors() const override { return atlas.has_many_floors(); }
   bool has_mesh() const override { return true; }
 
   void save(Writer& writer) const override;

@@ -58,6 +58,9 @@ class Atlas {
   const Chart& chart(std::uint32_t mesh, AreaFilterId filter) const {
     return levels_[mesh].drawing.charts[static_cast<std::size_t>(filter)];
   }
+  bool has_many_floors() const {
+    return std::ranges::any_of(levels_, [](const Level& level) { return level.baked->has_many_floors; });
+  }
   float placing_distance() const { return placing_distance_; }
   /// Enough for a search on any chart.
   SearchSize search_size() const;

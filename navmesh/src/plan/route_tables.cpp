@@ -107,6 +107,19 @@ void inherit_marks(Patch& patch, std::uint32_t tile, const GroundMap& baked, boo
   }
 }
 
+bool has_many_floors(const GroundMap& ground) {
+  bool found = false;
+  ground.for_each_poly([&](PolyId poly) {
+    if (found) return;
+    const Vec2 centre = ground.outline(poly).centre;
+    int floors = 0;
+    ground.for_each_poly_near(centre, centre,
+                              [&](PolyId other) { floors += ground.outline(other).contains(centre) ? 1 : 0; });
+    found = floors >= 3;
+  });
+  return found;
+}
+
 /// The tiles that changed, and those whose lists of walls reach into them.
 std::vector<std::uint32_t> tiles_round(const Mesh& mesh, const TileChanges& changes) {
   const auto reach = static_cast<std::uint32_t>(std::ceil(kWallReach / mesh.tile_size));
@@ -138,7 +151,7 @@ std::shared_ptr<const RouteTables> build_route_tables(const Mesh& mesh, Jobs& jo
   auto regions = std::make_shared<const Regions>(unmarked, Access{});
   const float unit = LandmarkPlacer(unmarked, *regions).place(patches);
   return std::make_shared<RouteTables>(
-      RouteTables{{mesh, {patches.begin(), patches.end()}, unit}, std::move(regions)});
+      RouteTables{{mesh, {patches.begin(), patches.end()}, unit}, std::move(regions), has_many_floors(unmarked)});
 }
 
 Repatching follow_carving(GroundMap& ground, const GroundMap& baked, const CarvedMesh& carved,

@@ -14,6 +14,7 @@ namespace throng {
 struct RouteTables {
   GroundMap ground;
   std::shared_ptr<const Regions> regions;  ///< With every area open.
+  bool has_many_floors;  ///< Whether three lie over each other anywhere.
 };
 
 /// Tiles that got new patches, and the patch that each had before.

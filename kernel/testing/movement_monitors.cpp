@@ -68,7 +68,7 @@ class StuckMonitor final : public Monitor {
     const double elapsed = world.time() - std::exchange(notes.last_look, world.time());
     notes.gain += dot(step, notes.heading);
     const Vec2 ahead{agents.corner_x[slot] - at.x, agents.corner_z[slot] - at.z};
-    notes.heading = agents.guided[slot] != 0 && length(ahead) > 0 ? ahead * (1 / length(ahead)) : Vec2{};
+    notes.heading = agents.is_guided(slot) && length(ahead) > 0 ? ahead * (1 / length(ahead)) : Vec2{};
     return length(step) > kLeastJump + 2 * agents.speed[slot] * elapsed;
   }
 

@@ -38,7 +38,7 @@ bool is_under_obstacle(const Simulation& simulation, const Body& body, Vec3 stoo
   const Navigation* ground = navigation(simulation.world());
   if (ground == nullptr || ground->obstacle_count() == 0) return false;
   const auto was_ground = [&](const NavMesh& baked) { return is_ground(NavQuery::create(baked), stood); };
-  return !is_ground(NavQuery::create(simulation.world(), body.radius), stood) &&
+  return !is_ground(NavQuery::create_for(simulation.world(), body), stood) &&
          std::ranges::any_of(simulation.level().meshes, was_ground);
 }
 

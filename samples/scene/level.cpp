@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
 
 #include "scene/try.hpp"
 #include "throng/import.hpp"
@@ -28,22 +30,31 @@ void face_upwards(Geometry& geometry, Winding winding) {
   }
 }
 
-/// The headroom for each radius to bake. Of too many radii, the most alike share the larger one's mesh.
-std::map<float, float> radius_classes(const Scene& scene) {
-  std::map<float, float> classes;
+/// A radius and a height.
+using Size = std::pair<float, float>;
+
+/// The sizes to bake. Of too many, the most alike share a mesh that fits both.
+std::set<Size> size_classes(const Scene& scene) {
+  std::set<Size> classes;
   for (const Profile& profile : scene.profiles) {
-    if (profile.body.mover == Mover::host) continue;
-    classes[profile.body.radius] = std::max(classes[profile.body.radius], profile.body.height);
+    if (profile.body.mover != Mover::host) classes.emplace(profile.body.radius, profile.body.height);
   }
-  if (classes.empty()) classes[scene.bake.radius] = scene.bake.height;
+  if (classes.empty()) classes.emplace(scene.bake.radius, scene.bake.height);
+  const auto unlikeness = [](Size narrow, Size wide) {
+    return wide.first / narrow.first * std::max(wide.second / narrow.second, narrow.second / wide.second);
+  };
   while (classes.size() > kMaxMeshes) {
-    const auto gap = [](auto at) { return std::next(at)->first / at->first; };
-    auto closest = classes.begin();
-    for (auto at = closest; std::next(at) != classes.end(); ++at) {
-      if (gap(at) < gap(closest)) closest = at;
+    Size narrow = *classes.begin();
+    Size wide = *classes.rbegin();
+    for (auto one = classes.begin(); one != classes.end(); ++one) {
+      for (auto other = std::next(one); other != classes.end(); ++other) {
+        if (unlikeness(*one, *other) < unlikeness(narrow, wide))
+          std::tie(narrow, wide) = std::pair(*one, *other);
+      }
     }
-    std::next(closest)->second = std::max(std::next(closest)->second, closest->second);
-    classes.erase(closest);
+    classes.erase(narrow);
+    classes.erase(wide);
+    classes.emplace(wide.first, std::max(narrow.second, wide.second));
   }
   return classes;
 }
@@ -99,7 +110,7 @@ Result<Level> load_level(const Scene& scene) {
   Level level{.geometry = *std::move(geometry)};
   BakeDef def = for_upright_geometry(scene.bake);
   def.scheduler = scene.world.scheduler;
-  for (const auto& [radius, height] : radius_classes(scene)) {
+  for (const auto& [radius, height] : size_classes(scene)) {
     def.radius = radius;
     def.height = height;
     const auto mesh = NavMesh::bake(level.geometry, def);

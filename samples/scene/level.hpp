@@ -12,7 +12,7 @@ namespace throng::samples {
 struct Level {
   /// In metres, with Y up and floors counter-clockwise. For a baked level, its polygons.
   Geometry geometry;
-  std::vector<NavMesh> meshes;  ///< One for each class of radius, the smallest first.
+  std::vector<NavMesh> meshes;  ///< One for each size of agent, the narrowest and lowest first.
   bool came_baked = false;
 };
 

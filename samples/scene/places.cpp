@@ -117,7 +117,7 @@ Result<Places> Places::create(const Scene& scene, const World& world) {
   places.open_space_ = {{-half, 0, -half}, {half, 0, half}};
   if (navigation(world) == nullptr) return places;
   for (const Profile& profile : scene.profiles) {
-    auto query = NavQuery::create(world, profile.body.radius);
+    auto query = NavQuery::create_for(world, profile.body);
     RETURN_IF_FAILED(query);
     places.queries_.push_back(*std::move(query));
   }

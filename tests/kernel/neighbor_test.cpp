@@ -25,6 +25,8 @@ std::vector<AgentDef> scatter(const Layout& layout, std::uint64_t seed) {
                     random.uniform(-layout.depth, layout.depth)};
     if (layout.clustered && index % 16 == 0) centre = def.position;
     if (layout.clustered) def.position = centre + Vec3{random.uniform(-3, 3), 0, random.uniform(-3, 3)};
+    if (layout.clustered) def.position.y += random.uniform(0, std::min(layout.storey_height, 4.0F));
+    if (layout.mixed_sizes) def.body.height = random.uniform(0.5F, def.body.speed * 2);
     def.body.speed = random.uniform(0, 3);
     if (layout.mixed_sizes) def.body.radius = index % 40 == 0 ? 4.0F : index % 5 == 0 ? 1.0F : 0.25F;
     if (layout.layers) {
@@ -78,6 +80,9 @@ TEST(NeighborSearch, FindsTheNearestAsBruteForceDoes) {
       {"far apart", 500, 20000, 20000, 0, true, false, false},
       {"sizes", 600, 25, 25, 0, false, true, false},
       {"storeys", 600, 12, 12, 8, false, false, false},
+      {"tower", 1500, 3, 3, 90, false, false, false},
+      {"towers far apart", 600, 3000, 3000, 500, true, false, false},
+      {"wide tower", 900, 14, 14, 40, false, true, true},
       {"everything", 600, 300, 90, 3, true, true, true},
   };
   for (const Layout& layout : layouts) {

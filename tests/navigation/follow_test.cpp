@@ -19,7 +19,7 @@ void check_guidance(MeshNavigator& navigator, Slot slot) {
   const Vec2 at = flat(agents.position(slot));
   ASSERT_LE(length(closest_in_polygon(ground, route.poly, at) - at), 2 * ground.tolerance());
   ASSERT_NEAR(agents.y[slot], place_in(ground, route.poly, at).at.y, 0.01F);
-  if (agents.guided[slot] == 0) return;
+  if (!agents.is_guided(slot)) return;
 
   PolyId last = route.poly;
   navigator.routes.corridors.walk(route.corridor, [&](PolyId poly) {

@@ -30,6 +30,10 @@ enum class EventKind : std::uint8_t {
   action_started,  ///< The host is to run this action and report its result.
   action_halted,
   emitted,
+
+  // An obstacle took the ground from under the agent.
+  displaced,  ///< It was moved to the nearest ground that it could have walked to, `value` metres away.
+  trapped,    ///< There was no such ground. It stays where it is, and cannot walk until its ground is back.
 };
 
 const char* name_of(EventKind kind);

@@ -17,7 +17,7 @@ void AgentTable::for_each_column(Table& table, const Visit& visit) {
   each(table.order, table.goal_x, table.goal_y, table.goal_z, table.steer_x, table.steer_z, table.speed_share,
        table.arrive_within, table.accept_nearest, table.look_x, table.look_z, table.route_request);
   each(table.order_owner, table.look_owner);
-  each(table.route, table.guided, table.corner_x, table.corner_z, table.beyond_corner, table.onward_x,
+  each(table.route, table.guidance, table.corner_x, table.corner_z, table.beyond_corner, table.onward_x,
        table.onward_z, table.link_use);
   for (auto& wall : table.walls) each(wall.from_x, wall.from_z, wall.to_x, wall.to_z);
 }
@@ -28,6 +28,7 @@ AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
       tally_(arena.state<Tally>(1)),
       generation_(arena.state<std::uint32_t>(capacity)) {
   for_each_column(*this, [&]<typename T>(std::span<T>& column) { column = arena.state<T>(capacity); });
+  end_y = arena.state<float>(capacity);
 }
 
 Status AgentTable::check(AgentId agent) const {
@@ -96,10 +97,14 @@ void AgentTable::move_to(Slot slot, Vec3 target, const MoveOptions& options) {
   if (mover[slot] != Mover::crowd) return;
   order_owner[slot] = 0;
   speed_share[slot] = options.speed_share;
-  arrive_within[slot] = options.stopping_distance < 0 ? stopping_distance[slot] : options.stopping_distance;
+  const float within = options.stopping_distance < 0 ? stopping_distance[slot] : options.stopping_distance;
   const bool under_way = order[slot] == Order::move;
-  if (under_way && goal(slot) == target && (accept_nearest[slot] != 0) == options.accept_nearest) return;
+  if (under_way && goal(slot) == target && arrive_within[slot] == within &&
+      (accept_nearest[slot] != 0) == options.accept_nearest) {
+    return;
+  }
 
+  arrive_within[slot] = within;
   order[slot] = Order::move;
   goal_x[slot] = target.x;
   goal_y[slot] = target.y;
@@ -116,7 +121,7 @@ void AgentTable::stop(Slot slot) {
   order[slot] = Order::none;
   order_owner[slot] = 0;
   route[slot] = RouteStatus::none;
-  guided[slot] = 0;
+  guidance[slot] = Guidance::none;
   status[slot] = resting_status(slot);
 }
 
@@ -191,7 +196,7 @@ bool AgentTable::is_sound(Slot slot) const {
                at_most(1, still_for[slot]) && status[slot] != AgentStatus::absent &&
                status[slot] <= AgentStatus::moved_by_host && order[slot] <= Order::steer &&
                route_request[slot] <= RouteRequest::replan && route[slot] <= RouteStatus::unreachable &&
-               link_use[slot] <= LinkUse::crossing &&
+               link_use[slot] <= LinkUse::crossing && guidance[slot] <= Guidance::direct &&
                (order[slot] == Order::none || mover[slot] == Mover::crowd) &&
                (order[slot] != Order::move || validate(options).ok());
   for (const WallColumns& wall : walls) {

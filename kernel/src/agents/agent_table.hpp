@@ -40,6 +40,18 @@ enum class RouteRequest : std::uint8_t {
   replan,  ///< The old route is no good: the agent was teleported, or makes no headway.
 };
 
+/// Braking aims this many metres inside the stopping distance, so that the agent is sure to enter it. With a
+/// stopping distance no longer than this, it therefore aims at the route's end.
+inline constexpr float kArrivalOvershoot = 0.1F;
+
+enum class Guidance : std::uint8_t {
+  none,
+  corner,  ///< The corner is valid; also during a pending re-plan.
+  /// The same, and the rest of the route is direct enough for the stopping distance to end the order before
+  /// the corner. A corner that ends the route always is.
+  direct,
+};
+
 enum class LinkUse : std::uint8_t {
   none,
   waiting,   ///< The crowd holds it still.
@@ -89,12 +101,15 @@ struct AgentTable {
 
   // Guidance: the navigator's answer to a move order. Zero-length walls count as none.
   std::span<RouteStatus> route;
-  std::span<std::uint8_t> guided;       ///< 1 while the corner is valid; also during a pending re-plan.
+  std::span<Guidance> guidance;
   std::span<float> corner_x, corner_z;  ///< Where to head now, in a straight line.
   /// 0 if the corner ends the route, else above 0: the distance left from it, or a lower bound on that.
   std::span<float> beyond_corner;
   /// The unit direction after the corner; zero if there is no turn there.
   std::span<float> onward_x, onward_z;
+  /// The height of the route's end, which stands in for the goal's: that may be in the air or under a hill.
+  /// It is not saved, and the navigator restores it.
+  std::span<float> end_y;
   std::span<LinkUse> link_use;
   WallColumns walls[kWallsPerAgent];
 
@@ -113,6 +128,7 @@ struct AgentTable {
 
   Vec3 position(Slot slot) const { return {x[slot], y[slot], z[slot]}; }
   Vec3 goal(Slot slot) const { return {goal_x[slot], goal_y[slot], goal_z[slot]}; }
+  bool is_guided(Slot slot) const { return guidance[slot] != Guidance::none; }
   void prefetch_goal(Slot slot) const { prefetch_each(slot, goal_x, goal_y, goal_z); }
   Vec2 velocity(Slot slot) const { return {velocity_x[slot], velocity_z[slot]}; }
   Vec2 facing(Slot slot) const { return {facing_x[slot], facing_z[slot]}; }

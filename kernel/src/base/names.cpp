@@ -37,8 +37,8 @@ const char* name_of(EventKind kind) {
   static constexpr const char* kNames[] = {"arrived",       "unreachable",   "blocked",      "link_entered",
                                            "link_exited",   "link_aborted",  "noticed",      "lost",
                                            "forgotten",     "state_entered", "state_exited", "action_started",
-                                           "action_halted", "emitted"};
-  return pick<EventKind::emitted>(kind, kNames);
+                                           "action_halted", "emitted",       "displaced",    "trapped"};
+  return pick<EventKind::trapped>(kind, kNames);
 }
 
 const char* name_of(Phase phase) {

@@ -11,8 +11,9 @@ static_assert(same_values({EventKind::arrived, EventKind::unreachable, EventKind
                            EventKind::link_entered, EventKind::link_exited, EventKind::link_aborted,
                            EventKind::noticed, EventKind::lost, EventKind::forgotten,
                            EventKind::state_entered, EventKind::state_exited, EventKind::action_started,
-                           EventKind::action_halted, EventKind::emitted},
-                          THRONG_EVENT_EMITTED));
+                           EventKind::action_halted, EventKind::emitted, EventKind::displaced,
+                           EventKind::trapped},
+                          THRONG_EVENT_TRAPPED));
 static_assert(sizeof(Event) == sizeof(ThrongEvent) &&
               offsetof(Event, agent) == offsetof(ThrongEvent, agent) &&
               offsetof(Event, other) == offsetof(ThrongEvent, other) &&

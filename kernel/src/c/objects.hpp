@@ -53,6 +53,8 @@ struct HostLeaf {
   HostLeaf* next = nullptr;
 };
 
+void pair_fields(Copier& copy, ThrongBody& fields, Body& body);
+
 }  // namespace throng::c
 
 /// It lives in the host's allocator, as do its leaves.

@@ -73,7 +73,7 @@ bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const
   const Vec3 goal = agents.goal(slot);
   const Vec2 here = flat(agents.position(slot));
   const Vec2 corner = {agents.corner_x[slot], agents.corner_z[slot]};
-  const float left = length(corner - here) + agents.beyond_corner[slot] - agents.arrive_within[slot];
+  const float left = distance_left(agents, slot);
   Slot neighbors[kMaxNeighbors];
   for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
     const Vec2 there = flat(agents.position(other));

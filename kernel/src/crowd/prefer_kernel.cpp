@@ -1,5 +1,5 @@
 // What each agent would do if it were alone, packed for avoidance in cell order.
-#include "crowd/lane_helpers.hpp"
+#include "crowd/arrival.hpp"
 #include "simd/streaming.hpp"
 
 namespace throng::THRONG_LANES {
@@ -7,8 +7,6 @@ namespace {
 
 /// Braking with all of the acceleration would leave none to correct the course, and agents would orbit.
 constexpr float kBrakingShare = 0.6F;
-/// Braking aims this far inside the arrival radius, so that the agent is sure to enter it.
-constexpr float kArrivalOvershoot = 0.1F;
 /// From this many agents on, walkers would leave the cache before avoidance reads them anyway.
 constexpr std::uint32_t kStreamFrom = 65536;
 constexpr float kNoWall = 1000;
@@ -17,9 +15,12 @@ constexpr float kWallEnd = 0.02F;
 Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
   const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats distance = sqrt(dot(offset, offset) + kTiny);
-  const Floats route_left = distance + min(load(agents.beyond_corner, slot), 1e6F);
-  const Floats left =
-      max(route_left - max(load(agents.arrive_within, slot) - kArrivalOvershoot, 0.0F), kLeastArrivalRadius);
+  Floats left = distance + min(load(agents.beyond_corner, slot), 1e6F);
+  if (const Floats within = load(agents.arrive_within, slot); any(within > kArrivalOvershoot)) {
+    const Floats to_stop = distance_to_goal(agents, slot, position) - (within - kArrivalOvershoot);
+    left = select(stops_early(agents, slot, within), min(left, to_stop), left);
+  }
+  left = max(left, kLeastArrivalRadius);
   // The speed from which steps of dt, each slower than the last, cover just what is left.
   const Floats braking = load(agents.acceleration, slot) * kBrakingShare;
   const Floats half_step = braking * (dt / 2);
@@ -98,7 +99,7 @@ void pack_layering(const CrowdFrame& frame, Slot slot) {
 }
 
 Mask is_moving(const AgentTable& agents, Slot slot) {
-  return is(agents.order, slot, Order::move) & (load(agents.guided, slot) > 0) &
+  return is(agents.order, slot, Order::move) & !is(agents.guidance, slot, Guidance::none) &
          is(agents.link_use, slot, LinkUse::none);
 }
 

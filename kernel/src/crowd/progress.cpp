@@ -16,6 +16,28 @@ Vec2 to_corner(const AgentTable& agents, Slot slot) {
   return {agents.corner_x[slot] - agents.x[slot], agents.corner_z[slot] - agents.z[slot]};
 }
 
+/// In a straight line from `from`, which is at the agent's height.
+float distance_to_goal(const AgentTable& agents, Slot slot, Vec2 from) {
+  return length(
+      Vec3{agents.goal_x[slot] - from.x, agents.end_y[slot] - agents.y[slot], agents.goal_z[slot] - from.z});
+}
+
+bool is_direct(const AgentTable& agents, Slot slot) {
+  return agents.guidance[slot] == Guidance::direct || agents.beyond_corner[slot] == 0;
+}
+
+bool has_arrived(const AgentTable& agents, Slot slot) {
+  if (!is_direct(agents, slot)) return false;
+  const float within = agents.arrive_within[slot];
+  if (distance_to_goal(agents, slot, flat(agents.position(slot))) <= within) return true;
+  if (agents.beyond_corner[slot] != 0) return false;
+  // Where the ground does not come that near to the goal, the end of the route has to do.
+  const bool ends_near =
+      distance_to_goal(agents, slot, {agents.corner_x[slot], agents.corner_z[slot]}) < within;
+  const float slack = ends_near ? 0 : std::min(within, kArrivalOvershoot);
+  return length(to_corner(agents, slot)) <= std::max(slack, kLeastArrivalRadius);
+}
+
 /// Pushes between neighbours take minutes to thin out a large pile. So each agent in one walks off at a
 /// velocity drawn evenly from a disc, and the pile grows as a disc of even density.
 Vec2 way_out_of_pile(const Core& core, Slot slot, Vec2 way) {
@@ -64,6 +86,15 @@ void review_stall(Core& core, const CrowdFrame& frame, Slot slot, bool in_queue)
 
 }  // namespace
 
+float distance_left(const AgentTable& agents, Slot slot) {
+  const float within = agents.arrive_within[slot];
+  const float by_route =
+      length(to_corner(agents, slot)) + agents.beyond_corner[slot] - std::min(within, kArrivalOvershoot);
+  const float straight = distance_to_goal(agents, slot, flat(agents.position(slot))) - within;
+  if (is_direct(agents, slot)) return std::min(by_route, straight);
+  return agents.route[slot] == RouteStatus::complete ? std::max(by_route, straight) : by_route;
+}
+
 void end_move(Core& core, Slot slot, AgentStatus how) {
   core.agents.finish_move(slot, how);
   core.events.push({.kind = how == AgentStatus::unreachable ? EventKind::unreachable : EventKind::arrived,
@@ -85,10 +116,9 @@ Review review(Core& core, const CrowdFrame& frame, Slot slot) {
     agents.status[slot] = waiting ? AgentStatus::waiting_at_link : AgentStatus::crossing_link;
   } else if (route == RouteStatus::unreachable) {
     end_move(core, slot, AgentStatus::unreachable);
-  } else if (agents.guided[slot] == 0) {
+  } else if (!agents.is_guided(slot)) {
     if (agents.status[slot] != AgentStatus::blocked) agents.status[slot] = AgentStatus::waiting_for_path;
-  } else if (answered && agents.beyond_corner[slot] == 0 &&
-             length(to_corner(agents, slot)) <= std::max(agents.arrive_within[slot], kLeastArrivalRadius)) {
+  } else if (answered && has_arrived(agents, slot)) {
     end_move(core, slot, route == RouteStatus::complete ? AgentStatus::arrived : AgentStatus::stopped_short);
   } else {
     review_stall(core, frame, slot, (contacts & behind_walker) != 0);
@@ -100,7 +130,7 @@ Review review(Core& core, const CrowdFrame& frame, Slot slot) {
 void credit_headway(const CrowdFrame& frame, Slot slot, Vec2 offset) {
   const AgentTable& agents = *frame.agents;
   const float least_speed = agents.speed[slot] * agents.speed_share[slot] * kHeadwayShare;
-  if (agents.guided[slot] == 0 || least_speed <= 0) return;
+  if (!agents.is_guided(slot) || least_speed <= 0) return;
   const float seconds = dot(offset, normalized(to_corner(agents, slot))) / least_speed;
   // Being put back also undoes the relief that the step gave for walking freely.
   float& stall = frame.columns.stall[slot];

@@ -17,4 +17,7 @@ void end_move(Core& core, Slot slot, AgentStatus how);
 /// Counts a move that the host made towards, or against, the agent's headway.
 void credit_headway(const CrowdFrame& frame, Slot slot, Vec2 offset);
 
+/// About how far a guided agent has yet to walk, and seldom more.
+float distance_left(const AgentTable& agents, Slot slot);
+
 }  // namespace throng

@@ -1,7 +1,7 @@
 // Brings avoidance's results back to slot order, before and after the ground constrains them.
 #include <bit>
 
-#include "crowd/lane_helpers.hpp"
+#include "crowd/arrival.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -87,7 +87,7 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStride
 
     const Mask ordered = is(agents.order, slot, Order::move);
     const Mask under_way =
-        ordered & (load(agents.guided, slot) > 0) & is(agents.link_use, slot, LinkUse::none);
+        ordered & !is(agents.guidance, slot, Guidance::none) & is(agents.link_use, slot, LinkUse::none);
     const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
     const Floats distance = length(to_corner);
     const Floats cruise = load(agents.speed, slot) * load(agents.speed_share, slot);
@@ -111,7 +111,12 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStride
           load_lanes([&](std::uint32_t lane) { return frame.dodges[frame.ranks[slot + lane]]; });
       store(&frame.columns.dodge[slot], select(simulated, dodge, Ints(0)));
     }
-    const Mask at_end = distance <= load(agents.arrive_within, slot) + kLeastArrivalRadius;
+    const Floats within = load(agents.arrive_within, slot);
+    Mask at_end = distance <= min(within, kArrivalOvershoot) + kLeastArrivalRadius;
+    if (any(within > kArrivalOvershoot)) {
+      at_end = at_end | (stops_early(agents, slot, within) &
+                         (distance_to_goal(agents, slot, position) <= within + kLeastArrivalRadius));
+    }
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
                           (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |
                           is(agents.route, slot, RouteStatus::unreachable);

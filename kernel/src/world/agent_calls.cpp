@@ -20,7 +20,7 @@ void plan_again(AgentTable& agents, Slot slot) {
   if (agents.order[slot] != Order::move) return;
   agents.request_route(slot, RouteRequest::replan);
   agents.route[slot] = RouteStatus::pending;
-  agents.guided[slot] = 0;
+  agents.guidance[slot] = Guidance::none;
   agents.status[slot] = AgentStatus::waiting_for_path;
 }
 
@@ -63,12 +63,15 @@ Status World::set_body(AgentId agent, const Body& body) {
   THRONG_TRY(validate(body));
   const Slot slot = agent.index;
   const Body old = agents.body(slot);
-  if (body.radius != old.radius || body.mover != old.mover) {
+  if (body.radius != old.radius || body.mover != old.mover ||
+      !parts_->core.navigator->keeps_ground(slot, body)) {
     // The navigator finds ground for the new size; it may have none.
     agents.radius[slot] = body.radius;
+    agents.height[slot] = body.height;
     agents.mover[slot] = body.mover;
     const Status placed = parts_->core.navigator->teleport(slot, agents.position(slot));
     agents.radius[slot] = old.radius;
+    agents.height[slot] = old.height;
     agents.mover[slot] = old.mover;
     THRONG_TRY(placed);
     plan_again(agents, slot);

@@ -32,8 +32,10 @@ struct PointRequest {
 class Navigator : public Subsystem {
  public:
   /// Moves the agent onto the ground nearest to `position`, or fails and changes nothing. Also called
-  /// with the agent's own position after its radius or mover changed. The world asks for the re-plan.
+  /// with the agent's own position after its size or mover changed. The world asks for the re-plan.
   virtual Status teleport(Slot slot, Vec3 position) = 0;
+  /// False if that body belongs on other ground than the agent is on.
+  virtual bool keeps_ground(Slot /*slot*/, const Body& /*body*/) const { return true; }
   /// World::write_position: slides a crowd agent, and puts a host-moved or link-crossing one there.
   virtual void write_position(Slot slot, Vec3 position) = 0;
 

@@ -50,12 +50,14 @@ class OpenSpace final : public Navigator {
   void write_position(Slot slot, Vec3 position) override { agents_.set_position(slot, position); }
 
   void follow(SlotRange slots, std::uint32_t /*worker*/) override {
+    // Nobody's height changes here, so that of a goal does not count.
+    std::copy_n(&agents_.y[slots.begin], slots.end - slots.begin, &agents_.end_y[slots.begin]);
     for (Slot slot = slots.begin; slot < slots.end; ++slot) {
       if (agents_.route_request[slot] == RouteRequest::none) continue;
       agents_.route_request[slot] = RouteRequest::none;
       if (agents_.order[slot] != Order::move) continue;
       agents_.route[slot] = RouteStatus::complete;
-      agents_.guided[slot] = 1;
+      agents_.guidance[slot] = Guidance::corner;
       agents_.corner_x[slot] = agents_.goal_x[slot];
       agents_.corner_z[slot] = agents_.goal_z[slot];
       agents_.beyond_corner[slot] = agents_.onward_x[slot] = agents_.onward_z[slot] = 0;

@@ -42,6 +42,9 @@ class NavQuery {
   /// obstacles, links and closed areas. The world must outlive the query.
   static Result<NavQuery> create(const World& world, float radius = 0,
                                  AreaFilterId filter = AreaFilterId::standard);
+  /// The same for the mesh that this body walks on, where a world's meshes differ in height too.
+  static Result<NavQuery> create_for(const World& world, const Body& body,
+                                     AreaFilterId filter = AreaFilterId::standard);
 
   NavQuery(NavQuery&& other) noexcept;
   NavQuery& operator=(NavQuery&& other) noexcept;

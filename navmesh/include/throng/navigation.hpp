@@ -17,8 +17,9 @@ inline constexpr std::uint32_t kMaxMeshes = 8;
 
 /// Work is counted in search nodes expanded, or what takes about as long: some 100 ns each.
 struct NavigationDef {
-  /// 1 to kMaxMeshes bakes of one level, for different radii. An agent walks on the narrowest one that is
-  /// at least as wide as itself, or else on the widest.
+  /// 1 to kMaxMeshes bakes of one level, for different radii and heights. Of those that are at least as
+  /// wide and high as itself, an agent walks on the narrowest, and then the lowest. If there is none, it
+  /// takes the one that falls least short of its radius, and then of its height.
   std::vector<NavMesh> meshes;
 
   /// Work for each step. Orders beyond it wait their turn. 0 is 1.5 for each of WorldDef::max_agents, and
@@ -92,7 +93,7 @@ class Navigation {
   bool is_area_open(std::uint8_t area) const;
 
   /// These take effect over the next steps, NavigationDef::tiles_per_step at a time. An agent that an
-  /// obstacle lands on is put on the nearest ground.
+  /// obstacle lands on gets a `displaced` or a `trapped` event.
   Result<ObstacleId> add_obstacle(const ObstacleDef& def);
   Status move_obstacle(ObstacleId obstacle, Vec3 position, float yaw = 0);
   Status remove_obstacle(ObstacleId obstacle);

@@ -158,6 +158,10 @@ ThrongStatus throng_query_create(const ThrongNavMesh* mesh, const ThrongFilter* 
 /// each call. The world must outlive the query, and must not step or change during a call.
 ThrongStatus throng_query_create_in_world(const ThrongWorld* world, float radius, uint8_t filter,
                                           ThrongQuery** query, ThrongError* error);
+/// The same for the mesh that `body` walks on, where a world's meshes differ in height too. Null is the
+/// default body.
+ThrongStatus throng_query_create_for_body(const ThrongWorld* world, const ThrongBody* body, uint8_t filter,
+                                          ThrongQuery** query, ThrongError* error);
 void throng_query_destroy(ThrongQuery* query);
 
 typedef struct ThrongPath {

@@ -40,6 +40,15 @@ ThrongStatus throng_query_create_in_world(const ThrongWorld* world, float radius
   });
 }
 
+ThrongStatus throng_query_create_for_body(const ThrongWorld* world, const ThrongBody* body, uint8_t filter,
+                                          ThrongQuery** query, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, query), [&] {
+    Body wanted;
+    THRONG_TRY(read_sized("ThrongBody", body, wanted));
+    return give_boxed(NavQuery::create_for(native(world), wanted, AreaFilterId{filter}), query);
+  });
+}
+
 void throng_query_destroy(ThrongQuery* query) { delete query; }
 
 ThrongStatus throng_query_path(ThrongQuery* query, ThrongVec3 from, ThrongVec3 to, bool accept_nearest,

@@ -1,4 +1,6 @@
 // Where an agent heads: past the next corner of its corridor, with room to spare.
+#include <utility>
+
 #include "follow/follower.hpp"
 #include "query/funnel.hpp"
 
@@ -36,7 +38,8 @@ struct Aim {
   bool clear;
 };
 
-Aim aim_at(const Chart& chart, PolyId poly, Vec2 from, Vec2 at) {
+/// It is not clear if the way there enters ground that costs over `most_cost`.
+Aim aim_at(const Chart& chart, PolyId poly, Vec2 from, Vec2 at, float most_cost = kUnlimited) {
   const Vec2 back = from - at;
   Wedge wedge{back - right_of(back), back + right_of(back)};
   const float tiny = chart.ground().tolerance() * chart.ground().tolerance();
@@ -45,7 +48,7 @@ Aim aim_at(const Chart& chart, PolyId poly, Vec2 from, Vec2 at) {
     const Vec2 right = gate.left - at;
     if (cross(wedge.left, left) > 0 && dot(left, left) > tiny) wedge.left = left;
     if (cross(wedge.right, right) < 0 && dot(right, right) > tiny) wedge.right = right;
-    return true;
+    return chart.has_even_costs() || chart.cost(gate.to) <= most_cost;
   });
   return {at, wedge, end.reached};
 }
@@ -63,7 +66,7 @@ float gap_at(const GroundMap& ground, PolyId poly, Vec2 corner, Vec2 outward) {
   return std::sqrt(nearest);
 }
 
-Aim aim_past(Core& core, const Routes& routes, Slot slot, const Corner& corner, PolyId corner_poly) {
+Aim aim_past(Core& core, const Routes& routes, Slot slot, const Corner& corner, const PolyList& chain) {
   const Chart& chart = routes.chart(slot);
   const Route& route = routes[slot];
   const Vec2 from = flat(core.agents.position(slot));
@@ -76,18 +79,24 @@ Aim aim_past(Core& core, const Routes& routes, Slot slot, const Corner& corner, 
   const float place = on_left ? 1 - trait : trait;
   const float radii = berth.least_radii + (berth.most_radii - berth.least_radii) * place;
   const float share = berth.least_share + (berth.most_share - berth.least_share) * place;
-  const float nearer_end =
-      std::min(distance_squared(from, corner.at), distance_squared(flat(route.end.at), corner.at));
+  const float to_end = distance_squared(flat(route.end.at), corner.at);
+  // An end that is near, but many polygons on, is behind a wall or on another storey.
+  const bool end_is_near = route.corridor.length <= corner.gate + kWindows[0];
+  const float nearer_end = std::min(distance_squared(from, corner.at), end_is_near ? to_end : kUnlimited);
   const float clearance = std::min({radii * core.agents.radius[slot], std::sqrt(nearer_end) / 2,
-                                    share * gap_at(chart.ground(), corner_poly, corner.at, outward)});
+                                    share * gap_at(chart.ground(), chain[corner.gate], corner.at, outward)});
 
   // It goes on to where the next stretch clears the corner as well: by the tangent of half the turn.
   const Vec2 onward = normalized(corner.beyond - corner.at);
   const float overrun =
       std::min(std::abs(cross(heading, onward)) / std::max(1 + dot(heading, onward), 1e-3F), 1.0F);
   const Vec2 offset = (outward + heading * overrun) * clearance;
+  // The room that it leaves must not come from dearer ground than the route takes.
+  float most_cost = 0;
+  for (std::uint32_t index = 0; !chart.has_even_costs() && index <= corner.gate + 1; ++index)
+    most_cost = std::max(most_cost, chart.cost(chain[index]));
   for (const float part : {1.0F, 0.3F}) {
-    const Aim aim = aim_at(chart, route.poly, from, corner.at + offset * part);
+    const Aim aim = aim_at(chart, route.poly, from, corner.at + offset * part, most_cost);
     if (aim.clear) return aim;
   }
   return aim_at(chart, route.poly, from, corner.at);
@@ -124,6 +133,29 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
   return corner;
 }
 
+/// Whether the way to `aim` comes within the stopping distance, at a point from which the rest of the route
+/// is direct. So an agent stops round a corner from its goal, but not behind a wall or under a floor.
+bool stops_on_the_way(const Routes& routes, Slot slot, Vec2 from, Vec2 aim, float within, PolyList& chain) {
+  const Route& route = routes[slot];
+  const Vec2 goal = flat(route.goal);
+  if (distance_squared(closest_on_segment(from, aim, goal), goal) > within * within) return false;
+  chain.resize(0);
+  if (!routes.read_chain(slot, route.corridor.length, chain)) return false;
+
+  const Vec2 heading = normalized(aim - from);
+  const float aside = cross(heading, goal - from);
+  const float half_chord = std::sqrt(std::max(within * within - aside * aside, 0.0F));
+  const float to_entry = std::max(dot(heading, goal - from) - half_chord, 0.0F);
+  float rest = length(goal - flat(route.end.at)) - to_entry;
+  Vec2 at = from;
+  for_each_corner(routes.ground(slot), chain.all(), from, flat(route.end.at),
+                  [&](const Corner& corner, std::uint32_t /*first*/) {
+                    rest += length(corner.at - std::exchange(at, corner.at));
+                    return true;
+                  });
+  return rest <= kMostDirectDetour * std::min(within, length(goal - from));
+}
+
 }  // namespace
 
 void take_aim(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
@@ -143,7 +175,7 @@ void take_aim(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
 
   Aim aim{corner.at, {}, true};
   if (corner.side != Hand::none) {
-    aim = aim_past(core, routes, slot, corner, chain[corner.gate]);
+    aim = aim_past(core, routes, slot, corner, chain);
   } else if (!whole) {  // It heads for the end, but only as far as it has looked.
     const Gate& last = *chart.ground().gate(chain[chain.size() - 2], chain.back());
     const float known = length(closest_on_segment(last.right, last.left, from) - from);
@@ -153,11 +185,16 @@ void take_aim(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
   }
 
   const bool at_goal = route.end_in_sight && route.ending == Ending::goal;
-  agents.guided[slot] = 1;
+  agents.guidance[slot] = Guidance::corner;
   agents.corner_x[slot] = aim.at.x;
   agents.corner_z[slot] = aim.at.z;
-  agents.beyond_corner[slot] =
-      at_goal ? 0 : std::min(length(flat(route.end.at) - aim.at), run_on(corner, from)) + kBeyondPause;
+  float beyond = std::min(length(flat(route.end.at) - aim.at), run_on(corner, from));
+  if (const float within = agents.arrive_within[slot];
+      within > kArrivalOvershoot && !at_goal && route.ending == Ending::goal) {
+    beyond = std::clamp(length(flat(route.goal) - aim.at) - within, 0.0F, beyond);
+    if (stops_on_the_way(routes, slot, from, aim.at, within, chain)) agents.guidance[slot] = Guidance::direct;
+  }
+  agents.beyond_corner[slot] = at_goal ? 0 : beyond + kBeyondPause;
   const Vec2 onward = corner.side != Hand::none ? normalized(corner.beyond - corner.at) : Vec2{};
   agents.onward_x[slot] = onward.x;
   agents.onward_z[slot] = onward.z;

@@ -16,6 +16,9 @@ void find_walls(AgentTable& agents, Routes& routes, Slot slot);
 /// too many polygons away for one call.
 bool move_agent(AgentTable& agents, Routes& routes, Slot slot, Vec2 target, std::uint32_t worker);
 
+/// Puts a trapped agent at `position`, and lets it walk again if there is ground there.
+void release_if_on_ground(AgentTable& agents, Routes& routes, Slot slot, Vec3 position);
+
 /// Brings the agent's route into line with a changed atlas. If that breaks it, the agent keeps the sound
 /// part and waits for a new one.
 void revise_route(AgentTable& agents, Routes& routes, Slot slot, const Renumbering& renumbering,

@@ -106,7 +106,11 @@ void LinkTraffic::get_off(Slot slot, EventKind how) {
 
 void LinkTraffic::land(Slot slot, Vec3 at, EventKind how) {
   get_off(slot, how);
-  routes_.put_near(slot, at);
+  // An obstacle may have landed on that end meanwhile.
+  const GroundMap& baked = atlas_.baked_ground(routes_[slot].mesh);
+  const float distance = atlas_.placing_distance();
+  const Place place = nearest_place(baked, at, {distance, distance});
+  routes_.put_or_displace(slot, baked.mesh(), place.found() ? place : Place{at});
   if (agents_.order[slot] != Order::move) return;
   routes_.ask(slot);
   agents_.route[slot] = RouteStatus::pending;

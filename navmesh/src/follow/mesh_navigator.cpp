@@ -6,6 +6,7 @@
 #include "follow/follower.hpp"
 #include "query/sight.hpp"
 #include "query/wander.hpp"
+#include "query/way_out.hpp"
 
 namespace throng {
 namespace {
@@ -20,9 +21,9 @@ void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
 
 }  // namespace
 
-Result<Place> MeshNavigator::ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const {
-  if (mover == Mover::host) return Place{position};
-  const Chart& chart = atlas.chart(atlas.mesh_for(radius), filter);
+Result<Place> MeshNavigator::ground_for(Vec3 position, const Body& body, AreaFilterId filter) const {
+  if (body.mover == Mover::host) return Place{position};
+  const Chart& chart = atlas.chart(mesh_for(body), filter);
   const float distance = atlas.placing_distance();
   const Place place = place_for(chart, position, distance);
   if (!place.found()) return no_ground("the position", position, distance);
@@ -31,13 +32,13 @@ Result<Place> MeshNavigator::ground_for(Vec3 position, float radius, Mover mover
 
 Status MeshNavigator::check(const AgentDef& def) const {
   THRONG_TRY(atlas.check(def.filter));
-  return ground_for(def.position, def.body.radius, def.body.mover, def.filter).status();
+  return ground_for(def.position, def.body, def.filter).status();
 }
 
 void MeshNavigator::add(Slot slot, const AgentDef& def) {
-  routes[slot].mesh = atlas.mesh_for(def.body.radius);
+  routes[slot].mesh = mesh_for(def.body);
   routes[slot].filter = def.filter;
-  routes.put(slot, *ground_for(def.position, def.body.radius, def.body.mover, def.filter));
+  routes.put(slot, *ground_for(def.position, def.body, def.filter));
 }
 
 void MeshNavigator::remove(Slot slot) {
@@ -46,21 +47,36 @@ void MeshNavigator::remove(Slot slot) {
 }
 
 Status MeshNavigator::teleport(Slot slot, Vec3 position) {
-  const float radius = core.agents.radius[slot];
-  const Result<Place> place = ground_for(position, radius, core.agents.mover[slot], routes[slot].filter);
+  const Body body = core.agents.body(slot);
+  Route& route = routes[slot];
+  Result<Place> place = ground_for(position, body, route.filter);
   THRONG_TRY(place.status());
+  const std::uint32_t mesh = mesh_for(body);
+  // The nearest ground for a new size may be behind a wall, or on the roof of a crawlspace.
+  if (mesh != route.mesh && place->found() && route.poly != kNoPoly &&
+      position == core.agents.position(slot)) {
+    const Chart& chart = atlas.chart(mesh, route.filter);
+    place = way_out(routes.ground(slot).mesh(), routes.place(slot), chart.ground(), chart.access());
+    if (!place->found()) {
+      return Status::error(StatusCode::off_ground,
+                           "agent %u cannot walk to any ground that has room for that body", slot);
+    }
+  }
   if (traffic.is_crossing(slot)) traffic.abort(slot);
   routes.drop(slot);
-  routes[slot].mesh = atlas.mesh_for(radius);
+  route.mesh = mesh;
   routes.put(slot, *place);
   return {};
 }
 
+bool MeshNavigator::keeps_ground(Slot slot, const Body& body) const {
+  return body.height == core.agents.height[slot] || mesh_for(body) == routes[slot].mesh;
+}
+
 void MeshNavigator::write_position(Slot slot, Vec3 position) {
-  if (routes[slot].poly == kNoPoly) {
-    core.agents.set_position(slot, position);
-    return;
-  }
+  if (core.agents.mover[slot] == Mover::host || traffic.is_crossing(slot))
+    return core.agents.set_position(slot, position);
+  if (routes[slot].poly == kNoPoly) return release_if_on_ground(core.agents, routes, slot, position);
   constexpr int kMostStretches = 64;
   for (int stretch = 0; stretch < kMostStretches; ++stretch) {
     if (move_agent(core.agents, routes, slot, flat(position), 0)) break;

@@ -18,6 +18,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   void add(Slot slot, const AgentDef& def) override;
   void remove(Slot slot) override;
   Status teleport(Slot slot, Vec3 position) override;
+  bool keeps_ground(Slot slot, const Body& body) const override;
   void write_position(Slot slot, Vec3 position) override;
 
   void step() override;
@@ -51,7 +52,8 @@ class MeshNavigator final : public Navigator, public Navigation {
   LinkTraffic traffic;
 
  private:
-  Result<Place> ground_for(Vec3 position, float radius, Mover mover, AreaFilterId filter) const;
+  Result<Place> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
+  std::uint32_t mesh_for(const Body& body) const { return atlas.mesh_for(body.radius, body.height); }
   /// Returns whether any changed.
   bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);

@@ -1,5 +1,6 @@
 // Keeps an agent's polygon and corridor true as it moves, and as the ground changes under it.
 #include "follow/follower.hpp"
+#include "query/way_out.hpp"
 
 namespace throng {
 namespace {
@@ -93,14 +94,21 @@ bool move_agent(AgentTable& agents, Routes& routes, Slot slot, Vec2 target, std:
   return !trail.full();
 }
 
+void release_if_on_ground(AgentTable& agents, Routes& routes, Slot slot, Vec3 position) {
+  const Place place = ground_under(routes.ground(slot), position);
+  routes.put(slot, place.found() ? place : Place{position});
+  if (place.found()) await_route(agents, routes, slot);
+}
+
 void revise_route(AgentTable& agents, Routes& routes, Slot slot, const Renumbering& renumbering,
                   PolyList chain) {
   Route& route = routes[slot];
   if (agents.mover[slot] == Mover::host || routes.link_stages[slot] == LinkStage::crossing) return;
-  const PolyId poly = route.poly != kNoPoly ? renumbering(route.poly) : kNoPoly;
+  if (route.poly == kNoPoly) return release_if_on_ground(agents, routes, slot, agents.position(slot));
+  const PolyId poly = renumbering(route.poly);
   if (poly == kNoPoly) {
     routes.drop(slot);
-    routes.put_near(slot, agents.position(slot));
+    routes.put_or_displace(slot, renumbering.before(), routes.place(slot));
     await_route(agents, routes, slot);
     return;
   }

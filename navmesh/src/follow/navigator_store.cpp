@@ -41,6 +41,18 @@ bool is_sound(const MeshNavigator& navigator, Slot slot) {
          (route.ending == Ending::none || holds(ground, route.end));
 }
 
+/// The nearest ground, however far. It keeps to open areas and the point's storey where it can.
+Place nearest_on_storey(const Chart& chart, Vec3 point) {
+  const GroundMap& ground = chart.ground();
+  const Mesh& mesh = ground.mesh();
+  // Whoever stood in a closed area stays there.
+  Place place = nearest_place(ground, point, {mesh.cell, mesh.climb + mesh.cell});
+  for (float reach = 2; !place.found() && reach < 100; reach *= 3)
+    place = nearest_place(ground, point, {reach, mesh.agent_height / 2}, chart.access());
+  if (!place.found()) place = nearest_place_anywhere(ground, point, [](PolyId /*poly*/) { return true; });
+  return place.found() ? place : Place{point};
+}
+
 bool is_chain(const GroundMap& ground, std::span<const PolyId> chain) {
   for (std::size_t index = 1; index < chain.size(); ++index) {
     if (ground.gate(chain[index - 1], chain[index]) == nullptr) return false;
@@ -117,7 +129,8 @@ Status MeshNavigator::load_routes(Reader& reader) {
       continue;
     }
     Route& route = routes[slot];
-    for_each_field(route, routes.facets[slot], [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
+    for_each_field(route, routes.facets[slot],
+                   [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
     route.end_in_sight = reader.get_flag();
     routes.needs[slot] = reader.get<Need>();
     routes.link_stages[slot] = reader.get<LinkStage>();
@@ -125,6 +138,7 @@ Status MeshNavigator::load_routes(Reader& reader) {
     reader.get_all(std::span(chain).subspan(1));
     if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;
     routes.cache_outline(slot);
+    routes.set_end(slot, route.end);
     if (route.ending == Ending::none) continue;
     if (!reader.require(is_chain(routes.ground(slot), chain) && chain.back() == route.end.poly,
                         "a corridor is broken"))
@@ -138,12 +152,12 @@ void MeshNavigator::place_again() {
   AgentTable& agents = core.agents;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
-    routes[slot].mesh = atlas.mesh_for(agents.radius[slot]);
+    routes[slot].mesh = atlas.mesh_for(agents.radius[slot], agents.height[slot]);
     routes.drop(slot);
     if (agents.mover[slot] == Mover::host) {
       routes.put(slot, {agents.position(slot)});
     } else {
-      routes.put_near(slot, agents.position(slot));
+      routes.put(slot, nearest_on_storey(routes.chart(slot), agents.position(slot)));
     }
     if (agents.order[slot] != Order::move) continue;
     agents.route[slot] = RouteStatus::pending;

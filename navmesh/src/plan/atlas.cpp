@@ -1,6 +1,7 @@
 #include "plan/atlas.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "agents/agent_table.hpp"
@@ -10,6 +11,9 @@
 
 namespace throng {
 namespace {
+
+/// Metres by which an agent may exceed a mesh's size and still fit it.
+constexpr float kSameSize = 1e-4F;
 
 bool same_shape(const Poly& a, const Poly& b) {
   return std::equal(a.corners, a.corners + a.corner_count, b.corners, b.corners + b.corner_count);
@@ -32,13 +36,13 @@ Status full(const char* what, std::size_t count) {
 
 }  // namespace
 
-Renumbering::Renumbering(const Mesh& before, const GroundMap& after, std::span<const std::uint32_t> rebuilt,
+Renumbering::Renumbering(Mesh before, const GroundMap& after, std::span<const std::uint32_t> rebuilt,
                          std::span<const std::uint32_t> repatched)
-    : tiles_(after.tile_count(), kUntouched) {
+    : before_(std::move(before)), tiles_(after.tile_count(), kUntouched) {
   for (const std::uint32_t tile : repatched) tiles_[tile] = kSamePolygons;
   for (const std::uint32_t tile : rebuilt) {
     tiles_[tile] = ids_.size();
-    for (const Poly& old : before.tiles[tile]->polys) {
+    for (const Poly& old : before_.tiles[tile]->polys) {
       const Vec2 inside = flat(old.corners[0] + old.corners[1] + old.corners[2]) * (1.0F / 3);
       PolyId& id = ids_.emplace_back(kNoPoly);
       after.for_each_poly_near(inside, inside, [&](PolyId poly) {
@@ -121,8 +125,17 @@ void Atlas::end_change(bool keep) {
 
 std::uint32_t Atlas::mesh_for(float radius) const {
   std::uint32_t mesh = 0;
-  while (mesh + 1 < meshes_.size() && meshes_[mesh].agent_radius() < radius - 1e-4F) ++mesh;
+  while (mesh + 1 < meshes_.size() && meshes_[mesh].agent_radius() < radius - kSameSize) ++mesh;
   return mesh;
+}
+
+std::uint32_t Atlas::mesh_for(float radius, float height) const {
+  const auto misfit = [&](const NavMesh& mesh) {
+    return std::tuple(std::max(radius - kSameSize - mesh.agent_radius(), 0.0F),
+                      std::max(height - kSameSize - mesh.agent_height(), 0.0F), mesh.agent_radius(),
+                      mesh.agent_height());
+  };
+  return std::ranges::min_element(meshes_, {}, misfit) - meshes_.begin();
 }
 
 SearchSize Atlas::search_size() const {
@@ -243,10 +256,10 @@ Result<Atlas::Rebuilt> Atlas::rebuild(std::uint32_t mesh, std::uint32_t most_til
     Level& level = levels_[mesh];
     const TileChanges changes = level.carved.rebuild(jobs_, most_tiles);
     if (changes.empty()) return Rebuilt{};
-    const Mesh before = level.ground->mesh();
+    Mesh before = level.ground->mesh();
     take_changes(level, changes);
     draw_charts(level);
-    return Rebuilt{{before, *level.ground, changes.rebuilt, level.replaced.repatching.tiles},
+    return Rebuilt{{std::move(before), *level.ground, changes.rebuilt, level.replaced.repatching.tiles},
                    static_cast<std::uint32_t>(changes.rebuilt.size()),
                    changes.pieces_lost};
   });

@@ -17,10 +17,11 @@ class Renumbering {
  public:
   /// No change.
   Renumbering() = default;
-  Renumbering(const Mesh& before, const GroundMap& after, std::span<const std::uint32_t> rebuilt,
+  Renumbering(Mesh before, const GroundMap& after, std::span<const std::uint32_t> rebuilt,
               std::span<const std::uint32_t> repatched);
 
   bool empty() const { return tiles_.empty(); }
+  const Mesh& before() const { return before_; }
   /// Whether the tile's patch was replaced.
   bool repatched(std::uint32_t tile) const { return !empty() && tiles_[tile] != kUntouched; }
   bool rebuilt(std::uint32_t tile) const { return !empty() && tiles_[tile] < kSamePolygons; }
@@ -32,6 +33,7 @@ class Renumbering {
  private:
   static constexpr std::uint32_t kUntouched = 0xFFFFFFFF;
   static constexpr std::uint32_t kSamePolygons = kUntouched - 1;
+  Mesh before_;
   std::vector<std::uint32_t> tiles_;  ///< One of those two, or where the tile starts in ids_.
   std::vector<PolyId> ids_;
 };
@@ -53,7 +55,11 @@ class Atlas {
   void end_change(bool keep);
 
   std::span<const NavMesh> meshes() const { return meshes_; }
+  /// The first that is wide enough, whatever its height.
   std::uint32_t mesh_for(float radius) const;
+  /// See NavigationDef::meshes.
+  std::uint32_t mesh_for(float radius, float height) const;
+  const GroundMap& baked_ground(std::uint32_t mesh) const { return levels_[mesh].baked->ground; }
   const GroundMap& ground(std::uint32_t mesh) const { return *levels_[mesh].ground; }
   const Chart& chart(std::uint32_t mesh, AreaFilterId filter) const {
     return levels_[mesh].drawing.charts[static_cast<std::size_t>(filter)];

@@ -77,7 +77,7 @@ class Planner {
   void serve_in_turn(Shift& shift, std::uint32_t block, Need need, std::uint32_t& turn);
   void take_order(Slot slot, std::uint32_t worker);
   bool follow_goal(Slot slot, std::uint32_t worker);
-  bool move_end(Slot slot, std::uint32_t worker);
+  bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
   Request request_of(Slot slot) const;
   bool plan(Shift& shift, Slot slot);

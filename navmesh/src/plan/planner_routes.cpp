@@ -12,8 +12,9 @@ constexpr std::uint32_t kWorkPerOrder = 6;
 constexpr std::uint32_t kWorkPerHunt = 100;
 /// A goal that jumps further than this many metres gets a new route.
 constexpr float kLongestMend = 4;
-/// Mending can wind a route round a wall, so it is planned anew once the goal has moved this far: a number
-/// of metres, and a share of the distance to it.
+/// Mending can wind a route round a wall or through dear ground, so it is planned anew once the goal has
+/// moved this far: a number of metres, and a share of the distance to it. A metre of dear ground counts by
+/// its cost.
 constexpr float kLeastDrift = 2;
 constexpr float kDriftShare = 0.25F;
 /// A goal that creeps while out of sight changes the aim little, so that is redone on one step in these.
@@ -49,21 +50,28 @@ bool Planner::follow_goal(Slot slot, std::uint32_t worker) {
   const Vec3 goal = agents_.goal(slot);
   const float moved = length(goal - route.goal);
   if (route.answer != RouteStatus::complete || moved > kLongestMend) return false;
+  const Chart& chart = routes_.chart(slot);
   const bool goal_is_end = route.ending == Ending::goal;
-  if (!(goal_is_end && move_end(slot, worker))) {
+  // Of a metre of the goal's move, against the cheapest ground.
+  float dearness = 1;
+  if (!(goal_is_end && move_end(slot, worker, dearness))) {
     if (goal_is_end || request_of(slot).destination.status != RouteStatus::complete) return false;
   }
   route.goal = goal;
-  route.drift = goal_is_end && route.end_in_sight ? 0 : route.drift + moved;
+  // In plain sight the straight line is the best way, unless ground differs in cost.
+  const bool is_best = goal_is_end && route.end_in_sight && chart.has_even_costs();
+  route.drift = is_best ? 0 : route.drift + moved * dearness;
   if (route.drift > kLeastDrift + kDriftShare * length(goal - agents_.position(slot))) routes_.ask(slot);
-  if (route.end_in_sight || agents_.guided[slot] == 0 || moved > 0.5F ||
+  const bool options_changed = moved == 0;
+  if (route.end_in_sight || !agents_.is_guided(slot) || options_changed || moved > 0.5F ||
       (core_.clock().tick + slot) % kStepsPerAim == 0) {
     routes_.expire_aim(slot);
   }
   return true;
 }
 
-bool Planner::move_end(Slot slot, std::uint32_t worker) {
+/// Raises `dearness` to that of the dearest ground that the end crosses.
+bool Planner::move_end(Slot slot, std::uint32_t worker, float& dearness) {
   Route& route = routes_[slot];
   const Chart& chart = routes_.chart(slot);
   const GroundMap& ground = chart.ground();
@@ -80,8 +88,12 @@ bool Planner::move_end(Slot slot, std::uint32_t worker) {
                            length(request_of(slot).destination.place.at - end.at) > ground.mesh().cell)) {
     return false;
   }
+  if (!chart.has_even_costs()) {
+    for (const PolyId poly : trail.all())
+      dearness = std::max(dearness, chart.cost(poly) / chart.least_cost());
+  }
   if (trail.size() == 1) {
-    route.end = end;
+    routes_.set_end(slot, end);
     return true;
   }
 
@@ -99,7 +111,7 @@ Planner::Request Planner::request_of(Slot slot) const {
   Request request{routes_.place(slot), {}, agents_.goal(slot)};
   if (!request.start.found()) return request;
   request.destination = routes_.chart(slot).destination(
-      request.start.poly, request.goal, agents_.arrive_within[slot], agents_.accept_nearest[slot] != 0);
+      request.start, request.goal, agents_.arrive_within[slot], agents_.accept_nearest[slot] != 0);
   return request;
 }
 

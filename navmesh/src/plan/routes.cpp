@@ -1,5 +1,7 @@
 #include "plan/routes.hpp"
 
+#include "query/way_out.hpp"
+
 namespace throng {
 namespace {
 
@@ -51,16 +53,13 @@ void Routes::put(Slot slot, const Place& place) {
   }
 }
 
-void Routes::put_near(Slot slot, Vec3 point) {
-  const GroundMap& on = ground(slot);
-  const Access access = chart(slot).access();
-  // Whoever stood in a closed area stays there.
-  Place place = nearest_place(on, point, {on.mesh().cell, on.mesh().climb + on.mesh().cell});
-  for (float reach = 2; !place.found() && reach < 100; reach *= 3) {
-    place = nearest_place(on, point, {reach, on.mesh().agent_height / 2}, access);
-  }
-  if (!place.found()) place = nearest_place_anywhere(on, point, [](PolyId /*poly*/) { return true; });
-  put(slot, place.found() ? place : Place{point});
+void Routes::put_or_displace(Slot slot, const Mesh& before, const Place& place) {
+  if (const Place same = ground_under(ground(slot), place.at); same.found()) return put(slot, same);
+  const Place moved = place.found() ? way_out(before, place, ground(slot), chart(slot).access()) : Place{};
+  put(slot, moved.found() ? moved : Place{place.at});
+  core_.events.push({.kind = moved.found() ? EventKind::displaced : EventKind::trapped,
+                     .agent = agents_.id[slot],
+                     .value = length(agents_.position(slot) - place.at)});
 }
 
 void Routes::stand_at(Slot slot, Vec2 point) {
@@ -79,9 +78,12 @@ void Routes::stand_at(Slot slot, Vec2 point) {
 
 void Routes::cache_outline(Slot slot) {
   const PolyId poly = routes_[slot].poly;
-  const std::span<const Outline> all = poly != kNoPoly ? ground(slot).facets(poly) : std::span<const Outline>();
+  const std::span<const Outline> all =
+      poly != kNoPoly ? ground(slot).facets(poly) : std::span<const Outline>();
   if (facets[slot] >= all.size()) facets[slot] = 0;
-  set_outline(slot, poly == kNoPoly ? kNowhere : all.empty() ? ground(slot).outline(poly) : all[facets[slot]]);
+  set_outline(slot, poly == kNoPoly ? kNowhere
+                    : all.empty()   ? ground(slot).outline(poly)
+                                    : all[facets[slot]]);
 }
 
 bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {
@@ -94,7 +96,7 @@ bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place&
     return false;
   }
   corridors.push(slot, route.corridor, chain.subspan(1));
-  route.end = end;
+  set_end(slot, end);
   route.ending = ending;
   return true;
 }
@@ -133,7 +135,7 @@ bool Routes::read_chain(Slot slot, std::uint32_t count, PolyList& chain) const {
 void Routes::drop(Slot slot) {
   Route& route = routes_[slot];
   corridors.pop(slot, route.corridor, route.corridor.length);
-  route.end = {};
+  set_end(slot, {});
   route.ending = Ending::none;
   route.answer = RouteStatus::none;
   needs[slot] = Need::none;
@@ -149,7 +151,7 @@ void Routes::leave_link_queue(Slot slot) {
 }
 
 void Routes::clear_aim(Slot slot) {
-  agents_.guided[slot] = 0;
+  agents_.guidance[slot] = Guidance::none;
   routes_[slot].end_in_sight = false;
   cues.left_x[slot] = cues.left_z[slot] = cues.right_x[slot] = cues.right_z[slot] = 0;
   cues.aim_radius_squared[slot] = 0;

@@ -29,14 +29,14 @@ enum class LinkStage : std::uint8_t { none, approaching, queueing, admitted, cro
 
 /// One cache line.
 struct alignas(64) Route {
-  PolyId poly = kNoPoly;  ///< That the agent stands on. None on a link, or if the host moves it.
+  PolyId poly = kNoPoly;  ///< That the agent stands on. None on a link, if trapped or if the host moves it.
   Corridor corridor{};
   Place end;
-  Vec3 goal;                   ///< That `end` was worked out for.
-  float drift = 0;             ///< Metres that the goal has moved since the search.
-  HopId hop = kNoHop;          ///< That it heads for or is on.
-  HopId banned = kNoHop;       ///< The way back over the link just crossed.
-  std::uint32_t ticket = 0;    ///< The tick at which it came to the link.
+  Vec3 goal;                 ///< That `end` was worked out for.
+  float drift = 0;           ///< Metres that the goal has moved since the search, weighted by cost.
+  HopId hop = kNoHop;        ///< That it heads for or is on.
+  HopId banned = kNoHop;     ///< The way back over the link just crossed.
+  std::uint32_t ticket = 0;  ///< The tick at which it came to the link.
   std::uint8_t mesh = 0;
   AreaFilterId filter = AreaFilterId::standard;
   Ending ending = Ending::none;
@@ -78,8 +78,9 @@ class Routes {
 
   /// Sets the position and polygon. It leaves the corridor alone.
   void put(Slot slot, const Place& place);
-  /// The same on the nearest ground, however far. It keeps to open areas and its storey where it can.
-  void put_near(Slot slot, Vec3 point);
+  /// The same for a place on another mesh, whose ground may have gone since. If so, the agent is moved off it
+  /// or trapped there, and the game is told.
+  void put_or_displace(Slot slot, const Mesh& before, const Place& place);
   /// Sets the position to a point of the agent's polygon.
   void stand_at(Slot slot, Vec2 point);
   /// The same for a point of a facet, which is `offset` places on from the agent's own.
@@ -93,6 +94,10 @@ class Routes {
 
   /// Makes a chain that starts with the agent's polygon its corridor. False if it had to be cut.
   bool set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending);
+  void set_end(Slot slot, const Place& end) {
+    routes_[slot].end = end;
+    agents_.end_y[slot] = end.at.y;
+  }
   /// Keeps the chain, and ends the route in its last polygon until the rest is planned.
   void cut_corridor(Slot slot, std::span<const PolyId> chain);
   /// Puts chain[1] onwards in place of the next `count` polygons.

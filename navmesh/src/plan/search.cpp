@@ -164,16 +164,7 @@ inline GateSpot Search::spot_of(NodeId node) const {
 }
 
 inline float Search::estimate(Vec3 at, const Marks& marks) const {
-  // Whole numbers, so whichever vector instructions the compiler picks give the same result.
-  const Marks& savings = chart_->link_savings();
-  std::int16_t bound = 0;
-#pragma GCC unroll 1
-  for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
-    const auto ahead = static_cast<std::int16_t>(marks.to[mark] - target_marks_.to[mark]);
-    const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));
-    bound = std::max(bound, static_cast<std::int16_t>(apart - savings.to[mark]));
-  }
-  return weight_ * std::max(bound * chart_->ground().mark_unit(), length(target_.at - at));
+  return weight_ * std::max(chart_->landmark_bound(marks, target_marks_), length(target_.at - at));
 }
 
 inline void Search::estimate_nodes(const Visit& visit) {

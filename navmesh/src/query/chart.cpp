@@ -119,10 +119,33 @@ const Hop* Chart::hop(HopId id) const {
   return found != hops_.end() ? &*found : nullptr;
 }
 
-Destination Chart::destination(PolyId from, Vec3 goal, float tolerance, bool accept_nearest) const {
-  const auto reachable = [this, start = region(from)](PolyId poly) { return leads_to(start, poly); };
-  const Place place = nearest_place(*ground_, goal, goal_extent(ground_->mesh(), tolerance), reachable);
-  if (place.found()) return {place, RouteStatus::complete};
+Place Chart::near_side(const Place& from, Vec3 goal, Extent extent, Place nearest) const {
+  const Marks start = marks_at(*ground_, from);
+  const auto cost_of = [&](const Place& end) {
+    return std::max(landmark_bound(start, marks_at(*ground_, end)), length(end.at - from.at)) +
+           kMostDirectDetour * length(flat(end.at - goal));
+  };
+  float least = cost_of(nearest);
+  const Vec2 reach{extent.sideways, extent.sideways};
+  ground_->for_each_poly_near(flat(goal) - reach, flat(goal) + reach, [&](PolyId poly) {
+    const Vec2 point = closest_in_polygon(*ground_, poly, flat(goal));
+    if (length(point - flat(goal)) > extent.sideways || !leads_to(region(from.poly), poly)) return;
+    const Place end = place_in(*ground_, poly, point);
+    const float cost = cost_of(end);
+    if (std::abs(end.at.y - goal.y) > extent.vertical || cost >= least) return;
+    least = cost;
+    nearest = end;
+  });
+  return nearest;
+}
+
+Destination Chart::destination(const Place& from, Vec3 goal, float tolerance, bool accept_nearest) const {
+  const auto reachable = [this, start = region(from.poly)](PolyId poly) { return leads_to(start, poly); };
+  const Extent extent = goal_extent(ground_->mesh(), tolerance);
+  if (const Place place = nearest_place(*ground_, goal, extent, reachable); place.found()) {
+    const bool is_off_ground = length(flat(place.at - goal)) > edge_margin(ground_->mesh());
+    return {is_off_ground ? near_side(from, goal, extent, place) : place, RouteStatus::complete};
+  }
   if (!accept_nearest) return {};
   const Place nearest = nearest_place_anywhere(*ground_, goal, reachable);
   return {nearest, nearest.found() ? RouteStatus::partial : RouteStatus::unreachable};

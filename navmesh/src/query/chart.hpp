@@ -37,6 +37,9 @@ struct Hop {
   HopId id;
 };
 
+/// A way is direct if it is at most this many times the straight line. One round a right angle is.
+inline constexpr float kMostDirectDetour = 1.5F;
+
 /// Where a route to a goal ends, and whether that counts as getting there.
 struct Destination {
   Place place;
@@ -77,11 +80,23 @@ class Chart {
   /// Null if this chart lacks it.
   const Hop* hop(HopId id) const;
   std::uint32_t hop_count() const { return static_cast<std::uint32_t>(hops_.size()); }
-  /// The most that links can save on the way to each landmark. Bounds are lowered by it to stay valid.
-  const Marks& link_savings() const { return link_savings_; }
+  /// Metres that any way between two points has at least, by their distances to the landmarks (ALT: Goldberg
+  /// and Harrelson 2005).
+  float landmark_bound(const Marks& from, const Marks& to) const {
+    // Whole numbers, so whichever vector instructions the compiler picks give the same result.
+    std::int16_t bound = 0;
+#pragma GCC unroll 1
+    for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
+      const auto ahead = static_cast<std::int16_t>(from.to[mark] - to.to[mark]);
+      const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));
+      bound = std::max(bound, static_cast<std::int16_t>(apart - link_savings_.to[mark]));
+    }
+    return bound * ground_->mark_unit();
+  }
 
   /// A goal is reached from ground within `tolerance` of it sideways, or the mesh's margin if that is more.
-  Destination destination(PolyId from, Vec3 goal, float tolerance, bool accept_nearest) const;
+  /// If it lies beyond that margin, as in a building, the route ends on the side that `from` comes to first.
+  Destination destination(const Place& from, Vec3 goal, float tolerance, bool accept_nearest) const;
   /// Whether `to` is open and can be reached from the region.
   bool leads_to(std::uint32_t from_region, PolyId to) const {
     return reach_.leads(from_region, region(to)) && access_.allows(*ground_, to);
@@ -91,8 +106,10 @@ class Chart {
 
  private:
   std::span<const Hop> find_hops(PolyId poly) const;
+  Place near_side(const Place& from, Vec3 goal, Extent extent, Place nearest) const;
   void add_link(const PlacedLink& link, std::vector<Passage>& passages);
 
+  /// The most that links can save on the way to each landmark. Bounds are lowered by it to stay valid.
   Marks link_savings_{};
   const GroundMap* ground_;
   std::shared_ptr<const Regions> regions_;

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "base/math.hpp"
 #include "base/random.hpp"
+#include "query/surface.hpp"
 
 namespace throng {
 
@@ -28,6 +28,19 @@ class ConvexShape {
     float total = 0;
     for (std::uint32_t corner = 2; corner < count_; ++corner) total += fan_area(corner);
     return total;
+  }
+
+  Vec2 closest_to_origin() const {
+    Vec2 closest = corners_[0];
+    bool inside = true;
+    for (std::uint32_t edge = 0; edge < count_; ++edge) {
+      const Vec2 from = corners_[edge];
+      const Vec2 to = corners_[(edge + 1) % count_];
+      const Vec2 point = closest_on_segment(from, to, {});
+      if (dot(point, point) < dot(closest, closest)) closest = point;
+      inside &= cross(to - from, from) >= 0;
+    }
+    return inside ? Vec2{} : closest;
   }
 
   Vec2 random_point(Random& random) const {

@@ -157,6 +157,13 @@ Result<NavQuery> NavQuery::create(const World& world, float radius, AreaFilterId
   return NavQuery(std::move(parts));
 }
 
+Result<NavQuery> NavQuery::create_for(const World& world, const Body& body, AreaFilterId filter) {
+  THRONG_TRY(validate(body));
+  Result<NavQuery> query = create(world, body.radius, filter);
+  if (query) query->parts_->mesh_index = query->parts_->atlas->mesh_for(body.radius, body.height);
+  return query;
+}
+
 Result<Vec3> NavQuery::nearest(Vec3 point, float within) const {
   const FloatMode mode;
   THRONG_TRY(validate(point, "point"));
@@ -190,7 +197,7 @@ Result<bool> NavQuery::reachable(Vec3 from, Vec3 to) const {
   THRONG_TRY(validate(to, "to"));
   const Result<Place> start = parts_->start(from);
   THRONG_TRY(start.status());
-  return parts_->chart().destination(start->poly, to, 0, false).status == RouteStatus::complete;
+  return parts_->chart().destination(*start, to, 0, false).status == RouteStatus::complete;
 }
 
 Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
@@ -198,7 +205,7 @@ Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   THRONG_TRY(validate(to, "to"));
   const Result<Place> start = parts_->start(from);
   THRONG_TRY(start.status());
-  const Destination end = parts_->chart().destination(start->poly, to, 0, accept_nearest);
+  const Destination end = parts_->chart().destination(*start, to, 0, accept_nearest);
   if (end.status == RouteStatus::unreachable) return Path{};
   return guard_heap([&] { return parts_->find_path(*start, end.place, end.status); });
 }

@@ -47,6 +47,10 @@ float gap_to(const AgentTable& agents, Slot slot, Vec3 point) {
   return length(offset);
 }
 
+bool is_time_to_retry(const LeafCall& call, Slot slot) {
+  return (LeafAccess::core(call).clock().tick + slot) % kTicksPerRetry < LeafAccess::steps(call);
+}
+
 bool needs_order(const LeafCall& call, std::size_t i, const Record& quarry, float metres, float reach) {
   const Core& core = LeafAccess::core(call);
   const AgentTable& agents = core.agents;
@@ -57,9 +61,24 @@ bool needs_order(const LeafCall& call, std::size_t i, const Record& quarry, floa
     return dot(moved, moved) > ignored * ignored;
   }
   // What stopped it short, such as a crowd or a closed door, may have gone.
-  const bool retries =
-      (core.clock().tick + slot) % kTicksPerRetry < LeafAccess::steps(call) || !call.owns_movement(i);
+  const bool retries = is_time_to_retry(call, slot) || !call.owns_movement(i);
   return moved != Vec3{} || (retries && metres > reach);
+}
+
+/// Whether it has just stopped round a corner from where it lost its quarry, and so could never find it
+/// again.
+bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const Record& quarry) {
+  const Core& core = LeafAccess::core(call);
+  const Slot slot = call.slots()[i];
+  if (core.agents.status[slot] != AgentStatus::arrived || quarry.stage == Record::Stage::sensed ||
+      core.agents.arrive_within[slot] <= core.agents.radius[slot] ||
+      (core.agents.still_for[slot] > 0 && !is_time_to_retry(call, slot))) {
+    return false;
+  }
+  const SightLine line{slot, quarry.position};
+  std::uint8_t clear = 0;
+  core.navigator->test_sight({&line, 1}, {&clear, 1}, call.worker());
+  return clear == 0;
 }
 
 /// Its state is the goal of its last order.
@@ -84,11 +103,14 @@ void tick(LeafCall& call) {
       call.finish(i, true);
       continue;
     }
-    if (!call.starting(i) && !needs_order(call, i, *quarry, metres, reach)) continue;
-    call.set_state(i, quarry->position);
-    if (!call.move_to(i, quarry->position, {call.get<float>(speed, i), reach * kStoppingShare, true})) {
-      call.finish(i, false);
+    float stopping_distance = reach * kStoppingShare;
+    if (!call.starting(i) && !needs_order(call, i, *quarry, metres, reach)) {
+      if (!stopped_out_of_sight(call, i, *quarry)) continue;
+      stopping_distance = agents.radius[slot];
     }
+    call.set_state(i, quarry->position);
+    if (!call.move_to(i, quarry->position, {call.get<float>(speed, i), stopping_distance, true}))
+      call.finish(i, false);
   }
 }
 
@@ -174,7 +196,7 @@ bool needs_refuge(const LeafCall& call, std::size_t i, const State& state, Milli
   const Vec2 way = flat(agents.goal(slot) - position);
   const bool cut_off =
       length(state.threat - state.threat_when_picked) > 1 && dot(way, flat(state.threat - position)) > 0;
-  return cut_off || length(way) < 1 || agents.status[slot] == AgentStatus::blocked;
+  return cut_off || length(agents.goal(slot) - position) < 1 || agents.status[slot] == AgentStatus::blocked;
 }
 
 void run_straight(LeafCall& call, std::size_t i, Vec3 threat) {

@@ -1,0 +1,103 @@
+// Dijkstra's search over the old polygons, each entered at the point nearest to where the last one was.
+#include "query/way_out.hpp"
+
+#include <algorithm>
+
+#include "mesh/surface.hpp"
+#include "query/convex_shape.hpp"
+
+namespace throng {
+namespace {
+
+constexpr float kCutPrecision = 0.01F;
+/// It stops at the first ground that is left, so these are hardly more than lie under the obstacle.
+constexpr std::uint32_t kMostPolys = 512;
+/// Square metres. Polygons that share less only touch.
+constexpr float kLeastOverlap = 1e-4F;
+
+class WayOut {
+ public:
+  WayOut(const Mesh& before, const GroundMap& ground, Access access)
+      : before_(before), ground_(ground), access_(access) {}
+
+  Place find(const Place& from) {
+    nodes_[count_++] = {from.poly, flat(from.at), 0};
+    // Those before `closed` are done.
+    for (std::uint32_t closed = 0; closed < count_; ++closed) {
+      std::iter_swap(nodes_ + closed,
+                     std::ranges::min_element(nodes_ + closed, nodes_ + count_, {}, &Node::cost));
+      const Node node = nodes_[closed];
+      if (node.cost >= best_cost_) break;
+      look_for_ground(node);
+      for (const Portal& portal : before_.portals(node.poly)) enter(node, portal, closed);
+    }
+    return best_;
+  }
+
+ private:
+  struct Node {
+    PolyId poly;
+    Vec2 entry;
+    float cost;
+  };
+
+  void enter(const Node& from, const Portal& portal, std::uint32_t closed) {
+    const std::uint8_t area = before_.poly(portal.to).area;
+    if (!access_.allows(area) && area != before_.poly(from.poly).area) return;
+    const Vec2 entry = closest_on_segment(flat(portal.a), flat(portal.b), from.entry);
+    const Node next{portal.to, entry, from.cost + length(entry - from.entry)};
+    Node* known = std::ranges::find(nodes_, nodes_ + count_, portal.to, &Node::poly);
+    if (known == nodes_ + count_) {
+      if (count_ < kMostPolys) nodes_[count_++] = next;
+    } else if (known > nodes_ + closed && next.cost < known->cost) {
+      *known = next;
+    }
+  }
+
+  void look_for_ground(const Node& node) {
+    const Poly& old = before_.poly(node.poly);
+    const ConvexShape outline({old.corners, old.corner_count}, node.entry);
+    Vec2 low;
+    Vec2 high;
+    for (const Vec2 corner : outline.corners()) {
+      low = {std::min(low.x, corner.x), std::min(low.z, corner.z)};
+      high = {std::max(high.x, corner.x), std::max(high.z, corner.z)};
+    }
+    ground_.for_each_poly_near(node.entry + low, node.entry + high, [&](PolyId id) {
+      const Poly& poly = ground_.mesh().poly(id);
+      if (poly.area != old.area && !access_.allows(poly.area)) return;
+      ConvexShape shared({poly.corners, poly.corner_count}, node.entry);
+      shared.intersect(outline, 0);
+      if (shared.area() < kLeastOverlap) return;
+      const Vec2 offset = shared.closest_to_origin();
+      const float cost = node.cost + length(offset);
+      if (cost >= best_cost_) return;
+      const Place place = place_in(ground_, id, closest_in_polygon(ground_, id, node.entry + offset));
+      const float old_height = surface_height(before_.tile(node.poly), old, flat(place.at));
+      if (std::abs(place.at.y - old_height) > std::min(before_.agent_height, ground_.mesh().agent_height) / 2)
+        return;
+      best_ = place;
+      best_cost_ = cost;
+    });
+  }
+
+  const Mesh& before_;
+  const GroundMap& ground_;
+  Access access_;
+  Node nodes_[kMostPolys];
+  std::uint32_t count_ = 0;
+  Place best_;
+  float best_cost_ = 1e30F;
+};
+
+}  // namespace
+
+Place ground_under(const GroundMap& ground, Vec3 point) {
+  return nearest_place(ground, point, {kCutPrecision + ground.tolerance(), ground.mesh().agent_height / 2});
+}
+
+Place way_out(const Mesh& before, const Place& from, const GroundMap& ground, Access access) {
+  return WayOut(before, ground, access).find(from);
+}
+
+}  // namespace throng

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "scene/bounds.hpp"
 
@@ -18,7 +19,8 @@ double side_of(Vec3 a, Vec3 b, double x, double z) {
 
 }  // namespace
 
-Floor::Floor(const Geometry& geometry, double height_tolerance) : height_tolerance_(height_tolerance) {
+Floor::Floor(const Geometry& geometry, double height_tolerance, double widest_crack)
+    : height_tolerance_(height_tolerance), widest_crack_(widest_crack) {
   for (std::size_t at = 0; at + 2 < geometry.indices.size(); at += 3) {
     const auto corner = [&](std::size_t offset) { return geometry.vertices[geometry.indices[at + offset]]; };
     const Face face{corner(0), corner(1), corner(2)};
@@ -47,6 +49,27 @@ std::size_t Floor::column_of(double x) const {
 std::size_t Floor::row_of(double z) const { return column_of(z - low_.z + low_.x); }
 
 bool Floor::holds(double x, double y, double z) const {
+  return is_on_face(x, y, z) || (widest_crack_ > 0 && is_in_crack(x, y, z));
+}
+
+/// A crack has floor on opposite sides, which the edge of a drop has not.
+bool Floor::is_in_crack(double x, double y, double z) const {
+  constexpr int kDirections = 8, kSteps = 16;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const double angle = std::numbers::pi * direction / kDirections;
+    const double step_x = std::cos(angle) * widest_crack_ / kSteps;
+    const double step_z = std::sin(angle) * widest_crack_ / kSteps;
+    const auto steps_to_floor = [&](int sign) {
+      int steps = 1;
+      while (steps < kSteps && !is_on_face(x + sign * steps * step_x, y, z + sign * steps * step_z)) ++steps;
+      return steps;
+    };
+    if (steps_to_floor(1) + steps_to_floor(-1) <= kSteps) return true;
+  }
+  return false;
+}
+
+bool Floor::is_on_face(double x, double y, double z) const {
   return std::ranges::any_of(cells_[row_of(z) * side_ + column_of(x)], [&](std::uint32_t index) {
     const auto& [a, b, c] = faces_[index];
     const double of_a = side_of(b, c, x, z), of_b = side_of(c, a, x, z), of_c = side_of(a, b, x, z);

@@ -24,8 +24,13 @@ std::vector<Walker> walkers_of(const Scene& scene) {
 std::unique_ptr<Floor> floor_of(const Level& level) {
   if (level.meshes.empty()) return nullptr;
   // A polygon's corners do not tell the height of the stairs or hills between them.
-  return level.came_baked ? std::make_unique<Floor>(level.geometry, kUnlimited)
-                          : std::make_unique<Floor>(level.geometry);
+  if (level.came_baked) return std::make_unique<Floor>(level.geometry, kUnlimited);
+  // The bake cannot see a crack narrower than a cell's diagonal. One that an agent fits into is still a hole.
+  double widest_crack = 0;
+  for (const NavMesh& mesh : level.meshes) {
+    widest_crack = std::max(widest_crack, std::min(1.5 * mesh.cell(), 2.0 * mesh.agent_radius()));
+  }
+  return std::make_unique<Floor>(level.geometry, Floor::kHeightTolerance, widest_crack);
 }
 
 bool is_ground(const Result<NavQuery>& query, Vec3 point) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "scene/json.hpp"
+#include "scene/text.hpp"
 #include "tests/samples/scratch.hpp"
 #include "throng/debug_draw.hpp"
 #include "throng/file.hpp"
@@ -197,6 +198,18 @@ TEST_F(Command, ABakedLevelRunsAsItsSourceDoes) {
             hash_of({"square.OBJ --agents 30 --seconds 3"}));
   EXPECT_NE(hash_of({"square.navmesh --seconds 1"}), hash_of({"square.navmesh --seconds 1 --seed 2"}));
   expect_refusal({"bake square.OBJ -o square.OBJ"}, "must end in .navmesh");
+}
+
+TEST_F(Command, CheckAcceptsAWalkOverCracksBetweenPlanks) {
+  std::string planks;
+  for (int plank = 0; plank < 40; ++plank) {
+    const double low = 0.25 * plank, high = low + 0.19;
+    planks += formatted("v %g 0 0\nv %g 0 2\nv %g 0 2\nv %g 0 0\nf -4 -3 -2 -1\n", low, low, high, high);
+  }
+  write("planks.obj", planks);
+  const Run check =
+      throng({"check --seconds 9", scene_with("", R"("level": "planks.obj", "expect": {"arrived_by": 8},)")});
+  EXPECT_EQ(check.exit, 0) << check.out << check.error;
 }
 
 TEST_F(Command, RunsOnRealLevels) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "scene/report.hpp"
+#include "tests/support/floors.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace throng::samples {
@@ -57,6 +58,33 @@ TEST(Figures, OffFloorFollowsSlopesAndIgnoresCeilings) {
   const Figures figures = measure({{}}, along_x({0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1}), &floor);
   EXPECT_EQ(figures[Figure::off_floor], 2);
   EXPECT_EQ(figures.reading(Figure::off_floor).tick, 5U);
+}
+
+TEST(Figures, OffFloorAcceptsCracksAtAnyTurnButNoHoleOrDrop) {
+  // Along x: a crack, a crack before a step up, a hole, and a crack before a drop. The ground lies far below.
+  const Geometry planks = test::floors({{0, 0, 1, 2},
+                                        {1.1F, 0, 2, 2},
+                                        {2.06F, 0, 3, 2, 0.2F, 0.2F},
+                                        {3.2F, 0, 4, 2},
+                                        {4.05F, 0, 5, 2, -1, -1},
+                                        {-1, -1, 6, 3, -3, -3}});
+  for (const float angle : {0.0F, 0.2F, 0.785F, 2.0F}) {
+    SCOPED_TRACE(angle);
+    const Vec2 axis = direction_of(angle);
+    const auto turned = [&](Vec3 p) {
+      return Vec3{p.x * axis.x - p.z * axis.z, p.y, p.x * axis.z + p.z * axis.x};
+    };
+    Geometry level = planks;
+    for (Vec3& vertex : level.vertices) vertex = turned(vertex);
+    const auto holds = [&](float x, float z, double widest_crack = 0.15) {
+      const Vec3 at = turned({x, 0, z});
+      return Floor(level, Floor::kHeightTolerance, widest_crack).holds(at.x, at.y, at.z);
+    };
+    for (const float x : {1.01F, 1.05F, 1.09F, 2.03F}) EXPECT_TRUE(holds(x, 1)) << x;
+    for (const float x : {-0.03F, 3.02F, 3.1F, 3.18F, 4.025F}) EXPECT_FALSE(holds(x, 1)) << x;
+    EXPECT_FALSE(holds(1.05F, 2.05F)) << "beyond the end of a crack";
+    EXPECT_FALSE(holds(1.05F, 1, 0));
+  }
 }
 
 /// Agents that drift by less and less, on a lattice that four decimals hold exactly.

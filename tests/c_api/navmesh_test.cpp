@@ -55,6 +55,29 @@ class CNavmesh : public CApi {
   ThrongQuery* query = nullptr;
 };
 
+TEST_F(CNavmesh, AQueryForABodyAsksTheMeshOfItsSize) {
+  const ThrongGeometry floor = square_floor();
+  ThrongBakeDef def = defaults(throng_bake_def_init);
+  def.radius = 2;
+  def.height = 3;
+  ThrongNavMesh* meshes[] = {mesh, nullptr};
+  ASSERT_DONE(throng_navmesh_bake(&floor, &def, &meshes[1], &error));
+  ThrongWorld* both = nullptr;
+  ASSERT_DONE(throng_world_create_on_meshes(nullptr, nullptr, meshes, 2, &both, &error));
+  ThrongBody body = defaults(throng_body_init);
+  for (const float height : {1.8F, 2.5F}) {
+    body.height = height;
+    ThrongQuery* own = nullptr;
+    ASSERT_DONE(throng_query_create_for_body(both, &body, 0, &own, &error));
+    ThrongPath path{.size = sizeof path};
+    EXPECT_DONE(throng_query_path(own, kWest, {-50, 0, 10}, true, &path, &error));
+    EXPECT_NEAR(path.length, height < 2 ? 4.7F : 3, 0.4F);
+    throng_query_destroy(own);
+  }
+  throng_world_destroy(both);
+  throng_navmesh_destroy(meshes[1]);
+}
+
 TEST_F(CNavmesh, BakesFromAnEnginesVertexBuffer) {
   struct Vertex {
     float x, y, z, u, v;

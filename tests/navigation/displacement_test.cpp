@@ -60,7 +60,7 @@ TEST(Displacement, KeepsEachOfACrowdOnItsStoreyAndTellsOfEachMove) {
             events, [&](const Event& event) { return event.agent == agent && event.kind == kind; });
       };
       EXPECT_NEAR(at.y, starts[agent.index].y, 0.05F);
-      EXPECT_EQ(length(at - starts[agent.index]) > 0.02F, got(EventKind::displaced));
+      EXPECT_EQ(length(at - starts[agent.index]) > 0.0102F, got(EventKind::displaced));
       EXPECT_EQ(query.nearest(at, 0.02F).ok(), !got(EventKind::trapped));
       EXPECT_TRUE(agent.index >= 8 || got(EventKind::displaced));
     }

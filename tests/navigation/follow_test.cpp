@@ -1,6 +1,7 @@
 // Following a corridor and staying on the ground, also under shoves.
 #include "follow/mesh_navigator.hpp"
 #include "tests/navigation/levels.hpp"
+#include "tests/support/floors.hpp"
 
 namespace throng::test {
 namespace {
@@ -22,7 +23,9 @@ void check_guidance(MeshNavigator& navigator, Slot slot) {
   if (!agents.is_guided(slot)) return;
 
   PolyId last = route.poly;
+  PolyId before_last = kNoPoly;
   navigator.routes.corridors.walk(route.corridor, [&](PolyId poly) {
+    EXPECT_NE(std::exchange(before_last, last), poly) << "the corridor doubles back";
     EXPECT_NE(ground.gate(std::exchange(last, poly), poly), nullptr);
     return true;
   });
@@ -39,6 +42,36 @@ void check_guidance(MeshNavigator& navigator, Slot slot) {
     walker = slide(ground, {}, walker, next, trail);
     ASSERT_LT(length(walker - next), 0.02F) << "agent " << slot << " aims through a wall";
   }
+}
+
+TEST(Following, PassesEitherSideOfAPointWhereManyPolygonsMeet) {
+  // Posts in a ring make a fan of thin polygons round the corner of four tiles.
+  Geometry geometry = floors({{0, 0, 60, 60}});
+  for (int post = 0; post < 22; ++post) {
+    const Vec2 at = Vec2{30, 30} + direction_of(post * kPi / 11 + 0.1F) * 12;
+    geometry.volumes.push_back(
+        {.outline = {{at.x, 0, at.z}, {at.x + 0.4F, 0, at.z}, {at.x, 0, at.z + 0.4F}}, .area = kUnwalkable});
+  }
+  World world = world_on(must(NavMesh::bake(geometry, {.cell = 0.2F, .tile_size = 30})), 300);
+  Random random(1);
+  std::vector<AgentId> agents;
+  while (agents.size() < 300) {
+    const Vec2 way = direction_of(random.uniform(-kPi, kPi));
+    const Vec3 middle{30 + random.uniform(-0.3F, 0.3F), 0, 30 + random.uniform(-0.3F, 0.3F)};
+    const Vec3 along{way.x, 0, way.z};
+    agents.push_back(add_walker(world, middle - along * 3, middle + along * 16));
+    ASSERT_OK(world.set_body(agents.back(), {.avoids = 0}));
+  }
+  for (int tick = 0; tick < 16 * 30; ++tick) {
+    ASSERT_OK(world.step(kTick));
+    for (const AgentId agent : agents) {
+      const Vec3 shove{random.uniform(-0.1F, 0.1F), 0, random.uniform(-0.1F, 0.1F)};
+      if (tick >= 100) continue;
+      ASSERT_NO_FATAL_FAILURE(check_guidance(inside(world), agent.index));
+      ASSERT_OK(world.write_position(agent, position_of(world, agent) + shove));
+    }
+  }
+  for (const AgentId agent : agents) EXPECT_EQ(status_of(world, agent), AgentStatus::arrived);
 }
 
 class Shoved : public ::testing::TestWithParam<float> {};

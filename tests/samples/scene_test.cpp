@@ -200,6 +200,16 @@ TEST(Spawning, BakesAMeshForEachRadius) {
   EXPECT_FLOAT_EQ(level.meshes[1].agent_radius(), 1.2F);
 }
 
+TEST(Spawning, BakesAMeshForEachHeightAndMergesTheMostAlikeOfTooMany) {
+  Scene scene = scene_on({{{0, 0, 0}, {6, 0, 6}}}, 1);
+  for (const float height : {0.5F, 0.7F, 1.0F, 1.4F, 1.79F, 2.4F, 3.2F, 4.5F})
+    scene.profiles.push_back({.body = {.height = height}});
+  std::vector<float> heights;
+  const Level level = must(load_level(scene));
+  for (const NavMesh& mesh : level.meshes) heights.push_back(mesh.agent_height());
+  EXPECT_EQ(heights, (std::vector{0.5F, 0.7F, 1.0F, 1.4F, 1.8F, 2.4F, 3.2F, 4.5F}));
+}
+
 TEST(Roaming, KeepsEveryoneWalkingAndGoesOnFromARollback) {
   for (const Scene& scene : {roaming_scene("", 30), scene_on({{{0, 0, 0}, {20, 0, 20}}}, 30)}) {
     Simulation simulation = must(Simulation::create(scene));

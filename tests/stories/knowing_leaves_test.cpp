@@ -154,6 +154,18 @@ TEST(Chase, GoesToTheLastKnownPositionAndFailsOnForgetting) {
   EXPECT_EQ(ground.finish(guard, 1), Outcome::failure);
 }
 
+TEST(Chase, FromAfarGoesOnRoundTheCornerWhereItLostItsQuarry) {
+  Playground ground({{{0, 0}, {20, 3}}, {{17, 0}, {20, 20}}});
+  ground.dummy({18.5F, 0, 8});
+  const AgentId guard =
+      ground.actor(ground.once(R"(<Sleep msec="300"/><Chase within="10"/>)"), {18.5F, 0, 19.5F},
+                   {.sight_range = 30, .cone_degrees = 360, .memory = 60});
+  ground.run(0.4F);
+  ASSERT_OK(ground.world.teleport(guard, {1, 0, 1.5F}));
+  EXPECT_EQ(ground.finish(guard, 15), Outcome::success);
+  EXPECT_GT(ground.state(guard).position.x, 15);
+}
+
 TEST(Chase, FollowsASoundRoundAWall) {
   Playground ground(kTwoRooms);
   const AgentId guard = ground.actor(ground.once(R"(<Sleep msec="300"/><Chase kind="radio"/>)"), {8, 0, 2},

@@ -127,8 +127,8 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
       if (corner.side == Hand::none || (corner.saw_end && !whole) || changes == kMostChanges) break;
       if (!go_round(chart, chain, 0, corner)) break;
     }
-    if (changes > 0) routes.replace_front(slot, read, chain.all(), worker);
-    if (whole || !corner.saw_end) break;
+    const bool holds = changes == 0 || routes.replace_front(slot, read, chain.all(), worker);
+    if (whole || (holds && !corner.saw_end)) break;
   }
   return corner;
 }

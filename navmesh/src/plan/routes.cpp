@@ -107,13 +107,19 @@ void Routes::cut_corridor(Slot slot, std::span<const PolyId> chain) {
   expire_aim(slot);
 }
 
-void Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain,
+bool Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain,
                            std::uint32_t worker) {
   Corridor& corridor = routes_[slot].corridor;
   corridors.pop(slot, corridor, count);
+  // The rest may double back along the new front, and the funnel would lead round the far end of that spur.
+  const std::size_t size = chain.size();
+  while (chain.size() >= 2 && corridor.length > 0 && corridors.next(corridor) == chain[chain.size() - 2]) {
+    corridors.pop(slot, corridor, 1);
+    chain = chain.first(chain.size() - 1);
+  }
   if (corridor.length + chain.size() - 1 <= corridors.room(slot, corridor)) {
     corridors.push(slot, corridor, chain.subspan(1));
-    return;
+    return chain.size() == size;
   }
   PolyId room[128];
   PolyList kept(room);
@@ -121,6 +127,7 @@ void Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyI
   kept.resize(kept.size() + corridors.read(corridor, kept.spare()));
   cut_corridor(slot, kept.all());
   core_.count(Counter::corridors_cut, 1, worker);
+  return chain.size() == size;
 }
 
 bool Routes::read_chain(Slot slot, std::uint32_t count, PolyList& chain) const {

@@ -100,8 +100,9 @@ class Routes {
   }
   /// Keeps the chain, and ends the route in its last polygon until the rest is planned.
   void cut_corridor(Slot slot, std::span<const PolyId> chain);
-  /// Puts chain[1] onwards in place of the next `count` polygons.
-  void replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain, std::uint32_t worker);
+  /// Puts chain[1] onwards in place of the next `count` polygons. False if the end of the chain proved
+  /// needless.
+  bool replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain, std::uint32_t worker);
   /// Fills an empty chain with the agent's polygon and up to `count` more. True if that is all.
   bool read_chain(Slot slot, std::uint32_t count, PolyList& chain) const;
 

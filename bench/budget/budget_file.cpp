@@ -14,7 +14,7 @@ using Names = std::vector<std::string>;
 
 constexpr const char* kMeasureNames[] = {
     "ms",         "times_dtcrowd", "times_faster",     "cost_per_agent", "bytes_per_agent",
-    "mean_speed", "overlap_share", "route_wait_ticks", "sense_gap_ms"};
+    "mean_speed", "overlap_share", "route_wait_ticks", "sense_gap_ms",   "slow_move_share"};
 constexpr double kSmallest = 1e-9, kLargest = 1e12;
 constexpr double kMostSlack = 1.5;
 
@@ -122,7 +122,7 @@ class Reader {
 
   void read_budget(const JsonValue& json) {
     Row row;
-    json["measure"].required().read_choice(row.measure, names_up_to(Measure::sense_gap_ms));
+    json["measure"].required().read_choice(row.measure, names_up_to(Measure::slow_move_share));
     json["target"].required().read(row.target, is_timed(row.measure) ? kSmallest : 0, kLargest);
     if (const JsonValue documented = json["documented"])
       documented.read(row.documented.emplace(), is_timed(row.measure) ? kSmallest : 0, kLargest);

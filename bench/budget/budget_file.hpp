@@ -32,6 +32,7 @@ enum class Measure : std::uint8_t {
   overlap_share,
   route_wait_ticks,
   sense_gap_ms,
+  slow_move_share,
 };
 
 const char* name_of(Measure measure);

@@ -87,8 +87,15 @@ Result<Audit> Machine::audit(const Run& run) {
     waits.look(*simulation);
   }));
   const samples::Report report = reporter.report();
-  return Audit{report.state_hash, report.mean_speed, judge.figures()[samples::Figure::overlap_share],
-               waits.route_ticks(), waits.sense_ms()};
+  const auto total = [&](Counter counter) {
+    return static_cast<double>(report.totals[static_cast<std::size_t>(counter)]);
+  };
+  return Audit{report.state_hash,
+               report.mean_speed,
+               judge.figures()[samples::Figure::overlap_share],
+               waits.route_ticks(),
+               waits.sense_ms(),
+               total(Counter::slow_moves) / std::max(total(Counter::agents), 1.0)};
 }
 
 }  // namespace throng::bench

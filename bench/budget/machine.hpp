@@ -24,6 +24,7 @@ struct Audit {
   double overlap_share = 0;
   std::optional<Wait> route_ticks;  ///< Absent if nobody has orders.
   std::optional<Wait> sense_ms;     ///< Absent if nobody has senses.
+  double slow_move_share = 0;
 };
 
 /// Tests put made-up times in place of this machine's.

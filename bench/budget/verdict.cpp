@@ -44,6 +44,10 @@ double audited_value(Measure measure, const Audit& audit, std::string& where) {
                                            : "phases avoid and move keep agents apart";
     return measure == Measure::mean_speed ? audit.mean_speed : audit.overlap_share;
   }
+  if (measure == Measure::slow_move_share) {
+    where = "phase move leaves SIMD at walls and where polygons or slopes change";
+    return audit.slow_move_share;
+  }
   const bool for_route = measure == Measure::route_wait_ticks;
   const Wait wait = (for_route ? audit.route_ticks : audit.sense_ms).value_or(Wait{});
   where = formatted("agent %u waited for phase %s (tick %" PRIu64 ")", wait.agent,

@@ -62,6 +62,8 @@ TEST_F(Gate, FailsImpossibleBudgetsByTheirSceneAndPhase) {
            "--ci"),
       1, {"OVER a/times_dtcrowd/worst", "street.json: ", "phase ", "of the 120 ticks over"});
   expect(gate(R"({"run": "a", "measure": "bytes_per_agent", "target": 10})"), 1, {"OVER a/bytes_per_agent"});
+  expect(gate(R"({"run": "a", "measure": "slow_move_share", "target": 1e-4})"), 1,
+         {"OVER a/slow_move_share is 0.0", "phase move"});
 }
 
 TEST_F(Gate, FailsWhenPlanningIsStarved) {

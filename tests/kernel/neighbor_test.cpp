@@ -80,6 +80,8 @@ TEST(NeighborSearch, FindsTheNearestAsBruteForceDoes) {
       {"far apart", 500, 20000, 20000, 0, true, false, false},
       {"sizes", 600, 25, 25, 0, false, true, false},
       {"storeys", 600, 12, 12, 8, false, false, false},
+      {"slope", 600, 25, 25, 1.9F, false, false, false},
+      {"two floors", 600, 12, 12, 3.4F, false, false, false},
       {"tower", 1500, 3, 3, 90, false, false, false},
       {"towers far apart", 600, 3000, 3000, 500, true, false, false},
       {"wide tower", 900, 14, 14, 40, false, true, true},

@@ -82,7 +82,7 @@ Attention attention_of(const CrowdFrame& frame, std::uint32_t rank) {
   choice.opposition = self.mood.opposition;
   choice.held_up = self.mood.held_up;
   const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
-  program.speed = limits.a;
+  program.speed = max(limits.a, 0.0F);
   choice.max_change = limits.b;
   choice.signed_pace = limits.d;
   const Quad walls = load_records([&](std::uint32_t lane) { return &own[lane].walls; });

@@ -34,7 +34,9 @@ struct alignas(64) Walker {
     float mood;     ///< A packed Mood.
   } intent;
   struct {
-    float speed, max_velocity_change, lookahead;
+    float speed;  ///< Negative for one that the crowd does not move.
+    float max_velocity_change;
+    float y;
     float pace;  ///< How fast it would like to go; negative while it is leaving a pile.
   } limits;
   struct {
@@ -53,12 +55,6 @@ enum class Attention : std::uint8_t {
 /// What avoidance last added to an agent's preferred velocity, as a packed share of twice its speed; or this,
 /// for one that is too hard pressed to coast.
 inline constexpr std::int32_t kNoDodge = INT32_MIN;
-
-/// Filled only while GridLayout::layered.
-struct alignas(16) Layering {
-  float bottom, top;
-  std::int32_t layers, avoids;
-};
 
 /// Where an agent will be, as separation goes on.
 struct alignas(16) Spot {
@@ -140,6 +136,7 @@ struct CrowdFrame {
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
   const std::uint32_t* ranks;
+  const Slot* slots;              ///< By rank.
   const std::uint8_t* may_coast;  ///< By slot; null without tiers.
   std::uint32_t count;            ///< Of agents in the grid.
   float dt;
@@ -147,7 +144,6 @@ struct CrowdFrame {
 
   // By rank.
   Walker* walkers;
-  Layering* layerings;
   Spot* spots[2];
   Stride* strides;
   std::int32_t* dodges;

@@ -21,8 +21,31 @@ constexpr std::int32_t kWidestGap = 64;
 constexpr std::uint32_t kCellsPerGroup = 64;   // About.
 constexpr std::uint32_t kWalkersAhead = 1024;  // More than a row of most crowds.
 
-/// What tells agents apart besides their places in the ground plane. See GridLayout.
+/// What a search heeds besides places in the ground plane: nothing; heights and layers; or those and storeys.
 enum class Spread : std::uint8_t { flat, layered, stacked };
+
+/// The lanes that search, as their walkers have them.
+struct Seekers {
+  Vectors position;
+  Floats y, radius, lookahead;
+
+  [[gnu::always_inline]] void load_from(const Walker* own) {
+    const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
+    const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
+    assign(position, {motion.a, motion.b});
+    y = limits.c;
+    radius = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a;
+    lookahead = throng::lookahead(radius, abs(limits.a));
+  }
+};
+
+/// Gathers a column of the agent table for the lanes from that rank on.
+template <typename T>
+Ints load_by_rank(const CrowdFrame& frame, std::span<T> column, std::uint32_t first) {
+  return load_lanes([&](std::uint32_t lane) {
+    return __builtin_bit_cast(std::int32_t, column.data()[frame.slots[first + lane]]);
+  });
+}
 
 /// Cells of one level. Where that wraps, they may reach past its edges.
 struct alignas(16) CellBox {
@@ -51,7 +74,8 @@ struct Stretch {
 };
 
 /// Working in wrapped cells keeps a group together when its agents are whole periods apart.
-Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t last, Ints shift, std::int32_t mask) {
+Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t last, Ints shift,
+                   std::int32_t mask) {
   const auto cell = [&](Floats at) { return to_ints(clamp(at * per_metre, 0.0F, static_cast<float>(last))); };
   const Ints home = cell(offset);
   const Ints wrapping = ((home + shift) & mask) - home;
@@ -61,29 +85,27 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
 /// Returns the end of the runs.
 template <Spread kSpread>
 [[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
-                                             std::uint32_t first, std::uint32_t count, Run* runs) {
+                                             const Seekers* seekers, std::uint32_t first, std::uint32_t count,
+                                             Run* runs) {
   const GridLayout& grid = *frame.grid;
   Whereabouts near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
-    const Walker* own = frame.walkers + first + start;
-    const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
-    const Floats reach = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a +
-                         load_records([&](std::uint32_t lane) { return &own[lane].limits; }).c +
-                         level.max_radius;
+    const Seekers& own = seekers[start / kLanes];
+    const Floats reach = own.radius + own.lookahead + level.max_radius;
     Ints row_shift = 0;
     Ints column_shift = 0;
     if constexpr (kSpread == Spread::stacked) {
-      const Quad body = load_records([&](std::uint32_t lane) { return frame.layerings + first + start + lane; });
-      const Ints storey = storey_of(grid, level, body.a);
+      const Floats top = own.y + as_floats(load_by_rank(frame, frame.agents->height, first + start));
+      const Ints storey = storey_of(grid, level, own.y);
       row_shift = storey * level.row_shift;
       column_shift = storey * level.column_shift;
-      store(near.lowest + start, storey_of(grid, level, body.a - level.max_height) - storey);
-      store(near.highest + start, storey_of(grid, level, body.b) - storey);
+      store(near.lowest + start, storey_of(grid, level, own.y - level.max_height) - storey);
+      store(near.highest + start, storey_of(grid, level, top) - storey);
     }
-    const Stretch rows =
-        stretch_of(motion.b - grid.origin.z, reach, level.per_row, level.last_row, row_shift, level.row_mask);
-    const Stretch columns = stretch_of(motion.a - grid.origin.x, reach, level.per_column, level.last_column,
-                                       column_shift, level.column_mask);
+    const Stretch rows = stretch_of(own.position.z - grid.origin.z, reach, level.per_row, level.last_row,
+                                    row_shift, level.row_mask);
+    const Stretch columns = stretch_of(own.position.x - grid.origin.x, reach, level.per_column,
+                                       level.last_column, column_shift, level.column_mask);
     store_records(
         [&](std::uint32_t lane) { return near.boxes + start + lane; },
         {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
@@ -151,29 +173,31 @@ template <typename Visit>
   return sampled;
 }
 
+/// Of two agents' layer_bits.
+Mask avoided(Ints by, Ints other) { return ((by >> 16) & other & 0xFFFF) > 0; }
+
 template <Spread kSpread>
 class Search {
   static constexpr bool kLayered = kSpread != Spread::flat;
 
  public:
-  [[gnu::always_inline]] Search(const CrowdFrame& frame, std::uint32_t first_rank, std::int32_t* pending)
-      : pending_(pending), frame_(frame) {
-    const Walker* own = frame.walkers + first_rank;
-    const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
-    position_ = {motion.a, motion.b};
-    radius_ = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a;
-    lookahead_ = load_records([&](std::uint32_t lane) { return &own[lane].limits; }).c;
+  [[gnu::always_inline]] Search(const CrowdFrame& frame, const Seekers& own, std::uint32_t first_rank,
+                                std::int32_t* pending)
+      : pending_(pending), frame_(frame), own_(own) {
     rank_ = lane_numbers() + static_cast<int>(first_rank);
-    if constexpr (kLayered)
-      layering_ = load_records([&](std::uint32_t lane) { return frame.layerings + first_rank + lane; });
+    if constexpr (kLayered) {
+      top_ = own_.y + as_floats(load_by_rank(frame, frame.agents->height, first_rank));
+      layer_bits_ = load_by_rank(frame, frame.agents->layer_bits, first_rank);
+    }
     for (Ints& key : best_) key = kNoKey;
   }
 
   /// Returns whether it had to sample a cell.
   [[gnu::always_inline]] bool scan(const Run& run, const GridLevel& level) {
-    const Floats contact = radius_ + level.max_radius;
+    const Floats contact = own_.radius + level.max_radius;
     const Mask in_run = (rank_ > static_cast<int>(run.begin) - 1) & (rank_ < static_cast<int>(run.end));
-    scale_ = keep(in_run, (kOutOfRange - kAtContact) / (lookahead_ * (lookahead_ + contact * 2.0F) + kTiny));
+    scale_ = keep(in_run,
+                  (kOutOfRange - kAtContact) / (own_.lookahead * (own_.lookahead + contact * 2.0F) + kTiny));
     bias_ = select(in_run, kAtContact - contact * contact * scale_, kOutOfRange);
 
     const auto visit = [&](std::uint32_t begin, std::uint32_t end) __attribute__((always_inline)) {
@@ -182,7 +206,7 @@ class Search {
     if constexpr (kSpread != Spread::stacked) return for_each_span(frame_, run, run.box, level, visit);
     bool sampled = false;
     for (std::int32_t storey = run.lowest; storey <= run.highest; ++storey) {
-      storey_ = storey_of(*frame_.grid, level, layering_.a) + storey;
+      storey_ = storey_of(*frame_.grid, level, own_.y) + storey;
       sampled |= for_each_span(frame_, run, box_in(run, level, storey), level, visit);
     }
     return sampled;
@@ -199,10 +223,9 @@ class Search {
       if (kLayered && frame_.grid->layers_differ) {
         std::uint32_t ranks[kLanes];
         store(ranks, select(found, entry, rank_));
-        const Floats avoids =
-            load_records([&](std::uint32_t lane) { return frame_.layerings + ranks[lane]; }).d;
-        entry =
-            select((as_ints(avoids) & as_ints(layering_.c)) == 0, entry | NeighborGroup::kOneSided, entry);
+        const Ints others = load_lanes(
+            [&](std::uint32_t lane) { return frame_.agents->layer_bits.data()[frame_.slots[ranks[lane]]]; });
+        entry = select(avoided(others, layer_bits_), entry, entry | NeighborGroup::kOneSided);
       }
       store(group.ranks[row] + first_lane, select(found, entry, rank_ | NeighborGroup::kAbsent));
       rows += any(found) ? 1 : 0;
@@ -216,19 +239,21 @@ class Search {
   [[gnu::always_inline]] void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
     const Walker* walkers = frame_.walkers;
+    const Vectors position = {own_.position.x, own_.position.z};
     std::uint32_t count = pending_count_;
     Ints candidate_rank = static_cast<int>(begin);
     for (std::uint32_t candidate = begin; candidate < end; ++candidate, candidate_rank = candidate_rank + 1) {
       const auto& motion = walkers[candidate].motion;
-      const Vectors offset = Vectors{motion.x, motion.z} - position_;
+      const Vectors offset = Vectors{motion.x, motion.z} - position;
       Mask ignored = rank_ == candidate_rank;
       if constexpr (kLayered) {
-        const Layering& other = frame_.layerings[candidate];
-        ignored = ignored | (layering_.a >= other.top) | (layering_.b <= other.bottom) |
-                  ((as_ints(layering_.d) & other.layers) == 0);
+        const Slot slot = frame_.slots[candidate];
+        const float y = walkers[candidate].limits.y;
+        ignored = ignored | (own_.y >= y + frame_.agents->height.data()[slot]) | (top_ <= y) |
+                  !avoided(layer_bits_, static_cast<std::int32_t>(frame_.agents->layer_bits.data()[slot]));
         // Storeys share cells, and nobody must be found twice.
         if constexpr (kSpread == Spread::stacked)
-          ignored = ignored | !(storey_of(*frame_.grid, level, other.bottom) == storey_);
+          ignored = ignored | !(storey_of(*frame_.grid, level, y) == storey_);
       }
       const Floats distance =
           min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
@@ -253,16 +278,16 @@ class Search {
   std::int32_t* pending_;
   std::uint32_t pending_count_ = 0;
   const CrowdFrame& frame_;
-  Vectors position_;
-  Floats radius_, lookahead_, scale_, bias_;
-  Ints rank_;
+  const Seekers& own_;
+  Floats top_, scale_, bias_;
+  Ints rank_, layer_bits_;
   Ints storey_;  ///< That each lane is searching.
-  Quad layering_;
   Ints best_[kMaxNeighbors];
 };
 
 /// A group's runs in every level.
 struct GroupRuns {
+  Seekers seekers[kRanksPerGroup / kLanes];
   Run runs[GridLayout::kMaxLevels][kRanksPerGroup];
   const Run* ends[GridLayout::kMaxLevels];
 };
@@ -281,8 +306,9 @@ bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
     for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
       const GridLevel& cells = frame.grid->levels[level];
       for (std::int32_t storey = run->lowest; storey <= run->highest; ++storey) {
-        for_each_span(frame, *run, box_in(*run, cells, storey), cells,
-                      [&](std::uint32_t begin, std::uint32_t end) { common &= common_mood(frame, begin, end); });
+        for_each_span(
+            frame, *run, box_in(*run, cells, storey), cells,
+            [&](std::uint32_t begin, std::uint32_t end) { common &= common_mood(frame, begin, end); });
       }
     }
   }
@@ -298,7 +324,7 @@ template <Spread kSpread>
   std::uint32_t rows = 0;
   bool sampled = false;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
-    Search<kSpread> search(frame, first + lane, pending);
+    Search<kSpread> search(frame, reach.seekers[lane / kLanes], first + lane, pending);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
       for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
@@ -312,9 +338,28 @@ template <Spread kSpread>
   return sampled;
 }
 
+/// Whether all whom a group found are so near to them in height that none needs to be ignored.
+bool all_found_are_level(const CrowdFrame& frame, std::uint32_t group, const Seekers* seekers) {
+  const Floats most_rise = frame.grid->least_height * 0.99F;
+  for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes) {
+    const Floats y = seekers[first / kLanes].y;
+    Floats rise = 0.0F;
+    for (std::uint32_t row = 0; row < frame.neighbor_rows[group]; ++row) {
+      const std::int32_t* entries = frame.neighbors[group].ranks[row] + first;
+      const Quad other = load_records([&](std::uint32_t lane) {
+        return &frame.walkers[entries[lane] & NeighborGroup::kRankMask].limits;
+      });
+      rise = max(rise, abs(other.c - y));
+    }
+    if (any(rise > most_rise)) return false;
+  }
+  return true;
+}
+
+/// A flat search is right on a hillside too, and checking that afterwards costs less than heeding heights. It
+/// stops at the first group for which it was wrong. Returns where it stopped.
 template <Spread kSpread>
-SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
-  SearchTally tally{};
+std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTally& tally) {
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
     const std::uint32_t first = group * kRanksPerGroup;
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
@@ -327,25 +372,37 @@ SearchTally search_groups(const CrowdFrame& frame, GroupRange groups) {
       continue;
     }
     GroupRuns reach;
+    for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes)
+      reach.seekers[lane / kLanes].load_from(frame.walkers + first + lane);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
-      reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], first, count, reach.runs[level]);
+      reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], reach.seekers, first, count,
+                                             reach.runs[level]);
     if ((mood & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
       frame.attention[group] = Attention::asleep;
       tally.asleep += count;
       continue;
     }
     frame.attention[group] = Attention::full;
-    if (search_group<kSpread>(frame, group, reach)) tally.sampled += count;
+    const bool sampled = search_group<kSpread>(frame, group, reach);
+    if (kSpread == Spread::flat && frame.grid->heights_differ &&
+        !all_found_are_level(frame, group, reach.seekers))
+      return group;
+    if (sampled) tally.sampled += count;
   }
-  return tally;
+  return groups.end;
 }
 
 }  // namespace
 
 SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups) {
-  if (frame.grid->stacked) return search_groups<Spread::stacked>(frame, groups);
-  return frame.grid->layered ? search_groups<Spread::layered>(frame, groups)
-                             : search_groups<Spread::flat>(frame, groups);
+  SearchTally tally{};
+  if (frame.grid->stacked) {
+    search_groups<Spread::stacked>(frame, groups, tally);
+  } else {
+    if (!frame.grid->layers_differ) groups.begin = search_groups<Spread::flat>(frame, groups, tally);
+    search_groups<Spread::layered>(frame, groups, tally);
+  }
+  return tally;
 }
 
 }  // namespace throng::THRONG_LANES

@@ -88,16 +88,6 @@ Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
   return (load_bytes(frame.may_coast + slot) > 0) & (load(frame.columns.dodge, slot) > kNoDodge);
 }
 
-void pack_layering(const CrowdFrame& frame, Slot slot) {
-  const AgentTable& agents = *frame.agents;
-  prefetch_by_rank(frame, frame.layerings, slot + kReadAhead);
-  const Floats bottom = load(agents.y, slot);
-  const Ints layer_bits = load(agents.layer_bits, slot);
-  store_records([&](std::uint32_t lane) { return frame.layerings + frame.ranks[slot + lane]; },
-                {bottom, bottom + load(agents.height, slot), as_floats(layer_bits & 0xFFFF),
-                 as_floats((layer_bits >> 16) & 0xFFFF)});
-}
-
 Mask is_moving(const AgentTable& agents, Slot slot) {
   return is(agents.order, slot, Order::move) & !is(agents.guidance, slot, Guidance::none) &
          is(agents.link_use, slot, LinkUse::none);
@@ -183,13 +173,13 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
                   {position.x, position.z, velocity.x, velocity.z});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->intent; },
                   {radius, give, pack_unit(heading), pack_mood(mood)});
-    store_records([&](std::uint32_t lane) { return &walkers[lane]->limits; },
-                  {keep(free, speed), load(agents.acceleration, slot) * frame.dt, lookahead(radius, speed),
-                   select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
+    store_records(
+        [&](std::uint32_t lane) { return &walkers[lane]->limits; },
+        {select(free, speed, -speed), load(agents.acceleration, slot) * frame.dt, load(agents.y, slot),
+         select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
     store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, wish.walls);
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
       stream_line(frame.walkers + frame.ranks[slot + lane], staged[lane]);
-    if (frame.grid->layered) pack_layering(frame, slot);
   }
   if (streams) end_streaming();
 }

@@ -28,7 +28,8 @@ void fold(std::int32_t& cells, std::int32_t& mask) {
 }
 
 std::int32_t power_of_two_for(std::int64_t cells) {
-  return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(cells, 1 << 30))));
+  return static_cast<std::int32_t>(
+      std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(cells, 1 << 30))));
 }
 
 void fold_to_budget(GridLevel& level) {
@@ -74,11 +75,11 @@ void AgentGrid::take_census() {
   const AgentTable& agents = core_.agents;
   float least_radius = kMaxCoordinate;
   std::uint32_t common_bits = ~0U;
-  least_height_ = kMaxCoordinate;
+  layout_.least_height = kMaxCoordinate;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
     least_radius = std::min(least_radius, agents.radius[slot]);
-    least_height_ = std::min(least_height_, agents.height[slot]);
+    layout_.least_height = std::min(layout_.least_height, agents.height[slot]);
     common_bits &= agents.layer_bits[slot];
   }
   layout_.layers_differ = (common_bits & (common_bits >> 16)) == 0;
@@ -111,7 +112,7 @@ void AgentGrid::take_census() {
         std::min(tally.max_lookahead, 1.1F * tally.total_lookahead / static_cast<float>(tally.agents));
     layout_.levels[layout_.level_count++] = {.radius_limit = tally.limit,
                                              .max_radius = tally.max_radius,
- .max_height = tally.max_height,
+                                             .max_height = tally.max_height,
                                              .agents = tally.agents,
                                              .row_height = ahead + 2 * tally.max_radius};
   }
@@ -121,9 +122,9 @@ void AgentGrid::take_census() {
 void AgentGrid::lay_out(const AgentBounds& bounds) {
   const float height = bounds.high.y - bounds.low.y;
   layout_.origin = bounds.low;
-  layout_.layered = layout_.layers_differ || height >= least_height_;
+  layout_.heights_differ = height >= layout_.least_height;
   // Storeys would only cut up a hillside, and a cell has room for two floors.
-  layout_.stacked = height >= 2 * least_height_ && core_.navigator->has_many_floors();
+  layout_.stacked = height >= 2 * layout_.least_height && core_.navigator->has_many_floors();
   layout_.cell_count = 0;
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
     level.per_row = 1 / level.row_height;

@@ -29,8 +29,8 @@ struct AgentBounds {
 /// everyone search far. Where the agents' bounds need more cells than their number is worth, rows and
 /// columns wrap round and distant agents share a cell, so cost never depends on the world's extent.
 ///
-/// Where many floors lie over each other, space is also cut into storeys. They all wrap onto the same rows and
-/// columns, each shifted from the one below, so a storey with few agents takes few cells.
+/// Where many floors lie over each other, space is also cut into storeys. They all wrap onto the same rows
+/// and columns, each shifted from the one below, so a storey with few agents takes few cells.
 struct GridLevel {
   float radius_limit;  ///< It takes radii up to this, and above the previous level's limit.
   float max_radius, max_height;
@@ -52,9 +52,10 @@ struct GridLayout {
   std::uint32_t level_count;
   GridLevel levels[kMaxLevels];
   std::int32_t cell_count;  ///< Also the cell of every slot that takes no part.
-  bool layered;             ///< Whether any two agents might ignore each other for height or layers.
-  bool layers_differ;       ///< Whether any might for layers.
-  bool stacked;             ///< Whether it has storeys.
+  float least_height;
+  bool heights_differ;  ///< Whether any two agents might ignore each other for their heights.
+  bool layers_differ;   ///< Whether any might for their layers.
+  bool stacked;         ///< Whether it has storeys.
 };
 
 /// An agent's place in cell order is its rank. Within a cell, ranks follow slots.
@@ -84,7 +85,6 @@ class AgentGrid {
   Core& core_;
   GridLayout layout_{};
   bool census_is_stale_ = true;
-  float least_height_ = 0;
   std::span<AgentBounds> block_bounds_;
   std::span<std::uint32_t> cells_, cell_starts_, band_members_, slots_, ranks_;
 };

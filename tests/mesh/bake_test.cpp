@@ -72,13 +72,15 @@ int area_at(const NavMesh& baked, Vec3 point) {
 }
 
 TEST(Bake, AFloorIsOnePolygonErodedByExactlyTheRadius) {
-  for (const float cell : {0.0F, 0.05F, 0.1F, 0.3F}) {
-    const NavMesh baked = must(NavMesh::bake(placed(floor_level(12, 6), 0, {-7, 2.5F, 3}), {.cell = cell}));
+  for (const float cell : {0.0F, 0.05F, 0.1F, 0.2F, 0.3F}) {
+    // Its edges are on lines between subcells, though not between cells.
+    const NavMesh baked =
+        must(NavMesh::bake(placed(floor_level(12, 6), 0, {-7.05F, 2.5F, 3}), {.cell = cell}));
     EXPECT_EQ(baked.polygon_count(), 1);
     EXPECT_EQ(baked.polygon(0).corners.size(), 4);
     EXPECT_NEAR(baked.walkable_area(), 11.4 * 5.4, 1e-3);
-    EXPECT_LT(length(baked.bounds().low - Vec3{-6.7F, 2.5F, 3.3F}), 1e-4);
-    EXPECT_LT(length(baked.bounds().high - Vec3{4.7F, 2.5F, 8.7F}), 1e-4);
+    EXPECT_LT(length(baked.bounds().low - Vec3{-6.75F, 2.5F, 3.3F}), 1e-4);
+    EXPECT_LT(length(baked.bounds().high - Vec3{4.65F, 2.5F, 8.7F}), 1e-4);
   }
 }
 
@@ -340,7 +342,8 @@ TEST(Bake, RefusesWhatIsOutOfRangeBeforeAnyWork) {
   EXPECT_TRUE(refused({good.vertices, good.indices, {}, {AreaVolume{}}}, {}, kInvalid, "volume 0"));
   EXPECT_TRUE(refused(placed(good, 0, {100'000, 0, 0}), {}, StatusCode::capacity, "from the origin"));
   EXPECT_TRUE(refused(floor_level(4000, 4000), {.cell = 0.1F}, StatusCode::capacity, "million cells"));
-  EXPECT_TRUE(refused(floor_level(30'000, 30'000), {.cell = 0.1F}, StatusCode::capacity, "tiles"));
+  EXPECT_TRUE(
+      refused(floor_level(30'000, 30'000), {.cell = 0.1F, .tile_size = 50}, StatusCode::capacity, "tiles"));
 }
 
 }  // namespace

@@ -41,18 +41,21 @@ Result<NavMesh> bake_level(const Geometry& geometry, const BakeDef& def) {
   if (!plan) return plan.status();
   Jobs jobs(def.scheduler);
   std::vector<TileDraft> drafts;
-  THRONG_TRY(bake_tiles(*plan, def, jobs, drafts));
+  const Status baked = bake_tiles(*plan, def, jobs, drafts);
 
   const auto cell = static_cast<float>(plan->cell);
   const auto tile_size = static_cast<float>(plan->tile_cells * plan->cell);
-  if (most_polys(drafts) == 0) return explain_nothing_walkable(geometry, def);
-  // A tile size that we chose must leave room for the pieces that obstacles cut.
-  if (def.tile_size == 0 && most_polys(drafts) > kMaxTilePolys / 2) {
+  // A tile size that we chose must hold all storeys, and leave room for the pieces that obstacles cut.
+  if (def.tile_size == 0 &&
+      (baked.code() == StatusCode::capacity || most_polys(drafts) > kMaxTilePolys / 2)) {
     BakeDef smaller = def;
-    smaller.tile_size = tile_size / (most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
+    smaller.tile_size = tile_size / (!baked || most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
     return bake_level(geometry, smaller);
   }
-  Mesh mesh{.origin = {static_cast<float>(plan->origin.x), static_cast<float>(plan->origin.z)},
+  THRONG_TRY(baked);
+  if (most_polys(drafts) == 0) return explain_nothing_walkable(geometry, def);
+  Mesh mesh{.origin = {static_cast<float>(plan->first_x * plan->cell),
+                       static_cast<float>(plan->first_z * plan->cell)},
             .tile_size = tile_size,
             .columns = plan->columns,
             .rows = plan->rows,

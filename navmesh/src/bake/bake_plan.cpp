@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "bake/shells.hpp"
 #include "base/math.hpp"
 #include "base/range.hpp"
 #include "base/try.hpp"
@@ -13,11 +14,11 @@
 namespace throng::baking {
 namespace {
 
-constexpr double kMaxCells = 5e8;
+constexpr double kMaxCells = 1.5e9;
 constexpr double kMaxTileEntries = 1e8;
 constexpr double kMaxRadiusCells = 64;
-/// Metres. A wider level with no cell given is more likely in centimetres than in metres.
-constexpr double kMaxPlausibleExtent = 1500;
+/// Metres. Erosion finds a gap that is two cells wider than the agent.
+constexpr double kDefaultCell = 0.1;
 /// Cells. Rounding moves a coordinate less than this, and must not move it into the next cell.
 constexpr double kSnap = 0.02;
 constexpr double kHuge = std::numeric_limits<double>::max();
@@ -124,58 +125,99 @@ Corners corners_of(const Geometry& geometry, const BakeDef& def, std::size_t tri
   return corners;
 }
 
-/// Twice as long as the triangle's area.
-GridPoint normal_of(const Corners& c) {
-  const GridPoint u{c[1].x - c[0].x, c[1].y - c[0].y, c[1].z - c[0].z};
-  const GridPoint v{c[2].x - c[0].x, c[2].y - c[0].y, c[2].z - c[0].z};
-  return {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
-}
+GridPoint normal_of(const Corners& c) { return baking::normal_of(c[0], c[1], c[2]); }
 
 double size_of(GridPoint v) { return std::sqrt(v.x * v.x + v.y * v.y + v.z * v.z); }
 
 Vec2 slope_direction(const BakeDef& def) { return direction_of(def.slope * kPi / 180); }
 
-bool is_floor(const Corners& corners, const BakeDef& def) {
+Surface surface_of(const Corners& corners, const BakeDef& def) {
   const GridPoint normal = normal_of(corners);
   const double up = def.winding == Winding::either ? std::abs(normal.y) : normal.y;
-  return up > 0 && up >= size_of(normal) * (slope_direction(def).x - 1e-4);
+  if (up <= size_of(normal) * 0.01) return Surface::wall;
+  return up >= size_of(normal) * (slope_direction(def).x - 1e-4) ? Surface::floor : Surface::slope;
 }
 
-Result<double> choose_cell(const BakeDef& def, const Box& floors) {
+/// What a level's size is judged by, in metres.
+struct Survey {
+  Box floors;
+  double floor_area = 0;
+  double shortest_edge = kHuge;
+};
+
+/// The triangles stay in metres until the cell is known.
+Survey read_triangles(const Geometry& geometry, const BakeDef& def, BakePlan& plan) {
+  Survey survey;
+  plan.triangles.reserve(geometry.indices.size() / 3);
+  for (std::size_t index = 0; index < geometry.indices.size() / 3; ++index) {
+    const Corners c = corners_of(geometry, def, index);
+    if (size_of(c[1] - c[0]) == 0 || size_of(c[2] - c[1]) == 0 || size_of(c[0] - c[2]) == 0) continue;
+    const Surface surface = surface_of(c, def);
+    plan.triangles.push_back(
+        {{c[0], c[1], c[2]}, 0, span_area(geometry.areas.empty() ? 0 : geometry.areas[index]), surface});
+    for (std::size_t k = 0; k < 3; ++k) {
+      survey.shortest_edge = std::min(survey.shortest_edge, size_of(c[k] - c[(k + 1) % 3]));
+      if (surface == Surface::floor) survey.floors.add(c[k]);
+    }
+    if (surface == Surface::floor) survey.floor_area += std::abs(normal_of(c).y) / 2;
+  }
+  return survey;
+}
+
+/// Vast, and with nothing in it as small as a piece of furniture.
+bool seems_in_centimetres(const Survey& survey) {
+  return std::max(survey.floors.width(), survey.floors.depth()) > 1500 && survey.floor_area > 1e6 &&
+         survey.shortest_edge > 5;
+}
+
+Result<double> choose_cell(const BakeDef& def, const Survey& survey) {
   if (def.cell > 0) return double{def.cell};
-  if (std::max(floors.width(), floors.depth()) > kMaxPlausibleExtent) {
+  if (seems_in_centimetres(survey)) {
     return Status::error(StatusCode::invalid_argument,
                          "the level is %.0f by %.0f m: %s; if it is really so large, set cell (--cell)",
-                         floors.width(), floors.depth(), kScaleHint);
+                         survey.floors.width(), survey.floors.depth(), kScaleHint);
   }
-  // A whole fraction of the radius, so that erosion takes no more than the radius.
   const double radius = def.radius > 0 ? def.radius : def.height / 6;
-  const double finest = std::max(std::sqrt(floors.width() * floors.depth() / 3e7), 0.005);
-  return std::min(radius >= finest ? radius / std::min(std::floor(radius / finest), 3.0) : finest, 10.0);
+  // A float, like the cell that the mesh reports: giving that one bakes the same mesh.
+  return double{static_cast<float>(std::max({std::min(kDefaultCell, radius / 2), radius / 60, 0.005}))};
 }
 
-int choose_tile_cells(const BakeDef& def, double cell, double extent_cells) {
-  if (def.tile_size > 0) return static_cast<int>(std::clamp(std::round(def.tile_size / cell), 16.0, 1024.0));
-  // Equal tiles across the longer side leave no thin strip at its end.
-  const double count = std::ceil(extent_cells / std::clamp(52 / cell, 64.0, 520.0));
-  return static_cast<int>(std::max(std::ceil(extent_cells / count), 16.0));
-}
-
-Status lay_grid(const BakeDef& def, const Box& floors, BakePlan& plan) {
-  const Result<double> cell = choose_cell(def, floors);
-  if (!cell) return cell.status();
-  plan.origin = floors.low;
-  plan.cell = *cell;
-  plan.radius = std::max(def.radius / plan.cell - kSnap, 0.0);
-  if (plan.radius > kMaxRadiusCells) {
+Status size_agent(const BakeDef& def, BakePlan& plan) {
+  plan.radius = def.radius / plan.cell;
+  if (plan.radius > kMaxRadiusCells + kSnap) {
     return Status::error(StatusCode::invalid_argument,
                          "the radius of %g m is over %g cells: raise cell (--cell)", def.radius,
                          kMaxRadiusCells);
   }
-  plan.border = static_cast<int>(std::ceil(plan.radius)) + 4;
-  const double width = std::max(std::ceil(floors.width() / plan.cell - kSnap), 1.0);
-  const double depth = std::max(std::ceil(floors.depth() / plan.cell - kSnap), 1.0);
-  plan.tile_cells = choose_tile_cells(def, plan.cell, std::max(width, depth));
+  const Vec2 slope = slope_direction(def);
+  plan.height = def.height;
+  plan.slack = def.height / 500;
+  plan.ramp = static_cast<float>(plan.cell * slope.z / slope.x);
+  // From cell to cell, a ramp is a flight of steps.
+  plan.climb = std::max(def.climb, plan.ramp) + plan.slack;
+  // With this stride, ledges may rise by 0.8 m in a metre more than the slope does.
+  plan.stride = static_cast<int>(std::clamp(std::round(1.25 * def.climb / plan.cell), 2.0, 32.0));
+  plan.bevel = static_cast<int>(std::min(1.5F * plan.climb / (plan.ramp + plan.slack), 31.0F)) + 1;
+  plan.border = static_cast<int>(std::ceil(plan.radius - kSnap)) + 3 + std::max(plan.stride, plan.bevel);
+  plan.either_winding = def.winding == Winding::either;
+  return {};
+}
+
+int choose_tile_cells(const BakeDef& def, double cell, double width, double depth) {
+  if (def.tile_size > 0) return static_cast<int>(std::clamp(std::round(def.tile_size / cell), 16.0, 1024.0));
+  const double fewest = std::min(1.01 * std::sqrt(width * depth / kMaxTiles), 1024.0);
+  // Equal tiles across the longer side leave no thin strip at its end.
+  const double extent = std::max(width, depth);
+  const double count = std::ceil(extent / std::max(std::clamp(52 / cell, 64.0, 520.0), fewest));
+  return static_cast<int>(std::max(std::ceil(extent / count), 16.0));
+}
+
+Status lay_tiles(const BakeDef& def, const Box& floors, BakePlan& plan) {
+  plan.first_x = static_cast<int>(std::floor(floors.low.x / plan.cell + kSnap));
+  plan.first_z = static_cast<int>(std::floor(floors.low.z / plan.cell + kSnap));
+  const double width = std::max(std::ceil(floors.high.x / plan.cell - kSnap) - plan.first_x, 1.0);
+  const double depth = std::max(std::ceil(floors.high.z / plan.cell - kSnap) - plan.first_z, 1.0);
+  plan.tile_cells = choose_tile_cells(def, plan.cell, width, depth);
   const double columns = std::ceil(width / plan.tile_cells);
   const double rows = std::ceil(depth / plan.tile_cells);
   if (columns * rows > kMaxTiles) {
@@ -190,30 +232,6 @@ Status lay_grid(const BakeDef& def, const Box& floors, BakePlan& plan) {
   return {};
 }
 
-double snapped(double value) {
-  const double whole = std::round(value);
-  return std::abs(value - whole) < kSnap ? whole : value;
-}
-
-/// Heights stay in metres until the step is known.
-void place_triangles(const Geometry& geometry, const BakeDef& def, BakePlan& plan) {
-  plan.triangles.resize(geometry.indices.size() / 3);
-  for (std::size_t index = 0; index < plan.triangles.size(); ++index) {
-    const Corners corners = corners_of(geometry, def, index);
-    GridTriangle& triangle = plan.triangles[index];
-    const std::uint8_t area = geometry.areas.empty() ? 0 : geometry.areas[index];
-    triangle.area = is_floor(corners, def) ? voxel_area(area) : kSteep;
-    // A wall that lies on a grid line belongs to the cell behind it, not to the floor before it.
-    const GridPoint normal = normal_of(corners);
-    const double inset = triangle.area == kSteep ? kSnap / std::max(size_of(normal), 1e-30) : 0;
-    for (std::size_t k = 0; k < 3; ++k) {
-      triangle.corners[k] = {snapped((corners[k].x - plan.origin.x) / plan.cell) - normal.x * inset,
-                             corners[k].y - plan.origin.y,
-                             snapped((corners[k].z - plan.origin.z) / plan.cell) - normal.z * inset};
-    }
-  }
-}
-
 struct TileRange {
   int first, last;
 };
@@ -223,22 +241,20 @@ TileRange tiles_between(const BakePlan& plan, double low, double high, std::uint
           static_cast<int>(std::min(std::floor((high + plan.border) / plan.tile_cells), count - 1.0))};
 }
 
-/// Also gives the bounds of each tile's floors.
-Status sort_into_tiles(BakePlan& plan, std::vector<Box>& floors) {
+Status sort_into_tiles(BakePlan& plan) {
   plan.tiles.resize(std::size_t{plan.columns} * plan.rows);
-  floors.resize(plan.tiles.size());
   double entries = 0;
   for (std::uint32_t index = 0; index < plan.triangles.size(); ++index) {
     const Box box = box_of(plan.triangles[index].corners);
-    const TileRange columns = tiles_between(plan, box.low.x, box.high.x, plan.columns);
-    const TileRange rows = tiles_between(plan, box.low.z, box.high.z, plan.rows);
+    const TileRange columns =
+        tiles_between(plan, box.low.x - plan.first_x, box.high.x - plan.first_x, plan.columns);
+    const TileRange rows =
+        tiles_between(plan, box.low.z - plan.first_z, box.high.z - plan.first_z, plan.rows);
     for (int row = rows.first; row <= rows.last; ++row) {
       for (int column = columns.first; column <= columns.last; ++column, ++entries) {
-        const std::size_t tile = row * plan.columns + column;
-        plan.tiles[tile].triangles.push_back(index);
-        if (plan.triangles[index].area == kSteep) continue;
-        floors[tile].add(box.low);
-        floors[tile].add(box.high);
+        TilePlan& tile = plan.tiles[row * plan.columns + column];
+        tile.triangles.push_back(index);
+        tile.has_floor = tile.has_floor || plan.triangles[index].surface == Surface::floor;
       }
     }
     if (entries > kMaxTileEntries) {
@@ -249,25 +265,16 @@ Status sort_into_tiles(BakePlan& plan, std::vector<Box>& floors) {
   return {};
 }
 
-void lay_heights(const BakeDef& def, const std::vector<Box>& floors, BakePlan& plan) {
-  // Recast has 13 bits for a height within a tile, and 8 for headroom.
-  plan.step = def.height / 90.0;
-  for (const Box& box : floors) {
-    if (!box.empty()) plan.step = std::max(plan.step, (box.high.y - box.low.y + 2 * def.height) / 8000);
-  }
-  plan.headroom = std::max(static_cast<int>(std::ceil(def.height / plan.step - kSnap)), 3);
-  // From cell to cell, a ramp is a flight of steps.
-  const Vec2 slope = slope_direction(def);
-  const double ramp = std::ceil(plan.cell * slope.z / slope.x / plan.step + kSnap);
-  plan.climb = static_cast<int>(std::min(std::max(std::floor(def.climb / plan.step + kSnap), ramp), 8000.0));
-  for (std::size_t tile = 0; tile < floors.size(); ++tile) {
-    plan.tiles[tile].has_floor = !floors[tile].empty();
-    if (!floors[tile].empty()) plan.tiles[tile].lowest = static_cast<int>(floors[tile].low.y / plan.step) - 2;
-  }
-  // Recast rounds a surface up, so one that lies on a step must come just below it.
-  for (GridTriangle& triangle : plan.triangles) {
-    for (GridPoint& corner : triangle.corners) corner.y = corner.y / plan.step - 0.1;
-  }
+Status check_cells(const BakePlan& plan, const Survey& survey) {
+  const double tiles = std::ranges::count_if(plan.tiles, &TilePlan::has_floor);
+  const double cells =
+      std::min(tiles * plan.tile_cells * plan.tile_cells, survey.floor_area / (plan.cell * plan.cell));
+  if (cells <= kMaxCells) return {};
+  return Status::error(StatusCode::capacity,
+                       "the level is %.0f by %.0f m, which is %.0f million cells of %g m; the limit is %.0f "
+                       "million: raise cell (--cell) or, %s",
+                       survey.floors.width(), survey.floors.depth(), cells / 1e6, plan.cell, kMaxCells / 1e6,
+                       kScaleHint);
 }
 
 }  // namespace
@@ -275,32 +282,24 @@ void lay_heights(const BakeDef& def, const std::vector<Box>& floors, BakePlan& p
 Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def) {
   THRONG_TRY(check_def(def));
   THRONG_TRY(check_geometry(geometry, def.scale));
-  Box floors;
-  for (std::size_t index = 0; index < geometry.indices.size() / 3; ++index) {
-    const Corners corners = corners_of(geometry, def, index);
-    if (!is_floor(corners, def)) continue;
-    for (const GridPoint& corner : corners) floors.add(corner);
-  }
-  if (floors.empty()) return explain_nothing_walkable(geometry, def);
-
   BakePlan plan{};
   plan.volumes = &geometry.volumes;
-  THRONG_TRY(lay_grid(def, floors, plan));
-  place_triangles(geometry, def, plan);
-  std::vector<Box> tile_floors;
-  THRONG_TRY(sort_into_tiles(plan, tile_floors));
-  lay_heights(def, tile_floors, plan);
+  const Survey survey = read_triangles(geometry, def, plan);
+  if (survey.floors.empty()) return explain_nothing_walkable(geometry, def);
 
-  const double cells =
-      1.0 * plan.tile_cells * plan.tile_cells *
-      std::count_if(plan.tiles.begin(), plan.tiles.end(), [](auto& t) { return t.has_floor; });
-  if (cells > kMaxCells) {
-    return Status::error(
-        StatusCode::capacity,
-        "the level is %.0f by %.0f m, which is %.0f million cells of %g m; the limit is %.0f "
-        "million: raise cell (--cell) or, %s",
-        floors.width(), floors.depth(), cells / 1e6, plan.cell, kMaxCells / 1e6, kScaleHint);
+  const Result<double> cell = choose_cell(def, survey);
+  if (!cell) return cell.status();
+  plan.cell = *cell;
+  THRONG_TRY(size_agent(def, plan));
+  THRONG_TRY(lay_tiles(def, survey.floors, plan));
+  // A cap is lowered by half the agent, so that the ground under a shell need not be flat.
+  plan.shells = find_shells(plan.triangles, def.height / 2);
+  for (GridTriangle& triangle : plan.triangles) {
+    for (GridPoint& corner : triangle.corners)
+      corner = {corner.x / plan.cell, corner.y, corner.z / plan.cell};
   }
+  THRONG_TRY(sort_into_tiles(plan));
+  THRONG_TRY(check_cells(plan, survey));
   return plan;
 }
 
@@ -313,7 +312,7 @@ Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def) {
     const Corners corners = corners_of(geometry, def, index);
     const GridPoint normal = normal_of(corners);
     const double least = size_of(normal) * slope_direction(def).x;
-    if (is_floor(corners, def)) {
+    if (surface_of(corners, def) == Surface::floor) {
       up += std::abs(normal.y);
     } else if (-normal.y >= least) {
       down -= normal.y;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bake/outline.hpp"
+#include "bake/erosion.hpp"
+#include "bake/floor_filters.hpp"
 #include "bake/relief.hpp"
+#include "bake/simplify.hpp"
 #include "base/try.hpp"
 
 namespace throng::baking {
@@ -13,7 +15,7 @@ namespace {
 /// The half-edges round a convex polygon.
 using Ring = std::vector<int>;
 
-/// How far, in steps, the corners stray from one plane.
+/// How far, in metres, the corners stray from one plane.
 double warp_of(std::span<const Vertex> corners) {
   GridPoint normal{};
   const Vertex* a = &corners.back();
@@ -78,18 +80,8 @@ std::vector<Ring> merge_faces(const Triangulation& mesh, double max_warp) {
 }
 
 Vec3 in_metres(const BakePlan& plan, std::uint32_t tile, const Vertex& vertex) {
-  const std::uint32_t row = tile / plan.columns;
-  const double y = (plan.tiles[tile].lowest + vertex.y) * plan.step;
-  return {static_cast<float>(plan.origin.x + (tile % plan.columns * plan.tile_cells + vertex.x) * plan.cell),
-          static_cast<float>(plan.origin.y + y),
-          static_cast<float>(plan.origin.z + (row * plan.tile_cells + vertex.z) * plan.cell)};
-}
-
-OutlineTolerance tolerance_for(const BakePlan& plan, double height) {
-  // A slanted wall's voxel outline wanders over a band of up to root 2 cells. The edge may take the
-  // outer side of that band only as far as erosion has left real floor there.
-  const double outward = std::clamp(0.95 * least_clearance(plan.radius), 1e-3, 1.42);
-  return {outward, std::min(2.14 - outward, 0.85), height};
+  return {static_cast<float>((plan.tile_x(tile) + vertex.x) * plan.cell), static_cast<float>(vertex.y),
+          static_cast<float>((plan.tile_z(tile) + vertex.z) * plan.cell)};
 }
 
 }  // namespace
@@ -97,13 +89,16 @@ OutlineTolerance tolerance_for(const BakePlan& plan, double height) {
 Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, TileDraft& draft) {
   if (!plan.tiles[tile].has_floor) return {};
   THRONG_TRY(build_floor_field(plan, tile, field));
-  // In steps: how near the floor a polygon's corners alone must come, and its height detail.
-  const double coarse = std::max(plan.headroom / 4.0, 4.0);
-  const double fine = std::max(plan.headroom / 18.0, 1.5);
+  if (field.spans.empty()) return {};
+  filter_floors(plan, tile, field);
+  erode(field, plan.radius);
+  // How near the floor a polygon's corners alone must come, and its height detail.
+  const double coarse = plan.height / 4.0;
+  const double fine = plan.height / 18.0;
 
-  Ground ground = trace_ground(field, 4 * plan.radius * plan.radius);
+  Ground ground = trace_ground(field, plan.radius);
   Triangulation& mesh = ground.mesh;
-  simplify(ground, tolerance_for(plan, 0.75 * coarse));
+  simplify(field, plan.radius, 0.75 * coarse, ground);
   Relief relief(field);
   relief.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
@@ -117,7 +112,7 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
                       seam == Triangulation::kNone || ground.seams[seam].kind != SeamKind::wall);
     }
     const Triangulation detail = relief.detail(corners, fine);
-    if (detail.vertices.size() > corners.size() || warp_of(corners) > 0.01) {
+    if (detail.vertices.size() > corners.size() || warp_of(corners) > plan.slack / 10) {
       for (int edge = 0; edge < std::ssize(detail.edges); edge += 3) {
         poly.triangles.push_back({in_metres(plan, tile, detail.start(edge)),
                                   in_metres(plan, tile, detail.start(edge + 2)),

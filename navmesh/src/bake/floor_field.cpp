@@ -1,316 +1,378 @@
 #include "bake/floor_field.hpp"
 
-#include <Recast.h>
-
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <span>
 
 namespace throng::baking {
 namespace {
 
-constexpr int opposite(int direction) { return (direction + 2) % 4; }
+constexpr std::size_t kMaxSpans = 1 << 24;
+constexpr float kSky = std::numeric_limits<float>::max();
 
-/// Whether erosion takes a span so many cells from a wall's. Between middles, this is exact for a wall
-/// along the grid. For a slanted one it is lenient, which offsets the wall's being rounded out to cells.
-bool is_near(int x, int z, double radius) { return x * x + z * z < (radius + 1) * (radius + 1); }
+using Fragments = std::span<const Fragment* const>;
 
-/// The plan's coordinates of the tile's low corner.
-GridPoint corner_of_tile(const BakePlan& plan, std::uint32_t tile) {
-  const std::uint32_t row = tile / plan.columns;
-  return {1.0 * (tile % plan.columns) * plan.tile_cells, 1.0 * plan.tiles[tile].lowest,
-          1.0 * row * plan.tile_cells};
-}
+/// One cell of a row.
+struct Column {
+  const FragmentRow& row;
+  int x;
 
-GridPoint operator-(GridPoint a, GridPoint b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-
-/// Recast works in cells and steps here, so that its arithmetic is exact on grid lines.
-bool voxelise(const BakePlan& plan, std::uint32_t tile, rcHeightfield& solid, rcCompactHeightfield& compact) {
-  rcContext context(false);
-  const int side = plan.tile_cells + 2 * plan.border;
-  const float low[3] = {1.0F * -plan.border, 0, 1.0F * -plan.border};
-  const float high[3] = {low[0] + side, RC_SPAN_MAX_HEIGHT - 1, low[2] + side};
-  if (!rcCreateHeightfield(&context, solid, side, side, low, high, 1, 1)) return false;
-
-  const GridPoint corner = corner_of_tile(plan, tile);
-  for (const std::uint32_t index : plan.tiles[tile].triangles) {
-    const GridTriangle& triangle = plan.triangles[index];
-    float points[3][3];
-    for (int k = 0; k < 3; ++k) {
-      const GridPoint point = triangle.corners[k] - corner;
-      points[k][0] = static_cast<float>(point.x);
-      points[k][1] = static_cast<float>(point.y);
-      points[k][2] = static_cast<float>(point.z);
-    }
-    if (!rcRasterizeTriangle(&context, points[0], points[1], points[2], triangle.area, solid, plan.climb)) {
-      return false;
+  template <typename Visit>
+  void for_each_face(Visit visit) const {
+    for (std::int32_t index = row.first[x]; index >= 0; index = row.fragments[index].next) {
+      if (row.fragments[index].surface != Surface::cap) visit(row.fragments[index]);
     }
   }
-  // Recast's ledge filter is left out: it costs a whole cell at every drop, on top of the radius.
-  rcFilterLowHangingWalkableObstacles(&context, plan.climb, solid);
-  rcFilterWalkableLowHeightSpans(&context, plan.headroom, solid);
-  return rcBuildCompactHeightfield(&context, plan.headroom, plan.climb, solid, compact);
-}
 
-void copy_spans(const rcCompactHeightfield& compact, FloorField& field) {
-  field.spans.resize(compact.spanCount);
-  const int offsets[4] = {-1, compact.width, 1, -compact.width};
-  for (int z = 0, column = 0; z < compact.height; ++z) {
-    for (int x = 0; x < compact.width; ++x, ++column) {
-      const rcCompactCell cell = compact.cells[column];
-      for (SpanId index = cell.index; index < cell.index + cell.count; ++index) {
-        Span& span = field.spans[index];
-        span.x = static_cast<std::int16_t>(x - field.border);
-        span.z = static_cast<std::int16_t>(z - field.border);
-        span.y = compact.spans[index].y;
-        span.area = compact.areas[index];
-        for (int direction = 0; direction < 4; ++direction) {
-          span.beside[direction] = kNoSpan;
-          const int storey = rcGetCon(compact.spans[index], direction);
-          if (storey == RC_NOT_CONNECTED) continue;
-          const SpanId other = compact.cells[column + offsets[direction]].index + storey;
-          const int back = rcGetCon(compact.spans[other], opposite(direction));
-          if (back != RC_NOT_CONNECTED && cell.index + back == index) span.beside[direction] = other;
-        }
-      }
-    }
+  Coverage between(float bottom, float top) const {
+    Coverage mask = 0;
+    for_each_face(
+        [&](const Fragment& face) { mask |= face.high > bottom && face.low < top ? face.mask : 0; });
+    return mask;
   }
-}
+};
 
-bool encloses(const std::vector<GridPoint>& outline, double x, double z) {
-  bool inside = false;
-  const GridPoint* a = &outline.back();
-  for (const GridPoint& b : outline) {
-    if ((a->z > z) != (b.z > z) && x < a->x + (b.x - a->x) * (z - a->z) / (b.z - a->z)) inside = !inside;
-    a = &b;
-  }
-  return inside;
-}
-
-void mark_volume(const BakePlan& plan, GridPoint corner, const AreaVolume& volume, FloorField& field) {
-  std::vector<GridPoint> outline;
-  for (const Vec3 v : volume.outline) {
-    outline.push_back(GridPoint{(v.x - plan.origin.x) / plan.cell, 0, (v.z - plan.origin.z) / plan.cell} -
-                      corner);
-  }
-  const auto [left, right] = std::ranges::minmax(outline, {}, &GridPoint::x);
-  const auto [front, back] = std::ranges::minmax(outline, {}, &GridPoint::z);
-  if (right.x < -field.border || left.x > field.size + field.border) return;
-  // A floor's voxel is rounded up, on a slope by as much as a step of the ramp.
-  const double bottom = (volume.bottom - plan.origin.y) / plan.step - corner.y - 1;
-  const double top = (volume.top - plan.origin.y) / plan.step - corner.y + 1;
-  auto span = std::ranges::lower_bound(field.spans, front.z - 1, {}, [](const Span& s) { return 1.0 * s.z; });
-  for (; span != field.spans.end() && span->z <= back.z; ++span) {
-    if (span->x + 1 < left.x || span->x > right.x || span->y < bottom || span->y > top) continue;
-    if (encloses(outline, span->x + 0.5, span->z + 0.5)) span->area = voxel_area(volume.area);
-  }
-}
-
-/// Whether a side of the span ends in the open air rather than at a wall.
-bool is_at_drop(const BakePlan& plan, const rcHeightfield& solid, const Span& span) {
-  for (int direction = 0; direction < 4; ++direction) {
-    if (span.beside[direction] != kNoSpan) continue;
-    const int x = span.x + plan.border + rcGetDirOffsetX(direction);
-    const int z = span.z + plan.border + rcGetDirOffsetY(direction);
-    if (x < 0 || z < 0 || x >= solid.width || z >= solid.height) continue;
-    const rcSpan* above = solid.spans[z * solid.width + x];
-    while (above != nullptr && above->smax < span.y) above = above->next;
-    if (above == nullptr || above->smin >= span.y + plan.headroom) return true;
-  }
-  return false;
-}
-
-/// Spans within two steps of one at a drop, in the field's order. The tip of a hole can
-/// lie so far from the first cell that is wholly in the hole.
-std::vector<SpanId> rim_of(const BakePlan& plan, const rcHeightfield& solid, const FloorField& field) {
-  std::vector<SpanId> rim;
-  std::vector<bool> taken(field.spans.size());
-  const auto take = [&](SpanId id) {
-    if (id == kNoSpan || taken[id]) return;
-    taken[id] = true;
-    rim.push_back(id);
-  };
-  for (SpanId id = 0; id < std::ssize(field.spans); ++id) {
-    if (is_at_drop(plan, solid, field.spans[id])) take(id);
-  }
-  for (std::size_t ring = 0, done = 0; ring < 2; ++ring) {
-    for (const std::size_t end = rim.size(); done < end; ++done) {
-      for (const SpanId other : field.spans[rim[done]].beside) take(other);
-    }
-  }
-  std::ranges::sort(rim);
-  return rim;
-}
-
-/// Just inside a cell's corners and the middles of its sides.
-constexpr double kProbes[8][2] = {{0.05, 0.05}, {0.5, 0.05},  {0.95, 0.05}, {0.05, 0.5},
-                                  {0.95, 0.5},  {0.05, 0.95}, {0.5, 0.95},  {0.95, 0.95}};
-constexpr unsigned kAllProbes = 0xFF;
-
-/// A bit for each probe of the span that the triangle lies under.
-unsigned probes_held(const GridPoint (&t)[3], const Span& span, int climb) {
-  const GridPoint u = t[1] - t[0];
-  const GridPoint v = t[2] - t[0];
-  const double scale = 1 / (u.x * v.z - u.z * v.x);
-  unsigned held = 0;
-  for (unsigned probe = 0; probe < std::size(kProbes); ++probe) {
-    const double x = span.x + kProbes[probe][0] - t[0].x;
-    const double z = span.z + kProbes[probe][1] - t[0].z;
-    const double along_u = (x * v.z - z * v.x) * scale;
-    const double along_v = (u.x * z - u.z * x) * scale;
-    if (along_u >= -1e-9 && along_v >= -1e-9 && along_u + along_v <= 1 + 1e-9 &&
-        std::abs(t[0].y + along_u * u.y + along_v * v.y - span.y) <= 2 * climb + 1) {
-      held |= 1U << probe;
-    }
-  }
-  return held;
-}
-
-/// Recast fills every cell that a triangle touches. This closes those that stick out over a drop.
-void close_overhangs(const BakePlan& plan, std::uint32_t tile, const std::vector<SpanId>& rim,
-                     FloorField& field) {
-  std::vector<std::uint8_t> held(rim.size());
-  const GridPoint corner = corner_of_tile(plan, tile);
-  const auto place = [&](SpanId id) {
-    return std::pair<double, double>(field.spans[id].z, field.spans[id].x);
-  };
-  for (const std::uint32_t index : plan.tiles[tile].triangles) {
-    const GridPoint(&corners)[3] = plan.triangles[index].corners;
-    const GridPoint t[3] = {corners[0] - corner, corners[1] - corner, corners[2] - corner};
-    if (std::abs((t[1].x - t[0].x) * (t[2].z - t[0].z) - (t[1].z - t[0].z) * (t[2].x - t[0].x)) < 1e-9)
-      continue;
-    const auto [left, right] = std::minmax({t[0].x, t[1].x, t[2].x});
-    const auto [front, back] = std::minmax({t[0].z, t[1].z, t[2].z});
-    const double last_row = std::min<double>(back, field.size + field.border);
-    for (double z = std::max<double>(std::floor(front), -field.border); z <= last_row; ++z) {
-      auto at = std::ranges::lower_bound(rim, std::pair(z, left - 1), {}, place);
-      for (; at != rim.end() && place(*at) <= std::pair(z, right); ++at) {
-        std::uint8_t& probes = held[at - rim.begin()];
-        if (probes != kAllProbes) probes |= probes_held(t, field.spans[*at], plan.climb);
-      }
-    }
-  }
-  for (std::size_t index = 0; index < rim.size(); ++index) {
-    if (held[index] != kAllProbes) field.spans[rim[index]].area = kSteep;
-  }
-}
-
-/// Closes the spans near closed or missing ones. Distances are Euclidean, found along x and then along
-/// z; Recast's chamfer distance depends on a wall's direction.
-class Eroder {
+/// Tells which shells are round a point, from their winding numbers along the line above it.
+class Enclosure {
  public:
-  Eroder(FloorField& field, double radius)
-      : field_(field), radius_(radius), cells_x_(field.spans.size(), kFar) {}
+  explicit Enclosure(const BakePlan& plan) : plan_(plan) {}
 
-  void run() {
-    const auto count = static_cast<SpanId>(field_.spans.size());
-    for (SpanId id = 0; id < count; ++id) {
-      if (field_.spans[id].area == kSteep) continue;
-      for (int direction = 0; direction < 4; ++direction) {
-        if (field_.open_beside(id, direction) == kNoSpan) start_at_wall(id, direction);
-      }
+  void clear() { windings_.clear(); }
+
+  /// Takes the fragments from the top down.
+  void pass(const Fragment& fragment) {
+    if (!fragment.at_middle) return;
+    const auto known = std::ranges::find(windings_, fragment.shell, &Winding::shell);
+    if (known == windings_.end()) {
+      windings_.push_back({fragment.shell, fragment.facing});
+    } else if ((known->number += fragment.facing) == 0) {
+      windings_.erase(known);
     }
-    for (SpanId id = 0; id < count; ++id) {
-      if (cells_x_[id] == kFar) continue;
-      closed_.push_back(id);
-      for (const int direction : {north, south})
-        close_along(field_.open_beside(id, direction), direction, cells_x_[id]);
+  }
+
+  /// The innermost shell decides, so a room may be in a solid, and a solid in that room.
+  bool is_solid(Fragments ground, float y) const {
+    const Shell* inner = nullptr;
+    const Winding* deciding = nullptr;
+    for (const Winding& winding : windings_) {
+      const Shell& shell = plan_.shells[winding.shell];
+      // The back of a lone floor overhead encloses nothing.
+      if (winding.number > 0 && shell.facing <= 0 && !plan_.either_winding) continue;
+      if (inner != nullptr &&
+          std::pair(shell.footprint, winding.number) >= std::pair(inner->footprint, deciding->number))
+        continue;
+      inner = &shell;
+      deciding = &winding;
     }
-    for (const SpanId id : closed_) field_.spans[id].area = kSteep;
+    if (inner == nullptr || inner->facing * deciding->number <= 0) return false;
+    if (!plan_.either_winding) return inner->facing > 0;
+    // With no rule for winding, a solid is wound like the ground that it stands on. The faces of closed
+    // shells tell less, since a room may lie on another's ceiling.
+    const bool on_own_face = std::ranges::any_of(ground, [&](const Fragment* floor) {
+      return floor->shell == deciding->shell && floor->high >= y - plan_.slack;
+    });
+    return std::ranges::any_of(ground, [&](const Fragment* floor) {
+      if (floor->surface != Surface::floor || floor->shell == deciding->shell ||
+          floor->facing != inner->facing)
+        return false;
+      if (plan_.shells[floor->shell].facing == 0) return floor->high >= y - plan_.climb;
+      return floor->high >= y - plan_.slack && (inner->facing > 0 || !on_own_face);
+    });
   }
 
  private:
-  static constexpr std::uint8_t kFar = 255;
+  struct Winding {
+    std::uint32_t shell;
+    int number;
+  };
 
-  void start_at_wall(SpanId id, int wall) {
-    const int away = opposite(wall);
-    if (wall == north || wall == south) {
-      close_along(id, away, 0);
-      for (const int onward : {west, east}) close_round_corner(id, wall, onward);
-      return;
-    }
-    for (int cells = 1; id != kNoSpan && is_near(cells, 0, radius_);
-         ++cells, id = field_.open_beside(id, away)) {
-      cells_x_[id] = std::min<std::uint8_t>(cells_x_[id], cells);
-    }
-  }
+  const BakePlan& plan_;
+  std::vector<Winding> windings_;
+};
 
-  void close_along(SpanId id, int direction, int across) {
-    for (int cells = 1; id != kNoSpan && is_near(across, cells, radius_); ++cells) {
-      closed_.push_back(id);
-      id = field_.open_beside(id, direction);
-    }
-  }
+/// Makes a row's spans from its fragments, and links them to those of the row before.
+class FieldBuilder {
+ public:
+  FieldBuilder(const BakePlan& plan, FloorField& field)
+      : plan_(plan),
+        field_(field),
+        side_(field.size + 2 * field.border),
+        headroom_(plan.height - plan.slack),
+        enclosure_(plan) {}
 
-  /// Where two walls along the grid make a corner, cells are not rounded off, so the whole of each must
-  /// keep the radius. That also leaves a small radius one clean corner rather than a notch.
-  void close_round_corner(SpanId id, int wall, int onward) {
-    const auto step = [&](SpanId from, int direction) {
-      return from != kNoSpan ? field_.open_beside(from, direction) : kNoSpan;
-    };
-    const auto walled = [&](SpanId span, int direction) {
-      return span != kNoSpan && step(span, direction) == kNoSpan;
-    };
-    const int back = opposite(onward);
-    SpanId first = step(id, onward);
-    const SpanId round = step(first, wall);
-    if (!walled(round, back) || !walled(step(round, wall), back) || !walled(step(id, back), wall)) return;
-    for (int x = 0; first != kNoSpan && x < radius_; ++x, first = step(first, onward)) {
-      SpanId span = first;
-      for (int z = 0; span != kNoSpan && x * x + z * z < radius_ * radius_;
-           ++z, span = step(span, opposite(wall))) {
-        closed_.push_back(span);
+  Status build(Rasteriser& rasteriser) {
+    for (z_ = 0; z_ < side_; ++z_) {
+      std::swap(row_, before_);
+      rasteriser.fill(row_.raster);
+      add_row();
+      if (field_.spans.size() > kMaxSpans) {
+        return Status::error(StatusCode::capacity,
+                             "a tile has too many storeys for its size: lower tile_size");
       }
     }
+    return {};
   }
 
+ private:
+  struct Row {
+    FragmentRow raster;
+    std::vector<SpanId> starts;   ///< By cell, and then the end.
+    std::vector<float> ceilings;  ///< By span, from the row's first.
+  };
+  /// Fragments with no headroom between them, and with headroom above.
+  struct Stack {
+    std::size_t first, end;
+    float top, ceiling;
+    bool in_solid = false;
+  };
+
+  void add_row() {
+    row_.starts.resize(side_ + 1);
+    row_.ceilings.clear();
+    row_.starts[0] = static_cast<SpanId>(field_.spans.size());
+    if (z_ == 0) before_.starts.assign(side_ + 1, 0);
+    for (int x = 0; x < side_;) {
+      x = add_open_ground(skip_void(x));
+      if (x == side_) break;
+      add_column(x);
+      row_.starts[x + 1] = static_cast<SpanId>(field_.spans.size());
+      if (x > 0) link(row_, x - 1, x, east);
+      if (z_ > 0) link(before_, x, x, north);
+      ++x;
+    }
+  }
+
+  /// Passes the cells from `x` that have nothing in them, and no span beside them to obstruct.
+  int skip_void(int x) {
+    const SpanId end = row_.starts[x];
+    if (x > 0 && row_.starts[x - 1] != end) return x;
+    while (x < side_ && row_.raster.first[x] < 0 && before_.starts[x] == before_.starts[x + 1])
+      row_.starts[++x] = end;
+    return x;
+  }
+
+  /// Most cells are all floor, under the sky, and a gentle rise from the two before them, which are alike.
+  /// This adds such cells from `x` on as add_column() and link() would, and returns the first that is not.
+  int add_open_ground(int x) {
+    if (x == 0 || row_.starts[x] - row_.starts[x - 1] != 1 || row_.ceilings.back() != kSky) return x;
+    const SpanId first = row_.starts[x];
+    const Fragment* fragments = row_.raster.fragments.data();
+    const float gentle = plan_.ramp + plan_.slack;
+    const int z = z_ - field_.border;
+    float y = field_.spans.back().y;
+    SpanId id = first;
+    for (; x < side_ && row_.raster.first[x] >= 0; row_.starts[++x] = ++id) {
+      const Fragment* floor = &fragments[row_.raster.first[x]];
+      const auto is_plain = [](const Fragment& f) {
+        return f.mask == kWholeCell && f.surface == Surface::floor;
+      };
+      const auto lies_on = [&](const Fragment& f) {
+        return is_plain(f) && f.high == floor->high && f.area == floor->area;
+      };
+      while (floor->next >= 0 && is_plain(*floor) && lies_on(fragments[floor->next]))
+        floor = &fragments[floor->next];
+      const SpanId below = before_.starts[x];
+      if (floor->next >= 0 || !is_plain(*floor) || floor->area == kForbidden ||
+          before_.starts[x + 1] - below != 1 || before_.ceilings[below - before_.starts[0]] != kSky ||
+          std::abs(floor->high - y) > gentle || std::abs(floor->high - field_.spans[below].y) > gentle) {
+        break;
+      }
+      if (floor->high != y) field_.level = false;
+      field_.spans[id - 1].beside[east] = field_.spans[below].beside[north] = id;
+      y = floor->high;
+      Span& span = field_.spans.emplace_back(x - field_.border, z, y, floor->area);
+      span.beside[west] = id - 1;
+      span.beside[south] = below;
+    }
+    row_.ceilings.resize(row_.ceilings.size() + (id - first), kSky);
+    return x;
+  }
+
+  void add_column(int x) {
+    column_.clear();
+    bool has_shell = false;
+    for (std::int32_t index = row_.raster.first[x]; index >= 0; index = row_.raster.fragments[index].next) {
+      const Fragment& fragment = row_.raster.fragments[index];
+      if (fragment.mask != 0) column_.push_back(&fragment);
+      has_shell = has_shell || plan_.shells[fragment.shell].facing != 0;
+    }
+    const auto lower = [](const Fragment* a, const Fragment* b) { return a->low < b->low; };
+    if (!std::ranges::is_sorted(column_, lower)) std::ranges::sort(column_, lower);
+
+    stacks_.clear();
+    for (std::size_t index = 0; index < column_.size(); ++index) {
+      const Fragment& fragment = *column_[index];
+      if (fragment.surface == Surface::cap) continue;
+      if (stacks_.empty() || fragment.low - stacks_.back().top >= headroom_) {
+        if (!stacks_.empty()) stacks_.back().ceiling = fragment.low;
+        stacks_.push_back({index, index, fragment.high, kSky});
+      }
+      stacks_.back().end = index + 1;
+      stacks_.back().top = std::max(stacks_.back().top, fragment.high);
+    }
+    if (has_shell) find_solids();
+    for (const Stack& stack : stacks_) {
+      if (!stack.in_solid) add_top(x, stack);
+    }
+  }
+
+  Fragments fragments_of(const Stack& stack) const {
+    return Fragments(column_).subspan(stack.first, stack.end - stack.first);
+  }
+
+  void find_solids() {
+    enclosure_.clear();
+    auto above = column_.rbegin();
+    for (auto stack = stacks_.rbegin(); stack != stacks_.rend(); ++stack) {
+      for (; above != column_.rend() && (*above)->low > stack->top; ++above) enclosure_.pass(**above);
+      stack->in_solid = enclosure_.is_solid(fragments_of(*stack), stack->top);
+    }
+  }
+
+  void add_top(int x, const Stack& stack) {
+    // Across its diagonal, a cell of ramp rises more than along its side.
+    const float underfoot = stack.top - std::max(plan_.climb, 1.5F * plan_.ramp);
+    Coverage covered = 0;
+    const Fragment* floor = nullptr;
+    for (const Fragment* fragment : fragments_of(stack)) {
+      if (fragment->high < underfoot || fragment->surface > Surface::slope) continue;
+      covered |= fragment->mask;
+      if (fragment->surface != Surface::floor) continue;
+      if (floor == nullptr || std::pair(fragment->high, fragment->low) > std::pair(floor->high, floor->low))
+        floor = fragment;
+    }
+    if (covered == 0) return;
+
+    // Markings are laid a little above the floor that they mark.
+    const float flush = 5 * plan_.slack;
+    const float floor_low = floor != nullptr ? floor->low - flush : underfoot;
+    const float floor_high = floor != nullptr ? floor->high + flush : -kSky;
+    std::uint8_t area = kClosed;
+    Coverage forbidden = 0;
+    Coverage steep = 0;
+    for (const Fragment* fragment : fragments_of(stack)) {
+      if (fragment->high < floor_low || fragment->surface == Surface::cap) continue;
+      if (fragment->high > floor_high) steep |= fragment->mask;
+      if (fragment->surface != Surface::floor) continue;
+      area = std::max(area, fragment->area);
+      if (fragment->area == kForbidden) forbidden |= fragment->mask;
+    }
+    const auto id = static_cast<SpanId>(field_.spans.size());
+    Span& span = field_.spans.emplace_back(x - field_.border, z_ - field_.border, stack.top, area);
+    row_.ceilings.push_back(stack.ceiling);
+    if (span.y != field_.spans[0].y) field_.level = false;
+    span.steep = steep != 0;
+    span.partial = covered != kWholeCell;
+    if (span.steep) field_.steep.push_back({id, steep});
+    if (span.partial) field_.partial.push_back({id, covered});
+    if (forbidden != 0) field_.forbidden.push_back({id, forbidden});
+  }
+
+  /// Links the spans of a cell in `from` to those of the cell in this row that lies in that direction.
+  void link(const Row& from, int from_x, int x, int direction) {
+    const SpanId from_end = from.starts[from_x + 1];
+    const SpanId end = row_.starts[x + 1];
+    const int back = opposite(direction);
+    const Column here{from.raster, from_x};
+    const Column there{row_.raster, x};
+    SpanId a = from.starts[from_x];
+    SpanId b = row_.starts[x];
+    while (a < from_end && b < end) {
+      Span& first = field_.spans[a];
+      Span& second = field_.spans[b];
+      const float first_ceiling = from.ceilings[a - from.starts[0]];
+      const float second_ceiling = row_.ceilings[b - row_.starts[0]];
+      const float rise = std::abs(second.y - first.y);
+      if (rise <= plan_.climb &&
+          std::min(first_ceiling, second_ceiling) - std::max(first.y, second.y) >= headroom_) {
+        if (rise > plan_.ramp + plan_.slack) field_.steps.push_back(first.y < second.y ? a : b);
+        first.beside[direction] = b++;
+        second.beside[back] = a++;
+      } else if (first.y < second.y) {
+        add_obstruction(a++, direction, here, there);
+      } else {
+        add_obstruction(b++, back, there, here);
+      }
+    }
+    for (; a < from_end; ++a) add_obstruction(a, direction, here, there);
+    for (; b < end; ++b) add_obstruction(b, back, there, here);
+  }
+
+  /// Finds what stops a step from a span into the next cell: something there, a low ceiling here, or a drop.
+  void add_obstruction(SpanId id, int direction, Column here, Column there) {
+    const Span& span = field_.spans[id];
+    const float knee = span.y + plan_.climb;
+    float foot = span.y;
+    there.for_each_face([&](const Fragment& face) {
+      if (face.high <= knee && face.surface != Surface::wall) foot = std::max(foot, face.high);
+    });
+    const Coverage ahead = there.between(knee, foot + headroom_);
+    const Coverage overhead = ahead == 0 && foot > span.y ? here.between(knee, foot + headroom_) : 0;
+    if (overhead != 0) return field_.obstruct(id, overhead);
+    field_.obstructions.push_back({id, static_cast<std::int16_t>(span.x + kStepX[direction]),
+                                   static_cast<std::int16_t>(span.z + kStepZ[direction]),
+                                   ahead != 0 ? ahead : kWholeCell});
+  }
+
+  const BakePlan& plan_;
   FloorField& field_;
-  double radius_;
-  std::vector<std::uint8_t> cells_x_;  ///< By span: how far along x a wall is.
-  std::vector<SpanId> closed_;
+  int side_;
+  int z_ = 0;
+  float headroom_;
+  Row row_, before_;
+  std::vector<const Fragment*> column_;  ///< From the bottom up.
+  std::vector<Stack> stacks_;
+  Enclosure enclosure_;
 };
 
 }  // namespace
 
-double least_clearance(double radius) {
-  double least = std::ceil(radius);
-  for (int x = 1; x <= radius + 1; ++x) {
-    int z = 1;
-    while (is_near(x, z, radius)) ++z;
-    least = std::min(least, std::sqrt((x - 1) * (x - 1) + (z - 1) * (z - 1)));
-  }
-  return least;
-}
-
-int FloorField::corner_height(SpanId span, int dx, int dz) const {
+float FloorField::corner_height(SpanId span, int dx, int dz) const {
   // A span is as high as the highest floor in its cell, so on a slope the lowest of four is exact.
   const int along_z = dz != 0 ? north : south;
   const SpanId across = spans[span].beside[dx != 0 ? east : west];
-  int height = spans[span].y;
-  for (const SpanId other :
-       {across, spans[span].beside[along_z], across != kNoSpan ? spans[across].beside[along_z] : kNoSpan}) {
-    if (other != kNoSpan) height = std::min<int>(height, spans[other].y);
+  float height = spans[span].y;
+  for (const SpanId other : {across, spans[span].beside[along_z], beside(across, along_z)}) {
+    if (other != kNoSpan) height = std::min(height, spans[other].y);
   }
   return height;
+}
+
+double FloorField::height_at(SpanId span, double x, double z) const {
+  const double u = std::clamp(x - spans[span].x, 0.0, 1.0);
+  const double v = std::clamp(z - spans[span].z, 0.0, 1.0);
+  const auto along_x = [&](int dz) {
+    const double start = corner_height(span, 0, dz);
+    return start + (corner_height(span, 1, dz) - start) * u;
+  };
+  const double start = along_x(0);
+  return start + (along_x(1) - start) * v;
+}
+
+SpanId FloorField::walk_to(SpanId near, double x, double z) const {
+  for (;;) {
+    const Span& span = spans[near];
+    SpanId next = kNoSpan;
+    if (x < span.x || x > span.x + 1) next = span.beside[x < span.x ? west : east];
+    if (next == kNoSpan && (z < span.z || z > span.z + 1)) next = span.beside[z < span.z ? south : north];
+    if (next == kNoSpan) return near;
+    near = next;
+  }
 }
 
 Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
   field.size = plan.tile_cells;
   field.border = plan.border;
-  rcHeightfield solid;
-  rcCompactHeightfield compact;
-  if (!voxelise(plan, tile, solid, compact))
-    return Status::error(StatusCode::out_of_memory, "Recast ran out of memory");
-  if (compact.spanCount >= 1 << 24) {
-    return Status::error(StatusCode::capacity, "a tile has too many storeys for its size: lower tile_size");
-  }
-  copy_spans(compact, field);
-  for (const AreaVolume& volume : *plan.volumes) mark_volume(plan, corner_of_tile(plan, tile), volume, field);
-  for (Span& span : field.spans) {
-    if (span.area == kForbidden) span.area = kSteep;
-  }
-  close_overhangs(plan, tile, rim_of(plan, solid, field), field);
-  if (plan.radius > 0) Eroder(field, plan.radius).run();
-  return {};
+  field.level = true;
+  field.spans.clear();
+  field.obstructions.clear();
+  field.partial.clear();
+  field.steep.clear();
+  field.forbidden.clear();
+  field.steps.clear();
+  Rasteriser rasteriser(plan, tile);
+  return rasteriser.has_floor() ? FieldBuilder(plan, field).build(rasteriser) : Status();
 }
 
 }  // namespace throng::baking

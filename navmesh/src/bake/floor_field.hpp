@@ -1,50 +1,97 @@
-// One tile's floors as voxels.
+// One tile's floors, cell by cell.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "bake/bake_plan.hpp"
+#include "bake/rasteriser.hpp"
 
 namespace throng::baking {
 
 using SpanId = std::int32_t;
 inline constexpr SpanId kNoSpan = -1;
 
-/// In Recast's order; a quarter turn apart.
+/// A quarter turn apart.
 enum Direction : std::uint8_t { west, north, east, south };  // -x, +z, +x, -z
+inline constexpr int kStepX[4] = {-1, 0, 1, 0};
+inline constexpr int kStepZ[4] = {0, 1, 0, -1};
+constexpr int opposite(int direction) { return (direction + 2) % 4; }
 
-/// A cell's worth of floor on one storey.
+inline constexpr float kFarFromWalls = 1e6F;
+
+/// A cell's worth of floor on one storey, with headroom above it.
 struct Span {
-  std::array<SpanId, 4> beside;  ///< By direction: where a step leads. Each link has one back.
-  std::int16_t x, z;             ///< Cells from the tile's low corner; negative in the border.
-  std::uint16_t y;               ///< Steps above TilePlan::lowest.
-  std::uint8_t area;             ///< A voxel area, or kSteep where an agent does not fit.
+  Span(int cell_x, int cell_z, float top, std::uint8_t kind)
+      : x(static_cast<std::int16_t>(cell_x)), z(static_cast<std::int16_t>(cell_z)), y(top), area(kind) {}
+
+  /// By direction: where a step leads. Each link has one back.
+  std::array<SpanId, 4> beside{kNoSpan, kNoSpan, kNoSpan, kNoSpan};
+  std::int16_t x, z;                ///< Cells from the tile's low corner; negative in the border.
+  float y;                          ///< Metres: its highest point.
+  float clearance = kFarFromWalls;  ///< Cells from its middle to the nearest obstruction.
+  std::uint8_t area;                ///< A span area, or kClosed where an agent does not fit.
+  bool steep = false;               ///< Its highest point is not on a floor.
+  bool partial = false;             ///< The ground does not cover all of its cell.
+};
+
+/// Some of a span's cell.
+struct SpanMask {
+  SpanId span;
+  Coverage mask;
+};
+
+/// Subcells that agents keep their radius from, in the span's own cell or one next to it.
+struct Obstruction {
+  SpanId span;
+  std::int16_t x, z;
+  Coverage mask;
 };
 
 /// Spans are in order of z and then x, and include the tile's border.
 struct FloorField {
   std::vector<Span> spans;
-  int size = 0;  ///< Cells along the tile's side.
+  std::vector<Obstruction> obstructions;
+  std::vector<SpanMask> partial;    ///< In order: what the ground covers of each partial span.
+  std::vector<SpanMask> steep;      ///< In order: what is steep of each steep span.
+  std::vector<SpanMask> forbidden;  ///< What unwalkable triangles cover.
+  std::vector<SpanId> steps;        ///< Those with a neighbour higher than a ramp would make it.
+  int size = 0;                     ///< Cells along the tile's side.
   int border = 0;
+  bool level = true;  ///< All spans have one height.
 
   bool in_tile(const Span& span) const {
     return span.x >= 0 && span.z >= 0 && span.x < size && span.z < size;
   }
+  /// Takes and gives kNoSpan where there is none.
+  SpanId beside(SpanId span, int direction) const {
+    return span != kNoSpan ? spans[span].beside[direction] : kNoSpan;
+  }
   /// The neighbour, if an agent fits there.
   SpanId open_beside(SpanId span, int direction) const {
     const SpanId other = spans[span].beside[direction];
-    return other != kNoSpan && spans[other].area != kSteep ? other : kNoSpan;
+    return other != kNoSpan && spans[other].area != kClosed ? other : kNoSpan;
   }
-  /// The floor's height, in steps, at the span's corner (x + dx, z + dz); each is 0 or 1.
-  int corner_height(SpanId span, int dx, int dz) const;
+  /// The neighbour between that direction and the next, by either way round.
+  SpanId diagonal(SpanId span, int direction) const {
+    const int onward = (direction + 1) % 4;
+    const SpanId other = beside(beside(span, direction), onward);
+    return other != kNoSpan ? other : beside(beside(span, onward), direction);
+  }
+  void obstruct(SpanId span, Coverage mask) {
+    obstructions.push_back({span, spans[span].x, spans[span].z, mask});
+  }
+
+  /// The floor's height at the span's corner (x + dx, z + dz); each is 0 or 1.
+  float corner_height(SpanId span, int dx, int dz) const;
+  /// The floor's height at a point in the span's cell.
+  double height_at(SpanId span, double x, double z) const;
+  /// The span of that point, or the nearest that steps lead to from `near`.
+  SpanId walk_to(SpanId near, double x, double z) const;
 };
 
-/// Cells of real floor that surround every span left open by erosion with that radius.
-double least_clearance(double radius);
-
-/// Fills `field`, reusing its memory, and erodes it by the plan's radius.
+/// Fills `field`, reusing its memory, with the spans, their links, and the obstructions where a link is
+/// missing.
 Status build_floor_field(const BakePlan& plan, std::uint32_t tile, FloorField& field);
 
 }  // namespace throng::baking

@@ -1,27 +1,27 @@
 #include "bake/outline.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
-#include <set>
 #include <tuple>
+
+#include "bake/erosion.hpp"
 
 namespace throng::baking {
 namespace {
 
 constexpr int kNone = Triangulation::kNone;
 
-/// Turns each run of like spans along x into a strip of triangles.
+/// Turns each run of like spans along x, or each stack of equal runs, into a strip of triangles.
 class Tracer {
  public:
-  explicit Tracer(const FloorField& field)
-      : field_(field), run_of_(field.spans.size(), kNone), north_edge_(field.spans.size(), kNone) {}
+  Tracer(const FloorField& field, double radius)
+      : field_(field), radius_(radius), run_of_(field.spans.size(), kNone) {}
 
-  Ground trace(double least_island) {
+  Ground trace() {
     find_runs();
+    find_repeats();
     const std::vector<double> sizes = island_sizes();
     for (int run = 0; run < std::ssize(runs_); ++run) {
-      if (sizes[island_of(run)] >= least_island) add_strip(run);
+      if (!runs_[run].stacked && sizes[island_of(run)] >= 4 * radius_ * radius_) add_strip(run);
     }
     ground_.mesh.weld();
     return std::move(ground_);
@@ -30,9 +30,23 @@ class Tracer {
  private:
   struct Run {
     SpanId first, last;
-    int island;  ///< Leads to the island's first run.
+    int island;            ///< Leads to the island's first run.
+    int below;             ///< The run to the south of all its spans, if there is one.
+    int repeat = kNone;    ///< The run to the north, if both its ends go straight on from this one's.
+    bool repeats = false;  ///< It is some run's `repeat`.
+    bool stacked = false;  ///< It is in the strip of the run below.
     int east_edge = kNone;
+    int first_north_edge = 0, end_north_edge = 0;  ///< Of `north_edges_`.
   };
+  /// What lies across one side of a span: another run, or else an outline and its place.
+  struct Side {
+    int run;
+    float height = 0, free_run = 0;
+
+    bool operator==(const Side&) const = default;
+  };
+  static constexpr int kTileEdge = -2;
+  static constexpr int kWall = -3;
   /// A vertex along a strip's long side, and the span that starts there.
   struct Stop {
     int vertex;
@@ -57,21 +71,57 @@ class Tracer {
   }
 
   void find_runs() {
+    std::vector<int> last_below;  // By run.
     for (SpanId id = 0; id < std::ssize(field_.spans); ++id) {
       const Span& span = field_.spans[id];
-      if (span.area == kSteep || !field_.in_tile(span)) continue;
-      int run = run_beside(id, west);
-      const bool starts = run == kNone || field_.spans[runs_[run].first].area != span.area;
-      if (starts) {
+      if (span.area == kClosed || !field_.in_tile(span)) continue;
+      const auto run_at = [&](SpanId other) { return other != kNoSpan ? run_of_[other] : kNone; };
+      int run = run_at(span.beside[west]);
+      const int below = run_at(span.beside[south]);
+      if (run == kNone || field_.spans[span.beside[west]].area != span.area) {
         const int before = run;
         run = static_cast<int>(runs_.size());
-        runs_.push_back({id, id, run});
+        runs_.push_back({id, id, run, below});
+        last_below.push_back(below);
         unite(run, before);
+        unite(run, below);
+      } else if (below != last_below[run]) {
+        last_below[run] = below;
+        runs_[run].below = kNone;
+        unite(run, below);
       }
+      // On a single storey, the rest of the run follows in order.
+      const auto follows = [&](SpanId next) {
+        return field_.spans[next - 1].beside[east] == next && field_.spans[next].area == span.area &&
+               field_.spans[next].x < field_.size && run_at(field_.spans[next].beside[south]) == below;
+      };
+      for (run_of_[id] = run; follows(id + 1);) run_of_[++id] = run;
       runs_[run].last = id;
-      run_of_[id] = run;
-      const int below = run_beside(id, south);
-      if (starts || below != run_beside(span.beside[west], south)) unite(run, below);
+    }
+  }
+
+  /// The height is of the side's start.
+  Side side_of(SpanId id, int direction) const {
+    const int run = run_beside(id, direction);
+    if (run != kNone) return {run};
+    const float height = field_.corner_height(id, direction == east ? 1 : 0, direction == north ? 1 : 0);
+    if (field_.open_beside(id, direction) != kNoSpan) return {kTileEdge, height};
+    return {kWall, height, free_run(field_, radius_, id, direction)};
+  }
+
+  void find_repeats() {
+    const auto goes_on = [&](SpanId from, SpanId to, int direction) {
+      if (field_.spans[from].beside[north] != to) return false;
+      const Side side = side_of(from, direction);
+      return side.run < 0 && side == side_of(to, direction);
+    };
+    for (int index = 0; index < std::ssize(runs_); ++index) {
+      Run& run = runs_[index];
+      if (run.below == kNone) continue;
+      Run& below = runs_[run.below];
+      run.repeats = field_.spans[below.first].area == field_.spans[run.first].area &&
+                    goes_on(below.first, run.first, west) && goes_on(below.last, run.last, east);
+      if (run.repeats) below.repeat = index;
     }
   }
 
@@ -93,26 +143,33 @@ class Tracer {
         {1.0 * span.x + dx, 1.0 * field_.corner_height(id, dx, dz), 1.0 * span.z + dz, id});
   }
 
-  /// Stops wherever what lies across changes, so that both sides agree, and along an outline also
-  /// wherever the height does.
+  /// Stops wherever what lies across changes, so that both sides agree. An outline also stops a cell before
+  /// and after each change, which marks the ends of its straight stretches.
   void find_stops(const Run& run, int direction, std::vector<Stop>& stops) {
-    const int dz = direction == north ? 1 : 0;
-    const auto across = [&](SpanId id) {
-      const int other = run_beside(id, direction);
-      if (other != kNone) return std::pair(other, 0);
-      return std::pair(field_.open_beside(id, direction) != kNoSpan ? -2 : -3,
-                       field_.corner_height(id, 0, dz));
-    };
-    stops.clear();
-    std::pair before(kNone, 0);
+    sides_.clear();
     for (SpanId id = run.first;; id = field_.spans[id].beside[east]) {
-      const std::pair here = across(id);
-      const bool rises = here.first < 0 && here.second != field_.corner_height(id, 1, dz);
-      if (here != before || rises) stops.push_back({add_corner(id, 0, dz), id});
-      before = here;
+      sides_.push_back(side_of(id, direction));
       if (id == run.last) break;
     }
+    const int dz = direction == north ? 1 : 0;
+    const auto changes = [&](std::size_t k) {
+      return k == 0 || k == sides_.size() || sides_[k] != sides_[k - 1];
+    };
+    stops.clear();
+    SpanId id = run.first;
+    for (std::size_t k = 0; k < sides_.size(); ++k, id = field_.spans[id].beside[east]) {
+      if (changes(k) || (sides_[k].run < 0 && (changes(k - 1) || changes(k + 1)))) {
+        stops.push_back({add_corner(id, 0, dz), id});
+      }
+    }
     stops.push_back({add_corner(run.last, 1, dz), kNoSpan});
+  }
+
+  int north_edge_of(SpanId span) const {
+    const Run& run = runs_[run_of_[span]];
+    const auto edges = north_edges_.begin();
+    return std::lower_bound(edges + run.first_north_edge, edges + run.end_north_edge, std::pair(span, 0))
+        ->second;
   }
 
   int add_seam(SeamKind kind) {
@@ -127,11 +184,11 @@ class Tracer {
     if (other == kNoSpan || run_of_[other] == kNone) {
       ground_.mesh.join(edge, kNone, add_seam(other == kNoSpan ? SeamKind::wall : SeamKind::tile_edge));
     } else if (direction == north) {
-      north_edge_[span] = edge;
+      north_edges_.emplace_back(span, edge);
     } else if (direction == east) {
       runs_[run_of_[span]].east_edge = edge;
     } else {
-      const int twin = direction == south ? north_edge_[other] : runs_[run_of_[other]].east_edge;
+      const int twin = direction == south ? north_edge_of(other) : runs_[run_of_[other]].east_edge;
       const bool alike = field_.spans[span].area == field_.spans[other].area;
       ground_.mesh.join(edge, twin, alike ? kNone : add_seam(SeamKind::area_edge));
     }
@@ -139,9 +196,16 @@ class Tracer {
 
   void add_strip(int index) {
     const Run run = runs_[index];
+    // The first and last of equal runs keep their own strips, for the same reason.
+    int top = index;
+    while (run.repeats && runs_[top].repeat != kNone && runs_[runs_[top].repeat].repeat != kNone) {
+      top = runs_[top].repeat;
+      runs_[top].stacked = true;
+    }
     Triangulation& mesh = ground_.mesh;
     find_stops(run, south, low_);
-    find_stops(run, north, high_);
+    find_stops(runs_[top], north, high_);
+    runs_[top].first_north_edge = static_cast<int>(north_edges_.size());
     const std::uint8_t area = field_.spans[run.first].area;
     int rung = kNone;
     for (std::size_t low = 0, high = 0; low + 1 < low_.size() || high + 1 < high_.size();) {
@@ -163,129 +227,21 @@ class Tracer {
       rung = along_low ? edge + 2 : edge + 1;
     }
     attach(rung, run.last, east);
+    runs_[top].end_north_edge = static_cast<int>(north_edges_.size());
   }
 
   const FloorField& field_;
-  std::vector<int> run_of_;      ///< By span.
-  std::vector<int> north_edge_;  ///< By span: the half-edge that starts over it.
+  double radius_;
+  std::vector<int> run_of_;                          ///< By span.
+  std::vector<std::pair<SpanId, int>> north_edges_;  ///< Spans, and the half-edges that start over them.
+  std::vector<Side> sides_;
   std::vector<Run> runs_;
   std::vector<Stop> low_, high_;
   Ground ground_;
 };
 
-/// Drops the outline's vertices one by one, always the one that is missed least.
-class Simplifier {
- public:
-  Simplifier(Ground& ground, const OutlineTolerance& tolerance)
-      : mesh_(ground.mesh), seams_(ground.seams), tolerance_(tolerance), keys_(mesh_.vertices.size()) {}
-
-  void run() {
-    // A vertex can be held in place by a neighbour that goes later.
-    for (bool progress = true; progress;) {
-      progress = false;
-      for (int vertex = 0; vertex < std::ssize(mesh_.vertices); ++vertex) {
-        if (is_inner(vertex)) progress |= mesh_.remove(vertex, kNone);
-      }
-      for (int vertex = 0; vertex < std::ssize(mesh_.vertices); ++vertex) enqueue(vertex);
-      while (!queue_.empty()) progress |= drop(std::get<2>(queue_.extract(queue_.begin()).value()));
-    }
-  }
-
- private:
-  /// The error, the new edge's length, and the vertex.
-  using Key = std::tuple<double, double, int>;
-  /// A vertex's two seams and their far ends.
-  struct Bend {
-    int before, after;
-    int seam_before, seam_after;
-  };
-
-  bool is_inner(int vertex) {
-    mesh_.fan_of(vertex, fan_);
-    return !fan_.empty() &&
-           std::all_of(fan_.begin(), fan_.end(), [&](int edge) { return mesh_.edges[edge].seam == kNone; });
-  }
-
-  std::optional<Bend> bend_at(int vertex) {
-    mesh_.fan_of(vertex, fan_);
-    if (fan_.empty()) return {};
-    Bend bend{};
-    int count = 0;
-    const auto note = [&](int far, int seam) {
-      if (seam == kNone) return;
-      (count == 0 ? bend.after : bend.before) = far;
-      (count++ == 0 ? bend.seam_after : bend.seam_before) = seam;
-    };
-    for (const int edge : fan_) note(mesh_.edges[Triangulation::next(edge)].from, mesh_.edges[edge].seam);
-    const Triangulation::Edge& last = mesh_.edges[Triangulation::previous(fan_.back())];
-    if (last.twin == kNone) note(last.from, last.seam);
-    if (count != 2 || seams_[bend.seam_before].kind != seams_[bend.seam_after].kind) return {};
-    return bend;
-  }
-
-  /// As a share of the tolerance.
-  double error_of(const Vertex& point, const Vertex& a, const Vertex& b, SeamKind kind) const {
-    const double dx = b.x - a.x;
-    const double dz = b.z - a.z;
-    const double t =
-        std::clamp(((point.x - a.x) * dx + (point.z - a.z) * dz) / (dx * dx + dz * dz), 0.0, 1.0);
-    const double off_x = a.x + t * dx - point.x;
-    const double off_z = a.z + t * dz - point.z;
-    const double side = turn(a, b, point);
-    double allowed = kind == SeamKind::area_edge ? 1.05 : 1e-3;
-    if (kind == SeamKind::wall) allowed = side > 0 ? tolerance_.outward : tolerance_.inward;
-    const double off = side == 0 && t > 0 && t < 1 ? 0 : std::sqrt(off_x * off_x + off_z * off_z);
-    return std::max(off / allowed, std::abs(a.y + t * (b.y - a.y) - point.y) / tolerance_.height);
-  }
-
-  void enqueue(int vertex) {
-    queue_.erase(keys_[vertex]);
-    const std::optional<Bend> bend = bend_at(vertex);
-    if (!bend) return;
-    const Vertex& a = mesh_.vertices[bend->before];
-    const Vertex& b = mesh_.vertices[bend->after];
-    const double length = std::abs(b.x - a.x) + std::abs(b.z - a.z);
-    if (length == 0) return;
-    const SeamKind kind = seams_[bend->seam_after].kind;
-    double error = error_of(mesh_.vertices[vertex], a, b, kind);
-    for (const int seam : {bend->seam_before, bend->seam_after}) {
-      for (const int dropped : seams_[seam].dropped) {
-        if (error <= 1) error = std::max(error, error_of(mesh_.vertices[dropped], a, b, kind));
-      }
-    }
-    keys_[vertex] = {error, length, vertex};
-    if (error <= 1) queue_.insert(keys_[vertex]);
-  }
-
-  bool drop(int vertex) {
-    const std::optional<Bend> bend = bend_at(vertex);
-    if (!bend || !mesh_.remove(vertex, bend->seam_before)) return false;
-    std::vector<int>& dropped = seams_[bend->seam_before].dropped;
-    const std::vector<int> more = std::move(seams_[bend->seam_after].dropped);
-    dropped.push_back(vertex);
-    dropped.insert(dropped.end(), more.begin(), more.end());
-    enqueue(bend->before);
-    enqueue(bend->after);
-    return true;
-  }
-
-  Triangulation& mesh_;
-  std::vector<Seam>& seams_;
-  OutlineTolerance tolerance_;
-  std::vector<Key> keys_;  ///< By vertex: its entry in the queue, if it has one.
-  std::set<Key> queue_;
-  std::vector<int> fan_;
-};
-
 }  // namespace
 
-Ground trace_ground(const FloorField& field, double least_island) {
-  return Tracer(field).trace(least_island);
-}
-
-void simplify(Ground& ground, const OutlineTolerance& tolerance) {
-  Simplifier(ground, tolerance).run();
-  ground.mesh.make_delaunay();
-}
+Ground trace_ground(const FloorField& field, double radius) { return Tracer(field, radius).trace(); }
 
 }  // namespace throng::baking

@@ -1,4 +1,4 @@
-// From a tile's voxels to the few triangles that cover the same ground.
+// From a tile's open spans to triangles that cover the same cells.
 #pragma once
 
 #include <vector>
@@ -11,7 +11,7 @@ enum class SeamKind : std::uint8_t { wall, tile_edge, area_edge };
 
 struct Seam {
   SeamKind kind;
-  std::vector<int> dropped;  ///< The vertices of the voxel outline that this edge stands for.
+  std::vector<int> dropped;  ///< The vertices of the traced outline that this edge stands for.
 };
 
 /// Each seam label of the triangulation is an index of `seams`.
@@ -20,16 +20,7 @@ struct Ground {
   std::vector<Seam> seams;
 };
 
-/// How far a simplified edge may stray from the voxel outline.
-struct OutlineTolerance {
-  double outward, inward;  ///< Cells.
-  double height;           ///< Steps.
-};
-
-/// Covers the open spans exactly, leaving out islands of fewer than `least_island` cells.
-Ground trace_ground(const FloorField& field, double least_island);
-
-/// Takes out every inner vertex, and those of the outline that the tolerance lets go.
-void simplify(Ground& ground, const OutlineTolerance& tolerance);
+/// Covers the spans that erosion by `radius` cells left open, except for islands smaller than the agent.
+Ground trace_ground(const FloorField& field, double radius);
 
 }  // namespace throng::baking

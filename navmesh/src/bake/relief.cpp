@@ -13,10 +13,6 @@ constexpr std::size_t kMaxDetailFaces = 200;
 static_assert(kMaxDetailFaces < kMaxPolyTriangles);
 constexpr std::size_t kMaxBendsPerEdge = 16;
 
-double distance(const Vertex& a, const Vertex& b) {
-  return std::sqrt((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z));
-}
-
 /// Splits the outline's edge that leaves `from`.
 int split_outline(Triangulation& mesh, int from, const Vertex& at) {
   std::vector<int> fan;
@@ -26,11 +22,9 @@ int split_outline(Triangulation& mesh, int from, const Vertex& at) {
 
 }  // namespace
 
-Relief::Relief(const FloorField& field)
-    : field_(field),
-      level_(std::ranges::all_of(field.spans, [&](const Span& span) { return span.y == field.spans[0].y; })) {
+Relief::Relief(const FloorField& field) : field_(field) {
   const int side = field.size + 2 * field.border;
-  if (!level_) visits_.resize(side * side);
+  if (!field.level) visits_.resize(side * side);
 }
 
 /// Finds the spans in and just round a convex outline or a segment, on the storey of its first vertex.
@@ -72,27 +66,29 @@ Relief::Sample Relief::worst_in(const Triangulation& mesh, int face) {
   const auto& [a, b, c] = corners;
   gather(corners);
   const double whole = turn(a, b, c);
+  // Seams have their heights already, and a point very near one would leave a sliver.
+  double margins[3];
+  for (int k = 0; k < 3; ++k) {
+    const int edge = 3 * face + (k + 1) % 3;
+    margins[k] =
+        mesh.edges[edge].seam != Triangulation::kNone ? 0.2 * distance(mesh.start(edge), mesh.end(edge)) : 0;
+  }
   Sample worst{0, {}};
   for (const SpanId id : found_) {
     Vertex point{1.0 * field_.spans[id].x, 0, 1.0 * field_.spans[id].z, id};
     const double weights[3] = {turn(b, c, point), turn(c, a, point), turn(a, b, point)};
-    bool inside = true;
-    for (int k = 0; k < 3; ++k) {
-      // Seams have their heights already.
-      const bool on_seam = mesh.edges[3 * face + (k + 1) % 3].seam != Triangulation::kNone;
-      inside = inside && weights[k] >= (on_seam ? 1e-3 : 0) && weights[k] < whole - 1e-3;
-    }
-    if (!inside) continue;
+    if (weights[0] < margins[0] || weights[1] < margins[1] || weights[2] < margins[2]) continue;
     point.y = field_.corner_height(id, 0, 0);
     const double error = std::abs((weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / whole - point.y);
-    if (error > worst.error) worst = {error, point};
+    const auto crowds = [&](const Vertex& corner) { return distance(corner, point) < 0.5; };
+    if (error > worst.error && std::ranges::none_of(corners, crowds)) worst = {error, point};
   }
   return worst;
 }
 
 void Relief::refine(Triangulation& mesh, double tolerance, std::size_t max_faces) {
   std::vector<Sample> samples;
-  while (!level_ && mesh.faces.size() < max_faces) {
+  while (!field_.level && mesh.faces.size() < max_faces) {
     samples.resize(mesh.faces.size());
     for (int face = 0; face < std::ssize(mesh.faces); ++face) {
       if (!mesh.faces[face].changed) continue;
@@ -118,8 +114,7 @@ std::vector<Vertex> Relief::profile(const Vertex& a, const Vertex& b) {
     const double u = point.x - span.x;
     const double v = point.z - span.z;
     if (along < 0.4 || along > length - 0.4 || u < 0 || u >= 1 || v < 0 || v >= 1) continue;
-    const auto at = [&](int dx, int dz) { return field_.corner_height(id, dx, dz); };
-    point.y = (at(0, 0) * (1 - u) + at(1, 0) * u) * (1 - v) + (at(0, 1) * (1 - u) + at(1, 1) * u) * v;
+    point.y = field_.height_at(id, point.x, point.z);
     samples.emplace_back(along, point);
   }
   std::ranges::stable_sort(samples, {}, &std::pair<double, Vertex>::first);
@@ -167,7 +162,7 @@ Triangulation Relief::detail(std::span<const Vertex> corners, double tolerance) 
     for (int side = edge; side < edge + 3; ++side) mesh.join(side, Triangulation::kNone, kOutline);
     if (k > 2) mesh.join(edge, edge - 1);
   }
-  if (level_) return mesh;
+  if (field_.level) return mesh;
   mesh.make_delaunay();
   for (int k = 0; k < count; ++k) {
     int from = k;

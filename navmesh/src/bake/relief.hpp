@@ -1,4 +1,4 @@
-// Makes triangles follow the heights of the voxels under them.
+// Makes triangles follow the heights of the spans under them.
 #pragma once
 
 #include <span>
@@ -12,7 +12,7 @@ class Relief {
  public:
   explicit Relief(const FloorField& field);
 
-  /// Adds the worst grid points until the floor is within `tolerance` steps, or there are `max_faces`.
+  /// Adds the worst grid points until the floor is within `tolerance` metres, or there are `max_faces`.
   void refine(Triangulation& mesh, double tolerance, std::size_t max_faces);
 
   /// Triangles for the heights of a convex polygon. Two polygons get the same heights along an edge
@@ -31,7 +31,6 @@ class Relief {
   std::vector<Vertex> bends_between(const Vertex& a, const Vertex& b, double tolerance);
 
   const FloorField& field_;
-  bool level_;                         ///< All spans have one height.
   std::vector<SpanId> found_;          ///< By gather().
   std::vector<std::uint32_t> visits_;  ///< By column: the last gather() that took it.
   std::uint32_t visit_ = 0;

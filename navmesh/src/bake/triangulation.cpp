@@ -8,6 +8,8 @@ namespace {
 
 /// Far below the least that points on the grid can give, and far above rounding.
 constexpr double kTiny = 1e-6;
+/// Cells. A thinner triangle may have no area once its corners are floats.
+constexpr double kSliver = 0.1;
 
 bool in_circle(const Vertex& a, const Vertex& b, const Vertex& c, const Vertex& p) {
   const auto lift = [&](const Vertex& v) { return (v.x - p.x) * (v.x - p.x) + (v.z - p.z) * (v.z - p.z); };
@@ -165,6 +167,39 @@ bool Triangulation::remove(int vertex, int seam) {
   return true;
 }
 
+bool Triangulation::move(int vertex, const Vertex& to) {
+  constexpr int kMaxFlips = 4;
+  const auto thickness = [](const Vertex& a, const Vertex& b, const Vertex& c) {
+    return turn(a, b, c) / std::max({distance(a, b), distance(b, c), distance(c, a)});
+  };
+  const auto folds = [&](int edge) {
+    const Vertex& b = end(edge);
+    const Vertex& c = start(previous(edge));
+    return thickness(to, b, c) < kSliver && thickness(to, b, c) < thickness(vertices[vertex], b, c);
+  };
+  bool moved = false;
+  for (int flips = 0; flips <= kMaxFlips; ++flips) {
+    fan_of(vertex, fan_);
+    const auto blocked = std::ranges::find_if(fan_, folds);
+    moved = blocked == fan_.end();
+    if (moved) break;
+    // An edge that is in the way may be flipped out of it.
+    const int sides[3] = {next(*blocked), *blocked, previous(*blocked)};
+    const int* side = std::ranges::find_if(sides, [&](int edge) { return can_flip(edge); });
+    if (side == std::end(sides)) break;
+    flip(*side);
+  }
+  if (moved) {
+    vertices[vertex] = to;
+    for (const int edge : fan_) {
+      faces[edge / 3].changed = true;
+      suspects_.insert(suspects_.end(), {edge, next(edge)});
+    }
+  }
+  flip_suspects();
+  return moved;
+}
+
 void Triangulation::insert(int face, const Vertex& vertex) {
   for (int edge = 3 * face; edge < 3 * face + 3; ++edge) {
     if (turn(start(edge), end(edge), vertex) > kTiny) continue;
@@ -207,26 +242,31 @@ int Triangulation::split(int edge, const Vertex& vertex) {
   return middle;
 }
 
-bool Triangulation::should_flip(int edge) const {
+bool Triangulation::can_flip(int edge) const {
   if (edges[edge].twin == kNone || edges[edge].seam != kNone) return false;
   const Vertex& near = start(previous(edge));
   const Vertex& far = start(previous(edges[edge].twin));
-  return in_circle(start(edge), end(edge), near, far) && turn(near, start(edge), far) > kTiny &&
-         turn(far, end(edge), near) > kTiny;
+  return turn(near, start(edge), far) > kTiny && turn(far, end(edge), near) > kTiny;
+}
+
+void Triangulation::flip(int edge) {
+  const int twin = edges[edge].twin;
+  const Edge a = edges[next(edge)];
+  const Edge b = edges[previous(edge)];
+  const Edge c = edges[next(twin)];
+  const Edge d = edges[previous(twin)];
+  set_face(edge / 3, b, c, {d.from});
+  set_face(twin / 3, d, a, {b.from, edge / 3 * 3 + 2});
 }
 
 void Triangulation::flip_suspects() {
   while (!suspects_.empty()) {
     const int edge = suspects_.back();
     suspects_.pop_back();
-    if (!should_flip(edge)) continue;
-    const int twin = edges[edge].twin;
-    const Edge a = edges[next(edge)];
-    const Edge b = edges[previous(edge)];
-    const Edge c = edges[next(twin)];
-    const Edge d = edges[previous(twin)];
-    set_face(edge / 3, b, c, {d.from});
-    set_face(twin / 3, d, a, {b.from, edge / 3 * 3 + 2});
+    if (can_flip(edge) &&
+        in_circle(start(edge), end(edge), start(previous(edge)), start(previous(edges[edge].twin)))) {
+      flip(edge);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // A constrained Delaunay triangulation of a surface that may lie over itself.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace throng::baking {
 
-/// In a tile's cells and steps. Most are on the grid, where the predicates below are exact.
+/// In a tile's cells along x and z, and in metres along y.
 struct Vertex {
   double x, y, z;
   SpanId span;  ///< One that touches it, which tells its storey.
@@ -17,6 +18,10 @@ struct Vertex {
 /// Twice the area of a, b, c: positive for the winding that a Triangulation uses.
 inline double turn(const Vertex& a, const Vertex& b, const Vertex& c) {
   return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
+}
+
+inline double distance(const Vertex& a, const Vertex& b) {
+  return std::sqrt((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z));
 }
 
 /// Triangle t has the half-edges 3t, 3t + 1 and 3t + 2. Every change keeps each triangle's area
@@ -43,6 +48,7 @@ class Triangulation {
   std::vector<Face> faces;
 
   bool alive(int face) const { return edges[3 * face].from != kNone; }
+  bool has_vertex(int vertex) const { return edge_of_[vertex] != kNone; }
   const Vertex& start(int edge) const { return vertices[edges[edge].from]; }
   const Vertex& end(int edge) const { return start(next(edge)); }
 
@@ -58,6 +64,8 @@ class Triangulation {
   /// Takes out a vertex with no seam, or with two, which become one edge labelled `seam`. Returns
   /// false, and changes nothing, where the triangles round it leave no room for that.
   bool remove(int vertex, int seam);
+  /// Returns false, and leaves it in place, if a triangle would fold or become a sliver.
+  bool move(int vertex, const Vertex& to);
   /// Adds a vertex inside the face or on one of its edges.
   void insert(int face, const Vertex& vertex);
   /// Splits the edge at a vertex on it, and returns the vertex's index.
@@ -71,7 +79,8 @@ class Triangulation {
   int new_face(std::uint8_t area);
   bool plan_cavity(Cavity& cavity) const;
   int fill_cavity(Cavity& cavity);
-  bool should_flip(int edge) const;
+  bool can_flip(int edge) const;
+  void flip(int edge);
   void flip_suspects();
 
   std::vector<int> edge_of_;   ///< By vertex: one that leaves it.

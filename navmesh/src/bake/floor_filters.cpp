@@ -1,0 +1,178 @@
+#include "bake/floor_filters.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace throng::baking {
+namespace {
+
+Coverage coverage_of(const FloorField& field, SpanId span) {
+  if (span == kNoSpan) return 0;
+  if (!field.spans[span].partial) return kWholeCell;
+  return std::ranges::lower_bound(field.partial, span, {}, &SpanMask::span)->mask;
+}
+
+/// The bare subcells of a span that lie in some bare square of a cell's size: a morphological opening.
+Coverage hole_in(const FloorField& field, SpanId span) {
+  constexpr int kRows = 3 * kSubcells;
+  const SpanId cells[3][3] = {
+      {field.diagonal(span, south), field.beside(span, south), field.diagonal(span, east)},
+      {field.beside(span, west), span, field.beside(span, east)},
+      {field.diagonal(span, west), field.beside(span, north), field.diagonal(span, north)}};
+  std::uint32_t rows[kRows] = {};
+  for (int z = 0; z < 3; ++z) {
+    for (int x = 0; x < 3; ++x) {
+      const Coverage bare = ~coverage_of(field, cells[z][x]);
+      for (int row = 0; row < kSubcells; ++row) {
+        rows[kSubcells * z + row] |= static_cast<std::uint32_t>(bare >> kSubcells * row & 0xFF)
+                                     << kSubcells * x;
+      }
+    }
+  }
+  // Three doublings shrink each bare square to its low corner, and three more grow it again.
+  for (const int step : {1, 2, 4}) {
+    for (std::uint32_t& row : rows) row &= row >> step;
+    for (int row = 0; row < kRows; ++row) rows[row] &= row + step < kRows ? rows[row + step] : 0;
+  }
+  for (const int step : {1, 2, 4}) {
+    for (std::uint32_t& row : rows) row |= row << step;
+    for (int row = kRows - 1; row >= step; --row) rows[row] |= rows[row - step];
+  }
+  Coverage hole = 0;
+  for (int row = 0; row < kSubcells; ++row) {
+    hole |= Coverage{rows[kSubcells + row] >> kSubcells & 0xFF} << kSubcells * row;
+  }
+  return hole;
+}
+
+void obstruct_holes(FloorField& field) {
+  for (const SpanMask& partial : field.partial) {
+    if (const Coverage hole = hole_in(field, partial.span)) field.obstruct(partial.span, hole);
+  }
+}
+
+/// Follows a steep face straight up (`sign` 1) or down (-1) to its end, or gives kNoSpan if that is over a
+/// step away.
+SpanId end_of_face(const BakePlan& plan, const FloorField& field, SpanId start, float sign) {
+  SpanId at = start;
+  for (int cells = 0; field.spans[at].steep; ++cells) {
+    SpanId next = kNoSpan;
+    float most = 0;
+    for (const SpanId other : field.spans[at].beside) {
+      if (other == kNoSpan) continue;
+      const float rise = sign * (field.spans[other].y - field.spans[at].y);
+      // Along the crest of a sill on a hill, the ground rises too, but gently.
+      if (rise <= most || (field.spans[other].steep && rise < plan.ramp / 2)) continue;
+      most = rise;
+      next = other;
+    }
+    if (next == kNoSpan) break;
+    if (cells == plan.bevel || sign * (field.spans[next].y - field.spans[start].y) > plan.climb)
+      return kNoSpan;
+    at = next;
+  }
+  return at;
+}
+
+/// A steep face is a step if it rises no more than one from foot to head, and starts or ends on a floor.
+void obstruct_steep_faces(const BakePlan& plan, FloorField& field) {
+  std::vector<std::uint8_t> areas;
+  areas.reserve(field.steep.size());
+  for (const SpanMask& face : field.steep) {
+    const SpanId head = end_of_face(plan, field, face.span, 1);
+    const SpanId foot = head != kNoSpan ? end_of_face(plan, field, face.span, -1) : kNoSpan;
+    std::uint8_t area = kClosed;
+    if (foot != kNoSpan && field.spans[head].y - field.spans[foot].y <= plan.climb) {
+      area = field.spans[foot].area != kClosed ? field.spans[foot].area : field.spans[head].area;
+    }
+    areas.push_back(area);
+  }
+  for (std::size_t index = 0; index < areas.size(); ++index) {
+    const auto [span, mask] = field.steep[index];
+    field.spans[span].area = areas[index];
+    if (areas[index] == kClosed || areas[index] == kForbidden) field.obstruct(span, mask);
+  }
+}
+
+/// Within a stride, the ground may rise by the slope and one step more. Stairs no steeper than the slope
+/// always keep to that, and a wall with narrow ledges does not.
+void obstruct_cliffs(const BakePlan& plan, FloorField& field) {
+  std::ranges::sort(field.steps);
+  field.steps.erase(std::unique(field.steps.begin(), field.steps.end()), field.steps.end());
+  std::vector<SpanId> cliff;
+  for (const SpanId start : field.steps) {
+    if (field.spans[start].area == kClosed) continue;
+    for (int ray = 0; ray < 8; ++ray) {
+      const float pace = ray < 4 ? 1 : std::numbers::sqrt2_v<float>;
+      const std::size_t before = cliff.size();
+      bool too_steep = false;
+      SpanId at = start;
+      for (int count = 1; !too_steep && count * pace < plan.stride + 0.9F; ++count) {
+        if (at != start) cliff.push_back(at);
+        at = ray < 4 ? field.beside(at, ray) : field.diagonal(at, ray - 4);
+        if (at == kNoSpan || field.spans[at].area == kClosed || field.spans[at].y <= field.spans[start].y)
+          break;
+        too_steep = field.spans[at].y - field.spans[start].y > plan.climb + count * pace * plan.ramp;
+      }
+      if (!too_steep) cliff.resize(before);
+    }
+  }
+  for (const SpanId span : cliff) {
+    if (field.spans[span].area != kClosed) field.obstruct(span, kWholeCell);
+    field.spans[span].area = kClosed;
+  }
+}
+
+bool encloses(const std::vector<GridPoint>& outline, double x, double z) {
+  bool inside = false;
+  const GridPoint* a = &outline.back();
+  for (const GridPoint& b : outline) {
+    if ((a->z > z) != (b.z > z) && x < a->x + (b.x - a->x) * (z - a->z) / (b.z - a->z)) inside = !inside;
+    a = &b;
+  }
+  return inside;
+}
+
+void mark_volume(const BakePlan& plan, std::uint32_t tile, const AreaVolume& volume, FloorField& field) {
+  std::vector<GridPoint> outline;
+  outline.reserve(volume.outline.size());
+  for (const Vec3 v : volume.outline) {
+    outline.push_back({v.x / plan.cell - plan.tile_x(tile), 0, v.z / plan.cell - plan.tile_z(tile)});
+  }
+  const auto [left, right] = std::ranges::minmax(outline, {}, &GridPoint::x);
+  const auto [front, back] = std::ranges::minmax(outline, {}, &GridPoint::z);
+  if (right.x < -field.border || left.x > field.size + field.border) return;
+  const float bottom = volume.bottom - 5 * plan.slack;
+  const float top = volume.top + 5 * plan.slack;
+  auto span = std::ranges::lower_bound(field.spans, front.z - 1, {}, [](const Span& s) { return 1.0 * s.z; });
+  for (; span != field.spans.end() && span->z <= back.z; ++span) {
+    if (span->x + 1 < left.x || span->x > right.x || span->y < bottom || span->y > top) continue;
+    if (span->area != kClosed && encloses(outline, span->x + 0.5, span->z + 0.5))
+      span->area = span_area(volume.area);
+  }
+}
+
+/// A volume overrides the triangles, so what they forbid is known only once all are marked.
+void obstruct_forbidden(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
+  for (const AreaVolume& volume : *plan.volumes) mark_volume(plan, tile, volume, field);
+  for (const auto [span, mask] : field.forbidden) {
+    if (field.spans[span].area != kForbidden) continue;
+    field.obstruct(span, mask);
+    field.spans[span].area = kClosed;
+  }
+  for (SpanId span = 0; !plan.volumes->empty() && span < std::ssize(field.spans); ++span) {
+    if (field.spans[span].area == kForbidden) field.obstruct(span, kWholeCell);
+  }
+}
+
+}  // namespace
+
+void filter_floors(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
+  obstruct_holes(field);
+  obstruct_steep_faces(plan, field);
+  obstruct_cliffs(plan, field);
+  obstruct_forbidden(plan, tile, field);
+}
+
+}  // namespace throng::baking

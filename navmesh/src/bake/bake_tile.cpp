@@ -36,10 +36,13 @@ std::vector<Vertex> corners_of(const Triangulation& mesh, const Ring& ring) {
   return corners;
 }
 
+/// By a margin, so that rounding leaves no corner straight or dented.
 bool is_convex(const std::vector<Vertex>& corners) {
   const std::size_t count = corners.size();
   for (std::size_t k = 0; k < count; ++k) {
-    if (turn(corners[k], corners[(k + 1) % count], corners[(k + 2) % count]) <= 0) return false;
+    const Vertex& a = corners[k];
+    const Vertex& c = corners[(k + 2) % count];
+    if (turn(a, corners[(k + 1) % count], c) <= 0.02 * distance(a, c)) return false;
   }
   return true;
 }

@@ -42,7 +42,7 @@ class ShellFinder {
       shell.apex = point(edge);
       shell.open_elsewhere = shell.open_elsewhere || !is_at_bottom(edge);
     }
-    const std::vector<Shell> shells = measure();
+    std::vector<Shell> shells = measure();
     for (const Corner edge : rim) {
       const std::uint32_t shell = triangles_[edge / 3].shell;
       if (shells[shell].facing == 0) continue;

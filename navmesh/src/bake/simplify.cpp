@@ -319,9 +319,15 @@ class Simplifier {
       away = std::min(away, distance(*corner, contour_[dropped]));
     if (!may_stray(vertex, *bend, *corner, away) || !may_stray(bend->after, *next, *corner, away))
       return false;
-    if (!mesh_.move(vertex, on_floor(*corner))) return false;
-    if (drop(bend->after, *next)) return true;
-    mesh_.move(vertex, b);
+    const Vertex to = on_floor(*corner);
+    return merge_at(to, vertex, bend->after, *next) || merge_at(to, bend->after, vertex, *bend);
+  }
+
+  bool merge_at(const Vertex& to, int kept, int dropped, const Bend& bend_of_dropped) {
+    const Vertex from = mesh_.vertices[kept];
+    if (!mesh_.move(kept, to)) return false;
+    if (drop(dropped, bend_of_dropped)) return true;
+    mesh_.move(kept, from);
     return false;
   }
 

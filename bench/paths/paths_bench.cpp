@@ -119,7 +119,7 @@ class Contest {
     for (const samples::GridQuery& query : *queries) {
       const auto locate = [&](const Chart& chart, Place& start, Place& end) {
         start = place_for(chart, query.from, 2);
-        if (start.found()) end = chart.destination(start.poly, query.to, 0, false).place;
+        if (start.found()) end = chart.destination(start, query.to, 0, false).place;
         return end.found();
       };
       Query found{.optimum = query.optimum};

@@ -61,6 +61,7 @@ bool Session::simulate() {
     return false;
   }
   end_errands();
+  note_displacements();
   const StepStats& stats = world().stats();
   if (stats[Counter::tiles_rebuilt] != 0) ++versions_.ground;
   return true;
@@ -96,6 +97,7 @@ void Session::seek(std::uint64_t target) {
   if (tick() > target || tick() < moment.tick) {
     if (!succeeded(simulation_.world().restore_rollback(moment.image))) return;
     edits_ = moment.edits;
+    displacements_.clear();
     trace_inspected();
     ++versions_.agents;
     ++versions_.ground;
@@ -147,6 +149,16 @@ void Session::send(Vec3 goal) {
     tell(formatted("Sent %zu agent%s to %.1f, %.1f.", sent, sent == 1 ? "" : "s", goal.x, goal.z));
   }
   remember();
+}
+
+void Session::note_displacements() {
+  const auto ticks_shown = static_cast<std::uint64_t>(simulation_.scene().rate);
+  while (!displacements_.empty() && displacements_.front().first + ticks_shown < tick())
+    displacements_.pop_front();
+  for (const Event& event : world().events()) {
+    if (event.kind == EventKind::displaced || event.kind == EventKind::trapped)
+      displacements_.emplace_back(tick(), event);
+  }
 }
 
 void Session::end_errands() {

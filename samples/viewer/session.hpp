@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scene/simulation.hpp"
@@ -58,6 +59,8 @@ class Session {
   void send(Vec3 goal);
   /// Drops a square box, or takes away the one that is there.
   void toggle_obstacle(Vec3 point, float width);
+  /// The `displaced` and `trapped` events of the last second, with their ticks.
+  const std::deque<std::pair<std::uint64_t, Event>>& displacements() const { return displacements_; }
   void make_noise(Vec3 point, float range);
   const Edits& edits() const { return edits_; }
 
@@ -87,6 +90,7 @@ class Session {
  private:
   bool simulate();
   void end_errands();
+  void note_displacements();
   void remember();
   void trace_inspected();
 
@@ -97,6 +101,7 @@ class Session {
   Edits edits_;
   std::vector<AgentId> selection_;
   std::deque<StepStats> timings_;
+  std::deque<std::pair<std::uint64_t, Event>> displacements_;
   Notice notice_;
   std::string reload_error_;
   Versions versions_;

@@ -15,6 +15,7 @@ constexpr Color kGridLine{120, 130, 150, 90};
 constexpr Color kCrate{226, 140, 70};
 constexpr Color kSelected{255, 200, 0};
 constexpr Color kRing{20, 24, 32};
+constexpr Color kTrapped{220, 40, 40};
 constexpr Color kSound{148, 84, 200};
 
 /// A triangle in daylight, which tells walls from floors and from each other.
@@ -140,6 +141,11 @@ void Stage::fill_marks() {
   const World& world = session_.world();
   const AgentId agent = session_.inspected();
   draw_noises(marks_, world);
+  for (const auto& [tick, event] : session_.displacements()) {
+    if (const Result<AgentState> state = world.agent(event.agent))
+      draw_circle(marks_, state->position, 2 * state->body.radius,
+                  event.kind == EventKind::trapped ? kTrapped : kCrate);
+  }
   if (const Result<AgentState> state = world.agent(agent)) {
     if (view_.shows_senses) draw_senses(marks_, world, agent);
     if (view_.shows_neighbors) draw_neighbors(marks_, world, agent);

@@ -39,6 +39,17 @@ TEST(Session, EveryTickComesBackAsItWasEditsAndAll) {
   }
 }
 
+TEST(Session, MarksForASecondThoseWhomAnObstacleMoved) {
+  Session session(sentries(), kPlenty);
+  const AgentId sentry = session.world().columns().ids[0];
+  session.toggle_obstacle(must(session.world().agent(sentry)).position, 1);
+  session.skip(10);
+  ASSERT_EQ(session.displacements().size(), 1U);
+  EXPECT_EQ(session.displacements()[0].second.agent, sentry);
+  session.skip(60);
+  EXPECT_TRUE(session.displacements().empty());
+}
+
 TEST(Session, PlayingOnDropsWhatWasRewound) {
   Session session(sentries(), kPlenty);
   session.skip(40);

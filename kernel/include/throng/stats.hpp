@@ -19,7 +19,7 @@ enum class Counter : std::uint8_t {
   search_work,        ///< Nodes expanded.
   routes_pending,     ///< Orders that wait for a later step: NavigationDef::search_budget.
   corridors_cut,      ///< Routes kept as a prefix for now: NavigationDef::corridor_polygons.
-  slow_moves,         ///< Agents that left their polygon, and so took the scalar path.
+  slow_moves,         ///< Moves that left SIMD: at a wall, or into another polygon or another slope.
   tiles_rebuilt,
   tiles_pending,  ///< NavigationDef::tiles_per_step.
   agents_sensed,

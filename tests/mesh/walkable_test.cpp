@@ -140,6 +140,18 @@ TEST_F(Walkable, AGapIsOpenWithAFifthOfAMetreToSpareAndShutWithNone) {
   }
 }
 
+TEST_F(Walkable, AWallThatIsAllButOnALineOfTheGridHasNoHole) {
+  for (const float start : {-0.0005F, -0.0001F, 0.0F, 0.0002F}) {
+    for (const float end : {0.013F, -0.013F, 0.0003F}) {
+      Geometry level;
+      add_floor(level, {0, -2}, {80, 2});
+      add_wall(level, {0, start}, {80, end}, 0, 3);
+      const NavMesh baked = must(NavMesh::bake(placed(level, 0, {3000, 0, 0})));
+      EXPECT_FALSE(connected(data_of(baked).mesh, {3040, 0, -1}, {3040, 0, 1})) << start << " to " << end;
+    }
+  }
+}
+
 TEST_F(Walkable, CracksNarrowerThanACellAreBridged) {
   for (int round = 0; round < 30; ++round) {
     const bool bridged = round % 3 != 0;
@@ -198,6 +210,27 @@ TEST_F(Walkable, StairsLeadUpAndLedgedCliffsDoNot) {
     SCOPED_TRACE(::testing::Message() << "rise " << rise << ", tread " << tread << ", radius " << radius);
     bake(courses(count, rise, tread), {.radius = radius});
     EXPECT_TRUE(joins({-2, 0, 0}, {count * tread + 2, count * rise, 0}, stairs));
+  }
+}
+
+TEST_F(Walkable, StairsAndRampsNeedNoMoreWidthThanADoor) {
+  for (int round = 0; round < 24; ++round) {
+    const float half = round % 3 != 0 ? 0.4F : 0.285F;
+    const float tread = uniform(0.24F, 0.4F);
+    const float rise = tread * uniform(0.4F, 0.95F);
+    const float run = 10 * tread;
+    const float top = 10 * rise;
+    SCOPED_TRACE(::testing::Message() << "round " << round << ", rise " << rise << ", tread " << tread);
+    Geometry level = round % 2 == 0 ? swept({{0, 0}, {run, top}}, 2 * half) : Geometry{};
+    for (int k = 0; round % 2 == 1 && k < 10; ++k) {
+      add_box(level, {k * tread, 0, -half}, {(k + 1) * tread, (k + 1) * rise, half});
+    }
+    add_floor(level, {-3, -2}, {run + 3, 2});
+    add_box(level, {run, 0, -2}, {run + 3, top, 2});
+    if (one_in(2)) add_box(level, {0, 0, half}, {run, top + 1, half + 0.1F});
+    if (one_in(2)) add_wall(level, {0, -half}, {run, -half}, 0, top + 1);
+    bake(level);
+    EXPECT_TRUE(joins({-2, 0, 0}, {run + 2, top, 0}, half > 0.3F));
   }
 }
 

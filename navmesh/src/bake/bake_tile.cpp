@@ -102,7 +102,7 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
   Ground ground = trace_ground(field, plan.radius);
   Triangulation& mesh = ground.mesh;
   simplify(field, plan.radius, 0.75 * coarse, ground);
-  Relief relief(field);
+  const Relief relief(field);
   relief.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
   for (const Ring& ring : merge_faces(mesh, coarse)) {

@@ -43,12 +43,10 @@ class Enclosure {
   /// Takes the fragments from the top down.
   void pass(const Fragment& fragment) {
     if (!fragment.at_middle) return;
-    const auto known = std::ranges::find(windings_, fragment.shell, &Winding::shell);
-    if (known == windings_.end()) {
-      windings_.push_back({fragment.shell, fragment.facing});
-    } else if ((known->number += fragment.facing) == 0) {
-      windings_.erase(known);
-    }
+    auto winding = std::ranges::find(windings_, fragment.shell, &Winding::shell);
+    if (winding == windings_.end()) winding = windings_.insert(winding, {fragment.shell, 0, 0});
+    (fragment.surface == Surface::cap ? winding->of_caps : winding->of_faces) += fragment.facing;
+    if (winding->of_faces == 0 && winding->of_caps == 0) windings_.erase(winding);
   }
 
   /// The innermost shell decides, so a room may be in a solid, and a solid in that room.
@@ -57,15 +55,16 @@ class Enclosure {
     const Winding* deciding = nullptr;
     for (const Winding& winding : windings_) {
       const Shell& shell = plan_.shells[winding.shell];
+      if (winding.number() == 0) continue;
       // The back of a lone floor overhead encloses nothing.
-      if (winding.number > 0 && shell.facing <= 0 && !plan_.either_winding) continue;
+      if (winding.number() > 0 && shell.facing <= 0 && !plan_.either_winding) continue;
       if (inner != nullptr &&
-          std::pair(shell.footprint, winding.number) >= std::pair(inner->footprint, deciding->number))
+          std::pair(shell.footprint, winding.number()) >= std::pair(inner->footprint, deciding->number()))
         continue;
       inner = &shell;
       deciding = &winding;
     }
-    if (inner == nullptr || inner->facing * deciding->number <= 0) return false;
+    if (inner == nullptr || inner->facing * deciding->number() <= 0) return false;
     if (!plan_.either_winding) return inner->facing > 0;
     // With no rule for winding, a solid is wound like the ground that it stands on. The faces of closed
     // shells tell less, since a room may lie on another's ceiling.
@@ -84,7 +83,10 @@ class Enclosure {
  private:
   struct Winding {
     std::uint32_t shell;
-    int number;
+    int of_faces, of_caps;
+
+    /// A cap is a guess, so it may end a shell but never makes one.
+    int number() const { return (of_faces + of_caps) * of_faces > 0 ? of_faces : 0; }
   };
 
   const BakePlan& plan_;
@@ -327,17 +329,6 @@ class FieldBuilder {
 };
 
 }  // namespace
-
-float FloorField::corner_height(SpanId span, int dx, int dz) const {
-  // A span is as high as the highest floor in its cell, so on a slope the lowest of four is exact.
-  const int along_z = dz != 0 ? north : south;
-  const SpanId across = spans[span].beside[dx != 0 ? east : west];
-  float height = spans[span].y;
-  for (const SpanId other : {across, spans[span].beside[along_z], beside(across, along_z)}) {
-    if (other != kNoSpan) height = std::min(height, spans[other].y);
-  }
-  return height;
-}
 
 double FloorField::height_at(SpanId span, double x, double z) const {
   const double u = std::clamp(x - spans[span].x, 0.0, 1.0);

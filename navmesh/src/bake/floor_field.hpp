@@ -1,6 +1,7 @@
 // One tile's floors, cell by cell.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -83,7 +84,16 @@ struct FloorField {
   }
 
   /// The floor's height at the span's corner (x + dx, z + dz); each is 0 or 1.
-  float corner_height(SpanId span, int dx, int dz) const;
+  float corner_height(SpanId span, int dx, int dz) const {
+    // A span is as high as the highest floor in its cell, so on a slope the lowest of four is exact.
+    const int along_z = dz != 0 ? north : south;
+    const SpanId across = spans[span].beside[dx != 0 ? east : west];
+    float height = spans[span].y;
+    for (const SpanId other : {across, spans[span].beside[along_z], beside(across, along_z)}) {
+      if (other != kNoSpan) height = std::min(height, spans[other].y);
+    }
+    return height;
+  }
   /// The floor's height at a point in the span's cell.
   double height_at(SpanId span, double x, double z) const;
   /// The span of that point, or the nearest that steps lead to from `near`.

@@ -112,10 +112,8 @@ Rasteriser::Placed Rasteriser::place(const GridTriangle& triangle) const {
 
 Rasteriser::Extents Rasteriser::extents_of(const Placed& triangle) const {
   const auto& [first, middle, last] = triangle.corners;
-  // Past its ends, a triangle is as wide as at them.
   const auto across = [&](double z) {
     Range range;
-    z = std::clamp(z, triangle.corners[0].z, triangle.corners[2].z);
     const GridPoint& bend = triangle.corners[1];
     range.add(bend.x + (z - bend.z) * triangle.x_by_z[z < bend.z ? 0 : 1]);
     range.add(triangle.corners[0].x + (z - triangle.corners[0].z) * triangle.x_by_z[2]);
@@ -124,17 +122,23 @@ Rasteriser::Extents Rasteriser::extents_of(const Placed& triangle) const {
   Extents extents{};
   const int begin = std::max(triangle.first_subrow - z_ * kSubcells, 0);
   const int end = std::min(triangle.end_subrow - z_ * kSubcells, kSubcells);
-  Range before = across(z_ + 1.0 * begin / kSubcells);
+  // The first and last subrows also take what rounding left just outside them.
+  const auto line = [&](int subrow) {
+    if (z_ * kSubcells + subrow == triangle.first_subrow) return triangle.corners[0].z;
+    if (z_ * kSubcells + subrow == triangle.end_subrow) return triangle.corners[2].z;
+    return z_ + 1.0 * subrow / kSubcells;
+  };
+  double bottom = line(begin);
+  Range before = across(bottom);
   for (int subrow = begin; subrow < end; ++subrow) {
-    const double top = z_ + (subrow + 1.0) / kSubcells;
+    const double top = line(subrow + 1);
     Range range = before;
     before = across(top);
     range.add(before.low);
     range.add(before.high);
-    if (middle.z <= top && middle.z >= top - 1.0 / kSubcells) range.add(middle.x);
-    if (triangle.end_subrow - triangle.first_subrow == 1) {
-      for (const GridPoint& corner : {first, middle, last}) range.add(corner.x);
-    }
+    if (middle.z >= bottom && middle.z <= top) range.add(middle.x);
+    if (top == last.z) range.add(last.x);
+    bottom = top;
     const int from = floor_of((range.low + triangle.rounding) * kSubcells);
     const int to = std::max(ceil_of((range.high - triangle.rounding) * kSubcells), from + 1);
     extents.first[subrow] = std::clamp(from - left_ * kSubcells, 0, side_ * kSubcells);
@@ -172,10 +176,9 @@ void Rasteriser::add(const Placed& triangle, FragmentRow& row) const {
   std::size_t count = 0;
   Range strip_x;
   if (!level) {
-    const auto z = [&](double value) {
-      return std::clamp(value, triangle.corners[0].z, triangle.corners[2].z);
-    };
-    clip(triangle.corners, &GridPoint::z, z(z_), z(z_ + 1), [&](GridPoint p) {
+    const double front = triangle.first_subrow >= z_ * kSubcells ? -kHuge : z_;
+    const double back = triangle.end_subrow <= (z_ + 1) * kSubcells ? kHuge : z_ + 1;
+    clip(triangle.corners, &GridPoint::z, front, back, [&](GridPoint p) {
       strip[count++] = p;
       strip_x.add(p.x);
     });

@@ -13,6 +13,23 @@ constexpr std::size_t kMaxDetailFaces = 200;
 static_assert(kMaxDetailFaces < kMaxPolyTriangles);
 constexpr std::size_t kMaxBendsPerEdge = 16;
 
+/// The least and greatest x at which a face takes a new vertex on a line of the grid.
+std::pair<double, double> row_of(const Triangulation& mesh, int face, int z) {
+  double left = -kFarFromWalls;
+  double right = kFarFromWalls;
+  for (int edge = 3 * face; edge < 3 * face + 3; ++edge) {
+    const Vertex& a = mesh.start(edge);
+    const Vertex& b = mesh.end(edge);
+    // Seams have their heights already, and a vertex very near one would leave a sliver.
+    const double margin = mesh.edges[edge].seam != Triangulation::kNone ? 0.2 * distance(a, b) : 0;
+    const double spare = (b.x - a.x) * (z - a.z) - margin;
+    if (b.z > a.z) right = std::min(right, a.x + spare / (b.z - a.z));
+    if (b.z < a.z) left = std::max(left, a.x + spare / (b.z - a.z));
+    if (b.z == a.z && spare < 0) return {1, 0};
+  }
+  return {left, right};
+}
+
 /// Splits the outline's edge that leaves `from`.
 int split_outline(Triangulation& mesh, int from, const Vertex& at) {
   std::vector<int> fan;
@@ -22,71 +39,37 @@ int split_outline(Triangulation& mesh, int from, const Vertex& at) {
 
 }  // namespace
 
-Relief::Relief(const FloorField& field) : field_(field) {
-  const int side = field.size + 2 * field.border;
-  if (!field.level) visits_.resize(side * side);
-}
-
-/// Finds the spans in and just round a convex outline or a segment, on the storey of its first vertex.
-void Relief::gather(std::span<const Vertex> outline) {
-  const double left = std::ranges::min(outline, {}, &Vertex::x).x - 1.5;
-  const double right = std::ranges::max(outline, {}, &Vertex::x).x + 1.5;
-  const double front = std::ranges::min(outline, {}, &Vertex::z).z - 1.5;
-  const double back = std::ranges::max(outline, {}, &Vertex::z).z + 1.5;
-  double margins[3];
-  const auto after = [&](std::size_t k) -> const Vertex& {
-    return outline[k + 1 == outline.size() ? 0 : k + 1];
-  };
-  for (std::size_t k = 0; k < outline.size(); ++k) margins[k] = -1.5 * distance(outline[k], after(k));
-
-  ++visit_;
-  found_.clear();
-  const auto take = [&](SpanId id) {
-    if (id == kNoSpan) return;
-    const Span& span = field_.spans[id];
-    std::uint32_t& visit =
-        visits_[(span.z + field_.border) * (field_.size + 2 * field_.border) + span.x + field_.border];
-    if (visit == visit_) return;
-    visit = visit_;
-    const Vertex middle{span.x + 0.5, 0, span.z + 0.5, id};
-    if (middle.x < left || middle.x > right || middle.z < front || middle.z > back) return;
-    for (std::size_t k = 0; k < outline.size(); ++k) {
-      if (turn(outline[k], after(k), middle) < margins[k]) return;
-    }
-    found_.push_back(id);
-  };
-  take(outline[0].span);
-  for (std::size_t done = 0; done < found_.size();) {
-    for (const SpanId other : field_.spans[found_[done++]].beside) take(other);
-  }
-}
-
-Relief::Sample Relief::worst_in(const Triangulation& mesh, int face) {
+Relief::Sample Relief::worst_in(const Triangulation& mesh, int face) const {
   const Vertex corners[3] = {mesh.start(3 * face), mesh.start(3 * face + 1), mesh.start(3 * face + 2)};
   const auto& [a, b, c] = corners;
-  gather(corners);
   const double whole = turn(a, b, c);
-  // Seams have their heights already, and a point very near one would leave a sliver.
-  double margins[3];
-  for (int k = 0; k < 3; ++k) {
-    const int edge = 3 * face + (k + 1) % 3;
-    margins[k] =
-        mesh.edges[edge].seam != Triangulation::kNone ? 0.2 * distance(mesh.start(edge), mesh.end(edge)) : 0;
-  }
+  const double y_by_x = ((b.y - a.y) * (c.z - a.z) - (c.y - a.y) * (b.z - a.z)) / whole;
+  const double y_by_z = ((c.y - a.y) * (b.x - a.x) - (b.y - a.y) * (c.x - a.x)) / whole;
+  const Vertex& front = *std::ranges::min_element(corners, {}, &Vertex::z);
+  const double back = std::max({a.z, b.z, c.z});
+
   Sample worst{0, {}};
-  for (const SpanId id : found_) {
-    Vertex point{1.0 * field_.spans[id].x, 0, 1.0 * field_.spans[id].z, id};
-    const double weights[3] = {turn(b, c, point), turn(c, a, point), turn(a, b, point)};
-    if (weights[0] < margins[0] || weights[1] < margins[1] || weights[2] < margins[2]) continue;
-    point.y = field_.corner_height(id, 0, 0);
-    const double error = std::abs((weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / whole - point.y);
-    const auto crowds = [&](const Vertex& corner) { return distance(corner, point) < 0.5; };
-    if (error > worst.error && std::ranges::none_of(corners, crowds)) worst = {error, point};
+  // Walking from a corner keeps to the face's storey.
+  SpanId row_start = front.span;
+  for (int z = static_cast<int>(std::ceil(front.z)); z <= back; ++z) {
+    const auto [left, right] = row_of(mesh, face, z);
+    if (left > right) continue;
+    int x = static_cast<int>(std::ceil(left));
+    row_start = field_.walk_to(row_start, x + 0.5, z + 0.5);
+    if (field_.spans[row_start].x != x || field_.spans[row_start].z != z) continue;
+    const double row_y = a.y - a.x * y_by_x + (z - a.z) * y_by_z;
+    for (SpanId id = row_start; id != kNoSpan && x <= right; ++x, id = field_.spans[id].beside[east]) {
+      const Vertex point{1.0 * x, field_.corner_height(id, 0, 0), 1.0 * z, id};
+      const double error = std::abs(row_y + x * y_by_x - point.y);
+      if (error <= worst.error) continue;
+      const auto crowds = [&](const Vertex& corner) { return distance(corner, point) < 0.5; };
+      if (std::ranges::none_of(corners, crowds)) worst = {error, point};
+    }
   }
   return worst;
 }
 
-void Relief::refine(Triangulation& mesh, double tolerance, std::size_t max_faces) {
+void Relief::refine(Triangulation& mesh, double tolerance, std::size_t max_faces) const {
   std::vector<Sample> samples;
   while (!field_.level && mesh.faces.size() < max_faces) {
     samples.resize(mesh.faces.size());
@@ -102,32 +85,21 @@ void Relief::refine(Triangulation& mesh, double tolerance, std::size_t max_faces
 }
 
 /// The floor along a segment, about once a cell, with both ends.
-std::vector<Vertex> Relief::profile(const Vertex& a, const Vertex& b) {
-  const Vertex ends[2] = {a, b};
-  gather(ends);
-  const double length = distance(a, b);
-  std::vector<std::pair<double, Vertex>> samples;
-  for (const SpanId id : found_) {
-    const Span& span = field_.spans[id];
-    const double along = ((span.x + 0.5 - a.x) * (b.x - a.x) + (span.z + 0.5 - a.z) * (b.z - a.z)) / length;
-    Vertex point{a.x + (b.x - a.x) * along / length, 0, a.z + (b.z - a.z) * along / length, id};
-    const double u = point.x - span.x;
-    const double v = point.z - span.z;
-    if (along < 0.4 || along > length - 0.4 || u < 0 || u >= 1 || v < 0 || v >= 1) continue;
-    point.y = field_.height_at(id, point.x, point.z);
-    samples.emplace_back(along, point);
-  }
-  std::ranges::stable_sort(samples, {}, &std::pair<double, Vertex>::first);
+std::vector<Vertex> Relief::profile(const Vertex& a, const Vertex& b) const {
+  const int count = static_cast<int>(std::ceil(distance(a, b)));
   std::vector<Vertex> points{a};
-  for (const auto& [along, point] : samples) {
-    if (distance(points.back(), point) > 0.3) points.push_back(point);
+  for (int index = 1; index < count; ++index) {
+    Vertex point{a.x + (b.x - a.x) * index / count, 0, a.z + (b.z - a.z) * index / count, kNoSpan};
+    point.span = field_.walk_to(points.back().span, point.x, point.z);
+    point.y = field_.height_at(point.span, point.x, point.z);
+    points.push_back(point);
   }
   points.push_back(b);
   return points;
 }
 
 /// The few points between a and b that keep the line within the tolerance of the floor.
-std::vector<Vertex> Relief::bends_between(const Vertex& a, const Vertex& b, double tolerance) {
+std::vector<Vertex> Relief::bends_between(const Vertex& a, const Vertex& b, double tolerance) const {
   const bool reversed = std::tie(b.x, b.z) < std::tie(a.x, a.z);
   const std::vector<Vertex> points = reversed ? profile(b, a) : profile(a, b);
   std::vector<std::size_t> kept{0, points.size() - 1};
@@ -152,7 +124,7 @@ std::vector<Vertex> Relief::bends_between(const Vertex& a, const Vertex& b, doub
   return bends;
 }
 
-Triangulation Relief::detail(std::span<const Vertex> corners, double tolerance) {
+Triangulation Relief::detail(std::span<const Vertex> corners, double tolerance) const {
   constexpr int kOutline = 0;
   const int count = static_cast<int>(corners.size());
   Triangulation mesh;

@@ -10,14 +10,14 @@ namespace throng::baking {
 
 class Relief {
  public:
-  explicit Relief(const FloorField& field);
+  explicit Relief(const FloorField& field) : field_(field) {}
 
   /// Adds the worst grid points until the floor is within `tolerance` metres, or there are `max_faces`.
-  void refine(Triangulation& mesh, double tolerance, std::size_t max_faces);
+  void refine(Triangulation& mesh, double tolerance, std::size_t max_faces) const;
 
   /// Triangles for the heights of a convex polygon. Two polygons get the same heights along an edge
   /// that they share. There are few enough for Detour to hold.
-  Triangulation detail(std::span<const Vertex> corners, double tolerance);
+  Triangulation detail(std::span<const Vertex> corners, double tolerance) const;
 
  private:
   struct Sample {
@@ -25,15 +25,11 @@ class Relief {
     Vertex vertex;
   };
 
-  void gather(std::span<const Vertex> outline);
-  Sample worst_in(const Triangulation& mesh, int face);
-  std::vector<Vertex> profile(const Vertex& a, const Vertex& b);
-  std::vector<Vertex> bends_between(const Vertex& a, const Vertex& b, double tolerance);
+  Sample worst_in(const Triangulation& mesh, int face) const;
+  std::vector<Vertex> profile(const Vertex& a, const Vertex& b) const;
+  std::vector<Vertex> bends_between(const Vertex& a, const Vertex& b, double tolerance) const;
 
   const FloorField& field_;
-  std::vector<SpanId> found_;          ///< By gather().
-  std::vector<std::uint32_t> visits_;  ///< By column: the last gather() that took it.
-  std::uint32_t visit_ = 0;
 };
 
 }  // namespace throng::baking

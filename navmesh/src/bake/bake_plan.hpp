@@ -61,6 +61,7 @@ struct BakePlan {
   float ramp;            ///< Metres that the steepest floor rises over a cell.
   float climb;           ///< Metres, with the slack; at least `ramp`.
   int stride;            ///< Cells over which a flight of steps must keep to the slope.
+  int foot;              ///< Cells: the side of the least tread.
   int bevel;             ///< Cells: the widest steep face that can be a step.
   bool either_winding;   ///< Floors may face down.
   int first_x, first_z;  ///< The cell at the low corner of tile 0.

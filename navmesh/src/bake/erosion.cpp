@@ -18,7 +18,8 @@ struct Rectangle {
 
 class DistanceTransform {
  public:
-  DistanceTransform(FloorField& field, float reach) : spans_(field.spans), reach_squared_(reach * reach) {
+  DistanceTransform(FloorField& field, float reach)
+      : spans_(field.spans), obstructions_(field.obstructions), reach_squared_(reach * reach) {
     starts_.reserve(field.obstructions.size() + 1);
     starts_.push_back(0);
     for (const Obstruction& obstruction : field.obstructions) {
@@ -70,6 +71,7 @@ class DistanceTransform {
 
   void offer(SpanId id, std::uint32_t obstruction) {
     Span& span = spans_[id];
+    if (span.y < obstructions_[obstruction].lowest || span.y > obstructions_[obstruction].highest) return;
     const float x = span.x + 0.5F;
     const float z = span.z + 0.5F;
     float squared = kFarFromWalls;
@@ -86,6 +88,7 @@ class DistanceTransform {
   }
 
   std::vector<Span>& spans_;
+  const std::vector<Obstruction>& obstructions_;
   float reach_squared_;
   std::vector<Rectangle> rectangles_;
   std::vector<std::uint32_t> starts_;  ///< By obstruction, and then the end.

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <span>
 
 namespace throng::baking {
 namespace {
 
 constexpr std::size_t kMaxSpans = 1 << 24;
-constexpr float kSky = std::numeric_limits<float>::max();
 
 using Fragments = std::span<const Fragment* const>;
 
@@ -25,11 +23,23 @@ struct Column {
     }
   }
 
-  Coverage between(float bottom, float top) const {
-    Coverage mask = 0;
-    for_each_face(
-        [&](const Fragment& face) { mask |= face.high > bottom && face.low < top ? face.mask : 0; });
-    return mask;
+  /// The faces that reach between two heights, and the top of them.
+  std::pair<Coverage, float> between(float bottom, float top) const {
+    std::pair<Coverage, float> found(0, bottom);
+    for_each_face([&](const Fragment& face) {
+      if (face.high > bottom && face.low < top)
+        found = {found.first | face.mask, std::max(found.second, face.high)};
+    });
+    return found;
+  }
+
+  /// The highest ground that is no higher than `top`.
+  float ground_below(float top) const {
+    float ground = -kSky;
+    for_each_face([&](const Fragment& face) {
+      if (face.high <= top && face.surface != Surface::wall) ground = std::max(ground, face.high);
+    });
+    return ground;
   }
 };
 
@@ -267,7 +277,7 @@ class FieldBuilder {
     span.steep = steep != 0;
     span.partial = covered != kWholeCell;
     if (span.steep) field_.steep.push_back({id, steep});
-    if (span.partial) field_.partial.push_back({id, covered});
+    if (span.partial) field_.partial.push_back({id, drop_reaches({row_.raster, x}, span.y), covered});
     if (forbidden != 0) field_.forbidden.push_back({id, forbidden});
   }
 
@@ -288,7 +298,8 @@ class FieldBuilder {
       const float rise = std::abs(second.y - first.y);
       if (rise <= plan_.climb &&
           std::min(first_ceiling, second_ceiling) - std::max(first.y, second.y) >= headroom_) {
-        if (rise > plan_.ramp + plan_.slack) field_.steps.push_back(first.y < second.y ? a : b);
+        if (rise > plan_.ramp + plan_.slack)
+          field_.steps.push_back(first.y < second.y ? Step{a, direction} : Step{b, back});
         first.beside[direction] = b++;
         second.beside[back] = a++;
       } else if (first.y < second.y) {
@@ -305,16 +316,24 @@ class FieldBuilder {
   void add_obstruction(SpanId id, int direction, Column here, Column there) {
     const Span& span = field_.spans[id];
     const float knee = span.y + plan_.climb;
-    float foot = span.y;
-    there.for_each_face([&](const Fragment& face) {
-      if (face.high <= knee && face.surface != Surface::wall) foot = std::max(foot, face.high);
-    });
-    const Coverage ahead = there.between(knee, foot + headroom_);
-    const Coverage overhead = ahead == 0 && foot > span.y ? here.between(knee, foot + headroom_) : 0;
-    if (overhead != 0) return field_.obstruct(id, overhead);
-    field_.obstructions.push_back({id, static_cast<std::int16_t>(span.x + kStepX[direction]),
-                                   static_cast<std::int16_t>(span.z + kStepZ[direction]),
-                                   ahead != 0 ? ahead : kWholeCell});
+    const float foot = std::max(span.y, there.ground_below(knee));
+    Obstruction found{id, static_cast<std::int16_t>(span.x + kStepX[direction]),
+                      static_cast<std::int16_t>(span.z + kStepZ[direction]), kWholeCell};
+    if (const auto [ahead, top] = there.between(knee, foot + headroom_); ahead != 0) {
+      found.mask = ahead;
+      found.highest = std::max((span.y + top) / 2, top - plan_.climb);
+    } else if (const Coverage overhead = here.between(knee, foot + headroom_).first; overhead != 0) {
+      found = {id, span.x, span.z, overhead};
+    } else {
+      found.lowest = drop_reaches(there, span.y);
+    }
+    field_.obstructions.push_back(found);
+  }
+
+  /// The lowest span for which a drop from `y` into that cell is one.
+  float drop_reaches(Column column, float y) const {
+    const float ground = column.ground_below(y - plan_.climb);
+    return std::min((ground + y) / 2, ground + plan_.climb);
   }
 
   const BakePlan& plan_;

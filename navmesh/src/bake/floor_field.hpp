@@ -20,6 +20,7 @@ inline constexpr int kStepZ[4] = {0, 1, 0, -1};
 constexpr int opposite(int direction) { return (direction + 2) % 4; }
 
 inline constexpr float kFarFromWalls = 1e6F;
+inline constexpr float kSky = 1e9F;
 
 /// A cell's worth of floor on one storey, with headroom above it.
 struct Span {
@@ -42,22 +43,38 @@ struct SpanMask {
   Coverage mask;
 };
 
+/// What the ground covers of a partial span.
+struct PartialSpan {
+  SpanId span;
+  float lowest;  ///< For the obstruction that the rest may be.
+  Coverage mask;
+};
+
+/// A link that rises more than a ramp would.
+struct Step {
+  SpanId from;
+  int direction;
+};
+
 /// Subcells that agents keep their radius from, in the span's own cell or one next to it.
 struct Obstruction {
   SpanId span;
   std::int16_t x, z;
   Coverage mask;
+  /// The heights of the spans that it obstructs. A ledge is a wall from below and a drop from above, and
+  /// where a ramp joins the two, each of them must keep to its own side.
+  float lowest = -kSky, highest = kSky;
 };
 
 /// Spans are in order of z and then x, and include the tile's border.
 struct FloorField {
   std::vector<Span> spans;
   std::vector<Obstruction> obstructions;
-  std::vector<SpanMask> partial;    ///< In order: what the ground covers of each partial span.
-  std::vector<SpanMask> steep;      ///< In order: what is steep of each steep span.
-  std::vector<SpanMask> forbidden;  ///< What unwalkable triangles cover.
-  std::vector<SpanId> steps;        ///< Those with a neighbour higher than a ramp would make it.
-  int size = 0;                     ///< Cells along the tile's side.
+  std::vector<PartialSpan> partial;  ///< In order.
+  std::vector<SpanMask> steep;       ///< In order: what is steep of each steep span.
+  std::vector<SpanMask> forbidden;   ///< What unwalkable triangles cover.
+  std::vector<Step> steps;
+  int size = 0;  ///< Cells along the tile's side.
   int border = 0;
   bool level = true;  ///< All spans have one height.
 
@@ -79,8 +96,8 @@ struct FloorField {
     const SpanId other = beside(beside(span, direction), onward);
     return other != kNoSpan ? other : beside(beside(span, onward), direction);
   }
-  void obstruct(SpanId span, Coverage mask) {
-    obstructions.push_back({span, spans[span].x, spans[span].z, mask});
+  void obstruct(SpanId span, Coverage mask, float lowest = -kSky) {
+    obstructions.push_back({span, spans[span].x, spans[span].z, mask, lowest});
   }
 
   /// The floor's height at the span's corner (x + dx, z + dz); each is 0 or 1.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace throng::baking {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 Coverage coverage_of(const FloorField& field, SpanId span) {
   if (span == kNoSpan) return 0;
   if (!field.spans[span].partial) return kWholeCell;
-  return std::ranges::lower_bound(field.partial, span, {}, &SpanMask::span)->mask;
+  return std::ranges::lower_bound(field.partial, span, {}, &PartialSpan::span)->mask;
 }
 
 /// The bare subcells of a span that lie in some bare square of a cell's size: a morphological opening.
@@ -47,8 +48,9 @@ Coverage hole_in(const FloorField& field, SpanId span) {
 }
 
 void obstruct_holes(FloorField& field) {
-  for (const SpanMask& partial : field.partial) {
-    if (const Coverage hole = hole_in(field, partial.span)) field.obstruct(partial.span, hole);
+  for (const PartialSpan& partial : field.partial) {
+    if (const Coverage hole = hole_in(field, partial.span))
+      field.obstruct(partial.span, hole, partial.lowest);
   }
 }
 
@@ -95,32 +97,72 @@ void obstruct_steep_faces(const BakePlan& plan, FloorField& field) {
   }
 }
 
-/// Within a stride, the ground may rise by the slope and one step more. Stairs no steeper than the slope
-/// always keep to that, and a wall with narrow ledges does not.
-void obstruct_cliffs(const BakePlan& plan, FloorField& field) {
-  std::ranges::sort(field.steps);
-  field.steps.erase(std::unique(field.steps.begin(), field.steps.end()), field.steps.end());
-  std::vector<SpanId> cliff;
-  for (const SpanId start : field.steps) {
-    if (field.spans[start].area == kClosed) continue;
-    for (int ray = 0; ray < 8; ++ray) {
-      const float pace = ray < 4 ? 1 : std::numbers::sqrt2_v<float>;
-      const std::size_t before = cliff.size();
-      bool too_steep = false;
-      SpanId at = start;
-      for (int count = 1; !too_steep && count * pace < plan.stride + 0.9F; ++count) {
-        if (at != start) cliff.push_back(at);
-        at = ray < 4 ? field.beside(at, ray) : field.diagonal(at, ray - 4);
-        if (at == kNoSpan || field.spans[at].area == kClosed || field.spans[at].y <= field.spans[start].y)
-          break;
-        too_steep = field.spans[at].y - field.spans[start].y > plan.climb + count * pace * plan.ramp;
+/// Whether the span is a corner of a square with no step in it that is large enough for a foot.
+bool is_foothold(const BakePlan& plan, const FloorField& field, SpanId span) {
+  const auto is_even = [&](auto next) {
+    SpanId at = span;
+    for (int count = 1; count < plan.foot; ++count) {
+      at = next(at);
+      if (at == kNoSpan || field.spans[at].steep ||
+          std::abs(field.spans[at].y - field.spans[span].y) > count * plan.ramp / 2) {
+        return false;
       }
-      if (!too_steep) cliff.resize(before);
+    }
+    return true;
+  };
+  for (int direction = 0; direction < 4; ++direction) {
+    if (is_even([&](SpanId at) { return field.beside(at, direction); }) &&
+        is_even([&](SpanId at) { return field.beside(at, (direction + 1) % 4); }) &&
+        is_even([&](SpanId at) { return field.diagonal(at, direction); })) {
+      return true;
     }
   }
-  for (const SpanId span : cliff) {
-    if (field.spans[span].area != kClosed) field.obstruct(span, kWholeCell);
-    field.spans[span].area = kClosed;
+  return false;
+}
+
+/// Within a stride, the ground may rise by the slope and one step more. Stairs no steeper than the slope
+/// always keep to that, and a wall with narrow ledges does not.
+/// The way goes by turns in the first step's direction and `onward`; `steps` gets the steps up along it.
+bool rises_too_fast(const BakePlan& plan, const FloorField& field, Step first, int onward,
+                    std::vector<Step>& steps) {
+  const bool diagonal = onward != first.direction;
+  const float pace = diagonal ? std::numbers::sqrt2_v<float> / 2 : 1;
+  steps.clear();
+  SpanId at = first.from;
+  for (int count = 1; count * pace < plan.stride + 0.9F; ++count) {
+    const Step step{at, count % 2 == 1 ? first.direction : onward};
+    at = field.beside(at, step.direction);
+    if (at == kNoSpan || field.spans[at].area == kClosed) break;
+    if (field.spans[at].y - field.spans[step.from].y > plan.ramp + plan.slack) steps.push_back(step);
+    if (diagonal && count % 2 == 1) continue;
+    if (field.spans[at].y - field.spans[first.from].y > plan.climb + count * pace * plan.ramp) return true;
+  }
+  return false;
+}
+
+/// Where the ground rises too fast, makes a ledge of the middle one of the steps that lead to no foothold.
+void cut_cliffs(const BakePlan& plan, FloorField& field) {
+  std::vector<Step> ledges;
+  std::vector<Step> steps;
+  for (const Step first : field.steps) {
+    if (field.spans[first.from].area == kClosed) continue;
+    for (const int turn : {0, 1, 3}) {
+      if (!rises_too_fast(plan, field, first, (first.direction + turn) % 4, steps)) continue;
+      std::erase_if(steps, [&](Step step) {
+        return is_foothold(plan, field, field.beside(step.from, step.direction));
+      });
+      if (!steps.empty()) ledges.push_back(steps[(steps.size() - 1) / 2]);
+    }
+  }
+  for (const auto [from, direction] : ledges) {
+    Span& low = field.spans[from];
+    const SpanId to = std::exchange(low.beside[direction], kNoSpan);
+    if (to == kNoSpan) continue;
+    Span& high = field.spans[to];
+    high.beside[opposite(direction)] = kNoSpan;
+    const float middle = (low.y + high.y) / 2;
+    field.obstructions.push_back({from, high.x, high.z, kWholeCell, -kSky, middle});
+    field.obstructions.push_back({to, low.x, low.z, kWholeCell, middle, kSky});
   }
 }
 
@@ -171,7 +213,7 @@ void obstruct_forbidden(const BakePlan& plan, std::uint32_t tile, FloorField& fi
 void filter_floors(const BakePlan& plan, std::uint32_t tile, FloorField& field) {
   obstruct_holes(field);
   obstruct_steep_faces(plan, field);
-  obstruct_cliffs(plan, field);
+  cut_cliffs(plan, field);
   obstruct_forbidden(plan, tile, field);
 }
 

@@ -1,6 +1,5 @@
 // The C++ heap fails at one allocation of a call after another. Where a call makes many, a sample of them
 // fails; THRONG_HEAP_FAILURES=N sets its size.
-#include <RecastAlloc.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -445,12 +444,10 @@ TEST(FailedHeap, ThroughTheCApi) {
 void* take_block(std::size_t size) { return ::operator new(size, std::nothrow); }
 void give_block(void* block) { ::operator delete(block); }
 
-/// Their blocks are large, which singles them out from most of ours.
-TEST(FailedHeap, InRecastOrPugixml) {
+/// Large blocks are few among all, so a sample of all would miss them.
+TEST(FailedHeap, InABakesGridOrPugixml) {
   constexpr std::size_t kLarge = 1024;
-  rcAllocSetCustom([](std::size_t size, rcAllocHint) { return take_block(size); }, give_block);
   check_making("bake", bake_yard, own_hash, kLarge);
-  rcAllocSetCustom(nullptr, nullptr);
 
   const std::string path = source_path("tests/hard_use/depot.xml");
   pugi::set_memory_management_functions(take_block, give_block);

@@ -153,7 +153,7 @@ case_own_recast() {
 
   for way in package targets; do
     configure own_recast -DWAY=$way -DRECAST="$work/recast" -DCHECKOUT="$checkout" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    grep -E '"command".*floor_field' out/compile_commands.json | grep -F "$work/recast/include" |
+    grep -E '"command".*to_detour' out/compile_commands.json | grep -F "$work/recast/include" |
       grep -F "MOCK_$way" >/dev/null || fail "a build from source did not use the $way"
     grep -qe ' -fexceptions' out/compile_commands.json || fail "nothing can catch a failure of the heap"
     cmake out -DTHRONG_EXCEPTIONS=OFF

@@ -99,7 +99,7 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
   const double coarse = plan.height / 4.0;
   const double fine = plan.height / 18.0;
 
-  Ground ground = trace_ground(field, plan.radius);
+  Ground ground = trace_ground(field, plan.radius, fine);
   Triangulation& mesh = ground.mesh;
   simplify(field, plan.radius, 0.75 * coarse, ground);
   const Relief relief(field);

@@ -1,7 +1,9 @@
 #include "bake/floor_filters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <utility>
 
@@ -14,14 +16,38 @@ Coverage coverage_of(const FloorField& field, SpanId span) {
   return std::ranges::lower_bound(field.partial, span, {}, &PartialSpan::span)->mask;
 }
 
-/// The bare subcells of a span that lie in some bare square of a cell's size: a morphological opening.
+/// The subcells of three by three cells, a row in each word.
+constexpr int kRows = 3 * kSubcells;
+using Bitmap = std::array<std::uint32_t, kRows>;
+
+/// Morphological erosion or dilation, by `combine`, with an octagon 8 subcells wide: two crosses, and a
+/// square of 4 that reaches one way or the other by `sign`.
+template <typename Combine>
+void spread(Bitmap& rows, int sign, Combine combine) {
+  const auto at = [](const Bitmap& bitmap, int row) { return row >= 0 && row < kRows ? bitmap[row] : 0; };
+  for (int cross = 0; cross < 2; ++cross) {
+    const Bitmap old = rows;
+    for (int row = 0; row < kRows; ++row) {
+      const std::uint32_t along_x = combine(old[row], combine(old[row] >> 1, old[row] << 1));
+      rows[row] = combine(along_x, combine(at(old, row - 1), at(old, row + 1)));
+    }
+  }
+  for (const int step : {1, 2}) {
+    const Bitmap old = rows;
+    for (int row = 0; row < kRows; ++row) {
+      const std::uint32_t both = combine(old[row], at(old, row + sign * step));
+      rows[row] = combine(both, sign > 0 ? both >> step : both << step);
+    }
+  }
+}
+
+/// The bare subcells of a span that lie in some bare disc as wide as a cell: a morphological opening.
 Coverage hole_in(const FloorField& field, SpanId span) {
-  constexpr int kRows = 3 * kSubcells;
   const SpanId cells[3][3] = {
       {field.diagonal(span, south), field.beside(span, south), field.diagonal(span, east)},
       {field.beside(span, west), span, field.beside(span, east)},
       {field.diagonal(span, west), field.beside(span, north), field.diagonal(span, north)}};
-  std::uint32_t rows[kRows] = {};
+  Bitmap rows{};
   for (int z = 0; z < 3; ++z) {
     for (int x = 0; x < 3; ++x) {
       const Coverage bare = ~coverage_of(field, cells[z][x]);
@@ -31,15 +57,8 @@ Coverage hole_in(const FloorField& field, SpanId span) {
       }
     }
   }
-  // Three doublings shrink each bare square to its low corner, and three more grow it again.
-  for (const int step : {1, 2, 4}) {
-    for (std::uint32_t& row : rows) row &= row >> step;
-    for (int row = 0; row < kRows; ++row) rows[row] &= row + step < kRows ? rows[row + step] : 0;
-  }
-  for (const int step : {1, 2, 4}) {
-    for (std::uint32_t& row : rows) row |= row << step;
-    for (int row = kRows - 1; row >= step; --row) rows[row] |= rows[row - step];
-  }
+  spread(rows, 1, std::bit_and());
+  spread(rows, -1, std::bit_or());
   Coverage hole = 0;
   for (int row = 0; row < kSubcells; ++row) {
     hole |= Coverage{rows[kSubcells + row] >> kSubcells & 0xFF} << kSubcells * row;

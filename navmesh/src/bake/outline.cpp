@@ -13,8 +13,8 @@ constexpr int kNone = Triangulation::kNone;
 /// Turns each run of like spans along x, or each stack of equal runs, into a strip of triangles.
 class Tracer {
  public:
-  Tracer(const FloorField& field, double radius)
-      : field_(field), radius_(radius), run_of_(field.spans.size(), kNone) {}
+  Tracer(const FloorField& field, double radius, double height_step)
+      : field_(field), radius_(radius), height_step_(height_step), run_of_(field.spans.size(), kNone) {}
 
   Ground trace() {
     find_runs();
@@ -100,13 +100,15 @@ class Tracer {
     }
   }
 
-  /// The height is of the side's start.
+  /// The height is of the side's start. Along a tile's edge it is exact, so that both tiles keep the same
+  /// vertices.
   Side side_of(SpanId id, int direction) const {
     const int run = run_beside(id, direction);
     if (run != kNone) return {run};
-    const float height = field_.corner_height(id, direction == east ? 1 : 0, direction == north ? 1 : 0);
-    if (field_.open_beside(id, direction) != kNoSpan) return {kTileEdge, height};
-    return {kWall, height, free_run(field_, radius_, id, direction)};
+    const float y = field_.corner_height(id, direction == east ? 1 : 0, direction == north ? 1 : 0);
+    if (field_.open_beside(id, direction) != kNoSpan) return {kTileEdge, y};
+    return {kWall, static_cast<float>(static_cast<int>(y / height_step_)),
+            free_run(field_, radius_, id, direction)};
   }
 
   void find_repeats() {
@@ -231,7 +233,7 @@ class Tracer {
   }
 
   const FloorField& field_;
-  double radius_;
+  double radius_, height_step_;
   std::vector<int> run_of_;                          ///< By span.
   std::vector<std::pair<SpanId, int>> north_edges_;  ///< Spans, and the half-edges that start over them.
   std::vector<Side> sides_;
@@ -242,6 +244,8 @@ class Tracer {
 
 }  // namespace
 
-Ground trace_ground(const FloorField& field, double radius) { return Tracer(field, radius).trace(); }
+Ground trace_ground(const FloorField& field, double radius, double height_step) {
+  return Tracer(field, radius, height_step).trace();
+}
 
 }  // namespace throng::baking

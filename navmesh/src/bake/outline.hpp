@@ -21,6 +21,7 @@ struct Ground {
 };
 
 /// Covers the spans that erosion by `radius` cells left open, except for islands smaller than the agent.
-Ground trace_ground(const FloorField& field, double radius);
+/// A wall has a vertex wherever its height has changed by `height_step` metres.
+Ground trace_ground(const FloorField& field, double radius, double height_step);
 
 }  // namespace throng::baking

@@ -1,7 +1,10 @@
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 
 #include "command/inputs.hpp"
+#include "scene/bake_picture.hpp"
+#include "scene/bake_text.hpp"
 #include "scene/text.hpp"
 #include "scene/try.hpp"
 
@@ -10,8 +13,30 @@ namespace {
 
 struct BakeOptions {
   LevelInput level;
-  std::string output;
+  std::string output, picture;
+  std::size_t parts = 8;
 };
+
+Status explain(const BakeOptions& options, const Level& level, const BakeDef& def) {
+  const NavMesh& mesh = level.meshes.front();
+  const Result<BakeReport> report =
+      level.came_baked ? explain_bake(mesh) : explain_bake(mesh, level.geometry, for_upright_geometry(def));
+  RETURN_IF_FAILED(report);
+  if (options.parts > 0) {
+    std::fputs(text_of(*report, options.parts).c_str(), stdout);
+    if (level.came_baked && report->parts.size() > 1)
+      std::puts("  a baked level has no triangles to find gaps on");
+  }
+  if (report->floor_faces_down) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "%s: warning: most floor faces downwards and was left out; try --winding %s\n",
+                 options.level.path().c_str(),
+                 def.winding == Winding::clockwise ? "counter-clockwise" : "clockwise");
+  }
+  if (options.picture.empty()) return {};
+  return save_bake_picture(options.picture, std::filesystem::path(options.level.path()).filename().string(),
+                           mesh, *report);
+}
 
 Result<Exit> bake(BakeOptions& options) {
   const char* output = options.output.c_str();
@@ -20,14 +45,17 @@ Result<Exit> bake(BakeOptions& options) {
     return Status::error(StatusCode::invalid_argument, "%s: the output's name must end in .navmesh", output);
   }
   RETURN_IF_FAILED(check_writable(options.output));
+  RETURN_IF_FAILED(check_outputs({options.level.path(), options.output}, {options.picture}));
   const auto start = std::chrono::steady_clock::now();
-  const Result<NavMesh> mesh = options.level.load();
-  RETURN_IF_FAILED(mesh);
-  RETURN_IF_FAILED(mesh->save(output));
+  BakeDef def;
+  const Result<Level> level = options.level.load(def);
+  RETURN_IF_FAILED(level);
+  const NavMesh& mesh = level->meshes.front();
+  RETURN_IF_FAILED(mesh.save(output));
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   std::printf("%s: %u polygons, %.1f square metres, radius %g m, cell %g m, in %.2f s\n", output,
-              mesh->polygon_count(), mesh->walkable_area(), mesh->agent_radius(), mesh->cell(),
-              taken.count());
+              mesh.polygon_count(), mesh.walkable_area(), mesh.agent_radius(), mesh.cell(), taken.count());
+  if (options.parts > 0 || !options.picture.empty()) RETURN_IF_FAILED(explain(options, *level, def));
   return Exit::done;
 }
 
@@ -35,10 +63,16 @@ Result<Exit> bake(BakeOptions& options) {
 
 Command bake_command() {
   const auto given = std::make_shared<BakeOptions>();
-  Command command{"bake", "Bake a level into a navmesh file", {}, [given] { return bake(*given); }};
+  Command command{"bake", "Bake a level into a navmesh file, and explain what is connected", {}, [given] {
+                    return bake(*given);
+                  }};
   given->level.add_options(command.options);
   command.options.push_back(
       text_option("-o,--output", "OUT.navmesh", given->output, "The file to write").required());
+  command.options.push_back(whole_option("--parts", 0, 1000000000, into(given->parts),
+                                         "How many connected parts to list; 0 makes no report (8)"));
+  command.options.push_back(
+      text_option("--picture", "FILE.png", given->picture, "Draw the parts, and where they nearly meet"));
   return command;
 }
 

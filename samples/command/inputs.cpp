@@ -63,16 +63,25 @@ void LevelInput::apply(Scene& scene) {
 }
 
 Result<NavMesh> LevelInput::load() {
+  BakeDef def;
+  const Result<Level> level = load(def);
+  RETURN_IF_FAILED(level);
+  return level->meshes.front();
+}
+
+Result<Level> LevelInput::load(BakeDef& def) {
   Scene scene = roaming_scene(path_, 1);
   apply(scene);
-  const auto level = load_level(scene);
+  def = scene.bake;
+  def.scheduler = scene.world.scheduler;
+  auto level = load_level(scene);
   RETURN_IF_FAILED(level);
   const NavMesh& mesh = level->meshes.front();
   if (radius_ && *radius_ > mesh.agent_radius() * 1.001F) {
     std::fprintf(stderr, "%s: --radius does not apply: the mesh was baked for a radius of %g\n",
                  path_.c_str(), mesh.agent_radius());
   }
-  return mesh;
+  return level;
 }
 
 void SceneInput::add_options(std::vector<Option>& options) {

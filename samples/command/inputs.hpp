@@ -21,6 +21,8 @@ class LevelInput {
   const std::string& path() const { return path_; }
   /// Loads or bakes it, with a progress bar.
   Result<NavMesh> load();
+  /// The same, with the triangles and the settings that they were baked with.
+  Result<Level> load(BakeDef& def);
 
   /// Overrides a scene with the options that were given, and gives it threads and a progress bar.
   void apply(Scene& scene);

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 add_library(throng_scene STATIC
+  bake_picture.cpp bake_text.cpp storeys.cpp
   canvas.cpp checks.cpp figures.cpp floor.cpp json.cpp json_tree.cpp judge.cpp level.cpp picture.cpp places.cpp
   plot.cpp queries.cpp report.cpp scene.cpp scene_file.cpp simulation.cpp tables.cpp text.cpp trace.cpp)
 throng_set_options(throng_scene)

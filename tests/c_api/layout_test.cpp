@@ -37,6 +37,8 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongEvent, value, 28, 32);
   EXPECT_LAYOUT(ThrongGeometry, areas, 32, 40);
   EXPECT_LAYOUT(ThrongBakeDef, user, 56, 64);
+  EXPECT_LAYOUT(ThrongMeshPart, point, 8, 20);
+  EXPECT_LAYOUT(ThrongMeshGap, cause, 32, 36);
   EXPECT_LAYOUT(ThrongNavigationDef, max_links, 36, 40);
   EXPECT_LAYOUT(ThrongFilter, costs, 16, 272);
   EXPECT_LAYOUT(ThrongObstacle, generation, 4, 8);
@@ -64,6 +66,7 @@ TEST(CLayout, EnumerationsKeepTheirValues) {
   EXPECT_EQ(THRONG_BEHAVIOR_CHANGED, 2);
   EXPECT_EQ(THRONG_UP_Z, 1);
   EXPECT_EQ(THRONG_WINDING_EITHER, 2);
+  EXPECT_EQ(THRONG_GAP_CEILING_TOO_LOW, 3);
   EXPECT_EQ(THRONG_OBSTACLE_PRISM, 2);
   EXPECT_EQ(THRONG_WANDER_BREADTH_FIRST, 4);
 }

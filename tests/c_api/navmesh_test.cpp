@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "tests/c_api/fixture.hpp"
+#include "tests/support/floors.hpp"
 #include "throng/import.h"
 
 namespace throng::test {
@@ -76,6 +77,44 @@ TEST_F(CNavmesh, AQueryForABodyAsksTheMeshOfItsSize) {
   }
   throng_world_destroy(both);
   throng_navmesh_destroy(meshes[1]);
+}
+
+TEST_F(CNavmesh, ExplainsABake) {
+  const Geometry ledge = floors({{0, 0, 6, 4}, {6, 0, 9, 4, 0.7F, 0.7F}});
+  ThrongGeometry geometry = defaults(throng_geometry_init);
+  geometry.vertex_count = 8;
+  geometry.triangle_count = 4;
+  geometry.vertices = ledge.vertices.data();
+  geometry.indices = ledge.indices.data();
+  ThrongNavMesh* baked = nullptr;
+  ThrongBakeReport *report = nullptr, *parts_only = nullptr;
+  ASSERT_DONE(throng_navmesh_bake(&geometry, nullptr, &baked, &error));
+  ASSERT_DONE(throng_navmesh_explain(baked, &geometry, nullptr, &report, &error));
+  ASSERT_DONE(throng_navmesh_explain(baked, nullptr, nullptr, &parts_only, &error));
+  throng_navmesh_destroy(baked);
+  EXPECT_EQ(throng_bake_report_part_count(parts_only), 2U);
+  EXPECT_EQ(throng_bake_report_gap_count(parts_only), 0U);
+  EXPECT_EQ(throng_bake_report_gap_count(report), 1U);
+  EXPECT_FALSE(throng_bake_report_floor_faces_down(report));
+
+  ThrongMeshPart part{.size = sizeof part};
+  EXPECT_DONE(throng_bake_report_part(report, 1, &part, &error));
+  EXPECT_NEAR(part.area, 2.4 * 3.4, 1);
+  EXPECT_NEAR(part.point.y, 0.7, 0.05);
+  ThrongMeshGap gap{.size = sizeof gap};
+  EXPECT_DONE(throng_bake_report_gap(report, 0, &gap, &error));
+  EXPECT_EQ(gap.cause, THRONG_GAP_STEP_TOO_HIGH);
+  EXPECT_EQ(gap.smaller_part, 1U);
+  EXPECT_NEAR(gap.position.x, 6, 0.2);
+  EXPECT_NEAR(gap.measured, 0.7, 0.01);
+  EXPECT_GT(gap.suggestion, gap.measured);
+
+  EXPECT_EQ(throng_bake_report_gap(report, 1, &gap, &error), THRONG_INVALID_ARGUMENT);
+  EXPECT_EQ(throng_bake_report_part(report, 2, &part, &error), THRONG_INVALID_ARGUMENT);
+  EXPECT_EQ(throng_navmesh_explain(nullptr, nullptr, nullptr, &report, &error), THRONG_INVALID_ARGUMENT);
+  EXPECT_EQ(throng_bake_report_part_count(nullptr), 0U);
+  throng_bake_report_destroy(report);
+  throng_bake_report_destroy(parts_only);
 }
 
 TEST_F(CNavmesh, BakesFromAnEnginesVertexBuffer) {

@@ -14,6 +14,7 @@
 #include "tests/hard_use/failing_heap.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/floors.hpp"
+#include "throng/bake_report.hpp"
 #include "throng/detour.hpp"
 #include "throng/file.hpp"
 #include "throng/import.hpp"
@@ -304,6 +305,15 @@ const Geometry& yard() {
 
 Result<NavMesh> bake_yard() {
   return NavMesh::bake(yard(), {.cell = 0.4F, .tile_size = 7, .scheduler = &strict});
+}
+
+TEST(FailedHeap, InExplainingABake) {
+  const Geometry level = floors({{0, 0, 3, 2}, {3, 0, 5, 2, 0.7F, 0.7F}});
+  const BakeDef def{.scheduler = &strict};
+  const NavMesh mesh = must(NavMesh::bake(level, def));
+  check_making(
+      "explain_bake", [&] { return explain_bake(mesh, level, def); },
+      [](const BakeReport& made) { return made.gaps.at(0).measured; });
 }
 
 TEST(FailedHeap, InBakingLoadingOrConvertingAMesh) {

@@ -5,3 +5,4 @@ target_link_libraries(throng_level_generator PUBLIC throng::navmesh)
 
 throng_add_test(levels levels_test.cpp plain_recast.cpp
   LIBRARIES throng_level_generator RecastNavigation::Recast)
+throng_add_test(bake_report bake_report_test.cpp LIBRARIES throng_level_generator)

@@ -1,6 +1,7 @@
 // The throng command, as a user runs it.
 #include <stb/stb_image.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -198,6 +199,47 @@ TEST_F(Command, ABakedLevelRunsAsItsSourceDoes) {
             hash_of({"square.OBJ --agents 30 --seconds 3"}));
   EXPECT_NE(hash_of({"square.navmesh --seconds 1"}), hash_of({"square.navmesh --seconds 1 --seed 2"}));
   expect_refusal({"bake square.OBJ -o square.OBJ"}, "must end in .navmesh");
+}
+
+TEST_F(Command, BakeSaysWhatIsConnectedAndWhyNot) {
+  write("rooms.map", kRooms);
+  const Run bake = throng({"bake rooms.map -o rooms.navmesh"});
+  EXPECT_TRUE(has(split(bake.out, '\n').at(0), "rooms.navmesh: "));
+  EXPECT_TRUE(has(bake.out, "\n2 connected parts\n  part 1: "));
+  EXPECT_EQ(bake.error, "");
+  EXPECT_EQ(split(throng({"bake rooms.map -o rooms.navmesh --parts 0"}).out, '\n').size(), 1U);
+  EXPECT_TRUE(has(throng({"bake rooms.navmesh -o copy.navmesh --parts 1"}).out, "and 1 smaller part of"));
+
+  write("door.map", "height 3\nwidth 7\nmap\n...@...\n.......\n...@...\n");
+  const Run wide = throng({"bake door.map -o door.navmesh --radius 0.6 --parts 1"});
+  ASSERT_TRUE(has(wide.out, "to part 2 at 3."));
+  ASSERT_TRUE(has(wide.out, ": too narrow (1.0"));
+  const std::string advice = split(wide.out.substr(wide.out.find("--radius")), '\n').at(0);
+  EXPECT_TRUE(has(throng({"path door.map --from 1.5,0,1.5 --to 5.5,0,1.5", advice}).out, "0,complete"));
+  expect_refusal({"bake rooms.map -o rooms.navmesh --picture rooms.map"}, "also an input");
+}
+
+TEST_F(Command, BakeWarnsOfTheWinding) {
+  write("turned.obj", std::string(kSquare) + "v 30 0 0\nv 30 0 5\nv 35 0 5\nv 35 0 0\nf 8 7 6 5\n");
+  EXPECT_EQ(throng({"bake turned.obj -o turned.navmesh"}).error, "");
+  const Run bake = throng({"bake turned.obj -o turned.navmesh --winding clockwise"});
+  EXPECT_EQ(bake.exit, 0);
+  EXPECT_TRUE(has(bake.error, "--winding counter-clockwise"));
+}
+
+TEST_F(Command, BakeDrawsAFloorThatAnotherHides) {
+  write("two.obj", std::string(kSquare) + "v -1 3 -1\nv -1 3 21\nv 21 3 21\nv 21 3 -1\nf 5 6 7 8\n");
+  ASSERT_EQ(throng({"bake two.obj -o two.navmesh --picture two.png"}).exit, 0);
+  int width = 0, height = 0;
+  stbi_uc* pixels = stbi_load(path("two.png").c_str(), &width, &height, nullptr, 3);
+  ASSERT_NE(pixels, nullptr);
+  std::map<int, int> counts;
+  for (const stbi_uc* pixel = pixels; pixel != pixels + std::ptrdiff_t{3} * width * height; pixel += 3) {
+    const bool is_pale = pixel[0] + pixel[1] + pixel[2] > 450 && pixel[2] < 255;
+    if (is_pale) ++counts[pixel[0] << 16 | pixel[1] << 8 | pixel[2]];
+  }
+  stbi_image_free(pixels);
+  EXPECT_EQ(std::ranges::count_if(counts, [&](auto count) { return count.second > width * height / 10; }), 2);
 }
 
 TEST_F(Command, CheckAcceptsAWalkOverCracksBetweenPlanks) {

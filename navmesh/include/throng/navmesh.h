@@ -56,6 +56,43 @@ ThrongStatus throng_navmesh_to_bytes(const ThrongNavMesh* mesh, ThrongBuffer** b
 uint64_t throng_navmesh_hash(const ThrongNavMesh* mesh);
 void throng_navmesh_destroy(ThrongNavMesh* mesh);
 
+// What a bake connected, and why it kept the rest apart. See throng/bake_report.hpp.
+
+typedef struct ThrongBakeReport ThrongBakeReport;
+
+typedef struct ThrongMeshPart {
+  uint32_t size;
+  float area;        ///< Square metres.
+  ThrongVec3 point;  ///< On the part.
+} ThrongMeshPart;
+
+/// The settings to change are radius, slope, climb and height, in this order.
+typedef uint8_t ThrongGapCause;
+enum { THRONG_GAP_TOO_NARROW, THRONG_GAP_TOO_STEEP, THRONG_GAP_STEP_TOO_HIGH, THRONG_GAP_CEILING_TOO_LOW };
+
+typedef struct ThrongMeshGap {
+  uint32_t size;
+  ThrongVec3 position;
+  uint32_t larger_part, smaller_part;
+  float measured;    ///< Metres, or degrees where it is too steep.
+  float suggestion;  ///< A value for the setting.
+  ThrongGapCause cause;
+} ThrongMeshGap;
+
+/// `geometry` and `def` are those of the bake, and may be null. With no geometry there are only parts.
+ThrongStatus throng_navmesh_explain(const ThrongNavMesh* mesh, const ThrongGeometry* geometry,
+                                    const ThrongBakeDef* def, ThrongBakeReport** report, ThrongError* error);
+uint32_t throng_bake_report_part_count(const ThrongBakeReport* report);
+uint32_t throng_bake_report_gap_count(const ThrongBakeReport* report);
+/// Part 0 is the largest.
+ThrongStatus throng_bake_report_part(const ThrongBakeReport* report, uint32_t index, ThrongMeshPart* part,
+                                     ThrongError* error);
+ThrongStatus throng_bake_report_gap(const ThrongBakeReport* report, uint32_t index, ThrongMeshGap* gap,
+                                    ThrongError* error);
+/// If so, ThrongBakeDef.winding is probably wrong.
+bool throng_bake_report_floor_faces_down(const ThrongBakeReport* report);
+void throng_bake_report_destroy(ThrongBakeReport* report);
+
 // Worlds on a mesh. The calls below give THRONG_UNSUPPORTED for a world of open space.
 
 typedef struct ThrongNavigationDef {

@@ -32,8 +32,6 @@ Status BakeDraft::read(const ThrongBakeDef* given) {
   return {};
 }
 
-namespace {
-
 Result<Geometry> read_geometry(const ThrongGeometry* given) {
   Zeros defaults;
   ThrongGeometry fields;
@@ -63,7 +61,6 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   return geometry;
 }
 
-}  // namespace
 }  // namespace throng::c
 
 using namespace throng;

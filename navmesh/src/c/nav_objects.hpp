@@ -19,6 +19,8 @@ struct BakeDraft {
   BakeDef def;
 };
 
+Result<Geometry> read_geometry(const ThrongGeometry* given);
+
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter);
 
 }  // namespace throng::c

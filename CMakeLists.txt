@@ -5,7 +5,7 @@ list(JOIN throng_version . throng_version)
 project(Throng VERSION ${throng_version} LANGUAGES C CXX DESCRIPTION "Crowds that see, decide and walk")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/include/throng/version.h)
 
-option(THRONG_NAVMESH "Build throng::navmesh (needs Recast and Detour)" ON)
+option(THRONG_NAVMESH "Build throng::navmesh (needs Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)
 option(THRONG_IMPORT "Build throng::import (needs tinygltf)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TBB "Build throng::tbb (needs oneTBB)" ${PROJECT_IS_TOP_LEVEL})

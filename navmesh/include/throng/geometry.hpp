@@ -48,7 +48,7 @@ struct BakeDef {
   float climb = 0.4F;   ///< Metres: the highest step; 0 to 100.
   float slope = 45;     ///< Degrees: the steepest floor; 0 to 85.
   /// Metres: the side of a voxel, 0.005 to 10. Half the size finds tighter gaps and takes four times as
-  /// long. 0 chooses from the radius and the level's extent.
+  /// long. 0 is 0.1 m, or half the radius if that is less.
   float cell = 0;
   /// Metres, rounded to 16 to 1,024 cells; 0 is about 50 m. Larger tiles cut fewer polygons, and smaller
   /// ones are rebuilt sooner round an obstacle.

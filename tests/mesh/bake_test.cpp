@@ -155,7 +155,7 @@ TEST(Bake, RandomGridsAreCoveredExactlyAndKeepTheirGaps) {
 }
 
 TEST(Bake, RandomClutterGivesSoundMeshesThatLoadAgain) {
-  std::mt19937 random(5);
+  std::mt19937 random(5 + GTEST_FLAG_GET(random_seed));
   const auto uniform = [&](float low, float high) {
     return std::uniform_real_distribution(low, high)(random);
   };
@@ -176,6 +176,7 @@ TEST(Bake, RandomClutterGivesSoundMeshesThatLoadAgain) {
                       .tile_size = uniform(4, 14)};
     const NavMesh baked = must(NavMesh::bake(placed(level, round % 3 * uniform(0, 1)), def));
     ASSERT_TRUE(is_sound(data_of(baked).mesh)) << round;
+    EXPECT_LE(highest_step(data_of(baked).mesh), std::max(def.climb, 2 * def.cell)) << round;
     EXPECT_EQ(fingerprint(data_of(must(NavMesh::from_bytes(baked.to_bytes()))).mesh),
               fingerprint(data_of(baked).mesh));
   }

@@ -182,6 +182,22 @@ bool connected(const Mesh& mesh, Vec3 from, Vec3 to) {
   return ::testing::AssertionSuccess();
 }
 
+float highest_step(const Mesh& mesh) {
+  float highest = 0;
+  for (const PolyId id : all_polys(mesh)) {
+    for (const Portal& portal : mesh.portals(id)) {
+      for (const float share : {0.1F, 0.5F, 0.9F}) {
+        const Vec2 point = flat(portal.a + (portal.b - portal.a) * share);
+        const auto height = [&](PolyId side) {
+          return surface_height(mesh.tile(side), mesh.poly(side), point);
+        };
+        highest = std::max(highest, std::abs(height(id) - height(portal.to)));
+      }
+    }
+  }
+  return highest;
+}
+
 ::testing::AssertionResult is_safe(const NavMesh& mesh) {
   CarvedMesh carved(data_of(mesh).mesh, 1);
   Jobs jobs(nullptr);

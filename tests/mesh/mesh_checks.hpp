@@ -32,6 +32,8 @@ bool connected(const Mesh& mesh, Vec3 from, Vec3 to);
 
 /// Every promise of mesh.hpp: convex polygons, portals that come back, and outlines fully covered.
 ::testing::AssertionResult is_sound(const Mesh& mesh);
+/// The greatest difference in height between the two sides of a portal.
+float highest_step(const Mesh& mesh);
 /// What a mesh from a damaged file must still be: its links and heights are usable, and it can be carved
 /// and queried.
 ::testing::AssertionResult is_safe(const NavMesh& mesh);

@@ -26,6 +26,7 @@ class Walkable : public ::testing::Test {
     if (one_in(2)) def.tile_size = uniform(3, 9);
     baked_ = must(NavMesh::bake(placed(level, angle_, shift_), def));
     EXPECT_TRUE(is_sound(mesh()));
+    EXPECT_LE(highest_step(mesh()), def.climb);
   }
 
   const Mesh& mesh() const { return data_of(*baked_).mesh; }

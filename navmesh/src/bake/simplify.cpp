@@ -126,6 +126,8 @@ class Simplifier {
 
   void find_contour() {
     contour_ = mesh_.vertices;
+    // A small radius leaves no closed cell between the two sides of a ledge, which must not come to overlap.
+    const double slide = radius_ >= 0.5 ? 0.5 : 0;
     std::vector<std::optional<Line>> tile_edges(contour_.size());
     for (int edge = 0; edge < std::ssize(mesh_.edges); ++edge) {
       const int seam = mesh_.edges[edge].seam;
@@ -147,8 +149,8 @@ class Simplifier {
         const bool fixed_x = corner.x == 0 || corner.x == field_.size;
         const bool fixed_z = corner.z == 0 || corner.z == field_.size;
         point = intersection({*first, *second}, *tile_edges[vertex]).value_or(point);
-        point.x = fixed_x ? corner.x : std::clamp(point.x, corner.x - 0.5, corner.x + 0.5);
-        point.z = fixed_z ? corner.z : std::clamp(point.z, corner.z - 0.5, corner.z + 0.5);
+        point.x = fixed_x ? corner.x : std::clamp(point.x, corner.x - slide, corner.x + slide);
+        point.z = fixed_z ? corner.z : std::clamp(point.z, corner.z - slide, corner.z + slide);
       }
       contour_[vertex] = on_floor(point);
     }

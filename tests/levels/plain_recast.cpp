@@ -33,8 +33,9 @@ void add_on_voxels(const rcCompactHeightfield& open, unsigned region, Vec3 point
   const int row = std::clamp(static_cast<int>((point.z - open.bmin[2]) / open.cs), 0, open.height - 1);
   const rcCompactCell cell = open.cells[row * open.width + column];
   for (const rcCompactSpan& span : std::span(open.spans + cell.index, cell.count)) {
-    if (span.reg == region)
-      points.push_back({point.x, open.bmin[1] + open.ch * static_cast<float>(span.y), point.z});
+    // Recast rounds a floor's height up to the top of its voxel.
+    const float y = open.bmin[1] + open.ch * (static_cast<float>(span.y) - 0.5F);
+    if (span.reg == region) points.push_back({point.x, y, point.z});
   }
 }
 

@@ -1,7 +1,7 @@
-add_subdirectory(scene)
-add_subdirectory(rules)
-add_subdirectory(survival)
-add_subdirectory(command)
-add_subdirectory(viewer)
-add_subdirectory(hello)
-add_subdirectory(embed)
+# Includes point left: tools/scene <- games/rules <- games/survival <- tools/command <- tools/viewer.
+foreach(folder tools/scene games/rules games/survival tools/command tools/viewer hello embed)
+  add_subdirectory(${folder})
+endforeach()
+
+# It names every game, so it stands above them all.
+target_sources(throng_scene PRIVATE games/catalog.cpp)

@@ -35,7 +35,7 @@ class Rules {
 /// Makes fresh rules for each simulation of a scene.
 using RulesMaker = std::function<std::unique_ptr<Rules>()>;
 
-/// Reads a scene's "rules" object. samples/rules/catalog.cpp lists the names that it knows.
+/// Reads a scene's "rules" object. samples/games/catalog.cpp lists the names that it knows.
 RulesMaker read_rules(const JsonValue& settings);
 
 }  // namespace throng::samples

@@ -1,1 +1,0 @@
-target_sources(throng_scene PRIVATE asteroids.cpp catalog.cpp combat.cpp firefight.cpp happenings.cpp sentries.cpp)

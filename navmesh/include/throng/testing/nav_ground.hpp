@@ -1,4 +1,4 @@
-// Inline, so that throng::testing itself needs no navmesh. Link throng::navmesh to use it.
+// Joins throng::testing to throng::navmesh. It is inline so that neither needs the other: link both.
 #pragma once
 
 #include <cmath>

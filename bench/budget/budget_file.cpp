@@ -4,7 +4,6 @@
 
 #include "scene/json.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::bench {
 namespace {
@@ -160,10 +159,10 @@ const char* name_of(Measure measure) { return kMeasureNames[static_cast<std::siz
 
 Result<Budgets> read_budgets(const std::string& path) {
   const auto file = samples::JsonFile::read(path);
-  RETURN_IF_FAILED(file);
+  THRONG_TRY(file);
   Budgets budgets;
   Reader(budgets).read(file->root());
-  RETURN_IF_FAILED(file->finish());
+  THRONG_TRY(file->finish());
   return budgets;
 }
 

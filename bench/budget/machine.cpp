@@ -11,7 +11,6 @@
 #include "scene/judge.hpp"
 #include "scene/report.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/tbb_scheduler.hpp"
 
 namespace throng::bench {
@@ -29,7 +28,7 @@ Result<Timing> time_throng(samples::Simulation& simulation) {
   Timing timing{.times = no_times_yet(simulation.scene()), .agents = world.agent_count()};
   std::size_t bytes = 0;
   while (!simulation.finished()) {
-    RETURN_IF_FAILED(simulation.step());
+    THRONG_TRY(simulation.step());
     timing.times.ticks.push_back(tick_time(simulation.host_ms(), world.stats()));
     timing.agents = std::max(timing.agents, world.agent_count());
     bytes = std::max(bytes, world.stats().bytes);
@@ -42,7 +41,7 @@ Result<Timing> time_throng(samples::Simulation& simulation) {
 Result<Timing> time_dtcrowd(const samples::Simulation& simulation) {
   const samples::Scene& scene = simulation.scene();
   auto crowd = DetourCrowd::create(simulation);
-  RETURN_IF_FAILED(crowd.status().at(scene.path.c_str()));
+  THRONG_TRY(crowd.status().at(scene.path.c_str()));
   Timing timing{.times = no_times_yet(scene), .agents = scene.agent_count()};
   std::vector<Vec3> before = crowd->positions();
   double walked = 0;
@@ -72,17 +71,17 @@ std::string Machine::lacks(const Run& run) const {
 Result<Timing> Machine::time(const Run& run) {
   TbbScheduler scheduler(run.threads);
   auto simulation = start_scene(run.scene, &scheduler, run.isa);
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   return run.by_dtcrowd ? time_dtcrowd(*simulation) : time_throng(*simulation);
 }
 
 Result<Audit> Machine::audit(const Run& run) {
   auto simulation = start_scene(run.scene);
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   samples::Reporter reporter(*simulation);
   samples::Judge judge(simulation->scene(), simulation->level());
   Waits waits;
-  RETURN_IF_FAILED(judge.run(*simulation, [&] {
+  THRONG_TRY(judge.run(*simulation, [&] {
     reporter.record();
     waits.look(*simulation);
   }));

@@ -12,7 +12,6 @@
 #include "bench/budget/output.hpp"
 #include "command/command.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::bench {
 namespace {
@@ -149,13 +148,13 @@ Status check_files(const Budgets& budgets, const Options& options) {
 
 Result<Exit> run(const Options& options) {
   auto budgets = read_budgets(options.file);
-  RETURN_IF_FAILED(budgets);
-  RETURN_IF_FAILED(check_files(*budgets, options));
+  THRONG_TRY(budgets);
+  THRONG_TRY(check_files(*budgets, options));
   budgets->repeats = options.repeats.value_or(budgets->repeats);
   const auto rows = rows_for_hardware(*budgets, options);
-  RETURN_IF_FAILED(rows);
+  THRONG_TRY(rows);
   auto plan = plan_without_rows(*budgets, options);
-  RETURN_IF_FAILED(plan);
+  THRONG_TRY(plan);
 
   const std::size_t matched = as_benchmarks(*rows, [&](benchmark::State& state, const Row& row) {
     if (std::ranges::count(plan->rows, &row) == 0) plan->rows.push_back(&row);
@@ -166,7 +165,7 @@ Result<Exit> run(const Options& options) {
 
   TalkingMachine machine;
   const auto results = run_suite(*budgets, *plan, machine);
-  RETURN_IF_FAILED(results);
+  THRONG_TRY(results);
   as_benchmarks(plan->rows, [&](benchmark::State& state, const Row& row) {
     report(state, *std::ranges::find(results->verdicts, &row, &Verdict::row));
   });
@@ -175,7 +174,7 @@ Result<Exit> run(const Options& options) {
                            verdicts_table(*results) + conclusion(*budgets, *results);
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
     return Status::error(StatusCode::io, "cannot write to standard output");
-  if (!options.chart.empty()) RETURN_IF_FAILED(draw_chart(*budgets, *results, options.chart));
+  if (!options.chart.empty()) THRONG_TRY(draw_chart(*budgets, *results, options.chart));
   if (std::ranges::count(results->verdicts, Verdict::Outcome::skipped, &Verdict::outcome) ==
       std::ssize(plan->rows))
     return refusal(options.file, "every chosen budget was skipped, so nothing was checked");
@@ -190,7 +189,7 @@ Result<Exit> start(int count, char** arguments) {
       std::fputs(kUsage, stdout);
       return Exit::done;
     }
-    RETURN_IF_FAILED(take(argument, options));
+    THRONG_TRY(take(argument, options));
   }
   if (options.file.empty()) options.file = THRONG_SOURCE_DIR "/bench/budget/budgets.json";
   benchmark::Initialize(&count, arguments, [] {

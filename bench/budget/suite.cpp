@@ -4,8 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "scene/try.hpp"
-
 namespace throng::bench {
 namespace {
 
@@ -33,14 +31,14 @@ class Suite {
       results_.verdicts.push_back({.row = row, .note = reason_to_skip(*row)});
       if (!results_.verdicts.back().note.empty()) continue;
       add_timed_runs(*row, timed);
-      if (is_audited(row->measure)) RETURN_IF_FAILED(audit(row->run));
+      if (is_audited(row->measure)) THRONG_TRY(audit(row->run));
     }
-    for (std::uint32_t repeat = 0; repeat < budgets_.repeats; ++repeat) RETURN_IF_FAILED(time_each(timed));
+    for (std::uint32_t repeat = 0; repeat < budgets_.repeats; ++repeat) THRONG_TRY(time_each(timed));
     for (Verdict& verdict : results_.verdicts) {
       if (verdict.note.empty()) verdict = judged(*verdict.row);
     }
     for (std::uint32_t retry = 0; plan_.for_ci && retry < budgets_.retries; ++retry)
-      RETURN_IF_FAILED(retry_misses());
+      THRONG_TRY(retry_misses());
     return std::move(results_);
   }
 
@@ -70,7 +68,7 @@ class Suite {
     for (const Verdict& verdict : results_.verdicts) {
       if (may_be_noise(verdict)) add_timed_runs(*verdict.row, runs);
     }
-    RETURN_IF_FAILED(time_each(runs));
+    THRONG_TRY(time_each(runs));
     for (Verdict& verdict : results_.verdicts) {
       if (may_be_noise(verdict)) verdict = judged(*verdict.row);
     }
@@ -81,7 +79,7 @@ class Suite {
   Status time_each(const Runs& runs) {
     for (const std::size_t run : runs) {
       auto timing = machine_.time(budgets_.runs[run]);
-      RETURN_IF_FAILED(timing);
+      THRONG_TRY(timing);
       compare_state(budgets_.runs[run], timing->state_hash);
       Findings& findings = results_.findings[run];
       if (findings.repeats++ == 0) {
@@ -96,7 +94,7 @@ class Suite {
   Status audit(std::size_t run) {
     if (results_.findings[run].audit) return {};
     const auto audit = machine_.audit(budgets_.runs[run]);
-    RETURN_IF_FAILED(audit);
+    THRONG_TRY(audit);
     compare_state(budgets_.runs[run], audit->state_hash);
     results_.findings[run].audit = *audit;
     return {};

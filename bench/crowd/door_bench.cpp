@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "scene/simulation.hpp"
-#include "scene/try.hpp"
 #include "tests/support/floors.hpp"
 
 namespace throng::bench {
@@ -34,10 +33,10 @@ samples::Scene door_scene(float width) {
 /// Agents a second, from when a tenth are through until nine tenths are.
 Result<double> steady_flow(float width) {
   auto simulation = samples::Simulation::create(door_scene(width));
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   std::vector<double> times;
   while (times.size() < kAgents && !simulation->finished()) {
-    RETURN_IF_FAILED(simulation->step());
+    THRONG_TRY(simulation->step());
     const auto through =
         std::ranges::count_if(simulation->world().columns().x, [](float x) { return x > 0.2F; });
     times.resize(std::max<std::size_t>(times.size(), through), simulation->world().time());

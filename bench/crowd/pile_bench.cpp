@@ -4,7 +4,6 @@
 #include "bench/step/sample_scenes.hpp"
 #include "scene/judge.hpp"
 #include "scene/report.hpp"
-#include "scene/try.hpp"
 #include "tests/support/floors.hpp"
 
 namespace throng::bench {
@@ -18,7 +17,7 @@ template <typename AfterStep>
 Result<std::vector<double>> step_times(samples::Simulation& simulation, const AfterStep& after_step) {
   std::vector<double> times;
   while (!simulation.finished()) {
-    RETURN_IF_FAILED(simulation.step());
+    THRONG_TRY(simulation.step());
     times.push_back(simulation.world().stats().step_ms);
     after_step();
   }
@@ -27,9 +26,9 @@ Result<std::vector<double>> step_times(samples::Simulation& simulation, const Af
 
 Status compare(benchmark::State& state) {
   auto town = start_scene("town-10k");
-  RETURN_IF_FAILED(town);
+  THRONG_TRY(town);
   const auto town_times = step_times(*town, [] {});
-  RETURN_IF_FAILED(town_times);
+  THRONG_TRY(town_times);
 
   samples::Scene scene;
   scene.geometry = test::floors({{-60, -60, 60, 60}});
@@ -37,14 +36,14 @@ Status compare(benchmark::State& state) {
   scene.profiles.emplace_back().name = "walker";
   scene.groups.emplace_back().at.resize(kPiled);
   auto pile = samples::Simulation::create(scene);
-  RETURN_IF_FAILED(pile);
+  THRONG_TRY(pile);
   // Judging a fresh pile would take the square of its size, so the first ten seconds are left out.
   constexpr double kUnjudged = 10;
   samples::Judge judge(pile->scene(), pile->level());
   const auto times = step_times(*pile, [&] {
     if (pile->world().time() >= kUnjudged) judge.add_frame(pile->positions());
   });
-  RETURN_IF_FAILED(times);
+  THRONG_TRY(times);
 
   const double town_ms = samples::percentile(*town_times, 0.5);
   state.counters["town_p50_ms"] = town_ms;

@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <string>
 
-#include "scene/try.hpp"
 #include "survival/results.hpp"
 
 namespace throng::samples::survival {
@@ -17,11 +16,11 @@ struct Run {
 
 Result<Run> run(const Config& config) {
   Result<Experiment> experiment = Experiment::create(config);
-  RETURN_IF_FAILED(experiment);
+  THRONG_TRY(experiment);
   while (experiment->evolution().log().size() < config.generations)
-    RETURN_IF_FAILED(experiment->evolution().step());
+    THRONG_TRY(experiment->evolution().step());
   Result<Results> results = conclude(*experiment);
-  RETURN_IF_FAILED(results);
+  THRONG_TRY(results);
   return Run{*std::move(experiment), *std::move(results)};
 }
 
@@ -29,16 +28,16 @@ Result<Run> run(const Config& config) {
 /// first generation the opponent that both are judged by.
 Result<bool> beats_both(Config config) {
   const Result<Run> evolved = run(config);
-  RETURN_IF_FAILED(evolved);
+  THRONG_TRY(evolved);
   const Experiment& experiment = evolved->experiment;
   config.search.method = SearchMethod::random;
   config.skills = {experiment.matchup({}, experiment.evolution().level()).skill};
   const Result<Run> random = run(config);
-  RETURN_IF_FAILED(random);
+  THRONG_TRY(random);
   const Candidate rivals[] = {evolved->results.finalists[0].candidate, experiment.evolution().start(),
                               random->results.finalists[0].candidate};
   const auto unseen = experiment.score_unseen(rivals);
-  RETURN_IF_FAILED(unseen);
+  THRONG_TRY(unseen);
   std::printf("| %d | %g |", static_cast<int>(config.search.seed), config.skills[0]);
   for (const Member& member : *unseen) {
     std::printf(" %.3f (%.0f%%) |", member.fitness - experiment.evolution().level(),
@@ -51,12 +50,12 @@ Result<bool> beats_both(Config config) {
 
 Result<bool> trees() {
   Result<Config> config = read_config(kScenes + "survival-evolve.json");
-  RETURN_IF_FAILED(config);
+  THRONG_TRY(config);
   std::puts("| Seed | Player's skill | Evolved | Start | Best random |\n| --- | --- | --- | --- | --- |");
   int better = 0;
   for (config->search.seed = 1; config->search.seed <= 5; ++config->search.seed) {
     const Result<bool> beats = beats_both(*config);
-    RETURN_IF_FAILED(beats);
+    THRONG_TRY(beats);
     better += *beats ? 1 : 0;
   }
   std::printf("The evolved tree beats both in %d of 5 runs.\n", better);
@@ -65,12 +64,12 @@ Result<bool> trees() {
 
 Result<bool> difficulties() {
   Result<Config> config = read_config(kScenes + "survival-difficulty-evolve.json");
-  RETURN_IF_FAILED(config);
+  THRONG_TRY(config);
   bool all_near = true;
   for (const double player_wins : {0.25, 0.5, 0.75}) {
     config->difficulty = Difficulty{.player_wins = player_wins, .enemies = 5, .tolerance = 0.1};
     const Result<Run> done = run(*config);
-    RETURN_IF_FAILED(done);
+    THRONG_TRY(done);
     std::printf("The player is to win %g%%. %s", 100 * player_wins,
                 summary_of(done->experiment, done->results).c_str());
     std::fflush(stdout);

@@ -8,7 +8,6 @@
 #include <chrono>
 
 #include "scene/judge.hpp"
-#include "scene/try.hpp"
 #include "throng/detour.hpp"
 #include "throng/nav_query.hpp"
 
@@ -124,9 +123,9 @@ Result<DetourCrowd> DetourCrowd::create(const samples::Simulation& simulation) {
                          kMaxAgents);
   }
   auto mesh = to_detour(simulation.level().meshes[0]);
-  RETURN_IF_FAILED(mesh);
+  THRONG_TRY(mesh);
   auto roaming = NavQuery::create(simulation.level().meshes[0]);
-  RETURN_IF_FAILED(roaming);
+  THRONG_TRY(roaming);
   std::unique_ptr<Parts> parts(new Parts{*std::move(mesh), *std::move(roaming),
                                          static_cast<float>(1 / simulation.scene().rate), dtCrowd(),
                                          dtNavMeshQuery()});
@@ -150,7 +149,7 @@ std::vector<Vec3> DetourCrowd::positions() const {
 
 Result<samples::Figures> measure_baseline_figures(const samples::Simulation& simulation) {
   auto crowd = DetourCrowd::create(simulation);
-  RETURN_IF_FAILED(crowd);
+  THRONG_TRY(crowd);
   samples::Judge judge(simulation.scene(), simulation.level());
   judge.add_frame(crowd->positions());
   for (std::uint64_t tick = 0; tick < simulation.scene().tick_count(); ++tick) {

@@ -5,7 +5,6 @@
 
 #include "bench/step/sample_scenes.hpp"
 #include "scene/report.hpp"
-#include "scene/try.hpp"
 
 namespace throng::bench {
 namespace {
@@ -21,18 +20,18 @@ Status time_into(std::vector<double>& milliseconds, const Work& work) {
 
 Status compare(benchmark::State& state) {
   auto simulation = start_scene("guards-10k");
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   World& world = simulation->world();
-  while (world.time() < 3) RETURN_IF_FAILED(simulation->step());
+  while (world.time() < 3) THRONG_TRY(simulation->step());
 
   std::vector<std::byte> image;
   std::vector<double> steps, takes, restores;
   for ([[maybe_unused]] auto iteration : state) {
     image.resize(world.rollback_size());
-    RETURN_IF_FAILED(time_into(takes, [&] { return world.take_rollback(image); }));
-    RETURN_IF_FAILED(simulation->step());
-    RETURN_IF_FAILED(time_into(restores, [&] { return world.restore_rollback(image); }));
-    for (int step = 0; step < 3; ++step) RETURN_IF_FAILED(simulation->step());
+    THRONG_TRY(time_into(takes, [&] { return world.take_rollback(image); }));
+    THRONG_TRY(simulation->step());
+    THRONG_TRY(time_into(restores, [&] { return world.restore_rollback(image); }));
+    for (int step = 0; step < 3; ++step) THRONG_TRY(simulation->step());
     steps.push_back(world.stats().step_ms);
   }
   state.counters["take_in_steps"] = samples::percentile(takes, 0.5) / samples::percentile(steps, 0.5);

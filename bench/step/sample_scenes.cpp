@@ -4,8 +4,6 @@
 #include <set>
 #include <tuple>
 
-#include "scene/try.hpp"
-
 namespace throng::bench {
 namespace {
 
@@ -29,7 +27,7 @@ Result<samples::Simulation> start_scene(samples::Scene scene, Scheduler* schedul
   std::shared_ptr<const samples::Level>& baked = levels[bake_key(scene)];
   if (!baked) {
     auto level = samples::load_level(scene);
-    RETURN_IF_FAILED(level);
+    THRONG_TRY(level);
     baked = std::make_shared<const samples::Level>(*std::move(level));
   }
   return samples::Simulation::create(std::move(scene), baked);
@@ -37,7 +35,7 @@ Result<samples::Simulation> start_scene(samples::Scene scene, Scheduler* schedul
 
 Result<samples::Simulation> start_scene(const std::string& name) {
   auto scene = samples::read_scene(THRONG_SOURCE_DIR "/samples/scenes/" + name + ".json");
-  RETURN_IF_FAILED(scene);
+  THRONG_TRY(scene);
   return start_scene(*std::move(scene));
 }
 

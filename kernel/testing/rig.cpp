@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.hpp"
-
 namespace throng::testing {
 namespace {
 
@@ -96,7 +94,7 @@ void Rig::strip_scripted_ports(TreeNode& node) const {
 }
 
 Status Rig::load(Result<TreeDocument> document) {
-  if (!document) return document.status();
+  THRONG_TRY(document);
   for (Tree& tree : document->trees) strip_scripted_ports(tree.root);
   THRONG_TRY(start(*document));
   document_ = *std::move(document);
@@ -106,13 +104,13 @@ Status Rig::load(Result<TreeDocument> document) {
 
 Status Rig::start(const TreeDocument& document) {
   const Result<Behavior> behavior = compile(document, catalog_);
-  if (!behavior) return behavior.status();
+  THRONG_TRY(behavior);
   Result<World> world = World::create({.max_agents = kRoomForAgents});
-  if (!world) return world.status();
+  THRONG_TRY(world);
   for (const LeafDef& leaf : leaves_) THRONG_TRY(world->minds().add_leaf(leaf));
   THRONG_TRY(world->minds().add(*behavior).status());
   const Result<AgentId> agent = world->add_agent({.behavior = kOnlyBehavior});
-  if (!agent) return agent.status();
+  THRONG_TRY(agent);
   THRONG_TRY(world->minds().set_traced(*agent));
 
   world_ = std::make_unique<World>(*std::move(world));
@@ -164,7 +162,7 @@ std::uint32_t Rig::halts_of(const std::string& leaf) const {
 Result<std::string> Rig::next_state(const TransitionCase& row) {
   if (!world_) return not_loaded();
   const Result<TreeDocument> document = starting_in(document_, row.from);
-  if (!document) return document.status();
+  THRONG_TRY(document);
   THRONG_TRY(start(*document));
   for (const auto& [leaf, outcomes] : row.scripts) THRONG_TRY(script(leaf, outcomes));
   for (const auto& [entry, value] : row.entries) THRONG_TRY(set(Name(entry), value).at(entry.c_str()));

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/math.hpp"
-#include "base/try.hpp"
 #include "throng/testing/watch.hpp"
 
 namespace throng::testing {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "behavior/literals.hpp"
 #include "text.hpp"
 #include "throng/compile.hpp"
@@ -253,28 +252,28 @@ Result<TreeDocument> parse_trees(std::string_view xml, const std::string& path) 
 
 Result<TreeDocument> load_trees(const std::string& path) {
   const auto bytes = read_file(path.c_str(), kMaxTreeFileSize);
-  THRONG_TRY(bytes.status());
+  THRONG_TRY(bytes);
   return parse_trees(as_text(*bytes), path);
 }
 
 Result<Behavior> compile_xml(std::string_view xml, const NodeCatalog& catalog,
                              const CompileOptions& options) {
   const Result<TreeDocument> document = parse_trees(xml);
-  THRONG_TRY(document.status());
+  THRONG_TRY(document);
   return compile(*document, catalog, options);
 }
 
 Result<Behavior> load_behavior(const std::string& path, const NodeCatalog& catalog,
                                const CompileOptions& options) {
   const auto bytes = read_file(path.c_str(), 4 * kMaxTreeFileSize);
-  THRONG_TRY(bytes.status());
+  THRONG_TRY(bytes);
   if (as_text(*bytes).starts_with("THRONG")) {
     Result<Behavior> loaded = Behavior::from_bytes(*bytes);
     THRONG_TRY(loaded.status().at(path.c_str()));
     return loaded;
   }
   Result<TreeDocument> document = parse_trees(as_text(*bytes), path);
-  THRONG_TRY(document.status());
+  THRONG_TRY(document);
   if (document->trees.empty())
     return Status::error(StatusCode::bad_data, "%s: it has no <BehaviorTree>", path.c_str());
   return compile(*document, catalog, options);

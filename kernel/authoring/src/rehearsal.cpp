@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "behavior/program.hpp"
 #include "compiler.hpp"
 
@@ -76,7 +75,7 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
     }
     Result<World> world = World::create(
         {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep_seconds = kLongestTick});
-    THRONG_TRY(world.status());
+    THRONG_TRY(world);
     Rehearsal rehearsal(*std::move(world), scripts, def.dt);
     Minds& minds = rehearsal.minds();
 
@@ -93,11 +92,11 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
     }
     for (Tree& tree : document.trees) scripts->substitute(tree.root, catalog);
     const Result<Behavior> behavior = compile(document, catalog, def.options);
-    THRONG_TRY(behavior.status());
+    THRONG_TRY(behavior);
     const Result<BehaviorId> id = minds.add(*behavior);
-    THRONG_TRY(id.status());
+    THRONG_TRY(id);
     const Result<AgentId> agent = rehearsal.world_.add_agent({.behavior = *id});
-    THRONG_TRY(agent.status());
+    THRONG_TRY(agent);
     THRONG_TRY(minds.set_traced(*agent));
     THRONG_TRY(minds.set_coverage(true));
     rehearsal.behavior_ = *id;

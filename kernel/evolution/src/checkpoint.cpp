@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/try.hpp"
-
 namespace throng::evolution {
 namespace {
 
@@ -204,7 +202,7 @@ std::vector<std::byte> write_checkpoint(const Progress& progress, const Problem&
 Result<Progress> read_checkpoint(std::span<const std::byte> bytes, const Problem& problem,
                                  const SearchDef& def) {
   const Result<Container> file = Container::open(bytes, kMagic, kVersion, "checkpoint");
-  THRONG_TRY(file.status());
+  THRONG_TRY(file);
   THRONG_TRY(check_settings(file->section("SETS"), settings_of(problem, def)));
   Progress progress;
   THRONG_TRY(read_log(file->section("LOGS"), problem, def, progress.log));

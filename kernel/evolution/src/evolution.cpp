@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "base/try.hpp"
 #include "breeder.hpp"
 #include "checkpoint.hpp"
 #include "checks.hpp"
@@ -201,7 +200,7 @@ Result<Evolution> Evolution::create(Problem problem, const SearchDef& def, const
   THRONG_TRY(check_search(def));
   THRONG_TRY(check_problem(problem, def));
   Result<GenePool> pool = GenePool::create(problem);
-  THRONG_TRY(pool.status());
+  THRONG_TRY(pool);
   THRONG_TRY(check_start(pool->start(), def));
   return Evolution(std::make_unique<Parts>(std::move(problem), def, *std::move(pool), cluster));
 }
@@ -299,7 +298,7 @@ std::vector<std::byte> Evolution::checkpoint() const {
 
 Status Evolution::resume(std::span<const std::byte> checkpoint) {
   Result<Progress> progress = read_checkpoint(checkpoint, parts_->problem, parts_->def);
-  THRONG_TRY(progress.status());
+  THRONG_TRY(progress);
   for (const Member& member : progress->population) {
     THRONG_TRY(parts_->pool.compile(member.candidate.tree).status().at("a tree of the checkpoint"));
   }

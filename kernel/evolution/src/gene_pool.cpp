@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/try.hpp"
 #include "checks.hpp"
 
 namespace throng::evolution {
@@ -120,7 +119,7 @@ Status GenePool::add(const Gene& gene) {
   Allele allele{gene};
   for (const Range& range : gene.ranges) {
     const Result<Dial> dial = dial_for(range, catalog_.find(gene.type));
-    THRONG_TRY(dial.status());
+    THRONG_TRY(dial);
     allele.dials.push_back(*dial);
   }
   THRONG_TRY(without_site(find_child_counts(allele), frame_.trees[main_].file));

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/try.hpp"
 #include "checkpoint.hpp"
 #include "jobs/float_mode.hpp"
 
@@ -33,7 +32,7 @@ Result<Scores> try_one(const Judge& judge, const Candidate& candidate, std::span
                        std::uint32_t level) {
   const FloatMode mode;
   const Result<Behavior> behavior = judge.pool.compile(candidate.tree);
-  THRONG_TRY(behavior.status());
+  THRONG_TRY(behavior);
   Result<Scores> scores = judge.problem.evaluate({*behavior, candidate.attributes, seeds, level});
   if (scores) THRONG_TRY(check_scores(*scores, judge.problem, *behavior));
   return scores;
@@ -104,7 +103,7 @@ Status Judge::score(std::span<Member> members, std::span<const std::uint64_t> se
   std::vector<Reader> readers;
   for (const std::vector<std::byte>& share : shares) {
     const Result<Container> message = Container::open(share, kMessageMagic, 1, "message");
-    THRONG_TRY(message.status());
+    THRONG_TRY(message);
     readers.push_back(message->section("SCOR"));
   }
   for (std::size_t index = 0; index < members.size(); ++index) {

@@ -65,6 +65,7 @@ class [[nodiscard]] Result {
   /// A Result<bool> has none, since `if (result)` would read as a test of its value.
   explicit operator bool() const requires(!std::is_same_v<T, bool>) { return ok(); }
   const Status& status() const { return status_; }
+  explicit operator Status() const { return status_; }
 
   T& operator*() & { return *value_; }
   const T& operator*() const& { return *value_; }
@@ -78,3 +79,9 @@ class [[nodiscard]] Result {
 };
 
 }  // namespace throng
+
+/// Returns the Status from the calling function if `expression`, a Status or a Result, is a failure.
+#define THRONG_TRY(expression)                                                                   \
+  do {                                                                                           \
+    if (const auto tried = static_cast<::throng::Status>(expression); !tried.ok()) return tried; \
+  } while (false)

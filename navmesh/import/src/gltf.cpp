@@ -10,7 +10,6 @@
 
 #include "base/heap_guard.hpp"
 #include "base/stream.hpp"
-#include "base/try.hpp"
 #include "formats.hpp"
 #include "text_lines.hpp"
 #include "throng/file.hpp"

@@ -1,7 +1,6 @@
 // Moving AI grid maps. Cell (x, y) is the square metre from (x, 0, y).
 #include <charconv>
 
-#include "base/try.hpp"
 #include "formats.hpp"
 #include "text_lines.hpp"
 

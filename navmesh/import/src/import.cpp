@@ -1,7 +1,6 @@
 #include "throng/import.hpp"
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "formats.hpp"
 #include "jobs/float_mode.hpp"
 #include "text_lines.hpp"
@@ -42,7 +41,7 @@ Result<Geometry> parse_geometry(std::span<const std::byte> bytes, const char* pa
 
 Result<Geometry> load_geometry(const char* path) {
   const Result<std::vector<std::byte>> bytes = read_file(path);
-  if (!bytes) return bytes.status();
+  THRONG_TRY(bytes);
   return parse_geometry(*bytes, path);
 }
 
@@ -51,7 +50,7 @@ Result<NavMesh> load_level(const char* path, const BakeDef& def) {
     const std::string extension = extension_of(path != nullptr ? path : "");
     if (extension == ".navmesh" || extension == ".bin") return NavMesh::load(path, def.scheduler);
     const Result<Geometry> geometry = load_geometry(path);
-    if (!geometry) return geometry.status();
+    THRONG_TRY(geometry);
     Result<NavMesh> mesh = NavMesh::bake(*geometry, def);
     if (!mesh) return mesh.status().at(path);
     return mesh;

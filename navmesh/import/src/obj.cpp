@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "base/math.hpp"
-#include "base/try.hpp"
 #include "formats.hpp"
 #include "text_lines.hpp"
 

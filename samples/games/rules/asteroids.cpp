@@ -6,7 +6,6 @@
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -27,19 +26,18 @@ class Asteroids final : public Rules {
   explicit Asteroids(AsteroidsDef def) : def_(std::move(def)) {}
 
   Status set_up(Simulation& simulation) override {
-    RETURN_IF_FAILED(declare_all(simulation, ValueType::real, {"health", "weapon_range"}));
-    RETURN_IF_FAILED(
-        declare_all(simulation, ValueType::integer, {"player_faction", "waypoint", "hits_taken"}));
+    THRONG_TRY(declare_all(simulation, ValueType::real, {"health", "weapon_range"}));
+    THRONG_TRY(declare_all(simulation, ValueType::integer, {"player_faction", "waypoint", "hits_taken"}));
     return simulation.declare("drift", ValueType::vector);
   }
 
   Status start(Simulation& simulation) override {
-    RETURN_IF_FAILED(find_sort(simulation, "player", players_));
-    RETURN_IF_FAILED(find_sort(simulation, "alien", aliens_));
-    RETURN_IF_FAILED(find_sort(simulation, "asteroid", rocks_));
+    THRONG_TRY(find_sort(simulation, "player", players_));
+    THRONG_TRY(find_sort(simulation, "alien", aliens_));
+    THRONG_TRY(find_sort(simulation, "asteroid", rocks_));
     std::mt19937_64 random(simulation.scene().world.seed);
     for (const AgentId agent : members_of(simulation.world(), aliens_.mask() | rocks_.mask())) {
-      RETURN_IF_FAILED(equip(simulation.world(), agent, random));
+      THRONG_TRY(equip(simulation.world(), agent, random));
     }
     return {};
   }
@@ -49,12 +47,12 @@ class Asteroids final : public Rules {
     const auto dt = static_cast<float>(1 / simulation.scene().rate);
     for (const AgentId player : members_of(world, players_.mask())) {
       thrust(world, player, dt);
-      if (every(simulation, 1)) RETURN_IF_FAILED(shoot_back(world, player));
+      if (every(simulation, 1)) THRONG_TRY(shoot_back(world, player));
     }
-    RETURN_IF_FAILED(coast(world, dt));
+    THRONG_TRY(coast(world, dt));
     if (def_.respawn_every == 0 || !every(simulation, def_.respawn_every)) return {};
     std::mt19937_64 random(simulation.scene().world.seed + (simulation.tick() << 32));
-    RETURN_IF_FAILED(replace_one(world, aliens_, random));
+    THRONG_TRY(replace_one(world, aliens_, random));
     return replace_one(world, rocks_, random);
   }
 
@@ -63,8 +61,8 @@ class Asteroids final : public Rules {
     for (const Event& event : emitted(world, "fire")) {
       if (!world.contains(event.agent) || !world.contains(event.other)) continue;
       const Result<Shot> shot = shoot(world, event.agent, event.other);
-      RETURN_IF_FAILED(shot);
-      if (shot->hits) RETURN_IF_FAILED(hit(world, event.other, def_.damage));
+      THRONG_TRY(shot);
+      if (shot->hits) THRONG_TRY(hit(world, event.other, def_.damage));
     }
     return {};
   }
@@ -79,7 +77,7 @@ class Asteroids final : public Rules {
 
   static Status find_sort(const Simulation& simulation, std::string_view name, Sort& sort) {
     const auto cast = cast_as(simulation, name);
-    RETURN_IF_FAILED(cast);
+    THRONG_TRY(cast);
     sort = {simulation.agent_def(*simulation.find_profile(name)), cast->size()};
     return {};
   }
@@ -94,8 +92,8 @@ class Asteroids final : public Rules {
       drift_of(world, agent) = limited(Vec3{signed_share(random), 0, signed_share(random)} * speed, speed);
       return world.minds().set(agent, "health", def_.asteroid_health);
     }
-    RETURN_IF_FAILED(world.minds().set(agent, "weapon_range", def_.weapon_range));
-    RETURN_IF_FAILED(world.minds().set(agent, "player_faction", std::int32_t{players_.def.faction}));
+    THRONG_TRY(world.minds().set(agent, "weapon_range", def_.weapon_range));
+    THRONG_TRY(world.minds().set(agent, "player_faction", std::int32_t{players_.def.faction}));
     return world.minds().set(agent, "health", def_.alien_health);
   }
 
@@ -111,7 +109,7 @@ class Asteroids final : public Rules {
     const Result<AgentId> alien = nearest_agent(
         world,
         {.position = position_of(world, player), .radius = def_.weapon_range, .factions = aliens_.mask()});
-    RETURN_IF_FAILED(alien);
+    THRONG_TRY(alien);
     return *alien ? hit(world, *alien, def_.player_damage) : Status{};
   }
 
@@ -142,7 +140,7 @@ class Asteroids final : public Rules {
     }
     std::vector<AgentId> nearest(bodies.size());
     std::vector<std::uint32_t> counts(bodies.size());
-    RETURN_IF_FAILED(world.senses().find_nearest(queries, nearest, counts));
+    THRONG_TRY(world.senses().find_nearest(queries, nearest, counts));
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       if (counts[i] > 0) collide(world, bodies[i], nearest[i]);
     }
@@ -151,7 +149,7 @@ class Asteroids final : public Rules {
       Vec3& drift = drift_of(world, body);
       if (std::abs(position.x) > def_.half_size && position.x * drift.x > 0) drift.x = -drift.x;
       if (std::abs(position.z) > def_.half_size && position.z * drift.z > 0) drift.z = -drift.z;
-      RETURN_IF_FAILED(world.write_position(body, position + drift * dt));
+      THRONG_TRY(world.write_position(body, position + drift * dt));
     }
     return {};
   }
@@ -177,13 +175,13 @@ class Asteroids final : public Rules {
                .radius = sort.def.body.radius + def_.clearance + widest};
     }
     std::uint32_t neighbors[kSpawnAttempts];
-    RETURN_IF_FAILED(world.senses().find_all(places, {}, neighbors));
+    THRONG_TRY(world.senses().find_all(places, {}, neighbors));
     const std::uint32_t* clear = std::ranges::find(neighbors, 0U);
     if (clear == std::end(neighbors)) return {};
     AgentDef def = sort.def;
     def.position = places[clear - neighbors].position;
     const Result<AgentId> agent = world.add_agent(def);
-    RETURN_IF_FAILED(agent);
+    THRONG_TRY(agent);
     return equip(world, *agent, random);
   }
 

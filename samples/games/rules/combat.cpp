@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/try.hpp"
-
 namespace throng::samples {
 
 float length_of(Vec3 vector) {
@@ -31,13 +29,13 @@ std::vector<AgentId> members_of(const World& world, std::uint32_t factions) {
 Result<AgentId> nearest_agent(World& world, const AgentQuery& query) {
   AgentId nearest;
   std::uint32_t count = 0;
-  RETURN_IF_FAILED(world.senses().find_nearest({&query, 1}, {&nearest, 1}, {&count, 1}));
+  THRONG_TRY(world.senses().find_nearest({&query, 1}, {&nearest, 1}, {&count, 1}));
   return nearest;
 }
 
 Result<std::vector<AgentId>> cast_as(const Simulation& simulation, std::string_view profile) {
   const Result<std::size_t> wanted = simulation.find_profile(profile);
-  RETURN_IF_FAILED(wanted);
+  THRONG_TRY(wanted);
   std::vector<AgentId> cast;
   for (std::size_t group = 0; group < simulation.scene().groups.size(); ++group) {
     if (simulation.scene().groups[group].profile != *wanted) continue;
@@ -63,7 +61,7 @@ bool every(const Simulation& simulation, double seconds) {
 }
 
 Status declare_all(Simulation& simulation, ValueType type, std::initializer_list<std::string_view> entries) {
-  for (const std::string_view entry : entries) RETURN_IF_FAILED(simulation.declare(entry, type));
+  for (const std::string_view entry : entries) THRONG_TRY(simulation.declare(entry, type));
   return {};
 }
 
@@ -71,19 +69,19 @@ float& health_of(World& world, AgentId agent) { return world.minds().column<floa
 
 Status lay_out(World& world, AgentId agent) {
   const Result<AgentState> state = world.agent(agent);
-  RETURN_IF_FAILED(state);
+  THRONG_TRY(state);
   Body body = state->body;
   body.mover = Mover::immovable;
   body.layers = body.avoids = 0;
-  RETURN_IF_FAILED(world.set_body(agent, body));
-  RETURN_IF_FAILED(world.set_faction(agent, kNeutral));
+  THRONG_TRY(world.set_body(agent, body));
+  THRONG_TRY(world.set_faction(agent, kNeutral));
   return world.senses().set_profile(agent, SenseProfileId::none);
 }
 
 Result<Shot> shoot(const World& world, AgentId shooter, AgentId target) {
   const Vec3 from = position_of(world, shooter), to = position_of(world, target);
   const Result<Vec3> direction = world.senses().aim(shooter, to);
-  RETURN_IF_FAILED(direction);
+  THRONG_TRY(direction);
   const Vec3 lands = from + *direction * distance_between(from, to);
   return Shot{distance_between(lands, to) <= world.columns().radius[target.index], lands};
 }

@@ -4,7 +4,6 @@
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -25,8 +24,8 @@ class Firefight final : public Rules {
   }
 
   Status set_up(Simulation& simulation) override {
-    RETURN_IF_FAILED(declare_all(simulation, ValueType::integer, {"side", "enemy", "rockets", "passengers"}));
-    RETURN_IF_FAILED(simulation.declare("aim_point", ValueType::vector));
+    THRONG_TRY(declare_all(simulation, ValueType::integer, {"side", "enemy", "rockets", "passengers"}));
+    THRONG_TRY(simulation.declare("aim_point", ValueType::vector));
     return simulation.declare("health", ValueType::real);
   }
 
@@ -36,13 +35,13 @@ class Firefight final : public Rules {
       const Scene& scene = simulation.scene();
       const Profile& profile = scene.profiles[scene.groups[simulation.group_of(soldier).value_or(0)].profile];
       const auto rockets = static_cast<std::int32_t>(profile.name.ends_with("rocketeer") ? def_.rockets : 0);
-      RETURN_IF_FAILED(world.minds().set(soldier, "rockets", rockets));
-      RETURN_IF_FAILED(world.minds().set(soldier, "side", std::int32_t{profile.faction}));
-      RETURN_IF_FAILED(world.minds().set(soldier, "enemy", std::int32_t{1 - profile.faction}));
+      THRONG_TRY(world.minds().set(soldier, "rockets", rockets));
+      THRONG_TRY(world.minds().set(soldier, "side", std::int32_t{profile.faction}));
+      THRONG_TRY(world.minds().set(soldier, "enemy", std::int32_t{1 - profile.faction}));
       health_of(world, soldier) = def_.health;
     }
     const auto transports = cast_as(simulation, "transport");
-    RETURN_IF_FAILED(transports);
+    THRONG_TRY(transports);
     if (transports->size() > 1)
       return Status::error(StatusCode::invalid_argument, "there can be one transport at most");
     if (transports->empty()) return {};
@@ -56,7 +55,7 @@ class Firefight final : public Rules {
     if (!world.contains(transport_)) return {};
     const auto airborne =
         static_cast<float>(std::clamp(seconds_from_ground(simulation) / def_.flight, 0.0, 1.0));
-    RETURN_IF_FAILED(world.write_position(transport_, def_.landing + (base_ - def_.landing) * airborne));
+    THRONG_TRY(world.write_position(transport_, def_.landing + (base_ - def_.landing) * airborne));
     if (!is_time(simulation, def_.lands_at)) return {};
     return world.senses()
         .emit({.kind = "transport",
@@ -70,13 +69,13 @@ class Firefight final : public Rules {
 
   Status after_step(Simulation& simulation) override {
     World& world = simulation.world();
-    RETURN_IF_FAILED(sound_warnings(world));
-    for (const Event& event : emitted(world, "fire")) RETURN_IF_FAILED(fire_rifle(world, event));
-    for (const Event& event : emitted(world, "launch")) RETURN_IF_FAILED(explode_rocket(world, event.agent));
-    for (const Event& event : emitted(world, "died")) RETURN_IF_FAILED(lay_out(world, event.agent));
+    THRONG_TRY(sound_warnings(world));
+    for (const Event& event : emitted(world, "fire")) THRONG_TRY(fire_rifle(world, event));
+    for (const Event& event : emitted(world, "launch")) THRONG_TRY(explode_rocket(world, event.agent));
+    for (const Event& event : emitted(world, "died")) THRONG_TRY(lay_out(world, event.agent));
     for (const Event& event : emitted(world, "board")) {
       if (!world.contains(transport_) || seconds_from_ground(simulation) > 0) continue;
-      RETURN_IF_FAILED(world.remove_agent(event.agent));
+      THRONG_TRY(world.remove_agent(event.agent));
       ++world.minds().column<std::int32_t>("passengers")[transport_.index];
     }
     return {};
@@ -104,7 +103,7 @@ class Firefight final : public Rules {
       });
       if (cut_short) continue;
       shouts.push_back(shout);
-      RETURN_IF_FAILED(world.senses().emit(shout));
+      THRONG_TRY(world.senses().emit(shout));
     }
     return {};
   }
@@ -119,7 +118,7 @@ class Firefight final : public Rules {
   Status fire_rifle(World& world, const Event& event) const {
     if (!world.contains(event.other)) return {};
     const Result<Shot> shot = shoot(world, event.agent, event.other);
-    RETURN_IF_FAILED(shot);
+    THRONG_TRY(shot);
     if (shot->hits) return wound(world, event.other, def_.bullet_damage);
     return world.senses()
         .emit({.kind = "impact",
@@ -135,10 +134,10 @@ class Firefight final : public Rules {
     const AgentQuery blast = {.position = centre, .radius = def_.blast_radius, .factions = kSoldiers};
     std::vector<AgentId> caught(world.agent_count());
     std::uint32_t count = 0;
-    RETURN_IF_FAILED(world.senses().find_all({&blast, 1}, caught, {&count, 1}));
+    THRONG_TRY(world.senses().find_all({&blast, 1}, caught, {&count, 1}));
     for (const AgentId soldier : std::span(caught).first(count)) {
       const float share = 1 - distance_between(position_of(world, soldier), centre) / def_.blast_radius;
-      RETURN_IF_FAILED(wound(world, soldier, def_.blast_damage * share));
+      THRONG_TRY(wound(world, soldier, def_.blast_damage * share));
     }
     return world.senses()
         .emit({.kind = "explosion", .faction = kNeutral, .position = centre, .range = kExplosionRange})

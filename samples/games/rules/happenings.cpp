@@ -7,7 +7,6 @@
 #include "scene/json.hpp"
 #include "scene/places.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -33,28 +32,28 @@ class Moment {
 
   Status operator()(const Spawn& spawn) const {
     const auto profile = simulation_.find_profile(spawn.profile);
-    RETURN_IF_FAILED(profile);
+    THRONG_TRY(profile);
     const Group group{.profile = *profile, .count = spawn.count, .region = spawn.region};
     const auto starts = simulation_.places().late_starts(scene_, group, world_.columns(), key());
-    RETURN_IF_FAILED(starts);
+    THRONG_TRY(starts);
     AgentDef def = simulation_.agent_def(*profile);
     return simulation_.as_host([&]() -> Status {
       for (const Places::Start& start : *starts) {
         def.position = start.position;
         def.facing = start.facing;
-        RETURN_IF_FAILED(world_.add_agent(def));
+        THRONG_TRY(world_.add_agent(def));
       }
       return {};
     });
   }
 
   Status operator()(const StimulusDef& stimulus) const {
-    return simulation_.as_host([&] { return outcome_of(world_.senses().emit(stimulus)); });
+    return simulation_.as_host([&] { return world_.senses().emit(stimulus).status(); });
   }
 
   Status operator()(const DropObstacles& drop) const {
     const auto places = simulation_.places().scatter({.count = drop.count, .region = drop.region}, key());
-    RETURN_IF_FAILED(places);
+    THRONG_TRY(places);
     std::vector<ObstacleDef> boxes;
     for (const Places::Start& place : *places) {
       ObstacleDef& box = boxes.emplace_back(drop.box);
@@ -63,7 +62,7 @@ class Moment {
       box.yaw = 100 * place.facing.x;
     }
     return simulation_.as_host([&]() -> Status {
-      for (const ObstacleDef& box : boxes) RETURN_IF_FAILED(navigation(world_)->add_obstacle(box));
+      for (const ObstacleDef& box : boxes) THRONG_TRY(navigation(world_)->add_obstacle(box));
       return {};
     });
   }
@@ -114,7 +113,7 @@ class Happenings final : public Rules {
   Status set_up(Simulation& simulation) override {
     std::uint64_t obstacles = 0;
     for (std::size_t index = 0; index < list_.size(); ++index) {
-      RETURN_IF_FAILED(check(simulation, list_[index], obstacles).at(place(index).c_str()));
+      THRONG_TRY(check(simulation, list_[index], obstacles).at(place(index).c_str()));
     }
     return {};
   }
@@ -122,8 +121,8 @@ class Happenings final : public Rules {
   Status before_step(Simulation& simulation) override {
     for (std::size_t index = 0; index < list_.size(); ++index) {
       if (!is_time(simulation, list_[index].at)) continue;
-      RETURN_IF_FAILED(std::visit(Moment(simulation, index), list_[index].what)
-                           .at((simulation.scene().path + ": rules: " + place(index)).c_str()));
+      THRONG_TRY(std::visit(Moment(simulation, index), list_[index].what)
+                     .at((simulation.scene().path + ": rules: " + place(index)).c_str()));
     }
     return {};
   }
@@ -139,7 +138,7 @@ class Happenings final : public Rules {
 
   static Status check(const Simulation& simulation, const Happening& happening, std::uint64_t& obstacles) {
     if (const auto* spawn = std::get_if<Spawn>(&happening.what))
-      return outcome_of(simulation.find_profile(spawn->profile));
+      return simulation.find_profile(spawn->profile).status();
     const auto* drop = std::get_if<DropObstacles>(&happening.what);
     if (drop == nullptr) return {};
     if (navigation(simulation.world()) == nullptr)

@@ -2,7 +2,6 @@
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -14,15 +13,15 @@ class Sentries final : public Rules {
   explicit Sentries(SentriesDef def) : def_(std::move(def)) {}
 
   Status set_up(Simulation& simulation) override {
-    RETURN_IF_FAILED(declare_all(simulation, ValueType::real, {"health", "damage"}));
+    THRONG_TRY(declare_all(simulation, ValueType::real, {"health", "damage"}));
     return simulation.world().minds().set_points("route", def_.route);
   }
 
   Status start(Simulation& simulation) override {
     World& world = simulation.world();
     const auto sentries = cast_as(simulation, "sentry"), players = cast_as(simulation, "player");
-    RETURN_IF_FAILED(sentries);
-    RETURN_IF_FAILED(players);
+    THRONG_TRY(sentries);
+    THRONG_TRY(players);
     for (const AgentId sentry : *sentries) {
       health_of(world, sentry) = def_.sentry_health;
       sentry_factions_ |= 1U << faction_of(world, sentry);
@@ -36,17 +35,16 @@ class Sentries final : public Rules {
     World& world = simulation.world();
     for (const AgentId player : players_) {
       for (const PlayerCue& cue : def_.player) {
-        if (world.contains(player) && is_time(simulation, cue.at)) RETURN_IF_FAILED(act(world, player, cue));
+        if (world.contains(player) && is_time(simulation, cue.at)) THRONG_TRY(act(world, player, cue));
       }
-      if (world.contains(player) && every(simulation, kSecondsPerBlow))
-        RETURN_IF_FAILED(fight_back(world, player));
+      if (world.contains(player) && every(simulation, kSecondsPerBlow)) THRONG_TRY(fight_back(world, player));
     }
     return {};
   }
 
   Status after_step(Simulation& simulation) override {
     World& world = simulation.world();
-    for (const Event& death : emitted(world, "died")) RETURN_IF_FAILED(lay_out(world, death.agent));
+    for (const Event& death : emitted(world, "died")) THRONG_TRY(lay_out(world, death.agent));
     for (const Event& blow : emitted(world, "attack")) {
       // A sentry swings at where it last saw the player, who may be gone by now.
       if (!world.contains(blow.agent) || !world.contains(blow.other) ||
@@ -54,7 +52,7 @@ class Sentries final : public Rules {
         continue;
       }
       health_of(world, blow.other) -= blow.value;
-      if (health_of(world, blow.other) <= 0) RETURN_IF_FAILED(world.remove_agent(blow.other));
+      if (health_of(world, blow.other) <= 0) THRONG_TRY(world.remove_agent(blow.other));
     }
     return {};
   }
@@ -62,11 +60,11 @@ class Sentries final : public Rules {
  private:
   static Status act(World& world, AgentId player, const PlayerCue& cue) {
     if (cue.teleport_to) {
-      RETURN_IF_FAILED(world.stop(player));
-      RETURN_IF_FAILED(world.teleport(player, *cue.teleport_to));
+      THRONG_TRY(world.stop(player));
+      THRONG_TRY(world.teleport(player, *cue.teleport_to));
     }
-    if (cue.walk_to) RETURN_IF_FAILED(world.move_to(player, *cue.walk_to));
-    if (cue.damage) RETURN_IF_FAILED(world.minds().set(player, "damage", *cue.damage));
+    if (cue.walk_to) THRONG_TRY(world.move_to(player, *cue.walk_to));
+    if (cue.damage) THRONG_TRY(world.minds().set(player, "damage", *cue.damage));
     return cue.leave ? world.remove_agent(player) : Status{};
   }
 
@@ -75,7 +73,7 @@ class Sentries final : public Rules {
                                                          .radius = def_.reach,
                                                          .factions = sentry_factions_,
                                                          .except = player});
-    RETURN_IF_FAILED(sentry);
+    THRONG_TRY(sentry);
     if (*sentry) health_of(world, *sentry) -= world.minds().column<float>("damage")[player.index];
     return {};
   }

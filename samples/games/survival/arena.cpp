@@ -7,7 +7,6 @@
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "survival/board.hpp"
 
 namespace throng::samples::survival {
@@ -90,7 +89,7 @@ class Referee {
 
 Result<SurvivalDef> rules_of(const std::string& text, const Scene& scene) {
   const auto file = JsonFile::parse(text, scene.path);
-  RETURN_IF_FAILED(file);
+  THRONG_TRY(file);
   std::string name;
   file->root()["rules"]["name"].read(name);
   if (name == "survival" && scene.has_level() && scene.tick_count() > 0)
@@ -103,13 +102,13 @@ Result<SurvivalDef> rules_of(const std::string& text, const Scene& scene) {
 
 Result<Arena> Arena::load(const std::string& scene_path) {
   Result<Scene> scene = read_scene(scene_path);
-  RETURN_IF_FAILED(scene);
+  THRONG_TRY(scene);
   const Result<std::string> text = read_text(scene_path);
-  RETURN_IF_FAILED(text);
+  THRONG_TRY(text);
   const Result<SurvivalDef> def = rules_of(*text, *scene);
-  RETURN_IF_FAILED(def);
+  THRONG_TRY(def);
   Result<Level> level = load_level(*scene);
-  RETURN_IF_FAILED(level);
+  THRONG_TRY(level);
 
   Arena arena;
   arena.scene_ = *std::move(scene);
@@ -123,7 +122,7 @@ Result<Arena> Arena::load(const std::string& scene_path) {
   arena.enemy_profile_ = enemy - profiles.begin();
   // The rules refuse a cast that lacks an enemy or a player.
   Result<Simulation> rehearsal = Simulation::create(arena.scene_, arena.level_);
-  RETURN_IF_FAILED(rehearsal);
+  THRONG_TRY(rehearsal);
   arena.catalog_ = rehearsal->catalog();
   return arena;
 }
@@ -141,19 +140,19 @@ Result<Fight> Arena::fight(const Behavior& behavior, const Matchup& matchup, std
   scene.rules = survival_rules({def_.cover, def_.cover_radius, matchup.skill, matchup.player_health,
                                 matchup.health, matchup.damage, matchup.rest});
   Result<Simulation> simulation = Simulation::create(std::move(scene), level_);
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   Minds& minds = simulation->world().minds();
   const Result<BehaviorId> id = minds.add(behavior);
-  RETURN_IF_FAILED(id);
-  RETURN_IF_FAILED(minds.set_coverage(!ran.empty()));
+  THRONG_TRY(id);
+  THRONG_TRY(minds.set_coverage(!ran.empty()));
   const std::vector<AgentId> enemies = *cast_as(*simulation, "enemy");
-  for (const AgentId enemy : enemies) RETURN_IF_FAILED(minds.assign(enemy, *id));
+  for (const AgentId enemy : enemies) THRONG_TRY(minds.assign(enemy, *id));
 
   Referee referee(*simulation, cast_as(*simulation, "player")->front(), enemies);
   const std::uint64_t steps = scene_.tick_count();
   const auto dt = static_cast<float>(1 / scene_.rate);
   for (std::uint64_t step = 0; step < steps; ++step) {
-    RETURN_IF_FAILED(simulation->step());
+    THRONG_TRY(simulation->step());
     if (!referee.watch(dt)) break;
   }
   for (std::uint32_t node = 0; node < ran.size(); ++node)

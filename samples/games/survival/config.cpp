@@ -7,7 +7,6 @@
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples::survival {
 namespace {
@@ -157,7 +156,7 @@ Result<Scores> evaluate(const Config& config, const Arena& arena, const Trial& t
   std::vector<Fight> fights;
   for (const std::uint64_t seed : trial.seeds) {
     Result<Fight> fight = arena.fight(trial.behavior, matchup, seed, scores.ran);
-    RETURN_IF_FAILED(fight);
+    THRONG_TRY(fight);
     fights.push_back(*std::move(fight));
   }
   const FightMeasures measures = measure(fights);
@@ -177,7 +176,7 @@ Result<Problem> problem_of(const Config& config, const std::shared_ptr<const Are
     return Status::error(StatusCode::bad_data, "start: is missing, and the scene's enemy has no behavior");
   }
   Result<TreeDocument> document = load_trees(start);
-  RETURN_IF_FAILED(document.status().at("start"));
+  THRONG_TRY(document.status().at("start"));
   Problem problem{*std::move(document), arena->catalog(), config.nodes, config.attributes};
   for (const Range& range : config.attributes)
     problem.start_attributes.push_back(arena->matchup().*field_of(range));
@@ -193,7 +192,7 @@ Result<Problem> problem_of(const Config& config, const std::shared_ptr<const Are
 
 Result<Config> read_config(const std::string& path) {
   const auto file = JsonFile::read(path);
-  RETURN_IF_FAILED(file);
+  THRONG_TRY(file);
   const JsonValue json = file->root();
   Config config{.path = path};
   json["scene"].required().read_path(config.scene);
@@ -211,7 +210,7 @@ Result<Config> read_config(const std::string& path) {
   }
   read_difficulty(json["difficulty"], config);
   read_fitness(json["fitness"], config);
-  RETURN_IF_FAILED(file->finish());
+  THRONG_TRY(file->finish());
   return config;
 }
 
@@ -220,13 +219,13 @@ Experiment::Experiment(Config config, std::shared_ptr<const Arena> arena, Evolut
 
 Result<Experiment> Experiment::create(Config config, const Cluster* cluster) {
   Result<Arena> loaded = Arena::load(config.scene);
-  RETURN_IF_FAILED(loaded.status().at("scene").at(config.path.c_str()));
+  THRONG_TRY(loaded.status().at("scene").at(config.path.c_str()));
   auto arena = std::make_shared<const Arena>(*std::move(loaded));
   Result<Problem> problem = problem_of(config, arena);
-  RETURN_IF_FAILED(problem.status().at(config.path.c_str()));
+  THRONG_TRY(problem.status().at(config.path.c_str()));
   config.search.levels = std::max(static_cast<std::uint32_t>(config.skills.size()), 1U);
   Result<Evolution> evolution = Evolution::create(*std::move(problem), config.search, cluster);
-  RETURN_IF_FAILED(evolution.status().at(config.path.c_str()));
+  THRONG_TRY(evolution.status().at(config.path.c_str()));
   return Experiment(std::move(config), std::move(arena), *std::move(evolution));
 }
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "rules/combat.hpp"
-#include "scene/try.hpp"
 #include "survival/board.hpp"
 
 namespace throng::samples::survival {
@@ -178,7 +177,7 @@ constexpr LeafDef kLeaves[] = {
 Status add_leaves(Simulation& simulation, Board& board) {
   for (LeafDef leaf : kLeaves) {
     leaf.context = &board;
-    RETURN_IF_FAILED(simulation.add_leaf(leaf));
+    THRONG_TRY(simulation.add_leaf(leaf));
   }
   return {};
 }

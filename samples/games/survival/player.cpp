@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "rules/combat.hpp"
-#include "scene/try.hpp"
 #include "survival/board.hpp"
 
 namespace throng::samples::survival {
@@ -61,7 +60,7 @@ Status hunt(Simulation& simulation, const Board& board, const AgentState& self) 
   const Vec3 goal =
       has_lead ? board.last_seen[me]
                : lookout(board.def, chance(simulation, 1), chance(simulation, 2), chance(simulation, 3));
-  RETURN_IF_FAILED(world.face(board.player, {}));
+  THRONG_TRY(world.face(board.player, {}));
   return world.move_to(board.player, goal, {.stopping_distance = 0.5F, .accept_nearest = true});
 }
 
@@ -74,7 +73,7 @@ Status play(Simulation& simulation, Board& board) {
   if (board.fires_at[me] != 0 && now >= board.fires_at[me]) fire(simulation, board, now);
 
   const Result<AgentState> self = world.agent(board.player);
-  RETURN_IF_FAILED(self);
+  THRONG_TRY(self);
   const float metres = distance_between(self->position, board.last_seen[me]);
   const bool engaged = board.contact[me] == Contact::in_sight && metres <= kGunRange;
   if (!engaged && board.fires_at[me] == 0) return hunt(simulation, board, *self);
@@ -83,7 +82,7 @@ Status play(Simulation& simulation, Board& board) {
     board.fires_at[me] = now + kAimSeconds.at(board.def.skill);
   }
   const Vec3 line = direction_to(self->position, board.last_seen[me]);
-  RETURN_IF_FAILED(world.face(board.player, line));
+  THRONG_TRY(world.face(board.player, line));
   const bool retreats = board.fires_at[me] == 0 && metres < kComfortRange;
   if (!retreats) return self->status == AgentStatus::idle ? Status{} : world.stop(board.player);
   return world.steer(board.player, line * (-self->body.speed * kRetreatSpeedShare.at(board.def.skill)));

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/file.hpp"
 
 namespace throng::samples::survival {
@@ -70,9 +69,9 @@ Status write_enemy(const Experiment& experiment, const Candidate& enemy, const s
   const std::string stem = folder + "/" + name;
   const TreeDocument document = experiment.evolution().document(enemy.tree);
   const Result<Behavior> behavior = compile(document, experiment.arena().catalog());
-  RETURN_IF_FAILED(behavior);
-  RETURN_IF_FAILED(write_text(stem + ".xml", to_xml(document)));
-  RETURN_IF_FAILED(write_text(stem + ".dot", to_dot(*behavior)));
+  THRONG_TRY(behavior);
+  THRONG_TRY(write_text(stem + ".xml", to_xml(document)));
+  THRONG_TRY(write_text(stem + ".dot", to_dot(*behavior)));
   return experiment.arena().write_scene(stem + ".json", name + ".xml",
                                         experiment.matchup(enemy.attributes, experiment.evolution().level()));
 }
@@ -100,7 +99,7 @@ std::string table_row(const Experiment& experiment, const std::string& name, con
 
 Result<Results> conclude(const Experiment& experiment) {
   auto finalists = experiment.evolution().finals();
-  RETURN_IF_FAILED(finalists);
+  THRONG_TRY(finalists);
   Results results{*std::move(finalists)};
   const std::optional<Difficulty>& difficulty = experiment.config().difficulty;
   std::vector<Candidate> candidates;
@@ -112,7 +111,7 @@ Result<Results> conclude(const Experiment& experiment) {
   }
   candidates.push_back(experiment.evolution().start());
   auto unseen = experiment.score_unseen(candidates);
-  RETURN_IF_FAILED(unseen);
+  THRONG_TRY(unseen);
   results.unseen = *std::move(unseen);
   results.unseen_start = std::move(results.unseen.back());
   results.unseen.pop_back();
@@ -128,21 +127,21 @@ Result<Results> conclude(const Experiment& experiment) {
 
 Status write_progress(const Experiment& experiment, const std::string& folder) {
   const Evolution& evolution = experiment.evolution();
-  RETURN_IF_FAILED(write_file((folder + "/checkpoint").c_str(), evolution.checkpoint()));
-  RETURN_IF_FAILED(write_text(folder + "/log.csv", log_of(experiment)));
+  THRONG_TRY(write_file((folder + "/checkpoint").c_str(), evolution.checkpoint()));
+  THRONG_TRY(write_text(folder + "/log.csv", log_of(experiment)));
   const Member& best = *std::ranges::max_element(evolution.population(), {}, &Member::fitness);
   return write_enemy(experiment, best.candidate, folder, "best");
 }
 
 Status write_results(const Experiment& experiment, const Results& results, const std::string& folder) {
-  RETURN_IF_FAILED(write_text(folder + "/log.csv", log_of(experiment)));
-  RETURN_IF_FAILED(write_enemy(experiment, results.finalists.front().candidate, folder, "best"));
+  THRONG_TRY(write_text(folder + "/log.csv", log_of(experiment)));
+  THRONG_TRY(write_enemy(experiment, results.finalists.front().candidate, folder, "best"));
   for (std::size_t place = 0; place < results.unseen.size(); ++place) {
-    RETURN_IF_FAILED(write_enemy(experiment, results.unseen[place].candidate, folder, name_of_chosen(place)));
+    THRONG_TRY(write_enemy(experiment, results.unseen[place].candidate, folder, name_of_chosen(place)));
   }
   remove_stale_front(folder, results.unseen.size());
-  RETURN_IF_FAILED(write_text(folder + "/front.csv", front_of(experiment, results)));
-  RETURN_IF_FAILED(write_text(folder + "/pruned.csv", pruned_of(results)));
+  THRONG_TRY(write_text(folder + "/front.csv", front_of(experiment, results)));
+  THRONG_TRY(write_text(folder + "/pruned.csv", pruned_of(results)));
   return draw_chart(experiment, results, folder + "/chart.png");
 }
 

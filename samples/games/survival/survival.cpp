@@ -5,7 +5,6 @@
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "scene/try.hpp"
 #include "survival/board.hpp"
 
 namespace throng::samples {
@@ -18,7 +17,7 @@ constexpr float kFarThrowHitChance = 0.4F;
 
 template <typename T>
 Status bind(Simulation& simulation, const char* entry, std::span<T>& column) {
-  RETURN_IF_FAILED(simulation.declare(entry, type_of<T>()));
+  THRONG_TRY(simulation.declare(entry, type_of<T>()));
   column = simulation.world().minds().column<T>(entry);
   return {};
 }
@@ -28,24 +27,24 @@ class Survival final : public Rules {
   explicit Survival(const SurvivalDef& def) : board_{def} {}
 
   Status set_up(Simulation& simulation) override {
-    RETURN_IF_FAILED(bind(simulation, "health", board_.health));
-    RETURN_IF_FAILED(bind(simulation, "contact", board_.contact));
-    RETURN_IF_FAILED(bind(simulation, "last_seen", board_.last_seen));
-    RETURN_IF_FAILED(bind(simulation, "ready_at", board_.ready_at));
-    RETURN_IF_FAILED(bind(simulation, "dealt", board_.dealt));
-    RETURN_IF_FAILED(bind(simulation, "throw_ready_at", board_.throw_ready_at));
-    RETURN_IF_FAILED(bind(simulation, "blocking", board_.blocking));
-    RETURN_IF_FAILED(bind(simulation, "aims_at", board_.target));
-    RETURN_IF_FAILED(bind(simulation, "fires_at", board_.fires_at));
-    RETURN_IF_FAILED(bind(simulation, "reloaded_at", board_.reloaded_at));
-    RETURN_IF_FAILED(bind(simulation, "shots", board_.shots));
+    THRONG_TRY(bind(simulation, "health", board_.health));
+    THRONG_TRY(bind(simulation, "contact", board_.contact));
+    THRONG_TRY(bind(simulation, "last_seen", board_.last_seen));
+    THRONG_TRY(bind(simulation, "ready_at", board_.ready_at));
+    THRONG_TRY(bind(simulation, "dealt", board_.dealt));
+    THRONG_TRY(bind(simulation, "throw_ready_at", board_.throw_ready_at));
+    THRONG_TRY(bind(simulation, "blocking", board_.blocking));
+    THRONG_TRY(bind(simulation, "aims_at", board_.target));
+    THRONG_TRY(bind(simulation, "fires_at", board_.fires_at));
+    THRONG_TRY(bind(simulation, "reloaded_at", board_.reloaded_at));
+    THRONG_TRY(bind(simulation, "shots", board_.shots));
     return add_leaves(simulation, board_);
   }
 
   Status start(Simulation& simulation) override {
     const auto players = cast_as(simulation, "player"), enemies = cast_as(simulation, "enemy");
-    RETURN_IF_FAILED(players);
-    RETURN_IF_FAILED(enemies);
+    THRONG_TRY(players);
+    THRONG_TRY(enemies);
     if (players->size() != 1 || enemies->empty() || board_.def.cover.empty()) {
       return Status::error(StatusCode::invalid_argument, "there must be one player, an enemy and some cover");
     }
@@ -69,7 +68,7 @@ class Survival final : public Rules {
     for (const Event& event : world.events()) {
       if (event.kind == EventKind::emitted && is_alive(world, board_.player)) land_blow(simulation, event);
     }
-    for (const AgentId enemy : board_.enemies) RETURN_IF_FAILED(bury(world, enemy));
+    for (const AgentId enemy : board_.enemies) THRONG_TRY(bury(world, enemy));
     return bury(world, board_.player);
   }
 
@@ -112,7 +111,7 @@ class Survival final : public Rules {
     if (board_.health[agent.index] > 0 || !world.contains(agent) || faction_of(world, agent) == kNeutral) {
       return {};
     }
-    RETURN_IF_FAILED(world.minds().assign(agent, BehaviorId::none));
+    THRONG_TRY(world.minds().assign(agent, BehaviorId::none));
     return lay_out(world, agent);
   }
 

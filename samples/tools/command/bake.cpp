@@ -6,7 +6,6 @@
 #include "scene/bake_picture.hpp"
 #include "scene/bake_text.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -21,7 +20,7 @@ Status explain(const BakeOptions& options, const Level& level, const BakeDef& de
   const NavMesh& mesh = level.meshes.front();
   const Result<BakeReport> report =
       level.came_baked ? explain_bake(mesh) : explain_bake(mesh, level.geometry, for_upright_geometry(def));
-  RETURN_IF_FAILED(report);
+  THRONG_TRY(report);
   if (options.parts > 0) {
     std::fputs(text_of(*report, options.parts).c_str(), stdout);
     if (level.came_baked && report->parts.size() > 1)
@@ -44,18 +43,18 @@ Result<Exit> bake(BakeOptions& options) {
   if (extension_of(options.output) != ".navmesh") {
     return Status::error(StatusCode::invalid_argument, "%s: the output's name must end in .navmesh", output);
   }
-  RETURN_IF_FAILED(check_writable(options.output));
-  RETURN_IF_FAILED(check_outputs({options.level.path(), options.output}, {options.picture}));
+  THRONG_TRY(check_writable(options.output));
+  THRONG_TRY(check_outputs({options.level.path(), options.output}, {options.picture}));
   const auto start = std::chrono::steady_clock::now();
   BakeDef def;
   const Result<Level> level = options.level.load(def);
-  RETURN_IF_FAILED(level);
+  THRONG_TRY(level);
   const NavMesh& mesh = level->meshes.front();
-  RETURN_IF_FAILED(mesh.save(output));
+  THRONG_TRY(mesh.save(output));
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   std::printf("%s: %u polygons, %.1f square metres, radius %g m, cell %g m, in %.2f s\n", output,
               mesh.polygon_count(), mesh.walkable_area(), mesh.agent_radius(), mesh.cell(), taken.count());
-  if (options.parts > 0 || !options.picture.empty()) RETURN_IF_FAILED(explain(options, *level, def));
+  if (options.parts > 0 || !options.picture.empty()) THRONG_TRY(explain(options, *level, def));
   return Exit::done;
 }
 

@@ -4,7 +4,6 @@
 #include "command/inputs.hpp"
 #include "scene/judge.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -37,13 +36,13 @@ void warn_of_idle_checks(const Scene& scene) {
 
 Result<Exit> check(SceneInput& input) {
   auto simulation = input.start();
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   auto watch = watch_over(*simulation);
-  RETURN_IF_FAILED(watch);
+  THRONG_TRY(watch);
   const Scene& scene = simulation->scene();
   Judge judge(scene, simulation->level());
   warn_of_idle_checks(scene);
-  RETURN_IF_FAILED(judge.run(*simulation, [&] {
+  THRONG_TRY(judge.run(*simulation, [&] {
     watch->look(simulation->world());
     show_progress("checking", simulation->tick(), scene.tick_count());
   }));

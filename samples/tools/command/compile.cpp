@@ -3,7 +3,6 @@
 
 #include "command/tree_input.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/file.hpp"
 
 namespace throng::samples {
@@ -17,19 +16,19 @@ struct CompileArguments {
 
 Result<Exit> compile_tree(const CompileArguments& given) {
   const Result<NodeCatalog> catalog = given.tree.catalog();
-  RETURN_IF_FAILED(catalog);
+  THRONG_TRY(catalog);
   const Result<Behavior> behavior = load_behavior(given.tree.path, *catalog, given.tree.compile);
-  RETURN_IF_FAILED(behavior);
+  THRONG_TRY(behavior);
   std::vector<std::string> inputs = given.tree.model_files;
   inputs.push_back(given.tree.path);
   for (std::uint32_t node = 0; node < behavior->node_count(); ++node)
     inputs.emplace_back(behavior->node(node).file);
-  RETURN_IF_FAILED(check_outputs(inputs, {given.output, given.dot, given.palette}));
+  THRONG_TRY(check_outputs(inputs, {given.output, given.dot, given.palette}));
 
   const std::vector<std::byte> bytes = behavior->to_bytes();
-  if (!given.output.empty()) RETURN_IF_FAILED(write_file(given.output.c_str(), bytes));
-  if (!given.dot.empty()) RETURN_IF_FAILED(write_text(given.dot, to_dot(*behavior)));
-  if (!given.palette.empty()) RETURN_IF_FAILED(write_text(given.palette, catalog->to_xml()));
+  if (!given.output.empty()) THRONG_TRY(write_file(given.output.c_str(), bytes));
+  if (!given.dot.empty()) THRONG_TRY(write_text(given.dot, to_dot(*behavior)));
+  if (!given.palette.empty()) THRONG_TRY(write_text(given.palette, catalog->to_xml()));
   if (given.list) {
     std::fputs(disassemble(*behavior).c_str(), stdout);
   } else {

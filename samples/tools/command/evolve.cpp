@@ -6,7 +6,6 @@
 
 #include "command/inputs.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "survival/results.hpp"
 #include "throng/file.hpp"
 
@@ -27,7 +26,7 @@ struct EvolveArguments {
 
 Result<Experiment> set_up(const EvolveArguments& given, const Cluster& cluster) {
   Result<Config> config = read_config(given.config);
-  RETURN_IF_FAILED(config);
+  THRONG_TRY(config);
   config->generations = given.generations.value_or(config->generations);
   config->search.seed = given.seed.value_or(config->search.seed);
   config->search.threads = given.threads;
@@ -57,14 +56,14 @@ Status check_inputs_are_safe(const Experiment& experiment, const std::string& fo
 
 /// Gives the checkpoint to go on from, or nothing.
 Result<std::vector<std::byte>> open_folder(const EvolveArguments& given, const Experiment& experiment) {
-  RETURN_IF_FAILED(check_inputs_are_safe(experiment, given.out));
+  THRONG_TRY(check_inputs_are_safe(experiment, given.out));
   std::error_code error;
   fs::create_directories(given.out, error);
   if (error) {
     return Status::error(StatusCode::io, "%s: cannot make the folder: %s", given.out.c_str(),
                          error.message().c_str());
   }
-  RETURN_IF_FAILED(check_writable(given.out + "/log.csv"));
+  THRONG_TRY(check_writable(given.out + "/log.csv"));
   const std::string path = given.out + "/checkpoint";
   if (!fs::exists(path, error)) {
     if (given.resume)
@@ -86,11 +85,11 @@ Result<std::vector<std::byte>> open_folder(const EvolveArguments& given, const E
 /// Only the first process touches the folder, so the others need not share its disk.
 Status start_or_resume(const EvolveArguments& given, Experiment& experiment, const Cluster& cluster) {
   const auto own = cluster.rank() == 0 ? open_folder(given, experiment) : std::vector<std::byte>();
-  RETURN_IF_FAILED(cluster.agree(own.status()));
+  THRONG_TRY(cluster.agree(own.status()));
   const std::vector<std::byte> checkpoint = cluster.exchange(*own).front();
   if (checkpoint.empty()) return {};
   const std::string path = given.out + "/checkpoint";
-  RETURN_IF_FAILED(cluster.agree(experiment.evolution().resume(checkpoint).at(path.c_str())));
+  THRONG_TRY(cluster.agree(experiment.evolution().resume(checkpoint).at(path.c_str())));
   const std::size_t done = experiment.evolution().log().size();
   if (done <= experiment.config().generations) return {};
   return Status::error(StatusCode::invalid_argument,
@@ -100,8 +99,8 @@ Status start_or_resume(const EvolveArguments& given, Experiment& experiment, con
 
 Result<Exit> evolve_in(const Cluster& cluster, const EvolveArguments& given) {
   Result<Experiment> experiment = set_up(given, cluster);
-  RETURN_IF_FAILED(cluster.agree(experiment.status()));
-  RETURN_IF_FAILED(start_or_resume(given, *experiment, cluster));
+  THRONG_TRY(cluster.agree(experiment.status()));
+  THRONG_TRY(start_or_resume(given, *experiment, cluster));
 
   const bool leads = cluster.rank() == 0;
   Evolution& evolution = experiment->evolution();
@@ -110,14 +109,14 @@ Result<Exit> evolve_in(const Cluster& cluster, const EvolveArguments& given) {
     if (leads) show_progress("evolving", done, generations + 1);  // The finals are the last part.
   };
   for (show(evolution.log().size()); evolution.log().size() < generations; show(evolution.log().size())) {
-    RETURN_IF_FAILED(evolution.step());
-    RETURN_IF_FAILED(cluster.agree(leads ? write_progress(*experiment, given.out) : Status{}));
+    THRONG_TRY(evolution.step());
+    THRONG_TRY(cluster.agree(leads ? write_progress(*experiment, given.out) : Status{}));
   }
   const Result<Results> results = conclude(*experiment);
   show(generations + 1);
-  RETURN_IF_FAILED(results);
+  THRONG_TRY(results);
   if (!leads) return Exit::done;
-  RETURN_IF_FAILED(write_results(*experiment, *results, given.out));
+  THRONG_TRY(write_results(*experiment, *results, given.out));
   std::fputs(summary_of(*experiment, *results).c_str(), stdout);
   if (cluster.size() > 1) std::printf("%u processes shared the work.\n", cluster.size());
   std::printf("Watch it with: throng view %s/best.json\n", given.out.c_str());
@@ -126,7 +125,7 @@ Result<Exit> evolve_in(const Cluster& cluster, const EvolveArguments& given) {
 
 Result<Exit> evolve(const EvolveArguments& given) {
   const Result<Cluster> cluster = Cluster::join();
-  RETURN_IF_FAILED(cluster);
+  THRONG_TRY(cluster);
   Result<Exit> exit = evolve_in(*cluster, given);
   // A launcher ends the job at the first failure, which could come before the first process has spoken.
   if (cluster->rank() != 0) return Exit::done;

@@ -5,7 +5,6 @@
 #include <cstdio>
 #include <limits>
 
-#include "scene/try.hpp"
 #include "throng/tbb_scheduler.hpp"
 
 namespace throng::samples {
@@ -65,7 +64,7 @@ void LevelInput::apply(Scene& scene) {
 Result<NavMesh> LevelInput::load() {
   BakeDef def;
   const Result<Level> level = load(def);
-  RETURN_IF_FAILED(level);
+  THRONG_TRY(level);
   return level->meshes.front();
 }
 
@@ -75,7 +74,7 @@ Result<Level> LevelInput::load(BakeDef& def) {
   def = scene.bake;
   def.scheduler = scene.world.scheduler;
   auto level = load_level(scene);
-  RETURN_IF_FAILED(level);
+  THRONG_TRY(level);
   const NavMesh& mesh = level->meshes.front();
   if (radius_ && *radius_ > mesh.agent_radius() * 1.001F) {
     std::fprintf(stderr, "%s: --radius does not apply: the mesh was baked for a radius of %g\n",
@@ -107,7 +106,7 @@ Result<Scene> SceneInput::read() {
                          "%s: --agents is for levels; a scene's groups give its agents", path.c_str());
   }
   Result<Scene> scene = is_scene ? read_scene(path) : roaming_scene(path, agents_.value_or(kDefaultAgents));
-  RETURN_IF_FAILED(scene);
+  THRONG_TRY(scene);
   level_.apply(*scene);
   scene->seconds = seconds_.value_or(scene->seconds);
   scene->world.seed = seed_.value_or(scene->world.seed);
@@ -117,7 +116,7 @@ Result<Scene> SceneInput::read() {
 
 Result<Simulation> SceneInput::start() {
   auto scene = read();
-  RETURN_IF_FAILED(scene);
+  THRONG_TRY(scene);
   return Simulation::create(*std::move(scene));
 }
 

@@ -2,7 +2,6 @@
 
 #include "command/inputs.hpp"
 #include "scene/queries.hpp"
-#include "scene/try.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::samples {
@@ -34,21 +33,21 @@ void print_path(std::size_t number, const Path& path, bool corners) {
 
 Result<Exit> find_paths(PathOptions& options) {
   const auto queries = queries_of(options);
-  RETURN_IF_FAILED(queries);
+  THRONG_TRY(queries);
   const Result<NavMesh> mesh = options.level.load();
-  RETURN_IF_FAILED(mesh);
+  THRONG_TRY(mesh);
   if (extension_of(options.level.path()) == ".map")
-    RETURN_IF_FAILED(check_map_size(*queries, options.queries, options.level.path()));
+    THRONG_TRY(check_map_size(*queries, options.queries, options.level.path()));
   auto search = NavQuery::create(*mesh);
-  RETURN_IF_FAILED(search);
-  if (options.from) RETURN_IF_FAILED(search->nearest(*options.from).status().at("--from"));
+  THRONG_TRY(search);
+  if (options.from) THRONG_TRY(search->nearest(*options.from).status().at("--from"));
 
   std::puts(options.corners ? "query,x,y,z" : "query,status,length");
   for (std::size_t number = 0; number < queries->size(); ++number) {
     const GridQuery& query = (*queries)[number];
     const Result<Path> path = search->path(query.from, query.to, options.nearest);
     // One start in a wall does not cost the answers to the rest of a file.
-    if (path.status().code() != StatusCode::off_ground) RETURN_IF_FAILED(path);
+    if (path.status().code() != StatusCode::off_ground) THRONG_TRY(path);
     print_path(number, path ? *path : Path{}, options.corners);
   }
   return Exit::done;

@@ -6,7 +6,6 @@
 #include "scene/tables.hpp"
 #include "scene/text.hpp"
 #include "scene/trace.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -26,7 +25,7 @@ Status check_files(const RunOptions& options, const Scene& scene) {
 
 Status resume(Simulation& simulation, const std::string& path) {
   const auto loaded = simulation.resume(path);
-  RETURN_IF_FAILED(loaded);
+  THRONG_TRY(loaded);
   if (simulation.tick() > simulation.scene().tick_count()) {
     return Status::error(StatusCode::invalid_argument,
                          "%s: it was saved at %g s, after the run's end at %g s; raise --seconds",
@@ -45,8 +44,8 @@ class Recorder {
       : options_(options), simulation_(simulation), reporter_(simulation) {}
 
   Status begin() {
-    RETURN_IF_FAILED(open(tracks_, options_.tracks, kTracksHeader));
-    RETURN_IF_FAILED(open(events_, options_.events, kEventsHeader));
+    THRONG_TRY(open(tracks_, options_.tracks, kTracksHeader));
+    THRONG_TRY(open(events_, options_.events, kEventsHeader));
     if (!options_.picture.empty()) picture_.emplace(simulation_);
     if (!options_.trace.empty()) {
       simulation_.world().set_profiler(&trace_.emplace(simulation_.scene().world.scheduler->worker_count()));
@@ -57,18 +56,18 @@ class Recorder {
   Status record_step() {
     reporter_.record();
     if (trace_) trace_->add_counters(simulation_.world().stats());
-    if (events_) RETURN_IF_FAILED(events_->write(event_rows(simulation_)));
+    if (events_) THRONG_TRY(events_->write(event_rows(simulation_)));
     return record_positions();
   }
 
   Status finish() {
     const Report report = reporter_.report();
-    if (!options_.save.empty()) RETURN_IF_FAILED(simulation_.save(options_.save));
-    if (tracks_) RETURN_IF_FAILED(tracks_->close());
-    if (events_) RETURN_IF_FAILED(events_->close());
-    if (!options_.report.empty()) RETURN_IF_FAILED(write_text(options_.report, report.json()));
-    if (picture_) RETURN_IF_FAILED(picture_->save(options_.picture));
-    if (trace_) RETURN_IF_FAILED(write_text(options_.trace, trace_->json()));
+    if (!options_.save.empty()) THRONG_TRY(simulation_.save(options_.save));
+    if (tracks_) THRONG_TRY(tracks_->close());
+    if (events_) THRONG_TRY(events_->close());
+    if (!options_.report.empty()) THRONG_TRY(write_text(options_.report, report.json()));
+    if (picture_) THRONG_TRY(picture_->save(options_.picture));
+    if (trace_) THRONG_TRY(write_text(options_.trace, trace_->json()));
     std::printf("%s: %s", simulation_.scene().path.c_str(), report.summary().c_str());
     if (picture_) std::printf("picture: %s\n", options_.picture.c_str());
     return {};
@@ -78,7 +77,7 @@ class Recorder {
   static Status open(std::optional<StreamedFile>& file, const std::string& path, std::string_view header) {
     if (path.empty()) return {};
     auto opened = StreamedFile::open(path);
-    RETURN_IF_FAILED(opened);
+    THRONG_TRY(opened);
     return file.emplace(*std::move(opened)).write(header);
   }
 
@@ -97,20 +96,20 @@ class Recorder {
 
 Result<Exit> run(RunOptions& options) {
   auto scene = options.input.read();
-  RETURN_IF_FAILED(scene);
-  RETURN_IF_FAILED(check_files(options, *scene));
+  THRONG_TRY(scene);
+  THRONG_TRY(check_files(options, *scene));
   auto simulation = Simulation::create(*std::move(scene));
-  RETURN_IF_FAILED(simulation);
-  if (!options.resume.empty()) RETURN_IF_FAILED(resume(*simulation, options.resume));
+  THRONG_TRY(simulation);
+  if (!options.resume.empty()) THRONG_TRY(resume(*simulation, options.resume));
 
   Recorder recorder(options, *simulation);
-  RETURN_IF_FAILED(recorder.begin());
+  THRONG_TRY(recorder.begin());
   while (!simulation->finished()) {
-    RETURN_IF_FAILED(simulation->step());
-    RETURN_IF_FAILED(recorder.record_step());
+    THRONG_TRY(simulation->step());
+    THRONG_TRY(recorder.record_step());
     show_progress("running", simulation->tick(), simulation->scene().tick_count());
   }
-  RETURN_IF_FAILED(recorder.finish());
+  THRONG_TRY(recorder.finish());
   return Exit::done;
 }
 

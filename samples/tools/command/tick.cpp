@@ -4,7 +4,6 @@
 
 #include "command/tree_input.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/rehearsal.hpp"
 
 namespace throng::samples {
@@ -44,7 +43,7 @@ struct Write {
 Result<Write> read_write(Rehearsal& rehearsal, const std::string& text) {
   const Cue cue = cue_of(text);
   const Result<Assignment> assignment = split_assignment(cue.what, "--set [TICK:]KEY=VALUE");
-  RETURN_IF_FAILED(assignment);
+  THRONG_TRY(assignment);
   const Name entry(assignment->key);
   const Result<Value> old = rehearsal.minds().get(rehearsal.agent(), entry);
   if (!old) {
@@ -52,7 +51,7 @@ Result<Write> read_write(Rehearsal& rehearsal, const std::string& text) {
                          assignment->key.c_str());
   }
   const Result<Value> value = Value::parse(assignment->value, old->type());
-  RETURN_IF_FAILED(value.status().at(("--set " + text).c_str()));
+  THRONG_TRY(value.status().at(("--set " + text).c_str()));
   return Write{cue.tick, entry, *value};
 }
 
@@ -60,13 +59,13 @@ Result<Rehearsal> start(const TickArguments& given) {
   RehearsalDef def{.options = given.tree.compile, .seed = given.seed};
   for (const std::string& text : given.leaves) {
     const Result<Assignment> leaf = split_assignment(text, "--leaf NAME=LETTERS");
-    RETURN_IF_FAILED(leaf);
+    THRONG_TRY(leaf);
     def.scripted.push_back({leaf->key, leaf->value});
   }
   Result<NodeCatalog> catalog = given.tree.catalog();
-  RETURN_IF_FAILED(catalog);
+  THRONG_TRY(catalog);
   Result<TreeDocument> document = load_trees(given.tree.path);
-  RETURN_IF_FAILED(document);
+  THRONG_TRY(document);
   if (document->trees.empty()) {
     return Status::error(StatusCode::bad_data, "%s: it has no <BehaviorTree>", given.tree.path.c_str());
   }
@@ -88,11 +87,11 @@ void print_rows(std::uint64_t tick, const std::vector<RehearsalRow>& rows, bool 
 
 Result<Exit> tick_tree(const TickArguments& given) {
   Result<Rehearsal> rehearsal = start(given);
-  RETURN_IF_FAILED(rehearsal);
+  THRONG_TRY(rehearsal);
   std::vector<Write> writes;
   for (const std::string& text : given.sets) {
     const Result<Write> write = read_write(*rehearsal, text);
-    RETURN_IF_FAILED(write);
+    THRONG_TRY(write);
     writes.push_back(*write);
   }
   for (const std::string& text : given.leaves) {
@@ -104,11 +103,11 @@ Result<Exit> tick_tree(const TickArguments& given) {
   std::puts("tick,node,what");
   for (std::uint64_t tick = 1; tick <= given.ticks && std::ferror(stdout) == 0; ++tick) {
     for (const Write& write : writes) {
-      if (write.tick == tick) RETURN_IF_FAILED(minds.set(rehearsal->agent(), write.entry, write.value));
+      if (write.tick == tick) THRONG_TRY(minds.set(rehearsal->agent(), write.entry, write.value));
     }
     for (const std::string& text : given.posts) {
       if (const Cue cue = cue_of(text); cue.tick == tick)
-        RETURN_IF_FAILED(minds.post(rehearsal->agent(), Name(cue.what)));
+        THRONG_TRY(minds.post(rehearsal->agent(), Name(cue.what)));
     }
     print_rows(tick, rehearsal->tick(), given.all);
     if (rehearsal->world().stats()[Counter::node_errors] != 0) {

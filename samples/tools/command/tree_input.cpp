@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scene/try.hpp"
-
 namespace throng::samples {
 namespace {
 
@@ -43,7 +41,7 @@ Status add_own_models(NodeCatalog& catalog, const std::string& path) {
 
 Status declare(NodeCatalog& catalog, const std::string& text) {
   const Result<Assignment> entry = split_assignment(text, "--entry KEY=TYPE");
-  RETURN_IF_FAILED(entry);
+  THRONG_TRY(entry);
   for (const ValueType type : {ValueType::boolean, ValueType::integer, ValueType::real, ValueType::vector,
                                ValueType::agent, ValueType::name}) {
     if (entry->value == name_of(type)) return catalog.declare(entry->key, type);
@@ -77,11 +75,11 @@ Result<NodeCatalog> TreeInput::catalog() const {
   NodeCatalog nodes;
   for (const std::string& file : model_files) {
     const Result<TreeDocument> document = load_trees(file);
-    RETURN_IF_FAILED(document);
-    RETURN_IF_FAILED(add_models(nodes, document->models, file));
+    THRONG_TRY(document);
+    THRONG_TRY(add_models(nodes, document->models, file));
   }
-  if (!compile.stub_unknown) RETURN_IF_FAILED(add_own_models(nodes, path));
-  for (const std::string& entry : entries) RETURN_IF_FAILED(declare(nodes, entry));
+  if (!compile.stub_unknown) THRONG_TRY(add_own_models(nodes, path));
+  for (const std::string& entry : entries) THRONG_TRY(declare(nodes, entry));
   return nodes;
 }
 

@@ -2,7 +2,6 @@
 #include <limits>
 
 #include "command/inputs.hpp"
-#include "scene/try.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::samples {
@@ -20,14 +19,14 @@ struct WanderOptions {
 
 Result<Exit> wander(WanderOptions& options) {
   const Result<NavMesh> mesh = options.level.load();
-  RETURN_IF_FAILED(mesh);
+  THRONG_TRY(mesh);
   auto query = NavQuery::create(*mesh);
-  RETURN_IF_FAILED(query);
-  RETURN_IF_FAILED(query->nearest(options.from).status().at("--from"));
+  THRONG_TRY(query);
+  THRONG_TRY(query->nearest(options.from).status().at("--from"));
   query->seed(options.seed);
   std::vector<Vec3> points(options.count);
   const auto found = query->wander(options.from, options.def, points);
-  RETURN_IF_FAILED(found);
+  THRONG_TRY(found);
 
   std::puts("x,y,z");
   for (const Vec3 point : std::span(points).first(*found))

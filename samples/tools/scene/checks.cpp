@@ -2,7 +2,6 @@
 
 #include "scene/json.hpp"
 #include "scene/simulation.hpp"
-#include "scene/try.hpp"
 #include "throng/testing/nav_ground.hpp"
 
 namespace throng::samples {
@@ -89,7 +88,7 @@ Result<testing::Watch> watch_over(const Simulation& simulation) {
   testing::Ground ground;
   if (navigation(simulation.world()) != nullptr) {
     auto query = NavQuery::create(simulation.world());
-    RETURN_IF_FAILED(query);
+    THRONG_TRY(query);
     ground = testing::ground_of(*std::move(query));
   }
   const MonitorSettings& settings = simulation.scene().monitors;

@@ -6,7 +6,6 @@
 
 #include "scene/json_tree.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -54,7 +53,7 @@ Status find_unknown_key(const JsonTree& tree, const JsonNode& node, const std::s
                              nearest_word(child.key, known).c_str()));
     }
     if (child.children.empty()) continue;
-    RETURN_IF_FAILED(find_unknown_key(
+    THRONG_TRY(find_unknown_key(
         tree, child, node.kind == Kind::list ? item_place(place, index) : member_place(place, child.key)));
   }
   return {};
@@ -193,7 +192,7 @@ std::uint64_t JsonValue::mask(std::uint64_t absent, std::uint32_t bits) const {
 
 Result<JsonFile> JsonFile::read(const std::string& path) {
   const auto text = read_text(path);
-  RETURN_IF_FAILED(text);
+  THRONG_TRY(text);
   return parse(*text, path);
 }
 
@@ -201,7 +200,7 @@ Result<JsonFile> JsonFile::parse(const std::string& text, const std::string& pat
   JsonFile file;
   file.tree_ = std::make_shared<JsonTree>();
   file.tree_->path = path;
-  RETURN_IF_FAILED(parse_json(text, *file.tree_));
+  THRONG_TRY(parse_json(text, *file.tree_));
   return file;
 }
 
@@ -209,7 +208,7 @@ JsonValue JsonFile::root() const { return {tree_.get(), &tree_->root, "", tree_-
 
 Status JsonFile::finish() const {
   // A misspelt key comes first, because it often explains why another one is missing.
-  RETURN_IF_FAILED(find_unknown_key(*tree_, tree_->root, ""));
+  THRONG_TRY(find_unknown_key(*tree_, tree_->root, ""));
   return tree_->first_fault;
 }
 

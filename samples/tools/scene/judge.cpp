@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::samples {
@@ -68,7 +67,7 @@ void Judge::add_frame(const Simulation& simulation) {
 Status Judge::run(Simulation& simulation, const std::function<void()>& after_step) {
   add_frame(simulation);
   while (!simulation.finished()) {
-    RETURN_IF_FAILED(simulation.step());
+    THRONG_TRY(simulation.step());
     add_frame(simulation);
     after_step();
   }
@@ -77,13 +76,13 @@ Status Judge::run(Simulation& simulation, const std::function<void()>& after_ste
 
 Result<Figures> measure(Simulation& simulation) {
   Judge judge(simulation.scene(), simulation.level());
-  RETURN_IF_FAILED(judge.run(simulation, [] {}));
+  THRONG_TRY(judge.run(simulation, [] {}));
   return judge.figures();
 }
 
 Result<Figures> measure(const Scene& scene) {
   auto simulation = Simulation::create(scene);
-  RETURN_IF_FAILED(simulation);
+  THRONG_TRY(simulation);
   return measure(*simulation);
 }
 

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "scene/try.hpp"
 #include "throng/import.hpp"
 
 namespace throng::samples {
@@ -69,7 +68,7 @@ std::string extension_of(const std::string& path) {
 
 Result<Geometry> geometry_of(const Scene& scene) {
   auto geometry = scene.geometry ? Result<Geometry>(*scene.geometry) : load_geometry(scene.level.c_str());
-  RETURN_IF_FAILED(geometry);
+  THRONG_TRY(geometry);
   for (Vec3& vertex : geometry->vertices) {
     vertex = (scene.bake.up == UpAxis::z ? Vec3{vertex.x, vertex.z, -vertex.y} : vertex) * scene.bake.scale;
   }
@@ -102,11 +101,11 @@ Result<Level> load_level(const Scene& scene) {
   if (!scene.has_level()) return Level{};
   if (is_baked(scene)) {
     const auto mesh = NavMesh::load(scene.level.c_str(), scene.world.scheduler);
-    RETURN_IF_FAILED(mesh);
+    THRONG_TRY(mesh);
     return level_of(*mesh);
   }
   auto geometry = geometry_of(scene);
-  RETURN_IF_FAILED(geometry);
+  THRONG_TRY(geometry);
   Level level{.geometry = *std::move(geometry)};
   BakeDef def = for_upright_geometry(scene.bake);
   def.scheduler = scene.world.scheduler;

@@ -7,7 +7,6 @@
 #include "scene/bounds.hpp"
 #include "scene/point_grid.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -118,7 +117,7 @@ Result<Places> Places::create(const Scene& scene, const World& world) {
   if (navigation(world) == nullptr) return places;
   for (const Profile& profile : scene.profiles) {
     auto query = NavQuery::create_for(world, profile.body);
-    RETURN_IF_FAILED(query);
+    THRONG_TRY(query);
     places.queries_.push_back(*std::move(query));
   }
   return places;
@@ -180,7 +179,7 @@ Result<Vec3> Places::free_point(const Group& group, std::size_t member, const Bo
                                 float spacing, Dice& dice) {
   for (int tries = 0; tries < kMostTries; ++tries) {
     const Result<Vec3> drawn = random_point(group, dice);
-    RETURN_IF_FAILED(drawn);
+    THRONG_TRY(drawn);
     const auto point =
         spacing == kNoLattice ? *drawn : onto_lattice(group, *drawn, body.radius, spacing, dice);
     if (point && suits(group, member, *point) && crowd.has_room(*point, body)) return *point;
@@ -194,7 +193,7 @@ Status Places::place(const Group& group, const Body& body, Crowd& crowd, float s
   for (std::size_t member = 0; member < group.size(); ++member) {
     const Result<Vec3> at =
         group.at.empty() ? free_point(group, member, body, crowd, spacing, dice) : group.at[member];
-    RETURN_IF_FAILED(at);
+    THRONG_TRY(at);
     if (group.at.empty()) crowd.add(*at, body);
     starts.push_back({*at, first_facing(group, member, *at, dice)});
   }
@@ -210,8 +209,8 @@ Result<std::vector<Places::Start>> Places::starts(const Scene& scene) {
     Dice dice = seeded(scene.world.seed);
     for (std::size_t index = 0; index < scene.groups.size(); ++index) {
       const Group& group = scene.groups[index];
-      RETURN_IF_FAILED(place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts)
-                           .at(formatted("groups[%zu]", index).c_str()));
+      THRONG_TRY(place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts)
+                     .at(formatted("groups[%zu]", index).c_str()));
     }
     return {};
   });

@@ -9,7 +9,6 @@
 #include <sstream>
 
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -58,7 +57,7 @@ Result<GridQuery> parse_query(std::vector<std::string>& words) {
 
 Result<std::vector<GridQuery>> read_queries(const std::string& path) {
   auto text = read_text(path);
-  RETURN_IF_FAILED(text);
+  THRONG_TRY(text);
   if (text->find('\n') == std::string::npos) std::ranges::replace(*text, '\r', '\n');
   std::istringstream stream(*text);
   std::vector<GridQuery> queries;
@@ -80,7 +79,7 @@ Result<std::vector<GridQuery>> read_queries(const std::string& path) {
 
 Status check_map_size(std::span<const GridQuery> queries, const std::string& path, const std::string& map) {
   const auto text = read_text(map);
-  RETURN_IF_FAILED(text);
+  THRONG_TRY(text);
   std::istringstream stream(*text);
   long width = 0, height = 0;
   for (std::string key; stream >> key;) {

@@ -5,7 +5,6 @@
 
 #include "scene/bounds.hpp"
 #include "scene/level.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -79,7 +78,7 @@ Scene roaming_scene(const std::string& level, std::uint32_t count, const Body& b
 Result<Scene> transformed(Scene scene, const Transform& transform) {
   if (scene.has_level()) {
     auto geometry = geometry_of(scene);
-    RETURN_IF_FAILED(geometry);
+    THRONG_TRY(geometry);
     move(geometry->vertices, transform);
     for (AreaVolume& volume : geometry->volumes) {
       move(volume.outline, transform);

@@ -2,7 +2,6 @@
 #include "scene/json.hpp"
 #include "scene/scene.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 
 namespace throng::samples {
 namespace {
@@ -160,7 +159,7 @@ std::optional<Bounds> read_region(const JsonValue& json) {
 
 Result<Scene> read_scene(const std::string& path) {
   const auto file = JsonFile::read(path);
-  RETURN_IF_FAILED(file);
+  THRONG_TRY(file);
   const JsonValue json = file->root();
   Scene scene{.path = path};
   json["level"].read_path(scene.level);
@@ -174,7 +173,7 @@ Result<Scene> read_scene(const std::string& path) {
   scene.expect = read_expect(json["expect"]);
   scene.monitors = read_monitors(json["monitors"], scene.groups.size());
   if (const JsonValue rules = json["rules"]) scene.rules = read_rules(rules);
-  RETURN_IF_FAILED(file->finish());
+  THRONG_TRY(file->finish());
   return scene;
 }
 

@@ -6,7 +6,6 @@
 
 #include "scene/places.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "throng/compile.hpp"
 #include "throng/file.hpp"
 #include "throng/navigation.hpp"
@@ -34,27 +33,27 @@ Simulation::~Simulation() = default;
 
 Result<Simulation> Simulation::create(Scene scene) {
   auto level = load_level(scene);
-  RETURN_IF_FAILED(level);
+  THRONG_TRY(level);
   return create(std::move(scene), std::make_shared<const Level>(*std::move(level)));
 }
 
 Result<Simulation> Simulation::create(Scene scene, std::shared_ptr<const Level> level) {
   Simulation simulation(std::move(scene), std::move(level));
   const std::string& path = simulation.scene_.path;
-  RETURN_IF_FAILED(simulation.set_up().at(path.empty() ? "the scene" : path.c_str()));
+  THRONG_TRY(simulation.set_up().at(path.empty() ? "the scene" : path.c_str()));
   return simulation;
 }
 
 Status Simulation::set_up() {
   if (scene_.rules) rules_ = scene_.rules();
-  RETURN_IF_FAILED(make_world());
-  if (rules_) RETURN_IF_FAILED(rules_->set_up(*this).at("rules"));
+  THRONG_TRY(make_world());
+  if (rules_) THRONG_TRY(rules_->set_up(*this).at("rules"));
   for (const Profile& profile : scene_.profiles) {
-    RETURN_IF_FAILED(add_profile(profile).at(("profiles." + profile.name).c_str()));
+    THRONG_TRY(add_profile(profile).at(("profiles." + profile.name).c_str()));
   }
-  RETURN_IF_FAILED(add_agents());
+  THRONG_TRY(add_agents());
   orders_.reserve(agents_.size());
-  RETURN_IF_FAILED(order_roamers());
+  THRONG_TRY(order_roamers());
   return rules_ ? rules_->start(*this).at("rules") : Status{};
 }
 
@@ -68,12 +67,12 @@ Status Simulation::make_world() {
   NavigationDef navigation = scene_.navigation;
   navigation.meshes = level_->meshes;
   auto world = navigation.meshes.empty() ? World::create(def) : create_world(def, navigation);
-  RETURN_IF_FAILED(world);
+  THRONG_TRY(world);
   world_ = std::make_unique<World>(*std::move(world));
-  RETURN_IF_FAILED(world_->set_tiers(scene_.tiers).at("tiers"));
-  RETURN_IF_FAILED(world_->set_points_of_interest(scene_.points_of_interest).at("points_of_interest"));
+  THRONG_TRY(world_->set_tiers(scene_.tiers).at("tiers"));
+  THRONG_TRY(world_->set_points_of_interest(scene_.points_of_interest).at("points_of_interest"));
   auto places = Places::create(scene_, *world_);
-  RETURN_IF_FAILED(places);
+  THRONG_TRY(places);
   places_ = std::make_unique<Places>(*std::move(places));
   return {};
 }
@@ -82,11 +81,11 @@ Status Simulation::add_profile(const Profile& profile) {
   AgentDef def{.body = profile.body, .faction = profile.faction};
   if (profile.senses) {
     const auto senses = world_->senses().add_profile(*profile.senses);
-    RETURN_IF_FAILED(senses.status().at("senses"));
+    THRONG_TRY(senses.status().at("senses"));
     def.senses = *senses;
   }
   const auto behavior = behavior_for(profile);
-  RETURN_IF_FAILED(behavior);
+  THRONG_TRY(behavior);
   def.behavior = *behavior;
   defs_.push_back(def);
   return {};
@@ -98,7 +97,7 @@ Result<BehaviorId> Simulation::behavior_for(const Profile& profile) {
     if (scene_.profiles[earlier].behavior == profile.behavior) return defs_[earlier].behavior;
   }
   const auto behavior = load_behavior(profile.behavior, *catalog_);
-  RETURN_IF_FAILED(behavior);
+  THRONG_TRY(behavior);
   return world_->minds().add(*behavior);
 }
 
@@ -106,15 +105,15 @@ Status Simulation::reload_behaviors() {
   for (std::size_t index = 0; index < defs_.size(); ++index) {
     if (defs_[index].behavior == BehaviorId::none) continue;
     const auto behavior = load_behavior(scene_.profiles[index].behavior, *catalog_);
-    RETURN_IF_FAILED(behavior);
-    RETURN_IF_FAILED(world_->minds().replace(defs_[index].behavior, *behavior));
+    THRONG_TRY(behavior);
+    THRONG_TRY(world_->minds().replace(defs_[index].behavior, *behavior));
   }
   return {};
 }
 
 Status Simulation::add_agents() {
   const auto starts = places_->starts(scene_);
-  RETURN_IF_FAILED(starts);
+  THRONG_TRY(starts);
   for (const Group& group : scene_.groups) {
     AgentDef def = defs_[group.profile];
     for (std::size_t member = 0; member < group.size(); ++member) {
@@ -124,7 +123,7 @@ Status Simulation::add_agents() {
       const std::optional<Vec3> goal = group.goal_of(member);
       const Status status = agent && goal ? world_->move_to(*agent, *goal) : agent.status();
       if (!status) return status.at(formatted("groups[%zu], agent %zu", group_ends_.size(), member).c_str());
-      RETURN_IF_FAILED(world_->pin_tier(*agent, group.tier));
+      THRONG_TRY(world_->pin_tier(*agent, group.tier));
       agents_.push_back(*agent);
     }
     group_ends_.push_back(agents_.size());
@@ -154,21 +153,21 @@ Status Simulation::order_roamers() {
 
 Status Simulation::give(std::span<const Order> orders) {
   return as_host([&]() -> Status {
-    for (const auto& [agent, goal] : orders) RETURN_IF_FAILED(world_->move_to(agent, goal));
+    for (const auto& [agent, goal] : orders) THRONG_TRY(world_->move_to(agent, goal));
     return {};
   });
 }
 
 Status Simulation::step() {
   host_ms_ = 0;
-  if (rules_) RETURN_IF_FAILED(rules_->before_step(*this));
-  RETURN_IF_FAILED(order_roamers());
-  RETURN_IF_FAILED(world_->step(static_cast<float>(1 / scene_.rate)));
+  if (rules_) THRONG_TRY(rules_->before_step(*this));
+  THRONG_TRY(order_roamers());
+  THRONG_TRY(world_->step(static_cast<float>(1 / scene_.rate)));
   return rules_ ? rules_->after_step(*this) : Status{};
 }
 
 Status Simulation::run() {
-  while (!finished()) RETURN_IF_FAILED(step());
+  while (!finished()) THRONG_TRY(step());
   return {};
 }
 
@@ -205,32 +204,32 @@ Result<std::size_t> Simulation::find_profile(std::string_view name) const {
 }
 
 Status Simulation::add_leaf(const LeafDef& def) {
-  RETURN_IF_FAILED(catalog_->add(def));
+  THRONG_TRY(catalog_->add(def));
   return world_->minds().add_leaf(def);
 }
 
 Status Simulation::declare(std::string_view entry, ValueType type) {
-  RETURN_IF_FAILED(catalog_->declare(entry, type));
+  THRONG_TRY(catalog_->declare(entry, type));
   return world_->minds().declare(entry, type);
 }
 
 Status Simulation::save(const std::string& path) const {
   const auto bytes = world_->save();
-  RETURN_IF_FAILED(bytes);
+  THRONG_TRY(bytes);
   return write_file(path.c_str(), *bytes);
 }
 
 Result<LoadReport> Simulation::resume(const std::string& path) {
   const auto bytes = read_file(path.c_str());
-  RETURN_IF_FAILED(bytes);
+  THRONG_TRY(bytes);
   std::vector<std::byte> before(world_->rollback_size());
-  RETURN_IF_FAILED(world_->take_rollback(before));
+  THRONG_TRY(world_->take_rollback(before));
   auto report = world_->load(*bytes);
-  RETURN_IF_FAILED(report.status().at(path.c_str()));
+  THRONG_TRY(report.status().at(path.c_str()));
   // Only rules add and remove agents.
   const std::uint32_t count = world_->agent_count();
   if (rules_ || count == agents_.size()) return report;
-  RETURN_IF_FAILED(world_->restore_rollback(before));
+  THRONG_TRY(world_->restore_rollback(before));
   return Status::error(StatusCode::mismatch, "%s: it has %u agents, and so is not of %s, which has %zu",
                        path.c_str(), count, scene_.path.c_str(), agents_.size());
 }

@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "scene/try.hpp"
 #include "throng/file.hpp"
 
 namespace throng::samples {
@@ -62,7 +61,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 Result<std::string> read_text(const std::string& path) {
   const auto bytes = read_file(path.c_str(), kMaxTextSize);
-  RETURN_IF_FAILED(bytes);
+  THRONG_TRY(bytes);
   std::string text(reinterpret_cast<const char*>(bytes->data()), bytes->size());
   if (text.size() >= 2) {
     const bool big_endian = text.starts_with("\xFE\xFF") || (text[0] == 0 && text[1] != 0);
@@ -103,7 +102,7 @@ Status check_outputs(const std::vector<std::string>& inputs, const std::vector<s
   for (const std::string& input : inputs) is_new(input);
   for (const std::string& path : outputs) {
     if (path.empty()) continue;
-    RETURN_IF_FAILED(check_writable(path));
+    THRONG_TRY(check_writable(path));
     if (!is_new(path)) {
       return Status::error(StatusCode::invalid_argument, "%s: it is also an input or another output",
                            path.c_str());

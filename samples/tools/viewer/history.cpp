@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scene/try.hpp"
-
 namespace throng::samples {
 namespace {
 
@@ -26,7 +24,7 @@ Status History::record(std::uint64_t tick, const World& world, const Edits& edit
   }
   if (needed > most_bytes_) return {};
   image.resize(size);
-  RETURN_IF_FAILED(world.take_rollback(image));
+  THRONG_TRY(world.take_rollback(image));
   moments_.push_back({tick, std::move(image), edits});
   return {};
 }

@@ -10,7 +10,6 @@
 
 #include "command/view.hpp"
 #include "scene/text.hpp"
-#include "scene/try.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/panels.hpp"
 #include "viewer/stage.hpp"
@@ -57,7 +56,7 @@ class Viewer {
       }
       session_.advance(static_cast<double>(now - last_frame) / 1000);
       draw();
-      RETURN_IF_FAILED(write_status());
+      THRONG_TRY(write_status());
       last_frame = now;
       if (session_.paused) {
         rest();
@@ -150,14 +149,14 @@ Status take_options(ViewOptions& given, std::span<char*> pairs) {
 
 Status view(std::span<char*> pairs) {
   ViewOptions options;
-  RETURN_IF_FAILED(take_options(options, pairs));
+  THRONG_TRY(take_options(options, pairs));
   auto simulation = options.input.start();
-  RETURN_IF_FAILED(simulation);
-  RETURN_IF_FAILED(check_outputs(simulation->scene().files(), {options.status}));
+  THRONG_TRY(simulation);
+  THRONG_TRY(check_outputs(simulation->scene().files(), {options.status}));
   const auto window = Window::open("Throng: " + simulation->scene().path);
-  RETURN_IF_FAILED(window);
+  THRONG_TRY(window);
   const auto renderer = Renderer::create();
-  RETURN_IF_FAILED(renderer);
+  THRONG_TRY(renderer);
   Session session(*std::move(simulation), std::size_t{options.rewind_megabytes} << 20);
   session.paused = options.paused;
   return Viewer(options, session, **window, *renderer).run();

@@ -8,8 +8,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "scene/try.hpp"
-
 namespace throng::samples {
 namespace {
 
@@ -155,8 +153,8 @@ void Layer::Buffer::draw(unsigned primitive) const {
 
 Result<Renderer> Renderer::create() {
   const auto flat = link(kFlatVertex, kFlatFragment), ball = link(kBallVertex, kBallFragment);
-  RETURN_IF_FAILED(flat);
-  RETURN_IF_FAILED(ball);
+  THRONG_TRY(flat);
+  THRONG_TRY(ball);
   Renderer renderer;
   renderer.flat_ = *flat;
   renderer.ball_ = *ball;

@@ -23,6 +23,8 @@ else()
   endif()
 endif()
 set(module_of_MPI mpi-c)
+set(module_of_Iconv "")
+set(flags_of_Iconv ${Iconv_LIBRARIES})  # Empty where the C library has it.
 
 # What a C compiler leaves out when it links C++ code.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

@@ -83,7 +83,7 @@ TEST(Version3, IsConverted) {
 
 TEST(Xml, IsReadAsPeopleSaveIt) {
   const std::string text =
-      "<?xml version=\"1.0\"?>\r\n<!-- note -->\r\n" +
+      "<?xml version=\"1.0\"?>\r\n<!-- " + std::string(80, '\xE9') + " -->\r\n" +
       tree_file("\r\n<ScriptCondition name='caf\xE9' code=\"a < 1 && b &lt; 2 & 3\" _uid=\"4\"/>");
   std::string utf8;
   std::string little = "\xFF\xFE";
@@ -93,7 +93,8 @@ TEST(Xml, IsReadAsPeopleSaveIt) {
     little += {letter, '\0'};
     big += {'\0', letter};
   }
-  for (const std::string& saved : {utf8, "\xEF\xBB\xBF" + utf8, text, little, big, little.substr(2)}) {
+  const std::string latin1 = R"(<?xml version="1.0" encoding="ISO-8859-1")" + text.substr(text.find("?>"));
+  for (const std::string& saved : {utf8, "\xEF\xBB\xBF" + utf8, latin1, little, big, little.substr(2)}) {
     const Behavior behavior = must(compile_xml(saved));
     EXPECT_EQ(behavior.node(0).name, "caf\xC3\xA9");
     EXPECT_EQ(behavior.node(0).line, 4U);

@@ -110,8 +110,9 @@ TEST_F(SceneFile, ReadsByteOrderMarksAndUtf16) {
   const std::string name = "\xC3\xA9\xF0\x9F\x98\x80";
   const std::string utf8 = "\xEF\xBB\xBF{\"profiles\": {\"" + name + R"(": {}}, "groups": [{"profile": ")" +
                            name + R"(", "count": 7}]})";
-  for (const std::string& bytes : {little, big, little.substr(2), utf8})
-    EXPECT_EQ(must(parse(bytes)).profiles[0].name, name);
+  for (const std::string& bytes : {little, big, utf8}) EXPECT_EQ(must(parse(bytes)).profiles[0].name, name);
+  EXPECT_TRUE(fails(parse(little.substr(2)), StatusCode::bad_data, "scene.json: save it as UTF-8"));
+  EXPECT_TRUE(fails(parse(little + "x"), StatusCode::bad_data, "scene.json: not valid UTF-16"));
 }
 
 TEST(Text, CsvFieldsStayText) {

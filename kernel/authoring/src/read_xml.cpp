@@ -44,13 +44,23 @@ ValueType type_named(std::string_view name) {
   return ValueType::name;
 }
 
-/// One file's text, and the lines of its elements.
+/// The lines of one file's elements.
 class Source {
  public:
-  Source(std::string_view bytes, std::string file) : path(std::move(file)), text(to_utf8(bytes)) {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) line_ends_.push_back(at);
+  /// pugixml's offsets count bytes of the text as UTF-8, which it does not hand out. But with every '<'
+  /// hidden the file is one text node, of the same offsets.
+  pugi::xml_parse_result find_lines(std::string bytes, pugi::xml_encoding encoding) {
+    std::replace(bytes.begin(), bytes.end(), '<', '=');
+    pugi::xml_document plain;
+    const auto parsed =
+        plain.load_buffer(bytes.data(), bytes.size(), pugi::parse_fragment | pugi::parse_ws_pcdata, encoding);
+    const char* text = plain.first_child().value();
+    const std::size_t start = plain.first_child().offset_debug();
+    for (std::size_t at = 0; text[at] != '\0'; ++at) {
+      if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) line_ends_.push_back(start + at);
     }
+    is_blank = trimmed(text).empty();
+    return parsed;
   }
   Site at(std::ptrdiff_t offset) const {
     const auto after = std::lower_bound(line_ends_.begin(), line_ends_.end(), std::size_t(offset));
@@ -59,7 +69,7 @@ class Source {
   Site at(pugi::xml_node element) const { return at(element.offset_debug()); }
 
   std::string path;
-  std::string text;
+  bool is_blank = false;
 
  private:
   std::vector<std::size_t> line_ends_;
@@ -84,14 +94,15 @@ class DocumentReader {
       return faults_.fail({path}, "the trees and their includes are over the limit of 16 MiB",
                           StatusCode::capacity);
     }
-    Source source(bytes, path);
-    if (trimmed(source.text).empty()) return faults_.fail({path}, "the file is empty");
     // pugixml takes a raw < or & in an attribute as it stands, which is how people write scripts.
     pugi::xml_document xml;
-    const pugi::xml_parse_result parsed = xml.load_buffer_inplace(source.text.data(), source.text.size(),
-                                                                  pugi::parse_default, pugi::encoding_utf8);
-    if (parsed.status == pugi::status_out_of_memory)
+    const pugi::xml_parse_result parsed = xml.load_buffer(bytes.data(), bytes.size());
+    Source source;
+    source.path = path;
+    if (parsed.status == pugi::status_out_of_memory ||
+        source.find_lines(std::string(bytes), parsed.encoding).status == pugi::status_out_of_memory)
       return faults_.fail({path}, "pugixml ran out of memory", StatusCode::out_of_memory);
+    if (source.is_blank) return faults_.fail({path}, "the file is empty");
     if (!parsed)
       return faults_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
 

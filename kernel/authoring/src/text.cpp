@@ -4,34 +4,14 @@
 #include <numeric>
 #include <vector>
 
-#include "base/unicode.hpp"
+#include "throng/compile.hpp"
 
 namespace throng {
 namespace {
 
 constexpr std::size_t kLongestQuote = 120;
 
-bool is_utf8(std::string_view bytes) {
-  int owed = 0;
-  for (const unsigned char byte : bytes) {
-    if ((byte >> 6 == 2) != (owed > 0)) return false;
-    owed = owed > 0 ? owed - 1 : (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
-  }
-  return owed == 0;
-}
-
 }  // namespace
-
-std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return from_utf16(bytes, bytes[0] == 0);
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (is_utf8(bytes)) return std::string(bytes);
-  std::string text;
-  for (const unsigned char byte : bytes) append_utf8(text, byte);
-  return text;
-}
 
 std::string in_quotes(std::string_view text) {
   std::string shown(text.substr(0, kLongestQuote));

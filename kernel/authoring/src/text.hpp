@@ -1,4 +1,4 @@
-// Users' text: its encodings, and messages about it.
+// Users' text, and messages about it.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,6 @@
 #include "throng/status.hpp"
 
 namespace throng {
-
-/// UTF-8 without a byte order mark, from UTF-8, UTF-16 of either order, or failing those Latin-1.
-std::string to_utf8(std::string_view bytes);
 
 /// In double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);

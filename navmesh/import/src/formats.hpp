@@ -10,8 +10,8 @@
 
 namespace throng {
 
-Status read_obj(std::span<const std::byte> bytes, Geometry& geometry);
-Status read_grid_map(std::span<const std::byte> bytes, Geometry& geometry);
+Status read_obj(std::string_view text, Geometry& geometry);
+Status read_grid_map(std::string_view text, Geometry& geometry);
 /// Either form, told apart by content. Buffers in other files are sought in `folder`.
 Status read_gltf(std::span<const std::byte> bytes, const std::string& folder, Geometry& geometry);
 

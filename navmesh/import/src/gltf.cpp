@@ -13,6 +13,7 @@
 #include "formats.hpp"
 #include "text_lines.hpp"
 #include "throng/file.hpp"
+#include "throng/import.hpp"
 
 namespace throng {
 namespace {
@@ -99,10 +100,10 @@ Status parse(std::span<const std::byte> bytes, const std::string& folder, tinygl
                                          reinterpret_cast<const unsigned char*>(bytes.data()),
                                          static_cast<unsigned>(bytes.size()), folder);
   } else {
-    const std::string json = decode_text(bytes);
-    THRONG_TRY(check_json(json));
-    parsed = loader.LoadASCIIFromString(&model, &error, &warning, json.data(),
-                                        static_cast<unsigned>(json.size()), folder);
+    const Result<std::string> json = decode_text(bytes);
+    THRONG_TRY(json ? check_json(*json) : json.status());
+    parsed = loader.LoadASCIIFromString(&model, &error, &warning, json->data(),
+                                        static_cast<unsigned>(json->size()), folder);
   }
   if (parsed) return {};
   // All that tinygltf keeps of what its JSON parser throws is the text.

@@ -56,8 +56,8 @@ void add_row(std::string_view cells, float z, std::vector<std::uint32_t>& rectan
 
 }  // namespace
 
-Status read_grid_map(std::span<const std::byte> bytes, Geometry& geometry) {
-  TextLines lines(bytes);
+Status read_grid_map(std::string_view text, Geometry& geometry) {
+  TextLines lines(text);
   int width = 0;
   int height = 0;
   THRONG_TRY(read_header(lines, width, height));

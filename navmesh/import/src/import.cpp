@@ -19,8 +19,11 @@ std::string extension_of(std::string_view path) {
 Status read_format(std::span<const std::byte> bytes, std::string_view path, Geometry& geometry) {
   const std::string extension = extension_of(path);
   if (bytes.empty()) return Status::error(StatusCode::bad_data, "the file is empty");
-  if (extension == ".obj") return read_obj(bytes, geometry);
-  if (extension == ".map") return read_grid_map(bytes, geometry);
+  if (extension == ".obj" || extension == ".map") {
+    const Result<std::string> text = decode_text(bytes);
+    THRONG_TRY(text);
+    return extension == ".obj" ? read_obj(*text, geometry) : read_grid_map(*text, geometry);
+  }
   if (extension == ".gltf" || extension == ".glb")
     return read_gltf(bytes, std::string(folder_of(path)), geometry);
   return Status::error(StatusCode::unsupported,

@@ -94,7 +94,7 @@ class FaceCutter {
 
 class ObjReader {
  public:
-  ObjReader(std::span<const std::byte> bytes, Geometry& geometry) : lines_(bytes), geometry_(geometry) {}
+  ObjReader(std::string_view text, Geometry& geometry) : lines_(text), geometry_(geometry) {}
 
   Status read() {
     for (std::string_view line; next_statement(line);) {
@@ -183,8 +183,6 @@ class ObjReader {
 
 }  // namespace
 
-Status read_obj(std::span<const std::byte> bytes, Geometry& geometry) {
-  return ObjReader(bytes, geometry).read();
-}
+Status read_obj(std::string_view text, Geometry& geometry) { return ObjReader(text, geometry).read(); }
 
 }  // namespace throng

@@ -13,36 +13,12 @@
 #include <vector>
 
 #include "throng/file.hpp"
+#include "throng/import.hpp"
 
 namespace throng::samples {
 namespace {
 
 constexpr std::size_t kMaxTextSize = std::size_t{64} << 20;
-
-void append_utf8(std::string& text, std::uint32_t code) {
-  constexpr std::uint32_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>(kLeads[extra] | code >> (6 * extra));
-  for (int shift = 6 * (extra - 1); shift >= 0; shift -= 6)
-    text += static_cast<char>(0x80 | (code >> shift & 63));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    return static_cast<unsigned char>(bytes[at + !big_endian]) << 8 |
-           static_cast<unsigned char>(bytes[at + big_endian]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -62,13 +38,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 Result<std::string> read_text(const std::string& path) {
   const auto bytes = read_file(path.c_str(), kMaxTextSize);
   THRONG_TRY(bytes);
-  std::string text(reinterpret_cast<const char*>(bytes->data()), bytes->size());
-  if (text.size() >= 2) {
-    const bool big_endian = text.starts_with("\xFE\xFF") || (text[0] == 0 && text[1] != 0);
-    const bool little_endian = text.starts_with("\xFF\xFE") || (text[0] != 0 && text[1] == 0);
-    if (big_endian || little_endian) text = from_utf16(text, big_endian);
-  }
-  while (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  Result<std::string> text = decode_text(*bytes);
+  THRONG_TRY(text.status().at(path.c_str()));
   return text;
 }
 

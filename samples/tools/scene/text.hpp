@@ -10,7 +10,7 @@
 
 namespace throng::samples {
 
-/// A text file as UTF-8 without a byte order mark, whether it was saved as UTF-8 or as UTF-16.
+/// A text file, as decode_text() gives it.
 Result<std::string> read_text(const std::string& path);
 Status write_text(const std::string& path, std::string_view text);
 

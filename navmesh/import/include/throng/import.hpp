@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 #include "throng/navmesh.hpp"
 
@@ -16,5 +17,8 @@ Result<Geometry> parse_geometry(std::span<const std::byte> bytes, const char* pa
 
 /// Any level: bakes what load_geometry() reads, and loads a .navmesh or RecastDemo .bin as it is.
 Result<NavMesh> load_level(const char* path, const BakeDef& def = {});
+
+/// A text file's bytes as UTF-8 without a byte order mark. They must be UTF-8, or UTF-16 with such a mark.
+Result<std::string> decode_text(std::span<const std::byte> bytes);
 
 }  // namespace throng

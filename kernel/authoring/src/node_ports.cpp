@@ -21,7 +21,7 @@ constexpr Word kResults[] = {
     {"SUCCESS", kAfterSuccess}, {"FAILURE", kAfterFailure}, {"ANY", kAfterSuccess | kAfterFailure}};
 
 std::optional<Value> look_up(std::span<const Word> words, std::string_view text) {
-  const auto same_letter = [](char a, char b) { return (a | 32) == (b | 32); };
+  const auto same_letter = [](char a, char b) { return to_lower(a) == to_lower(b); };
   for (const Word& word : words) {
     if (std::equal(text.begin(), text.end(), word.text.begin(), word.text.end(), same_letter))
       return word.value;

@@ -34,7 +34,6 @@ constexpr Operator kAssignments[] = {{":=", TermOp::store},    {"=", TermOp::sto
 constexpr std::string_view kRelations[] = {"==", "!=", "<", "<=", ">", ">="};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(unsigned char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c >= 0x80; }
 
 class Parser {
  public:
@@ -67,11 +66,11 @@ class Parser {
 
   /// A name, with a component if it has one, or a number with all that could be part of it.
   std::size_t word_length() const {
-    const bool is_decimal = is_digit(at(0)) && (at(1) | 32) != 'x';
+    const bool is_decimal = is_digit(at(0)) && to_lower(at(1)) != 'x';
     std::size_t length = 1;
     for (;; ++length) {
       const char next = at(length);
-      const bool is_sign = is_decimal && (next == '+' || next == '-') && (at(length - 1) | 32) == 'e';
+      const bool is_sign = is_decimal && (next == '+' || next == '-') && to_lower(at(length - 1)) == 'e';
       const bool is_dot = next == '.' && at(length + 1) != '.';
       if (!is_letter(next) && !is_digit(next) && !is_sign && !is_dot) return length;
     }
@@ -214,7 +213,7 @@ class Parser {
   }
 
   ExprId number(std::string_view word) {
-    const bool is_hex = word.size() > 1 && (word[1] | 32) == 'x';
+    const bool is_hex = word.size() > 1 && to_lower(word[1]) == 'x';
     const bool is_real = !is_hex && word.find_first_of(".eE") != std::string_view::npos;
     const std::size_t dot = word.find('.');
     const bool bare_dot =

@@ -1,3 +1,4 @@
+// Suggestions go by Levenshtein distance, with one row of the table of Wagner and Fischer (1974).
 #include "text.hpp"
 
 #include <algorithm>
@@ -25,21 +26,24 @@ std::string Site::text() const {
   return line != 0 ? name + ':' + std::to_string(line) : name;
 }
 
-void Suggestion::consider(std::string_view candidate) {
-  if (word_.size() > kLongestQuote || candidate.size() > kLongestQuote) return;
-  std::vector<std::size_t> edits(word_.size() + 1);
-  std::iota(edits.begin(), edits.end(), 0);
-  for (const char letter : candidate) {
-    std::size_t diagonal = edits[0]++;
-    for (std::size_t at = 1; at < edits.size(); ++at) {
-      const std::size_t replaced = diagonal + ((letter | 32) != (word_[at - 1] | 32) ? 1 : 0);
-      diagonal = edits[at];
-      edits[at] = std::min({replaced, edits[at] + 1, edits[at - 1] + 1});
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replaced = diagonal + (to_lower(letter) != to_lower(b[at - 1]));
+      diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
     }
   }
-  if (edits.back() >= distance_) return;
-  distance_ = edits.back();
-  best_ = candidate;
+  return row.back();
+}
+
+void Suggestion::consider(std::string_view candidate) {
+  if (word_.size() > kLongestQuote || candidate.size() > kLongestQuote) return;
+  const std::size_t distance = edit_distance(candidate, word_);
+  if (distance < distance_) best_ = candidate;
+  distance_ = std::min(distance_, distance);
 }
 
 std::string Suggestion::text() const {

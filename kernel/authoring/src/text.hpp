@@ -9,6 +9,13 @@
 
 namespace throng {
 
+/// ASCII only, so that no locale changes what a file means.
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+/// What a name may start with: a letter, an underscore, or any byte of a UTF-8 sequence.
+constexpr bool is_letter(char c) {
+  return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+}
+
 /// In double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -2,6 +2,7 @@
 #include <pugixml.hpp>
 
 #include "base/heap_guard.hpp"
+#include "text.hpp"
 #include "xml.hpp"
 
 namespace throng {
@@ -50,9 +51,6 @@ const char* element_for(const NodeModel& model) {
 }
 
 bool can_name_element(std::string_view type) {
-  const auto is_letter = [](unsigned char c) {
-    return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c >= 0x80;
-  };
   const auto is_part = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '.'; };
   return !type.empty() && is_letter(type[0]) && std::all_of(type.begin(), type.end(), is_part) &&
          type != "Action" && type != "Condition" && type != "Control" && type != "Decorator";

@@ -1,17 +1,15 @@
 #include "scene/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <numeric>
 #include <set>
-#include <utility>
 #include <vector>
 
+#include "throng/compile.hpp"
 #include "throng/file.hpp"
 #include "throng/import.hpp"
 
@@ -19,19 +17,6 @@ namespace throng::samples {
 namespace {
 
 constexpr std::size_t kMaxTextSize = std::size_t{64} << 20;
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j - 1]));
-      diagonal = std::exchange(row[j], std::min({diagonal + !same, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 

@@ -65,4 +65,8 @@ std::string disassemble(const Behavior& behavior);
 /// A Graphviz graph.
 std::string to_dot(const Behavior& behavior);
 
+/// How many letters must be added, dropped or changed to make one word the other, whatever their case.
+/// The compiler's "did you mean" goes by it.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 }  // namespace throng

@@ -1,8 +1,10 @@
 // Moving AI grid maps. Cell (x, y) is the square metre from (x, 0, y).
 #include <charconv>
 
+#include "base/heap_guard.hpp"
 #include "formats.hpp"
 #include "text_lines.hpp"
+#include "throng/import.hpp"
 
 namespace throng {
 namespace {
@@ -55,6 +57,12 @@ void add_row(std::string_view cells, float z, std::vector<std::uint32_t>& rectan
 }
 
 }  // namespace
+
+Status parse_map_size(std::string_view text, int& width, int& height) {
+  TextLines lines(text);
+  width = height = 0;
+  return guard_heap([&] { return read_header(lines, width, height); });
+}
 
 Status read_grid_map(std::string_view text, Geometry& geometry) {
   TextLines lines(text);

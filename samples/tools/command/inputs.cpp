@@ -37,9 +37,9 @@ void LevelInput::add_options(std::vector<Option>& options, const std::string& na
        real_option("--cell", 0.005, 10, into(cell_), "The bake's voxel size in metres (from the radius)"),
        real_option("--climb", 0, 100, into(climb_), "The highest step in metres (0.4)"),
        real_option("--slope", 0, 85, into(slope_), "The steepest floor in degrees (45)"),
-       choice_option("--up", {"y", "z"}, into(up_), "The level's up axis (y)"),
+       choice_option("--up", kUpAxisNames, into(up_), "The level's up axis (y)"),
        real_option("--scale", 1e-6, 1e6, into(scale_), "Metres for each of the level's units (1)"),
-       choice_option("--winding", {"counter-clockwise", "clockwise", "either"}, into(winding_),
+       choice_option("--winding", kWindingNames, into(winding_),
                      "The order of a floor's corners, seen from above"),
        whole_option("--threads", 1, kMostThreads, into(threads_), "Threads (one for each core)")});
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <iterator>
 #include <sstream>
 
 #include "scene/text.hpp"
+#include "throng/import.hpp"
 
 namespace throng::samples {
 namespace {
@@ -80,20 +80,13 @@ Result<std::vector<GridQuery>> read_queries(const std::string& path) {
 Status check_map_size(std::span<const GridQuery> queries, const std::string& path, const std::string& map) {
   const auto text = read_text(map);
   THRONG_TRY(text);
-  std::istringstream stream(*text);
-  long width = 0, height = 0;
-  for (std::string key; stream >> key;) {
-    for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    if (key == "map") break;
-    if (key == "width" || key == "height") stream >> (key == "width" ? width : height);
-    while (stream && stream.peek() != '\r' && stream.get() != '\n') {
-    }
-  }
+  int width = 0, height = 0;
+  THRONG_TRY(parse_map_size(*text, width, height).at(map.c_str()));
   for (const GridQuery& query : queries) {
     const bool says = query.map_width != 0 || query.map_height != 0;
     if (!says || (query.map_width == width && query.map_height == height)) continue;
     return Status::error(
-        StatusCode::mismatch, "%s:%u: the query is for a map of %ld by %ld cells, but %s is %ld by %ld",
+        StatusCode::mismatch, "%s:%u: the query is for a map of %ld by %ld cells, but %s is %d by %d",
         path.c_str(), query.line, query.map_width, query.map_height, map.c_str(), width, height);
   }
   return {};

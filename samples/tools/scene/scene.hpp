@@ -13,6 +13,10 @@
 
 namespace throng::samples {
 
+/// How scene files and options spell UpAxis and Winding, in the order of their values.
+inline const std::vector<std::string> kUpAxisNames{"y", "z"};
+inline const std::vector<std::string> kWindingNames{"counter-clockwise", "clockwise", "either"};
+
 struct Profile {
   std::string name;
   Body body;

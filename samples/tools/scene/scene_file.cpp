@@ -14,9 +14,9 @@ void read_bake(const JsonValue& json, BakeDef& bake) {
   json["climb"].read(bake.climb, 0, 100);
   json["slope"].read(bake.slope, 0, 85);
   json["tile_size"].read(bake.tile_size, 0, kMaxCoordinate);
-  json["up"].read_choice(bake.up, {"y", "z"});
+  json["up"].read_choice(bake.up, kUpAxisNames);
   json["scale"].read(bake.scale, kSmallest, kLargest);
-  json["winding"].read_choice(bake.winding, {"counter-clockwise", "clockwise", "either"});
+  json["winding"].read_choice(bake.winding, kWindingNames);
 }
 
 void read_capacities(const JsonValue& json, WorldDef& world, NavigationDef& navigation) {

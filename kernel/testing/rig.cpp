@@ -1,7 +1,5 @@
 #include "throng/testing/rig.hpp"
 
-#include <algorithm>
-
 namespace throng::testing {
 namespace {
 
@@ -51,15 +49,13 @@ Status Rig::script(const std::string& leaf, std::string_view outcomes) {
     return Status::error(StatusCode::invalid_argument, "%s: script it once before loading", leaf.c_str());
   }
   const auto [entry, is_new] = scripts_.try_emplace(leaf);
-  entry->second.outcomes = outcomes;
-  entry->second.next = 0;
+  entry->second.outcomes = {std::string(outcomes)};
   if (!is_new) return {};
 
   const auto play = [](LeafCall& call) {
     Script& script = *static_cast<Script*>(call.context());
-    const char letter = script.outcomes[std::min(script.next++, script.outcomes.size() - 1)];
     ++script.ticks;
-    if (letter != 'R') call.finish(0, letter == 'S');
+    script.outcomes.play(call, 0);
   };
   const auto halt = [](LeafCall& call) { ++static_cast<Script*>(call.context())->halts; };
   const Status added = add_leaf({.name = entry->first.c_str(),
@@ -107,15 +103,12 @@ Status Rig::start(const TreeDocument& document) {
   THRONG_TRY(behavior);
   Result<World> world = World::create({.max_agents = kRoomForAgents});
   THRONG_TRY(world);
-  for (const LeafDef& leaf : leaves_) THRONG_TRY(world->minds().add_leaf(leaf));
-  THRONG_TRY(world->minds().add(*behavior).status());
-  const Result<AgentId> agent = world->add_agent({.behavior = kOnlyBehavior});
+  const Result<AgentId> agent = detail::add_traced_agent(*world, leaves_, *behavior);
   THRONG_TRY(agent);
-  THRONG_TRY(world->minds().set_traced(*agent));
 
   world_ = std::make_unique<World>(*std::move(world));
   agent_ = *agent;
-  for (auto& [leaf, script] : scripts_) script = {script.outcomes};
+  for (auto& [leaf, script] : scripts_) script = {{script.outcomes.letters}};
   return {};
 }
 

@@ -21,14 +21,30 @@ Status check_letters(const ScriptedLeaf& leaf) {
 
 }  // namespace
 
+void detail::LeafScript::play(LeafCall& call, std::size_t index) {
+  const char letter = to_lower(letters[std::min(next++, letters.size() - 1)]);
+  if (letter != 'r') call.finish(index, letter == 's');
+}
+
+Result<AgentId> detail::add_traced_agent(World& world, std::span<const LeafDef> leaves,
+                                         const Behavior& behavior) {
+  for (const LeafDef& leaf : leaves) THRONG_TRY(world.minds().add_leaf(leaf));
+  const Result<BehaviorId> id = world.minds().add(behavior);
+  THRONG_TRY(id);
+  Result<AgentId> agent = world.add_agent({.behavior = *id});
+  if (agent) THRONG_TRY(world.minds().set_traced(*agent));
+  return agent;
+}
+
 struct Rehearsal::Scripts {
-  std::vector<ScriptedLeaf> leaves;
-  std::vector<std::size_t> next_letter;
+  struct Leaf {
+    std::string name;
+    detail::LeafScript script;
+  };
+  std::vector<Leaf> leaves;
 
   std::size_t find(std::string_view name) const {
-    return std::find_if(leaves.begin(), leaves.end(),
-                        [&](const ScriptedLeaf& leaf) { return leaf.name == name; }) -
-           leaves.begin();
+    return std::ranges::find(leaves, name, &Leaf::name) - leaves.begin();
   }
 
   void substitute(TreeNode& node, const NodeCatalog& catalog) const {
@@ -48,10 +64,7 @@ struct Rehearsal::Scripts {
     Scripts& scripts = *static_cast<Scripts*>(call.context());
     for (std::size_t i = 0; i < call.size(); ++i) {
       const auto index = static_cast<std::size_t>(call.get<std::int32_t>(0, i));
-      if (index >= scripts.leaves.size()) continue;
-      const std::string& letters = scripts.leaves[index].letters;
-      const int letter = letters[std::min(scripts.next_letter[index]++, letters.size() - 1)] | 32;
-      if (letter != 'r') call.finish(i, letter == 's');
+      if (index < scripts.leaves.size()) scripts.leaves[index].script.play(call, i);
     }
   }
 };
@@ -65,19 +78,18 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
     if (!(def.dt > 0 && def.dt <= kLongestTick)) {
       return Status::error(StatusCode::invalid_argument, "RehearsalDef::dt must be above 0 and at most 0.25");
     }
-    const auto scripts =
-        std::make_shared<Scripts>(Scripts{def.scripted, std::vector<std::size_t>(def.scripted.size())});
-    for (const ScriptedLeaf& leaf : scripts->leaves) {
+    const auto scripts = std::make_shared<Scripts>();
+    for (const ScriptedLeaf& leaf : def.scripted) {
       THRONG_TRY(check_letters(leaf));
-      if (!leaf.name.empty() && &scripts->leaves[scripts->find(leaf.name)] == &leaf) continue;
-      return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own",
-                           in_quotes(leaf.name).c_str());
+      if (leaf.name.empty() || scripts->find(leaf.name) < scripts->leaves.size())
+        return Status::error(StatusCode::invalid_argument, "leaf %s: each needs a name of its own",
+                             in_quotes(leaf.name).c_str());
+      scripts->leaves.push_back({leaf.name, {leaf.letters}});
     }
     Result<World> world = World::create(
         {.max_agents = 8, .events_per_agent = 256, .seed = def.seed, .max_substep_seconds = kLongestTick});
     THRONG_TRY(world);
     Rehearsal rehearsal(*std::move(world), scripts, def.dt);
-    Minds& minds = rehearsal.minds();
 
     std::vector<LeafDef> leaves = def.leaves;
     leaves.push_back({.name = kScripted,
@@ -86,20 +98,16 @@ Result<Rehearsal> Rehearsal::create(TreeDocument document, NodeCatalog catalog, 
                       .context = scripts.get(),
                       .restarts = true});
     for (const LeafDef& leaf : leaves) {
-      THRONG_TRY(minds.add_leaf(leaf));
-      const NodeType* known = CatalogAccess::find(catalog, leaf.name);
+      const NodeType* known = CatalogAccess::find(catalog, leaf.name != nullptr ? leaf.name : "");
       if (known == nullptr || known->provider != Provider::game) THRONG_TRY(catalog.add(leaf));
     }
     for (Tree& tree : document.trees) scripts->substitute(tree.root, catalog);
     const Result<Behavior> behavior = compile(document, catalog, def.options);
     THRONG_TRY(behavior);
-    const Result<BehaviorId> id = minds.add(*behavior);
-    THRONG_TRY(id);
-    const Result<AgentId> agent = rehearsal.world_.add_agent({.behavior = *id});
+    const Result<AgentId> agent = detail::add_traced_agent(rehearsal.world_, leaves, *behavior);
     THRONG_TRY(agent);
-    THRONG_TRY(minds.set_traced(*agent));
-    THRONG_TRY(minds.set_coverage(true));
-    rehearsal.behavior_ = *id;
+    THRONG_TRY(rehearsal.minds().set_coverage(true));
+    rehearsal.behavior_ = rehearsal.minds().behavior_of(*agent);
     rehearsal.agent_ = *agent;
     return rehearsal;
   });
@@ -124,8 +132,7 @@ Status Rehearsal::script(const ScriptedLeaf& leaf) {
       return Status::error(StatusCode::invalid_argument, "leaf %s is not in RehearsalDef::scripted",
                            in_quotes(leaf.name).c_str());
     }
-    scripts_->leaves[index].letters = leaf.letters;
-    scripts_->next_letter[index] = 0;
+    scripts_->leaves[index].script = {leaf.letters};
     return {};
   });
 }

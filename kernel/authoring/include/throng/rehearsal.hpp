@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,22 @@ struct RehearsalRow {
   Outcome outcome = Outcome::running;
   bool scripted = false;
 };
+
+/// What Rehearsal and testing::Rig share. It is not part of the API.
+namespace detail {
+
+struct LeafScript {
+  std::string letters;
+  std::size_t next = 0;
+
+  /// Gives the `index`th agent of the call the next outcome.
+  void play(LeafCall& call, std::size_t index);
+};
+
+/// Gives a new world the leaves, the behavior, and one traced agent who runs it.
+Result<AgentId> add_traced_agent(World& world, std::span<const LeafDef> leaves, const Behavior& behavior);
+
+}  // namespace detail
 
 class Rehearsal {
  public:

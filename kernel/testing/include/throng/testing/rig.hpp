@@ -10,9 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "throng/compile.hpp"
+#include "throng/rehearsal.hpp"
 #include "throng/testing/verdict.hpp"
-#include "throng/world.hpp"
 
 namespace throng::testing {
 
@@ -69,8 +68,7 @@ class Rig {
 
  private:
   struct Script {
-    std::string outcomes;
-    std::size_t next = 0;
+    detail::LeafScript outcomes;
     std::uint32_t ticks = 0, halts = 0;
   };
 

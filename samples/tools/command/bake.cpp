@@ -60,19 +60,15 @@ Result<Exit> bake(BakeOptions& options) {
 
 }  // namespace
 
-Command bake_command() {
+void add_bake(CommandLine& line) {
   const auto given = std::make_shared<BakeOptions>();
-  Command command{"bake", "Bake a level into a navmesh file, and explain what is connected", {}, [given] {
-                    return bake(*given);
-                  }};
-  given->level.add_options(command.options);
-  command.options.push_back(
-      text_option("-o,--output", "OUT.navmesh", given->output, "The file to write").required());
-  command.options.push_back(whole_option("--parts", 0, 1000000000, into(given->parts),
-                                         "How many connected parts to list; 0 makes no report (8)"));
-  command.options.push_back(
-      text_option("--picture", "FILE.png", given->picture, "Draw the parts, and where they nearly meet"));
-  return command;
+  line.command("bake", "Bake a level into a navmesh file, and explain what is connected",
+               [given] { return bake(*given); });
+  given->level.add_options(line);
+  line.text("-o,--output", "OUT.navmesh", given->output, "The file to write").required();
+  line.whole("--parts", 0, 1000000000, into(given->parts),
+             "How many connected parts to list; 0 makes no report (8)");
+  line.text("--picture", "FILE.png", given->picture, "Draw the parts, and where they nearly meet");
 }
 
 }  // namespace throng::samples

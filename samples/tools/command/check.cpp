@@ -59,12 +59,10 @@ Result<Exit> check(SceneInput& input) {
 
 }  // namespace
 
-Command check_command() {
+void add_check(CommandLine& line) {
   const auto input = std::make_shared<SceneInput>();
-  Command command{
-      "check", "Run a scene under its monitors and limits", {}, [input] { return check(*input); }};
-  input->add_options(command.options);
-  return command;
+  line.command("check", "Run a scene under its monitors and limits", [input] { return check(*input); });
+  input->add_options(line);
 }
 
 }  // namespace throng::samples

@@ -40,19 +40,15 @@ Result<Exit> compile_tree(const CompileArguments& given) {
 
 }  // namespace
 
-Command compile_command() {
+void add_compile(CommandLine& line) {
   const auto given = std::make_shared<CompileArguments>();
-  Command command{"compile", "Check a behavior tree, and write its bytecode or a graph", {}, [given] {
-                    return compile_tree(*given);
-                  }};
-  given->tree.add_options(command.options, "BehaviorTree.CPP XML of version 3 or 4, or bytecode");
-  command.options.insert(
-      command.options.end(),
-      {text_option("-o,--output", "FILE", given->output, "Write the bytecode"),
-       text_option("--dot", "FILE", given->dot, "Write a Graphviz graph"),
-       flag_option("--list", given->list, "Print the disassembly"),
-       text_option("--groot", "FILE", given->palette, "Write the node models for Groot2")});
-  return command;
+  line.command("compile", "Check a behavior tree, and write its bytecode or a graph",
+               [given] { return compile_tree(*given); });
+  given->tree.add_options(line, "BehaviorTree.CPP XML of version 3 or 4, or bytecode");
+  line.text("-o,--output", "FILE", given->output, "Write the bytecode");
+  line.text("--dot", "FILE", given->dot, "Write a Graphviz graph");
+  line.flag("--list", given->list, "Print the disassembly");
+  line.text("--groot", "FILE", given->palette, "Write the node models for Groot2");
 }
 
 }  // namespace throng::samples

@@ -1,6 +1,5 @@
 #include <cstdio>
 #include <filesystem>
-#include <limits>
 #include <memory>
 #include <optional>
 
@@ -134,23 +133,16 @@ Result<Exit> evolve(const EvolveArguments& given) {
 
 }  // namespace
 
-Command evolve_command() {
+void add_evolve(CommandLine& line) {
   const auto given = std::make_shared<EvolveArguments>();
-  return {
-      "evolve",
-      "Search for enemies' trees and attributes",
-      {text_option("CONFIG", "FILE", given->config, "What to search, such as survival-evolve.json")
-           .required(),
-       text_option("--out", "DIR", given->out, "Where to write the results and the checkpoint").required(),
-       whole_option("--generations", 1, 1000000, into(given->generations), "In all (the config's)"),
-       whole_option("--threads", 1, 1024, into(given->threads),
-                    "Threads of each process (one for each core)"),
-       whole_option("--seed", 0, std::numeric_limits<std::uint64_t>::max(), into(given->seed),
-                    "The search's random seed (the config's)"),
-       real_option("--player-wins", 0, 1, into(given->player_wins),
-                   "The difficulty to aim for (the config's)"),
-       flag_option("--resume", given->resume, "Go on from the checkpoint in DIR")},
-      [given] { return evolve(*given); }};
+  line.command("evolve", "Search for enemies' trees and attributes", [given] { return evolve(*given); });
+  line.text("CONFIG", "FILE", given->config, "What to search, such as survival-evolve.json").required();
+  line.text("--out", "DIR", given->out, "Where to write the results and the checkpoint").required();
+  line.whole("--generations", 1, 1000000, into(given->generations), "In all (the config's)");
+  line.whole("--threads", 1, 1024, into(given->threads), "Threads of each process (one for each core)");
+  line.whole("--seed", 0, UINT64_MAX, into(given->seed), "The search's random seed (the config's)");
+  line.real("--player-wins", 0, 1, into(given->player_wins), "The difficulty to aim for (the config's)");
+  line.flag("--resume", given->resume, "Go on from the checkpoint in DIR");
 }
 
 }  // namespace throng::samples

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <limits>
 
 #include "throng/tbb_scheduler.hpp"
 
@@ -28,20 +27,17 @@ void show_progress(const char* what, std::uint64_t done, std::uint64_t total) {
   std::fprintf(stderr, "\r%s [%s] %3d%%", what, bar.c_str(), static_cast<int>(percent));
 }
 
-void LevelInput::add_options(std::vector<Option>& options, const std::string& name, const std::string& help) {
-  options.insert(
-      options.end(),
-      {text_option(name, "FILE", path_, help).required(),
-       real_option("--radius", 0.01, 100, into(radius_), "The agents' radius in metres (0.3)"),
-       real_option("--height", 0.01, 100, into(height_), "The agents' height in metres (1.8)"),
-       real_option("--cell", 0.005, 10, into(cell_), "The bake's voxel size in metres (from the radius)"),
-       real_option("--climb", 0, 100, into(climb_), "The highest step in metres (0.4)"),
-       real_option("--slope", 0, 85, into(slope_), "The steepest floor in degrees (45)"),
-       choice_option("--up", kUpAxisNames, into(up_), "The level's up axis (y)"),
-       real_option("--scale", 1e-6, 1e6, into(scale_), "Metres for each of the level's units (1)"),
-       choice_option("--winding", kWindingNames, into(winding_),
-                     "The order of a floor's corners, seen from above"),
-       whole_option("--threads", 1, kMostThreads, into(threads_), "Threads (one for each core)")});
+void LevelInput::add_options(CommandLine& line, const char* name, const char* help) {
+  line.text(name, "FILE", path_, help).required();
+  line.real("--radius", 0.01, 100, into(radius_), "The agents' radius in metres (0.3)");
+  line.real("--height", 0.01, 100, into(height_), "The agents' height in metres (1.8)");
+  line.real("--cell", 0.005, 10, into(cell_), "The bake's voxel size in metres (from the radius)");
+  line.real("--climb", 0, 100, into(climb_), "The highest step in metres (0.4)");
+  line.real("--slope", 0, 85, into(slope_), "The steepest floor in degrees (45)");
+  line.choice("--up", kUpAxisNames, into(up_), "The level's up axis (y)");
+  line.real("--scale", 1e-6, 1e6, into(scale_), "Metres for each of the level's units (1)");
+  line.choice("--winding", kWindingNames, into(winding_), "The order of a floor's corners, seen from above");
+  line.whole("--threads", 1, kMostThreads, into(threads_), "Threads (one for each core)");
 }
 
 void LevelInput::apply(Scene& scene) {
@@ -83,16 +79,13 @@ Result<Level> LevelInput::load(BakeDef& def) {
   return level;
 }
 
-void SceneInput::add_options(std::vector<Option>& options) {
-  level_.add_options(options, "SCENE", "A scene's .json file, or a level for --agents to roam");
-  options.insert(
-      options.end(),
-      {whole_option("--agents", 1, kMaxAgents, into(agents_), "How many roam a level's largest part (100)"),
-       real_option("--seconds", 0, 1e6, into(seconds_), "Simulated seconds in all (the scene's, or 20)"),
-       whole_option("--seed", 0, std::numeric_limits<std::uint64_t>::max(), into(seed_),
-                    "The random seed (the scene's, or 1)"),
-       choice_option("--isa", {"best", "scalar", "sse2", "avx2", "neon"}, into(isa_),
-                     "The instruction set (best)")});
+void SceneInput::add_options(CommandLine& line, bool has_end) {
+  level_.add_options(line, "SCENE", "A scene's .json file, or a level for --agents to roam");
+  line.whole("--agents", 1, kMaxAgents, into(agents_), "How many roam a level's largest part (100)");
+  if (has_end)
+    line.real("--seconds", 0, 1e6, into(seconds_), "Simulated seconds in all (the scene's, or 20)");
+  line.whole("--seed", 0, UINT64_MAX, into(seed_), "The random seed (the scene's, or 1)");
+  line.choice("--isa", {"best", "scalar", "sse2", "avx2", "neon"}, into(isa_), "The instruction set (best)");
 }
 
 Result<Scene> SceneInput::read() {

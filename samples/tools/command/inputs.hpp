@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "command/command.hpp"
 #include "scene/simulation.hpp"
@@ -14,9 +13,8 @@ namespace throng::samples {
 class LevelInput {
  public:
   /// Adds the positional argument and the options. They write to this object, which must stay put.
-  void add_options(
-      std::vector<Option>& options, const std::string& name = "LEVEL",
-      const std::string& help = "An .obj, .gltf, .glb, Moving AI .map, RecastDemo .bin or .navmesh");
+  void add_options(CommandLine& line, const char* name = "LEVEL",
+                   const char* help = "An .obj, .gltf, .glb, Moving AI .map, RecastDemo .bin or .navmesh");
 
   const std::string& path() const { return path_; }
   /// Loads or bakes it, with a progress bar.
@@ -39,7 +37,8 @@ class LevelInput {
 /// A scene file, or a level with a number of agents to roam it.
 class SceneInput {
  public:
-  void add_options(std::vector<Option>& options);
+  /// `has_end` adds --seconds.
+  void add_options(CommandLine& line, bool has_end = true);
 
   /// The simulation uses this object's threads, so it must not outlive it.
   Result<Simulation> start();

@@ -1,83 +1,42 @@
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-#include <cstdio>
-#include <new>
+#include <unistd.h>
 
-#include "command/command.hpp"
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "command/view.hpp"
 
 namespace throng::samples {
 namespace {
 
-std::vector<Command> all_commands() {
-  return {
-      run_command(),     bake_command(), path_command(),  wander_command(),
-      compile_command(), tick_command(), check_command(), view_command(),
+/// Hands the command line to the viewer's own program. Returns only if that fails.
+Status become_viewer(char** arguments) {
+  // Beside this program where the system tells where that is, or else a name to look up on the PATH.
+  std::error_code unknown;
+  std::string path =
+      (std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path() / "throng-view").string();
+  arguments[0] = path.data();
+  execvp(path.c_str(), arguments);
+  if (errno != ENOENT) return Status::error(StatusCode::io, "%s: %s", path.c_str(), std::strerror(errno));
+  return Status::error(
+      StatusCode::unsupported,
+      "the viewer (%s) is not built: run ./dev view, or install libimgui-dev, libsdl2-dev, libgl-dev and "
+      "pkg-config, then configure and build again",
+      path.c_str());
+}
+
+void add_commands(CommandLine& line) {
+  for (const auto add : {add_run, add_bake, add_path, add_wander, add_compile, add_tick, add_check})
+    add(line);
+  add_view(line, [&line](ViewOptions&) { return become_viewer(line.arguments); });
 #ifdef THRONG_HAS_EVOLUTION
-      evolve_command(),
+  add_evolve(line);
 #endif
-  };
-}
-
-void add_option(CLI::App& app, const Option& option) {
-  const auto take = [&option](const std::string& text) {
-    const std::string fault = option.take(text);
-    if (!fault.empty()) throw CLI::ValidationError(option.names + " " + fault);
-  };
-  if (option.value.empty()) {
-    app.add_flag_callback(
-        option.names, [take] { take(""); }, option.help);
-    return;
-  }
-  const auto take_all = [take](const CLI::results_t& texts) {
-    for (const std::string& text : texts) take(text);
-    return true;
-  };
-  app.add_option(option.names, take_all, option.help)
-      ->type_name(option.value)
-      ->required(option.is_required)
-      ->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
-                                           : CLI::MultiOptionPolicy::TakeLast);
-}
-
-int refuse(const char* message) {
-  std::fprintf(stderr, "throng: %s\n", message);
-  return static_cast<int>(Exit::bad_input);
-}
-
-int dispatch(int count, char** arguments) {
-  CLI::App app("Simulates crowds that see, decide and walk.", "throng");
-  app.set_version_flag("--version", "throng " THRONG_VERSION);
-  app.require_subcommand(0, 1);
-  const std::vector<Command> commands = all_commands();
-  for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.help);
-    for (const Option& option : command.options) add_option(*subcommand, option);
-  }
-  try {
-    app.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    return error.get_exit_code() == 0 ? app.exit(error) : refuse(error.what());
-  }
-  for (const Command& command : commands) {
-    if (!app.got_subcommand(command.name)) continue;
-    const Result<Exit> exit = command.run();
-    if (!exit) return refuse(exit.status().message());
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-      return refuse("cannot write to standard output");
-    return static_cast<int>(*exit);
-  }
-  std::fputs(app.help().c_str(), stderr);
-  return static_cast<int>(Exit::bad_input);
 }
 
 }  // namespace
 }  // namespace throng::samples
 
 int main(int count, char** arguments) {
-  try {
-    return throng::samples::dispatch(count, arguments);
-  } catch (const std::bad_alloc&) {
-    return throng::samples::refuse("out of memory");
-  }
+  return throng::samples::CommandLine::main(count, arguments, throng::samples::add_commands);
 }

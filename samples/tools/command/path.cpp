@@ -55,18 +55,15 @@ Result<Exit> find_paths(PathOptions& options) {
 
 }  // namespace
 
-Command path_command() {
+void add_path(CommandLine& line) {
   const auto given = std::make_shared<PathOptions>();
-  Command command{"path", "Find paths, and print CSV", {}, [given] { return find_paths(*given); }};
-  given->level.add_options(command.options);
-  command.options.insert(
-      command.options.end(),
-      {text_option("--queries", "FILE.scen", given->queries, "Moving AI queries, between cell centres"),
-       point_option("--from", into(given->from), "The start of one path"),
-       point_option("--to", into(given->to), "Its goal"),
-       flag_option("--nearest", given->nearest, "Lead as near as possible to an unreachable goal: partial"),
-       flag_option("--corners", given->corners, "Print each path's corners instead of its length")});
-  return command;
+  line.command("path", "Find paths, and print CSV", [given] { return find_paths(*given); });
+  given->level.add_options(line);
+  line.text("--queries", "FILE.scen", given->queries, "Moving AI queries, between cell centres");
+  line.point("--from", into(given->from), "The start of one path");
+  line.point("--to", into(given->to), "Its goal");
+  line.flag("--nearest", given->nearest, "Lead as near as possible to an unreachable goal: partial");
+  line.flag("--corners", given->corners, "Print each path's corners instead of its length");
 }
 
 }  // namespace throng::samples

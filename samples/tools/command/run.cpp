@@ -115,21 +115,17 @@ Result<Exit> run(RunOptions& options) {
 
 }  // namespace
 
-Command run_command() {
+void add_run(CommandLine& line) {
   const auto given = std::make_shared<RunOptions>();
-  Command command{
-      "run", "Simulate a scene, or agents that roam a level", {}, [given] { return run(*given); }};
-  given->input.add_options(command.options);
-  command.options.insert(
-      command.options.end(),
-      {text_option("--tracks", "F.csv", given->tracks, "Write every agent's position on every tick"),
-       text_option("--events", "F.csv", given->events, "Write every event"),
-       text_option("--report", "F.json", given->report, "Write times, counters and the state's hash"),
-       text_option("--picture", "F.png", given->picture, "Draw the level, agents, trails and density"),
-       text_option("--trace", "F.json", given->trace, "Write a Chrome trace, which Perfetto opens"),
-       text_option("--save", "F", given->save, "Write a save file at the end"),
-       text_option("--resume", "F", given->resume, "Go on from a save file, until --seconds in all")});
-  return command;
+  line.command("run", "Simulate a scene, or agents that roam a level", [given] { return run(*given); });
+  given->input.add_options(line);
+  line.text("--tracks", "F.csv", given->tracks, "Write every agent's position on every tick");
+  line.text("--events", "F.csv", given->events, "Write every event");
+  line.text("--report", "F.json", given->report, "Write times, counters and the state's hash");
+  line.text("--picture", "F.png", given->picture, "Draw the level, agents, trails and density");
+  line.text("--trace", "F.json", given->trace, "Write a Chrome trace, which Perfetto opens");
+  line.text("--save", "F", given->save, "Write a save file at the end");
+  line.text("--resume", "F", given->resume, "Go on from a save file, until --seconds in all");
 }
 
 }  // namespace throng::samples

@@ -120,24 +120,19 @@ Result<Exit> tick_tree(const TickArguments& given) {
 
 }  // namespace
 
-Command tick_command() {
+void add_tick(CommandLine& line) {
   const auto given = std::make_shared<TickArguments>();
-  Command command{
-      "tick", "Run a behavior tree for one agent with scripted leaves, and print CSV", {}, [given] {
-        return tick_tree(*given);
-      }};
-  given->tree.add_options(command.options, "BehaviorTree.CPP XML of version 3 or 4");
-  command.options.insert(
-      command.options.end(),
-      {whole_option("--ticks", 0, kMostTicks, into(given->ticks), "How many ticks, at 30 Hz (1)"),
-       list_option("--leaf", "NAME=RRS", given->leaves,
-                   "A leaf's results in turn: Running, Success or Failure; the last repeats"),
-       list_option("--set", "[TICK:]KEY=VALUE", given->sets, "Write an entry before that tick (1)"),
-       list_option("--post", "[TICK:]EVENT", given->posts,
-                   "Post an event to the state machine before that tick (1)"),
-       flag_option("--all", given->all, "Print every node, and not only the scripted leaves"),
-       whole_option("--seed", 0, ~std::uint64_t{0}, into(given->seed), "The random seed (1)")});
-  return command;
+  line.command("tick", "Run a behavior tree for one agent with scripted leaves, and print CSV",
+               [given] { return tick_tree(*given); });
+  given->tree.add_options(line, "BehaviorTree.CPP XML of version 3 or 4");
+  line.whole("--ticks", 0, kMostTicks, into(given->ticks), "How many ticks, at 30 Hz (1)");
+  line.list("--leaf", "NAME=RRS", given->leaves,
+            "A leaf's results in turn: Running, Success or Failure; the last repeats");
+  line.list("--set", "[TICK:]KEY=VALUE", given->sets, "Write an entry before that tick (1)");
+  line.list("--post", "[TICK:]EVENT", given->posts,
+            "Post an event to the state machine before that tick (1)");
+  line.flag("--all", given->all, "Print every node, and not only the scripted leaves");
+  line.whole("--seed", 0, UINT64_MAX, into(given->seed), "The random seed (1)");
 }
 
 }  // namespace throng::samples

@@ -58,17 +58,13 @@ Result<Assignment> split_assignment(const std::string& text, const char* form) {
   return Status::error(StatusCode::invalid_argument, "expected %s, not \"%s\"", form, text.c_str());
 }
 
-void TreeInput::add_options(std::vector<Option>& options, const std::string& help) {
-  options.insert(
-      options.end(),
-      {text_option("TREE", "FILE", path, help).required(),
-       text_option("--main", "ID", compile.main_tree, "The tree to use (the file's main_tree_to_execute)"),
-       flag_option("--stub-unknown", compile.stub_unknown,
-                   "Declare unknown nodes by their child count: an action, a decorator or a sequence"),
-       list_option("--models", "FILE", model_files,
-                   "A <TreeNodesModel> that describes the game's own leaves"),
-       list_option("--entry", "KEY=TYPE", entries,
-                   "Declare an entry: bool, int, float, vector, agent or name")});
+void TreeInput::add_options(CommandLine& line, const char* help) {
+  line.text("TREE", "FILE", path, help).required();
+  line.text("--main", "ID", compile.main_tree, "The tree to use (the file's main_tree_to_execute)");
+  line.flag("--stub-unknown", compile.stub_unknown,
+            "Declare unknown nodes by their child count: an action, a decorator or a sequence");
+  line.list("--models", "FILE", model_files, "A <TreeNodesModel> that describes the game's own leaves");
+  line.list("--entry", "KEY=TYPE", entries, "Declare an entry: bool, int, float, vector, agent or name");
 }
 
 Result<NodeCatalog> TreeInput::catalog() const {

@@ -11,7 +11,7 @@ namespace throng::samples {
 
 struct TreeInput {
   /// They write to this object, which must stay put.
-  void add_options(std::vector<Option>& options, const std::string& help);
+  void add_options(CommandLine& line, const char* help);
   /// The built-in nodes, those of --models and the tree's own models, and the entries of --entry.
   Result<NodeCatalog> catalog() const;
 

@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <limits>
 
 #include "command/inputs.hpp"
 #include "throng/nav_query.hpp"
@@ -41,25 +40,19 @@ Result<Exit> wander(WanderOptions& options) {
 
 }  // namespace
 
-Command wander_command() {
+void add_wander(CommandLine& line) {
   const auto given = std::make_shared<WanderOptions>();
-  Command command{
-      "wander", "Pick random reachable points, and print CSV", {}, [given] { return wander(*given); }};
-  given->level.add_options(command.options);
+  line.command("wander", "Pick random reachable points, and print CSV", [given] { return wander(*given); });
+  given->level.add_options(line);
   WanderDef& def = given->def;
-  command.options.insert(
-      command.options.end(),
-      {point_option("--from", into(given->from), "Where the agent stands").required(),
-       choice_option("--method", {"circle", "anywhere", "random-path", "within-cost", "breadth-first"},
-                     into(def.method), "How to pick (circle)"),
-       real_option("--range", 0, 1e6, into(def.range), "Metres, path cost or polygons, by method (10)"),
-       real_option("--spread", 0, 1e6, into(def.spread),
-                   "random-path: how much more than --range it may cost (0)"),
-       point_option("--away", into(def.away), "random-path: a direction to head away from"),
-       whole_option("--count", 1, kMostPoints, into(given->count), "How many points (1)"),
-       whole_option("--seed", 0, std::numeric_limits<std::uint64_t>::max(), into(given->seed),
-                    "The random seed (1)")});
-  return command;
+  line.point("--from", into(given->from), "Where the agent stands").required();
+  line.choice("--method", {"circle", "anywhere", "random-path", "within-cost", "breadth-first"},
+              into(def.method), "How to pick (circle)");
+  line.real("--range", 0, 1e6, into(def.range), "Metres, path cost or polygons, by method (10)");
+  line.real("--spread", 0, 1e6, into(def.spread), "random-path: how much more than --range it may cost (0)");
+  line.point("--away", into(def.away), "random-path: a direction to head away from");
+  line.whole("--count", 1, kMostPoints, into(given->count), "How many points (1)");
+  line.whole("--seed", 0, UINT64_MAX, into(given->seed), "The random seed (1)");
 }
 
 }  // namespace throng::samples

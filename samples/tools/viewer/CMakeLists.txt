@@ -17,7 +17,7 @@ endif()
 # A program of its own, so that the other commands never load OpenGL. `throng view` starts it.
 add_executable(throng_view
   chart.cpp controls.cpp inspector.cpp main.cpp panels.cpp renderer.cpp stage.cpp status_text.cpp widgets.cpp
-  window.cpp ../command/inputs.cpp ../command/options.cpp ../command/view.cpp)
+  window.cpp)
 throng_set_options(throng_view)
 set_target_properties(throng_view PROPERTIES OUTPUT_NAME throng-view)
-target_link_libraries(throng_view PRIVATE throng_viewing PkgConfig::VIEWER ${STB_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(throng_view PRIVATE throng_viewing throng_command_line PkgConfig::VIEWER ${STB_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,12 +1,10 @@
-// The program behind `throng view`, which passes its options on as pairs of a name and a value.
+// The program behind `throng view`, which hands it the same arguments.
 #include <SDL_events.h>
 #include <SDL_timer.h>
 #include <backends/imgui_impl_sdl.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
-#include <new>
 
 #include "command/view.hpp"
 #include "scene/text.hpp"
@@ -136,20 +134,7 @@ class Viewer {
   bool wants_screenshot_ = false;
 };
 
-Status take_options(ViewOptions& given, std::span<char*> pairs) {
-  const Status misused = Status::error(StatusCode::invalid_argument, "start the viewer with `throng view`");
-  if (pairs.empty() || pairs.size() % 2 != 0) return misused;
-  const std::vector<Option> options = given.options();
-  for (std::size_t at = 0; at < pairs.size(); at += 2) {
-    const auto option = std::ranges::find(options, pairs[at], &Option::names);
-    if (option == options.end() || !option->take(pairs[at + 1]).empty()) return misused;
-  }
-  return {};
-}
-
-Status view(std::span<char*> pairs) {
-  ViewOptions options;
-  THRONG_TRY(take_options(options, pairs));
+Status view(ViewOptions& options) {
   auto simulation = options.input.start();
   THRONG_TRY(simulation);
   THRONG_TRY(check_outputs(simulation->scene().files(), {options.status}));
@@ -166,13 +151,6 @@ Status view(std::span<char*> pairs) {
 }  // namespace throng::samples
 
 int main(int count, char** arguments) {
-  using namespace throng;
-  Status status;
-  try {
-    status = samples::view({arguments + 1, arguments + count});
-  } catch (const std::bad_alloc&) {
-    status = Status::error(StatusCode::out_of_memory, "out of memory");
-  }
-  if (!status) std::fprintf(stderr, "throng: %s\n", status.message());
-  return static_cast<int>(status ? samples::Exit::done : samples::Exit::bad_input);
+  using namespace throng::samples;
+  return CommandLine::main(count, arguments, [](CommandLine& line) { add_view(line, view); });
 }

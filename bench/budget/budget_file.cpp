@@ -44,7 +44,7 @@ Run read_run(const std::string& name, const JsonValue& json) {
   }
   json["seconds"].read(run.scene.seconds, 0, 1e6);
   if (run.scene.tick_count() == 0) json.fail("it lasts no tick");
-  if (const std::optional<double> moment = run.scene.moment_after_end())
+  if (const std::optional<double> moment = run.scene.event_after_end())
     json.fail(samples::formatted("it ends before the scene's happening at %g s", *moment));
   json["threads"].read(run.threads, 1, 256);
   json["isa"].read_choice(run.isa, names_up_to(Isa::neon));

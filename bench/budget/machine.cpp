@@ -8,7 +8,7 @@
 #include "bench/budget/waits.hpp"
 #include "bench/step/detour_crowd.hpp"
 #include "bench/step/sample_scenes.hpp"
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "scene/report.hpp"
 #include "scene/text.hpp"
 #include "throng/tbb_scheduler.hpp"
@@ -79,7 +79,7 @@ Result<Audit> Machine::audit(const Run& run) {
   auto simulation = start_scene(run.scene);
   THRONG_TRY(simulation);
   samples::Reporter reporter(*simulation);
-  samples::Judge judge(simulation->scene(), simulation->level());
+  samples::MetricsRecorder judge(simulation->scene(), simulation->level());
   Waits waits;
   THRONG_TRY(judge.run(*simulation, [&] {
     reporter.record();
@@ -91,7 +91,7 @@ Result<Audit> Machine::audit(const Run& run) {
   };
   return Audit{report.state_hash,
                report.mean_speed,
-               judge.figures()[samples::Figure::overlap_share],
+               judge.metrics()[samples::Metric::overlap_share],
                waits.route_ticks(),
                waits.sense_ms(),
                total(Counter::slow_moves) / std::max(total(Counter::agents), 1.0)};

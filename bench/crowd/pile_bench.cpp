@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/step/sample_scenes.hpp"
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "scene/report.hpp"
 #include "tests/support/floors.hpp"
 
@@ -39,7 +39,7 @@ Status compare(benchmark::State& state) {
   THRONG_TRY(pile);
   // Judging a fresh pile would take the square of its size, so the first ten seconds are left out.
   constexpr double kUnjudged = 10;
-  samples::Judge judge(pile->scene(), pile->level());
+  samples::MetricsRecorder judge(pile->scene(), pile->level());
   const auto times = step_times(*pile, [&] {
     if (pile->world().time() >= kUnjudged) judge.add_frame(pile->positions());
   });
@@ -49,7 +49,7 @@ Status compare(benchmark::State& state) {
   state.counters["town_p50_ms"] = town_ms;
   state.counters["p50_over_town"] = samples::percentile(*times, 0.5) / town_ms;
   state.counters["max_over_town"] = samples::percentile(*times, 1) / town_ms;
-  state.counters["apart_by_s"] = kUnjudged + judge.figures()[samples::Figure::apart_by];
+  state.counters["apart_by_s"] = kUnjudged + judge.metrics()[samples::Metric::apart_by];
   return {};
 }
 

@@ -12,7 +12,7 @@
 #include <string>
 
 #include "follow/mesh_navigator.hpp"
-#include "scene/queries.hpp"
+#include "scene/scen_file.hpp"
 #include "tests/support/detour_ids.hpp"
 #include "throng/detour.hpp"
 #include "throng/import.hpp"

@@ -7,7 +7,7 @@
 #include <array>
 #include <chrono>
 
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "throng/detour.hpp"
 #include "throng/nav_query.hpp"
 
@@ -147,16 +147,16 @@ std::vector<Vec3> DetourCrowd::positions() const {
   return positions;
 }
 
-Result<samples::Figures> measure_baseline_figures(const samples::Simulation& simulation) {
+Result<samples::Metrics> measure_baseline_figures(const samples::Simulation& simulation) {
   auto crowd = DetourCrowd::create(simulation);
   THRONG_TRY(crowd);
-  samples::Judge judge(simulation.scene(), simulation.level());
+  samples::MetricsRecorder judge(simulation.scene(), simulation.level());
   judge.add_frame(crowd->positions());
   for (std::uint64_t tick = 0; tick < simulation.scene().tick_count(); ++tick) {
     crowd->step();
     judge.add_frame(crowd->positions());
   }
-  return judge.figures();
+  return judge.metrics();
 }
 
 }  // namespace throng::bench

@@ -33,6 +33,6 @@ class DetourCrowd {
 };
 
 /// Runs dtCrowd to the scene's end.
-Result<samples::Figures> measure_baseline_figures(const samples::Simulation& simulation);
+Result<samples::Metrics> measure_baseline_figures(const samples::Simulation& simulation);
 
 }  // namespace throng::bench

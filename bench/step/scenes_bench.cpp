@@ -3,7 +3,7 @@
 
 #include "bench/step/detour_crowd.hpp"
 #include "bench/step/sample_scenes.hpp"
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 
 namespace throng::bench {
 namespace {

@@ -1,14 +1,14 @@
 #include "rules/asteroids.hpp"
 #include "rules/firefight.hpp"
-#include "rules/happenings.hpp"
 #include "rules/sentries.hpp"
+#include "rules/timed_events.hpp"
 #include "scene/json.hpp"
 #include "survival/survival.hpp"
 
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, happenings };
+  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, timed_events };
   Game game = Game::unknown;
   settings["name"].required().read_choice(game,
                                           {"sentries", "firefight", "asteroids", "survival", "happenings"});
@@ -21,8 +21,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return asteroids_rules(read_asteroids(settings));
     case Game::survival:
       return survival_rules(read_survival(settings));
-    case Game::happenings:
-      return happenings_rules(read_happenings(settings));
+    case Game::timed_events:
+      return timed_event_rules(read_timed_events(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

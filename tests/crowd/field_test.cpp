@@ -1,7 +1,7 @@
 // Crowds on a navmesh: the faults that other libraries' users have met, and harder places than the scenes.
 #include <algorithm>
 
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "tests/support/floors.hpp"
 #include "tests/support/worlds.hpp"
 #include "throng/nav_query.hpp"
@@ -37,12 +37,12 @@ Scene both_ways(const Geometry& geometry, int columns, int across, float start, 
     scene.groups.push_back({.at = block(side * start, columns, across, side, 1),
                             .goals = block(-side * end, columns, across, side * 2, 2)});
   }
-  scene.expect = {{Figure::not_arrived, 0}, {Figure::overlap_worst, 0.2}, {Figure::overlap_share, 0.005}};
+  scene.expect = {{Metric::not_arrived, 0}, {Metric::overlap_worst, 0.2}, {Metric::overlap_share, 0.005}};
   return scene;
 }
 
 void expect_limits_held(const Scene& scene) {
-  const Figures figures = must(measure(scene));
+  const Metrics figures = must(measure(scene));
   EXPECT_TRUE(figures.missed(scene.limits()).empty()) << verdict(figures, scene.limits());
 }
 
@@ -79,7 +79,7 @@ TEST(FieldCase, M2CrowdsCrossANarrowBridgeBothWaysAndStayOnIt) {
   const Scene scene = both_ways(floors({{-40, -10, -10, 10}, {10, -10, 40, 10}, {-10, -1.5F, 10, 1.5F}}), 10,
                                 10, 12, 38, 150);
   Simulation simulation = must(Simulation::create(scene));
-  Judge judge(scene, simulation.level());
+  MetricsRecorder judge(scene, simulation.level());
   while (!simulation.finished()) {
     const std::vector<Vec3> positions = simulation.positions();
     for (const Vec3 at : positions)
@@ -87,7 +87,7 @@ TEST(FieldCase, M2CrowdsCrossANarrowBridgeBothWaysAndStayOnIt) {
     judge.add_frame(positions);
     ASSERT_OK(simulation.step());
   }
-  EXPECT_TRUE(judge.figures().missed(scene.limits()).empty()) << verdict(judge.figures(), scene.limits());
+  EXPECT_TRUE(judge.metrics().missed(scene.limits()).empty()) << verdict(judge.metrics(), scene.limits());
 }
 
 TEST(FieldCase, M4ImmovableAgentsStayAndTheWalkerReportsBeingBlocked) {
@@ -133,7 +133,7 @@ TEST(Crowd, APileInTheCornerOfACorridorSpreadsAlongIt) {
   Scene scene = both_ways(floors({{0, 0, 120, 4}}), 0, 0, 0, 0, 70);
   scene.groups.resize(1);
   scene.groups[0].at.assign(300, {0.5F, 0, 0.5F});
-  scene.expect = {{Figure::apart_by, 50}};
+  scene.expect = {{Metric::apart_by, 50}};
   expect_limits_held(scene);
 }
 

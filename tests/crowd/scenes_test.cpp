@@ -1,7 +1,7 @@
 // The nine crowd scenes hold their limits as they are, and turned, shifted and resized.
 #include <tuple>
 
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "tests/support/checks.hpp"
 
 namespace throng::test {
@@ -31,9 +31,9 @@ TEST_P(CrowdScene, HoldsItsLimits) {
   ASSERT_FALSE(scene.expect.empty());
   std::vector<Limit> limits = scene.limits();
   for (Limit& limit : limits) {
-    if (limit.figure == Figure::near_goal) limit.most *= variant.transform.scale;
+    if (limit.metric == Metric::near_goal) limit.most *= variant.transform.scale;
   }
-  const Figures figures = must(measure(scene));
+  const Metrics figures = must(measure(scene));
   EXPECT_TRUE(figures.missed(limits).empty()) << verdict(figures, limits);
 }
 

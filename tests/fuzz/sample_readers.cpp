@@ -2,7 +2,7 @@
 #include <random>
 
 #include "bench/budget/budget_file.hpp"
-#include "scene/queries.hpp"
+#include "scene/scen_file.hpp"
 #include "scene/scene.hpp"
 #include "survival/config.hpp"
 #include "tests/evolution/toy.hpp"

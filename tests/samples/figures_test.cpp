@@ -1,4 +1,4 @@
-#include "scene/figures.hpp"
+#include "scene/metrics.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,10 +12,11 @@ namespace {
 
 using Frames = std::vector<std::vector<Vec3>>;
 
-Figures measure(const std::vector<Walker>& walkers, const Frames& frames, const Floor* floor = nullptr) {
-  FigureMeter meter(walkers, 10, floor);
+Metrics measure(const std::vector<TrackedAgent>& walkers, const Frames& frames,
+                const Floor* floor = nullptr) {
+  MetricsTracker meter(walkers, 10, floor);
   for (const std::vector<Vec3>& frame : frames) meter.add_frame(frame);
-  return meter.figures();
+  return meter.metrics();
 }
 
 Frames along_x(const std::vector<float>& xs) {
@@ -24,43 +25,43 @@ Frames along_x(const std::vector<float>& xs) {
   return frames;
 }
 
-TEST(Figures, OfAWalkThatOvershootsAndComesBack) {
-  const Figures figures = measure({{.body = {.speed = 5}, .goal = Vec3{2, 0, 0}}},
+TEST(Metrics, OfAWalkThatOvershootsAndComesBack) {
+  const Metrics figures = measure({{.body = {.speed = 5}, .goal = Vec3{2, 0, 0}}},
                                   along_x({0, 1, 1.5F, 2, 2.5F, 3, 3, 2.5F, 2.25F, 2.25F, 2.25F}));
-  EXPECT_DOUBLE_EQ(figures[Figure::arrived_by], 0.2);
-  EXPECT_DOUBLE_EQ(figures[Figure::still_by], 0.7);
-  EXPECT_DOUBLE_EQ(figures[Figure::near_goal], 0.25);
-  EXPECT_DOUBLE_EQ(figures[Figure::detour], 3.75 / 2);
-  EXPECT_DOUBLE_EQ(figures[Figure::top_speed], 2);
-  EXPECT_EQ(figures.reading(Figure::top_speed).tick, 1U);
-  EXPECT_EQ(figures[Figure::reversals], 1);
-  EXPECT_EQ(figures[Figure::not_arrived], 0);
+  EXPECT_DOUBLE_EQ(figures[Metric::arrived_by], 0.2);
+  EXPECT_DOUBLE_EQ(figures[Metric::still_by], 0.7);
+  EXPECT_DOUBLE_EQ(figures[Metric::near_goal], 0.25);
+  EXPECT_DOUBLE_EQ(figures[Metric::detour], 3.75 / 2);
+  EXPECT_DOUBLE_EQ(figures[Metric::top_speed], 2);
+  EXPECT_EQ(figures.measurement(Metric::top_speed).tick, 1U);
+  EXPECT_EQ(figures[Metric::reversals], 1);
+  EXPECT_EQ(figures[Metric::not_arrived], 0);
 }
 
-TEST(Figures, NeverArrivingMissesAnyLimit) {
-  const Figures figures = measure({{.goal = Vec3{9, 0, 0}}}, along_x({0, 0.1F}));
-  EXPECT_FALSE(figures.meets({Figure::arrived_by, 1e9}));
-  EXPECT_EQ(figures[Figure::not_arrived], 1);
+TEST(Metrics, NeverArrivingMissesAnyLimit) {
+  const Metrics figures = measure({{.goal = Vec3{9, 0, 0}}}, along_x({0, 0.1F}));
+  EXPECT_FALSE(figures.meets({Metric::arrived_by, 1e9}));
+  EXPECT_EQ(figures[Metric::not_arrived], 1);
 }
 
-TEST(Figures, ThoseWhoAreGoneDoNotThinTheOverlapShare) {
+TEST(Metrics, ThoseWhoAreGoneDoNotThinTheOverlapShare) {
   const Frames frames(20, {{0, 0, 0}, {0.1F, 0, 0}, {NAN, NAN, NAN}});
-  EXPECT_EQ(measure({{}, {}, {}}, frames)[Figure::overlap_share], 1);
+  EXPECT_EQ(measure({{}, {}, {}}, frames)[Metric::overlap_share], 1);
 }
 
-TEST(Figures, OffFloorFollowsSlopesAndIgnoresCeilings) {
+TEST(Metrics, OffFloorFollowsSlopesAndIgnoresCeilings) {
   const Floor floor({.vertices = {{0, 0, 0}, {0, 0, 10}, {10, 5, 0}, {0, 9, 0}, {10, 9, 0}, {0, 9, 10}},
                      .indices = {0, 1, 2, 3, 4, 5}});
   EXPECT_TRUE(floor.holds(4, 2.4, 1));
   EXPECT_FALSE(floor.holds(4, 0, 1));
   EXPECT_FALSE(floor.holds(1, 9, 1));
   EXPECT_FALSE(floor.holds(6, 3, 6));
-  const Figures figures = measure({{}}, along_x({0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1}), &floor);
-  EXPECT_EQ(figures[Figure::off_floor], 2);
-  EXPECT_EQ(figures.reading(Figure::off_floor).tick, 5U);
+  const Metrics figures = measure({{}}, along_x({0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1}), &floor);
+  EXPECT_EQ(figures[Metric::off_floor], 2);
+  EXPECT_EQ(figures.measurement(Metric::off_floor).tick, 5U);
 }
 
-TEST(Figures, OffFloorAcceptsCracksAtAnyTurnButNoHoleOrDrop) {
+TEST(Metrics, OffFloorAcceptsCracksAtAnyTurnButNoHoleOrDrop) {
   // Along x: a crack, a crack before a step up, a hole, and a crack before a drop. The ground lies far below.
   const Geometry planks = test::floors({{0, 0, 1, 2},
                                         {1.1F, 0, 2, 2},
@@ -103,7 +104,7 @@ Frames random_frames(std::size_t agents, Random random) {
   return frames;
 }
 
-TEST(Figures, StreamingAgreesWithKeepingEveryFrame) {
+TEST(Metrics, StreamingAgreesWithKeepingEveryFrame) {
   constexpr std::size_t kAgents = 12;
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const Frames frames = random_frames(kAgents, Random(seed));
@@ -122,11 +123,11 @@ TEST(Figures, StreamingAgreesWithKeepingEveryFrame) {
         if (depth > 0.1) apart = static_cast<double>(tick) / 10;
       }
     }
-    const Figures figures = measure(std::vector<Walker>(kAgents), frames);
-    EXPECT_EQ(figures[Figure::still_by], still) << seed;
-    EXPECT_EQ(figures[Figure::apart_by], apart) << seed;
-    EXPECT_NEAR(figures[Figure::overlap_worst], worst, 1e-5) << seed;
-    EXPECT_NEAR(figures[Figure::overlap_share], touching / 20 / kAgents, 1e-9) << seed;
+    const Metrics figures = measure(std::vector<TrackedAgent>(kAgents), frames);
+    EXPECT_EQ(figures[Metric::still_by], still) << seed;
+    EXPECT_EQ(figures[Metric::apart_by], apart) << seed;
+    EXPECT_NEAR(figures[Metric::overlap_worst], worst, 1e-5) << seed;
+    EXPECT_NEAR(figures[Metric::overlap_share], touching / 20 / kAgents, 1e-9) << seed;
   }
 }
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "scene/json.hpp"
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "tests/stories/story.hpp"
 #include "throng/nav_query.hpp"
 
@@ -149,30 +149,30 @@ TEST(Happenings, OneWhomAnObstacleDisplacesIsNotSpeeding) {
       R"({"at": 1, "obstacles": {"width": 3, "depth": 3, "region": [[3.9, 0, 79.9], [4.1, 0, 80.1]]}})"));
   const AgentId agent = story.world().columns().ids[0];
   ASSERT_OK(story.world().teleport(agent, {4, 0, 80}));
-  const samples::Figures figures = must(samples::measure(story.simulation));
+  const samples::Metrics figures = must(samples::measure(story.simulation));
   const Vec3 at = must(story.world().agent(agent)).position;
   EXPECT_GT(std::hypot(at.x - 4, at.z - 80), 1.5F);
-  EXPECT_LE(figures[samples::Figure::top_speed], 1.25);
+  EXPECT_LE(figures[samples::Metric::top_speed], 1.25);
 }
 
 TEST(Happenings, SpawnClearOfOthersAndAreJudged) {
   Scene scene = three_with(
       R"({"at": 0, "spawn": {"profile": "guard", "count": 40, "region": [[0, 0, 2], [8, 0, 9]]}})");
-  EXPECT_EQ(must(samples::measure(scene))[samples::Figure::overlap_worst], 0);
+  EXPECT_EQ(must(samples::measure(scene))[samples::Metric::overlap_worst], 0);
 
   // Two who are added on one spot, and stay there, are 2 of 5 from then on.
   scene.rules = must(rules_of(R"({"at": 99, "spawn": {"profile": "guard", "count": 2}})"));
   Story story(scene);
-  samples::Judge judge(scene, story.simulation.level());
+  samples::MetricsRecorder judge(scene, story.simulation.level());
   for (int frame = 0; frame < 10; ++frame) {
     for (int added = 0; frame == 5 && added < 2; ++added)
       must(story.world().add_agent({.position = {4, 0, 20}, .body = {.mover = Mover::immovable}}));
     judge.add_frame(story.simulation);
   }
-  const samples::Figures figures = judge.figures();
-  EXPECT_DOUBLE_EQ(figures[samples::Figure::overlap_share], 2.0 / (3 + 5));
-  EXPECT_EQ(judge.agent(figures.reading(samples::Figure::overlap_share).agent).index, 4U);
-  EXPECT_EQ(figures[samples::Figure::top_speed], 0) << "appearing is not moving";
+  const samples::Metrics figures = judge.metrics();
+  EXPECT_DOUBLE_EQ(figures[samples::Metric::overlap_share], 2.0 / (3 + 5));
+  EXPECT_EQ(judge.agent(figures.measurement(samples::Metric::overlap_share).agent).index, 4U);
+  EXPECT_EQ(figures[samples::Metric::top_speed], 0) << "appearing is not moving";
 }
 
 TEST(Happenings, RefuseWhatCannotHappenByName) {

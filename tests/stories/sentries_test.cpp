@@ -116,9 +116,10 @@ TEST_F(Sentries, APlayerWhoIsRemovedEndsTheAttack) {
 }
 
 TEST(SentriesScene, ThePlayerFollowsItsCues) {
-  const std::vector<samples::PlayerCue> cues = {{.at = 0, .walk_to = Vec3{30, 0, 17}},
-                                                {.at = 4, .teleport_to = kPost + Vec3{1, 0, 0}, .damage = 30},
-                                                {.at = 5.2, .leave = true}};
+  const std::vector<samples::PlayerAction> cues = {
+      {.at = 0, .walk_to = Vec3{30, 0, 17}},
+      {.at = 4, .teleport_to = kPost + Vec3{1, 0, 0}, .damage = 30},
+      {.at = 5.2, .leave = true}};
   Story story(recast(sample("sentries"), {{"sentry", kPost}, {"player", kFarAway}},
                      samples::sentries_rules({.route = {kPost}, .player = cues})));
   story.run(3.9);

@@ -76,7 +76,7 @@ class Asteroids final : public Rules {
   };
 
   static Status find_sort(const Simulation& simulation, std::string_view name, Sort& sort) {
-    const auto cast = cast_as(simulation, name);
+    const auto cast = agents_with_profile(simulation, name);
     THRONG_TRY(cast);
     sort = {simulation.agent_def(*simulation.find_profile(name)), cast->size()};
     return {};

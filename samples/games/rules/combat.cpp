@@ -1,6 +1,7 @@
 #include "rules/combat.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 
 namespace throng::samples {
@@ -21,7 +22,7 @@ std::vector<AgentId> members_of(const World& world, std::uint32_t factions) {
   const AgentColumns columns = world.columns();
   std::vector<AgentId> members;
   for (const AgentId agent : columns.ids) {
-    if (agent && (factions >> columns.faction[agent.index] & 1) != 0) members.push_back(agent);
+    if (agent && std::bitset<32>(factions)[columns.faction[agent.index]]) members.push_back(agent);
   }
   return members;
 }
@@ -33,7 +34,7 @@ Result<AgentId> nearest_agent(World& world, const AgentQuery& query) {
   return nearest;
 }
 
-Result<std::vector<AgentId>> cast_as(const Simulation& simulation, std::string_view profile) {
+Result<std::vector<AgentId>> agents_with_profile(const Simulation& simulation, std::string_view profile) {
   const Result<std::size_t> wanted = simulation.find_profile(profile);
   THRONG_TRY(wanted);
   std::vector<AgentId> cast;
@@ -67,7 +68,7 @@ Status declare_all(Simulation& simulation, ValueType type, std::initializer_list
 
 float& health_of(World& world, AgentId agent) { return world.minds().column<float>("health")[agent.index]; }
 
-Status lay_out(World& world, AgentId agent) {
+Status make_corpse(World& world, AgentId agent) {
   const Result<AgentState> state = world.agent(agent);
   THRONG_TRY(state);
   Body body = state->body;

@@ -26,7 +26,7 @@ std::vector<AgentId> members_of(const World& world, std::uint32_t factions);
 /// Null if nobody matches.
 Result<AgentId> nearest_agent(World& world, const AgentQuery& query);
 /// The scene's agents that have this profile, including any that are gone. There must be such a profile.
-Result<std::vector<AgentId>> cast_as(const Simulation& simulation, std::string_view profile);
+Result<std::vector<AgentId>> agents_with_profile(const Simulation& simulation, std::string_view profile);
 /// The last step's `emitted` events of this name. A copy, since acting on one may change the world.
 std::vector<Event> emitted(const World& world, Name name);
 
@@ -40,7 +40,7 @@ Status declare_all(Simulation& simulation, ValueType type, std::initializer_list
 /// The float entry "health".
 float& health_of(World& world, AgentId agent);
 /// Leaves a corpse: it senses nothing, is on no side, and is walked over.
-Status lay_out(World& world, AgentId agent);
+Status make_corpse(World& world, AgentId agent);
 
 struct Shot {
   bool hits;

@@ -40,7 +40,7 @@ class Firefight final : public Rules {
       THRONG_TRY(world.minds().set(soldier, "enemy", std::int32_t{1 - profile.faction}));
       health_of(world, soldier) = def_.health;
     }
-    const auto transports = cast_as(simulation, "transport");
+    const auto transports = agents_with_profile(simulation, "transport");
     THRONG_TRY(transports);
     if (transports->size() > 1)
       return Status::error(StatusCode::invalid_argument, "there can be one transport at most");
@@ -72,7 +72,7 @@ class Firefight final : public Rules {
     THRONG_TRY(sound_warnings(world));
     for (const Event& event : emitted(world, "fire")) THRONG_TRY(fire_rifle(world, event));
     for (const Event& event : emitted(world, "launch")) THRONG_TRY(explode_rocket(world, event.agent));
-    for (const Event& event : emitted(world, "died")) THRONG_TRY(lay_out(world, event.agent));
+    for (const Event& event : emitted(world, "died")) THRONG_TRY(make_corpse(world, event.agent));
     for (const Event& event : emitted(world, "board")) {
       if (!world.contains(transport_) || seconds_from_ground(simulation) > 0) continue;
       THRONG_TRY(world.remove_agent(event.agent));

@@ -19,7 +19,8 @@ class Sentries final : public Rules {
 
   Status start(Simulation& simulation) override {
     World& world = simulation.world();
-    const auto sentries = cast_as(simulation, "sentry"), players = cast_as(simulation, "player");
+    const auto sentries = agents_with_profile(simulation, "sentry"),
+               players = agents_with_profile(simulation, "player");
     THRONG_TRY(sentries);
     THRONG_TRY(players);
     for (const AgentId sentry : *sentries) {
@@ -34,8 +35,8 @@ class Sentries final : public Rules {
   Status before_step(Simulation& simulation) override {
     World& world = simulation.world();
     for (const AgentId player : players_) {
-      for (const PlayerCue& cue : def_.player) {
-        if (world.contains(player) && is_time(simulation, cue.at)) THRONG_TRY(act(world, player, cue));
+      for (const PlayerAction& input : def_.player) {
+        if (world.contains(player) && is_time(simulation, input.at)) THRONG_TRY(act(world, player, input));
       }
       if (world.contains(player) && every(simulation, kSecondsPerBlow)) THRONG_TRY(fight_back(world, player));
     }
@@ -44,7 +45,7 @@ class Sentries final : public Rules {
 
   Status after_step(Simulation& simulation) override {
     World& world = simulation.world();
-    for (const Event& death : emitted(world, "died")) THRONG_TRY(lay_out(world, death.agent));
+    for (const Event& death : emitted(world, "died")) THRONG_TRY(make_corpse(world, death.agent));
     for (const Event& blow : emitted(world, "attack")) {
       // A sentry swings at where it last saw the player, who may be gone by now.
       if (!world.contains(blow.agent) || !world.contains(blow.other) ||
@@ -58,14 +59,14 @@ class Sentries final : public Rules {
   }
 
  private:
-  static Status act(World& world, AgentId player, const PlayerCue& cue) {
-    if (cue.teleport_to) {
+  static Status act(World& world, AgentId player, const PlayerAction& input) {
+    if (input.teleport_to) {
       THRONG_TRY(world.stop(player));
-      THRONG_TRY(world.teleport(player, *cue.teleport_to));
+      THRONG_TRY(world.teleport(player, *input.teleport_to));
     }
-    if (cue.walk_to) THRONG_TRY(world.move_to(player, *cue.walk_to));
-    if (cue.damage) THRONG_TRY(world.minds().set(player, "damage", *cue.damage));
-    return cue.leave ? world.remove_agent(player) : Status{};
+    if (input.walk_to) THRONG_TRY(world.move_to(player, *input.walk_to));
+    if (input.damage) THRONG_TRY(world.minds().set(player, "damage", *input.damage));
+    return input.leave ? world.remove_agent(player) : Status{};
   }
 
   Status fight_back(World& world, AgentId player) const {
@@ -83,14 +84,14 @@ class Sentries final : public Rules {
   std::uint32_t sentry_factions_ = 0;
 };
 
-PlayerCue read_cue(const JsonValue& json) {
-  PlayerCue cue;
-  json["at"].required().read(cue.at, 0, kLargestSetting);
-  if (const JsonValue goal = json["walk_to"]) goal.read(cue.walk_to.emplace());
-  if (const JsonValue place = json["teleport_to"]) place.read(cue.teleport_to.emplace());
-  if (const JsonValue damage = json["damage"]) damage.read(cue.damage.emplace(), 0, kLargestSetting);
-  json["leave"].read(cue.leave);
-  return cue;
+PlayerAction read_cue(const JsonValue& json) {
+  PlayerAction input;
+  json["at"].required().read(input.at, 0, kLargestSetting);
+  if (const JsonValue goal = json["walk_to"]) goal.read(input.walk_to.emplace());
+  if (const JsonValue place = json["teleport_to"]) place.read(input.teleport_to.emplace());
+  if (const JsonValue damage = json["damage"]) damage.read(input.damage.emplace(), 0, kLargestSetting);
+  json["leave"].read(input.leave);
+  return input;
 }
 
 }  // namespace
@@ -101,7 +102,7 @@ SentriesDef read_sentries(const JsonValue& settings) {
   settings["sentry_health"].read(def.sentry_health, 0, kLargestSetting);
   settings["player_health"].read(def.player_health, 0, kLargestSetting);
   settings["reach"].read(def.reach, 0, kMaxCoordinate);
-  for (const JsonValue& cue : settings["player"].items()) def.player.push_back(read_cue(cue));
+  for (const JsonValue& input : settings["player"].items()) def.player.push_back(read_cue(input));
   return def;
 }
 

@@ -9,7 +9,7 @@
 namespace throng::samples {
 
 /// What the player does at one moment.
-struct PlayerCue {
+struct PlayerAction {
   double at = 0;  ///< Seconds.
   std::optional<Vec3> walk_to;
   std::optional<Vec3> teleport_to;
@@ -22,7 +22,7 @@ struct SentriesDef {
   float sentry_health = 100;
   float player_health = 200;
   float reach = 3;  ///< Metres within which a blow lands, whoever deals it.
-  std::vector<PlayerCue> player;
+  std::vector<PlayerAction> player;
 };
 
 SentriesDef read_sentries(const JsonValue& settings);

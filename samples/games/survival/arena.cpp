@@ -7,7 +7,7 @@
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
 #include "scene/text.hpp"
-#include "survival/board.hpp"
+#include "survival/blackboard.hpp"
 
 namespace throng::samples::survival {
 namespace {
@@ -16,9 +16,9 @@ namespace {
 constexpr int kCells = 8;
 
 /// Watches a fight and keeps its score.
-class Referee {
+class FightRecorder {
  public:
-  Referee(const Simulation& simulation, AgentId player, std::span<const AgentId> enemies)
+  FightRecorder(const Simulation& simulation, AgentId player, std::span<const AgentId> enemies)
       : world_(simulation.world()),
         health_(world_.minds().column<float>("health")),
         columns_(world_.columns()),
@@ -145,19 +145,19 @@ Result<Fight> Arena::fight(const Behavior& behavior, const Matchup& matchup, std
   const Result<BehaviorId> id = minds.add(behavior);
   THRONG_TRY(id);
   THRONG_TRY(minds.set_coverage(!ran.empty()));
-  const std::vector<AgentId> enemies = *cast_as(*simulation, "enemy");
+  const std::vector<AgentId> enemies = *agents_with_profile(*simulation, "enemy");
   for (const AgentId enemy : enemies) THRONG_TRY(minds.assign(enemy, *id));
 
-  Referee referee(*simulation, cast_as(*simulation, "player")->front(), enemies);
+  FightRecorder recorder(*simulation, agents_with_profile(*simulation, "player")->front(), enemies);
   const std::uint64_t steps = scene_.tick_count();
   const auto dt = static_cast<float>(1 / scene_.rate);
   for (std::uint64_t step = 0; step < steps; ++step) {
     THRONG_TRY(simulation->step());
-    if (!referee.watch(dt)) break;
+    if (!recorder.watch(dt)) break;
   }
   for (std::uint32_t node = 0; node < ran.size(); ++node)
     ran[node] |= minds.coverage(*id, node).ever_ran() ? 1 : 0;
-  return referee.finish(steps, matchup.player_health);
+  return recorder.finish(steps, matchup.player_health);
 }
 
 }  // namespace throng::samples::survival

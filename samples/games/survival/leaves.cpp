@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "rules/combat.hpp"
-#include "survival/board.hpp"
+#include "survival/blackboard.hpp"
 
 namespace throng::samples::survival {
 namespace {
@@ -22,7 +22,7 @@ constexpr MoveOptions kToSpot = {.stopping_distance = 0.4F, .accept_nearest = tr
 struct Enemy {
   LeafCall& call;
   std::size_t i;
-  Board& board;
+  Blackboard& board;
   std::uint32_t slot;
   float now;
 
@@ -53,7 +53,7 @@ struct Enemy {
 
 template <Outcome (*Tick)(const Enemy&)>
 void for_each(LeafCall& call) {
-  Board& board = *static_cast<Board*>(call.context());
+  Blackboard& board = *static_cast<Blackboard*>(call.context());
   const auto now = static_cast<float>(call.time());
   for (std::size_t i = 0; i < call.size(); ++i)
     call.set_outcome(i, Tick({call, i, board, call.slots()[i], now}));
@@ -174,7 +174,7 @@ constexpr LeafDef kLeaves[] = {
 
 }  // namespace
 
-Status add_leaves(Simulation& simulation, Board& board) {
+Status add_leaves(Simulation& simulation, Blackboard& board) {
   for (LeafDef leaf : kLeaves) {
     leaf.context = &board;
     THRONG_TRY(simulation.add_leaf(leaf));

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "rules/combat.hpp"
-#include "survival/board.hpp"
+#include "survival/blackboard.hpp"
 
 namespace throng::samples::survival {
 namespace {
@@ -29,7 +29,7 @@ constexpr float kFarHitShare = 0.5F;  // Of the hit chance, at kGunRange.
 constexpr float kDodgeSpeed = 4;      // Metres a second across the line of fire that halve the hit chance.
 constexpr float kBlockedDamageShare = 0.2F;
 
-void fire(const Simulation& simulation, Board& board, float now) {
+void fire(const Simulation& simulation, Blackboard& board, float now) {
   const World& world = simulation.world();
   const std::uint32_t me = board.player.index;
   const float skill = board.def.skill;
@@ -50,7 +50,7 @@ void fire(const Simulation& simulation, Board& board, float now) {
   board.health[target] -= kDamage.at(skill) * (board.blocking[target] ? kBlockedDamageShare : 1);
 }
 
-Status hunt(Simulation& simulation, const Board& board, const AgentState& self) {
+Status hunt(Simulation& simulation, const Blackboard& board, const AgentState& self) {
   World& world = simulation.world();
   const std::uint32_t me = board.player.index;
   const bool has_lead =
@@ -66,7 +66,7 @@ Status hunt(Simulation& simulation, const Board& board, const AgentState& self) 
 
 }  // namespace
 
-Status play(Simulation& simulation, Board& board) {
+Status play(Simulation& simulation, Blackboard& board) {
   World& world = simulation.world();
   const std::uint32_t me = board.player.index;
   const auto now = static_cast<float>(world.time());

@@ -5,7 +5,8 @@
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "survival/board.hpp"
+#include "scene/random.hpp"
+#include "survival/blackboard.hpp"
 
 namespace throng::samples {
 namespace survival {
@@ -42,7 +43,8 @@ class Survival final : public Rules {
   }
 
   Status start(Simulation& simulation) override {
-    const auto players = cast_as(simulation, "player"), enemies = cast_as(simulation, "enemy");
+    const auto players = agents_with_profile(simulation, "player"),
+               enemies = agents_with_profile(simulation, "enemy");
     THRONG_TRY(players);
     THRONG_TRY(enemies);
     if (players->size() != 1 || enemies->empty() || board_.def.cover.empty()) {
@@ -112,10 +114,10 @@ class Survival final : public Rules {
       return {};
     }
     THRONG_TRY(world.minds().assign(agent, BehaviorId::none));
-    return lay_out(world, agent);
+    return make_corpse(world, agent);
   }
 
-  Board board_;
+  Blackboard board_;
   std::array<KnownThing, kMaxKnownThings> known_;
 };
 
@@ -126,15 +128,15 @@ Vec3 lookout(const SurvivalDef& def, float which, float x, float z) {
   return def.cover[piece] + direction_to({0.5F, 0, 0.5F}, {x, 0, z}) * def.cover_radius;
 }
 
+/// A multiply-xorshift hash of the three.
 float chance(const Simulation& simulation, std::uint32_t draw) {
-  constexpr std::uint64_t kLargeOdd = 0xD1342543DE82EF95;
   std::uint64_t bits = 1;
   for (const std::uint64_t key :
        {simulation.scene().world.seed, simulation.world().tick(), std::uint64_t{draw}}) {
-    bits = (bits + key) * kLargeOdd;
-    bits = (bits ^ bits >> 32) * kLargeOdd;
+    bits = (bits + key) * kLcgMultiplier;
+    bits = (bits ^ bits >> 32) * kLcgMultiplier;
   }
-  return static_cast<float>(bits >> 40) * 0x1p-24F;
+  return unit_float(bits);
 }
 
 Vec3 direction_to(Vec3 from, Vec3 to) {

@@ -2,19 +2,20 @@
 #include <iostream>
 
 #include "command/inputs.hpp"
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 #include "scene/text.hpp"
 
 namespace throng::samples {
 namespace {
 
-testing::Verdict missed_limits(const Simulation& simulation, const Judge& judge, const Figures& figures) {
+testing::Verdict missed_limits(const Simulation& simulation, const MetricsRecorder& recorder,
+                               const Metrics& metrics) {
   testing::Verdict verdict;
-  for (const Limit& limit : figures.missed(simulation.scene().limits())) {
-    const Reading& reading = figures.reading(limit.figure);
-    verdict.failures.push_back({name_of(limit.figure), judge.agent(reading.agent), reading.tick,
+  for (const Limit& limit : metrics.missed(simulation.scene().limits())) {
+    const Measurement& measurement = metrics.measurement(limit.metric);
+    verdict.failures.push_back({name_of(limit.metric), recorder.agent(measurement.agent), measurement.tick,
                                 simulation.scene().world.seed,
-                                formatted("%.4g is over the limit of %g", reading.value, limit.most)});
+                                formatted("%.4g is over the limit of %g", measurement.value, limit.most)});
   }
   return verdict;
 }
@@ -24,13 +25,13 @@ void warn_of_idle_checks(const Scene& scene) {
   const bool has_goals =
       std::ranges::any_of(scene.groups, [](const Group& group) { return !group.goals.empty(); });
   for (const Limit& limit : scene.expect) {
-    const bool needs_goals = limit.figure == Figure::arrived_by || limit.figure == Figure::not_arrived ||
-                             limit.figure == Figure::near_goal || limit.figure == Figure::detour;
+    const bool needs_goals = limit.metric == Metric::arrived_by || limit.metric == Metric::not_arrived ||
+                             limit.metric == Metric::near_goal || limit.metric == Metric::detour;
     if (needs_goals && !has_goals)
-      std::cerr << scene.path << ": expect." << name_of(limit.figure)
+      std::cerr << scene.path << ": expect." << name_of(limit.metric)
                 << " measures nothing: no group has a fixed goal\n";
   }
-  if (const std::optional<double> moment = scene.moment_after_end())
+  if (const std::optional<double> moment = scene.event_after_end())
     std::cerr << scene.path << ": the run ends before the happening at " << *moment << " s\n";
 }
 
@@ -40,18 +41,18 @@ Result<Exit> check(SceneInput& input) {
   auto watch = watch_over(*simulation);
   THRONG_TRY(watch);
   const Scene& scene = simulation->scene();
-  Judge judge(scene, simulation->level());
+  MetricsRecorder recorder(scene, simulation->level());
   warn_of_idle_checks(scene);
-  THRONG_TRY(judge.run(*simulation, [&] {
+  THRONG_TRY(recorder.run(*simulation, [&] {
     watch->look(simulation->world());
     show_progress("checking", simulation->tick(), scene.tick_count());
   }));
 
-  const Figures figures = judge.figures();
-  const testing::Verdict limits = missed_limits(*simulation, judge, figures);
+  const Metrics metrics = recorder.metrics();
+  const testing::Verdict limits = missed_limits(*simulation, recorder, metrics);
   const bool passed = limits && watch->verdict();
   std::cout << scene.path << ": " << (passed ? "passed" : "FAILED") << '\n'
-            << "figures: " << verdict(figures, scene.limits()) << '\n'
+            << "figures: " << verdict(metrics, scene.limits()) << '\n'
             << limits << "monitors: " << (watch->verdict() ? "ok" : "FIRED") << '\n'
             << watch->verdict();
   return passed ? Exit::done : Exit::check_failed;

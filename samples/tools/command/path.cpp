@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include "command/inputs.hpp"
-#include "scene/queries.hpp"
+#include "scene/scen_file.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::samples {

@@ -1,9 +1,9 @@
 #include <cstdio>
 
 #include "command/inputs.hpp"
+#include "scene/csv.hpp"
 #include "scene/picture.hpp"
 #include "scene/report.hpp"
-#include "scene/tables.hpp"
 #include "scene/text.hpp"
 #include "scene/trace.hpp"
 

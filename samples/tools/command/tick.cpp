@@ -20,18 +20,18 @@ struct TickArguments {
 };
 
 /// Something that the game does just before a tick.
-struct Cue {
+struct TimedInput {
   std::uint64_t tick = 1;
   std::string what;
 };
 
 /// "7:alarm" is for tick 7, and "alarm" for tick 1.
-Cue cue_of(const std::string& text) {
-  Cue cue;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), cue.tick);
-  if (error != std::errc() || *end != ':' || cue.tick == 0) return {1, text};
-  cue.what = end + 1;
-  return cue;
+TimedInput timed_input_of(const std::string& text) {
+  TimedInput input;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), input.tick);
+  if (error != std::errc() || *end != ':' || input.tick == 0) return {1, text};
+  input.what = end + 1;
+  return input;
 }
 
 struct Write {
@@ -41,8 +41,8 @@ struct Write {
 };
 
 Result<Write> read_write(Rehearsal& rehearsal, const std::string& text) {
-  const Cue cue = cue_of(text);
-  const Result<Assignment> assignment = split_assignment(cue.what, "--set [TICK:]KEY=VALUE");
+  const TimedInput input = timed_input_of(text);
+  const Result<Assignment> assignment = split_assignment(input.what, "--set [TICK:]KEY=VALUE");
   THRONG_TRY(assignment);
   const Name entry(assignment->key);
   const Result<Value> old = rehearsal.minds().get(rehearsal.agent(), entry);
@@ -52,7 +52,7 @@ Result<Write> read_write(Rehearsal& rehearsal, const std::string& text) {
   }
   const Result<Value> value = Value::parse(assignment->value, old->type());
   THRONG_TRY(value.status().at(("--set " + text).c_str()));
-  return Write{cue.tick, entry, *value};
+  return Write{input.tick, entry, *value};
 }
 
 Result<Rehearsal> start(const TickArguments& given) {
@@ -106,8 +106,8 @@ Result<Exit> tick_tree(const TickArguments& given) {
       if (write.tick == tick) THRONG_TRY(minds.set(rehearsal->agent(), write.entry, write.value));
     }
     for (const std::string& text : given.posts) {
-      if (const Cue cue = cue_of(text); cue.tick == tick)
-        THRONG_TRY(minds.post(rehearsal->agent(), Name(cue.what)));
+      if (const TimedInput input = timed_input_of(text); input.tick == tick)
+        THRONG_TRY(minds.post(rehearsal->agent(), Name(input.what)));
     }
     print_rows(tick, rehearsal->tick(), given.all);
     if (rehearsal->world().stats()[Counter::node_errors] != 0) {

@@ -1,3 +1,5 @@
+// A software rasteriser: triangles by edge functions (Pineda 1988), and antialiased lines after Wu (1991), in
+// floats and not his fixed point.
 #include "scene/canvas.hpp"
 
 #include <stb/stb_easy_font.h>
@@ -78,7 +80,7 @@ void Canvas::line(Vec3 a, Vec3 b, Color color) {
     std::swap(b.x, b.z);
   }
   if (a.x > b.x) std::swap(a, b);
-  // Wu's way: two pixels across for each one along, weighted by how much of it the line spans.
+  // Two pixels across for each one along, weighted by how much of it the line spans.
   const float far = static_cast<float>(std::max(width_, height_));
   const int last = static_cast<int>(std::clamp(b.x, -1.0F, far));
   for (int along = static_cast<int>(std::clamp(a.x, 0.0F, far)); along <= last && a.x < b.x; ++along) {

@@ -1,3 +1,4 @@
+// Axes are marked in "nice numbers" (Heckbert, Graphics Gems, 1990). Ours always round the step up.
 #include "scene/plot.hpp"
 
 #include <algorithm>

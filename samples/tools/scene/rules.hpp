@@ -29,7 +29,7 @@ class Rules {
   /// World::events holds the step's events.
   virtual Status after_step(Simulation& /*simulation*/) { return {}; }
   /// Seconds at which the last thing that they have planned happens.
-  virtual double last_moment() const { return 0; }
+  virtual double last_event_time() const { return 0; }
 };
 
 /// Makes fresh rules for each simulation of a scene.

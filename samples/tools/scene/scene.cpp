@@ -50,14 +50,14 @@ std::uint64_t Scene::tick_count() const {
 
 std::vector<Limit> Scene::limits() const {
   std::vector<Limit> limits = expect;
-  for (const Limit always : {Limit{Figure::off_floor, 0}, Limit{Figure::top_speed, 1.25}}) {
-    if (std::ranges::count(expect, always.figure, &Limit::figure) == 0) limits.insert(limits.begin(), always);
+  for (const Limit always : {Limit{Metric::off_floor, 0}, Limit{Metric::top_speed, 1.25}}) {
+    if (std::ranges::count(expect, always.metric, &Limit::metric) == 0) limits.insert(limits.begin(), always);
   }
   return limits;
 }
 
-std::optional<double> Scene::moment_after_end() const {
-  const double last = rules ? rules()->last_moment() : 0;
+std::optional<double> Scene::event_after_end() const {
+  const double last = rules ? rules()->last_event_time() : 0;
   if (last == 0 || std::round(last * rate) < static_cast<double>(tick_count())) return std::nullopt;
   return last;
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "scene/checks.hpp"
-#include "scene/figures.hpp"
+#include "scene/metrics.hpp"
+#include "scene/monitors.hpp"
 #include "scene/rules.hpp"
 #include "throng/navigation.hpp"
 
@@ -66,7 +66,7 @@ struct Scene {
   /// `expect`, and the limits on top_speed and off_floor that hold for every scene.
   std::vector<Limit> limits() const;
   /// Seconds of the last thing that its rules have planned, if no step gets that far.
-  std::optional<double> moment_after_end() const;
+  std::optional<double> event_after_end() const;
   /// Its own, its level's and its behaviors'.
   std::vector<std::string> files() const;
 };

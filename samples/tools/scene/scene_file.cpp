@@ -115,7 +115,7 @@ void read_tiers(const JsonValue& json, Scene& scene) {
   json["points_of_interest"].read(scene.points_of_interest);
 }
 
-void read_cast(const JsonValue& json, Scene& scene) {
+void read_profiles_and_groups(const JsonValue& json, Scene& scene) {
   std::vector<std::string> names;
   for (const auto& [name, profile] : json["profiles"].required().members()) {
     scene.profiles.push_back(read_profile(profile, name));
@@ -138,10 +138,10 @@ void read_cast(const JsonValue& json, Scene& scene) {
 
 std::vector<Limit> read_expect(const JsonValue& json) {
   std::vector<Limit> limits;
-  for (std::size_t index = 0; index < kFigureCount; ++index) {
-    const auto figure = static_cast<Figure>(index);
-    if (const JsonValue most = json[name_of(figure)]) {
-      most.read(limits.emplace_back(Limit{figure, 0}).most, 0, 1e12);
+  for (std::size_t index = 0; index < kMetricCount; ++index) {
+    const auto metric = static_cast<Metric>(index);
+    if (const JsonValue most = json[name_of(metric)]) {
+      most.read(limits.emplace_back(Limit{metric, 0}).most, 0, 1e12);
     }
   }
   return limits;
@@ -169,7 +169,7 @@ Result<Scene> read_scene(const std::string& path) {
   json["seed"].read(scene.world.seed);
   read_capacities(json["capacities"], scene.world, scene.navigation);
   read_tiers(json, scene);
-  read_cast(json, scene);
+  read_profiles_and_groups(json, scene);
   scene.expect = read_expect(json["expect"]);
   scene.monitors = read_monitors(json["monitors"], scene.groups.size());
   if (const JsonValue rules = json["rules"]) scene.rules = read_rules(rules);

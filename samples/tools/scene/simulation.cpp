@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "scene/places.hpp"
+#include "scene/point_sampler.hpp"
 #include "scene/text.hpp"
 #include "throng/compile.hpp"
 #include "throng/file.hpp"
@@ -71,9 +71,9 @@ Status Simulation::make_world() {
   world_ = std::make_unique<World>(*std::move(world));
   THRONG_TRY(world_->set_tiers(scene_.tiers).at("tiers"));
   THRONG_TRY(world_->set_points_of_interest(scene_.points_of_interest).at("points_of_interest"));
-  auto places = Places::create(scene_, *world_);
+  auto places = PointSampler::create(scene_, *world_);
   THRONG_TRY(places);
-  places_ = std::make_unique<Places>(*std::move(places));
+  sampler_ = std::make_unique<PointSampler>(*std::move(places));
   return {};
 }
 
@@ -112,7 +112,7 @@ Status Simulation::reload_behaviors() {
 }
 
 Status Simulation::add_agents() {
-  const auto starts = places_->starts(scene_);
+  const auto starts = sampler_->starts(scene_);
   THRONG_TRY(starts);
   for (const Group& group : scene_.groups) {
     AgentDef def = defs_[group.profile];
@@ -143,8 +143,8 @@ Status Simulation::order_roamers() {
           columns.ids[at] != agent)
         continue;
       const auto goal =
-          places_->roam_goal(scene_.groups[index], {columns.x[at], columns.y[at], columns.z[at]},
-                             place_key(scene_, *world_, at));
+          sampler_->roam_goal(scene_.groups[index], {columns.x[at], columns.y[at], columns.z[at]},
+                              sample_key(scene_, *world_, at));
       if (goal) orders_.push_back({agent, *goal});
     }
   }

@@ -19,7 +19,7 @@ class NodeCatalog;
 
 namespace throng::samples {
 
-class Places;
+class PointSampler;
 
 /// A scene, running. All that changes is in the world, so restoring a rollback image or a save file
 /// into world() takes the whole simulation back.
@@ -87,7 +87,7 @@ class Simulation {
   Status give(std::span<const Order> orders);
   /// Of the last step().
   double host_ms() const { return host_ms_; }
-  Places& places() { return *places_; }
+  PointSampler& sampler() { return *sampler_; }
 
   Status save(const std::string& path) const;
   /// The file must come from the same scene, though its level and behaviors may have changed since.
@@ -108,7 +108,7 @@ class Simulation {
   std::unique_ptr<Rules> rules_;
   std::unique_ptr<NodeCatalog> catalog_;
   std::unique_ptr<World> world_;
-  std::unique_ptr<Places> places_;
+  std::unique_ptr<PointSampler> sampler_;
   std::vector<AgentDef> defs_;
   std::vector<AgentId> agents_;
   std::vector<std::size_t> group_ends_;

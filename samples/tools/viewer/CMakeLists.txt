@@ -16,7 +16,7 @@ endif()
 
 # A program of its own, so that the other commands never load OpenGL. `throng view` starts it.
 add_executable(throng_view
-  chart.cpp controls.cpp inspector.cpp main.cpp panels.cpp renderer.cpp stage.cpp status_text.cpp widgets.cpp
+  chart.cpp controls.cpp inspector.cpp main.cpp panels.cpp renderer.cpp scene_renderer.cpp status_text.cpp widgets.cpp
   window.cpp)
 throng_set_options(throng_view)
 set_target_properties(throng_view PROPERTIES OUTPUT_NAME throng-view)

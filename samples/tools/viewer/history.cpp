@@ -11,7 +11,7 @@ std::size_t bytes_of(const Edits& edits) {
 
 }  // namespace
 
-std::size_t History::Moment::bytes() const { return image.size() + bytes_of(edits); }
+std::size_t History::EventRunner::bytes() const { return image.size() + bytes_of(edits); }
 
 Status History::record(std::uint64_t tick, const World& world, const Edits& edits) {
   while (!empty() && moments_.back().tick >= tick) moments_.pop_back();
@@ -33,14 +33,14 @@ void History::forget_after(std::uint64_t tick) {
   while (!empty() && moments_.back().tick > tick) moments_.pop_back();
 }
 
-const History::Moment& History::before(std::uint64_t tick) const {
-  const auto after = std::ranges::upper_bound(moments_, tick, {}, &Moment::tick);
+const History::EventRunner& History::before(std::uint64_t tick) const {
+  const auto after = std::ranges::upper_bound(moments_, tick, {}, &EventRunner::tick);
   return after == moments_.begin() ? *after : *std::prev(after);
 }
 
 std::size_t History::bytes() const {
   std::size_t sum = 0;
-  for (const Moment& moment : moments_) sum += moment.bytes();
+  for (const EventRunner& moment : moments_) sum += moment.bytes();
   return sum;
 }
 

@@ -28,7 +28,7 @@ struct Edits {
 /// Rollback images by rising tick. The oldest make room for new ones.
 class History {
  public:
-  struct Moment {
+  struct EventRunner {
     std::uint64_t tick = 0;
     std::vector<std::byte> image;
     Edits edits;
@@ -45,12 +45,12 @@ class History {
 
   bool empty() const { return moments_.empty(); }
   /// The last moment that is not after `tick`, or else the first. There must be one.
-  const Moment& before(std::uint64_t tick) const;
+  const EventRunner& before(std::uint64_t tick) const;
   std::size_t bytes() const;
 
  private:
   std::size_t most_bytes_;
-  std::deque<Moment> moments_;
+  std::deque<EventRunner> moments_;
 };
 
 }  // namespace throng::samples

@@ -10,7 +10,7 @@
 #include "scene/text.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/panels.hpp"
-#include "viewer/stage.hpp"
+#include "viewer/scene_renderer.hpp"
 #include "viewer/status_text.hpp"
 #include "viewer/window.hpp"
 
@@ -98,9 +98,9 @@ class Viewer {
     if (const auto state = session_.world().agent(session_.inspected()); state && view_.follows) {
       view_.camera.target = state->position;
     }
-    stage_.update();
+    scene_renderer_.update();
     renderer_.begin(view_.camera, window_.size().y, window_.density());
-    stage_.draw(renderer_);
+    scene_renderer_.draw(renderer_);
     window_.draw_panels();
     if (std::exchange(wants_screenshot_, false)) save_screenshot();
     window_.present();
@@ -126,7 +126,7 @@ class Viewer {
   Window& window_;
   Renderer renderer_;
   View view_;
-  Stage stage_{session_, view_};
+  SceneRenderer scene_renderer_{session_, view_};
   Panels panels_{session_, view_};
   Controls controls_{session_, view_};
   std::string status_;

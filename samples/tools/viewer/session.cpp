@@ -93,7 +93,7 @@ void Session::seek(std::uint64_t target) {
     return;
   }
   target = std::clamp(target, first_tick(), last_tick_);
-  const History::Moment& moment = history_.before(target);
+  const History::EventRunner& moment = history_.before(target);
   if (tick() > target || tick() < moment.tick) {
     if (!succeeded(simulation_.world().restore_rollback(moment.image))) return;
     edits_ = moment.edits;

@@ -1,4 +1,4 @@
-#include "scene/tables.hpp"
+#include "scene/csv.hpp"
 
 #include <cerrno>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "scene/judge.hpp"
+#include "scene/metrics_recorder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +10,8 @@
 namespace throng::samples {
 namespace {
 
-std::vector<Walker> walkers_of(const Scene& scene) {
-  std::vector<Walker> walkers;
+std::vector<TrackedAgent> tracked_agents(const Scene& scene) {
+  std::vector<TrackedAgent> walkers;
   for (const Group& group : scene.groups) {
     for (std::size_t member = 0; member < group.size(); ++member) {
       walkers.push_back({scene.profiles[group.profile].body, group.goal_of(member)});
@@ -48,23 +48,24 @@ bool is_under_obstacle(const Simulation& simulation, const Body& body, Vec3 stoo
 
 }  // namespace
 
-Judge::Judge(const Scene& scene, const Level& level)
-    : floor_(floor_of(level)), meter_(walkers_of(scene), scene.rate, floor_.get()) {}
+MetricsRecorder::MetricsRecorder(const Scene& scene, const Level& level)
+    : floor_(floor_of(level)), tracker_(tracked_agents(scene), scene.rate, floor_.get()) {}
 
-void Judge::add_frame(const Simulation& simulation) {
+void MetricsRecorder::add_frame(const Simulation& simulation) {
   if (agents_.empty()) by_slot_ = agents_ = {simulation.agents().begin(), simulation.agents().end()};
   const std::span<const AgentId> present = simulation.world().columns().ids;
   by_slot_.resize(std::max(by_slot_.size(), present.size()));
   for (const AgentId agent : present) {
     if (!agent || std::exchange(by_slot_[agent.index], agent) == agent) continue;
     agents_.push_back(agent);
-    meter_.add_walker({simulation.world().agent(agent)->body});
+    tracker_.add_agent({simulation.world().agent(agent)->body});
   }
-  meter_.add_frame(simulation.positions(agents_),
-                   [&](const Body& body, Vec3 stood) { return is_under_obstacle(simulation, body, stood); });
+  tracker_.add_frame(simulation.positions(agents_), [&](const Body& body, Vec3 stood) {
+    return is_under_obstacle(simulation, body, stood);
+  });
 }
 
-Status Judge::run(Simulation& simulation, const std::function<void()>& after_step) {
+Status MetricsRecorder::run(Simulation& simulation, const std::function<void()>& after_step) {
   add_frame(simulation);
   while (!simulation.finished()) {
     THRONG_TRY(simulation.step());
@@ -74,27 +75,27 @@ Status Judge::run(Simulation& simulation, const std::function<void()>& after_ste
   return {};
 }
 
-Result<Figures> measure(Simulation& simulation) {
-  Judge judge(simulation.scene(), simulation.level());
-  THRONG_TRY(judge.run(simulation, [] {}));
-  return judge.figures();
+Result<Metrics> measure(Simulation& simulation) {
+  MetricsRecorder recorder(simulation.scene(), simulation.level());
+  THRONG_TRY(recorder.run(simulation, [] {}));
+  return recorder.metrics();
 }
 
-Result<Figures> measure(const Scene& scene) {
+Result<Metrics> measure(const Scene& scene) {
   auto simulation = Simulation::create(scene);
   THRONG_TRY(simulation);
   return measure(*simulation);
 }
 
-std::string verdict(const Figures& figures, std::span<const Limit> limits) {
+std::string verdict(const Metrics& metrics, std::span<const Limit> limits) {
   std::string missed, shown;
   for (const Limit& limit : limits) {
-    if (!figures.meets(limit)) missed.append(" ").append(name_of(limit.figure));
-    shown += formatted("%s %s %.3g/%g", shown.empty() ? "" : ",", name_of(limit.figure),
-                       figures[limit.figure], limit.most);
+    if (!metrics.meets(limit)) missed.append(" ").append(name_of(limit.metric));
+    shown += formatted("%s %s %.3g/%g", shown.empty() ? "" : ",", name_of(limit.metric),
+                       metrics[limit.metric], limit.most);
   }
   if (missed.find("arrived_by") != std::string::npos) {
-    shown += formatted(", not_arrived %.0f", figures[Figure::not_arrived]);
+    shown += formatted(", not_arrived %.0f", metrics[Metric::not_arrived]);
   }
   return (missed.empty() ? "ok" : "MISSED" + missed) + " |" + shown;
 }

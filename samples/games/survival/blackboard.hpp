@@ -17,7 +17,7 @@ inline constexpr float kStrikeRange = 1.6F;
 inline constexpr float kThrowRange = 9;
 
 /// All that changes is in blackboard columns. Times are the world's, in seconds.
-struct Board {
+struct Blackboard {
   SurvivalDef def;
   AgentId player;
   std::vector<AgentId> enemies;
@@ -45,8 +45,8 @@ float chance(const Simulation& simulation, std::uint32_t draw);
 Vec3 direction_to(Vec3 from, Vec3 to);
 
 /// The board must stay put for as long as the world lives.
-Status add_leaves(Simulation& simulation, Board& board);
+Status add_leaves(Simulation& simulation, Blackboard& board);
 /// Gives the player's orders for the coming step, and fires.
-Status play(Simulation& simulation, Board& board);
+Status play(Simulation& simulation, Blackboard& board);
 
 }  // namespace throng::samples::survival

@@ -1,4 +1,5 @@
-#include "scene/queries.hpp"
+// The scenario files of the Moving AI pathfinding benchmarks (Sturtevant 2012).
+#include "scene/scen_file.hpp"
 
 #include <algorithm>
 #include <array>

@@ -13,9 +13,9 @@ Bounds extent_of(const Simulation& simulation);
 
 /// The scene in three dimensions. A layer is filled again only when what it shows has changed, so
 /// moving the camera costs no more than drawing.
-class Stage {
+class SceneRenderer {
  public:
-  Stage(const Session& session, View& view);
+  SceneRenderer(const Session& session, View& view);
 
   /// Also keeps View::coloring up to date.
   void update();

@@ -1,11 +1,11 @@
-#include "rules/happenings.hpp"
+#include "rules/timed_events.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "rules/combat.hpp"
 #include "scene/json.hpp"
-#include "scene/places.hpp"
+#include "scene/point_sampler.hpp"
 #include "scene/text.hpp"
 
 namespace throng::samples {
@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::uint64_t kMostDraws = 32;  // Of a random goal, for one that is far enough.
 
-/// One happening, at its time. Each chooses its points first, so that only its calls count as the host's.
-class Moment {
+/// Runs one event, at its time. Each chooses its points first, so that only its calls count as the host's.
+class EventRunner {
  public:
-  Moment(Simulation& simulation, std::size_t index)
+  EventRunner(Simulation& simulation, std::size_t index)
       : simulation_(simulation), scene_(simulation.scene()), world_(simulation.world()), index_(index) {}
 
   Status operator()(const OrderAll& order) const {
@@ -34,11 +34,11 @@ class Moment {
     const auto profile = simulation_.find_profile(spawn.profile);
     THRONG_TRY(profile);
     const Group group{.profile = *profile, .count = spawn.count, .region = spawn.region};
-    const auto starts = simulation_.places().late_starts(scene_, group, world_.columns(), key());
+    const auto starts = simulation_.sampler().late_starts(scene_, group, world_.columns(), key());
     THRONG_TRY(starts);
     AgentDef def = simulation_.agent_def(*profile);
     return simulation_.as_host([&]() -> Status {
-      for (const Places::Start& start : *starts) {
+      for (const PointSampler::Start& start : *starts) {
         def.position = start.position;
         def.facing = start.facing;
         THRONG_TRY(world_.add_agent(def));
@@ -52,10 +52,10 @@ class Moment {
   }
 
   Status operator()(const DropObstacles& drop) const {
-    const auto places = simulation_.places().scatter({.count = drop.count, .region = drop.region}, key());
+    const auto places = simulation_.sampler().scatter({.count = drop.count, .region = drop.region}, key());
     THRONG_TRY(places);
     std::vector<ObstacleDef> boxes;
-    for (const Places::Start& place : *places) {
+    for (const PointSampler::Start& place : *places) {
       ObstacleDef& box = boxes.emplace_back(drop.box);
       box.position = place.position;
       // Any angle will do, and this one needs no trigonometry, which differs between C libraries.
@@ -70,7 +70,7 @@ class Moment {
  private:
   /// The keys of roamers lie below kMaxAgents.
   std::uint64_t key(std::uint64_t agent = 0, std::uint64_t draw = 0) const {
-    return place_key(scene_, world_, ((index_ + 1) * kMostDraws + draw) * kMaxAgents + agent);
+    return sample_key(scene_, world_, ((index_ + 1) * kMostDraws + draw) * kMaxAgents + agent);
   }
 
   std::optional<Vec3> far_goal(const OrderAll& order, AgentId agent, const AgentState& state) const {
@@ -82,7 +82,7 @@ class Moment {
     std::optional<Vec3> farthest;
     float distance = -1;
     for (std::uint64_t draw = 0; draw < kMostDraws && distance < order.beyond; ++draw) {
-      const auto goal = simulation_.places().roam_goal(group, state.position, key(agent.index, draw));
+      const auto goal = simulation_.sampler().roam_goal(group, state.position, key(agent.index, draw));
       if (!goal) break;
       if (distance_between(*goal, state.position) <= distance) continue;
       farthest = goal;
@@ -97,13 +97,13 @@ class Moment {
   std::size_t index_;
 };
 
-class Happenings final : public Rules {
+class TimedEvents final : public Rules {
  public:
-  explicit Happenings(std::vector<Happening> list) : list_(std::move(list)) {}
+  explicit TimedEvents(std::vector<TimedEvent> list) : list_(std::move(list)) {}
 
   void adjust(WorldDef& def) override {
-    for (const Happening& happening : list_) {
-      const auto* spawn = std::get_if<Spawn>(&happening.what);
+    for (const TimedEvent& event : list_) {
+      const auto* spawn = std::get_if<Spawn>(&event.what);
       // One over the limit is refused as any number is, and cannot overflow.
       if (spawn != nullptr) def.max_agents = std::min(def.max_agents + spawn->count, kMaxAgents + 1);
     }
@@ -121,25 +121,25 @@ class Happenings final : public Rules {
   Status before_step(Simulation& simulation) override {
     for (std::size_t index = 0; index < list_.size(); ++index) {
       if (!is_time(simulation, list_[index].at)) continue;
-      THRONG_TRY(std::visit(Moment(simulation, index), list_[index].what)
+      THRONG_TRY(std::visit(EventRunner(simulation, index), list_[index].what)
                      .at((simulation.scene().path + ": rules: " + place(index)).c_str()));
     }
     return {};
   }
 
-  double last_moment() const override {
+  double last_event_time() const override {
     double last = 0;
-    for (const Happening& happening : list_) last = std::max<double>(last, happening.at);
+    for (const TimedEvent& event : list_) last = std::max<double>(last, event.at);
     return last;
   }
 
  private:
   static std::string place(std::size_t index) { return formatted("list[%zu]", index); }
 
-  static Status check(const Simulation& simulation, const Happening& happening, std::uint64_t& obstacles) {
-    if (const auto* spawn = std::get_if<Spawn>(&happening.what))
+  static Status check(const Simulation& simulation, const TimedEvent& event, std::uint64_t& obstacles) {
+    if (const auto* spawn = std::get_if<Spawn>(&event.what))
       return simulation.find_profile(spawn->profile).status();
-    const auto* drop = std::get_if<DropObstacles>(&happening.what);
+    const auto* drop = std::get_if<DropObstacles>(&event.what);
     if (drop == nullptr) return {};
     if (navigation(simulation.world()) == nullptr)
       return Status::error(StatusCode::invalid_argument, "obstacles need a level");
@@ -150,7 +150,7 @@ class Happenings final : public Rules {
                          most);
   }
 
-  std::vector<Happening> list_;
+  std::vector<TimedEvent> list_;
 };
 
 OrderAll read_order(const JsonValue& json) {
@@ -195,13 +195,13 @@ DropObstacles read_obstacles(const JsonValue& json) {
   return drop;
 }
 
-Happening read_happening(const JsonValue& json) {
-  Happening happening;
-  json["at"].required().read(happening.at, 0, kLargestSetting);
+TimedEvent read_timed_event(const JsonValue& json) {
+  TimedEvent event;
+  json["at"].required().read(event.at, 0, kLargestSetting);
   int given = 0;
   const auto take = [&](const char* key, const auto& read) {
     if (!json[key]) return;
-    happening.what = read(json[key]);
+    event.what = read(json[key]);
     ++given;
   };
   take("order", read_order);
@@ -209,20 +209,20 @@ Happening read_happening(const JsonValue& json) {
   take("stimulus", read_stimulus);
   take("obstacles", read_obstacles);
   if (given != 1) json.fail(R"(give one of "order", "spawn", "stimulus" and "obstacles")");
-  return happening;
+  return event;
 }
 
 }  // namespace
 
-std::vector<Happening> read_happenings(const JsonValue& settings) {
-  std::vector<Happening> list;
+std::vector<TimedEvent> read_timed_events(const JsonValue& settings) {
+  std::vector<TimedEvent> list;
   const JsonValue items = settings["list"];
-  for (const JsonValue& item : items.required().items()) list.push_back(read_happening(item));
+  for (const JsonValue& item : items.required().items()) list.push_back(read_timed_event(item));
   return list;
 }
 
-RulesMaker happenings_rules(const std::vector<Happening>& list) {
-  return [list] { return std::make_unique<Happenings>(list); };
+RulesMaker timed_event_rules(const std::vector<TimedEvent>& list) {
+  return [list] { return std::make_unique<TimedEvents>(list); };
 }
 
 }  // namespace throng::samples

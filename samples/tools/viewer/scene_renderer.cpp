@@ -1,4 +1,4 @@
-#include "viewer/stage.hpp"
+#include "viewer/scene_renderer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -91,7 +91,7 @@ Bounds extent_of(const Simulation& simulation) {
   return {{middle.x - reach, low.y, middle.z - reach}, {middle.x + reach, high.y, middle.z + reach}};
 }
 
-Stage::Stage(const Session& session, View& view) : session_(session), view_(view) {
+SceneRenderer::SceneRenderer(const Session& session, View& view) : session_(session), view_(view) {
   if (session.simulation().scene().has_level()) {
     draw_level(level_, session.simulation().level().geometry, view.extent);
   } else {
@@ -101,7 +101,7 @@ Stage::Stage(const Session& session, View& view) : session_(session), view_(view
   level_.upload();
 }
 
-void Stage::update() {
+void SceneRenderer::update() {
   const Session::Versions& now = session_.versions();
   const Navigation* ground = navigation(session_.world());
   if (ground != nullptr && (!shown_ || shown_->ground != now.ground)) {
@@ -120,7 +120,7 @@ void Stage::update() {
   fill_marks();
 }
 
-void Stage::fill_agents() {
+void SceneRenderer::fill_agents() {
   colored_by_ = view_.color_by;
   view_.coloring = color_agents(session_.simulation(), colored_by_);
   if (session_.selection().size() > 1) {
@@ -132,12 +132,12 @@ void Stage::fill_agents() {
   agents_.upload();
 }
 
-void Stage::fill_props() {
+void SceneRenderer::fill_props() {
   for (const Edits::Obstacle& obstacle : session_.edits().obstacles) draw_crate(props_, obstacle.def);
   props_.upload();
 }
 
-void Stage::fill_marks() {
+void SceneRenderer::fill_marks() {
   const World& world = session_.world();
   const AgentId agent = session_.inspected();
   draw_noises(marks_, world);
@@ -159,7 +159,7 @@ void Stage::fill_marks() {
   marks_.upload();
 }
 
-bool Stage::polygons_can_be_told_apart() const {
+bool SceneRenderer::polygons_can_be_told_apart() const {
   constexpr float kLeastPixels = 12;
   const std::vector<NavMesh>& meshes = session_.simulation().level().meshes;
   if (meshes.empty()) return true;
@@ -167,7 +167,7 @@ bool Stage::polygons_can_be_told_apart() const {
   return side * view_.camera.focal_length() >= kLeastPixels * view_.camera.distance();
 }
 
-void Stage::draw(const Renderer& renderer) const {
+void SceneRenderer::draw(const Renderer& renderer) const {
   if (view_.shows_level) renderer.draw(level_, Renderer::Depth::solid);
   if (view_.shows_navmesh && (!view_.shows_level || polygons_can_be_told_apart())) {
     renderer.draw(navmesh_, Renderer::Depth::decal);

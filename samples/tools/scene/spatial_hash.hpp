@@ -1,3 +1,5 @@
+// A spatial hash (Teschner et al. 2003). A bucket is a cell's column plus a multiple of its row, and not a
+// mix of primes, so the nine cells round a point never share one.
 #pragma once
 
 #include <bit>
@@ -8,10 +10,10 @@
 namespace throng::samples {
 
 /// Finds which of the points added so far lie near a place, in the ground plane.
-class PointGrid {
+class SpatialHash {
  public:
   /// Points are numbered below `capacity`.
-  PointGrid(double reach, std::size_t capacity)
+  SpatialHash(double reach, std::size_t capacity)
       : cell_(reach), heads_(std::bit_ceil(4 * capacity + kRowStride * 4), kNone), next_(capacity) {}
 
   void add(std::uint32_t index, double x, double z) {

@@ -1,10 +1,10 @@
-#include "scene/figures.hpp"
+#include "scene/metrics.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "scene/point_grid.hpp"
+#include "scene/spatial_hash.hpp"
 
 namespace throng::samples {
 namespace {
@@ -16,26 +16,26 @@ constexpr double kBacking = 0.2;   // Metres a second, on both sides of a revers
 constexpr std::uint64_t kStrideTicks = 3;
 constexpr std::uint64_t kSampleTicks = 5;
 
-/// To the four decimals of a tracks file, so that figures worked out from that file are the same.
+/// To the four decimals of a tracks file, so that metrics worked out from that file are the same.
 double rounded(float value) { return std::nearbyint(static_cast<double>(value) * 1e4) / 1e4; }
 
 double flat_length(double x, double z) { return std::sqrt(x * x + z * z); }
 double flat_distance(const auto& a, const auto& b) { return flat_length(a.x - b.x, a.z - b.z); }
 
-void keep_larger(Reading& reading, const Reading& candidate) {
-  if (candidate.value > reading.value) reading = candidate;
+void keep_larger(Measurement& measurement, const Measurement& candidate) {
+  if (candidate.value > measurement.value) measurement = candidate;
 }
 
 }  // namespace
 
-const char* name_of(Figure figure) {
-  constexpr const char* kNames[kFigureCount] = {"arrived_by", "not_arrived",   "still_by",      "apart_by",
+const char* name_of(Metric metric) {
+  constexpr const char* kNames[kMetricCount] = {"arrived_by", "not_arrived",   "still_by",      "apart_by",
                                                 "near_goal",  "overlap_worst", "overlap_share", "reversals",
                                                 "detour",     "top_speed",     "off_floor"};
-  return kNames[static_cast<std::size_t>(figure)];
+  return kNames[static_cast<std::size_t>(metric)];
 }
 
-std::vector<Limit> Figures::missed(std::span<const Limit> limits) const {
+std::vector<Limit> Metrics::missed(std::span<const Limit> limits) const {
   std::vector<Limit> missed;
   for (const Limit& limit : limits) {
     if (!meets(limit)) missed.push_back(limit);
@@ -43,17 +43,17 @@ std::vector<Limit> Figures::missed(std::span<const Limit> limits) const {
   return missed;
 }
 
-FigureMeter::FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor)
+MetricsTracker::MetricsTracker(std::span<const TrackedAgent> walkers, double rate, const Floor* floor)
     : rate_(rate), floor_(floor) {
-  for (const Walker& walker : walkers) add_walker(walker);
+  for (const TrackedAgent& walker : walkers) add_agent(walker);
 }
 
-void FigureMeter::add_walker(const Walker& walker) {
+void MetricsTracker::add_agent(const TrackedAgent& walker) {
   tracks_.push_back({.walker = walker, .first_tick = tick_});
   cell_ = std::max(cell_, 2.0 * walker.body.radius);
 }
 
-void FigureMeter::add_frame(std::span<const Vec3> positions, const LostGround& lost_ground) {
+void MetricsTracker::add_frame(std::span<const Vec3> positions, const LostGround& lost_ground) {
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Vec3 at = positions[agent];
     Track& track = tracks_[agent];
@@ -68,7 +68,7 @@ void FigureMeter::add_frame(std::span<const Vec3> positions, const LostGround& l
   ++tick_;
 }
 
-void FigureMeter::advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground) {
+void MetricsTracker::advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground) {
   if (tick_ == track.first_tick) track.start = track.now = track.stride_start = to;
   const double moved = flat_distance(track.now, to);
   const auto& [body, goal] = track.walker;
@@ -77,16 +77,16 @@ void FigureMeter::advance(Track& track, std::uint32_t agent, Point to, const Los
   track.now = to;
   track.walked += moved;
   if (body.mover != Mover::host && body.speed > 0) {
-    const Reading speed{moved * rate_ / body.speed, agent, tick_};
-    if (speed.value > running_[Figure::top_speed] && !(lost_ground && lost_ground(body, stood)))
-      running_.reading(Figure::top_speed) = speed;
+    const Measurement speed{moved * rate_ / body.speed, agent, tick_};
+    if (speed.value > running_[Metric::top_speed] && !(lost_ground && lost_ground(body, stood)))
+      running_.measurement(Metric::top_speed) = speed;
   }
   if (goal && !track.arrival && flat_distance(to, *goal) <= kAtGoal) track.arrival = tick_;
   if (tick_ % kStrideTicks == 0) count_reversal(track);
   extend_tail(track);
 }
 
-void FigureMeter::count_reversal(Track& track) const {
+void MetricsTracker::count_reversal(Track& track) const {
   const Point before = track.stride;
   const Point stride{track.now.x - track.stride_start.x, 0, track.now.z - track.stride_start.z};
   const double least = kBacking * kStrideTicks / rate_;
@@ -96,7 +96,7 @@ void FigureMeter::count_reversal(Track& track) const {
   track.stride_start = track.now;
 }
 
-void FigureMeter::extend_tail(Track& track) const {
+void MetricsTracker::extend_tail(Track& track) const {
   std::vector<Visit>& tail = track.tail;
   if (!tail.empty() && flat_distance(tail.back().at, track.now) == 0) {
     tail.back().tick = tick_;
@@ -110,8 +110,8 @@ void FigureMeter::extend_tail(Track& track) const {
   tail.push_back({track.now, tick_});
 }
 
-void FigureMeter::sample_overlaps() {
-  PointGrid grid(cell_, tracks_.size());
+void MetricsTracker::sample_overlaps() {
+  SpatialHash grid(cell_, tracks_.size());
   std::vector<bool> touches(tracks_.size());
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Track& track = tracks_[agent];
@@ -123,18 +123,18 @@ void FigureMeter::sample_overlaps() {
       const bool ghosts = (body.avoids & other_body.layers) == 0 && (other_body.avoids & body.layers) == 0;
       const double depth = 1 - flat_distance(track.now, other.now) / (body.radius + other_body.radius);
       if (depth <= 0 || ghosts || std::abs(track.now.y - other.now.y) >= body.height) return;
-      keep_larger(running_.reading(Figure::overlap_worst), {depth, agent, tick_});
+      keep_larger(running_.measurement(Metric::overlap_worst), {depth, agent, tick_});
       if (depth <= kTouching) return;
       touches[agent] = touches[index] = true;
-      running_.reading(Figure::apart_by) = {static_cast<double>(tick_) / rate_, agent, tick_};
+      running_.measurement(Metric::apart_by) = {static_cast<double>(tick_) / rate_, agent, tick_};
     });
     grid.add(agent, track.now.x, track.now.z);
   }
   touching_ += std::count(touches.begin(), touches.end(), true);
 }
 
-void FigureMeter::sample_floor() {
-  Reading& off_floor = running_.reading(Figure::off_floor);
+void MetricsTracker::sample_floor() {
+  Measurement& off_floor = running_.measurement(Metric::off_floor);
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Track& track = tracks_[agent];
     if (!track.present || track.walker.body.mover == Mover::host) continue;
@@ -144,42 +144,44 @@ void FigureMeter::sample_floor() {
   }
 }
 
-void FigureMeter::read_track(const Track& track, std::uint32_t agent, Figures& figures) const {
+void MetricsTracker::read_track(const Track& track, std::uint32_t agent, Metrics& metrics) const {
   const std::uint64_t last = tick_ - 1;
   const auto at_tick = [&](std::uint64_t tick) {
-    return Reading{static_cast<double>(tick) / rate_, agent, tick};
+    return Measurement{static_cast<double>(tick) / rate_, agent, tick};
   };
   const auto away = std::find_if(track.tail.rbegin(), track.tail.rend(), [&](const Visit& visit) {
     return flat_distance(visit.at, track.now) > kStill;
   });
-  if (away != track.tail.rend()) keep_larger(figures.reading(Figure::still_by), at_tick(away->tick));
-  keep_larger(figures.reading(Figure::reversals), {static_cast<double>(track.reversals), agent, last});
+  if (away != track.tail.rend()) keep_larger(metrics.measurement(Metric::still_by), at_tick(away->tick));
+  keep_larger(metrics.measurement(Metric::reversals), {static_cast<double>(track.reversals), agent, last});
   if (!track.walker.goal) return;
 
-  const Reading never{std::numeric_limits<double>::infinity(), agent, last};
-  keep_larger(figures.reading(Figure::arrived_by), track.arrival ? at_tick(*track.arrival) : never);
-  if (!track.arrival) figures.reading(Figure::not_arrived) = {figures[Figure::not_arrived] + 1, agent, last};
+  const Measurement never{std::numeric_limits<double>::infinity(), agent, last};
+  keep_larger(metrics.measurement(Metric::arrived_by), track.arrival ? at_tick(*track.arrival) : never);
+  if (!track.arrival)
+    metrics.measurement(Metric::not_arrived) = {metrics[Metric::not_arrived] + 1, agent, last};
   const Vec3 goal = *track.walker.goal;
-  keep_larger(figures.reading(Figure::near_goal), {flat_distance(track.now, goal), agent, last});
+  keep_larger(metrics.measurement(Metric::near_goal), {flat_distance(track.now, goal), agent, last});
   const double straight = flat_distance(track.start, goal);
-  if (straight > 0) keep_larger(figures.reading(Figure::detour), {track.walked / straight, agent, last});
+  if (straight > 0) keep_larger(metrics.measurement(Metric::detour), {track.walked / straight, agent, last});
 }
 
-Figures FigureMeter::figures() const {
-  Figures figures = running_;
+Metrics MetricsTracker::metrics() const {
+  Metrics metrics = running_;
   double reversals = 0;
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
-    read_track(tracks_[agent], agent, figures);
+    read_track(tracks_[agent], agent, metrics);
     reversals += tracks_[agent].reversals;
   }
   const double agents = std::max(1.0, static_cast<double>(tracks_.size()));
-  figures.reading(Figure::reversals).value = reversals / agents;
-  Reading& share = figures.reading(Figure::overlap_share) = figures.reading(Figure::overlap_worst);
+  metrics.measurement(Metric::reversals).value = reversals / agents;
+  Measurement& share = metrics.measurement(Metric::overlap_share) =
+      metrics.measurement(Metric::overlap_worst);
   share.value = static_cast<double>(touching_) / std::max(1.0, static_cast<double>(samples_));
   if (std::ranges::none_of(tracks_, [](const Track& track) { return track.walker.goal.has_value(); })) {
-    figures.reading(Figure::detour).value = 1;
+    metrics.measurement(Metric::detour).value = 1;
   }
-  return figures;
+  return metrics;
 }
 
 }  // namespace throng::samples

@@ -1,11 +1,14 @@
-#include "scene/places.hpp"
+// Starts are Poisson-disk samples by dart throwing (Cook 1986). Where the darts jam, ours start again on a
+// jittered triangular lattice.
+#include "scene/point_sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "scene/bounds.hpp"
-#include "scene/point_grid.hpp"
+#include "scene/random.hpp"
+#include "scene/spatial_hash.hpp"
 #include "scene/text.hpp"
 
 namespace throng::samples {
@@ -19,26 +22,23 @@ constexpr float kNoLattice = 0;
 /// lattice that holds it. In diameters.
 constexpr float kSpacings[] = {kNoLattice, 1.2F, 1.1F, 1.002F};
 
-/// The standard's distributions differ between libraries; its engines do not.
-float uniform(std::mt19937_64& dice) { return static_cast<float>(dice() >> 40) * 0x1p-24F; }
-
-Vec3 point_in(const Bounds& box, std::mt19937_64& dice) {
+Vec3 point_in(const Bounds& box, std::mt19937_64& rng) {
   const Vec3 size = box.high - box.low;
-  return box.low + Vec3{size.x * uniform(dice), size.y / 2, size.z * uniform(dice)};
+  return box.low + Vec3{size.x * unit_float(rng()), size.y / 2, size.z * unit_float(rng())};
 }
 
-Vec3 any_direction(std::mt19937_64& dice) {
+Vec3 any_direction(std::mt19937_64& rng) {
   for (;;) {
-    const Vec3 way = point_in({{-1, 0, -1}, {1, 0, 1}}, dice);
+    const Vec3 way = point_in({{-1, 0, -1}, {1, 0, 1}}, rng);
     const float length_squared = way.x * way.x + way.z * way.z;
     if (length_squared > 0.01F && length_squared <= 1) return way;
   }
 }
 
-Vec3 first_facing(const Group& group, std::size_t member, Vec3 start, std::mt19937_64& dice) {
+Vec3 first_facing(const Group& group, std::size_t member, Vec3 start, std::mt19937_64& rng) {
   if (group.facing) return *group.facing;
   const Vec3 ahead = group.goal_of(member).value_or(start) - start;
-  return std::abs(ahead.x) + std::abs(ahead.z) > 0.01F ? ahead : any_direction(dice);
+  return std::abs(ahead.x) + std::abs(ahead.z) > 0.01F ? ahead : any_direction(rng);
 }
 
 /// A flat region is meant for the ground that lies about there.
@@ -49,10 +49,10 @@ bool in_region(const Group& group, Vec3 point) {
 
 /// `attempt` gets each spacing in turn, until there is room.
 template <typename Attempt>
-Result<std::vector<Places::Start>> ever_closer(const Attempt& attempt) {
+Result<std::vector<PointSampler::Start>> ever_closer(const Attempt& attempt) {
   Status status;
   for (const float spacing : kSpacings) {
-    std::vector<Places::Start> starts;
+    std::vector<PointSampler::Start> starts;
     status = attempt(spacing, starts);
     if (status) return starts;
     if (status.code() != StatusCode::capacity) break;
@@ -62,13 +62,12 @@ Result<std::vector<Places::Start>> ever_closer(const Attempt& attempt) {
 
 }  // namespace
 
-std::uint64_t place_key(const Scene& scene, const World& world, std::uint64_t item) {
-  constexpr std::uint64_t kLargeOdd = 0xD1342543DE82EF95;
-  return (scene.world.seed * kLargeOdd + world.tick()) * kLargeOdd + item;
+std::uint64_t sample_key(const Scene& scene, const World& world, std::uint64_t item) {
+  return (scene.world.seed * kLcgMultiplier + world.tick()) * kLcgMultiplier + item;
 }
 
 /// Those who have a place so far.
-class Places::Crowd {
+class PointSampler::Crowd {
  public:
   Crowd(const Scene& scene, std::size_t capacity) : grid_(2 * largest_radius(scene), capacity) {}
 
@@ -101,12 +100,12 @@ class Places::Crowd {
     return radius;
   }
 
-  PointGrid grid_;
+  SpatialHash grid_;
   std::vector<Member> members_;
 };
 
-Result<Places> Places::create(const Scene& scene, const World& world) {
-  Places places;
+Result<PointSampler> PointSampler::create(const Scene& scene, const World& world) {
+  PointSampler places;
   float area = 0;
   for (const Group& group : scene.groups) {
     const float radius = scene.profiles[group.profile].body.radius;
@@ -123,38 +122,38 @@ Result<Places> Places::create(const Scene& scene, const World& world) {
   return places;
 }
 
-Places::Dice Places::seeded(std::uint64_t key) {
-  Dice dice(key);
-  for (NavQuery& query : queries_) query.seed(dice());
-  return dice;
+PointSampler::Rng PointSampler::seeded(std::uint64_t key) {
+  Rng rng(key);
+  for (NavQuery& query : queries_) query.seed(rng());
+  return rng;
 }
 
-Result<Vec3> Places::random_point(const Group& group, Dice& dice) {
-  if (queries_.empty()) return point_in(group.region.value_or(open_space_), dice);
+Result<Vec3> PointSampler::random_point(const Group& group, Rng& rng) {
+  if (queries_.empty()) return point_in(group.region.value_or(open_space_), rng);
   NavQuery& query = queries_[group.profile];
   return group.region || !group.goals.empty() ? query.random_point() : query.random_point_in_largest_part();
 }
 
 /// Draws from the region and not from the whole level, so it suits one of any size. It fails on a miss.
-Result<Vec3> Places::ground_in(const Group& group, Dice& dice) const {
+Result<Vec3> PointSampler::ground_in(const Group& group, Rng& rng) const {
   const Bounds& region = *group.region;
-  Vec3 point = point_in(region, dice);
+  Vec3 point = point_in(region, rng);
   if (queries_.empty()) return point;
   const float height = region.high.y - region.low.y;
-  point.y = region.low.y + height * uniform(dice);
+  point.y = region.low.y + height * unit_float(rng());
   Result<Vec3> ground = queries_[group.profile].nearest(point, 1);
   if (!ground || std::abs(ground->x - point.x) + std::abs(ground->z - point.z) < 0.01F) return ground;
   return Status::error(StatusCode::off_ground, "it is beside the ground");
 }
 
 /// Beside the nearest node, by no more than keeps it clear of its neighbours.
-std::optional<Vec3> Places::onto_lattice(const Group& group, Vec3 point, float radius, float spacing,
-                                         Dice& dice) const {
+std::optional<Vec3> PointSampler::onto_lattice(const Group& group, Vec3 point, float radius, float spacing,
+                                               Rng& rng) const {
   const float along = 2 * radius * spacing, across = along * std::numbers::sqrt3_v<float> / 2;
   const float row = std::round(point.z / across);
   const float shift = std::fmod(row, 2.0F) / 2;
   const Vec3 node{(std::round(point.x / along - shift) + shift) * along, point.y, row * across};
-  const Vec3 jittered = node + any_direction(dice) * (radius * (spacing - 1));
+  const Vec3 jittered = node + any_direction(rng) * (radius * (spacing - 1));
   if (queries_.empty()) {
     const auto [low, high] = group.region.value_or(open_space_);
     return contains({low, high}, {jittered.x, low.y, jittered.z}) ? std::optional(jittered) : std::nullopt;
@@ -163,7 +162,7 @@ std::optional<Vec3> Places::onto_lattice(const Group& group, Vec3 point, float r
   return hit && !hit->blocked ? std::optional(hit->point) : std::nullopt;
 }
 
-bool Places::suits(const Group& group, std::size_t member, Vec3 point) const {
+bool PointSampler::suits(const Group& group, std::size_t member, Vec3 point) const {
   if (queries_.empty()) return true;
   if (!in_region(group, point)) return false;
   const std::optional<Vec3> goal = group.goal_of(member);
@@ -175,49 +174,50 @@ bool Places::suits(const Group& group, std::size_t member, Vec3 point) const {
   return reachable.ok() && *reachable;
 }
 
-Result<Vec3> Places::free_point(const Group& group, std::size_t member, const Body& body, const Crowd& crowd,
-                                float spacing, Dice& dice) {
+Result<Vec3> PointSampler::free_point(const Group& group, std::size_t member, const Body& body,
+                                      const Crowd& crowd, float spacing, Rng& rng) {
   for (int tries = 0; tries < kMostTries; ++tries) {
-    const Result<Vec3> drawn = random_point(group, dice);
+    const Result<Vec3> drawn = random_point(group, rng);
     THRONG_TRY(drawn);
     const auto point =
-        spacing == kNoLattice ? *drawn : onto_lattice(group, *drawn, body.radius, spacing, dice);
+        spacing == kNoLattice ? *drawn : onto_lattice(group, *drawn, body.radius, spacing, rng);
     if (point && suits(group, member, *point) && crowd.has_room(*point, body)) return *point;
   }
   return Status::error(StatusCode::capacity, "there is room for only %zu of its %u agents", member,
                        group.count);
 }
 
-Status Places::place(const Group& group, const Body& body, Crowd& crowd, float spacing, Dice& dice,
-                     std::vector<Start>& starts) {
+Status PointSampler::place(const Group& group, const Body& body, Crowd& crowd, float spacing, Rng& rng,
+                           std::vector<Start>& starts) {
   for (std::size_t member = 0; member < group.size(); ++member) {
     const Result<Vec3> at =
-        group.at.empty() ? free_point(group, member, body, crowd, spacing, dice) : group.at[member];
+        group.at.empty() ? free_point(group, member, body, crowd, spacing, rng) : group.at[member];
     THRONG_TRY(at);
     if (group.at.empty()) crowd.add(*at, body);
-    starts.push_back({*at, first_facing(group, member, *at, dice)});
+    starts.push_back({*at, first_facing(group, member, *at, rng)});
   }
   return {};
 }
 
-Result<std::vector<Places::Start>> Places::starts(const Scene& scene) {
+Result<std::vector<PointSampler::Start>> PointSampler::starts(const Scene& scene) {
   return ever_closer([&](float spacing, std::vector<Start>& starts) -> Status {
     Crowd crowd(scene, scene.agent_count());
     for (const Group& group : scene.groups) {
       for (const Vec3 at : group.at) crowd.add(at, scene.profiles[group.profile].body);
     }
-    Dice dice = seeded(scene.world.seed);
+    Rng rng = seeded(scene.world.seed);
     for (std::size_t index = 0; index < scene.groups.size(); ++index) {
       const Group& group = scene.groups[index];
-      THRONG_TRY(place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts)
+      THRONG_TRY(place(group, scene.profiles[group.profile].body, crowd, spacing, rng, starts)
                      .at(formatted("groups[%zu]", index).c_str()));
     }
     return {};
   });
 }
 
-Result<std::vector<Places::Start>> Places::late_starts(const Scene& scene, const Group& group,
-                                                       const AgentColumns& present, std::uint64_t key) {
+Result<std::vector<PointSampler::Start>> PointSampler::late_starts(const Scene& scene, const Group& group,
+                                                                   const AgentColumns& present,
+                                                                   std::uint64_t key) {
   return ever_closer([&](float spacing, std::vector<Start>& starts) {
     Crowd crowd(scene, present.ids.size() + group.size());
     for (std::size_t at = 0; at < present.ids.size(); ++at) {
@@ -225,28 +225,28 @@ Result<std::vector<Places::Start>> Places::late_starts(const Scene& scene, const
       crowd.add({present.x[at], present.y[at], present.z[at]},
                 {.radius = present.radius[at], .height = present.height[at]});
     }
-    Dice dice = seeded(key);
-    return place(group, scene.profiles[group.profile].body, crowd, spacing, dice, starts);
+    Rng rng = seeded(key);
+    return place(group, scene.profiles[group.profile].body, crowd, spacing, rng, starts);
   });
 }
 
-Result<std::vector<Places::Start>> Places::scatter(const Group& group, std::uint64_t key) {
-  Dice dice = seeded(key);
+Result<std::vector<PointSampler::Start>> PointSampler::scatter(const Group& group, std::uint64_t key) {
+  Rng rng = seeded(key);
   std::vector<Start> points;
   for (int misses = 0; points.size() < group.size(); ++misses) {
     if (misses == kMostTries) return Status::error(StatusCode::off_ground, "its region has no ground");
-    const Result<Vec3> point = group.region ? ground_in(group, dice) : random_point(group, dice);
+    const Result<Vec3> point = group.region ? ground_in(group, rng) : random_point(group, rng);
     if (!point) continue;
-    points.push_back({*point, any_direction(dice)});
+    points.push_back({*point, any_direction(rng)});
     misses = 0;
   }
   return points;
 }
 
-std::optional<Vec3> Places::roam_goal(const Group& group, Vec3 from, std::uint64_t key) {
+std::optional<Vec3> PointSampler::roam_goal(const Group& group, Vec3 from, std::uint64_t key) {
   if (queries_.empty()) {
-    Dice dice(key);
-    return point_in(group.region.value_or(open_space_), dice);
+    Rng rng(key);
+    return point_in(group.region.value_or(open_space_), rng);
   }
   NavQuery& query = queries_[group.profile];
   query.seed(key);

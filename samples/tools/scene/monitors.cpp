@@ -1,4 +1,4 @@
-#include "scene/checks.hpp"
+#include "scene/monitors.hpp"
 
 #include "scene/json.hpp"
 #include "scene/simulation.hpp"

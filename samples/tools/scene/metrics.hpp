@@ -1,4 +1,4 @@
-// How well a crowd moved, measured from positions alone. docs/scenes.md defines each figure.
+// How well a crowd moved, measured from positions alone. docs/scenes.md defines each metric.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@
 
 namespace throng::samples {
 
-enum class Figure : std::uint8_t {
+enum class Metric : std::uint8_t {
   arrived_by,
   not_arrived,
   still_by,
@@ -27,52 +27,54 @@ enum class Figure : std::uint8_t {
   top_speed,
   off_floor,
 };
-inline constexpr std::size_t kFigureCount = 11;
+inline constexpr std::size_t kMetricCount = 11;
 
-const char* name_of(Figure figure);
+const char* name_of(Metric metric);
 
 struct Limit {
-  Figure figure;
+  Metric metric;
   double most;
 };
 
-/// A figure's value, and who did most to make it so large.
-struct Reading {
+/// A metric's value, and who did most to make it so large.
+struct Measurement {
   double value = 0;
   std::uint32_t agent = 0;
   std::uint64_t tick = 0;
 };
 
-struct Figures {
-  std::array<Reading, kFigureCount> readings;
+struct Metrics {
+  std::array<Measurement, kMetricCount> measurements;
 
-  const Reading& reading(Figure figure) const { return readings[static_cast<std::size_t>(figure)]; }
-  Reading& reading(Figure figure) { return readings[static_cast<std::size_t>(figure)]; }
-  double operator[](Figure figure) const { return reading(figure).value; }
-  bool meets(Limit limit) const { return (*this)[limit.figure] <= limit.most; }
+  const Measurement& measurement(Metric metric) const {
+    return measurements[static_cast<std::size_t>(metric)];
+  }
+  Measurement& measurement(Metric metric) { return measurements[static_cast<std::size_t>(metric)]; }
+  double operator[](Metric metric) const { return measurement(metric).value; }
+  bool meets(Limit limit) const { return (*this)[limit.metric] <= limit.most; }
   std::vector<Limit> missed(std::span<const Limit> limits) const;
 };
 
-/// What the figures need to know of an agent.
-struct Walker {
+/// What the metrics need to know of an agent.
+struct TrackedAgent {
   Body body;
   std::optional<Vec3> goal;
 };
 
 /// Takes a run one tick at a time, in memory that does not grow while the agents walk.
-class FigureMeter {
+class MetricsTracker {
  public:
-  /// `floor` is null for open space, and otherwise outlives the meter.
-  FigureMeter(std::span<const Walker> walkers, double rate, const Floor* floor);
+  /// `floor` is null for open space, and otherwise outlives the tracker.
+  MetricsTracker(std::span<const TrackedAgent> walkers, double rate, const Floor* floor);
 
   /// One more, who is there from the next frame on.
-  void add_walker(const Walker& walker);
+  void add_agent(const TrackedAgent& walker);
   /// Whether the ground has gone from where a body stood, so that its move is not its own.
   using LostGround = std::function<bool(const Body& body, Vec3 stood)>;
   /// Every walker's position at the next tick, starting with tick 0. NaN marks one that is gone.
   void add_frame(std::span<const Vec3> positions, const LostGround& lost_ground = {});
   /// Of the frames so far; there must be at least one.
-  Figures figures() const;
+  Metrics metrics() const;
 
  private:
   struct Point {
@@ -83,7 +85,7 @@ class FigureMeter {
     std::uint64_t tick;
   };
   struct Track {
-    Walker walker;
+    TrackedAgent walker;
     std::uint64_t first_tick = 0;
     Point start, now;
     Point stride_start, stride;  ///< Strides are three ticks long.
@@ -100,7 +102,7 @@ class FigureMeter {
   void extend_tail(Track& track) const;
   void sample_overlaps();
   void sample_floor();
-  void read_track(const Track& track, std::uint32_t agent, Figures& figures) const;
+  void read_track(const Track& track, std::uint32_t agent, Metrics& metrics) const;
 
   std::vector<Track> tracks_;
   double rate_;
@@ -108,7 +110,7 @@ class FigureMeter {
   double cell_ = 0;
   std::uint64_t tick_ = 0;
   std::uint64_t samples_ = 0, touching_ = 0;  ///< Of one agent each.
-  Figures running_;
+  Metrics running_;
 };
 
 }  // namespace throng::samples

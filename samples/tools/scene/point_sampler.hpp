@@ -10,18 +10,18 @@
 
 namespace throng::samples {
 
-/// A key for Places that differs with each seed, tick and item.
-std::uint64_t place_key(const Scene& scene, const World& world, std::uint64_t item);
+/// A key for PointSampler that differs with each seed, tick and item.
+std::uint64_t sample_key(const Scene& scene, const World& world, std::uint64_t item);
 
 /// Chooses where a scene's agents start and where they roam to.
-class Places {
+class PointSampler {
  public:
   struct Start {
     Vec3 position, facing;
   };
 
   /// The world must stay where it is for as long as this lives.
-  static Result<Places> create(const Scene& scene, const World& world);
+  static Result<PointSampler> create(const Scene& scene, const World& world);
 
   /// For every agent, in the scene's order. Those given by a count overlap nobody.
   Result<std::vector<Start>> starts(const Scene& scene);
@@ -39,17 +39,17 @@ class Places {
 
  private:
   class Crowd;
-  using Dice = std::mt19937_64;
+  using Rng = std::mt19937_64;
 
-  Dice seeded(std::uint64_t key);
-  Result<Vec3> random_point(const Group& group, Dice& dice);
-  Result<Vec3> ground_in(const Group& group, Dice& dice) const;
+  Rng seeded(std::uint64_t key);
+  Result<Vec3> random_point(const Group& group, Rng& rng);
+  Result<Vec3> ground_in(const Group& group, Rng& rng) const;
   std::optional<Vec3> onto_lattice(const Group& group, Vec3 point, float radius, float spacing,
-                                   Dice& dice) const;
+                                   Rng& rng) const;
   bool suits(const Group& group, std::size_t member, Vec3 point) const;
   Result<Vec3> free_point(const Group& group, std::size_t member, const Body& body, const Crowd& crowd,
-                          float spacing, Dice& dice);
-  Status place(const Group& group, const Body& body, Crowd& crowd, float spacing, Dice& dice,
+                          float spacing, Rng& rng);
+  Status place(const Group& group, const Body& body, Crowd& crowd, float spacing, Rng& rng,
                std::vector<Start>& starts);
 
   std::vector<NavQuery> queries_;  ///< For each profile; empty in open space.

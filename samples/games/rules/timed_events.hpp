@@ -1,4 +1,4 @@
-// A list of things that the game does at set times. See docs/scenes.md.
+// Things that the game does at set times: the rules that a scene names "happenings". See docs/scenes.md.
 #pragma once
 
 #include <optional>
@@ -32,12 +32,12 @@ struct DropObstacles {
   ObstacleDef box{.shape = ObstacleShape::box};
 };
 
-struct Happening {
+struct TimedEvent {
   double at = 0;  ///< Seconds.
   std::variant<OrderAll, Spawn, StimulusDef, DropObstacles> what;
 };
 
-std::vector<Happening> read_happenings(const JsonValue& settings);
-RulesMaker happenings_rules(const std::vector<Happening>& list);
+std::vector<TimedEvent> read_timed_events(const JsonValue& settings);
+RulesMaker timed_event_rules(const std::vector<TimedEvent>& list);
 
 }  // namespace throng::samples

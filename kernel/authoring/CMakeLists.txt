@@ -3,7 +3,7 @@ if(NOT TARGET pugixml::pugixml)
 endif()
 
 throng_add_library(authoring
-  src/catalog.cpp src/compiler.cpp src/entries.cpp src/listing.cpp src/node_ports.cpp src/read_xml.cpp src/rehearsal.cpp
+  src/catalog.cpp src/compiler.cpp src/entries.cpp src/disassembly.cpp src/node_ports.cpp src/read_xml.cpp src/rehearsal.cpp
   src/script_emitter.cpp src/script_parser.cpp src/text.cpp src/type_inference.cpp src/version3.cpp
   src/write_xml.cpp src/c/c_authoring.cpp)
 throng_set_runtime_options(throng_authoring)

@@ -101,7 +101,7 @@ class IdleMonitor final : public Monitor {
 
  private:
   IdleDef def_;
-  PerAgent<Spell> spells_;
+  PerAgent<HoldTimer> spells_;
 };
 
 class ReactionMonitor final : public Monitor {
@@ -129,7 +129,7 @@ class ReactionMonitor final : public Monitor {
 
  private:
   struct Notes {
-    Spell waiting;
+    HoldTimer waiting;
     bool reacted = false;  ///< Since an enemy last came into an empty view.
   };
 

@@ -51,7 +51,7 @@ class StuckMonitor final : public Monitor {
  private:
   struct Notes {
     std::optional<Vec3> place;
-    Spell held;
+    HoldTimer held;
     double last_headway = -kUnlimited;
     float gain = 0;  ///< Metres along its route since `place`; a push backwards takes some away.
     Vec3 last_at;
@@ -148,7 +148,7 @@ class StackingMonitor final : public Monitor {
 
   StackingDef def_;
   double next_look_ = 0;
-  PerAgent<Spell> spells_;
+  PerAgent<HoldTimer> spells_;
 };
 
 class OffGroundMonitor final : public Monitor {

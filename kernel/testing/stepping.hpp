@@ -64,7 +64,7 @@ class PerAgent {
 };
 
 /// How long something has been true without a break.
-class Spell {
+class HoldTimer {
  public:
   double update(bool holds, double now) {
     if (!holds || !held_) since_ = now;

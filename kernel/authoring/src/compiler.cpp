@@ -70,7 +70,7 @@ Result<Behavior> Compiler::run() {
   return BehaviorAccess::seal(std::move(program));
 }
 
-const Tree* Compiler::find_tree(std::string_view id, Site site) {
+const Tree* Compiler::find_tree(std::string_view id, Location site) {
   if (const auto found = trees_.find(id); found != trees_.end()) return found->second;
   Suggestion suggestion(id);
   for (const Tree& tree : document_.trees) suggestion.consider(tree.id);
@@ -80,7 +80,7 @@ const Tree* Compiler::find_tree(std::string_view id, Site site) {
 
 const Tree* Compiler::main_tree() {
   // A file's own trees come after those that it includes.
-  const Site site{document_.trees.empty() ? std::string_view() : document_.trees.back().file};
+  const Location site{document_.trees.empty() ? std::string_view() : document_.trees.back().file};
   const std::string& id = options_.main_tree.empty() ? document_.main_tree : options_.main_tree;
   if (!id.empty()) return find_tree(id, site);
   if (document_.trees.size() == 1) return document_.trees.data();
@@ -90,7 +90,7 @@ const Tree* Compiler::main_tree() {
 }
 
 bool Compiler::add_node(const TreeNode& source, Scope& scope, std::string_view file, std::uint32_t depth) {
-  const Site site{file, source.line};
+  const Location site{file, source.line};
   const NodeType* type = nullptr;
   if (!find_type(source, site, type)) return false;
   const Visit visit{source, type, scope, site, static_cast<Node>(program.code.size()), depth};
@@ -117,7 +117,7 @@ bool Compiler::add_node(const TreeNode& source, Scope& scope, std::string_view f
   return op != Op::state_machine || link_states(visit);
 }
 
-bool Compiler::find_type(const TreeNode& source, Site site, const NodeType*& type) {
+bool Compiler::find_type(const TreeNode& source, Location site, const NodeType*& type) {
   type = CatalogAccess::find(catalog, source.type);
   // Trees from elsewhere have a Patrol or a Stop of their own, with other ports.
   if (options_.stub_unknown && type != nullptr && type->provider == Provider::game_leaf &&

@@ -16,16 +16,16 @@ class Compiler : public Unit {
     const TreeNode& source;
     const NodeType* type;  ///< Null for a stub.
     Scope& scope;
-    Site site;
+    Location site;
     Node node;
     std::uint32_t depth;
   };
 
   // compiler.cpp
-  const Tree* find_tree(std::string_view id, Site site);
+  const Tree* find_tree(std::string_view id, Location site);
   const Tree* main_tree();
   bool add_node(const TreeNode& source, Scope& scope, std::string_view file, std::uint32_t depth);
-  bool find_type(const TreeNode& source, Site site, const NodeType*& type);
+  bool find_type(const TreeNode& source, Location site, const NodeType*& type);
   bool check_limits(const Visit& visit);
   bool check_children(const Visit& visit);
   bool check_place(const Visit& visit);

@@ -58,7 +58,7 @@ ValueType type_of(Kind kind) {
   return kTypes[static_cast<std::size_t>(kind)];
 }
 
-EntryId Unit::resolve(Scope& scope, std::string_view key, Site site) {
+EntryId Unit::resolve(Scope& scope, std::string_view key, Location site) {
   const bool global = key.starts_with('@');
   if (global) key.remove_prefix(1);
   for (Scope* at = &scope;; at = at->parent) {
@@ -68,7 +68,7 @@ EntryId Unit::resolve(Scope& scope, std::string_view key, Site site) {
   }
 }
 
-EntryId Unit::add_local(Scope& scope, std::string_view key, Site site) {
+EntryId Unit::add_local(Scope& scope, std::string_view key, Location site) {
   Entry entry{.name = path_of(scope, key), .typed_at = site};
   const auto id = static_cast<EntryId>(entries.size());
   const auto [same_hash, is_new] = entry_by_hash_.emplace(Name(entry.name).hash, id);
@@ -110,7 +110,7 @@ std::uint16_t Unit::place(EntryId id) {
   return entry.index = static_cast<std::uint16_t>(program.entries.size() - 1);
 }
 
-std::uint32_t Unit::intern(std::string_view text, Site site) {
+std::uint32_t Unit::intern(std::string_view text, Location site) {
   const auto [place, is_new] = text_by_hash_.emplace(Name(text).hash, program.texts.size());
   if (is_new) program.texts.emplace_back(text);
   if (program.texts[place->second] != text) {

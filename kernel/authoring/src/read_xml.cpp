@@ -62,11 +62,11 @@ class Source {
     is_blank = trimmed(text).empty();
     return parsed;
   }
-  Site at(std::ptrdiff_t offset) const {
+  Location at(std::ptrdiff_t offset) const {
     const auto after = std::lower_bound(line_ends_.begin(), line_ends_.end(), std::size_t(offset));
     return {path, static_cast<std::uint32_t>(after - line_ends_.begin() + 1)};
   }
-  Site at(pugi::xml_node element) const { return at(element.offset_debug()); }
+  Location at(pugi::xml_node element) const { return at(element.offset_debug()); }
 
   std::string path;
   bool is_blank = false;
@@ -78,7 +78,7 @@ class Source {
 class DocumentReader {
  public:
   Result<TreeDocument> read(std::string_view bytes, const std::string& path) {
-    if (!read_file_text(bytes, path)) return faults_.status();
+    if (!read_file_text(bytes, path)) return error_.status();
     return std::move(document_);
   }
 
@@ -91,8 +91,8 @@ class DocumentReader {
 
   bool read_file_text(std::string_view bytes, const std::string& path) {
     if ((bytes_ += bytes.size()) > kMaxTreeFileSize) {
-      return faults_.fail({path}, "the trees and their includes are over the limit of 16 MiB",
-                          StatusCode::capacity);
+      return error_.fail({path}, "the trees and their includes are over the limit of 16 MiB",
+                         StatusCode::capacity);
     }
     // pugixml takes a raw < or & in an attribute as it stands, which is how people write scripts.
     pugi::xml_document xml;
@@ -101,18 +101,18 @@ class DocumentReader {
     source.path = path;
     if (parsed.status == pugi::status_out_of_memory ||
         source.find_lines(std::string(bytes), parsed.encoding).status == pugi::status_out_of_memory)
-      return faults_.fail({path}, "pugixml ran out of memory", StatusCode::out_of_memory);
-    if (source.is_blank) return faults_.fail({path}, "the file is empty");
+      return error_.fail({path}, "pugixml ran out of memory", StatusCode::out_of_memory);
+    if (source.is_blank) return error_.fail({path}, "the file is empty");
     if (!parsed)
-      return faults_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
+      return error_.fail(source.at(parsed.offset), std::string("malformed XML: ") + parsed.description());
 
     const pugi::xml_node root = xml.document_element();
     if (std::string_view(root.name()) != "root") {
-      return faults_.fail(source.at(root),
-                          "the outermost element must be <root>, not " + in_quotes(root.name()));
+      return error_.fail(source.at(root),
+                         "the outermost element must be <root>, not " + in_quotes(root.name()));
     }
     if (const pugi::xml_node second = root.next_sibling("root")) {
-      return faults_.fail(source.at(second), "a file has only one <root>");
+      return error_.fail(source.at(second), "a file has only one <root>");
     }
     open_files_.push_back(path);
     const bool ok = read_root(source, root);
@@ -123,7 +123,7 @@ class DocumentReader {
   bool read_root(const Source& source, pugi::xml_node root) {
     const std::string_view format = trimmed(root.attribute("BTCPP_format").value());
     if (!format.empty() && format[0] != '3' && format[0] != '4') {
-      return faults_.fail(source.at(root), "BTCPP_format must be 3 or 4", StatusCode::unsupported);
+      return error_.fail(source.at(root), "BTCPP_format must be 3 or 4", StatusCode::unsupported);
     }
     if (open_files_.size() == 1) document_.main_tree = root.attribute("main_tree_to_execute").value();
 
@@ -137,7 +137,7 @@ class DocumentReader {
       } else if (element == "TreeNodesModel") {
         read_models(child);
       } else if (child.type() == pugi::node_element && !root.child("BehaviorTree")) {
-        return faults_.fail(source.at(child), in_quotes(element) + " must be within a <BehaviorTree>");
+        return error_.fail(source.at(child), in_quotes(element) + " must be within a <BehaviorTree>");
       }
     }
     upgrade(trees, format.starts_with('4'));
@@ -146,44 +146,44 @@ class DocumentReader {
   }
 
   bool include(const Source& source, pugi::xml_node element) {
-    const Site site = source.at(element);
+    const Location site = source.at(element);
     if (element.attribute("ros_pkg")) {
-      return faults_.fail(site, "ros_pkg is not supported; give a relative path", StatusCode::unsupported);
+      return error_.fail(site, "ros_pkg is not supported; give a relative path", StatusCode::unsupported);
     }
     std::string given = element.attribute("path").value();
-    if (given.empty()) return faults_.fail(site, "<include> needs a path");
+    if (given.empty()) return error_.fail(site, "<include> needs a path");
     std::replace(given.begin(), given.end(), '\\', '/');
     const std::string path = (fs::path(source.path).parent_path() / given).string();
     const std::string identity = identity_of(path);
     for (const std::string& open : open_files_) {
       if (identity_of(open) == identity)
-        return faults_.fail(site, "include cycle: " + in_quotes(given) + " includes itself");
+        return error_.fail(site, "include cycle: " + in_quotes(given) + " includes itself");
     }
     if (!included_.insert(identity).second) return true;
     if (open_files_.size() >= kMaxIncludeDepth || included_.size() > kMaxFiles) {
-      return faults_.fail(site, "too many includes: the limits are 32 deep and 1024 files",
-                          StatusCode::capacity);
+      return error_.fail(site, "too many includes: the limits are 32 deep and 1024 files",
+                         StatusCode::capacity);
     }
     std::error_code error;
     if (fs::is_other(path, error))
-      return faults_.fail(site, in_quotes(given) + " is not a file", StatusCode::io);
+      return error_.fail(site, in_quotes(given) + " is not a file", StatusCode::io);
     const auto bytes = read_file(path.c_str(), kMaxTreeFileSize);
-    if (!bytes) return faults_.fail(site, bytes.status().message(), bytes.status().code());
+    if (!bytes) return error_.fail(site, bytes.status().message(), bytes.status().code());
     return read_file_text(as_text(*bytes), path);
   }
 
   bool read_tree(const Source& source, pugi::xml_node element, Tree& tree) {
-    const Site site = source.at(element);
+    const Location site = source.at(element);
     tree.id = element.attribute("ID").value();
     if (tree.id.empty()) tree.id = "BehaviorTree_" + std::to_string(tree_sites_.size());
     tree.file = source.path;
     if (const auto [first, is_new] = tree_sites_.emplace(tree.id, site.text()); !is_new) {
-      return faults_.fail(site, "tree " + in_quotes(tree.id) + " is already defined at " + first->second);
+      return error_.fail(site, "tree " + in_quotes(tree.id) + " is already defined at " + first->second);
     }
     std::vector<TreeNode> roots;
     if (!read_children(source, element, roots, 1)) return false;
     if (roots.size() != 1) {
-      return faults_.fail(
+      return error_.fail(
           site, "tree " + in_quotes(tree.id) + " must have one child, not " + std::to_string(roots.size()));
     }
     tree.root = std::move(roots[0]);
@@ -195,10 +195,10 @@ class DocumentReader {
     for (const pugi::xml_node element : parent.children()) {
       if (element.type() != pugi::node_element) continue;
       if (depth > kMaxNesting || ++elements_ > kMaxElements) {
-        return faults_.fail(source.at(element),
-                            depth > kMaxNesting ? "nodes are nested too deeply: the limit is 256"
-                                                : "too many nodes: the limit is 500000 in all files",
-                            StatusCode::capacity);
+        return error_.fail(source.at(element),
+                           depth > kMaxNesting ? "nodes are nested too deeply: the limit is 256"
+                                               : "too many nodes: the limit is 500000 in all files",
+                           StatusCode::capacity);
       }
       TreeNode& node = nodes.emplace_back();
       if (!read_node(source, element, node) || !read_children(source, element, node.children, depth + 1))
@@ -208,18 +208,18 @@ class DocumentReader {
   }
 
   bool read_node(const Source& source, pugi::xml_node element, TreeNode& node) {
-    const Site site = source.at(element);
+    const Location site = source.at(element);
     const bool named_by_id = kind_of(element.name()).value_or(NodeKind::subtree) != NodeKind::subtree;
     node.type = named_by_id ? element.attribute("ID").value() : element.name();
     node.line = site.line;
-    if (node.type.empty()) return faults_.fail(site, std::string("<") + element.name() + "> needs an ID");
+    if (node.type.empty()) return error_.fail(site, std::string("<") + element.name() + "> needs an ID");
     for (const pugi::xml_attribute attribute : element.attributes()) {
       const std::string_view name = attribute.name();
       if (named_by_id && name == "ID") continue;
       if (node.find(name) != nullptr)
-        return faults_.fail(site, "attribute " + in_quotes(name) + " is given twice");
+        return error_.fail(site, "attribute " + in_quotes(name) + " is given twice");
       if (node.attributes.size() == kMaxAttributes) {
-        return faults_.fail(site, "too many attributes: the limit is 256", StatusCode::capacity);
+        return error_.fail(site, "too many attributes: the limit is 256", StatusCode::capacity);
       }
       node.attributes.push_back({std::string(name), attribute.value()});
     }
@@ -247,7 +247,7 @@ class DocumentReader {
   }
 
   TreeDocument document_;
-  Faults faults_;
+  FirstError error_;
   std::vector<std::string> open_files_;
   std::set<std::string> included_;
   std::map<std::string, std::string> tree_sites_;

@@ -13,7 +13,7 @@ bool is_compatible(Kind a, Kind b) { return a == b || (is_number(a) && is_number
 
 class Emitter {
  public:
-  Emitter(Unit& unit, Site site) : unit_(unit), terms_(unit.program.terms), site_(site) {}
+  Emitter(Unit& unit, Location site) : unit_(unit), terms_(unit.program.terms), site_(site) {}
 
   void script(const PendingScript& pending) {
     const Op op = unit_.program.code[pending.node].op;
@@ -257,7 +257,7 @@ class Emitter {
 
   Unit& unit_;
   std::vector<Term>& terms_;
-  Site site_;
+  Location site_;
 };
 
 }  // namespace

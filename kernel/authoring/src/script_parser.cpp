@@ -37,7 +37,7 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Parser {
  public:
-  Parser(Unit& unit, Scope& scope, std::string_view code, Site site)
+  Parser(Unit& unit, Scope& scope, std::string_view code, Location site)
       : unit_(unit), scope_(scope), code_(code), rest_(code), site_(site) {
     advance();
   }
@@ -244,13 +244,13 @@ class Parser {
   std::string_view code_;
   std::string_view rest_;
   std::string_view token_;
-  Site site_;
+  Location site_;
   std::uint32_t depth_ = 0;
 };
 
 }  // namespace
 
-ExprId parse_script(Unit& unit, Scope& scope, std::string_view code, Site site) {
+ExprId parse_script(Unit& unit, Scope& scope, std::string_view code, Location site) {
   return Parser(unit, scope, code, site).statements();
 }
 

@@ -21,7 +21,7 @@ std::string in_quotes(std::string_view text) {
   return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
-std::string Site::text() const {
+std::string Location::text() const {
   const std::string name(file.empty() ? "tree" : file);
   return line != 0 ? name + ':' + std::to_string(line) : name;
 }

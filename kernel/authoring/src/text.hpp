@@ -20,7 +20,7 @@ constexpr bool is_letter(char c) {
 std::string in_quotes(std::string_view text);
 
 /// Where in the files something is.
-struct Site {
+struct Location {
   std::string_view file;
   std::uint32_t line = 0;
 
@@ -28,9 +28,9 @@ struct Site {
 };
 
 /// Keeps the first failure of a deep walk, whose functions then only need to return false.
-class Faults {
+class FirstError {
  public:
-  bool fail(Site site, const std::string& cause, StatusCode code = StatusCode::bad_data) {
+  bool fail(Location site, const std::string& cause, StatusCode code = StatusCode::bad_data) {
     if (ok()) status_ = Status::error(code, "%s: %s", site.text().c_str(), cause.c_str());
     return false;
   }

@@ -37,7 +37,7 @@ struct Entry {
   bool declared = false;
   bool fixed = false;  ///< By a declaration, a port or its first value; otherwise it widens as needed.
   bool written = false;
-  Site typed_at;
+  Location typed_at;
   std::optional<std::string_view> literal;  ///< Of a subtree's port.
   std::uint16_t index = kNoEntry;           ///< In the program, once something uses it.
 
@@ -69,7 +69,7 @@ struct Expr {
 /// A parsed script that waits for its terms.
 struct PendingScript {
   ExprId root;
-  Site site;
+  Location site;
   Node node;
   std::optional<Hook> hook;
   bool is_test;
@@ -80,7 +80,7 @@ struct PendingPort {
   const PortModel* model;
   std::string_view text;
   EntryId entry;
-  Site site;
+  Location site;
   Node node;
   std::uint32_t operand;
 };
@@ -96,17 +96,17 @@ struct Scope {
   std::set<std::string_view> subtree_names;
 };
 
-struct Unit : Faults {
+struct Unit : FirstError {
   explicit Unit(const NodeCatalog& nodes) : catalog(nodes) {}
 
   // entries.cpp
   /// The entry that `key` means in the scope, made if it is new; kNone after a failure.
-  EntryId resolve(Scope& scope, std::string_view key, Site site);
-  EntryId add_local(Scope& scope, std::string_view key, Site site);
+  EntryId resolve(Scope& scope, std::string_view key, Location site);
+  EntryId add_local(Scope& scope, std::string_view key, Location site);
   /// Its index in the program's entries.
   std::uint16_t place(EntryId id);
   /// The text's index in the program's texts.
-  std::uint32_t intern(std::string_view text, Site site);
+  std::uint32_t intern(std::string_view text, Location site);
   /// Text as a value of the type, with the catalog's constants.
   std::optional<Value> convert(std::string_view text, ValueType type) const;
   /// The type that text looks like.
@@ -136,7 +136,7 @@ struct Unit : Faults {
 };
 
 /// The statements as a `list`; kNone after a failure.
-ExprId parse_script(Unit& unit, Scope& scope, std::string_view code, Site site);
+ExprId parse_script(Unit& unit, Scope& scope, std::string_view code, Location site);
 bool emit_script(Unit& unit, const PendingScript& script);
 
 }  // namespace throng

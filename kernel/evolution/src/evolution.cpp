@@ -1,4 +1,5 @@
-// The generations of a search, and its finals.
+// The generations of a search, and its finals: a genetic algorithm with tournament selection and elitism,
+// NSGA-II (see ranking.cpp), a (1 + lambda) hill climb, or random search.
 #include "throng/evolution.hpp"
 
 #include <algorithm>
@@ -8,16 +9,19 @@
 
 #include "breeder.hpp"
 #include "checkpoint.hpp"
-#include "checks.hpp"
+#include "fitness.hpp"
 #include "jobs/float_mode.hpp"
-#include "judge.hpp"
 #include "pruning.hpp"
+#include "validate.hpp"
 
 namespace throng::evolution {
 
 namespace {
 
 enum Stream : std::uint8_t { breeding, training, final_round };
+
+/// The top bit is set in the search's own seeds, so that every smaller one is unseen.
+constexpr std::uint64_t kFirstSearchSeed = std::uint64_t{1} << 63;
 
 /// A twin would be tried for nothing, but a small space may hold nothing new.
 constexpr int kTriesForNewChild = 8;
@@ -28,7 +32,7 @@ Candidate start_of(const Problem& problem, const GenePool& pool) {
   for (std::size_t index = 0; index < start.attributes.size(); ++index) {
     const Range& range = problem.attributes[index];
     double& value = start.attributes[index];
-    value = problem.start_attributes.empty() ? Dial(range, false).rounded((range.low + range.high) / 2)
+    value = problem.start_attributes.empty() ? NumericGene(range, false).rounded((range.low + range.high) / 2)
                                              : std::clamp(value, range.low, range.high);
   }
   return start;
@@ -57,15 +61,15 @@ struct Evolution::Parts {
         def(settings),
         pool(std::move(genes)),
         breeder(pool, problem.attributes, def),
-        judge{problem, def, pool, cluster != nullptr ? *cluster : alone},
+        evaluator{problem, def, pool, cluster != nullptr ? *cluster : alone},
         start(start_of(problem, pool)) {}
 
-  Random dice(Stream stream, std::uint64_t key) const { return Random(def.seed).fork(stream).fork(key); }
+  Random rng(Stream stream, std::uint64_t key) const { return Random(def.seed).fork(stream).fork(key); }
 
   std::vector<std::uint64_t> seeds(Stream stream, std::uint64_t key, std::uint32_t count) const {
-    Random random = dice(stream, key);
+    Random random = rng(stream, key);
     std::vector<std::uint64_t> all(count);
-    for (std::uint64_t& seed : all) seed = random.bits() | std::uint64_t{1} << 63;
+    for (std::uint64_t& seed : all) seed = random.bits() | kFirstSearchSeed;
     return all;
   }
 
@@ -118,7 +122,7 @@ struct Evolution::Parts {
     for (const Member& member : members) known.insert(hash_of(member.candidate));
     std::size_t pruned = 0;
     for (std::size_t index = 0; index < child_count(); ++index) {
-      Random random = dice(breeding, progress.log.size()).fork(index);
+      Random random = rng(breeding, progress.log.size()).fork(index);
       Candidate born;
       std::size_t cuts = 0;
       for (int tries = 0; tries < kTriesForNewChild; ++tries) {
@@ -137,7 +141,7 @@ struct Evolution::Parts {
   std::vector<Point> points_of(const Members& members) const {
     std::vector<Point> points;
     points.reserve(members.size());
-    for (const Member& member : members) points.push_back(judge.point_of(member));
+    for (const Member& member : members) points.push_back(evaluator.point_of(member));
     return points;
   }
 
@@ -150,7 +154,7 @@ struct Evolution::Parts {
       }
       members = std::move(ordered);
     }
-    space_out(members, problem.attributes, def.spacing);
+    clear_niches(members, problem.attributes, def.spacing);
   }
 
   /// The fittest, and then those whom tournaments prefer.
@@ -158,7 +162,7 @@ struct Evolution::Parts {
     std::vector<Member> members = progress.population;
     const auto fittest = std::ranges::max_element(members, {}, &Member::fitness);
     std::rotate(members.begin(), fittest, fittest + 1);
-    const std::size_t spaced = space_out(members, problem.attributes, def.spacing);
+    const std::size_t spaced = clear_niches(members, problem.attributes, def.spacing);
     members.resize(std::min<std::size_t>(spaced, def.finalists));
     return members;
   }
@@ -175,7 +179,7 @@ struct Evolution::Parts {
       changed.push_back({std::move(candidate)});
       places.push_back(&finalist);
     }
-    THRONG_TRY(judge.score(changed, final_seeds, progress.log.back().level));
+    THRONG_TRY(evaluator.score(changed, final_seeds, progress.log.back().level));
     for (std::size_t index = 0; index < changed.size(); ++index) *places[index] = std::move(changed[index]);
     return {};
   }
@@ -185,7 +189,7 @@ struct Evolution::Parts {
   const SearchDef def;
   const GenePool pool;
   const Breeder breeder;
-  const Judge judge;
+  const FitnessEvaluator evaluator;
   const Candidate start;
   Progress progress;
 };
@@ -218,7 +222,7 @@ Status Evolution::step() {
   const std::span<Member> untried = std::span(members).subspan(scores_hold ? survivors : 0);
   const std::size_t trials = untried.size();
   const auto seeds = parts_->seeds(training, def.fresh_seeds ? progress.log.size() : 0, def.seeds);
-  THRONG_TRY(parts_->judge.score(untried, seeds, next_level));
+  THRONG_TRY(parts_->evaluator.score(untried, seeds, next_level));
   parts_->rank(members);
   members.resize(def.population);
   for (Member& member : members) member.scores.ran.clear();  // Only the finals use it.
@@ -247,7 +251,7 @@ Result<std::vector<Finalist>> Evolution::finals() const {
     finalists[index].pruned = prune_unreachable(leaders[index].candidate.tree, parts_->pool);
   }
   const auto seeds = parts_->seeds(final_round, 0, parts_->def.final_seeds);
-  THRONG_TRY(parts_->judge.score(leaders, seeds, level()));
+  THRONG_TRY(parts_->evaluator.score(leaders, seeds, level()));
   for (std::size_t index = 0; index < leaders.size(); ++index) {
     static_cast<Member&>(finalists[index]) = std::move(leaders[index]);
   }
@@ -279,7 +283,7 @@ Result<std::vector<Member>> Evolution::score(std::span<const Candidate> candidat
     }
     members.push_back({candidate});
   }
-  THRONG_TRY(parts_->judge.score(members, seeds, level));
+  THRONG_TRY(parts_->evaluator.score(members, seeds, level));
   return members;
 }
 

@@ -1,3 +1,5 @@
+// The interest of a predator-and-prey game (Yannakakis and Hallam 2007): challenge, variety and spatial
+// entropy. Ours is the plain mean of the three, with no weights or exponents to tune.
 #include "throng/fights.hpp"
 
 #include <algorithm>
@@ -20,7 +22,7 @@ double logarithm(double value) {
   return 2 * ratio * series + exponent * std::numbers::ln2;
 }
 
-double evenness(std::span<const std::uint32_t> visits) {
+double normalized_entropy(std::span<const std::uint32_t> visits) {
   if (visits.size() < 2) return 0;
   const double total = std::accumulate(visits.begin(), visits.end(), 0.0);
   double entropy = 0;
@@ -67,7 +69,7 @@ FightMeasures measure(std::span<const Fight> fights) {
   is.challenge = longest > usual ? 1 - usual / longest : 0;
   is.variety =
       2 * std::sqrt(mean([&](const Fight& f) { return (kill_time(f) - usual) * (kill_time(f) - usual); }));
-  is.coverage = mean([](const Fight& f) { return evenness(f.visits); });
+  is.coverage = mean([](const Fight& f) { return normalized_entropy(f.visits); });
   is.interest = (is.challenge + is.variety + is.coverage) / 3;
   return is;
 }

@@ -17,15 +17,15 @@ std::uint32_t count_nodes(const TreeNode& tree);
 std::uint32_t depth_of(const TreeNode& tree);
 
 /// A number that may vary, and how it is rounded.
-class Dial {
+class NumericGene {
  public:
-  Dial(const Range& range, bool whole);
+  NumericGene(const Range& range, bool whole);
 
   const Range& range() const { return range_; }
   double rounded(double value) const;
-  double random(Random& dice) const;
+  double random(Random& rng) const;
   /// Mostly a small step, and sometimes a large one.
-  double nudged(double value, Random& dice) const;
+  double nudged(double value, Random& rng) const;
 
  private:
   Range range_;
@@ -33,16 +33,16 @@ class Dial {
 };
 
 /// A gene, with what the compiler says about it.
-struct Allele {
+struct NodeGene {
   Gene gene;
-  std::vector<Dial> dials;
+  std::vector<NumericGene> parameters;
   std::bitset<kMostChildren + 1> child_counts;
 
   bool takes(std::size_t children) const { return children <= kMostChildren && child_counts[children]; }
   bool describes(const TreeNode& node) const;
   /// With random parameters and no children.
-  TreeNode make(Random& dice) const;
-  void nudge(TreeNode& node, Random& dice) const;
+  TreeNode make(Random& rng) const;
+  void nudge(TreeNode& node, Random& rng) const;
 };
 
 class GenePool {
@@ -55,22 +55,22 @@ class GenePool {
   TreeDocument document(const TreeNode& tree) const;
   Result<Behavior> compile(const TreeNode& tree) const;
 
-  bool empty() const { return alleles_.empty(); }
+  bool empty() const { return genes_.empty(); }
   /// The first that describes it, or null.
-  const Allele* find(const TreeNode& node) const;
+  const NodeGene* find(const TreeNode& node) const;
   /// Any that takes this many children, or null.
-  const Allele* pick(std::size_t children, Random& dice) const;
+  const NodeGene* pick(std::size_t children, Random& rng) const;
   /// Whether the node could have this many children. It says yes for a node that is not in the pool.
   bool allows(const TreeNode& node, std::size_t children) const;
 
  private:
   Status add(const Gene& gene);
-  Status find_child_counts(Allele& allele) const;
+  Status find_child_counts(NodeGene& node_gene) const;
 
   NodeCatalog catalog_;
   TreeDocument frame_;
   std::size_t main_ = 0;
-  std::vector<Allele> alleles_;
+  std::vector<NodeGene> genes_;
 };
 
 }  // namespace throng::evolution

@@ -1,3 +1,4 @@
+// Removes introns, the dead code that bloats evolved trees, by working out how each branch could end.
 #include "pruning.hpp"
 
 #include <algorithm>
@@ -119,8 +120,9 @@ class Pruner {
     if (type == "AlwaysSuccess" || type == "Sleep") return {true, false, false};
     if (type == "AlwaysFailure") return {false, true, false};
     if (!node.children.empty() || type == "SubTree") return {};
-    const Allele* allele = pool_.find(node);
-    return {allele == nullptr || allele->gene.can_succeed, allele == nullptr || allele->gene.can_fail, false};
+    const NodeGene* node_gene = pool_.find(node);
+    return {node_gene == nullptr || node_gene->gene.can_succeed,
+            node_gene == nullptr || node_gene->gene.can_fail, false};
   }
 
   const GenePool& pool_;

@@ -1,3 +1,6 @@
+// NSGA-II's non-dominated sorting and crowding distance (Deb et al. 2002). Ours numbers the fronts in one
+// pass over the sorted points, with no counts of dominators. Niching is clearing (Petrowski 1996) with one
+// winner to a niche, but the losers keep their fitness and only go to the back.
 #include "ranking.hpp"
 
 #include <algorithm>
@@ -15,16 +18,17 @@ std::vector<std::size_t> indices(std::size_t count) {
   return all;
 }
 
-void add_crowding(std::span<const Point> points, std::span<const std::size_t> front, std::span<double> room) {
+void add_crowding_distance(std::span<const Point> points, std::span<const std::size_t> front,
+                           std::span<double> crowding) {
   for (std::size_t axis = 0; axis < points[front[0]].size(); ++axis) {
     const auto value = [&](std::size_t index) { return points[index][axis]; };
     std::vector<std::size_t> along(front.begin(), front.end());
     std::ranges::stable_sort(along, {}, value);
     const double extent = value(along.back()) - value(along.front());
     if (extent == 0) continue;
-    room[along.front()] = room[along.back()] = std::numeric_limits<double>::infinity();
+    crowding[along.front()] = crowding[along.back()] = std::numeric_limits<double>::infinity();
     for (std::size_t at = 1; at + 1 < along.size(); ++at) {
-      room[along[at]] += (value(along[at + 1]) - value(along[at - 1])) / extent;
+      crowding[along[at]] += (value(along[at + 1]) - value(along[at - 1])) / extent;
     }
   }
 }
@@ -62,18 +66,18 @@ std::vector<std::size_t> pareto_order(std::span<const Point> points) {
   const std::vector<std::uint32_t> fronts = front_numbers(points);
   std::vector<std::size_t> order = indices(points.size());
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return fronts[index]; });
-  std::vector<double> room(points.size());
+  std::vector<double> crowding(points.size());
   for (auto first = order.begin(); first != order.end();) {
     const auto last =
         std::find_if(first, order.end(), [&](std::size_t index) { return fronts[index] != fronts[*first]; });
-    add_crowding(points, std::span(&*first, last - first), room);
-    std::stable_sort(first, last, [&](std::size_t a, std::size_t b) { return room[a] > room[b]; });
+    add_crowding_distance(points, std::span(&*first, last - first), crowding);
+    std::stable_sort(first, last, [&](std::size_t a, std::size_t b) { return crowding[a] > crowding[b]; });
     first = last;
   }
   return order;
 }
 
-std::size_t space_out(std::vector<Member>& ranked, std::span<const Range> attributes, double spacing) {
+std::size_t clear_niches(std::vector<Member>& ranked, std::span<const Range> attributes, double spacing) {
   if (spacing == 0) return ranked.size();
   std::vector<Member> stayed, crowded;
   for (Member& member : ranked) {

@@ -19,6 +19,6 @@ std::vector<std::uint32_t> front_numbers(std::span<const Point> points);
 std::vector<std::size_t> pareto_order(std::span<const Point> points);
 
 /// Moves to the back all who are within `spacing` of one before them who stayed. Returns how many stayed.
-std::size_t space_out(std::vector<Member>& ranked, std::span<const Range> attributes, double spacing);
+std::size_t clear_niches(std::vector<Member>& ranked, std::span<const Range> attributes, double spacing);
 
 }  // namespace throng::evolution

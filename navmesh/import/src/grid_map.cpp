@@ -1,4 +1,5 @@
-// Moving AI grid maps. Cell (x, y) is the square metre from (x, 0, y).
+// Moving AI grid maps (Sturtevant 2012), whose runs of ground are merged greedily into rectangles.
+// Cell (x, y) is the square metre from (x, 0, y).
 #include <charconv>
 
 #include "base/heap_guard.hpp"

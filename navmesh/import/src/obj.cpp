@@ -35,10 +35,11 @@ std::optional<float> parse_coordinate(std::string_view word) {
   return static_cast<float>(*value);
 }
 
-/// Triangulates a face that may be concave, by cutting off ears.
-class FaceCutter {
+/// Triangulates a face that may be concave, by ear clipping (Meisters 1975; Eberly, "Triangulation by Ear
+/// Clipping"). Ours works in the face's own plane, and lists the reflex corners only once.
+class EarClipper {
  public:
-  FaceCutter(Geometry& geometry, std::span<const std::uint32_t> face)
+  EarClipper(Geometry& geometry, std::span<const std::uint32_t> face)
       : geometry_(geometry), left_(face.begin(), face.end()) {
     for (std::size_t k = 2; k < face.size(); ++k)
       normal_ = normal_ + normal_of(face[0], face[k - 1], face[k]);
@@ -109,7 +110,7 @@ class ObjReader {
     for (const Face& face : faces_) {
       const std::uint32_t highest = std::ranges::max(rest.first(face.corner_count));
       if (highest >= geometry_.vertices.size()) return no_such_vertex(face.line, highest + 1LL);
-      FaceCutter(geometry_, rest.first(face.corner_count)).cut();
+      EarClipper(geometry_, rest.first(face.corner_count)).cut();
       rest = rest.subspan(face.corner_count);
     }
     return {};

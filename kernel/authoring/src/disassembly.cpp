@@ -35,9 +35,9 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-class Lister {
+class Disassembler {
  public:
-  explicit Lister(const Behavior& behavior) : program_(BehaviorAccess::program(behavior)) {
+  explicit Disassembler(const Behavior& behavior) : program_(BehaviorAccess::program(behavior)) {
     for (const std::string& text : program_.texts) texts_.emplace(Name(text).hash, text);
   }
 
@@ -173,7 +173,7 @@ const char* style_of(NodeKind kind) {
 
 std::string disassemble(const Behavior& behavior) {
   const Program& program = BehaviorAccess::program(behavior);
-  const Lister lister(behavior);
+  const Disassembler lister(behavior);
   std::string text = "behavior " + printable(program.name) + '\n';
   for (const ProgramEntry& entry : program.entries) {
     const std::string initial = entry.has_initial ? " = " + lister.value(entry.initial) : "";
@@ -191,15 +191,16 @@ std::string disassemble(const Behavior& behavior) {
       line += " -> " + std::to_string(instruction.link);
     const char* separator = " ";
     for (const std::string& detail : lister.details(node)) line += std::exchange(separator, ", ") + detail;
-    text += padded(std::to_string(node), 5, true) + padded(std::to_string(info.end), 7, true) + "  " +
-            printable(padded(line, 56) + "  # " + title_of(info) + ", " + Site{info.file, info.line}.text()) +
-            '\n';
+    text +=
+        padded(std::to_string(node), 5, true) + padded(std::to_string(info.end), 7, true) + "  " +
+        printable(padded(line, 56) + "  # " + title_of(info) + ", " + Location{info.file, info.line}.text()) +
+        '\n';
   }
   return text;
 }
 
 std::string to_dot(const Behavior& behavior) {
-  const Lister lister(behavior);
+  const Disassembler lister(behavior);
   const auto id = [](Node node) { return 'n' + std::to_string(node); };
   std::string text = "digraph " + dot_string(std::array{std::string(behavior.name())}) +
                      " {\n  ordering=out;\n  node [style=filled, fontname=\"Helvetica\", fontsize=11];\n";

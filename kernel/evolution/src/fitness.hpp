@@ -9,7 +9,7 @@
 namespace throng::evolution {
 
 /// Tries candidates on every thread of every process. All that it refers to must outlive it.
-struct Judge {
+struct FitnessEvaluator {
   const Problem& problem;
   const SearchDef& def;
   const GenePool& pool;

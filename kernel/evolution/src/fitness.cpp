@@ -1,4 +1,4 @@
-#include "judge.hpp"
+#include "fitness.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -28,13 +28,13 @@ Status check_scores(const Scores& scores, const Problem& problem, const Behavior
   return fault == nullptr ? Status{} : Status::error(StatusCode::invalid_argument, "evaluate: %s", fault);
 }
 
-Result<Scores> try_one(const Judge& judge, const Candidate& candidate, std::span<const std::uint64_t> seeds,
-                       std::uint32_t level) {
+Result<Scores> try_one(const FitnessEvaluator& evaluator, const Candidate& candidate,
+                       std::span<const std::uint64_t> seeds, std::uint32_t level) {
   const FloatMode mode;
-  const Result<Behavior> behavior = judge.pool.compile(candidate.tree);
+  const Result<Behavior> behavior = evaluator.pool.compile(candidate.tree);
   THRONG_TRY(behavior);
-  Result<Scores> scores = judge.problem.evaluate({*behavior, candidate.attributes, seeds, level});
-  if (scores) THRONG_TRY(check_scores(*scores, judge.problem, *behavior));
+  Result<Scores> scores = evaluator.problem.evaluate({*behavior, candidate.attributes, seeds, level});
+  if (scores) THRONG_TRY(check_scores(*scores, evaluator.problem, *behavior));
   return scores;
 }
 
@@ -59,19 +59,19 @@ Status get_result(Reader& in, std::size_t parts, Scores& scores) {
 }
 
 /// This process's share is every size()-th member.
-std::vector<std::byte> try_share(const Judge& judge, std::span<const Member> members,
+std::vector<std::byte> try_share(const FitnessEvaluator& evaluator, std::span<const Member> members,
                                  std::span<const std::uint64_t> seeds, std::uint32_t level) {
-  const std::size_t rank = judge.cluster.rank(), size = judge.cluster.size();
+  const std::size_t rank = evaluator.cluster.rank(), size = evaluator.cluster.size();
   std::vector<Result<Scores>> results((members.size() + size - 1 - rank) / size, Scores{});
   const std::size_t cores = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   const std::size_t threads =
-      judge.def.threads != 0 ? std::min<std::size_t>(judge.def.threads, cores) : cores;
+      evaluator.def.threads != 0 ? std::min<std::size_t>(evaluator.def.threads, cores) : cores;
   tbb::task_arena(static_cast<int>(threads)).execute([&] {
     // One task each, because a fight that ends early costs a fraction of one that does not.
     tbb::parallel_for(
         std::size_t{0}, results.size(),
         [&](std::size_t at) {
-          results[at] = try_one(judge, members[at * size + rank].candidate, seeds, level);
+          results[at] = try_one(evaluator, members[at * size + rank].candidate, seeds, level);
         },
         tbb::simple_partitioner());
   });
@@ -96,8 +96,8 @@ double weighted_mean(std::span<const double> parts, std::span<const Objective> o
 
 }  // namespace
 
-Status Judge::score(std::span<Member> members, std::span<const std::uint64_t> seeds,
-                    std::uint32_t level) const {
+Status FitnessEvaluator::score(std::span<Member> members, std::span<const std::uint64_t> seeds,
+                               std::uint32_t level) const {
   const std::vector<std::vector<std::byte>> shares =
       cluster.exchange(try_share(*this, members, seeds, level));
   std::vector<Reader> readers;
@@ -114,7 +114,7 @@ Status Judge::score(std::span<Member> members, std::span<const std::uint64_t> se
   return {};
 }
 
-Point Judge::point_of(const Member& member) const {
+Point FitnessEvaluator::point_of(const Member& member) const {
   const double penalty = penalty_of(member, def);
   Point point;
   for (std::size_t index = 0; index < problem.objectives.size(); ++index) {

@@ -1,4 +1,4 @@
-#include "checks.hpp"
+#include "validate.hpp"
 
 #include <algorithm>
 

@@ -17,8 +17,16 @@ option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Add install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_EXCEPTIONS "Catch std::bad_alloc inside the libraries; off, they are built with no exceptions" ON)
 set(THRONG_SANITIZERS "" CACHE STRING "For -fsanitize, as the asan, tsan and fuzz presets set it")
-option(THRONG_PRECOMPILE "Shorten a build of the tests and samples with precompiled headers" OFF)
+option(THRONG_PRECOMPILE "Shorten the build with precompiled headers" OFF)
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(THRONG_DEMO_ONLY "Build only what the demo needs, and optimise only what it times" OFF)
+
+# These hide the options and leave their cached values, for when the same tree is built in full.
+if(THRONG_DEMO_ONLY)
+  set(THRONG_EVOLUTION OFF)
+  set(THRONG_BENCHMARKS OFF)
+  set(THRONG_TESTS OFF)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -41,18 +41,22 @@ function(throng_precompile target)
   list(TRANSFORM headers REPLACE ".+" "<\\0$<ANGLE-R>")
   throng_header_holder("${options}" "${libraries}" "${headers}")
   target_precompile_headers(${target} REUSE_FROM ${holder})
+
+  # CMake gives a target one header, and the sources of throng_use_heap need another, with exceptions.
+  get_target_property(heap_sources ${target} THRONG_HEAP_SOURCES)
+  if(heap_sources AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_GENERATOR STREQUAL "Ninja")
+    throng_header_holder("${options};-fexceptions" "${libraries}" "${headers}")
+    set(header ${PROJECT_BINARY_DIR}/CMakeFiles/${holder}.dir/cmake_pch.hxx)
+    set_property(SOURCE ${heap_sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -include ${header})
+    set_property(SOURCE ${heap_sources} TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS ${header}.gch)
+  endif()
 endfunction()
 
-# The libraries' native build has none, so that it shows any include that they lack.
+# The package tests build the libraries without them, which shows any include that those lack.
 function(throng_precompile_all)
   get_property(targets GLOBAL PROPERTY THRONG_TARGETS)
   foreach(target IN LISTS targets)
-    get_target_property(folder ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-    if(folder MATCHES "^(kernel|navmesh)" AND NOT THRONG_SANITIZERS AND NOT CMAKE_CROSSCOMPILING)
-      continue()
-    endif()
     if(NOT sources MATCHES "[.]c(;|$)")
       throng_precompile(${target})
     endif()

@@ -21,7 +21,7 @@ class NodeCatalog {
 
   /// Adds one of the game's leaves. It hides a built-in game leaf of the same name, such as Patrol.
   Status add(const LeafDef& def);
-  /// Adds a leaf that an editor's <TreeNodesModel> describes, for tools that lack the game's code.
+  /// Adds a leaf that an editor's `<TreeNodesModel>` describes, for tools that lack the game's code.
   Status add(const NodeModel& model);
   /// Fixes the type of a top-level entry, which is otherwise inferred from how trees use it.
   Status declare(std::string_view entry, ValueType type);

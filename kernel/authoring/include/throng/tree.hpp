@@ -60,7 +60,7 @@ struct NodeModel {
 struct TreeDocument {
   std::vector<Tree> trees;
   std::string main_tree;          ///< The ID of the tree to run; may be empty if there is only one.
-  std::vector<NodeModel> models;  ///< <TreeNodesModel>. Those of subtrees give their ports' defaults.
+  std::vector<NodeModel> models;  ///< `<TreeNodesModel>`. Those of subtrees give their ports' defaults.
 };
 
 inline constexpr std::size_t kMaxTreeFileSize = std::size_t{16} << 20;

@@ -12,8 +12,8 @@ function(throng_set_options target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
     $<$<BOOL:${THRONG_WARNINGS_AS_ERRORS}>:-Werror>)
-  if(THRONG_DEMO_ONLY AND NOT target MATCHES "^throng_(kernel|navmesh|tbb)")
-    # The rest is outside the step, and this halves its compile time. GCC's warnings are less sure at -Og.
+  if(THRONG_DEMO_ONLY AND target MATCHES "^throng_(authoring|testing|import|scene|command)")
+    # These run outside the step, and this halves their compile time. GCC's warnings are less sure at -Og.
     target_compile_options(${target} PRIVATE -Og -Wno-error)
   endif()
 endfunction()

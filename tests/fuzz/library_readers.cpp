@@ -1,7 +1,6 @@
 #include <DetourNavMesh.h>
 
 #include "base/stream.hpp"
-#include "base/try.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "throng/compile.hpp"
 #include "throng/detour.hpp"

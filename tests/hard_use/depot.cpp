@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/random.hpp"
-#include "base/try.hpp"
 #include "tests/support/floors.hpp"
 #include "throng/compile.hpp"
 

@@ -9,7 +9,6 @@
 #include "base/heap_guard.hpp"
 #include "base/random.hpp"
 #include "base/stream.hpp"
-#include "base/try.hpp"
 #include "tests/hard_use/depot.hpp"
 #include "tests/hard_use/failing_heap.hpp"
 #include "tests/support/checks.hpp"

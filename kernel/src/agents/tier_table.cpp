@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/range.hpp"
-#include "base/try.hpp"
 
 namespace throng {
 namespace {

@@ -1,6 +1,5 @@
 #include "agents/agent_table.hpp"
 #include "base/range.hpp"
-#include "base/try.hpp"
 
 namespace throng {
 namespace {

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "base/arena.hpp"
-#include "base/try.hpp"
 
 namespace throng {
 

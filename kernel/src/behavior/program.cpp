@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "base/try.hpp"
 #include "behavior/literals.hpp"
 
 namespace throng {

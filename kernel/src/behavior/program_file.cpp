@@ -1,7 +1,6 @@
 // The stored form of bytecode. Each record's fields are listed once, for writing and for reading.
 #include "base/heap_guard.hpp"
 #include "base/stream.hpp"
-#include "base/try.hpp"
 #include "behavior/literals.hpp"
 #include "behavior/program.hpp"
 

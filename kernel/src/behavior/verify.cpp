@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/try.hpp"
 #include "behavior/program.hpp"
 
 namespace throng {

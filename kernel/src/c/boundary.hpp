@@ -9,7 +9,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/try.hpp"
 #include "throng/c/base.h"
 #include "throng/handle.hpp"
 #include "throng/status.hpp"

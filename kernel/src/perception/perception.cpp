@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.hpp"
-
 namespace throng {
 
 Perception::Perception(Core& core, const SensesDef& def)

@@ -5,7 +5,6 @@
 
 #include "agents/agent_table.hpp"
 #include "base/math.hpp"
-#include "base/try.hpp"
 
 namespace throng {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "perception/perception.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "perception/perception.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.hpp"
 #include "perception/profile.hpp"
 
 namespace throng {

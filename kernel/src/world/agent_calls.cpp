@@ -1,6 +1,5 @@
 // The host's calls on single agents. Each checks everything before it changes anything.
 #include "base/range.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/parts.hpp"
 

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/parts.hpp"
 

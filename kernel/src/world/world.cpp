@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/range.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "world/open_space.hpp"
 #include "world/parts.hpp"

@@ -2,7 +2,6 @@
 
 #include "bake/bake_tile.hpp"
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/navmesh_data.hpp"
 

@@ -8,7 +8,6 @@
 #include "bake/shells.hpp"
 #include "base/math.hpp"
 #include "base/range.hpp"
-#include "base/try.hpp"
 #include "mesh/tile_draft.hpp"
 
 namespace throng::baking {

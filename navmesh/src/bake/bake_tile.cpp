@@ -7,7 +7,6 @@
 #include "bake/floor_filters.hpp"
 #include "bake/relief.hpp"
 #include "bake/simplify.hpp"
-#include "base/try.hpp"
 
 namespace throng::baking {
 namespace {

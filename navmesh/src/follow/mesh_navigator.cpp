@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "base/try.hpp"
 #include "follow/follower.hpp"
 #include "query/sight.hpp"
 #include "query/wander.hpp"

@@ -3,7 +3,6 @@
 
 #include "base/heap_guard.hpp"
 #include "base/range.hpp"
-#include "base/try.hpp"
 #include "follow/follower.hpp"
 #include "follow/mesh_navigator.hpp"
 #include "jobs/float_mode.hpp"

@@ -2,7 +2,6 @@
 #include <vector>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "follow/mesh_navigator.hpp"
 
 namespace throng {

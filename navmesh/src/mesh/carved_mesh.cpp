@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/carve_tile.hpp"
 #include "mesh/equal_span.hpp"

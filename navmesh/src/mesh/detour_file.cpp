@@ -1,7 +1,6 @@
 // The files that RecastDemo saves. Detour trusts what it is given, so it never sees them.
 #include <cstring>
 
-#include "base/try.hpp"
 #include "mesh/from_detour.hpp"
 #include "mesh/navmesh_file.hpp"
 

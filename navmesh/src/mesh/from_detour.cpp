@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/retile.hpp"
 #include "throng/detour.hpp"

@@ -1,7 +1,6 @@
 #include "mesh/navmesh_file.hpp"
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/tile_draft.hpp"

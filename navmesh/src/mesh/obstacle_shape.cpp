@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/carved_mesh.hpp"
 

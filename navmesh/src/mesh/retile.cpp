@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/try.hpp"
 #include "mesh/convex.hpp"
 
 namespace throng {

@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 

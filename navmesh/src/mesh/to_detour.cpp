@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "mesh/navmesh_data.hpp"
 #include "mesh/surface.hpp"

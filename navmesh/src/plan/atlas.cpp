@@ -7,7 +7,6 @@
 #include "agents/agent_table.hpp"
 #include "base/heap_guard.hpp"
 #include "base/random.hpp"
-#include "base/try.hpp"
 
 namespace throng {
 namespace {

@@ -1,6 +1,5 @@
 // The atlas in save files and rollback images.
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "plan/atlas.hpp"
 
 namespace throng {

@@ -1,8 +1,6 @@
 // Who is served when. What serving one agent means is in planner_routes.cpp.
 #include "plan/planner.hpp"
 
-#include "base/try.hpp"
-
 namespace throng {
 namespace {
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "base/try.hpp"
-
 namespace throng {
 namespace {
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "follow/mesh_navigator.hpp"
 #include "jobs/float_mode.hpp"
 #include "query/funnel.hpp"

@@ -2,7 +2,6 @@
 
 #include "bake/bake_plan.hpp"
 #include "base/heap_guard.hpp"
-#include "base/try.hpp"
 #include "jobs/float_mode.hpp"
 #include "report/gap_finder.hpp"
 

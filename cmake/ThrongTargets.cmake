@@ -43,7 +43,7 @@ if(NOT THRONG_EXCEPTIONS)
 endif()
 
 # Names those of a library's sources that use the C++ heap. They alone have exceptions, so that they can turn
-# std::bad_alloc into a Status (see kernel/src/base/heap_guard.hpp). A test checks that no other source does.
+# std::bad_alloc into a Status (see kernel/internal/base/heap_guard.hpp). A test checks that no other source does.
 function(throng_use_heap target)
   if(NOT THRONG_EXCEPTIONS)
     return()
@@ -67,7 +67,7 @@ else()
   set(THRONG_ISAS scalar)
 endif()
 
-# Compiles each source once per instruction set into the target (see kernel/src/simd/lanes.hpp).
+# Compiles each source once per instruction set into the target (see kernel/internal/simd/lanes.hpp).
 function(throng_add_simd_sources target)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   foreach(isa IN LISTS THRONG_ISAS)
@@ -98,5 +98,6 @@ function(throng_use_internals target)
   throng_set_options(${target})
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernel/src ${PROJECT_SOURCE_DIR}/navmesh/src)
+  target_link_libraries(${target} PRIVATE throng_internal)
   target_compile_definitions(${target} PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()

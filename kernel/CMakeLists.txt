@@ -2,7 +2,8 @@ throng_add_library(kernel)
 throng_set_runtime_options(throng_kernel)
 target_include_directories(throng_kernel PRIVATE src)
 
-foreach(room base simd jobs agents space crowd perception behavior world debug c)
+add_subdirectory(internal)
+foreach(room space crowd perception behavior world debug c)
   add_subdirectory(src/${room})
 endforeach()
 

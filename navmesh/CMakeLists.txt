@@ -1,9 +1,9 @@
 throng_add_library(navmesh)
 throng_set_runtime_options(throng_navmesh)
-target_include_directories(throng_navmesh PRIVATE src ${PROJECT_SOURCE_DIR}/kernel/src)
-target_link_libraries(throng_navmesh PUBLIC throng::kernel PRIVATE RecastNavigation::Detour)
+target_include_directories(throng_navmesh PRIVATE src)
+target_link_libraries(throng_navmesh PUBLIC throng::kernel PRIVATE $<BUILD_INTERFACE:throng_internal> RecastNavigation::Detour)
 
-foreach(room bake report mesh query plan follow debug c)
+foreach(room mesh bake report carve io query dynamic agents api)
   add_subdirectory(src/${room})
 endforeach()
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "bench/behavior/virtual_tree.hpp"
+#include "core/subsystem.hpp"
 #include "throng/compile.hpp"
-#include "world/subsystem.hpp"
 
 namespace throng::bench {
 namespace {

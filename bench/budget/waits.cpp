@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/core.hpp"
 #include "perception/perception.hpp"
-#include "world/core.hpp"
 
 namespace throng::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <random>
 #include <string>
 
-#include "mesh/carved_mesh.hpp"
+#include "carve/carved_mesh.hpp"
 #include "mesh/navmesh_data.hpp"
 #include "throng/import.hpp"
 

@@ -11,7 +11,7 @@
 #include <map>
 #include <string>
 
-#include "follow/mesh_navigator.hpp"
+#include "agents/mesh_navigator.hpp"
 #include "scene/scen_file.hpp"
 #include "tests/support/detour_ids.hpp"
 #include "throng/detour.hpp"

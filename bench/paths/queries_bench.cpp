@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/navigator.hpp"
 #include "throng/import.hpp"
 #include "throng/nav_query.hpp"
-#include "world/navigator.hpp"
 
 namespace throng {
 namespace {

@@ -38,7 +38,7 @@ struct Town {
     }
     layer = index.add_layer(tags, 15, [&](std::uint32_t slot) { return positions[slot]; });
     for (const Tag tag : std::span(layer.tag, layer.count)) {
-      targets.push_back({positions[index_of(tag)], index_of(tag), 1U << tag % kFactionCount});
+      targets.push_back({positions[index_in_tag(tag)], index_in_tag(tag), 1U << tag % kFactionCount});
     }
   }
 
@@ -57,7 +57,7 @@ std::uint32_t find_all_in_structs(const Town& town, const Probe& probe, std::spa
     for (const Target& target : std::span(town.targets).subspan(begin, end - begin)) {
       const Vec3 offset = target.position - probe.position;
       if (!probe.covers(offset, probe.range) || (target.faction_bit & probe.factions) == 0) continue;
-      if (target.slot != index_of(probe.except)) found[count++] = town.ids[target.slot];
+      if (target.slot != index_in_tag(probe.except)) found[count++] = town.ids[target.slot];
     }
   };
   const Layer& layer = town.layer;

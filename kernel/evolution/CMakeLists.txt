@@ -3,7 +3,7 @@ find_package(TBB REQUIRED)
 throng_add_library(evolution
   src/breeder.cpp src/checkpoint.cpp src/validate.cpp src/cluster.cpp src/evolution.cpp src/fights.cpp
   src/gene_pool.cpp src/fitness.cpp src/pruning.cpp src/ranking.cpp)
-target_include_directories(throng_evolution PRIVATE ../src)
+target_link_libraries(throng_evolution PRIVATE $<BUILD_INTERFACE:throng_internal>)
 target_link_libraries(throng_evolution PUBLIC throng::authoring PRIVATE TBB::tbb)
 
 if(THRONG_MPI)

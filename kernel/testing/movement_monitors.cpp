@@ -3,9 +3,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/core.hpp"
 #include "stepping.hpp"
 #include "throng/testing/monitors.hpp"
-#include "world/core.hpp"
 
 namespace throng::testing {
 namespace {

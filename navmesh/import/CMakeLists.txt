@@ -3,7 +3,7 @@ find_package(Iconv REQUIRED)
 
 throng_add_library(import
   src/gltf.cpp src/grid_map.cpp src/import.cpp src/obj.cpp src/text_lines.cpp src/c/c_import.cpp)
-target_include_directories(throng_import PRIVATE ${PROJECT_SOURCE_DIR}/kernel/src)
+target_link_libraries(throng_import PRIVATE $<BUILD_INTERFACE:throng_internal>)
 target_link_libraries(throng_import PUBLIC throng::navmesh PRIVATE TinyGLTF::TinyGLTF Iconv::Iconv)
 # tinygltf throws, whatever THRONG_EXCEPTIONS says.
 target_compile_options(throng_import PRIVATE -fexceptions)

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "follow/mesh_navigator.hpp"
+#include "agents/mesh_navigator.hpp"
 #include "tests/hard_use/depot.hpp"
 #include "tests/hard_use/random_calls.hpp"
 #include "tests/support/checks.hpp"

@@ -3,10 +3,10 @@
 #include <limits>
 #include <thread>
 
+#include "core/core.hpp"
 #include "tests/support/malloc_counter.hpp"
 #include "tests/support/schedulers.hpp"
 #include "tests/support/worlds.hpp"
-#include "world/core.hpp"
 
 namespace throng::test {
 namespace {

@@ -53,9 +53,9 @@ std::vector<Vec3> points_on_walls(const Mesh& mesh) {
   std::vector<Vec3> points;
   for (const PolyId id : all_polys(mesh)) {
     for (const Wall& wall : mesh.walls(id)) {
-      const int count = 1 + static_cast<int>(length(wall.b - wall.a) / 0.1F);
+      const int count = 1 + static_cast<int>(length(wall.to - wall.from) / 0.1F);
       for (int step = 0; step < count; ++step)
-        points.push_back(wall.a + (wall.b - wall.a) * (1.0F * step / count));
+        points.push_back(on_surface(mesh, id, wall.from + (wall.to - wall.from) * (1.0F * step / count)));
     }
   }
   return points;

@@ -3,7 +3,7 @@
 #include <limits>
 #include <random>
 
-#include "mesh/carved_mesh.hpp"
+#include "carve/carved_mesh.hpp"
 #include "mesh/surface.hpp"
 #include "tests/mesh/mesh_checks.hpp"
 #include "tests/support/schedulers.hpp"
@@ -73,9 +73,10 @@ class Carving : public ::testing::Test {
   void expect_no_false_walls() {
     for (const PolyId id : all_polys(mesh())) {
       for (const Wall& wall : mesh().walls(id)) {
-        if (length(wall.b - wall.a) < 0.1F) continue;
-        const Vec2 along = normalized(flat(wall.b - wall.a));
-        EXPECT_FALSE(poly_at(mesh(), (wall.a + wall.b) * 0.5F + Vec3{-along.z, 0, along.x} * 0.005F));
+        if (length(wall.to - wall.from) < 0.1F) continue;
+        const Vec2 along = normalized(wall.to - wall.from);
+        EXPECT_FALSE(poly_at(mesh(), on_surface(mesh(), id, (wall.from + wall.to) * 0.5F) +
+                                         Vec3{-along.z, 0, along.x} * 0.005F));
       }
     }
   }

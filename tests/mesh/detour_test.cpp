@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-#include "mesh/carved_mesh.hpp"
+#include "carve/carved_mesh.hpp"
 #include "mesh/surface.hpp"
 #include "tests/mesh/mesh_checks.hpp"
 #include "tests/support/detour_ids.hpp"

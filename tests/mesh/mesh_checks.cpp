@@ -5,12 +5,24 @@
 #include <set>
 
 #include "base/stream.hpp"
-#include "mesh/carved_mesh.hpp"
+#include "carve/carved_mesh.hpp"
 #include "mesh/surface.hpp"
+#include "query/surface.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::test {
 namespace {
+
+/// The edge that passes nearest to the wall's middle.
+std::uint32_t edge_of(const Poly& poly, const Wall& wall) {
+  const Vec2 middle = (wall.from + wall.to) * 0.5F;
+  std::vector<float> distances;
+  for (std::uint32_t edge = 0; edge < poly.corner_count; ++edge) {
+    const Vec2 nearest = closest_on_segment(flat(poly.corners[edge]), flat(edge_end(poly, edge)), middle);
+    distances.push_back(length(nearest - middle));
+  }
+  return std::ranges::min_element(distances) - distances.begin();
+}
 
 const char* fault_of_edge(const Mesh& mesh, PolyId id, std::uint8_t edge) {
   const Poly& poly = mesh.poly(id);
@@ -37,7 +49,7 @@ const char* fault_of_edge(const Mesh& mesh, PolyId id, std::uint8_t edge) {
     cover(portal.a, portal.b);
   }
   for (const Wall& wall : mesh.walls(id)) {
-    if (wall.edge == edge) cover(wall.a, wall.b);
+    if (edge_of(poly, wall) == edge) cover(on_surface(mesh, id, wall.from), on_surface(mesh, id, wall.to));
   }
   if (!on_edge) return "a portal or wall is off its edge";
   return std::abs(covered - size) > slack ? "portals and walls do not cover an edge" : nullptr;
@@ -231,7 +243,7 @@ std::uint64_t fingerprint(const Mesh& mesh) {
       hasher.put(portal.a);
       hasher.put(portal.to);
     }
-    for (const Wall& wall : mesh.walls(id)) hasher.put(wall.a);
+    for (const Wall& wall : mesh.walls(id)) hasher.put(on_surface(mesh, id, wall.from));
     for (const Triangle& triangle : mesh.triangles(id)) hasher.put(triangle.a);
   }
   return hasher.hash();

@@ -51,10 +51,10 @@ class Walkable : public ::testing::Test {
     float least = 1e9F;
     for (const PolyId id : all_polys(mesh())) {
       for (const Wall& wall : mesh().walls(id)) {
-        if (std::abs(wall.a.y - p.y) > 0.5F) continue;
-        const Vec2 along = flat(wall.b - wall.a);
-        const float share = std::clamp(dot(flat(p - wall.a), along) / dot(along, along), 0.0F, 1.0F);
-        least = std::min(least, length(flat(p - wall.a) - along * share));
+        if (std::abs(on_surface(mesh(), id, wall.from).y - p.y) > 0.5F) continue;
+        const Vec2 along = wall.to - wall.from;
+        const float share = std::clamp(dot(flat(p) - wall.from, along) / dot(along, along), 0.0F, 1.0F);
+        least = std::min(least, length(flat(p) - wall.from - along * share));
       }
     }
     return least;

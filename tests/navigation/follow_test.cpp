@@ -1,5 +1,6 @@
 // Following a corridor and staying on the ground, also under shoves.
-#include "follow/mesh_navigator.hpp"
+#include "agents/mesh_navigator.hpp"
+#include "mesh/surface.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/floors.hpp"
 
@@ -115,9 +116,11 @@ TEST(Follow, TheNearestWallIsAlwaysKnownOnceItCouldBeTouched) {
       float nearest = 0.4F;
       ground.for_each_poly_near(at - Vec2{1, 1}, at + Vec2{1, 1}, [&](PolyId poly) {
         for (const Wall& wall : ground.mesh().walls(poly)) {
-          if (std::abs(wall.a.y - table.y[slot]) > 0.3F || std::abs(wall.b.y - table.y[slot]) > 0.3F)
-            continue;
-          nearest = std::min(nearest, distance_to(flat(wall.a), flat(wall.b), at));
+          const auto is_level = [&](Vec2 end) {
+            return std::abs(on_surface(ground.mesh(), poly, end).y - table.y[slot]) <= 0.3F;
+          };
+          if (is_level(wall.from) && is_level(wall.to))
+            nearest = std::min(nearest, distance_to(wall.from, wall.to, at));
         }
       });
       if (nearest == 0.4F) continue;

@@ -1,6 +1,6 @@
 // Lines of sight along the navmesh.
 #include "query/sight.hpp"
-#include "follow/mesh_navigator.hpp"
+#include "agents/mesh_navigator.hpp"
 #include "tests/navigation/levels.hpp"
 
 namespace throng::test {

@@ -1,5 +1,5 @@
 // Crowds on hills, ramps and storeys.
-#include "follow/mesh_navigator.hpp"
+#include "agents/mesh_navigator.hpp"
 #include "mesh/surface.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/schedulers.hpp"

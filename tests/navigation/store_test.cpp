@@ -1,9 +1,9 @@
 // The same bits on any threads and instruction set, and after a save or a rollback.
 #include <cstring>
 
+#include "api/make_navmesh.hpp"
 #include "base/arena.hpp"
 #include "base/stream.hpp"
-#include "mesh/navmesh_data.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/malloc_counter.hpp"
 #include "tests/support/schedulers.hpp"
@@ -61,7 +61,7 @@ std::vector<std::byte> rollback_of(const World& world) {
 
 World world_with_links(const NavMesh& mesh, const std::vector<MeshLink>& links) {
   Jobs jobs(nullptr);
-  return world_on(make_navmesh(data_of(mesh).mesh, links, jobs));
+  return world_on(make_navmesh({data_of(mesh).mesh, links}, jobs));
 }
 
 TEST(Store, AnyThreadsTaskOrderAndInstructionSetGiveOneHash) {

@@ -4,8 +4,8 @@
 #include <map>
 #include <queue>
 
-#include "plan/route_tables.hpp"
-#include "plan/search.hpp"
+#include "query/a_star.hpp"
+#include "query/baked_graph.hpp"
 #include "query/funnel.hpp"
 #include "tests/navigation/levels.hpp"
 #include "tests/support/detour_ids.hpp"

@@ -1,7 +1,6 @@
 #include "catalog.hpp"
 
 #include "base/heap_guard.hpp"
-#include "behavior/leaf_access.hpp"
 
 namespace throng {
 namespace {

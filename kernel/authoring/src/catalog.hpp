@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "behavior/program.hpp"
+#include "bytecode/program.hpp"
 #include "throng/compile.hpp"
 
 namespace throng {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/heap_guard.hpp"
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "jobs/float_mode.hpp"
 #include "xml.hpp"
 

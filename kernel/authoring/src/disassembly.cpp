@@ -4,8 +4,8 @@
 #include <charconv>
 #include <utility>
 
-#include "behavior/literals.hpp"
-#include "behavior/program.hpp"
+#include "bytecode/literals.hpp"
+#include "bytecode/program.hpp"
 #include "text.hpp"
 #include "throng/compile.hpp"
 

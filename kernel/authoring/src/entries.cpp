@@ -1,5 +1,5 @@
 // Keys to entries, texts to values, and ports to operands.
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "unit.hpp"
 
 namespace throng {

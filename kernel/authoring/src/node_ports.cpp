@@ -1,7 +1,7 @@
 // What each kind of node does with its attributes.
 #include <algorithm>
 
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "compiler.hpp"
 #include "xml.hpp"
 

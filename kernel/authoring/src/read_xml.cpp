@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/heap_guard.hpp"
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "text.hpp"
 #include "throng/compile.hpp"
 #include "throng/file.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/heap_guard.hpp"
-#include "behavior/program.hpp"
+#include "bytecode/program.hpp"
 #include "compiler.hpp"
 
 namespace throng {

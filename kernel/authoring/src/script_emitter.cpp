@@ -1,6 +1,6 @@
 // Checks a script's types and writes its terms. The machine knows only numbers, so a vector is
 // assigned and compared a component at a time.
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "unit.hpp"
 
 namespace throng {

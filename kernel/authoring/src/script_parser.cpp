@@ -1,7 +1,7 @@
 // BehaviorTree.CPP's script language, by recursive descent.
 #include <algorithm>
 
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 #include "unit.hpp"
 
 namespace throng {

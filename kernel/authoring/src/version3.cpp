@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "behavior/literals.hpp"
-#include "behavior/program.hpp"
+#include "bytecode/literals.hpp"
+#include "bytecode/program.hpp"
 #include "xml.hpp"
 
 namespace throng {

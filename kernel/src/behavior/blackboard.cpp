@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 
 namespace throng {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "behavior/arena_list.hpp"
-#include "behavior/program.hpp"
-#include "world/core.hpp"
+#include "bytecode/program.hpp"
+#include "core/core.hpp"
 
 namespace throng {
 

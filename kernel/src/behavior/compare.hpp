@@ -4,11 +4,10 @@
 
 #include <cstdint>
 
+#include "bytecode/program.hpp"
 #include "simd/dispatch.hpp"
 
 namespace throng {
-
-enum class Relation : std::uint8_t { equal, unequal, less, less_equal, greater, greater_equal };
 
 /// Reals no further apart than this are equal, as in BehaviorTree.CPP.
 inline constexpr float kEqualWithin = 0x1p-23F;

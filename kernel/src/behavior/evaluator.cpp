@@ -1,6 +1,6 @@
 #include "behavior/evaluator.hpp"
 
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 
 namespace throng {
 namespace {

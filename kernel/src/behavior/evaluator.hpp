@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "behavior/bits.hpp"
+#include "behavior/compare.hpp"
 #include "behavior/linked.hpp"
 
 namespace throng {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include "throng/leaf.hpp"
-#include "world/core.hpp"
+#include "bytecode/program.hpp"
+#include "core/core.hpp"
 
 namespace throng {
 
@@ -23,10 +23,5 @@ struct LeafAccess {
     return call.state_ + call.slots_[i] * call.state_stride_;
   }
 };
-
-/// The table in leaves/. It lives for ever. Bytecode finds leaves and ports by name, so both can be
-/// reordered, and ports with a fallback added, without breaking stored files.
-std::span<const LeafDef> game_leaves();
-extern const LeafDef kEmitEvent;
 
 }  // namespace throng

@@ -1,7 +1,7 @@
 #include "behavior/linked.hpp"
 
 #include "behavior/leaf_access.hpp"
-#include "behavior/literals.hpp"
+#include "bytecode/literals.hpp"
 
 namespace throng {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "behavior/blackboard.hpp"
 #include "behavior/leaf_access.hpp"
-#include "behavior/program.hpp"
+#include "bytecode/program.hpp"
 #include "throng/minds.hpp"
 
 namespace throng {

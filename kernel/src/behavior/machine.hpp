@@ -1,8 +1,8 @@
 #pragma once
 
 #include "behavior/evaluator.hpp"
-#include "behavior/literals.hpp"
 #include "behavior/mind_store.hpp"
+#include "bytecode/literals.hpp"
 
 namespace throng {
 

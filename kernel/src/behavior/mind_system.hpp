@@ -1,7 +1,7 @@
 #pragma once
 
 #include "behavior/mind_store.hpp"
-#include "world/subsystem.hpp"
+#include "core/subsystem.hpp"
 
 namespace throng {
 
@@ -60,5 +60,8 @@ class MindSystem final : public Subsystem, public Minds {
   BehaviorId successor_of(const Saved& saved, std::size_t index) const;
   void load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
 };
+
+/// As make_perception().
+Result<Subsystem*> make_minds(Core& core, const MindsDef& def);
 
 }  // namespace throng

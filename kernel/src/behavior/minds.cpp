@@ -1,6 +1,6 @@
 // The public calls of Minds: checks, and then the work of MindSystem and its parts.
-#include "behavior/literals.hpp"
 #include "behavior/mind_system.hpp"
+#include "bytecode/literals.hpp"
 #include "jobs/float_mode.hpp"
 
 namespace throng {

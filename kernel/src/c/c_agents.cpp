@@ -1,5 +1,5 @@
 // Agents and their orders.
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

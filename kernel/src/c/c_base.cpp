@@ -6,7 +6,7 @@
 
 #include "base/arena.hpp"
 #include "base/heap_guard.hpp"
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

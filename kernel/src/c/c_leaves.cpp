@@ -1,6 +1,6 @@
 // Leaves written in C, and what they can ask of their call.
 #include "behavior/leaf_access.hpp"
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 struct ThrongCall {
   throng::LeafCall& call;

@@ -1,5 +1,5 @@
 // Behaviors, the blackboard and host actions.
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

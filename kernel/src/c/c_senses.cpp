@@ -1,5 +1,5 @@
 // Sense profiles, stimuli, knowledge and the host's line of sight.
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

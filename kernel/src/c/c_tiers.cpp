@@ -1,6 +1,6 @@
 // Level of detail.
 #include "base/range.hpp"
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

@@ -2,7 +2,7 @@
 #include <memory>
 #include <string_view>
 
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 
 namespace throng::c {
 

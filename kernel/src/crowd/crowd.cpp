@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/navigator.hpp"
 #include "crowd/progress.hpp"
-#include "world/navigator.hpp"
 
 namespace throng {
 

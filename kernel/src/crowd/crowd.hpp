@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <span>
 
-#include "crowd/gathering.hpp"
+#include "core/core.hpp"
+#include "crowd/group_arrival.hpp"
 #include "crowd/kernels.hpp"
 #include "space/agent_grid.hpp"
-#include "world/core.hpp"
 
 namespace throng {
 

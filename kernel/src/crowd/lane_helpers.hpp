@@ -4,9 +4,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "agents/column_lanes.hpp"
 #include "base/prefetch.hpp"
 #include "crowd/kernels.hpp"
-#include "simd/columns.hpp"
 
 namespace throng::THRONG_LANES {
 

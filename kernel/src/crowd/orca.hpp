@@ -2,7 +2,7 @@
 // place of branches.
 #pragma once
 
-#include "crowd/encounter.hpp"
+#include "crowd/neighbor.hpp"
 
 namespace throng::THRONG_LANES {
 

@@ -1,8 +1,8 @@
 // The rare, branchy part of the move phase: arriving, queueing, being blocked and leaving a pile.
 #pragma once
 
+#include "core/core.hpp"
 #include "crowd/kernels.hpp"
-#include "world/core.hpp"
 
 namespace throng {
 

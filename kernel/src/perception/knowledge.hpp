@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/prefetch.hpp"
+#include "core/core.hpp"
 #include "perception/profile.hpp"
-#include "world/core.hpp"
 
 namespace throng {
 

@@ -93,7 +93,7 @@ class Surroundings::Search {
     added->faction = agents_.faction[slot];
   }
   void add_agents(std::span<const Hit> hits, std::uint8_t rank, std::uint8_t sense) {
-    for (const Hit& hit : hits) add_agent(index_of(hit.tag), hit.distance_squared, rank++, sense);
+    for (const Hit& hit : hits) add_agent(index_in_tag(hit.tag), hit.distance_squared, rank++, sense);
   }
 
   /// Those in sight stay so out to the longer range, even when others come nearer.
@@ -146,13 +146,13 @@ class Surroundings::Search {
                                    watcher_.last_turn, sense};
     std::uint8_t rank = 1;
     for (const Hit& hit : find(layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
-      const Stimulus& stimulus = filter.stimuli[index_of(hit.tag)];
+      const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
       const float distance = std::sqrt(hit.distance_squared);
       const float through_walls =
           sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
       const bool needs_ray = walls_count && distance > through_walls;
       if (Observation* added =
-              add(stimulus.kind, index_of(hit.tag), hit.distance_squared, rank++, sense, needs_ray)) {
+              add(stimulus.kind, index_in_tag(hit.tag), hit.distance_squared, rank++, sense, needs_ray)) {
         added->position = stimulus.position;
         added->source = stimulus.source;
         added->faction = stimulus.faction;
@@ -245,12 +245,12 @@ void Surroundings::index_stimuli() {
   }
   std::span<Tag> tags = index.unsorted().first(count);
   while (!tags.empty()) {
-    const Stimulus& first = all[index_of(tags[0])];
+    const Stimulus& first = all[index_in_tag(tags[0])];
     Memory::StimulusLayer& layer = memory_.stimulus_layers[stimulus_layer_count_++];
     layer = {.faction = first.faction};
     std::size_t alike = 0;
     for (Tag& tag : tags) {
-      const Stimulus& stimulus = all[index_of(tag)];
+      const Stimulus& stimulus = all[index_in_tag(tag)];
       if (stimulus.kind != first.kind || stimulus.faction != first.faction) continue;
       if ((stimulus.senses & kSeen) != 0) layer.sight_range = std::max(layer.sight_range, stimulus.range);
       if ((stimulus.senses & kHeard) != 0) layer.sound_range = std::max(layer.sound_range, stimulus.range);

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <span>
 
+#include "core/subsystem.hpp"
 #include "perception/knowledge.hpp"
 #include "perception/observe.hpp"
 #include "perception/stimuli.hpp"
-#include "world/subsystem.hpp"
 
 namespace throng {
 
@@ -83,5 +83,8 @@ class Perception final : public Subsystem, public Senses {
   Rationing rationing_;
   HostRays host_;
 };
+
+/// Says which setting is wrong, if any. If the arena fails it may return anything: the world checks.
+Result<Subsystem*> make_perception(Core& core, const SensesDef& def);
 
 }  // namespace throng

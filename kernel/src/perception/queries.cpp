@@ -100,7 +100,7 @@ Status Senses::find_nearest(std::span<const AgentQuery> queries, std::span<Agent
     NearestSearch search = {{hits, out.size()}};
     const std::uint32_t count = THRONG_KERNEL(core.isa, find_nearest)(*layer, probe, search);
     for (std::uint32_t place = 0; place < count; ++place)
-      out[place] = core.agents.id[index_of(hits[place].tag)];
+      out[place] = core.agents.id[index_in_tag(hits[place].tag)];
     return count;
   });
   return {};

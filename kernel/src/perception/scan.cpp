@@ -87,7 +87,7 @@ bool nearer(Hit a, Hit b) {
 }
 
 bool accepts(const StimulusFilter& filter, Hit hit) {
-  const Stimulus& stimulus = filter.stimuli[index_of(hit.tag)];
+  const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
   return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
          hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent;
 }
@@ -177,7 +177,7 @@ std::uint32_t find_all(const Layer& layer, const Probe& probe, const AgentId* id
         begin, end,
         [&](std::uint32_t place) { return test(place, end, own_probe.beyond_squared, far_squared).passes; },
         [&](std::uint32_t place) {
-          if (count < found.size()) found[count] = ids[index_of(own_layer.tag[place])];
+          if (count < found.size()) found[count] = ids[index_in_tag(own_layer.tag[place])];
           ++count;
         });
   };

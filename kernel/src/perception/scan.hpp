@@ -17,7 +17,7 @@ using Tag = std::uint32_t;
 inline constexpr int kFactionBits = 5;
 inline constexpr Tag kNoTag = 0x7FFFFFFF;
 constexpr Tag make_tag(std::uint32_t index, std::uint8_t faction) { return index << kFactionBits | faction; }
-constexpr std::uint32_t index_of(Tag tag) { return tag >> kFactionBits; }
+constexpr std::uint32_t index_in_tag(Tag tag) { return tag >> kFactionBits; }
 
 /// Targets sorted into a square grid that wraps round, so that its memory does not depend on how far
 /// apart they are. The columns can be read kMaxLanes past their end.

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/core.hpp"
 #include "perception/stimulus.hpp"
-#include "world/core.hpp"
 
 namespace throng {
 

@@ -36,7 +36,7 @@ class TargetIndex {
     };
     if (layer.side == 1) {
       for (std::uint32_t place = 0; place < layer.count; ++place) {
-        put(place, tags[place], locate(index_of(tags[place])));
+        put(place, tags[place], locate(index_in_tag(tags[place])));
       }
       return layer;
     }
@@ -49,10 +49,10 @@ class TargetIndex {
     std::uint32_t attempt = 0;
     do {
       std::fill(cells.begin(), cells.end(), 0);
-      for (const Tag tag : tags) ++cell_at(locate(index_of(tag)));
+      for (const Tag tag : tags) ++cell_at(locate(index_in_tag(tag)));
     } while (!settle_cells(layer, cells, attempt++));
     for (const Tag tag : tags) {
-      const Vec3 position = locate(index_of(tag));
+      const Vec3 position = locate(index_in_tag(tag));
       put(cell_at(position)++, tag, position);
     }
     return layer;

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/prefetch.hpp"
-#include "world/navigator.hpp"
+#include "core/navigator.hpp"
 
 namespace throng {
 namespace {

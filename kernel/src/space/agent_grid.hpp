@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/core.hpp"
 #include "simd/dispatch.hpp"
-#include "world/core.hpp"
 
 namespace throng {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "world/navigator.hpp"
+#include "core/navigator.hpp"
 
 namespace throng {
 namespace {

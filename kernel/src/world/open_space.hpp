@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "core/core.hpp"
 
 namespace throng {
 

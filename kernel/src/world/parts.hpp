@@ -3,9 +3,9 @@
 #include <array>
 
 #include "base/page_pool.hpp"
+#include "core/core.hpp"
+#include "core/navigator.hpp"
 #include "crowd/crowd.hpp"
-#include "world/core.hpp"
-#include "world/navigator.hpp"
 
 namespace throng {
 

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/range.hpp"
+#include "behavior/mind_system.hpp"
 #include "jobs/float_mode.hpp"
+#include "perception/perception.hpp"
 #include "world/open_space.hpp"
 #include "world/parts.hpp"
 

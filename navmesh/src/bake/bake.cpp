@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "bake/bake.hpp"
+
 #include "bake/bake_tile.hpp"
-#include "base/heap_guard.hpp"
-#include "jobs/float_mode.hpp"
-#include "mesh/navmesh_data.hpp"
+#include "jobs/heap_jobs.hpp"
 
 namespace throng {
 namespace {
@@ -15,7 +15,7 @@ Status bake_tiles(const BakePlan& plan, const BakeDef& def, Jobs& jobs, std::vec
   const auto total = static_cast<std::uint32_t>(plan.tiles.size());
   const std::uint32_t batch = std::max(8 * jobs.max_workers(), total / 100);
   drafts.assign(total, {});
-  std::vector<FloorField> fields(jobs.max_workers());
+  std::vector<WalkableField> fields(jobs.max_workers());
   std::vector<Status> outcomes(batch);
   for (std::uint32_t done = 0; done < total;) {
     const std::uint32_t count = std::min(batch, total - done);
@@ -35,10 +35,11 @@ std::size_t most_polys(const std::vector<TileDraft>& drafts) {
   return most;
 }
 
-Result<NavMesh> bake_level(const Geometry& geometry, const BakeDef& def) {
+}  // namespace
+
+Result<MeshSource> bake_level(const Geometry& geometry, const BakeDef& def, Jobs& jobs) {
   const Result<BakePlan> plan = plan_bake(geometry, def);
   if (!plan) return plan.status();
-  Jobs jobs(def.scheduler);
   std::vector<TileDraft> drafts;
   const Status baked = bake_tiles(*plan, def, jobs, drafts);
 
@@ -49,7 +50,7 @@ Result<NavMesh> bake_level(const Geometry& geometry, const BakeDef& def) {
       (baked.code() == StatusCode::capacity || most_polys(drafts) > kMaxTilePolys / 2)) {
     BakeDef smaller = def;
     smaller.tile_size = tile_size / (!baked || most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
-    return bake_level(geometry, smaller);
+    return bake_level(geometry, smaller, jobs);
   }
   THRONG_TRY(baked);
   if (most_polys(drafts) == 0) return explain_nothing_walkable(geometry, def);
@@ -63,14 +64,7 @@ Result<NavMesh> bake_level(const Geometry& geometry, const BakeDef& def) {
             .climb = def.climb,
             .cell = cell};
   THRONG_TRY(link_tiles(drafts, jobs, mesh));
-  return make_navmesh(std::move(mesh), {}, jobs);
-}
-
-}  // namespace
-
-Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
-  const FloatMode mode;
-  return guard_heap([&] { return bake_level(geometry, def); });
+  return MeshSource{std::move(mesh)};
 }
 
 }  // namespace throng

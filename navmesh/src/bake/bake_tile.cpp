@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bake/detail_mesh.hpp"
 #include "bake/erosion.hpp"
-#include "bake/floor_filters.hpp"
-#include "bake/relief.hpp"
 #include "bake/simplify.hpp"
+#include "bake/walkable_filters.hpp"
 
 namespace throng::baking {
 namespace {
@@ -88,11 +88,11 @@ Vec3 in_metres(const BakePlan& plan, std::uint32_t tile, const Vertex& vertex) {
 
 }  // namespace
 
-Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, TileDraft& draft) {
+Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field, TileDraft& draft) {
   if (!plan.tiles[tile].has_floor) return {};
-  THRONG_TRY(build_floor_field(plan, tile, field));
+  THRONG_TRY(build_walkable_field(plan, tile, field));
   if (field.spans.empty()) return {};
-  filter_floors(plan, tile, field);
+  filter_walkable(plan, tile, field);
   erode(field, plan.radius);
   // How near the floor a polygon's corners alone must come, and its height detail.
   const double coarse = plan.height / 4.0;
@@ -101,8 +101,8 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
   Ground ground = trace_ground(field, plan.radius, fine);
   Triangulation& mesh = ground.mesh;
   simplify(field, plan.radius, 0.75 * coarse, ground);
-  const Relief relief(field);
-  relief.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
+  const DetailMesh detail_mesh(field);
+  detail_mesh.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
   for (const Ring& ring : merge_faces(mesh, coarse)) {
     const std::vector<Vertex> corners = corners_of(mesh, ring);
@@ -113,7 +113,7 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, FloorField& field, Ti
       poly.add_corner(in_metres(plan, tile, mesh.end(*edge)),
                       seam == Triangulation::kNone || ground.seams[seam].kind != SeamKind::wall);
     }
-    const Triangulation detail = relief.detail(corners, fine);
+    const Triangulation detail = detail_mesh.detail(corners, fine);
     if (detail.vertices.size() > corners.size() || warp_of(corners) > plan.slack / 10) {
       for (int edge = 0; edge < std::ssize(detail.edges); edge += 3) {
         poly.triangles.push_back({in_metres(plan, tile, detail.start(edge)),

@@ -18,7 +18,7 @@ struct Rectangle {
 
 class DistanceTransform {
  public:
-  DistanceTransform(FloorField& field, float reach)
+  DistanceTransform(WalkableField& field, float reach)
       : spans_(field.spans), obstructions_(field.obstructions), reach_squared_(reach * reach) {
     starts_.reserve(field.obstructions.size() + 1);
     starts_.push_back(0);
@@ -98,7 +98,7 @@ class DistanceTransform {
 
 }  // namespace
 
-void erode(FloorField& field, double radius) {
+void erode(WalkableField& field, double radius) {
   const float least = static_cast<float>(radius) + kMargin;
   // The open spans next to closed ones need their clearance too.
   for (const SpanId id : DistanceTransform(field, least + 0.5F).spread()) {
@@ -112,7 +112,7 @@ void erode(FloorField& field, double radius) {
   }
 }
 
-float free_run(const FloorField& field, double radius, SpanId span, int direction) {
+float free_run(const WalkableField& field, double radius, SpanId span, int direction) {
   const float here = field.spans[span].clearance;
   const SpanId other = field.spans[span].beside[direction];
   const float there = other != kNoSpan ? field.spans[other].clearance : 0;

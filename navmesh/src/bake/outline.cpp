@@ -13,7 +13,7 @@ constexpr int kNone = Triangulation::kNone;
 /// Turns each run of like spans along x, or each stack of equal runs, into a strip of triangles.
 class Tracer {
  public:
-  Tracer(const FloorField& field, double radius, double height_step)
+  Tracer(const WalkableField& field, double radius, double height_step)
       : field_(field), radius_(radius), height_step_(height_step), run_of_(field.spans.size(), kNone) {}
 
   Ground trace() {
@@ -232,7 +232,7 @@ class Tracer {
     runs_[top].end_north_edge = static_cast<int>(north_edges_.size());
   }
 
-  const FloorField& field_;
+  const WalkableField& field_;
   double radius_, height_step_;
   std::vector<int> run_of_;                          ///< By span.
   std::vector<std::pair<SpanId, int>> north_edges_;  ///< Spans, and the half-edges that start over them.
@@ -244,7 +244,7 @@ class Tracer {
 
 }  // namespace
 
-Ground trace_ground(const FloorField& field, double radius, double height_step) {
+Ground trace_ground(const WalkableField& field, double radius, double height_step) {
   return Tracer(field, radius, height_step).trace();
 }
 

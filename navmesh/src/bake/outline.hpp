@@ -22,6 +22,6 @@ struct Ground {
 
 /// Covers the spans that erosion by `radius` cells left open, except for islands smaller than the agent.
 /// A wall has a vertex wherever its height has changed by `height_step` metres.
-Ground trace_ground(const FloorField& field, double radius, double height_step);
+Ground trace_ground(const WalkableField& field, double radius, double height_step);
 
 }  // namespace throng::baking

@@ -50,7 +50,7 @@ struct Bend {
 
 class Simplifier {
  public:
-  Simplifier(const FloorField& field, double radius, double height_tolerance, Ground& ground)
+  Simplifier(const WalkableField& field, double radius, double height_tolerance, Ground& ground)
       : field_(field),
         mesh_(ground.mesh),
         seams_(ground.seams),
@@ -333,7 +333,7 @@ class Simplifier {
     return false;
   }
 
-  const FloorField& field_;
+  const WalkableField& field_;
   Triangulation& mesh_;
   std::vector<Seam>& seams_;
   double radius_, height_tolerance_;
@@ -346,7 +346,7 @@ class Simplifier {
 
 }  // namespace
 
-void simplify(const FloorField& field, double radius, double height_tolerance, Ground& ground) {
+void simplify(const WalkableField& field, double radius, double height_tolerance, Ground& ground) {
   Simplifier(field, radius, height_tolerance, ground).run();
   ground.mesh.make_delaunay();
 }

@@ -7,6 +7,6 @@ namespace throng::baking {
 
 /// Takes out every inner vertex and most of the outline's, and moves the rest off the grid to `radius`
 /// cells from the walls. An edge keeps within `height_tolerance` metres of the floor.
-void simplify(const FloorField& field, double radius, double height_tolerance, Ground& ground);
+void simplify(const WalkableField& field, double radius, double height_tolerance, Ground& ground);
 
 }  // namespace throng::baking

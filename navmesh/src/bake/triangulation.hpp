@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "bake/floor_field.hpp"
+#include "bake/walkable_field.hpp"
 
 namespace throng::baking {
 

@@ -40,13 +40,12 @@ struct Portal {
   std::uint8_t edge;  ///< From corners[edge] to the next corner.
 };
 
-/// The part of an edge that leads nowhere, from `a` to `b` along the edge.
+/// The part of an edge that leads nowhere, seen from above. The ground is to the left of from -> to.
 struct Wall {
-  Vec3 a, b;
-  std::uint8_t edge;
+  Vec2 from, to;
 };
 
-/// Recast's height detail.
+/// Of the detail mesh, which gives a polygon's heights.
 struct Triangle {
   Vec3 a, b, c;
 };

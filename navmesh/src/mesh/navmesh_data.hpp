@@ -3,7 +3,6 @@
 #include <memory>
 #include <vector>
 
-#include "jobs/jobs.hpp"
 #include "mesh/mesh.hpp"
 #include "throng/navmesh.hpp"
 
@@ -11,11 +10,14 @@ namespace throng {
 
 /// What the planner works out once for a mesh.
 struct RouteTables;
-std::shared_ptr<const RouteTables> build_route_tables(const Mesh& mesh, Jobs& jobs);
 
-struct NavMesh::Data {
-  Mesh mesh;  ///< It has at least one polygon.
+/// What a bake or a file gives. The tiles are linked, and have at least one polygon.
+struct MeshSource {
+  Mesh mesh;
   std::vector<MeshLink> links;
+};
+
+struct NavMesh::Data : MeshSource {
   std::shared_ptr<const RouteTables> routes;
 
   std::vector<std::uint32_t> polys_before;  ///< For each tile, and then the total.
@@ -37,8 +39,5 @@ inline bool is_valid(const MeshLink& link) {
   return in_range(link.start) && in_range(link.end) && link.radius >= 0 && link.radius <= kMaxCoordinate &&
          link.area < kAreaCount;
 }
-
-/// The last step of every way to make a NavMesh. The tiles are linked already.
-NavMesh make_navmesh(Mesh mesh, std::vector<MeshLink> links, Jobs& jobs);
 
 }  // namespace throng

@@ -59,7 +59,8 @@ void set_outline(Tile& tile, Poly& poly, std::span<Portal> portals) {
     const bool has_portal = portal != portals.end() && portal->edge == edge;
     const double least = has_portal ? rounding_at(end) * length(flat(end - reached)) : -1;
     const auto wall_up_to = [&](Vec3 point) {
-      if (along(edge, point) - along(edge, reached) > least) tile.walls.push_back({reached, point, edge});
+      if (along(edge, point) - along(edge, reached) > least)
+        tile.walls.push_back({flat(reached), flat(point)});
     };
     for (; portal != portals.end() && portal->edge == edge; ++portal) {
       wall_up_to(portal->a);

@@ -35,6 +35,10 @@ double surface_area(const Poly& poly);
 /// The floor's height at a point in or just outside the polygon.
 float surface_height(const Tile& tile, const Poly& poly, Vec2 point);
 
+inline Vec3 on_surface(const Mesh& mesh, PolyId id, Vec2 point) {
+  return {point.x, surface_height(mesh.tile(id), mesh.poly(id), point), point.z};
+}
+
 /// Ends the tile's list of portals with this polygon's, given in any order, and its list of walls with
 /// the rest of the outline.
 void set_outline(Tile& tile, Poly& poly, std::span<Portal> portals);

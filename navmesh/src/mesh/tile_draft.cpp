@@ -4,7 +4,7 @@
 #include <optional>
 #include <tuple>
 
-#include "base/heap_guard.hpp"
+#include "jobs/heap_jobs.hpp"
 #include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 

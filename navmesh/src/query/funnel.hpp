@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "query/chart.hpp"
+#include "query/filtered_view.hpp"
 
 namespace throng {
 

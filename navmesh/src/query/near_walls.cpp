@@ -29,18 +29,17 @@ std::pair<float, float> part_inside(const Poly& poly, Vec2 from, Vec2 along) {
 
 }  // namespace
 
-void WallGatherer::gather(PolyId id, const Box& box, std::vector<Segment>& out) {
+void WallGatherer::gather(PolyId id, const Box& box, std::vector<Wall>& out) {
   set_shape(mesh_.poly(id), box);
   const bool may_overlap = find_polys_near(id, box);
   const std::size_t limit = out.size() + kMaxPerPoly;
   for (const PolyId poly : polys_) {
     for (const Wall& wall : mesh_.walls(poly)) {
-      const Segment segment{flat(wall.a), flat(wall.b)};
-      if (out.size() >= limit || !may_be_near(segment) || !faces_polygon(segment)) continue;
+      if (out.size() >= limit || !may_be_near(wall) || !faces_polygon(wall)) continue;
       if (may_overlap && poly != id) {
-        add_where_no_ground_is_behind(segment, out);
+        add_where_no_ground_is_behind(wall, out);
       } else {
-        out.push_back(segment);
+        out.push_back(wall);
       }
     }
   }
@@ -73,9 +72,9 @@ bool WallGatherer::find_polys_near(PolyId id, const Box& box) {
   return highest - lowest > mesh_.agent_height / 2;
 }
 
-/// Avoidance knows walls without their heights. One with ground behind it is on another storey than that ground,
-/// and would bar the way there. Those who can really meet it have it from their own polygon.
-void WallGatherer::add_where_no_ground_is_behind(const Segment& wall, std::vector<Segment>& out) {
+/// Avoidance knows walls without their heights. One with ground behind it is on another storey than that
+/// ground, and would bar the way there. Those who can really meet it have it from their own polygon.
+void WallGatherer::add_where_no_ground_is_behind(const Wall& wall, std::vector<Wall>& out) {
   const Vec2 along = wall.to - wall.from;
   const float margin = kJustBehind + rounding_at({wall.from.x, 0, wall.from.z});
   const Vec2 behind = wall.from + normalized({-along.z, along.x}) * margin;
@@ -105,7 +104,7 @@ void WallGatherer::set_shape(const Poly& poly, const Box& box) {
   }
 }
 
-bool WallGatherer::may_be_near(const Segment& segment) const {
+bool WallGatherer::may_be_near(const Wall& segment) const {
   const auto& [from, to] = segment;
   if (std::max(from.x, to.x) < low_.x || std::min(from.x, to.x) > high_.x ||
       std::max(from.z, to.z) < low_.z || std::min(from.z, to.z) > high_.z) {
@@ -122,7 +121,7 @@ bool WallGatherer::may_be_near(const Segment& segment) const {
 }
 
 /// Whether some of the polygon lies in front of the wall's line, within reach of it.
-bool WallGatherer::faces_polygon(const Segment& wall) const {
+bool WallGatherer::faces_polygon(const Wall& wall) const {
   const Vec2 along = normalized(wall.to - wall.from);
   float nearest = kMaxCoordinate;
   float furthest = -kMaxCoordinate;

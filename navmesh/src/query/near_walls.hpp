@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "query/ground.hpp"
+#include "query/nav_graph.hpp"
 
 namespace throng {
 
@@ -14,15 +14,15 @@ class WallGatherer {
  public:
   explicit WallGatherer(const Mesh& mesh) : mesh_(mesh) {}
 
-  void gather(PolyId id, const Box& box, std::vector<Segment>& out);
+  void gather(PolyId id, const Box& box, std::vector<Wall>& out);
 
  private:
   void set_shape(const Poly& poly, const Box& box);
   /// Returns whether the polygons differ enough in height for one to lie over another.
   bool find_polys_near(PolyId id, const Box& box);
-  bool may_be_near(const Segment& segment) const;
-  bool faces_polygon(const Segment& wall) const;
-  void add_where_no_ground_is_behind(const Segment& wall, std::vector<Segment>& out);
+  bool may_be_near(const Wall& segment) const;
+  bool faces_polygon(const Wall& wall) const;
+  void add_where_no_ground_is_behind(const Wall& wall, std::vector<Wall>& out);
 
   const Mesh& mesh_;
   std::vector<PolyId> polys_;

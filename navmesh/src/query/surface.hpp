@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "query/ground.hpp"
+#include "query/nav_graph.hpp"
 #include "query/poly_list.hpp"
 
 namespace throng {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "base/random.hpp"
-#include "plan/search.hpp"
+#include "query/a_star.hpp"
 #include "throng/wander.hpp"
 
 namespace throng {

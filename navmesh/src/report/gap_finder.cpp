@@ -3,7 +3,8 @@
 #include <tuple>
 #include <utility>
 
-#include "base/heap_guard.hpp"
+#include "jobs/heap_jobs.hpp"
+#include "mesh/surface.hpp"
 #include "report/profile.hpp"
 
 namespace throng::reporting {
@@ -62,7 +63,7 @@ class GapFinder {
   bool advance(Walker& walker, const Footprint& footprint, const WalkLimits& limits);
   bool advance_steering(Walker& walker, Vec2& heading);
   std::optional<std::uint32_t> walk(const Start& start);
-  void walk_from(const Wall& wall);
+  void walk_from(PolyId poly, const Wall& wall);
 
   float clearance(const Foothold& from, Vec2 heading, float most, const WalkLimits& limits);
   MeshGap narrowest(const Candidate& candidate, float least, float most);
@@ -128,12 +129,13 @@ std::optional<std::uint32_t> GapFinder::walk(const Start& start) {
   return std::nullopt;
 }
 
-void GapFinder::walk_from(const Wall& wall) {
-  const Vec2 along = normalized(flat(wall.b - wall.a), {1, 0});
+void GapFinder::walk_from(PolyId poly, const Wall& wall) {
+  const Vec2 along = normalized(wall.to - wall.from, {1, 0});
   const Vec2 outwards{-along.z, along.x};
-  const float count = std::ceil(length(flat(wall.b - wall.a)) / std::max(def_.radius * 0.6F, limits_.stride));
+  const float count = std::ceil(length(wall.to - wall.from) / std::max(def_.radius * 0.6F, limits_.stride));
   for (float index = 0; index < count; ++index) {
-    const Vec3 point = wall.a + (wall.b - wall.a) * ((index + 0.5F) / count);
+    const Vec3 point =
+        on_surface(parts_.mesh(), poly, wall.from + (wall.to - wall.from) * ((index + 0.5F) / count));
     const Footprint footprint{flat(point), outwards, limits_.stride, limits_.stride};
     const auto foothold = level_.foothold(footprint, {point, point.y + 2 * limits_.height, 0},
                                           parts_.height_error(), limits_.height / 3, spans_);
@@ -241,7 +243,8 @@ std::vector<MeshGap> GapFinder::gaps_of(std::uint32_t part, std::span<const std:
   part_ = part;
   candidates_.clear();
   for (const std::uint32_t polygon : polygons) {
-    for (const Wall& wall : parts_.mesh().walls(parts_.id_of(polygon))) walk_from(wall);
+    const PolyId poly = parts_.id_of(polygon);
+    for (const Wall& wall : parts_.mesh().walls(poly)) walk_from(poly, wall);
   }
   const auto group_of = [](const Candidate& one) {
     return std::pair(one.gap().larger_part, one.gap().cause);

@@ -1,5 +1,5 @@
 // Catalogs and the compiler.
-#include "c/objects.hpp"
+#include "c_boundary/objects.hpp"
 #include "throng/authoring.h"
 #include "throng/compile.hpp"
 

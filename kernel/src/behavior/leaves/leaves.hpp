@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "behavior/leaf_access.hpp"
+#include "core/navigator.hpp"
 #include "perception/perception.hpp"
-#include "world/navigator.hpp"
 
 namespace throng::leaves {
 

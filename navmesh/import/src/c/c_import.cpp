@@ -1,4 +1,4 @@
-#include "c/nav_objects.hpp"
+#include "api/nav_objects.hpp"
 #include "throng/import.h"
 #include "throng/import.hpp"
 

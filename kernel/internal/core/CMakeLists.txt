@@ -1,0 +1,1 @@
+target_sources(throng_kernel PRIVATE core.cpp)

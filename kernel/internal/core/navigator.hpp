@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/subsystem.hpp"
+#include "throng/wander.hpp"
+
+namespace throng {
+
+/// A line along the ground from where an agent stands.
+struct SightLine {
+  Slot from;
+  Vec3 to;
+};
+
+/// A reachable point for an agent to wander to.
+struct PointRequest {
+  Slot slot;
+  WanderDef def;
+  Random random;
+  Vec3 point;  ///< The answer, if `found`.
+  bool found;
+};
+
+/// All that the kernel knows of the ground. In a step it is called per block or batch, never per agent.
+///
+/// Its step() is the plan phase. That takes and clears every AgentTable::route_request, and sooner or
+/// later answers each in `route`. The crowd reads that answer, and ends the order with its event.
+/// check() also refuses a position with no ground near it, and add() moves the agent onto the ground;
+/// neither applies to an agent that the host moves.
+class Navigator : public Subsystem {
+ public:
+  /// Moves the agent onto the ground nearest to `position`, or fails and changes nothing. Also called
+  /// with the agent's own position after its size or mover changed. The world asks for the re-plan.
+  virtual Status teleport(Slot slot, Vec3 position) = 0;
+  /// False if that body belongs on other ground than the agent is on.
+  virtual bool keeps_ground(Slot /*slot*/, const Body& /*body*/) const { return true; }
+  /// World::write_position: slides a crowd agent, and puts a host-moved or link-crossing one there.
+  virtual void write_position(Slot slot, Vec3 position) = 0;
+
+  /// Brings the guidance columns of the block up to date: corners, and the walls of all crowd agents.
+  virtual void follow(SlotRange slots, std::uint32_t worker) = 0;
+  /// Moves each agent of the block as near to its target as the ground allows, and sets its height.
+  /// For empty slots and agents that stay, the target equals the position.
+  virtual void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) = 0;
+
+  /// Sets clear[i] to whether no wall cuts lines[i]. Any task may call it for any agents.
+  virtual void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                          std::uint32_t worker) = 0;
+  /// Any task may call it for any agents.
+  virtual void pick_points(std::span<PointRequest> requests, std::uint32_t worker) = 0;
+
+  /// The one part of restoring a rollback image that can fail, and so the first: `state` is the arena's part
+  /// of the image, and `own` is what take_rollback() wrote. On failure nothing has changed.
+  virtual Status restore_ground(const std::byte* /*state*/, std::span<const std::byte> /*own*/) { return {}; }
+  /// Follows every attempt to load a world. Unless `keep`, the ground goes back to what it was, with no need
+  /// of memory.
+  virtual void end_ground_change(bool /*keep*/) {}
+
+  /// Whether three or more agents could stand over each other.
+  virtual bool has_many_floors() const = 0;
+  /// False in open space. Without RTTI, this is how throng::navmesh knows its own navigator.
+  virtual bool has_mesh() const = 0;
+
+ protected:
+  ~Navigator() = default;
+};
+
+}  // namespace throng

@@ -1,0 +1,303 @@
+// Gives each agent whose time has come its turn: observe, cast rays, update knowledge.
+
+#include <algorithm>
+
+#include "core/navigator.hpp"
+#include "perception/perception.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::uint32_t kBatchSize = 128;  // Observations; a turn can add kMaxObservations to them.
+constexpr float kEyeHeight = 0.9F;         // As a share of the body's.
+constexpr int kSlotBits = 32;
+constexpr std::size_t kTurnsAhead = 6;
+
+}  // namespace
+
+class Perception::Turns {
+ public:
+  explicit Turns(Perception& perception)
+      : self_(perception),
+        core_(perception.core_),
+        columns_(perception.columns_),
+        rationing_(perception.rationing_),
+        now_(perception.now()),
+        tick_(static_cast<std::uint32_t>(core_.clock().tick)),
+        step_ms_(static_cast<std::int32_t>(to_millis(core_.clock().dt)) + 1),
+        jitter_(Random(core_.clock().seed).fork(core_.clock().tick).bits()) {}
+
+  void run() {
+    if (core_.tiers.in_use()) skip_turns();
+    if (!any_due()) return;
+    const bool by_host = self_.host_.tester != nullptr;
+    const auto budget =
+        static_cast<std::uint32_t>(by_host ? self_.host_.rays.size() : self_.def_.rays_per_step);
+    const bool has_walls = by_host || core_.navigator->has_mesh();
+    const std::uint32_t most_rays = budget != 0 ? std::min(budget, kMaxObservations) : kMaxObservations;
+    self_.surroundings_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0);
+    if (!has_walls || budget == 0) {
+      for_each_list("sense", &Turns::list_due, &Turns::take_on_navmesh);
+      return;
+    }
+    // Observing again costs less than keeping every agent's observations until the rays are shared out.
+    std::fill_n(rationing_.rays_wanted.begin(), round_up(core_.agents.slot_count(), kMaxLanes), 0);
+    for_each_list("count rays", &Turns::list_due, &Turns::take_or_wait);
+    const std::uint32_t rays = admit(budget);
+    if (rays == 0) return;
+    if (!by_host) {
+      for_each_list("sense", &Turns::list_waiting, &Turns::take_on_navmesh);
+      return;
+    }
+    for_each_list("aim rays", &Turns::list_waiting, &Turns::write_host_rays);
+    std::fill_n(self_.host_.clear.begin(), rays, 0);
+    self_.host_.tester->test(self_.host_.rays.first(rays), self_.host_.clear.first(rays));
+    for_each_list("sense", &Turns::list_waiting, &Turns::take_with_host_rays);
+  }
+
+ private:
+  using List = std::uint32_t (Turns::*)(SlotRange, Slot*) const;
+  using Work = void (Turns::*)(std::span<const Slot>, std::uint32_t);
+
+  /// Observations on the stack, left uninitialised.
+  template <std::uint32_t Size>
+  union Room {
+    Room() {}
+    Observation all[Size];
+  };
+
+  /// Turns that wait until there are enough rays for a call to the navigator.
+  struct Batch {
+    Batch() {}
+    static constexpr std::uint32_t kRoom = kBatchSize + kMaxObservations;
+    struct Turn {
+      Slot slot;
+      Sweep sweep;
+    };
+    Room<kRoom> observations;
+    union {
+      Turn turns[kRoom];
+    };
+    union {
+      SightLine lines[kRoom];
+    };
+    std::uint32_t turn_count = 0, observation_count = 0, line_count = 0;
+  };
+
+  void for_each_list(const char* name, List list, Work work) {
+    core_.for_each_block(name, [&](SlotRange block, std::uint32_t worker) {
+      Slot slots[kBlockSize];
+      const std::uint32_t count = (this->*list)(block, slots);
+      if (count > 0) (this->*work)({slots, count}, worker);
+    });
+  }
+
+  /// Those who are due lie too far apart for the CPU to foresee.
+  template <typename Visit>
+  void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
+    const AgentTable& agents = core_.agents;
+    for (std::size_t ahead = 0; ahead < slots.size() + kTurnsAhead; ++ahead) {
+      if (ahead < slots.size()) {
+        const Slot slot = slots[ahead];
+        self_.known_.prefetch(slot);
+        prefetch_each(slot, agents.x, agents.y, agents.z, agents.facing_x, agents.facing_z, agents.faction,
+                      agents.id, columns_.profile, columns_.last_turn, columns_.look_beyond);
+      }
+      if (ahead >= kTurnsAhead) visit(slots[ahead - kTurnsAhead]);
+    }
+  }
+
+  std::uint32_t list_due(SlotRange block, Slot* slots) const {
+    const std::uint32_t count = THRONG_KERNEL(core_.isa, list_due)(
+        columns_.next_turn.subspan(block.begin, block.end - block.begin), now_, slots);
+    for (Slot& slot : std::span(slots, count)) slot += block.begin;
+    return count;
+  }
+
+  std::uint32_t list_waiting(SlotRange block, Slot* slots) const {
+    std::uint32_t count = 0;
+    for (Slot slot = block.begin; slot < block.end; ++slot) {
+      slots[count] = slot;
+      count += rationing_.rays_wanted[slot] != 0 ? 1 : 0;
+    }
+    return count;
+  }
+
+  bool any_due() const {
+    Slot slots[kBlockSize];
+    for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
+      if (list_due(core_.agents.block(block), slots) > 0) return true;
+    }
+    return false;
+  }
+
+  Sweep observe(Slot slot, Observation* out) const {
+    return self_.surroundings_.observe({slot, self_.profile_at(slot), self_.known_.records(slot),
+                                        columns_.last_turn[slot], columns_.look_beyond[slot]},
+                                       out);
+  }
+
+  /// Ends a turn. `clear` has an answer for each of the sweep's rays.
+  void finish(Slot slot, const Sweep& sweep, Observation* observations, const std::uint8_t* clear,
+              std::uint32_t worker) {
+    const Profile& profile = self_.profile_at(slot);
+    if (sweep.count > 0 || self_.known_.count(slot) > 0) {
+      std::uint32_t hidden = 0;
+      std::uint32_t seen = 0;
+      for (Observation& observation : std::span(observations, sweep.count)) {
+        if (observation.senses_if_clear == 0) continue;
+        const bool is_clear = *clear++ != 0;
+        if (is_clear) observation.senses |= observation.senses_if_clear;
+        if (!observation.kind) ++(is_clear ? seen : hidden);
+      }
+      columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? sweep.unsearched : 0;
+      self_.known_.update(core_, slot, profile, {observations, sweep.count}, now_);
+      core_.count(Counter::sight_rays, sweep.rays, worker);
+    }
+    if (sweep.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
+    core_.count(Counter::agents_sensed, 1, worker);
+    columns_.last_turn[slot] = tick_;
+    if (core_.tiers.in_use()) core_.tiers.took_turn(slot);
+    schedule_next(slot);
+  }
+
+  void schedule_next(Slot slot) {
+    const Profile& profile = self_.profile_at(slot);
+    // Counting from when it was due keeps the mean interval free of the step's length.
+    const Millis due = columns_.next_turn[slot];
+    const auto jitter =
+        static_cast<Millis>((mix(jitter_ + slot) >> 32) * (profile.interval_spread + 1) >> 32);
+    self_.schedule(slot, (since(due, now_) > step_ms_ ? now_ : due) + profile.least_interval + jitter);
+  }
+
+  /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next.
+  void skip_turns() {
+    core_.for_each_block("skip turns", [&](SlotRange block, std::uint32_t) {
+      Slot slots[kBlockSize];
+      for (const Slot slot : std::span(slots, list_due(block, slots))) {
+        if (!core_.tiers.skips_turn(slot)) continue;
+        schedule_next(slot);
+        if (since(columns_.next_turn[slot], now_) >= 0) self_.schedule(slot, now_ + 1);
+      }
+    });
+  }
+
+  void flush(Batch& batch, std::uint32_t worker) {
+    std::uint8_t clear[Batch::kRoom];
+    core_.navigator->test_sight({batch.lines, batch.line_count}, {clear, batch.line_count}, worker);
+    Observation* observations = batch.observations.all;
+    const std::uint8_t* answers = clear;
+    for (const auto& [slot, sweep] : std::span(batch.turns, batch.turn_count)) {
+      finish(slot, sweep, observations, answers, worker);
+      observations += sweep.count;
+      answers += sweep.rays;
+    }
+    batch.turn_count = batch.observation_count = batch.line_count = 0;
+  }
+
+  void take_on_navmesh(std::span<const Slot> slots, std::uint32_t worker) {
+    Batch batch;
+    core_.events.prefetch(slots[0]);
+    for_each_prefetched(slots, [&](Slot slot) {
+      Observation* observations = batch.observations.all + batch.observation_count;
+      const Sweep sweep = observe(slot, observations);
+      if (sweep.rays == 0) {
+        finish(slot, sweep, observations, nullptr, worker);
+        return;
+      }
+      for (const Observation& observation : std::span(observations, sweep.count)) {
+        if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = {slot, observation.position};
+      }
+      batch.turns[batch.turn_count++] = {slot, sweep};
+      batch.observation_count += sweep.count;
+      if (batch.observation_count > kBatchSize) flush(batch, worker);
+    });
+    if (batch.turn_count > 0) flush(batch, worker);
+  }
+
+  void take_or_wait(std::span<const Slot> slots, std::uint32_t worker) {
+    Room<kMaxObservations> room;
+    for_each_prefetched(slots, [&](Slot slot) {
+      const Sweep sweep = observe(slot, room.all);
+      rationing_.rays_wanted[slot] = static_cast<std::uint8_t>(sweep.rays);
+      if (sweep.rays == 0) finish(slot, sweep, room.all, nullptr, worker);
+    });
+  }
+
+  /// Leaves in rays_wanted those whose rays fit the budget, taking first who has waited longest. Returns
+  /// how many rays that makes.
+  std::uint32_t admit(std::uint32_t budget) {
+    std::size_t count = 0;
+    std::uint32_t rays = 0;
+    for (Slot slot = 0; slot < core_.agents.slot_count(); ++slot) {
+      if (rationing_.rays_wanted[slot] == 0) continue;
+      const std::int32_t wait = since(columns_.next_turn[slot], now_);
+      rationing_.queue[count++] = std::uint64_t{~static_cast<std::uint32_t>(wait)} << kSlotBits | slot;
+      rays += rationing_.rays_wanted[slot];
+    }
+    if (rays > budget) defer_excess(rationing_.queue.first(count), budget);
+    rays = 0;
+    for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
+      rationing_.first_ray[block] = rays;
+      const SlotRange slots = core_.agents.block(block);
+      for (Slot slot = slots.begin; slot < slots.end; ++slot) rays += rationing_.rays_wanted[slot];
+    }
+    return rays;
+  }
+
+  void defer_excess(std::span<std::uint64_t> queue, std::uint32_t budget) {
+    // Each wants a ray at least, so no more than `budget` of them need to be in order.
+    const auto sorted_end = queue.begin() + std::min<std::ptrdiff_t>(budget, std::ssize(queue));
+    std::nth_element(queue.begin(), sorted_end, queue.end());
+    std::sort(queue.begin(), sorted_end);
+    std::size_t admitted = 0;
+    for (; admitted < queue.size(); ++admitted) {
+      const std::uint32_t wanted = rationing_.rays_wanted[static_cast<Slot>(queue[admitted])];
+      if (wanted > budget) break;
+      budget -= wanted;
+    }
+    for (const std::uint64_t key : queue.subspan(admitted))
+      rationing_.rays_wanted[static_cast<Slot>(key)] = 0;
+    core_.count(Counter::senses_deferred, static_cast<std::uint32_t>(queue.size() - admitted), 0);
+  }
+
+  void write_host_rays(std::span<const Slot> slots, std::uint32_t /*worker*/) {
+    const AgentTable& agents = core_.agents;
+    std::uint32_t ray = rationing_.first_ray[slots[0] / kBlockSize];
+    Room<kMaxObservations> room;
+    for (const Slot slot : slots) {
+      const Vec3 eyes = agents.position(slot) + Vec3{0, agents.height[slot] * kEyeHeight, 0};
+      for (const Observation& observation : std::span(room.all, observe(slot, room.all).count)) {
+        if (observation.senses_if_clear == 0) continue;
+        const bool is_body =
+            !observation.kind || (self_.stimuli_.all()[observation.target].follows_source != 0 &&
+                                  agents.contains(observation.source));
+        const Vec3 middle = {0, is_body ? agents.height[observation.source.index] / 2 : 0, 0};
+        self_.host_.rays[ray++] = {eyes, observation.position + middle, agents.id[slot], observation.source};
+      }
+    }
+  }
+
+  void take_with_host_rays(std::span<const Slot> slots, std::uint32_t worker) {
+    const std::uint8_t* clear = &self_.host_.clear[rationing_.first_ray[slots[0] / kBlockSize]];
+    Room<kMaxObservations> room;
+    for_each_prefetched(slots, [&](Slot slot) {
+      const Sweep sweep = observe(slot, room.all);
+      finish(slot, sweep, room.all, clear, worker);
+      clear += sweep.rays;
+    });
+  }
+
+  Perception& self_;
+  Core& core_;
+  const Columns& columns_;
+  const Rationing& rationing_;
+  Millis now_;
+  std::uint32_t tick_;
+  std::int32_t step_ms_;
+  std::uint64_t jitter_;
+};
+
+void Perception::take_turns() { Turns(*this).run(); }
+
+}  // namespace throng

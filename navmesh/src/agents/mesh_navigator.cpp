@@ -1,0 +1,226 @@
+#include "agents/mesh_navigator.hpp"
+
+#include <optional>
+
+#include "agents/path_following.hpp"
+#include "query/sight.hpp"
+#include "query/wander.hpp"
+#include "query/way_out.hpp"
+
+namespace throng {
+namespace {
+
+template <typename Visit>
+void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
+  for (std::uint64_t word : mask.words) {
+    for (; word != 0; word &= word - 1) visit(first + std::countr_zero(word));
+    first += 64;
+  }
+}
+
+}  // namespace
+
+Result<Place> MeshNavigator::ground_for(Vec3 position, const Body& body, AreaFilterId filter) const {
+  if (body.mover == Mover::host) return Place{position};
+  const Chart& chart = atlas.chart(mesh_for(body), filter);
+  const float distance = atlas.placing_distance();
+  const Place place = place_for(chart, position, distance);
+  if (!place.found()) return no_ground("the position", position, distance);
+  return place;
+}
+
+Status MeshNavigator::check(const AgentDef& def) const {
+  THRONG_TRY(atlas.check(def.filter));
+  return ground_for(def.position, def.body, def.filter).status();
+}
+
+void MeshNavigator::add(Slot slot, const AgentDef& def) {
+  routes[slot].mesh = mesh_for(def.body);
+  routes[slot].filter = def.filter;
+  routes.put(slot, *ground_for(def.position, def.body, def.filter));
+}
+
+void MeshNavigator::remove(Slot slot) {
+  if (traffic.is_crossing(slot)) traffic.abort(slot);
+  routes.reset(slot);
+}
+
+Status MeshNavigator::teleport(Slot slot, Vec3 position) {
+  const Body body = core.agents.body(slot);
+  Route& route = routes[slot];
+  Result<Place> place = ground_for(position, body, route.filter);
+  THRONG_TRY(place.status());
+  const std::uint32_t mesh = mesh_for(body);
+  // The nearest ground for a new size may be behind a wall, or on the roof of a crawlspace.
+  if (mesh != route.mesh && place->found() && route.poly != kNoPoly &&
+      position == core.agents.position(slot)) {
+    const Chart& chart = atlas.chart(mesh, route.filter);
+    place = way_out(routes.ground(slot).mesh(), routes.place(slot), chart.ground(), chart.access());
+    if (!place->found()) {
+      return Status::error(StatusCode::off_ground,
+                           "agent %u cannot walk to any ground that has room for that body", slot);
+    }
+  }
+  if (traffic.is_crossing(slot)) traffic.abort(slot);
+  routes.drop(slot);
+  route.mesh = mesh;
+  routes.put(slot, *place);
+  return {};
+}
+
+bool MeshNavigator::keeps_ground(Slot slot, const Body& body) const {
+  return body.height == core.agents.height[slot] || mesh_for(body) == routes[slot].mesh;
+}
+
+void MeshNavigator::write_position(Slot slot, Vec3 position) {
+  if (core.agents.mover[slot] == Mover::host || traffic.is_crossing(slot))
+    return core.agents.set_position(slot, position);
+  if (routes[slot].poly == kNoPoly) return release_if_on_ground(core.agents, routes, slot, position);
+  constexpr int kMostStretches = 64;
+  for (int stretch = 0; stretch < kMostStretches; ++stretch) {
+    if (move_agent(core.agents, routes, slot, flat(position), 0)) break;
+  }
+}
+
+void MeshNavigator::step() {
+  const bool rebuilt = rebuild_tiles();
+  traffic.step();
+  planner.step(rebuilt);
+}
+
+bool MeshNavigator::rebuild_tiles() {
+  bool changed = false;
+  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) {
+    if (atlas.pending_tiles(mesh) == 0) continue;
+    const Result<Atlas::Rebuilt> rebuilt = atlas.rebuild(mesh, tiles_per_step_);
+    const Status status = settle_ground_change(rebuilt.status());
+    if (!status) core.step_status = status.at("tiles stay pending");
+    core.count(Counter::tiles_pending, atlas.pending_tiles(mesh), 0);
+    if (!status || rebuilt->tiles == 0) continue;
+    core.count(Counter::tiles_rebuilt, rebuilt->tiles, 0);
+    core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
+    planner.atlas_changed();
+    revise_routes(mesh, rebuilt->renumbering);
+    changed = true;
+  }
+  return changed;
+}
+
+void MeshNavigator::settings_changed() {
+  planner.atlas_changed();
+  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) revise_routes(mesh, {});
+}
+
+void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbering) {
+  core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) routes.prefetch_corridor(slot);
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+      if (!core.agents.alive(slot) || routes[slot].mesh != mesh) continue;
+      revise_route(core.agents, routes, slot, renumbering, planner.work_space(worker).empty_chain());
+    }
+  });
+}
+
+void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
+  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.cues, slots);
+  for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
+  for_each_in(expired.aims, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
+  for (const BlockMask& mask : {expired.walls, expired.aims})
+    for_each_in(mask, slots.begin,
+                [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_head>(slot); });
+  for_each_in(expired.walls, slots.begin,
+              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_walls>(slot); });
+  for_each_in(expired.aims, slots.begin,
+              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_gates>(slot); });
+  for_each_in(expired.walls, slots.begin, [&](Slot slot) {
+    if (routes[slot].poly != kNoPoly) find_walls(core.agents, routes, slot);
+  });
+  for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
+}
+
+void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) {
+  BlockMask others =
+      THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(), slots, targets);
+  const auto target_of = [&](Slot slot) {
+    return Vec2{targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]};
+  };
+
+  // On uneven ground most have only come to the next facet, which takes nothing of their routes.
+  struct Crossing {
+    Slot slot;
+    int offset;
+  } crossings[kBlockSize];
+  std::uint32_t crossing_count = 0;
+  std::uint32_t count = 0;
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    ++count;
+    const Outline& outline = *routes.outlines[slot];
+    const int offset =
+        outline.is_level() ? 0 : neighbor_offset(outline, furthest_edge(outline, target_of(slot)).index);
+    prefetch_line(offset != 0 ? static_cast<const void*>(&outline + offset) : &routes[slot]);
+    crossings[crossing_count] = {slot, offset};
+    crossing_count += offset != 0 ? 1 : 0;
+  });
+  for (const auto& [slot, offset] : std::span(crossings, crossing_count)) {
+    const Outline& next = routes.outlines[slot][offset];
+    const Vec2 target = target_of(slot);
+    const float reach = furthest_edge(next, target).reach;
+    if (reach > 1) continue;
+    routes.step_to_facet(slot, offset, {target.x, height_on(next, target, reach), target.z});
+    others.words[slot % kBlockSize / 64] ^= std::uint64_t{1} << slot % 64;
+  }
+
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    routes.prefetch_corridor(slot);
+    routes.prefetch_ground<&GroundMap::prefetch_head>(slot);
+  });
+  for_each_in(others, slots.begin, [&](Slot slot) {
+    routes.prefetch_ground<&GroundMap::prefetch_gates>(slot);
+    routes.prefetch_next_head(slot);
+  });
+  for_each_in(others, slots.begin,
+              [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
+  core.count(Counter::slow_moves, count, worker);
+  traffic.carry(slots);
+}
+
+void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
+                               std::uint32_t /*worker*/) {
+  for (const SightLine& line : lines) routes.prefetch(line.from);
+  for (std::size_t first = 0; first < lines.size(); first += kMaxSights) {
+    union Room {  // Left uninitialised.
+      Room() {}
+      Sight sights[kMaxSights];
+    } room;
+    std::size_t count = 0;
+    for (const auto& [slot, to] :
+         lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first))) {
+      // Field by field: copying a whole that was just put together would stall.
+      Sight& sight = room.sights[count++];
+      sight.ground = &routes.ground(slot);
+      sight.from = routes.place_or_nearest(slot);
+      sight.to = to;
+    }
+    test_sights({room.sights, count}, &clear[first]);
+  }
+}
+
+void MeshNavigator::pick_points(std::span<PointRequest> requests, std::uint32_t worker) {
+  std::optional<Wanderer> wanderer;
+  Slot last = 0;
+  for (PointRequest& request : requests) {
+    request.found = false;
+    if (!wanderer || request.slot != last || !wanderer->adopt(request.def)) {
+      const Place from = routes.place_or_nearest(request.slot);
+      if (!from.found()) continue;
+      wanderer.emplace(routes.chart(request.slot), planner.work_space(worker), from, request.def);
+      last = request.slot;
+    }
+    const Place place = wanderer->pick(request.random);
+    request.point = place.at;
+    request.found = place.found();
+    if (wanderer->was_cut()) core.count(Counter::wanders_cut, 1, worker);
+  }
+}
+
+}  // namespace throng

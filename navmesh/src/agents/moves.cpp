@@ -1,0 +1,151 @@
+// Keeps an agent's polygon and corridor true as it moves, and as the ground changes under it.
+#include "agents/path_following.hpp"
+#include "query/way_out.hpp"
+
+namespace throng {
+namespace {
+
+/// A cut route is extended when this few polygons are left.
+constexpr std::uint32_t kExtendWithin = 8;
+/// An agent that is pushed past some of its corridor finds its place again among this many polygons.
+constexpr std::uint32_t kRejoinWithin = 8;
+
+void enter_polygon(Routes& routes, Slot slot, PolyId poly, std::uint32_t worker) {
+  Route& route = routes[slot];
+  const PolyId before = route.poly;
+  route.poly = poly;
+  if (route.ending == Ending::none) return;
+  if (route.corridor.length > 0 && routes.corridors.next(route.corridor) == poly) {
+    routes.corridors.pop(slot, route.corridor, 1);
+  } else {
+    PolyId ahead[kRejoinWithin];
+    const std::uint32_t count = routes.corridors.read(route.corridor, ahead);
+    const auto passed = static_cast<std::uint32_t>(std::find(ahead, ahead + count, poly) - ahead);
+    if (passed < count) {
+      routes.corridors.pop(slot, route.corridor, passed + 1);
+    } else {
+      const PolyId way_back[] = {poly, before};
+      routes.replace_front(slot, 0, way_back, worker);
+    }
+    routes.expire_aim(slot);
+  }
+  if (route.ending == Ending::cut && route.corridor.length <= kExtendWithin) routes.ask(slot);
+}
+
+void await_route(AgentTable& agents, Routes& routes, Slot slot) {
+  if (agents.order[slot] != Order::move || routes.link_stages[slot] == LinkStage::crossing) return;
+  routes.ask(slot);
+  routes[slot].answer = RouteStatus::none;
+  agents.route[slot] = RouteStatus::pending;
+}
+
+bool is_near_rebuilt(const GroundMap& ground, PolyId poly, const Renumbering& renumbering) {
+  const Vec2 reach{kWallReach, kWallReach};
+  bool found = false;
+  ground.for_each_tile_near(flat(ground.box(poly).low) - reach, flat(ground.box(poly).high) + reach,
+                            [&](std::uint32_t tile) { found |= renumbering.rebuilt(tile); });
+  return found;
+}
+
+bool aims_well_short_of_end(const AgentTable& agents, const Route& route, Slot slot) {
+  const Vec2 from = flat(agents.position(slot));
+  const Vec2 aim{agents.corner_x[slot], agents.corner_z[slot]};
+  return !route.end_in_sight && route.corridor.length > kExtendWithin &&
+         4 * distance_squared(from, aim) < distance_squared(from, flat(route.end.at));
+}
+
+/// Renumbers the corridor, and returns how many of its polygons can still be walked.
+std::uint32_t renumber_corridor(Routes& routes, Slot slot, const Renumbering& renumbering) {
+  const Chart& chart = routes.chart(slot);
+  const Access access = chart.access();
+  PolyId last = routes[slot].poly;
+  bool last_rebuilt = renumbering.rebuilt(tile_of(last));
+  std::uint32_t sound = 0;
+  routes.corridors.walk(routes[slot].corridor, [&](PolyId& poly) {
+    const bool rebuilt = renumbering.rebuilt(tile_of(poly));
+    if (rebuilt) poly = renumbering(poly);
+    if ((rebuilt || last_rebuilt) && chart.ground().gate(last, poly) == nullptr) return false;
+    if (!access.passes(chart.ground(), last, poly)) return false;
+    last_rebuilt = rebuilt;
+    last = poly;
+    ++sound;
+    return true;
+  });
+  return sound;
+}
+
+}  // namespace
+
+bool move_agent(AgentTable& agents, Routes& routes, Slot slot, Vec2 target, std::uint32_t worker) {
+  Route& route = routes[slot];
+  if (route.poly == kNoPoly) return true;
+  const Chart& chart = routes.chart(slot);
+  const GroundMap& ground = chart.ground();
+  PolyId room[32];
+  PolyList trail(room);
+  trail.step_to(route.poly);
+  const Vec2 at = slide(ground, chart.access(), flat(agents.position(slot)), target, trail);
+  if (trail.size() > 1) {
+    for (const PolyId poly : trail.all().subspan(1)) enter_polygon(routes, slot, poly, worker);
+    routes.facets[slot] = 0;
+    routes.expire_walls(slot);
+  }
+  routes.stand_at(slot, at);
+  return !trail.full();
+}
+
+void release_if_on_ground(AgentTable& agents, Routes& routes, Slot slot, Vec3 position) {
+  const Place place = ground_under(routes.ground(slot), position);
+  routes.put(slot, place.found() ? place : Place{position});
+  if (place.found()) await_route(agents, routes, slot);
+}
+
+void revise_route(AgentTable& agents, Routes& routes, Slot slot, const Renumbering& renumbering,
+                  PolyList chain) {
+  Route& route = routes[slot];
+  if (agents.mover[slot] == Mover::host || routes.link_stages[slot] == LinkStage::crossing) return;
+  if (route.poly == kNoPoly) return release_if_on_ground(agents, routes, slot, agents.position(slot));
+  const PolyId poly = renumbering(route.poly);
+  if (poly == kNoPoly) {
+    routes.drop(slot);
+    routes.put_or_displace(slot, renumbering.before(), routes.place(slot));
+    await_route(agents, routes, slot);
+    return;
+  }
+  const bool repatched = renumbering.repatched(tile_of(poly));
+  const bool near_change =
+      renumbering.empty() || (repatched && is_near_rebuilt(routes.ground(slot), poly, renumbering));
+  route.poly = poly;
+  if (repatched) routes.cache_outline(slot);
+  if (near_change) routes.expire_walls(slot);
+  if (route.ending == Ending::none) return;
+
+  const Chart& chart = routes.chart(slot);
+  const std::uint32_t sound = renumber_corridor(routes, slot, renumbering);
+  route.end.poly = renumbering(route.end.poly);
+  bool whole = sound == route.corridor.length &&
+               (route.ending == Ending::cut || chart.access().allows(chart.ground(), route.end.poly));
+  if (whole && route.ending == Ending::link) {
+    const Hop* hop = chart.hop(route.hop);
+    whole = hop != nullptr && hop->entry.poly == route.end.poly;
+  }
+  if (!whole) {
+    routes.read_chain(slot, sound, chain);
+    const float aim_radius_squared = routes.cues.aim_radius_squared[slot];
+    routes.cut_corridor(slot, chain.all());
+    // One obstacle can cut thousands of routes, nearly all of them far beyond the next corner.
+    if (aims_well_short_of_end(agents, route, slot))
+      routes.cues.aim_radius_squared[slot] = aim_radius_squared;
+    await_route(agents, routes, slot);
+  } else if (route.answer == RouteStatus::partial) {
+    routes.ask(slot);  // The goal may be within reach now.
+  }
+  // The line to its aim can leave the corridor, and so cross what has changed.
+  if (near_change && !cast_ray(chart.ground(), chart.access(), poly, flat(agents.position(slot)),
+                               {agents.corner_x[slot], agents.corner_z[slot]})
+                          .reached) {
+    routes.expire_aim(slot);
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,178 @@
+// The navigator in save files and rollback images.
+#include <vector>
+
+#include "agents/mesh_navigator.hpp"
+#include "base/heap_guard.hpp"
+
+namespace throng {
+namespace {
+
+/// Calls visit for each plain field, in the order of the save file.
+template <typename AnyRoute, typename Visit>
+void for_each_field(AnyRoute& route, std::uint16_t& facet, const Visit& visit) {
+  const auto each = [&](auto&... fields) { (visit(fields), ...); };
+  each(route.poly, route.end.at, route.end.poly, route.goal, route.drift, route.hop, route.banned,
+       route.ticket, facet, route.mesh, route.ending, route.answer);
+}
+
+/// Whether a polygon is near enough to hold a point that the file says it does.
+bool holds(const GroundMap& ground, const Place& place) {
+  return ground.mesh().contains(place.poly) && in_range(place.at) &&
+         length(closest_in_polygon(ground, place.poly, flat(place.at)) - flat(place.at)) <= 1;
+}
+
+bool is_sound(const MeshNavigator& navigator, Slot slot) {
+  const Route& route = navigator.routes[slot];
+  const Need need = navigator.routes.needs[slot];
+  const LinkStage stage = navigator.routes.link_stages[slot];
+  if (route.mesh >= navigator.atlas.meshes().size() || route.ending > Ending::link ||
+      route.answer > RouteStatus::partial || stage > LinkStage::crossing || !in_range(route.goal) ||
+      !in_range(route.end.at) || !(route.drift >= 0) || need > Need::in_slot || static_cast<int>(need) == 3) {
+    return false;
+  }
+  const GroundMap& ground = navigator.routes.ground(slot);
+  const bool has_link = navigator.atlas.has_link(link_of(route.hop));
+  const bool queues = stage != LinkStage::none && stage != LinkStage::crossing;
+  if ((stage != LinkStage::none || route.ending == Ending::link) && !has_link) return false;
+  if (queues && route.ending != Ending::link) return false;
+  if (route.poly == kNoPoly) return route.ending == Ending::none && need <= Need::quick_search;
+  return stage != LinkStage::crossing && holds(ground, navigator.routes.place(slot)) &&
+         (route.ending == Ending::none || holds(ground, route.end));
+}
+
+/// The nearest ground, however far. It keeps to open areas and the point's storey where it can.
+Place nearest_on_storey(const Chart& chart, Vec3 point) {
+  const GroundMap& ground = chart.ground();
+  const Mesh& mesh = ground.mesh();
+  // Whoever stood in a closed area stays there.
+  Place place = nearest_place(ground, point, {mesh.cell, mesh.climb + mesh.cell});
+  for (float reach = 2; !place.found() && reach < 100; reach *= 3)
+    place = nearest_place(ground, point, {reach, mesh.agent_height / 2}, chart.access());
+  if (!place.found()) place = nearest_place_anywhere(ground, point, [](PolyId /*poly*/) { return true; });
+  return place.found() ? place : Place{point};
+}
+
+bool is_chain(const GroundMap& ground, std::span<const PolyId> chain) {
+  for (std::size_t index = 1; index < chain.size(); ++index) {
+    if (ground.gate(chain[index - 1], chain[index]) == nullptr) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void MeshNavigator::save(Writer& writer) const {
+  const AgentTable& agents = core.agents;
+  writer.section("NAVI");
+  writer.put(atlas.fingerprint());
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) writer.put(routes[slot].filter);
+  atlas.save(writer);
+
+  writer.section("NAVR");
+  Cues cues = routes.cues;
+  cues.for_each([&](std::span<float> column) { writer.put_all(column.first(agents.slot_count())); });
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    const Route& route = routes[slot];
+    for_each_field(route, routes.facets[slot], [&](auto field) { writer.put(field); });
+    writer.put_flag(route.end_in_sight);
+    writer.put(routes.needs[slot]);
+    writer.put(routes.link_stages[slot]);
+    writer.put(route.corridor.length);
+    routes.corridors.walk(route.corridor, [&](PolyId poly) {
+      writer.put(poly);
+      return true;
+    });
+  }
+  planner.save(writer);
+}
+
+Status MeshNavigator::load(const Container& file, LoadReport& report) {
+  AgentTable& agents = core.agents;
+  routes.forget_all();
+  planner.reset();
+  const bool had_mesh = file.has("NAVI");
+  Reader reader = file.section("NAVI");
+  const bool same_level = had_mesh && reader.get<std::uint64_t>() == atlas.fingerprint();
+  if (had_mesh) {
+    THRONG_TRY(atlas.load(file, same_level));
+    THRONG_TRY(planner.fit_atlas());
+    for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+      const auto filter = reader.get<AreaFilterId>();
+      reader.require(atlas.check(filter).ok(), "an agent's area filter is missing");
+      if (agents.alive(slot)) routes[slot].filter = filter;
+    }
+    THRONG_TRY(reader.status());
+  }
+  if (!same_level) {
+    report.level_changed = true;
+    place_again();
+    return {};
+  }
+  reader = file.section("NAVR");
+  THRONG_TRY(guard_heap([&] { return load_routes(reader); }));
+  return planner.load(reader);
+}
+
+Status MeshNavigator::load_routes(Reader& reader) {
+  const AgentTable& agents = core.agents;
+  routes.cues.for_each([&](std::span<float> column) {
+    reader.get_all(column.first(agents.slot_count()));
+    for (const float value : column)
+      reader.require(std::abs(value) <= 1e30F, "an agent's guidance is out of range");
+  });
+  std::vector<PolyId> chain;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) {
+      routes.cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+      continue;
+    }
+    Route& route = routes[slot];
+    for_each_field(route, routes.facets[slot],
+                   [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
+    route.end_in_sight = reader.get_flag();
+    routes.needs[slot] = reader.get<Need>();
+    routes.link_stages[slot] = reader.get<LinkStage>();
+    chain.assign(std::size_t{1} + reader.get_count(sizeof(PolyId)), route.poly);
+    reader.get_all(std::span(chain).subspan(1));
+    if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;
+    routes.cache_outline(slot);
+    routes.set_end(slot, route.end);
+    if (route.ending == Ending::none) continue;
+    if (!reader.require(is_chain(routes.ground(slot), chain) && chain.back() == route.end.poly,
+                        "a corridor is broken"))
+      break;
+    routes.set_corridor(slot, chain, route.end, route.ending);
+  }
+  return reader.status();
+}
+
+void MeshNavigator::place_again() {
+  AgentTable& agents = core.agents;
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    if (!agents.alive(slot)) continue;
+    routes[slot].mesh = atlas.mesh_for(agents.radius[slot], agents.height[slot]);
+    routes.drop(slot);
+    if (agents.mover[slot] == Mover::host) {
+      routes.put(slot, {agents.position(slot)});
+    } else {
+      routes.put(slot, nearest_on_storey(routes.chart(slot), agents.position(slot)));
+    }
+    if (agents.order[slot] != Order::move) continue;
+    agents.route[slot] = RouteStatus::pending;
+    agents.status[slot] = AgentStatus::waiting_for_path;
+    routes.ask(slot);
+  }
+}
+
+Status MeshNavigator::restore_ground(const std::byte* state, std::span<const std::byte> own) {
+  return settle_ground_change(atlas.restore_rollback(core.arena, state, own));
+}
+
+void MeshNavigator::restore_rollback(std::span<const std::byte> /*image*/) {
+  // restore_ground() has made the room, so this only drops the paused searches.
+  static_cast<void>(planner.fit_atlas());
+  for (Slot slot = 0; slot < core.agents.capacity; ++slot) routes.cache_outline(slot);
+}
+
+}  // namespace throng

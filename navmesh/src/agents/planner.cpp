@@ -1,0 +1,242 @@
+// Who is served when. What serving one agent means is in planner_routes.cpp.
+#include "agents/planner.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+constexpr std::uint64_t in_each_byte(Need need) { return kEachByte * static_cast<std::uint8_t>(need); }
+
+std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
+
+}  // namespace
+
+Planner::Planner(Core& core, Routes& routes, const Atlas& atlas, const NavigationDef& def)
+    : core_(core),
+      agents_(core.agents),
+      routes_(routes),
+      atlas_(atlas),
+      budget_(def.search_budget != 0 ? def.search_budget : default_budget(core.agents.max_agents)),
+      quick_nodes_(def.quick_search_nodes),
+      blocks_(core.arena.state<Block>((core.agents.capacity + kBlockSize - 1) / kBlockSize)),
+      slots_(core.arena.state<LongSearch>(def.search_slots)),
+      demands_(core.arena.scratch<Demand>(blocks_.size())),
+      spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
+  std::fill(spaces_.begin(), spaces_.end(), Space{});
+}
+
+Status Planner::fit_atlas() {
+  const SearchSize whole = atlas_.search_size();
+  const SearchSize quick{std::min(whole.nodes, quick_nodes_), std::min(whole.polys, quick_nodes_ / 4)};
+  for (Space& space : spaces_) space.holds_paused = false;
+  for (std::uint32_t index = 0; index < spaces_.size(); ++index) {
+    THRONG_TRY(spaces_[index].search.resize(core_.arena, index < core_.jobs.max_workers() ? quick : whole));
+  }
+  return {};
+}
+
+void Planner::atlas_changed() {
+  for (LongSearch& slot : slots_) slot.request = {};
+}
+
+void Planner::step(bool is_busy) {
+  bool slots_wanted = false;
+  const std::span<Demand> demands = list_demands(slots_wanted);
+  std::uint64_t total_weight = 0;
+  for (const Demand& demand : demands) total_weight += demand.weight;
+  if (total_weight == 0 && !slots_wanted) return;
+
+  const std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
+  const std::uint64_t quick_budget = slots_wanted ? budget / 2 : budget;
+  for (Demand& demand : demands) {
+    demand.credit =
+        static_cast<std::int64_t>(quick_budget * demand.weight / std::max<std::uint64_t>(total_weight, 1)) +
+        1;
+  }
+  core_.jobs.for_each("plan", demands.size(), [&](std::uint32_t index, std::uint32_t worker) {
+    serve_block(demands[index], worker);
+  });
+
+  auto left = static_cast<std::int64_t>(budget - quick_budget);
+  std::uint64_t wanted = 0;  // A bit for each slot.
+  for (const Demand& demand : demands) {
+    left += demand.credit;
+    if (demand.needs_slot) wanted |= std::uint64_t{1} << demand.block % slots_.size();
+  }
+  if (wanted == 0) return;
+  std::uint32_t indices[64];
+  std::uint32_t count = 0;
+  for (; wanted != 0; wanted &= wanted - 1) indices[count++] = std::countr_zero(wanted);
+  const std::int64_t credit = std::max<std::int64_t>(left, static_cast<std::int64_t>(budget / 4)) / count + 1;
+  core_.jobs.for_each("long searches", count, [&](std::uint32_t index, std::uint32_t worker) {
+    serve_slot(indices[index], credit, worker);
+  });
+}
+
+std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
+  std::uint32_t count = 0;
+  for (std::uint32_t block = 0; block < agents_.block_count(); ++block) {
+    const SlotRange slots = agents_.block(block);
+    std::uint64_t requests = 0;
+    std::uint64_t needs = 0;
+    for (Slot slot = slots.begin; slot < slots.end; slot += 8) {
+      requests |= eight_from(agents_.route_request, slot);
+      needs |= eight_from(routes_.needs, slot);
+    }
+    if ((requests | needs) == 0) continue;
+
+    std::uint32_t waiting = 0;
+    for (Slot slot = slots.begin; slot < slots.end; slot += 8) {
+      const std::uint64_t asked = eight_from(agents_.route_request, slot);
+      waiting += ((asked | asked >> 1 | eight_from(routes_.needs, slot)) & kEachByte) * kEachByte >> 56;
+    }
+    slots_wanted |= (needs & ~in_each_byte(Need::quick_search)) != 0;
+    demands_[count++] = {block, waiting, 0, false};
+  }
+  return demands_.first(count);
+}
+
+void Planner::serve_block(Demand& demand, std::uint32_t worker) {
+  const SlotRange slots = agents_.block(demand.block);
+  for_each_set(agents_.route_request, slots, [&](Slot slot) {
+    routes_.prefetch(slot);
+    agents_.prefetch_goal(slot);
+  });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) { routes_.prefetch_end_head(slot); });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) { take_order(slot, worker); });
+
+  Block& block = blocks_[demand.block];
+  Shift shift{work_space(worker), worker, demand.credit - block.debt};
+  serve_in_turn(shift, demand.block, Need::quick_search, block.quick_turn);
+
+  std::uint32_t pending = 0;
+  for_each_set(routes_.needs, slots, [&](Slot slot) {
+    ++pending;
+    demand.needs_slot |= routes_.needs[slot] != Need::quick_search;
+  });
+  core_.count(Counter::routes_pending, pending, worker);
+  block.debt = pending > 0 ? std::max<std::int64_t>(-shift.credit, 0) : 0;
+  demand.credit = shift.credit;
+}
+
+void Planner::serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker) {
+  Space& space = spaces_[core_.jobs.max_workers() + index];
+  LongSearch& slot = slots_[index];
+  Shift shift{space.search, worker, credit, &slot};
+  slot.busy = slot.busy && routes_.needs[slot.agent] == Need::in_slot;
+  if (slot.busy) resume(shift, space);
+  if (slot.busy) return;
+
+  const std::uint32_t blocks = (agents_.block_count() - index + slots_.size() - 1) / slots_.size();
+  for (std::uint32_t left = blocks; left > 0 && shift.credit > 0; --left) {
+    slot.block_turn = (slot.block_turn + 1) % blocks;
+    const std::uint32_t block = slot.block_turn * slots_.size() + index;
+    serve_in_turn(shift, block, Need::slot, blocks_[block].slot_turn);
+  }
+  space.holds_paused = slot.busy && slot.work > 0;
+}
+
+void Planner::serve_in_turn(Shift& shift, std::uint32_t block, Need need, std::uint32_t& turn) {
+  const SlotRange slots = agents_.block(block);
+  Slot waiting[kBlockSize];
+  std::uint32_t count = 0;
+  for_each_set(routes_.needs, slots, [&](Slot slot) {
+    if (routes_.needs[slot] == need) waiting[count++] = slot;
+  });
+  std::rotate(waiting, std::lower_bound(waiting, waiting + count, slots.begin + turn), waiting + count);
+
+  for (std::uint32_t index = 0; index < count && shift.credit > 0; ++index) {
+    const Slot slot = waiting[index];
+    if (routes_.needs[slot] != need) continue;
+    turn = (slot + 1) % kBlockSize;
+    if (!plan(shift, slot)) continue;
+    // Those with the same goal go next, while the search's tree is there for them.
+    const Vec3 goal = agents_.goal(slot);
+    for (const Slot other : std::span(waiting, count).subspan(index + 1)) {
+      if (agents_.goal_x[other] == goal.x && agents_.goal(other) == goal && routes_.needs[other] == need &&
+          shift.credit > 0) {
+        plan(shift, other);
+      }
+    }
+  }
+}
+
+void Planner::charge(Shift& shift, std::uint32_t work) {
+  shift.credit -= work;
+  core_.count(Counter::search_work, work, shift.worker);
+}
+
+void Planner::reset() {
+  std::fill(blocks_.begin(), blocks_.end(), Block{});
+  std::fill(slots_.begin(), slots_.end(), LongSearch{});
+}
+
+void Planner::save(Writer& writer) const {
+  for (const Block& block : blocks_.first(agents_.block_count())) {
+    writer.put(block.debt);
+    writer.put(block.quick_turn);
+    writer.put(block.slot_turn);
+  }
+  writer.put<std::uint32_t>(slots_.size());
+  for (const LongSearch& slot : slots_) {
+    const bool busy = slot.busy && routes_.needs[slot.agent] == Need::in_slot;
+    writer.put(slot.block_turn);
+    writer.put_flag(busy);
+    if (!busy) continue;
+    writer.put(slot.agent);
+    writer.put(slot.work);
+    for (const Place& place : {slot.request.start, slot.request.destination.place}) {
+      writer.put(place.at);
+      writer.put(place.poly);
+    }
+    writer.put(slot.request.destination.status);
+    writer.put(slot.request.goal);
+  }
+}
+
+Status Planner::load(Reader& reader) {
+  reset();
+  for (Block& block : blocks_.first(agents_.block_count())) {
+    block = {reader.get<std::int64_t>(), reader.get<std::uint32_t>(), reader.get<std::uint32_t>()};
+    reader.require(block.debt >= 0 && block.debt <= 0xFFFFFFFF && block.quick_turn < kBlockSize &&
+                       block.slot_turn < kBlockSize,
+                   "the planner's turns are out of range");
+  }
+  const std::uint32_t count = reader.get_count(1);
+  for (std::uint32_t index = 0; index < count && reader.ok(); ++index) {
+    LongSearch slot{.block_turn = reader.get<std::uint32_t>()};
+    slot.busy = reader.get_flag();
+    if (slot.busy) {
+      slot.agent = reader.get<Slot>();
+      slot.work = reader.get<std::uint32_t>();
+      auto& [start, destination, goal] = slot.request;
+      start = {reader.get<Vec3>(), reader.get<PolyId>()};
+      destination = {{reader.get<Vec3>(), reader.get<PolyId>()}, reader.get<RouteStatus>()};
+      goal = reader.get<Vec3>();
+      if (!reader.require(slot.agent < agents_.slot_count() && routes_.needs[slot.agent] == Need::in_slot &&
+                              slot.agent / kBlockSize % count == index,
+                          "a search has no agent")) {
+        break;
+      }
+      const Mesh& mesh = routes_.ground(slot.agent).mesh();
+      const bool answers =
+          destination.status == RouteStatus::complete || destination.status == RouteStatus::partial;
+      reader.require(
+          !start.found() || (mesh.contains(start.poly) && mesh.contains(destination.place.poly) && answers),
+          "a search is off the mesh");
+      reader.require(in_range(start.at) && in_range(destination.place.at) && in_range(goal),
+                     "a search is out of range");
+    }
+    if (count == slots_.size()) slots_[index] = slot;
+  }
+  // With another number of slots, the searches start again.
+  for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
+    const LongSearch& search = slots_[slot / kBlockSize % slots_.size()];
+    if (routes_.needs[slot] == Need::in_slot && !(search.busy && search.agent == slot))
+      routes_.needs[slot] = Need::slot;
+  }
+  return reader.status();
+}
+
+}  // namespace throng

@@ -1,0 +1,181 @@
+#include "agents/routes.hpp"
+
+#include "query/way_out.hpp"
+
+namespace throng {
+namespace {
+
+/// Stands in for no polygon.
+constexpr Outline kNowhere = Outline::point({4 * kMaxCoordinate, 0}, 0);
+
+}  // namespace
+
+Routes::Routes(Core& core, const Atlas& atlas, const NavigationDef& def)
+    : corridors(core.arena, core.agents.max_agents, def.corridor_polygons, atlas.ground(0).poly_count()),
+      needs(core.arena.state<Need>(core.agents.capacity)),
+      link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
+      facets(core.arena.state<std::uint16_t>(core.agents.capacity)),
+      outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
+      core_(core),
+      agents_(core.agents),
+      atlas_(atlas),
+      routes_(core.arena.state<Route>(core.agents.capacity)) {
+  cues.for_each([&](std::span<float>& column) { column = core.arena.state<float>(core.agents.capacity); });
+  forget_all();
+}
+
+void Routes::forget_all() {
+  const auto fill = [](auto column, const auto& value) { std::fill(column.begin(), column.end(), value); };
+  corridors.reset();
+  fill(needs, Need::none);
+  fill(link_stages, LinkStage::none);
+  fill(facets, std::uint16_t{0});
+  fill(outlines, &kNowhere);
+  fill(routes_, Route{});
+  cues.for_each([&](std::span<float> column) { fill(column, 0.0F); });
+}
+
+Place Routes::ground_near(Slot slot) const {
+  const float distance = atlas_.placing_distance();
+  return nearest_place(ground(slot), agents_.position(slot), {distance, distance});
+}
+
+void Routes::put(Slot slot, const Place& place) {
+  agents_.set_position(slot, place.at);
+  routes_[slot].poly = place.poly;
+  facets[slot] = 0;
+  if (place.found()) {
+    stand_at(slot, flat(place.at));
+    expire_walls(slot);
+  } else {
+    cache_outline(slot);
+    clear_walls(slot);
+  }
+}
+
+void Routes::put_or_displace(Slot slot, const Mesh& before, const Place& place) {
+  if (const Place same = ground_under(ground(slot), place.at); same.found()) return put(slot, same);
+  const Place moved = place.found() ? way_out(before, place, ground(slot), chart(slot).access()) : Place{};
+  put(slot, moved.found() ? moved : Place{place.at});
+  core_.events.push({.kind = moved.found() ? EventKind::displaced : EventKind::trapped,
+                     .agent = agents_.id[slot],
+                     .value = length(agents_.position(slot) - place.at)});
+}
+
+void Routes::stand_at(Slot slot, Vec2 point) {
+  const PolyId poly = routes_[slot].poly;
+  const Outline* outline = &ground(slot).outline(poly);
+  FacetHeight found{0, outline->y};
+  if (!outline->is_level()) {
+    const std::span<const Outline> all = ground(slot).facets(poly);
+    found = locate(all, point, facets[slot]);
+    outline = &all[found.facet];
+  }
+  facets[slot] = found.facet;
+  set_outline(slot, *outline);
+  agents_.set_position(slot, {point.x, found.y, point.z});
+}
+
+void Routes::cache_outline(Slot slot) {
+  const PolyId poly = routes_[slot].poly;
+  const std::span<const Outline> all =
+      poly != kNoPoly ? ground(slot).facets(poly) : std::span<const Outline>();
+  if (facets[slot] >= all.size()) facets[slot] = 0;
+  set_outline(slot, poly == kNoPoly ? kNowhere
+                    : all.empty()   ? ground(slot).outline(poly)
+                                    : all[facets[slot]]);
+}
+
+bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {
+  Route& route = routes_[slot];
+  corridors.pop(slot, route.corridor, route.corridor.length);
+  const std::uint32_t room = corridors.room(slot, route.corridor);
+  if (chain.size() - 1 > room) {
+    constexpr std::uint32_t kRoomForPushes = 4;
+    cut_corridor(slot, chain.first(room + 1 - kRoomForPushes));
+    return false;
+  }
+  corridors.push(slot, route.corridor, chain.subspan(1));
+  set_end(slot, end);
+  route.ending = ending;
+  return true;
+}
+
+void Routes::cut_corridor(Slot slot, std::span<const PolyId> chain) {
+  leave_link_queue(slot);
+  set_corridor(slot, chain, {ground(slot).outline(chain.back()).middle(), chain.back()}, Ending::cut);
+  expire_aim(slot);
+}
+
+bool Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain,
+                           std::uint32_t worker) {
+  Corridor& corridor = routes_[slot].corridor;
+  corridors.pop(slot, corridor, count);
+  // The rest may double back along the new front, and the funnel would lead round the far end of that spur.
+  const std::size_t size = chain.size();
+  while (chain.size() >= 2 && corridor.length > 0 && corridors.next(corridor) == chain[chain.size() - 2]) {
+    corridors.pop(slot, corridor, 1);
+    chain = chain.first(chain.size() - 1);
+  }
+  if (corridor.length + chain.size() - 1 <= corridors.room(slot, corridor)) {
+    corridors.push(slot, corridor, chain.subspan(1));
+    return chain.size() == size;
+  }
+  PolyId room[128];
+  PolyList kept(room);
+  kept.replace(0, 0, chain);
+  kept.resize(kept.size() + corridors.read(corridor, kept.spare()));
+  cut_corridor(slot, kept.all());
+  core_.count(Counter::corridors_cut, 1, worker);
+  return chain.size() == size;
+}
+
+bool Routes::read_chain(Slot slot, std::uint32_t count, PolyList& chain) const {
+  const Route& route = routes_[slot];
+  chain.step_to(route.poly);
+  const std::uint32_t read =
+      corridors.read(route.corridor, chain.spare().first(std::min<std::size_t>(count, chain.spare().size())));
+  chain.resize(1 + read);
+  return read == route.corridor.length;
+}
+
+void Routes::drop(Slot slot) {
+  Route& route = routes_[slot];
+  corridors.pop(slot, route.corridor, route.corridor.length);
+  set_end(slot, {});
+  route.ending = Ending::none;
+  route.answer = RouteStatus::none;
+  needs[slot] = Need::none;
+  leave_link_queue(slot);
+  clear_aim(slot);
+}
+
+void Routes::leave_link_queue(Slot slot) {
+  if (link_stages[slot] == LinkStage::crossing) return;
+  link_stages[slot] = LinkStage::none;
+  agents_.link_use[slot] = LinkUse::none;
+  routes_[slot].hop = kNoHop;
+}
+
+void Routes::clear_aim(Slot slot) {
+  agents_.guidance[slot] = Guidance::none;
+  routes_[slot].end_in_sight = false;
+  cues.left_x[slot] = cues.left_z[slot] = cues.right_x[slot] = cues.right_z[slot] = 0;
+  cues.aim_radius_squared[slot] = 0;
+}
+
+void Routes::clear_walls(Slot slot) {
+  for (const WallColumns& wall : agents_.walls)
+    wall.from_x[slot] = wall.from_z[slot] = wall.to_x[slot] = wall.to_z[slot] = 0;
+  cues.wall_slack_squared[slot] = 1e30F;
+}
+
+void Routes::reset(Slot slot) {
+  link_stages[slot] = LinkStage::none;
+  drop(slot);
+  routes_[slot] = {};
+  cache_outline(slot);
+  cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+}
+
+}  // namespace throng

@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "api/make_navmesh.hpp"
+#include "bake/bake.hpp"
+#include "base/heap_guard.hpp"
+#include "io/from_detour.hpp"
+#include "io/navmesh_file.hpp"
+#include "jobs/float_mode.hpp"
+#include "mesh/surface.hpp"
+#include "query/baked_graph.hpp"
+#include "throng/detour.hpp"
+#include "throng/file.hpp"
+
+namespace throng {
+
+NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
+  auto data = std::make_shared<NavMeshAccess::Data>(NavMeshAccess::Data{std::move(source)});
+  constexpr float kFar = 2 * kMaxCoordinate;
+  auto& [low, high] = data->bounds = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  double area = 0;
+  data->polys_before.push_back(0);
+  for (const auto& tile : data->mesh.tiles) {
+    data->polys_before.push_back(data->polys_before.back() + static_cast<std::uint32_t>(tile->polys.size()));
+    for (const Poly& poly : tile->polys) {
+      area += surface_area(poly);
+      for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
+        low = {std::min(low.x, corner.x), std::min(low.y, corner.y), std::min(low.z, corner.z)};
+        high = {std::max(high.x, corner.x), std::max(high.y, corner.y), std::max(high.z, corner.z)};
+      }
+    }
+  }
+  data->walkable_area = static_cast<float>(area);
+
+  Writer hasher;
+  write_navmesh(*data, hasher);
+  data->hash = hasher.hash();
+  data->routes = build_route_tables(data->mesh, jobs);
+  return NavMeshAccess::wrap(std::move(data));
+}
+
+namespace {
+
+/// `read(jobs)` gives a Result<MeshSource>.
+template <typename Read>
+Result<NavMesh> navmesh_from(Scheduler* scheduler, const Read& read) {
+  const FloatMode mode;
+  Jobs jobs(scheduler);
+  return guard_heap([&]() -> Result<NavMesh> {
+    Result<MeshSource> source = read(jobs);
+    THRONG_TRY(source.status());
+    return make_navmesh(*std::move(source), jobs);
+  });
+}
+
+}  // namespace
+
+Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
+  return navmesh_from(def.scheduler, [&](Jobs& jobs) { return bake_level(geometry, def, jobs); });
+}
+
+Result<NavMesh> NavMesh::from_bytes(std::span<const std::byte> bytes, Scheduler* scheduler) {
+  return navmesh_from(scheduler, [&](Jobs& jobs) {
+    return is_detour_file(bytes) ? read_detour_file(bytes, jobs) : read_navmesh(bytes, jobs);
+  });
+}
+
+Result<NavMesh> adopt_detour(const dtNavMesh& mesh, Scheduler* scheduler) {
+  return navmesh_from(scheduler, [&](Jobs& jobs) { return read_detour_mesh(mesh, jobs); });
+}
+
+Result<NavMesh> NavMesh::load(const char* path, Scheduler* scheduler) {
+  const Result<std::vector<std::byte>> bytes = read_file(path);
+  if (!bytes) return bytes.status();
+  Result<NavMesh> mesh = from_bytes(*bytes, scheduler);
+  if (!mesh) return mesh.status().at(path);
+  return mesh;
+}
+
+Bounds NavMesh::bounds() const { return data_->bounds; }
+float NavMesh::agent_radius() const { return data_->mesh.agent_radius; }
+float NavMesh::agent_height() const { return data_->mesh.agent_height; }
+float NavMesh::cell() const { return data_->mesh.cell; }
+float NavMesh::walkable_area() const { return data_->walkable_area; }
+std::uint32_t NavMesh::polygon_count() const { return data_->polys_before.back(); }
+std::span<const MeshLink> NavMesh::links() const { return data_->links; }
+std::uint64_t NavMesh::hash() const { return data_->hash; }
+
+NavPolygon NavMesh::polygon(std::uint32_t index) const {
+  if (index >= polygon_count()) return {};
+  const auto before = std::ranges::upper_bound(data_->polys_before, index) - 1;
+  const Poly& poly = data_->mesh.tiles[before - data_->polys_before.begin()]->polys[index - *before];
+  return {{poly.corners, poly.corner_count}, poly.area};
+}
+
+}  // namespace throng

@@ -1,0 +1,12 @@
+// Decides which ground a person could walk on, from the ground round it.
+#pragma once
+
+#include "bake/walkable_field.hpp"
+
+namespace throng::baking {
+
+/// Marks the areas of volumes, and adds obstructions for holes, steep faces, ledged cliffs and unwalkable
+/// volumes. Cracks and low steep faces get none.
+void filter_walkable(const BakePlan& plan, std::uint32_t tile, WalkableField& field);
+
+}  // namespace throng::baking

@@ -1,1 +1,0 @@
-throng_add_heap_sources(throng_navmesh c_bake_report.cpp c_navigation.cpp c_navmesh.cpp c_query.cpp)

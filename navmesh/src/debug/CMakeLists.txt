@@ -1,1 +1,0 @@
-target_sources(throng_navmesh PRIVATE nav_draw.cpp)

@@ -1,0 +1,1 @@
+throng_add_heap_sources(throng_navmesh dynamic_navmesh.cpp dynamic_navmesh_store.cpp)

@@ -1,0 +1,33 @@
+// Detour tiles, from a file or from an engine's dtNavMesh, as a NavMesh.
+#pragma once
+
+#include <DetourNavMesh.h>
+
+#include <array>
+#include <vector>
+
+#include "jobs/jobs.hpp"
+#include "mesh/navmesh_data.hpp"
+
+namespace throng {
+
+/// A copy of the parts of a tile that we use. Nothing in it is trusted.
+struct DetourTile {
+  dtMeshHeader header;
+  std::vector<Vec3> vertices;
+  std::vector<dtPoly> polys;
+  std::vector<dtPolyDetail> details;
+  std::vector<Vec3> detail_vertices;
+  std::vector<std::array<std::uint8_t, 4>> detail_triangles;
+  std::vector<dtOffMeshConnection> connections;
+};
+
+/// Reads Detour's tile layout, which has `link_size` bytes for each link.
+Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size, DetourTile& tile);
+
+Result<MeshSource> convert_detour(const dtNavMeshParams& params, const std::vector<DetourTile>& tiles,
+                                  Jobs& jobs);
+
+Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs);
+
+}  // namespace throng

@@ -1,0 +1,305 @@
+#include "query/a_star.hpp"
+
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace throng {
+namespace {
+
+/// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
+constexpr float kGreed = 1.08F;
+/// A pass over this many nodes takes about as long as the rest of an expansion.
+constexpr std::uint32_t kNodesPerWork = 16;
+constexpr float kUnreached = 1e30F;
+constexpr HeapKey kNothingOpen = ~HeapKey{0};
+
+}  // namespace
+
+Status Search::resize(Arena& arena, SearchSize size) {
+  if (size.nodes > nodes_.size() || size.polys > visits_.size()) {
+    // Once it has had to grow, it likely will again.
+    const std::size_t nodes = std::max<std::size_t>(size.nodes, nodes_.size() * 9 / 8);
+    const std::size_t polys = std::max<std::size_t>(size.polys, visits_.size() * 9 / 8);
+    const std::uint64_t mark = arena.mark();
+    const auto new_nodes = arena.scratch<Node>(nodes);
+    const auto new_heap = arena.scratch<HeapKey>(2 * polys + 4);
+    const auto new_visits = arena.scratch<Visit>(polys);
+    const auto new_buckets = arena.scratch<std::uint32_t>(std::bit_ceil(2 * polys));
+    const auto new_chain = arena.scratch<PolyId>(polys + kSparePolys);
+    THRONG_TRY(arena.settle(mark));
+    const auto replace = [&](auto& old, auto fresh) {
+      arena.release(old.data());
+      old = fresh;
+    };
+    replace(nodes_, new_nodes);
+    replace(heap_, new_heap);
+    replace(visits_, new_visits);
+    replace(buckets_, new_buckets);
+    replace(chain_, new_chain);
+    visit_count_ = 0;
+  }
+  limit_ = size;
+  return {};
+}
+
+void Search::clear(const Chart& chart) {
+  for (const Visit& visit : visits_.first(visit_count_)) buckets_[visit.bucket] = 0;
+  chart_ = &chart;
+  visit_count_ = heap_size_ = work_ = 0;
+  node_count_ = kRoot + 1;
+  target_ = {};
+}
+
+void Search::begin(const Chart& chart, const Place& end, HopId banned) {
+  clear(chart);
+  root_ = end;
+  banned_ = banned;
+  outward_ = false;
+  weight_ = kGreed * chart.least_cost();
+  most_cost_ = kUnreached;
+  nodes_[kRoot] = {};
+  push(heap_key(0, kRoot));
+}
+
+void Search::seek(const Place& start) {
+  const GroundMap& ground = chart_->ground();
+  target_ = start;
+  target_marks_ = marks_at(ground, start);
+  nodes_[kFinish] = {.cost = kUnreached};
+  work_ += 1 + ground.spots(start.poly).size() / kNodesPerWork;
+  if (visit_count_ == 0) return;
+
+  const std::uint32_t known = buckets_[bucket_of(start.poly)];
+  const Way way = known != 0 ? way_to(known - 1, start.at) : Way{0, kUnreached};
+  nodes_[kFinish] = {.cost = way.cost, .parent = way.node};
+  if (way.cost <= estimate(root_.at, marks_at(ground, root_))) {  // As good as a search promises.
+    heap_size_ = 0;
+    push(heap_key(0, kFinish));
+    return;
+  }
+  for (Visit& visit : visits_.first(visit_count_)) {
+    if (visit.key == kNothingOpen) continue;
+    estimate_nodes(visit);
+    visit.key = least_key(visit);
+  }
+  rebuild_heap();
+}
+
+Search::Outcome Search::run(std::uint32_t most_work) {
+  while (heap_size_ > 0) {
+    if (work_ >= most_work) return Outcome::paused;
+    const HeapKey key = heap_pop(heap_.data(), heap_size_--);
+    const NodeId node = item_of(key);
+    if (node == kFinish) return Outcome::found;
+    if (cost_of(key) > most_cost_) break;
+    if (node != kRoot && visits_[nodes_[node].visit].key != key) continue;
+    if (!expand(node)) return Outcome::out_of_room;
+  }
+  return Outcome::exhausted;
+}
+
+bool Search::flood(const Chart& chart, const Place& start, float most_cost) {
+  begin(chart, start);
+  outward_ = true;
+  most_cost_ = most_cost;
+  return run() != Outcome::out_of_room;
+}
+
+bool Search::spread(const Chart& chart, PolyId start, std::uint32_t depth) {
+  clear(chart);
+  enter(start, false);
+  for (std::uint32_t next = 0; depth > 0 && next < visit_count_; --depth) {
+    for (const std::uint32_t ring_end = visit_count_; next < ring_end; ++next) {
+      const PolyId poly = visits_[next].poly;
+      for (const Gate& gate : chart.ground().gates(poly)) {
+        if (chart.access().passes(chart.ground(), poly, gate.to) && enter(gate.to, false) == nullptr)
+          return false;
+      }
+    }
+  }
+  return true;
+}
+
+inline std::uint32_t Search::bucket_of(PolyId poly) const {
+  const auto mask = static_cast<std::uint32_t>(buckets_.size() - 1);
+  auto bucket = static_cast<std::uint32_t>(poly * 0x9E3779B97F4A7C15ULL >> 40) & mask;
+  while (buckets_[bucket] != 0 && visits_[buckets_[bucket] - 1].poly != poly) bucket = (bucket + 1) & mask;
+  return bucket;
+}
+
+inline Search::Visit* Search::enter(PolyId poly, bool with_nodes) {
+  const std::uint32_t bucket = bucket_of(poly);
+  if (buckets_[bucket] != 0) return &visits_[buckets_[bucket] - 1];
+  const std::span<const GateSpot> spots = chart_->ground().spots(poly);
+  const auto spot_count = static_cast<std::uint32_t>(spots.size());
+  const std::uint32_t count = with_nodes ? spot_count + chart_->hops_into(poly).size() : 0;
+  if (visit_count_ == limit_.polys || node_count_ + count > limit_.nodes) return nullptr;
+  Visit& visit = visits_[visit_count_];
+  visit = {spots.data(), kNothingOpen, poly, node_count_, spot_count, count, 0, {}, kUnreached, bucket, 0};
+  for (Node& node : nodes_.subspan(node_count_, count)) {  // The rest is written before it is read.
+    node.cost = kUnreached;
+    node.estimate = 0;
+    node.visit = visit_count_;
+  }
+  node_count_ += count;
+  buckets_[bucket] = ++visit_count_;
+  if (with_nodes && !outward_) estimate_nodes(visit);
+  return &visit;
+}
+
+inline const Hop* Search::hop_of(NodeId node) const {
+  const Visit& visit = visits_[nodes_[node].visit];
+  const std::uint32_t index = node - visit.first_node;
+  return index < visit.spot_count ? nullptr : &chart_->hops_into(visit.poly)[index - visit.spot_count];
+}
+
+inline GateSpot Search::spot_of(NodeId node) const {
+  if (node == kRoot) return {root_.at, root_.poly};
+  if (const Hop* hop = hop_of(node)) return {hop->entry.at, hop->entry.poly};
+  const Visit& visit = visits_[nodes_[node].visit];
+  return visit.spots[node - visit.first_node];
+}
+
+inline float Search::estimate(Vec3 at, const Marks& marks) const {
+  return weight_ * std::max(chart_->landmark_bound(marks, target_marks_), length(target_.at - at));
+}
+
+inline void Search::estimate_nodes(const Visit& visit) {
+  Node* node = &nodes_[visit.first_node];
+  const Marks* marks = chart_->ground().marks(visit.poly);
+  for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
+    node++->estimate = estimate(visit.spots[index].at, marks[index]);
+  }
+  for (const Hop& hop : chart_->hops_into(visit.poly))
+    node++->estimate = estimate(hop.entry.at, hop.entry_marks);
+  work_ += 1 + visit.node_count / kNodesPerWork;
+}
+
+/// The sign of a closed node's cost survives the sum, and makes its key greater than any open one's.
+inline HeapKey Search::least_key(const Visit& visit) const {
+  HeapKey least = kNothingOpen;
+  for (NodeId id = visit.first_node; id < visit.first_node + visit.node_count; ++id) {
+    const Node& node = nodes_[id];
+    least = std::min(least, heap_key(std::copysign(node.cost + node.estimate, node.cost), id));
+  }
+  return least < heap_key(kUnreached, 0) ? least : kNothingOpen;
+}
+
+inline void Search::push(HeapKey key) {
+  if (heap_size_ < heap_.size()) {
+    heap_push(heap_.data(), heap_size_++, key);
+  } else {
+    rebuild_heap();  // It has filled with stale keys.
+  }
+}
+
+void Search::rebuild_heap() {
+  heap_size_ = 0;
+  for (const Visit& visit : visits_.first(visit_count_)) {
+    if (visit.key != kNothingOpen) heap_push(heap_.data(), heap_size_++, visit.key);
+  }
+  const float finish = nodes_[kFinish].cost;
+  if (!outward_ && finish < kUnreached) heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
+}
+
+inline void Search::requeue(Visit& visit) {
+  const HeapKey key = least_key(visit);
+  if (std::exchange(visit.key, key) != key && key != kNothingOpen) push(key);
+}
+
+inline bool Search::expand(NodeId node) {
+  const GroundMap& ground = chart_->ground();
+  const float cost = nodes_[node].cost;
+  nodes_[node].cost = -cost;
+  const GateSpot spot = spot_of(node);
+  ++work_;
+
+  PolyId behind = kNoPoly;
+  if (node != kRoot) requeue(visits_[nodes_[node].visit]);
+  if (node != kRoot && hop_of(node) == nullptr) {
+    behind = visits_[nodes_[node].visit].poly;
+    const Access access = chart_->access();
+    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind)))
+      return true;
+  }
+  Visit* visit = enter(spot.to, true);
+  if (visit == nullptr) return false;
+
+  // A polygon is convex: a way in that is hardly cheaper than coming straight from an earlier one adds
+  // nothing that pulling the line taut would not.
+  const float rate = chart_->cost(spot.to);
+  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost + 2 * ground.mesh().cell)
+    return true;
+  if (cost < visit->cheapest_cost) {
+    visit->cheapest_cost = cost;
+    visit->cheapest_at = spot.at;
+  }
+  nodes_[node].next_entry = visit->last_entry;
+  visit->last_entry = node;
+
+  if (spot.to == target_.poly) {
+    const float total = cost + rate * length(target_.at - spot.at);
+    if (total < nodes_[kFinish].cost) {
+      nodes_[kFinish] = {.cost = total, .parent = node};
+      push(heap_key(total, kFinish));
+    }
+  }
+  relax(*visit, node, spot.at, cost, behind);
+  requeue(*visit);
+  return true;
+}
+
+inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind) {
+  const float rate = chart_->cost(visit.poly);
+  Node* node = &nodes_[visit.first_node];
+  // Which nodes get cheaper is anyone's guess, so this has no branch.
+  const auto offer = [&](float total, bool allowed) {
+    const std::uint32_t taken = 0U - ((total < node->cost) & allowed);
+    const auto known = std::bit_cast<std::uint32_t>(node->cost);
+    node->cost = std::bit_cast<float>(known ^ ((known ^ std::bit_cast<std::uint32_t>(total)) & taken));
+    node->parent ^= (node->parent ^ from) & taken;
+    ++node;
+  };
+  for (const GateSpot& spot : std::span(visit.spots, visit.spot_count)) {
+    offer(cost + rate * length(spot.at - at), spot.to != behind);
+  }
+  work_ += visit.node_count / kNodesPerWork;
+  for (const Hop& hop : chart_->hops_into(visit.poly)) {
+    offer(cost + rate * length(hop.exit.at - at) + hop.cost, !outward_ && hop.id != banned_);
+  }
+}
+
+Search::Way Search::way_to(std::uint32_t index, Vec3 point) const {
+  const float rate = chart_->cost(visits_[index].poly);
+  Way best{0, kUnreached};
+  for (NodeId node = visits_[index].last_entry; node != 0; node = nodes_[node].next_entry) {
+    const float cost = rate * length(point - spot_of(node).at) - nodes_[node].cost;
+    if (cost < best.cost) best = {node, cost};
+  }
+  return best;
+}
+
+Search::Leg Search::trace(NodeId node, PolyList& chain) const {
+  for (; node != kRoot; node = nodes_[node].parent) {
+    if (const Hop* hop = hop_of(node)) return {hop, nodes_[node].parent};
+    if (!chain.step_to(visits_[nodes_[node].visit].poly)) return {.whole = false};
+  }
+  return {};
+}
+
+bool trace_straight(const Chart& chart, const Place& start, const Place& end, PolyList& chain) {
+  chain.step_to(start.poly);
+  bool cheapest = chart.is_cheapest(start.poly);
+  if (cheapest && start.poly != end.poly) {
+    cast_ray(chart.ground(), chart.access(), start.poly, flat(start.at), flat(end.at), [&](const Gate& gate) {
+      cheapest = chart.is_cheapest(gate.to);
+      return cheapest && chain.step_to(gate.to) && gate.to != end.poly;
+    });
+  }
+  if (cheapest && chain.back() == end.poly) return true;
+  chain.resize(0);
+  return false;
+}
+
+}  // namespace throng

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/arena.hpp"
+#include "query/filtered_view.hpp"
+#include "query/heap.hpp"
+
+namespace throng {
+
+/// How much of a mesh a search may touch.
+struct SearchSize {
+  std::uint32_t nodes = 0;
+  std::uint32_t polys = 0;
+
+  /// Enough for any search on the chart.
+  static SearchSize of(const Chart& chart) {
+    return {chart.ground().spot_count() + chart.hop_count() + 2, chart.ground().poly_count() + 1};
+  }
+};
+
+/// Weighted A* over the spots, in steps of bounded work and in memory of a fixed size.
+///
+/// A route is searched from its end, so the tree that grows serves everyone with that goal: seek() can be
+/// called again for the next start. A node is a spot, or a link's entry, as a way out of one polygon.
+class Search {
+ public:
+  enum class Outcome : std::uint8_t { found, paused, exhausted, out_of_room };
+  using NodeId = std::uint32_t;
+
+  /// A stretch over the ground, up to the route's end or a link.
+  struct Leg {
+    const Hop* hop = nullptr;  ///< The link that follows it.
+    NodeId next = 0;           ///< Where to trace on from the link's exit.
+    bool whole = true;         ///< False if the list filled up first.
+  };
+
+  /// Sets the limit, and allocates if it is beyond any before. On failure the limit stays as it was.
+  Status resize(Arena& arena, SearchSize size);
+
+  /// Starts a tree of the routes that lead to `end` without the hop `banned`.
+  void begin(const Chart& chart, const Place& end, HopId banned = kNoHop);
+  /// Names the start that run() is to find.
+  void seek(const Place& start);
+  /// Goes on until work() reaches `most_work`. Stopping and going on changes no result.
+  Outcome run(std::uint32_t most_work = 0xFFFFFFFF);
+  /// The first node of the route found.
+  NodeId first_node() const { return nodes_[kFinish].parent; }
+  /// Adds the polygons after chain.back(), which `node` leads into, in the direction of the tree's root.
+  Leg trace(NodeId node, PolyList& chain) const;
+
+  /// Finds the cheapest ways over the ground from `start`, to all within `most_cost`. False if out of room.
+  bool flood(const Chart& chart, const Place& start, float most_cost);
+  /// Lists the polygons at most `depth` gates from `start`, with no ways to them. False if out of room.
+  bool spread(const Chart& chart, PolyId start, std::uint32_t depth);
+  std::uint32_t reached_count() const { return visit_count_; }
+  PolyId reached(std::uint32_t index) const { return visits_[index].poly; }
+  /// A number for the caller to keep with each polygon reached.
+  float& note(std::uint32_t index) { return visits_[index].note; }
+
+  struct Way {
+    NodeId node;
+    float cost;
+  };
+  /// The cheapest way known between the root and a point of reached(index).
+  Way way_to(std::uint32_t index, Vec3 point) const;
+
+  std::uint32_t work() const { return work_; }
+  /// Room for the longest chain that trace() can give.
+  PolyList empty_chain() const { return PolyList(chain_.first(std::size_t{limit_.polys} + kSparePolys)); }
+
+ private:
+  static constexpr NodeId kFinish = 0;
+  static constexpr NodeId kRoot = 1;
+  static constexpr std::uint32_t kSparePolys = 128;
+
+  struct Node {
+    float cost;      ///< From the root. The sign is set once the node is expanded.
+    float estimate;  ///< Of the cost on to the target.
+    NodeId parent;
+    std::uint32_t visit;  ///< Of the polygon that it leads out of.
+    NodeId next_entry;    ///< Another expanded node that leads into the same polygon, or 0.
+  };
+  /// A polygon that the search has entered. Its nodes are its spots and then its hops.
+  struct Visit {
+    const GateSpot* spots;
+    HeapKey key;  ///< Of its best open node, which alone is in the heap.
+    PolyId poly;
+    NodeId first_node;
+    std::uint32_t spot_count, node_count;
+    NodeId last_entry;
+    Vec3 cheapest_at;
+    float cheapest_cost;
+    std::uint32_t bucket;
+    float note;
+  };
+
+  void clear(const Chart& chart);
+  std::uint32_t bucket_of(PolyId poly) const;
+  Visit* enter(PolyId poly, bool with_nodes);
+  const Hop* hop_of(NodeId node) const;
+  GateSpot spot_of(NodeId node) const;
+  float estimate(Vec3 at, const Marks& marks) const;
+  void estimate_nodes(const Visit& visit);
+  HeapKey least_key(const Visit& visit) const;
+  void push(HeapKey key);
+  void rebuild_heap();
+  void requeue(Visit& visit);
+  bool expand(NodeId node);
+  void relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind);
+
+  Marks target_marks_{};
+  const Chart* chart_ = nullptr;
+  Place root_;
+  Place target_;
+  HopId banned_ = kNoHop;
+  bool outward_ = false;  ///< A flood: the root is where the walk starts.
+  float weight_ = 0;
+  float most_cost_ = 0;
+  std::uint32_t work_ = 0;
+
+  SearchSize limit_;
+  std::span<Node> nodes_;
+  std::span<HeapKey> heap_;
+  std::span<Visit> visits_;
+  std::span<std::uint32_t> buckets_;  ///< A hash table of polygons: 1 more than the visit's index, or 0.
+  std::span<PolyId> chain_;
+  std::uint32_t node_count_ = 0, heap_size_ = 0, visit_count_ = 0;
+};
+
+/// Fills an empty chain if the straight line is clear and nothing can be cheaper.
+bool trace_straight(const Chart& chart, const Place& start, const Place& end, PolyList& chain);
+
+}  // namespace throng

@@ -29,8 +29,8 @@ constexpr double kLeastLength = 10;
 constexpr float kAreaPerObstacle = 400;
 
 struct Query {
-  Place start, end;
-  Place detour_start, detour_end;
+  NavLocation start, end;
+  NavLocation detour_start, detour_end;
   double optimum;
 };
 
@@ -53,8 +53,8 @@ class Contest {
     Result<NavMesh> mesh = NavMesh::bake(*geometry, bake);
     if (!mesh) return mesh.status();
     Jobs jobs(nullptr);
-    preprocessing_ = seconds_of([&] { build_route_tables(data_of(*mesh).mesh, jobs); });
-    table_bytes_ = data_of(*mesh).routes->ground.bytes() + data_of(*mesh).routes->regions->bytes();
+    preprocessing_ = seconds_of([&] { build_baked_graph(data_of(*mesh).mesh, jobs); });
+    table_bytes_ = data_of(*mesh).baked->graph.bytes() + data_of(*mesh).baked->regions->bytes();
 
     Result<World> world = create_world({.max_agents = 1}, {.meshes = {*mesh}, .tiles_per_step = 1000});
     if (!world) return world.status();
@@ -66,14 +66,14 @@ class Contest {
       if (!mesh) return mesh.status();
     }
     detour_source_ = *mesh;
-    chart_ = &static_cast<MeshNavigator*>(navigation(*world_))->atlas.chart(0, AreaFilterId::standard);
+    view_ = &static_cast<MeshNavigator*>(navigation(*world_))->navmesh.view(0, AreaFilterId::standard);
 
     Result<DetourMesh> detour = to_detour(*mesh);
     if (!detour) return detour.status();
     detour_ = *std::move(detour);
     detour_query_.init(detour_.get(), 65535);
     const Status read = read_queries(path + ".scen");
-    return read ? search_.resize(arena_, SearchSize::of(*chart_)) : read;
+    return read ? search_.resize(arena_, SearchSize::of(*view_)) : read;
   }
 
   void report(benchmark::State& state) {
@@ -93,7 +93,7 @@ class Contest {
     state.counters["times_faster"] = theirs / ours;
     state.counters["preprocess_ms"] = preprocessing_ * 1e3;
     state.counters["tables_MB"] = static_cast<double>(table_bytes_) / 1e6;
-    state.counters["polygons"] = chart_->ground().poly_count();
+    state.counters["polygons"] = view_->graph().poly_count();
     report_lengths(state);
   }
 
@@ -114,16 +114,16 @@ class Contest {
   Status read_queries(const std::string& path) {
     const auto queries = samples::read_queries(path);
     if (!queries) return queries.status();
-    const RouteTables& tables = *data_of(*detour_source_).routes;
-    const Chart theirs(tables.ground, tables.regions, {}, {});
+    const BakedGraph& tables = *data_of(*detour_source_).baked;
+    const FilteredView theirs(tables.graph, tables.regions, {}, {});
     for (const samples::GridQuery& query : *queries) {
-      const auto locate = [&](const Chart& chart, Place& start, Place& end) {
-        start = place_for(chart, query.from, 2);
-        if (start.found()) end = chart.destination(start, query.to, 0, false).place;
+      const auto locate = [&](const FilteredView& view, NavLocation& start, NavLocation& end) {
+        start = location_for(view, query.from, 2);
+        if (start.found()) end = view.destination(start, query.to, 0, false).location;
         return end.found();
       };
       Query found{.optimum = query.optimum};
-      if (locate(*chart_, found.start, found.end) && locate(theirs, found.detour_start, found.detour_end)) {
+      if (locate(*view_, found.start, found.end) && locate(theirs, found.detour_start, found.detour_end)) {
         queries_.push_back(found);
       }
     }
@@ -138,8 +138,8 @@ class Contest {
   /// Like findPath: from two polygons and points to a list of polygons.
   void search(const Query& query) {
     PolyList chain = search_.empty_chain();
-    if (!trace_straight(*chart_, query.start, query.end, chain)) {
-      search_.begin(*chart_, query.end);
+    if (!trace_straight(*view_, query.start, query.end, chain)) {
+      search_.begin(*view_, query.end);
       search_.seek(query.start);
       search_.run();
       chain.step_to(query.start.poly);
@@ -149,8 +149,8 @@ class Contest {
   }
 
   int find_path(const Query& query) {
-    const auto ref = [&](const Place& place) {
-      return detour_ref(data_of(*detour_source_).mesh, *detour_, place.poly);
+    const auto ref = [&](const NavLocation& location) {
+      return detour_ref(data_of(*detour_source_).mesh, *detour_, location.poly);
     };
     int count = 0;
     detour_query_.findPath(ref(query.detour_start), ref(query.detour_end), &query.detour_start.at.x,
@@ -191,9 +191,9 @@ class Contest {
 
   std::optional<World> world_;
   std::optional<NavQuery> query_;
-  const Chart* chart_ = nullptr;
+  const FilteredView* view_ = nullptr;
   Arena arena_{default_allocator()};
-  Search search_;
+  AStarSearch search_;
   std::optional<NavMesh> detour_source_;
   DetourMesh detour_;
   dtNavMeshQuery detour_query_;

@@ -45,12 +45,13 @@ void check_agents(const World& world, const RandomCalls& calls) {
 
 /// Each is on its own mesh as it is carved now, and so clear of every obstacle once no tile is pending.
 void check_on_ground(const World& world, const RandomCalls& calls) {
-  const Atlas& atlas = static_cast<const MeshNavigator*>(navigation(world))->atlas;
+  const DynamicNavMesh& navmesh = static_cast<const MeshNavigator*>(navigation(world))->navmesh;
   for (const AgentId id : calls.agents()) {
     const AgentState state = must(world.agent(id));
     if (state.body.mover == Mover::host || navigation(world)->crossing(id)) continue;
     const Vec3 at = state.position;
-    ASSERT_TRUE(nearest_place(atlas.ground(atlas.mesh_for(state.body.radius)), at, {0.01F, 0.3F}).found())
+    ASSERT_TRUE(
+        nearest_location(navmesh.graph(navmesh.mesh_for(state.body.radius)), at, {0.01F, 0.3F}).found())
         << "agent " << id.index << ", " << name_of(state.status) << ", at " << at.x << " " << at.y << " "
         << at.z;
   }

@@ -16,23 +16,23 @@ float distance_to(Vec2 from, Vec2 to, Vec2 point) {
 /// On its polygon at the right height, with an unbroken corridor and nothing between it and its corner.
 void check_guidance(MeshNavigator& navigator, Slot slot) {
   const AgentTable& agents = navigator.core.agents;
-  const GroundMap& ground = navigator.routes.ground(slot);
+  const NavGraph& graph = navigator.routes.graph(slot);
   const Route& route = navigator.routes[slot];
   const Vec2 at = flat(agents.position(slot));
-  ASSERT_LE(length(closest_in_polygon(ground, route.poly, at) - at), 2 * ground.tolerance());
-  ASSERT_NEAR(agents.y[slot], place_in(ground, route.poly, at).at.y, 0.01F);
+  ASSERT_LE(length(closest_in_polygon(graph, route.poly, at) - at), 2 * graph.tolerance());
+  ASSERT_NEAR(agents.y[slot], location_in(graph, route.poly, at).at.y, 0.01F);
   if (!agents.is_guided(slot)) return;
 
   PolyId last = route.poly;
   PolyId before_last = kNoPoly;
   navigator.routes.corridors.walk(route.corridor, [&](PolyId poly) {
     EXPECT_NE(std::exchange(before_last, last), poly) << "the corridor doubles back";
-    EXPECT_NE(ground.gate(std::exchange(last, poly), poly), nullptr);
+    EXPECT_NE(graph.portal(std::exchange(last, poly), poly), nullptr);
     return true;
   });
   ASSERT_EQ(last, route.end.poly);
   const Vec2 corner{agents.corner_x[slot], agents.corner_z[slot]};
-  if (arrives(ground, cast_ray(ground, {}, route.poly, at, corner), corner)) return;
+  if (arrives(graph, cast_ray(graph, {}, route.poly, at, corner), corner)) return;
   // A line that runs along a wall may graze it.
   PolyId room[256];
   PolyList trail(room);
@@ -40,7 +40,7 @@ void check_guidance(MeshNavigator& navigator, Slot slot) {
   Vec2 walker = at;
   for (int part = 1; part <= 64; ++part) {
     const Vec2 next = at + (corner - at) * (static_cast<float>(part) / 64);
-    walker = slide(ground, {}, walker, next, trail);
+    walker = move_along_surface(graph, {}, walker, next, trail);
     ASSERT_LT(length(walker - next), 0.02F) << "agent " << slot << " aims through a wall";
   }
 }
@@ -105,7 +105,7 @@ TEST(Follow, TheNearestWallIsAlwaysKnownOnceItCouldBeTouched) {
   const std::vector<AgentId> agents = add_roamers(world, 100);
   MeshNavigator& navigator = inside(world);
   const AgentTable& table = navigator.core.agents;
-  const GroundMap& ground = navigator.atlas.ground(0);
+  const NavGraph& graph = navigator.navmesh.graph(0);
   std::size_t close = 0;
   std::size_t missed = 0;
   run_for(world, 10, kTick, [&] {
@@ -114,10 +114,10 @@ TEST(Follow, TheNearestWallIsAlwaysKnownOnceItCouldBeTouched) {
       const Slot slot = agent.index;
       const Vec2 at = flat(table.position(slot));
       float nearest = 0.4F;
-      ground.for_each_poly_near(at - Vec2{1, 1}, at + Vec2{1, 1}, [&](PolyId poly) {
-        for (const Wall& wall : ground.mesh().walls(poly)) {
+      graph.for_each_poly_near(at - Vec2{1, 1}, at + Vec2{1, 1}, [&](PolyId poly) {
+        for (const Wall& wall : graph.mesh().walls(poly)) {
           const auto is_level = [&](Vec2 end) {
-            return std::abs(on_surface(ground.mesh(), poly, end).y - table.y[slot]) <= 0.3F;
+            return std::abs(on_surface(graph.mesh(), poly, end).y - table.y[slot]) <= 0.3F;
           };
           if (is_level(wall.from) && is_level(wall.to))
             nearest = std::min(nearest, distance_to(wall.from, wall.to, at));

@@ -37,11 +37,11 @@ TEST(Sight, RaysThatTakeTurnsEndAsOneAloneDoes) {
 
   std::uint32_t seen = 0, hidden = 0;
   for (const auto& [slot, to] : lines) {
-    const GroundMap& ground = routes.ground(slot);
-    const Place from = routes.place(slot);
-    const RayEnd end = cast_ray(ground, {}, from.poly, flat(from.at), flat(to));
-    const float short_by = length(closest_in_polygon(ground, end.poly, flat(to)) - flat(to));
-    if (!end.reached && short_by <= edge_margin(ground.mesh())) continue;
+    const NavGraph& graph = routes.graph(slot);
+    const NavLocation from = routes.location(slot);
+    const RayEnd end = cast_ray(graph, {}, from.poly, flat(from.at), flat(to));
+    const float short_by = length(closest_in_polygon(graph, end.poly, flat(to)) - flat(to));
+    if (!end.reached && short_by <= edge_margin(graph.mesh())) continue;
     EXPECT_EQ(clear[slot] != 0, end.reached) << "line " << slot;
     ++(end.reached ? seen : hidden);
   }

@@ -33,10 +33,10 @@ void add_boulders(World& world, std::uint64_t seed) {
 void expect_all_on_the_surface(World& world) {
   const Routes& routes = static_cast<MeshNavigator&>(*navigation(world)).routes;
   for (const AgentId agent : world.columns().ids) {
-    const GroundMap& ground = routes.ground(agent.index);
-    const auto [at, poly] = routes.place(agent.index);
-    ASSERT_LE(length(closest_in_polygon(ground, poly, flat(at)) - flat(at)), 2 * ground.tolerance());
-    ASSERT_NEAR(at.y, surface_height(ground.mesh().tile(poly), ground.mesh().poly(poly), flat(at)), 0.005F);
+    const NavGraph& graph = routes.graph(agent.index);
+    const auto [at, poly] = routes.location(agent.index);
+    ASSERT_LE(length(closest_in_polygon(graph, poly, flat(at)) - flat(at)), 2 * graph.tolerance());
+    ASSERT_NEAR(at.y, surface_height(graph.mesh().tile(poly), graph.mesh().poly(poly), flat(at)), 0.005F);
   }
 }
 

@@ -29,24 +29,24 @@ class AgainstDetour : public ::testing::TestWithParam<const char*> {
     }
     detour_ = must(to_detour(*mesh_));
     ASSERT_TRUE(dtStatusSucceed(query.init(detour_.get(), 8192)));
-    chart.emplace(ground(), data_of(*mesh_).routes->regions, AreaFilter{}, std::span<const PlacedLink>());
+    view.emplace(graph(), data_of(*mesh_).baked->regions, AreaFilter{}, std::span<const PlacedLink>());
     for (const Vec3 point : random_points(*mesh_, 1000))
-      places.push_back(nearest_place(ground(), point, {1, 1}));
+      places.push_back(nearest_location(graph(), point, {1, 1}));
   }
 
-  const GroundMap& ground() const { return data_of(*mesh_).routes->ground; }
-  dtPolyRef ref(PolyId poly) const { return detour_ref(ground().mesh(), *detour_, poly); }
+  const NavGraph& graph() const { return data_of(*mesh_).baked->graph; }
+  dtPolyRef ref(PolyId poly) const { return detour_ref(graph().mesh(), *detour_, poly); }
   Vec3 near_to(Vec3 point, float reach) {
     const Vec2 direction = direction_of(random.uniform(-kPi, kPi));
     return point + Vec3{direction.x, 0, direction.z} * random.uniform(0, reach);
   }
   /// Metres by which the two may differ.
-  float slack() const { return 0.002F + 8 * ground().tolerance(); }
+  float slack() const { return 0.002F + 8 * graph().tolerance(); }
 
   dtNavMeshQuery query;
   dtQueryFilter filter;
-  std::optional<Chart> chart;
-  std::vector<Place> places;
+  std::optional<FilteredView> view;
+  std::vector<NavLocation> places;
   Random random{7};
 
  private:
@@ -59,19 +59,19 @@ INSTANTIATE_TEST_SUITE_P(Levels, AgainstDetour,
 
 TEST_P(AgainstDetour, Heights) {
   std::size_t compared = 0;
-  for (const Place& place : places) {
+  for (const NavLocation& location : places) {
     float height = 0;
-    if (dtStatusFailed(query.getPolyHeight(ref(place.poly), &place.at.x, &height))) continue;
-    EXPECT_NEAR(place.at.y, height, slack());
+    if (dtStatusFailed(query.getPolyHeight(ref(location.poly), &location.at.x, &height))) continue;
+    EXPECT_NEAR(location.at.y, height, slack());
     ++compared;
   }
   EXPECT_GT(compared, 990U);
 }
 
 TEST_P(AgainstDetour, NearestPoints) {
-  for (const Place& place : places) {
-    const Vec3 point = near_to(place.at, 1.5F);
-    const Place ours = nearest_place(ground(), point, {3, 3});
+  for (const NavLocation& location : places) {
+    const Vec3 point = near_to(location.at, 1.5F);
+    const NavLocation ours = nearest_location(graph(), point, {3, 3});
     const Vec3 extent{3, 3, 3};
     dtPolyRef found = 0;
     Vec3 theirs;
@@ -79,7 +79,7 @@ TEST_P(AgainstDetour, NearestPoints) {
     ASSERT_EQ(ours.found(), found != 0);
     // Two polygons may be about as near, so the distances are compared as Detour scores them.
     const auto score = [&](Vec3 at) {
-      const float over = std::max(std::abs(at.y - point.y) - ground().mesh().climb, 0.0F);
+      const float over = std::max(std::abs(at.y - point.y) - graph().mesh().climb, 0.0F);
       return flat(at) == flat(point) ? over : length(at - point);
     };
     if (ours.found()) {
@@ -90,15 +90,15 @@ TEST_P(AgainstDetour, NearestPoints) {
 
 TEST_P(AgainstDetour, Rays) {
   std::size_t blocked = 0;
-  for (const Place& from : places) {
+  for (const NavLocation& from : places) {
     const Vec3 to = near_to(from.at, 15);
     float share = 0;
     Vec3 normal;
     dtPolyRef passed[256];
     int count = 0;
     query.raycast(ref(from.poly), &from.at.x, &to.x, &filter, &share, &normal.x, passed, &count, 256);
-    const RayEnd end = cast_ray(ground(), {}, from.poly, flat(from.at), flat(to));
-    const Vec2 ours = end.reached ? flat(to) : wall_hit(ground(), end.poly, flat(from.at), flat(to)).at;
+    const RayEnd end = cast_ray(graph(), {}, from.poly, flat(from.at), flat(to));
+    const Vec2 ours = end.reached ? flat(to) : wall_hit(graph(), end.poly, flat(from.at), flat(to)).at;
     EXPECT_LE(length(ours - flat(from.at + (to - from.at) * std::min(share, 1.0F))), 5 * slack());
     blocked += end.reached ? 0 : 1;
   }
@@ -109,20 +109,21 @@ TEST_P(AgainstDetour, Rays) {
 TEST_P(AgainstDetour, MovesAlongTheSurface) {
   std::size_t slid = 0;
   std::size_t differ = 0;
-  for (Place place : places) {
+  for (NavLocation location : places) {
     const Vec3 heading = near_to({}, 0.3F);
     for (int step = 0; step < 20; ++step) {
-      const Vec3 to = place.at + heading;
+      const Vec3 to = location.at + heading;
       Vec3 theirs;
       dtPolyRef passed[16];
       int count = 0;
-      query.moveAlongSurface(ref(place.poly), &place.at.x, &to.x, &filter, &theirs.x, passed, &count, 16);
+      query.moveAlongSurface(ref(location.poly), &location.at.x, &to.x, &filter, &theirs.x, passed, &count,
+                             16);
       PolyId room[16];
       PolyList trail(room);
-      trail.step_to(place.poly);
-      const Vec2 ours = slide(ground(), {}, flat(place.at), flat(to), trail);
-      place = place_in(ground(), trail.back(), ours);
-      ASSERT_LE(length(closest_in_polygon(ground(), place.poly, ours) - ours), slack());
+      trail.step_to(location.poly);
+      const Vec2 ours = move_along_surface(graph(), {}, flat(location.at), flat(to), trail);
+      location = location_in(graph(), trail.back(), ours);
+      ASSERT_LE(length(closest_in_polygon(graph(), location.poly, ours) - ours), slack());
       slid += ours != flat(to) ? 1 : 0;
       differ += length(ours - flat(theirs)) > slack() ? 1 : 0;
     }
@@ -134,8 +135,8 @@ TEST_P(AgainstDetour, MovesAlongTheSurface) {
 
 TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
   for (std::size_t index = 0; index + 1 < places.size(); index += 2) {
-    const Place& from = places[index];
-    const Place& to = places[index + 1];
+    const NavLocation& from = places[index];
+    const NavLocation& to = places[index + 1];
     dtPolyRef refs[512];
     int count = 0;
     query.findPath(ref(from.poly), ref(to.poly), &from.at.x, &to.at.x, &filter, refs, &count, 512);
@@ -151,12 +152,12 @@ TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
     PolyId room[1024];
     PolyList chain(room);
     for (const dtPolyRef each : std::span(refs, count)) {
-      chain.step_to(poly_of_ref(ground().mesh(), *query.getAttachedNavMesh(), each));
+      chain.step_to(poly_of_ref(graph().mesh(), *query.getAttachedNavMesh(), each));
     }
     const auto taut_length = [&] {
       float total = 0;
       Vec2 at = flat(from.at);
-      for_each_corner(ground(), chain.all(), at, flat(to.at),
+      for_each_corner(graph(), chain.all(), at, flat(to.at),
                       [&](const Corner& corner, std::uint32_t /*first*/) {
                         total += length(corner.at - std::exchange(at, corner.at));
                         return true;
@@ -165,60 +166,61 @@ TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
     };
     const float ours = taut_length();
     EXPECT_NEAR(ours, theirs, 0.001F * theirs + slack());
-    tighten(*chart, chain, flat(from.at), flat(to.at));
+    string_pull(*view, chain, flat(from.at), flat(to.at));
     EXPECT_LE(taut_length(), ours + slack());
     for (std::uint32_t step = 1; step < chain.size(); ++step)
-      ASSERT_NE(ground().gate(chain[step - 1], chain[step]), nullptr);
+      ASSERT_NE(graph().portal(chain[step - 1], chain[step]), nullptr);
   }
 }
 
-/// The least cost by way of the spots, with no heuristic and no pruning.
-float dijkstra(const GroundMap& ground, const Place& from, const Place& to) {
-  std::map<const GateSpot*, float> known;
-  std::priority_queue<std::pair<float, const GateSpot*>> open;
-  const GateSpot start{from.at, from.poly};
+/// The least cost by way of the portal nodes, with no heuristic and no pruning.
+float dijkstra(const NavGraph& graph, const NavLocation& from, const NavLocation& to) {
+  std::map<const PortalNode*, float> known;
+  std::priority_queue<std::pair<float, const PortalNode*>> open;
+  const PortalNode start{from.at, from.poly};
   float best = 1e30F;
   for (open.emplace(0, &start); !open.empty() && -open.top().first < best;) {
-    const auto [negated, spot] = open.top();
+    const auto [negated, portal_node] = open.top();
     open.pop();
-    if (!known.emplace(spot, -negated).second) continue;
-    if (spot->to == to.poly) best = std::min(best, length(to.at - spot->at) - negated);
-    for (const GateSpot& next : ground.spots(spot->to))
-      open.emplace(negated - length(next.at - spot->at), &next);
+    if (!known.emplace(portal_node, -negated).second) continue;
+    if (portal_node->to == to.poly) best = std::min(best, length(to.at - portal_node->at) - negated);
+    for (const PortalNode& next : graph.portal_nodes(portal_node->to))
+      open.emplace(negated - length(next.at - portal_node->at), &next);
   }
   return best;
 }
 
 TEST_P(AgainstDetour, SearchesInSlicesOrSharedAreNearTheOptimum) {
   Arena arena(default_allocator());
-  Search whole;
-  Search sliced;
-  Search shared;
-  for (Search* search : {&whole, &sliced, &shared}) ASSERT_OK(search->resize(arena, SearchSize::of(*chart)));
-  const Place& end = places[0];
-  shared.begin(*chart, end);
-  for (const Place& start : std::span(places).subspan(1, 40)) {
-    const auto chain_of = [&](const Search& search) {
+  AStarSearch whole;
+  AStarSearch sliced;
+  AStarSearch shared;
+  for (AStarSearch* search : {&whole, &sliced, &shared})
+    ASSERT_OK(search->resize(arena, SearchSize::of(*view)));
+  const NavLocation& end = places[0];
+  shared.begin(*view, end);
+  for (const NavLocation& start : std::span(places).subspan(1, 40)) {
+    const auto chain_of = [&](const AStarSearch& search) {
       PolyList chain = search.empty_chain();
       chain.step_to(start.poly);
       EXPECT_TRUE(search.trace(search.first_node(), chain).whole);
       EXPECT_EQ(chain.back(), end.poly);
       return chain;
     };
-    whole.begin(*chart, end);
-    sliced.begin(*chart, end);
-    for (Search* search : {&whole, &sliced, &shared}) search->seek(start);
-    ASSERT_EQ(whole.run(), Search::Outcome::found);
-    ASSERT_EQ(shared.run(), Search::Outcome::found);
-    while (sliced.run(sliced.work() + 3) == Search::Outcome::paused) continue;
+    whole.begin(*view, end);
+    sliced.begin(*view, end);
+    for (AStarSearch* search : {&whole, &sliced, &shared}) search->seek(start);
+    ASSERT_EQ(whole.run(), AStarSearch::Outcome::found);
+    ASSERT_EQ(shared.run(), AStarSearch::Outcome::found);
+    while (sliced.run(sliced.work() + 3) == AStarSearch::Outcome::paused) continue;
     EXPECT_EQ(sliced.work(), whole.work());
     EXPECT_TRUE(std::ranges::equal(chain_of(sliced).all(), chain_of(whole).all()));
 
-    const float optimum = dijkstra(ground(), start, end);
-    for (const Search* search : {&whole, &shared}) {
+    const float optimum = dijkstra(graph(), start, end);
+    for (const AStarSearch* search : {&whole, &shared}) {
       PolyList chain = chain_of(*search);
-      tighten(*chart, chain, flat(start.at), flat(end.at));
-      EXPECT_LE(walk_along(*chart, chain, start.at, end.at, 1e30F).cost, optimum * 1.08F + 0.01F);
+      string_pull(*view, chain, flat(start.at), flat(end.at));
+      EXPECT_LE(walk_along(*view, chain, start.at, end.at, 1e30F).cost, optimum * 1.08F + 0.01F);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "agents/phase_views.hpp"
 #include "simd/dispatch.hpp"
 
 namespace throng {
@@ -27,8 +28,8 @@ AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
       capacity(round_up(limit, kMaxLanes)),
       tally_(arena.state<Tally>(1)),
       generation_(arena.state<std::uint32_t>(capacity)) {
-  for_each_column(*this, [&]<typename T>(std::span<T>& column) { column = arena.state<T>(capacity); });
-  end_y = arena.state<float>(capacity);
+  for_each_column(*this, [&]<typename T>(Column<T>& column) { column = Column(arena.state<T>(capacity)); });
+  end_y = Column(arena.state<float>(capacity));
 }
 
 Status AgentTable::check(AgentId agent) const {
@@ -41,7 +42,7 @@ Status AgentTable::check(AgentId agent) const {
 }
 
 AgentColumns AgentTable::columns() const {
-  const auto used = [&](auto column) { return column.first(slot_count()); };
+  const auto used = [&](const auto& column) { return column.first(slot_count()); };
   return {.ids = used(id),
           .x = used(x),
           .y = used(y),
@@ -85,7 +86,7 @@ void AgentTable::set_body(Slot slot, const Body& body) {
   if (mover[slot] == body.mover) return;
   mover[slot] = body.mover;
   velocity_x[slot] = velocity_z[slot] = wanted_x[slot] = wanted_z[slot] = 0;
-  stop(slot);
+  Orders(*this).stop(slot);
 }
 
 AgentStatus AgentTable::resting_status(Slot slot) const {
@@ -93,64 +94,8 @@ AgentStatus AgentTable::resting_status(Slot slot) const {
   return mover[slot] == Mover::host ? AgentStatus::moved_by_host : AgentStatus::immovable;
 }
 
-void AgentTable::move_to(Slot slot, Vec3 target, const MoveOptions& options) {
-  if (mover[slot] != Mover::crowd) return;
-  order_owner[slot] = 0;
-  speed_share[slot] = options.speed_share;
-  const float within = options.stopping_distance < 0 ? stopping_distance[slot] : options.stopping_distance;
-  const bool under_way = order[slot] == Order::move;
-  if (under_way && goal(slot) == target && arrive_within[slot] == within &&
-      (accept_nearest[slot] != 0) == options.accept_nearest) {
-    return;
-  }
-
-  arrive_within[slot] = within;
-  order[slot] = Order::move;
-  goal_x[slot] = target.x;
-  goal_y[slot] = target.y;
-  goal_z[slot] = target.z;
-  accept_nearest[slot] = options.accept_nearest ? 1 : 0;
-  // Pending until the navigator has seen it, so that the old route's end never reads as arrival.
-  route[slot] = RouteStatus::pending;
-  request_route(slot, RouteRequest::update);
-  if (!under_way) status[slot] = AgentStatus::waiting_for_path;
-}
-
-void AgentTable::stop(Slot slot) {
-  if (order[slot] == Order::move) request_route(slot, RouteRequest::update);
-  order[slot] = Order::none;
-  order_owner[slot] = 0;
-  route[slot] = RouteStatus::none;
-  guidance[slot] = Guidance::none;
-  status[slot] = resting_status(slot);
-}
-
-void AgentTable::steer(Slot slot, Vec2 wanted) {
-  if (mover[slot] != Mover::crowd) return;
-  stop(slot);
-  order[slot] = Order::steer;
-  steer_x[slot] = wanted.x;
-  steer_z[slot] = wanted.z;
-  status[slot] = AgentStatus::steered;
-}
-
-void AgentTable::face(Slot slot, Vec2 direction) {
-  const Vec2 unit = normalized(direction);
-  look_x[slot] = unit.x;
-  look_z[slot] = unit.z;
-  look_owner[slot] = 0;
-}
-
-void AgentTable::finish_move(Slot slot, AgentStatus how) {
-  const RouteStatus ended = route[slot];
-  const std::uint16_t owner = order_owner[slot];
-  stop(slot);
-  order_owner[slot] = owner;
-  route[slot] = ended;
-  status[slot] = how;
-}
-
 AgentId AgentTable::add(const AgentDef& def) {
+  assert(count() < max_agents);
   Tally& tally = tally_[0];
   const Slot slot = tally.first_empty;
   generation_[slot] = std::max(generation_[slot] + 1, 1U);
@@ -171,7 +116,7 @@ AgentId AgentTable::add(const AgentDef& def) {
 }
 
 void AgentTable::remove(Slot slot) {
-  for_each_column(*this, [&](auto column) { column[slot] = {}; });
+  for_each_column(*this, [&](auto& column) { column[slot] = {}; });
   --tally_[0].count;
   tally_[0].first_empty = std::min(tally_[0].first_empty, slot);
 }
@@ -180,7 +125,7 @@ void AgentTable::save(Writer& writer) const {
   writer.section("AGNT");
   writer.put(slot_count());
   writer.put_all(generation_.first(slot_count()));
-  for_each_column(*this, [&](auto column) { writer.put_all(column.first(slot_count())); });
+  for_each_column(*this, [&](const auto& column) { writer.put_all(column.first(slot_count())); });
 }
 
 bool AgentTable::is_sound(Slot slot) const {
@@ -218,7 +163,7 @@ Status AgentTable::load(const Container& file) {
     std::fill(column.begin() + slots, column.end(), T{});
   };
   read(generation_);
-  for_each_column(*this, read);
+  for_each_column(*this, [&](auto& column) { read(column.first(capacity)); });
 
   tally_[0] = {.count = slots, .slot_count = slots, .first_empty = slots};
   for (Slot slot = 0; slot < slots; ++slot) {

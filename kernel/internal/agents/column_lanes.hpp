@@ -12,28 +12,30 @@ namespace throng::THRONG_LANES {
 /// A kernel reads more columns side by side than the CPU foresees, so it asks for them this many slots ahead.
 inline constexpr std::uint32_t kReadAhead = 64;
 
-template <typename T>
-inline auto load(std::span<T> column, Slot slot) {
-  const T* first = column.data() + slot;
+/// Of a Column or a span.
+template <typename Values>
+inline auto load(const Values& column, Slot slot) {
+  const auto* first = column.data() + slot;
   if constexpr (kLanes > 1) prefetch_line(first + kReadAhead);
-  if constexpr (sizeof(T) == 1) {
+  if constexpr (sizeof *first == 1) {
     return load_bytes(first);
   } else {
     return load(first);
   }
 }
 
-inline Vectors load(std::span<float> x, std::span<float> z, Slot slot) {
+template <typename Values>
+inline Vectors load(const Values& x, const Values& z, Slot slot) {
   return {load(x, slot), load(z, slot)};
 }
 
-inline void store(std::span<float> x, std::span<float> z, Slot slot, Vectors value) {
-  store(x.data() + slot, value.x);
-  store(z.data() + slot, value.z);
+inline void store(Column<float>& x, Column<float>& z, Slot slot, Vectors value) {
+  store(&x[slot], value.x);
+  store(&z[slot], value.z);
 }
 
 template <typename Enum>
-inline Mask is(std::span<Enum> column, Slot slot, Enum value) {
+inline Mask is(const Column<Enum>& column, Slot slot, Enum value) {
   return load(column, slot) == static_cast<int>(value);
 }
 

@@ -52,7 +52,7 @@ class Verifier {
   }
 
  private:
-  struct Surroundings {
+  struct Scope {
     std::uint32_t depth = 1;
     std::uint32_t passes = 1;  ///< How often a node here can be ticked in one step.
     bool in_passing = false;   ///< Within a guard, or an entry or exit action.
@@ -120,7 +120,7 @@ class Verifier {
     return fits_children(term.op, count) ? nullptr : "has the wrong number of operands";
   }
 
-  const char* check_node(Node node, std::size_t limit, Surroundings around) {
+  const char* check_node(Node node, std::size_t limit, Scope around) {
     const Instruction& instruction = program_.code[at_ = node];
     const Op op = instruction.op;
     if (instruction.end <= node || instruction.end > limit) return "ends outside its parent";

@@ -4,10 +4,10 @@
 
 namespace throng {
 
-Core::Core(Arena& memory, const WorldDef& def)
+Core::Core(Arena& memory, const WorldDef& def, const AgentTable& table)
     : arena(memory),
       jobs(def.scheduler),
-      agents(memory, def.max_agents),
+      agents(table),
       tiers(memory, agents),
       events(memory, agents.capacity, def.events_per_agent),
       isa(resolve(def.isa)),

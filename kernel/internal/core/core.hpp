@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "agents/agent_table.hpp"
 #include "agents/event_queue.hpp"
+#include "agents/phase_views.hpp"
 #include "agents/tier_table.hpp"
 #include "base/arena.hpp"
 #include "base/random.hpp"
@@ -29,11 +29,11 @@ enum class Stream : std::uint8_t { crowd, navigation, senses, behavior };
 
 /// What every phase of one world shares.
 struct Core {
-  Core(Arena& memory, const WorldDef& def);
+  Core(Arena& memory, const WorldDef& def, const AgentTable& table);
 
   Arena& arena;
   Jobs jobs;
-  AgentTable agents;
+  const AgentTable& agents;  ///< A phase writes them through its view.
   TierTable tiers;
   EventQueue events;
   Isa isa;
@@ -58,6 +58,7 @@ struct Core {
 
   /// Adds to a counter of this step. Serial code passes worker 0.
   void count(Counter counter, std::uint32_t amount, std::uint32_t worker) {
+    assert(worker < counters_.size());
     counters_[worker].values[static_cast<std::size_t>(counter)] += amount;
   }
   /// Sums the workers' counters and clears them.
@@ -81,7 +82,7 @@ struct Core {
 /// Makes a world's navigator with Core::arena, or says why it cannot.
 class NavigatorFactory {
  public:
-  virtual Result<Navigator*> make(Core& core) const = 0;
+  virtual Result<Navigator*> make(Core& core, NavigatorView writes) const = 0;
 
  protected:
   ~NavigatorFactory() = default;

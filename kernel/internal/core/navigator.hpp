@@ -54,9 +54,9 @@ class Navigator : public Subsystem {
   /// The one part of restoring a rollback image that can fail, and so the first: `state` is the arena's part
   /// of the image, and `own` is what take_rollback() wrote. On failure nothing has changed.
   virtual Status restore_ground(const std::byte* /*state*/, std::span<const std::byte> /*own*/) { return {}; }
-  /// Follows every attempt to load a world. Unless `keep`, the ground goes back to what it was, with no need
-  /// of memory.
-  virtual void end_ground_change(bool /*keep*/) {}
+  /// Follows every attempt to load a world. Unless that worked, the ground goes back to what it was, with no
+  /// need of memory.
+  virtual void end_load(const Status& /*outcome*/) {}
 
   /// Whether three or more agents could stand over each other.
   virtual bool has_many_floors() const = 0;

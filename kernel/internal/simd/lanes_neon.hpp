@@ -106,13 +106,13 @@ inline Quad transposed(const Quad& q) {
 }
 
 template <typename Locate>
-inline Quad load_records(Locate record) {
+inline Quad load_quads(Locate record) {
   const auto row = [&](std::uint32_t lane) { return load_lanes<Floats>(record(lane)); };
   return transposed({row(0), row(1), row(2), row(3)});
 }
 
 template <typename Locate>
-inline void store_records(Locate record, const Quad& quad) {
+inline void store_quads(Locate record, const Quad& quad) {
   const Quad rows = transposed(quad);
   store(reinterpret_cast<float*>(record(0)), rows.a);
   store(reinterpret_cast<float*>(record(1)), rows.b);

@@ -90,14 +90,14 @@ struct Quad {
 
 /// `record(lane)` gives the address of that lane's record.
 template <typename Locate>
-inline Quad load_records(Locate record) {
+inline Quad load_quads(Locate record) {
   float values[4];
   std::memcpy(values, record(0U), sizeof values);
   return {values[0], values[1], values[2], values[3]};
 }
 
 template <typename Locate>
-inline void store_records(Locate record, const Quad& quad) {
+inline void store_quads(Locate record, const Quad& quad) {
   const float values[4] = {quad.a.raw, quad.b.raw, quad.c.raw, quad.d.raw};
   std::memcpy(static_cast<void*>(record(0U)), values, sizeof values);
 }

@@ -159,12 +159,12 @@ inline void store_row(Locate record, std::uint32_t lane, Floats row) {
 #endif
 
 template <typename Locate>
-inline Quad load_records(Locate record) {
+inline Quad load_quads(Locate record) {
   return transposed({load_row(record, 0), load_row(record, 1), load_row(record, 2), load_row(record, 3)});
 }
 
 template <typename Locate>
-inline void store_records(Locate record, const Quad& quad) {
+inline void store_quads(Locate record, const Quad& quad) {
   const Quad rows = transposed(quad);
   store_row(record, 0, rows.a);
   store_row(record, 1, rows.b);

@@ -44,15 +44,15 @@ Status check_value(const Value& value, ValueType type) {
   return {};
 }
 
-const Column* Blackboard::find(Name name) const {
-  for (const Column& column : columns_) {
+const EntryColumn* Blackboard::find(Name name) const {
+  for (const EntryColumn& column : columns_) {
     if (column.name == name) return &column;
   }
   return nullptr;
 }
 
 Status Blackboard::check(const ProgramEntry& entry) const {
-  const Column* column = find(Name(entry.name));
+  const EntryColumn* column = find(Name(entry.name));
   if (column == nullptr) return {};
   if (entry.name != column->text) {
     return Status::error(StatusCode::invalid_argument,
@@ -79,7 +79,7 @@ Status Blackboard::declare(std::string_view name, ValueType type) {
   if (name.empty() || type >= ValueType::points) {
     return Status::error(StatusCode::invalid_argument, "an entry needs a name, and a type other than points");
   }
-  if (const Column* column = find(name)) {
+  if (const EntryColumn* column = find(name)) {
     if (column->type == type && name == column->text) return {};
     return Status::error(StatusCode::mismatch, "the world already has entry \"%s\" of type %s", column->text,
                          name_of(column->type));
@@ -121,7 +121,7 @@ std::span<const Vec3> Blackboard::points(Name name) const {
 }
 
 void Blackboard::clear(Slot slot) {
-  for (const Column& column : columns_) {
+  for (const EntryColumn& column : columns_) {
     const std::size_t size = size_of(column.type);
     std::memset(static_cast<std::byte*>(column.data) + slot * size, 0, size);
   }
@@ -130,7 +130,7 @@ void Blackboard::clear(Slot slot) {
 void Blackboard::save(Writer& writer) const {
   writer.section("BLKB");
   writer.put(static_cast<std::uint32_t>(columns_.size()));
-  for (const Column& column : columns_) {
+  for (const EntryColumn& column : columns_) {
     writer.put(column.name);
     writer.put(column.type);
     const std::size_t size = size_of(column.type);
@@ -141,11 +141,11 @@ void Blackboard::save(Writer& writer) const {
 }
 
 Status Blackboard::load(const Container& file) {
-  for (const Column& column : columns_)
+  for (const EntryColumn& column : columns_)
     std::memset(column.data, 0, core_.agents.capacity * size_of(column.type));
   Reader reader = file.section("BLKB");
   for (std::uint32_t left = reader.get_count(5); left > 0 && reader.ok(); --left) {
-    const Column* column = find(reader.get<Name>());
+    const EntryColumn* column = find(reader.get<Name>());
     const auto type = reader.get<ValueType>();
     if (!reader.require(type < ValueType::points, "a blackboard entry has no valid type")) break;
     for (Slot slot = 0; slot < core_.agents.slot_count(); ++slot) {
@@ -162,7 +162,7 @@ Status Blackboard::load(const Container& file) {
 
 std::uint64_t Blackboard::fingerprint() const {
   std::uint64_t hash = 0;
-  for (const Column& column : columns_) {
+  for (const EntryColumn& column : columns_) {
     hash = mix(hash + (std::uint64_t{column.name.hash} << 8 | static_cast<std::uint8_t>(column.type)));
   }
   for (const PointList& list : lists_) hash = mix(hash + list.hash);

@@ -9,7 +9,7 @@
 namespace throng {
 
 /// One entry of every agent.
-struct Column {
+struct EntryColumn {
   Name name;
   ValueType type;
   const char* text;
@@ -21,8 +21,8 @@ class Blackboard {
  public:
   explicit Blackboard(Core& core) : core_(core) {}
 
-  std::span<const Column> columns() const { return {columns_.begin(), columns_.size()}; }
-  const Column* find(Name name) const;
+  std::span<const EntryColumn> columns() const { return {columns_.begin(), columns_.size()}; }
+  const EntryColumn* find(Name name) const;
 
   /// Whether the entry is new, or the column of that name can serve it.
   Status check(const ProgramEntry& entry) const;
@@ -49,7 +49,7 @@ class Blackboard {
   };
 
   Core& core_;
-  ArenaList<Column> columns_;
+  ArenaList<EntryColumn> columns_;
   ArenaList<PointList> lists_;
 };
 

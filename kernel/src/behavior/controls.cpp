@@ -12,7 +12,7 @@ std::int32_t threshold(std::int32_t given, std::int32_t child_count) {
 }  // namespace
 
 // A later child's flag says "resume here". The first child's says "some child was not skipped".
-Verdict Machine::run_sequence(Node node, Bits who) {
+TickResult Machine::run_sequence(Node node, Bits who) {
   const Op op = code_[node].op;
   const bool swap = op == Op::fallback || op == Op::async_fallback;
   const bool yields = op != Op::sequence && op != Op::fallback;
@@ -25,7 +25,7 @@ Verdict Machine::run_sequence(Node node, Bits who) {
     waiting |= who & marks_[child].flag;
   Bits here = who & ~waiting;
   Bits progress = marks_[first].flag;
-  Verdict verdict;
+  TickResult result;
   for (Node child = first; child < end && (here | waiting) != 0; child = code_[child].end) {
     if (child != first) {
       here |= waiting & marks_[child].flag;
@@ -33,52 +33,52 @@ Verdict Machine::run_sequence(Node node, Bits who) {
       marks_[child].flag &= ~here;
     }
     const Bits was_idle = ~active(child);
-    const Verdict got = tick(child, here).swapped(swap);
+    const TickResult got = tick(child, here).swapped(swap);
     const Node next = code_[child].end;
     const Bits yielding = yields && next < end ? got.success & was_idle : 0;
     if (yielding != 0) marks_[next].flag |= yielding;
     marks_[child].flag |= got.running | (remembers ? got.failure : 0);
     progress |= got.success;
-    verdict |= {got.running | yielding, 0, got.failure};
-    here &= ~verdict.answered();
+    result |= {got.running | yielding, 0, got.failure};
+    here &= ~result.answered();
   }
-  verdict.success = here & progress;
-  marks_[first].flag = progress & ~(here | (remembers ? 0 : verdict.failure));
-  reset_children(node, who & ~verdict.running);
-  return verdict.swapped(swap);
+  result.success = here & progress;
+  marks_[first].flag = progress & ~(here | (remembers ? 0 : result.failure));
+  reset_children(node, who & ~result.running);
+  return result.swapped(swap);
 }
 
-Verdict Machine::run_reactive(Node node, Bits who) {
+TickResult Machine::run_reactive(Node node, Bits who) {
   const bool swap = code_[node].op == Op::reactive_fallback;
   Bits here = who;
   Bits progress = 0;
-  Verdict verdict;
+  TickResult result;
   for (const Node child : children(node)) {
-    const Verdict got = tick(child, here).swapped(swap);
+    const TickResult got = tick(child, here).swapped(swap);
     progress |= got.success;
-    verdict |= {got.running, 0, got.failure};
-    here &= ~verdict.answered();
+    result |= {got.running, 0, got.failure};
+    here &= ~result.answered();
     if (here == 0) break;
   }
-  verdict.success = here & progress;
+  result.success = here & progress;
   // An agent's first running child is the one that it just ticked. Any later one is the old one.
-  Bits unplaced = verdict.running;
+  Bits unplaced = result.running;
   for (const Node child : children(node)) {
     const Bits current = unplaced & marks_[child].running;
     unplaced &= ~current;
     reset(child, who & ~current);
   }
-  return verdict.swapped(swap);
+  return result.swapped(swap);
 }
 
-Verdict Machine::run_parallel(Node node, Bits who) {
+TickResult Machine::run_parallel(Node node, Bits who) {
   const auto child_count = static_cast<std::int32_t>(children(node).count());
   const auto too_many = [&](std::int32_t wanted) { return wanted > child_count; };
   Bits impossible = 0;
   for (std::size_t index = 0; index < code_[node].operand_count; ++index) {
     impossible |= where<std::int32_t>(node, index, who, too_many);
   }
-  Verdict verdict{0, 0, fault(impossible)};
+  TickResult result{0, 0, fault(impossible)};
   Bits here = who & ~impossible;
   for (const std::uint32_t lane : LanesOf(here)) {
     const auto old =
@@ -89,7 +89,7 @@ Verdict Machine::run_parallel(Node node, Bits who) {
   Bits all_skipped = here;
   for (const Node child : children(node)) {
     const Bits unfinished = here & ~held_result(child, here).finished();
-    const Verdict got = tick(child, unfinished);
+    const TickResult got = tick(child, unfinished);
     const Bits counted = unfinished & ~got.running;
     all_skipped &= unfinished & ~got.answered();
     for (const std::uint32_t lane : LanesOf(counted)) {
@@ -101,38 +101,38 @@ Verdict Machine::run_parallel(Node node, Bits who) {
     }
     // The test after each child can only come out differently where a count has changed.
     if (code_[node].op == Op::parallel) {
-      verdict |= judge_parallel(node, child == node + 1 ? here : counted, child_count);
+      result |= judge_parallel(node, child == node + 1 ? here : counted, child_count);
     } else if (code_[child].end == code_[node].end) {
-      verdict |= judge_parallel(node, here & ~all_skipped, child_count);
+      result |= judge_parallel(node, here & ~all_skipped, child_count);
     }
-    here &= ~verdict.finished();
+    here &= ~result.finished();
   }
-  verdict.running = here & ~all_skipped;
-  reset_children(node, who & ~verdict.running);
-  return verdict;
+  result.running = here & ~all_skipped;
+  reset_children(node, who & ~result.running);
+  return result;
 }
 
-Verdict Machine::judge_parallel(Node node, Bits who, std::int32_t child_count) {
-  Verdict verdict;
+TickResult Machine::judge_parallel(Node node, Bits who, std::int32_t child_count) {
+  TickResult result;
   for (const std::uint32_t lane : LanesOf(who)) {
     const auto [successes, failures, skips] = peek<ParallelState>(memory(node, lane));
     const auto given = operand<std::int32_t>(node, 0, lane);
     const std::int32_t needed = threshold(given, child_count);
     if (code_[node].op == Op::parallel_all) {
       if (successes + failures + skips < child_count) continue;
-      (failures >= needed ? verdict.failure : verdict.success) |= bit(lane);
+      (failures >= needed ? result.failure : result.success) |= bit(lane);
     } else if (successes + (given < 0 ? skips : 0) >= needed) {
-      verdict.success |= bit(lane);
+      result.success |= bit(lane);
     } else if (failures == threshold(operand<std::int32_t>(node, 1, lane), child_count) ||
                child_count - failures < needed) {
-      verdict.failure |= bit(lane);
+      result.failure |= bit(lane);
     }
   }
-  return verdict;
+  return result;
 }
 
 // IfThenElse and WhileDoElse. The first does not ask again while a branch runs.
-Verdict Machine::run_branches(Node node, Bits who) {
+TickResult Machine::run_branches(Node node, Bits who) {
   const Node condition = node + 1;
   const Node yes = code_[condition].end;
   const Node no = code_[yes].end;
@@ -142,20 +142,20 @@ Verdict Machine::run_branches(Node node, Bits who) {
   Bits to_no = has_no ? latched & marks_[no].running & ~to_yes : 0;
 
   const Bits asking = who & ~(to_yes | to_no);
-  const Verdict answer = tick(condition, asking);
+  const TickResult answer = tick(condition, asking);
   to_yes |= answer.success;
   to_no |= answer.failure;
-  Verdict verdict{answer.running, 0, fault(asking & ~answer.answered())};
+  TickResult result{answer.running, 0, fault(asking & ~answer.answered())};
   if (has_no) reset(no, to_yes);
   reset(yes, to_no);
-  verdict |= tick(yes, to_yes);
-  verdict |= has_no ? tick(no, to_no) : Verdict{0, 0, to_no};
-  reset_children(node, who & ~verdict.running);
-  return verdict;
+  result |= tick(yes, to_yes);
+  result |= has_no ? tick(no, to_no) : TickResult{0, 0, to_no};
+  reset_children(node, who & ~result.running);
+  return result;
 }
 
 // A child's flag says "chosen in this tick".
-Verdict Machine::run_switch(Node node, Bits who) {
+TickResult Machine::run_switch(Node node, Bits who) {
   const Term* terms = linked_.program.terms.data();
   TermIndex test = code_[node].script + 1;
   Bits unmatched = who;
@@ -167,17 +167,17 @@ Verdict Machine::run_switch(Node node, Bits who) {
     marks_[child].flag = (marks_[child].flag & ~who) | chosen;
   }
   for (const Node child : children(node)) reset(child, who & ~marks_[child].flag);
-  Verdict verdict;
+  TickResult result;
   for (const Node child : children(node)) {
-    verdict |= tick(child, who & marks_[child].flag);
+    result |= tick(child, who & marks_[child].flag);
     marks_[child].flag &= ~who;
   }
-  reset_children(node, who & ~verdict.running);
-  return verdict;
+  reset_children(node, who & ~result.running);
+  return result;
 }
 
 // Each child in turn replaces the choice with the odds of its weight against the total so far.
-Verdict Machine::run_random_choice(Node node, Bits who) {
+TickResult Machine::run_random_choice(Node node, Bits who) {
   Bits choosing = who;
   for (const Node child : children(node)) choosing &= ~marks_[child].running;
   std::uint16_t choices[kGroupSize] = {};
@@ -197,17 +197,17 @@ Verdict Machine::run_random_choice(Node node, Bits who) {
       }
     }
   }
-  Verdict verdict;
+  TickResult result;
   Bits left = who;
   for (const Node child : children(node)) {
     const Bits chosen = (left & marks_[child].running) |
                         those(choosing, [&](std::uint32_t lane) { return choices[lane] == child; });
     left &= ~chosen;
-    verdict |= tick(child, chosen);
+    result |= tick(child, chosen);
   }
-  verdict.failure |= left;
-  reset_children(node, who & ~verdict.running);
-  return verdict;
+  result.failure |= left;
+  reset_children(node, who & ~result.running);
+  return result;
 }
 
 }  // namespace throng

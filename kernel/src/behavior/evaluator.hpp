@@ -13,7 +13,7 @@ namespace throng {
 class Evaluator {
  public:
   /// `numbers` is work space: kGroupSize for each level of Program::term_depth.
-  Evaluator(const Core& core, const Linked& linked, Slot base, double* numbers)
+  Evaluator(const Core& core, const LinkedProgram& linked, Slot base, double* numbers)
       : core_(core),
         terms_(linked.program.terms.data()),
         entries_(linked.entries.data()),
@@ -47,7 +47,7 @@ class Evaluator {
 
   const Core& core_;
   const Term* terms_;
-  const Column* entries_;
+  const EntryColumn* entries_;
   Slot base_;
   double* numbers_;
 };

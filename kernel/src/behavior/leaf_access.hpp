@@ -12,8 +12,7 @@ namespace throng {
 struct LeafAccess {
   using Port = LeafCall::Port;
 
-  /// Give orders through the call and not through Core::agents, so that a halt can clear them; and
-  /// events through the call too, so that they keep their order.
+  /// Send events through the call and not through Core::events, so that they keep their order.
   static Core& core(const LeafCall& call);
   /// A stream of its own for this agent, node and tick.
   static Random random(const LeafCall& call, std::size_t i);

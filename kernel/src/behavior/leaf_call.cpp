@@ -12,24 +12,24 @@ bool is_finite(Vec3 v) { return std::isfinite(dot(v, v)); }
 
 }  // namespace
 
-Verdict Machine::run_leaf(Node node, Bits who) {
+TickResult Machine::run_leaf(Node node, Bits who) {
   const LeafDef* leaf = nodes_[node].leaf;
   const bool holds_result = leaf == nullptr || (leaf->kind == LeafKind::action && !leaf->restarts);
-  Verdict verdict = holds_result ? held_result(node, who) : Verdict{};
-  who &= ~verdict.finished();
-  if (who == 0) return verdict;
-  if (leaf == nullptr) return verdict |= run_host_action(node, who);
+  TickResult result = holds_result ? held_result(node, who) : TickResult{};
+  who &= ~result.finished();
+  if (who == 0) return result;
+  if (leaf == nullptr) return result |= run_host_action(node, who);
 
   const Bits starting = who & ~marks_[node].running;
   for (const std::uint32_t lane : LanesOf(leaf->state_size != 0 ? starting : 0)) {
     std::memset(memory(node, lane), 0, leaf->state_size);
   }
-  Verdict got = call(node, who, starting, leaf->tick);
+  TickResult got = call(node, who, starting, leaf->tick);
   if (leaf->kind != LeafKind::action) got.failure |= fault(std::exchange(got.running, 0));
-  return verdict |= got;
+  return result |= got;
 }
 
-Verdict Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafCall&)) {
+TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafCall&)) {
   const LeafDef& leaf = *nodes_[node].leaf;
   Slot slots[kGroupSize];
   std::size_t count = 0;
@@ -54,7 +54,7 @@ Verdict Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafC
   return {who & ~call.finished_, who & call.succeeded_, who & call.finished_ & ~call.succeeded_};
 }
 
-Verdict Machine::run_host_action(Node node, Bits who) {
+TickResult Machine::run_host_action(Node node, Bits who) {
   const Bits starting = who & ~marks_[node].running;
   for (const std::uint32_t lane : LanesOf(starting)) {
     const auto now = static_cast<std::uint32_t>(core_.clock().tick);
@@ -66,9 +66,9 @@ Verdict Machine::run_host_action(Node node, Bits who) {
       return peek<HostActionState>(memory(node, lane)).outcome == static_cast<std::uint32_t>(outcome);
     });
   };
-  Verdict verdict{0, gave(Outcome::success), gave(Outcome::failure)};
-  verdict.running = who & ~verdict.finished();
-  return verdict;
+  TickResult result{0, gave(Outcome::success), gave(Outcome::failure)};
+  result.running = who & ~result.finished();
+  return result;
 }
 
 /// It carries the action's first agent and first float input, which is often all that the game needs.
@@ -99,11 +99,11 @@ void Machine::halt_leaf(Node node, Bits who) {
     return;
   }
   if (leaf->halt != nullptr) call(node, who, 0, leaf->halt);
-  AgentTable& agents = core_.agents;
+  const AgentTable& agents = core_.agents;
   for (const std::uint32_t lane : LanesOf(who)) {
     const Slot slot = base_ + lane;
-    if (agents.order_owner[slot] == owner_for(node)) agents.stop(slot);
-    if (agents.look_owner[slot] == owner_for(node)) agents.face(slot, {});
+    if (agents.order_owner[slot] == owner_for(node)) orders_.stop(slot);
+    if (agents.look_owner[slot] == owner_for(node)) orders_.face(slot, {});
   }
 }
 
@@ -129,30 +129,26 @@ bool LeafCall::refuse() const {
 }
 
 bool LeafCall::move_to(std::size_t i, Vec3 goal, const MoveOptions& options) {
-  AgentTable& agents = machine_->core_.agents;
+  const AgentTable& agents = machine_->core_.agents;
   if (agents.mover[slots_[i]] != Mover::crowd || !in_range(goal) || !validate(options).ok()) return refuse();
-  agents.move_to(slots_[i], goal, options);
-  agents.order_owner[slots_[i]] = owner_for(node_);
+  machine_->orders_.move_to(slots_[i], goal, options, owner_for(node_));
   return true;
 }
 
 bool LeafCall::steer(std::size_t i, Vec3 velocity) {
-  AgentTable& agents = machine_->core_.agents;
+  const AgentTable& agents = machine_->core_.agents;
   if (agents.mover[slots_[i]] != Mover::crowd || !in_range(velocity)) return refuse();
-  agents.steer(slots_[i], flat(velocity));
-  agents.order_owner[slots_[i]] = owner_for(node_);
+  machine_->orders_.steer(slots_[i], flat(velocity), owner_for(node_));
   return true;
 }
 
 bool LeafCall::face(std::size_t i, Vec3 direction) {
   if (!is_finite(direction)) return refuse();
-  AgentTable& agents = machine_->core_.agents;
-  agents.face(slots_[i], flat(direction));
-  agents.look_owner[slots_[i]] = owner_for(node_);
+  machine_->orders_.face(slots_[i], flat(direction), owner_for(node_));
   return true;
 }
 
-void LeafCall::stop(std::size_t i) { machine_->core_.agents.stop(slots_[i]); }
+void LeafCall::stop(std::size_t i) { machine_->orders_.stop(slots_[i]); }
 
 bool LeafCall::owns_movement(std::size_t i) const {
   return machine_->core_.agents.order_owner[slots_[i]] == owner_for(node_);

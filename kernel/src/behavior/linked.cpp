@@ -111,7 +111,7 @@ const LeafDef* LeafRegistry::find(std::string_view name) const {
   return name == kEmitEvent.name ? &kEmitEvent : nullptr;
 }
 
-Status Linked::check(const Program& program, const Blackboard& board, const LeafRegistry& leaves) {
+Status LinkedProgram::check(const Program& program, const Blackboard& board, const LeafRegistry& leaves) {
   for (const LeafSignature& used : program.leaves) {
     if (used.kind != LeafKind::host_action) THRONG_TRY(check_leaf(used, leaves.find(used.name)));
   }
@@ -119,10 +119,11 @@ Status Linked::check(const Program& program, const Blackboard& board, const Leaf
   return {};
 }
 
-Linked::Linked(Arena& arena, const Behavior& source, const Blackboard& board, const LeafRegistry& leaves)
+LinkedProgram::LinkedProgram(Arena& arena, const Behavior& source, const Blackboard& board,
+                             const LeafRegistry& leaves)
     : behavior(source),
       program(BehaviorAccess::program(source)),
-      entries(arena.scratch<Column>(program.entries.size())),
+      entries(arena.scratch<EntryColumn>(program.entries.size())),
       nodes(arena.scratch<LinkedNode>(program.code.size())),
       signature(program.hash),
       arena_(arena) {
@@ -151,14 +152,14 @@ Linked::Linked(Arena& arena, const Behavior& source, const Blackboard& board, co
   }
 }
 
-Linked::~Linked() {
+LinkedProgram::~LinkedProgram() {
   arena_.release(fallbacks_.data());
   arena_.release(ports_.data());
   arena_.release(nodes.data());
   arena_.release(entries.data());
 }
 
-LeafAccess::Port Linked::bind(const Operand& operand) const {
+LeafAccess::Port LinkedProgram::bind(const Operand& operand) const {
   if (operand.entry != kNoEntry) {
     return {entries[operand.entry].data, ~0U, 0, entries[operand.entry].type, true};
   }
@@ -167,7 +168,7 @@ LeafAccess::Port Linked::bind(const Operand& operand) const {
           true};
 }
 
-std::size_t Linked::link_ports(Node node, std::size_t first) {
+std::size_t LinkedProgram::link_ports(Node node, std::size_t first) {
   const std::span<const Operand> operands = program.operands_of(node);
   const LeafDef* leaf = nodes[node].leaf;
   LeafAccess::Port* ports = nodes[node].ports = ports_.data() + first;

@@ -44,20 +44,20 @@ struct LinkedNode {
   std::uint32_t offset;  ///< Of its state in a row.
 };
 
-class Linked {
+class LinkedProgram {
  public:
   /// Whether the world has what the program needs, or can declare it.
   static Status check(const Program& program, const Blackboard& board, const LeafRegistry& leaves);
 
   /// The board has all the program's entries. Check the arena before using it.
-  Linked(Arena& arena, const Behavior& source, const Blackboard& board, const LeafRegistry& leaves);
-  Linked(const Linked&) = delete;
-  Linked& operator=(const Linked&) = delete;
-  ~Linked();
+  LinkedProgram(Arena& arena, const Behavior& source, const Blackboard& board, const LeafRegistry& leaves);
+  LinkedProgram(const LinkedProgram&) = delete;
+  LinkedProgram& operator=(const LinkedProgram&) = delete;
+  ~LinkedProgram();
 
   Behavior behavior;
   const Program& program;
-  std::span<Column> entries;
+  std::span<EntryColumn> entries;
   std::span<LinkedNode> nodes;
   std::span<NodeCoverage> coverage;  ///< For each worker, each node; empty while nobody counts.
 

@@ -3,9 +3,10 @@
 
 namespace throng {
 
-Machine::Machine(Core& core, const Blackboard& board, MindStore& store, const Linked& linked, Slot base,
-                 std::uint32_t worker)
+Machine::Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store,
+                 const LinkedProgram& linked, Slot base, std::uint32_t worker)
     : core_(core),
+      orders_(orders),
       board_(board),
       store_(store),
       linked_(linked),
@@ -40,46 +41,46 @@ void Machine::halt_root(Bits who) {
   flush_events();
 }
 
-Verdict Machine::tick_some(Node node, Bits who) {
+TickResult Machine::tick_some(Node node, Bits who) {
   NodeMarks& marks = marks_[node];
   const Bits starting = who & ~marks.running;
-  const Verdict verdict = code_[node].hooks == 0 ? run(node, who) : run_with_hooks(node, who);
-  marks.running = (marks.running & ~who) | verdict.running;
-  marks.succeeded = (marks.succeeded & ~who) | verdict.success;
-  marks.failed = (marks.failed & ~who) | verdict.failure;
+  const TickResult result = code_[node].hooks == 0 ? run(node, who) : run_with_hooks(node, who);
+  marks.running = (marks.running & ~who) | result.running;
+  marks.succeeded = (marks.succeeded & ~who) | result.success;
+  marks.failed = (marks.failed & ~who) | result.failure;
   if (observed_) [[unlikely]] {
-    observe(node, verdict.running, Outcome::running, starting);
-    observe(node, verdict.success, Outcome::success, starting);
-    observe(node, verdict.failure, Outcome::failure, starting);
-    observe(node, who & ~verdict.answered(), Outcome::skipped, starting);
+    observe(node, result.running, Outcome::running, starting);
+    observe(node, result.success, Outcome::success, starting);
+    observe(node, result.failure, Outcome::failure, starting);
+    observe(node, who & ~result.answered(), Outcome::skipped, starting);
   }
-  return verdict;
+  return result;
 }
 
-Verdict Machine::run_with_hooks(Node node, Bits who) {
+TickResult Machine::run_with_hooks(Node node, Bits who) {
   const Hooks& hooks = linked_.program.hooks[code_[node].hooks - 1];
   const auto run_hook = [&](Hook hook, Bits some) {
     return hooks[hook] != kNoScript ? scripts_.test(hooks[hook], some) : 0;
   };
   const Bits idle = who & ~active(node);
-  Verdict verdict;
-  verdict.failure = run_hook(failure_if, idle);
-  verdict.success = run_hook(success_if, idle & ~verdict.failure);
-  who &= ~(verdict.finished() | run_hook(skip_if, idle & ~verdict.finished()));
+  TickResult result;
+  result.failure = run_hook(failure_if, idle);
+  result.success = run_hook(success_if, idle & ~result.failure);
+  who &= ~(result.finished() | run_hook(skip_if, idle & ~result.finished()));
   if (hooks[only_while] != kNoScript) {
     const Bits checked = who & (idle | marks_[node].running);
     const Bits stopped = checked & ~run_hook(only_while, checked);
     reset(node, stopped);
     who &= ~stopped;
   }
-  if (who != 0) verdict |= run(node, who);
-  run_hook(on_success, verdict.success);
-  run_hook(on_failure, verdict.failure);
-  run_hook(post, verdict.finished());
-  return verdict;
+  if (who != 0) result |= run(node, who);
+  run_hook(on_success, result.success);
+  run_hook(on_failure, result.failure);
+  run_hook(post, result.finished());
+  return result;
 }
 
-Verdict Machine::run(Node node, Bits who) {
+TickResult Machine::run(Node node, Bits who) {
   switch (code_[node].op) {
     case Op::sequence:
     case Op::fallback:
@@ -104,8 +105,8 @@ Verdict Machine::run(Node node, Bits who) {
       return tick_child(node, who).swapped(true);
     case Op::force_success:
     case Op::force_failure: {
-      const Verdict child = tick_child(node, who);
-      return Verdict{child.running, child.finished(), 0}.swapped(code_[node].op == Op::force_failure);
+      const TickResult child = tick_child(node, who);
+      return TickResult{child.running, child.finished(), 0}.swapped(code_[node].op == Op::force_failure);
     }
     case Op::keep_running: {
       const Bits failure = tick_child(node, who).failure;

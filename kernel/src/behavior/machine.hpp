@@ -7,7 +7,7 @@
 namespace throng {
 
 /// How a tick ended for each agent. Those in none of the three were skipped.
-struct Verdict {
+struct TickResult {
   Bits running = 0;
   Bits success = 0;
   Bits failure = 0;
@@ -15,8 +15,8 @@ struct Verdict {
   Bits finished() const { return success | failure; }
   Bits answered() const { return running | success | failure; }
   /// Success and failure change places if `swap`; a Fallback is a Sequence seen this way.
-  Verdict swapped(bool swap) const { return swap ? Verdict{running, failure, success} : *this; }
-  Verdict& operator|=(const Verdict& other) {
+  TickResult swapped(bool swap) const { return swap ? TickResult{running, failure, success} : *this; }
+  TickResult& operator|=(const TickResult& other) {
     return *this = {running | other.running, success | other.success, failure | other.failure};
   }
 };
@@ -29,8 +29,8 @@ struct Verdict {
 class Machine {
  public:
   /// `base` is the group's first slot.
-  Machine(Core& core, const Blackboard& board, MindStore& store, const Linked& linked, Slot base,
-          std::uint32_t worker);
+  Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store, const LinkedProgram& linked,
+          Slot base, std::uint32_t worker);
 
   /// The tick stands for `steps` of the world's. The `slow` may have missed some before it.
   void tick_root(Bits who, std::uint32_t steps, Bits slow);
@@ -41,10 +41,10 @@ class Machine {
   friend struct LeafAccess;
 
   // machine.cpp
-  Verdict tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : Verdict{}; }
-  Verdict tick_some(Node node, Bits who);
-  [[gnu::noinline]] Verdict run_with_hooks(Node node, Bits who);
-  [[gnu::always_inline]] inline Verdict run(Node node, Bits who);
+  TickResult tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : TickResult{}; }
+  TickResult tick_some(Node node, Bits who);
+  [[gnu::noinline]] TickResult run_with_hooks(Node node, Bits who);
+  [[gnu::always_inline]] inline TickResult run(Node node, Bits who);
   /// Halts it if it is running, and makes it idle.
   void reset(Node node, Bits who) {
     if (const Bits running = who & marks_[node].running) halt(node, running);
@@ -61,51 +61,51 @@ class Machine {
   void flush_events();
 
   // controls.cpp
-  Verdict run_sequence(Node node, Bits who);
-  Verdict run_reactive(Node node, Bits who);
-  Verdict run_parallel(Node node, Bits who);
-  Verdict judge_parallel(Node node, Bits who, std::int32_t child_count);
-  Verdict run_branches(Node node, Bits who);
-  Verdict run_switch(Node node, Bits who);
-  Verdict run_random_choice(Node node, Bits who);
+  TickResult run_sequence(Node node, Bits who);
+  TickResult run_reactive(Node node, Bits who);
+  TickResult run_parallel(Node node, Bits who);
+  TickResult judge_parallel(Node node, Bits who, std::int32_t child_count);
+  TickResult run_branches(Node node, Bits who);
+  TickResult run_switch(Node node, Bits who);
+  TickResult run_random_choice(Node node, Bits who);
 
   // decorators.cpp
   /// Ticks a decorator's child, and resets it where it finished.
-  Verdict tick_child(Node node, Bits who);
-  Verdict run_loop(Node node, Bits who);
-  Verdict run_timeout(Node node, Bits who);
-  Verdict run_delay(Node node, Bits who);
-  Verdict run_once(Node node, Bits who);
-  Verdict run_precondition(Node node, Bits who);
-  Verdict run_cooldown(Node node, Bits who);
-  Verdict run_chance(Node node, Bits who);
-  Verdict run_sleep(Node node, Bits who);
+  TickResult tick_child(Node node, Bits who);
+  TickResult run_loop(Node node, Bits who);
+  TickResult run_timeout(Node node, Bits who);
+  TickResult run_delay(Node node, Bits who);
+  TickResult run_once(Node node, Bits who);
+  TickResult run_precondition(Node node, Bits who);
+  TickResult run_cooldown(Node node, Bits who);
+  TickResult run_chance(Node node, Bits who);
+  TickResult run_sleep(Node node, Bits who);
   double deadline(std::int32_t milliseconds) const;
   void start_timer(Node node, Bits who);
   Bits timer_due(Node node, Bits who) const;
 
   // states.cpp
-  Verdict run_state_machine(Node node, Bits who);
+  TickResult run_state_machine(Node node, Bits who);
   Bits take_transitions(Node machine, Node from, Bits who);
   Bits may_take(Node machine, Node from, Node transition, Bits who) const;
-  Verdict run_transition(Node node, Bits who);
-  Verdict run_state(Node node, Bits who);
+  TickResult run_transition(Node node, Bits who);
+  TickResult run_state(Node node, Bits who);
   void enter_state(Node state, Bits who);
   void exit_state(Node state, Bits who);
   void pass_through(Node state, Op actions, Bits who);
   void announce(EventKind kind, Node state, Bits who);
 
   // leaf_call.cpp
-  Verdict run_leaf(Node node, Bits who);
-  Verdict run_host_action(Node node, Bits who);
+  TickResult run_leaf(Node node, Bits who);
+  TickResult run_host_action(Node node, Bits who);
   void halt_leaf(Node node, Bits who);
-  Verdict call(Node node, Bits who, Bits starting, void (*function)(LeafCall&));
+  TickResult call(Node node, Bits who, Bits starting, void (*function)(LeafCall&));
   Event action_event(EventKind kind, Node node, std::uint32_t lane) const;
 
   Children<Instruction> children(Node node) const { return {code_, node}; }
   Bits active(Node node) const { return marks_[node].running | marks_[node].succeeded | marks_[node].failed; }
   /// The result that it still holds, for a node that is ticked again before it was reset.
-  Verdict held_result(Node node, Bits who) const {
+  TickResult held_result(Node node, Bits who) const {
     return {0, who & marks_[node].succeeded, who & marks_[node].failed};
   }
   std::byte* memory(Node node, std::uint32_t lane) const {
@@ -130,9 +130,10 @@ class Machine {
   Random random(Node node, Slot slot) const { return core_.random(slot, Stream::behavior).fork(node); }
 
   Core& core_;
+  Orders orders_;
   const Blackboard& board_;
   MindStore& store_;
-  const Linked& linked_;
+  const LinkedProgram& linked_;
   const Instruction* code_;
   const LinkedNode* nodes_;
   NodeMarks* marks_;

@@ -45,7 +45,7 @@ void MindSystem::save(Writer& writer) const {
   board.save(writer);
   writer.section("MIND");
   writer.put(static_cast<std::uint32_t>(behaviors.size()));
-  for (const Linked* linked : behaviors) {
+  for (const LinkedProgram* linked : behaviors) {
     writer.put(Name(linked->program.name));
     writer.put(linked->signature);
     writer.put(static_cast<std::uint32_t>(linked->nodes.size()));
@@ -54,7 +54,7 @@ void MindSystem::save(Writer& writer) const {
     if (!core.agents.alive(slot)) continue;
     writer.put(id_at(slot));
     writer.put(store.tickets.empty() ? 0 : store.tickets[slot]);
-    const Linked* linked = find(id_at(slot));
+    const LinkedProgram* linked = find(id_at(slot));
     if (linked == nullptr) continue;
     save_marks(writer, {store.marks(slot), linked->nodes.size()}, slot % kGroupSize);
     writer.put_text({reinterpret_cast<const char*>(store.row(slot)), linked->row_size});
@@ -87,7 +87,7 @@ void MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> sa
   if (!reader.require(id <= saved.size(), "an agent has a behavior that the file lacks") || id == 0) return;
 
   const Saved& old = saved[id - 1];
-  const Linked* linked = find(old.successor);
+  const LinkedProgram* linked = find(old.successor);
   const bool same = linked != nullptr && linked->signature == old.signature;
   if (!reader.require(!same || old.node_count == linked->nodes.size(), "a behavior has the wrong size"))
     return;
@@ -107,8 +107,8 @@ void MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> sa
     return;
   }
   report.behavior_changed = true;
-  if (core.agents.order_owner[slot] != 0) core.agents.stop(slot);
-  if (core.agents.look_owner[slot] != 0) core.agents.face(slot, {});
+  if (core.agents.order_owner[slot] != 0) orders.stop(slot);
+  if (core.agents.look_owner[slot] != 0) orders.face(slot, {});
   begin(slot, old.successor);
 }
 

@@ -35,7 +35,7 @@ class Growth {
 
 }  // namespace
 
-Status MindStore::fit(const Linked& linked, std::uint64_t mark) {
+Status MindStore::fit(const LinkedProgram& linked, std::uint64_t mark) {
   Arena& arena = core_.arena;
   const Program& program = linked.program;
   const std::size_t slots = core_.agents.capacity;

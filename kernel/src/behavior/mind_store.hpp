@@ -29,7 +29,7 @@ class MindStore {
   MindStore(Core& core, const MindsDef& def) : core_(core), inbox_size_(def.posted_events) {}
 
   /// Grows to fit `linked`. On failure it frees all that was allocated since `mark`.
-  Status fit(const Linked& linked, std::uint64_t mark);
+  Status fit(const LinkedProgram& linked, std::uint64_t mark);
   /// Makes the agent idle in every node, with nothing remembered or posted.
   void clear(Slot slot);
 

@@ -27,31 +27,30 @@ void MindSystem::add(Slot slot, const AgentDef& def) {
 void MindSystem::remove(Slot slot) { end(slot); }
 
 void MindSystem::begin(Slot slot, BehaviorId id) {
-  const Linked* linked = find(id);
+  const LinkedProgram* linked = find(id);
   if (linked == nullptr) return;
   store.behavior[slot] = static_cast<std::int32_t>(id);
   for (std::size_t index = 0; linked->has_initial_values && index < linked->entries.size(); ++index) {
     const ProgramEntry& entry = linked->program.entries[index];
-    const Column& column = linked->entries[index];
+    const EntryColumn& column = linked->entries[index];
     if (entry.has_initial) store_value(column.data, column.type, slot, entry.initial);
   }
 }
 
 void MindSystem::end(Slot slot) {
-  const Linked* linked = find(id_at(slot));
+  const LinkedProgram* linked = find(id_at(slot));
   if (linked == nullptr) return;
   const FloatMode mode;
-  Machine(core, board, store, *linked, slot - slot % kGroupSize, 0).halt_root(bit(slot % kGroupSize));
+  Machine(core, orders, board, store, *linked, slot - slot % kGroupSize, 0).halt_root(bit(slot % kGroupSize));
   store.clear(slot);
   store.behavior[slot] = 0;
   // Orders from leaves that have finished stand, but the next behavior numbers its nodes afresh.
-  if (core.agents.order_owner[slot] != 0) core.agents.order_owner[slot] = kFormerLeaf;
-  core.agents.look_owner[slot] = 0;
+  orders.set_owners(slot, core.agents.order_owner[slot] != 0 ? kFormerLeaf : 0, 0);
 }
 
-Result<Linked*> MindSystem::link(const Behavior& behavior) {
+Result<LinkedProgram*> MindSystem::link(const Behavior& behavior) {
   const Program& program = BehaviorAccess::program(behavior);
-  if (const Status status = Linked::check(program, board, leaves); !status) {
+  if (const Status status = LinkedProgram::check(program, board, leaves); !status) {
     const std::string& file = program.texts[program.origins[0].file];
     return status.at(file.empty() ? program.name.c_str() : file.c_str());
   }
@@ -61,7 +60,7 @@ Result<Linked*> MindSystem::link(const Behavior& behavior) {
   const std::uint64_t mark = arena.mark();
   for (const ProgramEntry& entry : program.entries) board.require(entry.name, entry.type);
   const auto coverage = counts_coverage ? make_coverage(program) : std::span<NodeCoverage>();
-  auto* linked = arena.make<Linked>(arena, behavior, board, leaves);
+  auto* linked = arena.make<LinkedProgram>(arena, behavior, board, leaves);
   const Status status = arena.failed() ? arena.settle(mark) : store.fit(*linked, mark);
   if (!status) {
     board.truncate(column_count);
@@ -117,22 +116,23 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint
   while (left != 0) {
     const std::int32_t id = ids[*LanesOf(left)];
     const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
-    Machine(core, board, store, *behaviors[id - 1], base, worker).tick_root(who, turn.steps, turn.slow);
+    Machine(core, orders, board, store, *behaviors[id - 1], base, worker)
+        .tick_root(who, turn.steps, turn.slow);
     left &= ~who;
   }
 }
 
 std::uint64_t MindSystem::fingerprint() const {
   std::uint64_t hash = board.fingerprint();
-  for (const Linked* linked : behaviors) hash = mix(hash + linked->signature);
+  for (const LinkedProgram* linked : behaviors) hash = mix(hash + linked->signature);
   return hash;
 }
 
-Result<Subsystem*> make_minds(Core& core, const MindsDef& def) {
+Result<Subsystem*> make_minds(Core& core, Orders orders, const MindsDef& def) {
   if (def.posted_events < 1 || def.posted_events > 64) {
     return Status::error(StatusCode::invalid_argument, "MindsDef::posted_events must be from 1 to 64");
   }
-  return core.arena.make<MindSystem>(core, def);
+  return core.arena.make<MindSystem>(core, orders, def);
 }
 
 Minds& World::minds() { return *static_cast<MindSystem*>(WorldAccess::core(*this).minds); }

@@ -8,8 +8,8 @@ namespace throng {
 /// The decide phase, and all that lies behind Minds.
 class MindSystem final : public Subsystem, public Minds {
  public:
-  MindSystem(Core& world, const MindsDef& def)
-      : core(world), board(world), leaves(world.arena), store(world, def) {}
+  MindSystem(Core& world, Orders view, const MindsDef& def)
+      : core(world), orders(view), board(world), leaves(world.arena), store(world, def) {}
 
   Status check(const AgentDef& def) const override { return check(def.behavior); }
   void add(Slot slot, const AgentDef& def) override;
@@ -22,7 +22,7 @@ class MindSystem final : public Subsystem, public Minds {
   /// Fails unless it is none or one of the world's.
   Status check(BehaviorId id) const;
   /// Null for none and for an unknown id.
-  Linked* find(BehaviorId id) const {
+  LinkedProgram* find(BehaviorId id) const {
     const std::size_t index = static_cast<std::size_t>(id) - 1;
     return index < behaviors.size() ? behaviors[index] : nullptr;
   }
@@ -31,7 +31,7 @@ class MindSystem final : public Subsystem, public Minds {
   }
 
   /// Declares its entries and makes room for it, or fails and changes nothing.
-  Result<Linked*> link(const Behavior& behavior);
+  Result<LinkedProgram*> link(const Behavior& behavior);
   std::span<NodeCoverage> make_coverage(const Program& program) {
     return core.arena.scratch<NodeCoverage>(core.jobs.max_workers() * program.code.size());
   }
@@ -41,10 +41,11 @@ class MindSystem final : public Subsystem, public Minds {
   void begin(Slot slot, BehaviorId id);
 
   Core& core;
+  Orders orders;
   Blackboard board;
   LeafRegistry leaves;
   MindStore store;
-  ArenaList<Linked*> behaviors;
+  ArenaList<LinkedProgram*> behaviors;
   bool counts_coverage = false;
 
  private:
@@ -62,6 +63,6 @@ class MindSystem final : public Subsystem, public Minds {
 };
 
 /// As make_perception().
-Result<Subsystem*> make_minds(Core& core, const MindsDef& def);
+Result<Subsystem*> make_minds(Core& core, Orders orders, const MindsDef& def);
 
 }  // namespace throng

@@ -15,7 +15,7 @@ const MindSystem& system_of(const Minds* minds) { return *static_cast<const Mind
 /// Calls visit(node) for the agent's running nodes, parents first, for as long as it returns true.
 template <typename Visit>
 void visit_running(const MindSystem& system, AgentId agent, const Visit& visit) {
-  const Linked* linked = system.find(system.behavior_of(agent));
+  const LinkedProgram* linked = system.find(system.behavior_of(agent));
   if (linked == nullptr) return;
   const NodeMarks* marks = system.store.marks(agent.index);
   for (Node node = 0; node < linked->nodes.size();) {
@@ -25,15 +25,15 @@ void visit_running(const MindSystem& system, AgentId agent, const Visit& visit) 
   }
 }
 
-Result<const Column*> find_column(const MindSystem& system, AgentId agent, Name entry) {
+Result<const EntryColumn*> find_column(const MindSystem& system, AgentId agent, Name entry) {
   THRONG_TRY(system.core.agents.check(agent));
-  if (const Column* column = system.board.find(entry)) return column;
+  if (const EntryColumn* column = system.board.find(entry)) return column;
   return Status::error(kInvalid, "the blackboard has no entry with hash %08x; see Minds::declare",
                        entry.hash);
 }
 
 struct RunningAction {
-  const Linked* linked = nullptr;
+  const LinkedProgram* linked = nullptr;
   Node node = 0;
   std::byte* state = nullptr;
 };
@@ -41,7 +41,7 @@ struct RunningAction {
 Result<RunningAction> find_action(const MindSystem& system, AgentId agent, std::uint32_t ticket) {
   THRONG_TRY(system.core.agents.check(agent));
   RunningAction found;
-  visit_running(system, agent, [&](const Linked& linked, Node node) {
+  visit_running(system, agent, [&](const LinkedProgram& linked, Node node) {
     if (linked.program.code[node].op != Op::leaf || linked.nodes[node].leaf != nullptr) return true;
     std::byte* memory = system.store.row(agent.index) + linked.nodes[node].offset;
     const auto state = peek<HostActionState>(memory);
@@ -81,7 +81,7 @@ Result<BehaviorId> Minds::add(const Behavior& behavior) {
     return Status::error(StatusCode::capacity, "a world holds at most %zu behaviors", kMaxBehaviors);
   }
   THRONG_TRY(system.behaviors.make_room(system.core.arena, 1));
-  const Result<Linked*> linked = system.link(behavior);
+  const Result<LinkedProgram*> linked = system.link(behavior);
   THRONG_TRY(linked.status());
   system.behaviors.push(*linked);
   return static_cast<BehaviorId>(system.behaviors.size());
@@ -89,13 +89,13 @@ Result<BehaviorId> Minds::add(const Behavior& behavior) {
 
 Status Minds::replace(BehaviorId id, const Behavior& behavior) {
   MindSystem& system = system_of(this);
-  Linked* old = system.find(id);
+  LinkedProgram* old = system.find(id);
   if (old == nullptr) {
     return Status::error(kInvalid, "the world has no behavior %u to replace", static_cast<unsigned>(id));
   }
-  const Result<Linked*> linked = system.link(behavior);
+  const Result<LinkedProgram*> linked = system.link(behavior);
   THRONG_TRY(linked.status());
-  Linked*& place = system.behaviors[static_cast<std::size_t>(id) - 1];
+  LinkedProgram*& place = system.behaviors[static_cast<std::size_t>(id) - 1];
   for (Slot slot = 0; slot < system.core.agents.slot_count() && (*linked)->signature != old->signature;
        ++slot) {
     if (system.id_at(slot) != id) continue;
@@ -112,7 +112,7 @@ Status Minds::replace(BehaviorId id, const Behavior& behavior) {
 }
 
 const Behavior* Minds::behavior(BehaviorId id) const {
-  const Linked* linked = system_of(this).find(id);
+  const LinkedProgram* linked = system_of(this).find(id);
   return linked != nullptr ? &linked->behavior : nullptr;
 }
 
@@ -145,14 +145,14 @@ std::uint32_t Minds::entry_count() const {
 
 EntryInfo Minds::entry(std::uint32_t index) const {
   if (index >= entry_count()) return {};
-  const Column& column = system_of(this).board.columns()[index];
+  const EntryColumn& column = system_of(this).board.columns()[index];
   return {column.text, column.type};
 }
 
 Status Minds::set(AgentId agent, Name entry, const Value& value) {
-  const Result<const Column*> found = find_column(system_of(this), agent, entry);
+  const Result<const EntryColumn*> found = find_column(system_of(this), agent, entry);
   THRONG_TRY(found.status());
-  const Column& column = **found;
+  const EntryColumn& column = **found;
   const FloatMode mode;
   THRONG_TRY(check_value(value, column.type).at(column.text));
   store_value(column.data, column.type, agent.index, value);
@@ -160,14 +160,14 @@ Status Minds::set(AgentId agent, Name entry, const Value& value) {
 }
 
 Result<Value> Minds::get(AgentId agent, Name entry) const {
-  const Result<const Column*> column = find_column(system_of(this), agent, entry);
+  const Result<const EntryColumn*> column = find_column(system_of(this), agent, entry);
   THRONG_TRY(column.status());
   return load_value((*column)->data, (*column)->type, agent.index);
 }
 
 Minds::RawColumn Minds::raw_column(Name entry, ValueType type) const {
   const MindSystem& system = system_of(this);
-  const Column* column = system.board.find(entry);
+  const EntryColumn* column = system.board.find(entry);
   if (column == nullptr || column->type != type) return {nullptr, 0};
   return {column->data, system.core.agents.max_agents};
 }
@@ -216,7 +216,7 @@ Status Minds::post(AgentId agent, Name event) {
   MindSystem& system = system_of(this);
   THRONG_TRY(system.core.agents.check(agent));
   if (!event) return Status::error(kInvalid, "an event needs a name");
-  const Linked* linked = system.find(system.id_at(agent.index));
+  const LinkedProgram* linked = system.find(system.id_at(agent.index));
   if (linked == nullptr || !linked->listens || system.store.post(agent.index, event)) return {};
   return Status::error(StatusCode::capacity,
                        "too many events wait for agent %u; raise MindsDef::posted_events", agent.index);
@@ -224,7 +224,7 @@ Status Minds::post(AgentId agent, Name event) {
 
 Name Minds::state(AgentId agent) const {
   Name name;
-  visit_running(system_of(this), agent, [&](const Linked& linked, Node node) {
+  visit_running(system_of(this), agent, [&](const LinkedProgram& linked, Node node) {
     if (linked.program.code[node].op != Op::state) return true;
     name = linked.program.operands_of(node)[state_name].literal.as<Name>();
     return false;
@@ -234,7 +234,7 @@ Name Minds::state(AgentId agent) const {
 
 std::size_t Minds::active_nodes(AgentId agent, std::span<std::uint32_t> out) const {
   std::size_t count = 0;
-  visit_running(system_of(this), agent, [&](const Linked& /*linked*/, Node node) {
+  visit_running(system_of(this), agent, [&](const LinkedProgram& /*linked*/, Node node) {
     if (count < out.size()) out[count++] = node;
     return true;
   });
@@ -243,8 +243,8 @@ std::size_t Minds::active_nodes(AgentId agent, std::span<std::uint32_t> out) con
 
 std::string_view Minds::text_of(Name name) const {
   const MindSystem& system = system_of(this);
-  if (const Column* column = system.board.find(name)) return column->text;
-  for (const Linked* linked : system.behaviors) {
+  if (const EntryColumn* column = system.board.find(name)) return column->text;
+  for (const LinkedProgram* linked : system.behaviors) {
     if (const std::string_view text = linked->behavior.text_of(name); !text.empty()) return text;
   }
   return {};
@@ -254,23 +254,23 @@ Status Minds::set_coverage(bool enabled) {
   MindSystem& system = system_of(this);
   Arena& arena = system.core.arena;
   if (enabled && system.counts_coverage) {
-    for (Linked* linked : system.behaviors) std::ranges::fill(linked->coverage, NodeCoverage{});
+    for (LinkedProgram* linked : system.behaviors) std::ranges::fill(linked->coverage, NodeCoverage{});
     return {};
   }
-  for (Linked* linked : system.behaviors) arena.release(std::exchange(linked->coverage, {}).data());
+  for (LinkedProgram* linked : system.behaviors) arena.release(std::exchange(linked->coverage, {}).data());
   system.counts_coverage = false;
   if (!enabled) return {};
   const std::uint64_t mark = arena.mark();
-  for (Linked* linked : system.behaviors) linked->coverage = system.make_coverage(linked->program);
+  for (LinkedProgram* linked : system.behaviors) linked->coverage = system.make_coverage(linked->program);
   system.counts_coverage = !arena.failed();
-  for (Linked* linked : system.behaviors) {
+  for (LinkedProgram* linked : system.behaviors) {
     if (!system.counts_coverage) linked->coverage = {};
   }
   return arena.settle(mark);
 }
 
 NodeCoverage Minds::coverage(BehaviorId id, std::uint32_t node) const {
-  const Linked* linked = system_of(this).find(id);
+  const LinkedProgram* linked = system_of(this).find(id);
   NodeCoverage sum;
   if (linked == nullptr || node >= linked->nodes.size()) return sum;
   for (std::size_t index = node; index < linked->coverage.size(); index += linked->nodes.size()) {
@@ -286,7 +286,7 @@ Status Minds::set_traced(AgentId agent) {
   if (agent) {
     THRONG_TRY(system.core.agents.check(agent));
     system.store.traces = true;
-    for (const Linked* linked : system.behaviors)
+    for (const LinkedProgram* linked : system.behaviors)
       THRONG_TRY(system.store.fit(*linked, system.core.arena.mark()));
   }
   system.store.trace.agent = agent;

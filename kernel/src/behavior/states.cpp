@@ -3,7 +3,7 @@
 
 namespace throng {
 
-Verdict Machine::run_state_machine(Node node, Bits who) {
+TickResult Machine::run_state_machine(Node node, Bits who) {
   const auto for_each_state = [&](const auto& visit) {
     for (const Node child : children(node)) {
       if (code_[child].op == Op::state) visit(child, who & marks_[child].running);
@@ -55,7 +55,7 @@ Bits Machine::may_take(Node machine, Node from, Node transition, Bits who) const
   return urgent | those(who & ~urgent, [&](std::uint32_t lane) { return now >= state(lane).settles_at; });
 }
 
-Verdict Machine::run_transition(Node node, Bits who) {
+TickResult Machine::run_transition(Node node, Bits who) {
   const bool listens = nodes_[node].ports[transition_event].given;
   const auto find_event = [&](std::uint32_t lane) {
     const Name event = operand<Name>(node, transition_event, lane);
@@ -77,7 +77,7 @@ Verdict Machine::run_transition(Node node, Bits who) {
   return {0, open, who & ~open};
 }
 
-Verdict Machine::run_state(Node node, Bits who) {
+TickResult Machine::run_state(Node node, Bits who) {
   const Node machine = linked_.program.parents[node];
   const Bits done = those(where_set(node, state_terminal, who), [&](std::uint32_t lane) {
     return peek<MachineState>(memory(machine, lane)).results != 0;
@@ -85,7 +85,7 @@ Verdict Machine::run_state(Node node, Bits who) {
   for (const Node child : children(node)) {
     if (!is_body(code_[child].op)) continue;
     const Bits was_running = marks_[child].running;
-    const Verdict got = tick(child, who & ~done);
+    const TickResult got = tick(child, who & ~done);
     // At the full rate it might have ended, and left the state, before the events came.
     keeps_inbox_ |= got.finished() & was_running & slow_;
     reset(child, got.finished());

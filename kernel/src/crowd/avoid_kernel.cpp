@@ -5,12 +5,12 @@ namespace throng::THRONG_LANES {
 namespace {
 
 /// What one set of lanes carries from stage to stage.
-struct Choice {
+struct AvoidanceLanes {
   std::uint32_t first;  ///< Its first rank.
   Vectors position, velocity, heading;
-  Floats radius, max_change, signed_pace, opposition, held_up;
+  Floats radius, max_change, signed_preferred_speed, opposition, held_up;
   HalfPlane walls[kWallsPerAgent];
-  Outlook outlook;
+  NeighborSummary summary;
   Vectors wanted;
 };
 
@@ -20,182 +20,191 @@ void note_dodge(std::int32_t* dodges, Vectors dodge, Floats speed, Floats overla
 }
 
 /// That of an agent with nowhere to go dies away.
-Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats pace) {
+Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats preferred_speed) {
   const Floats held = as_floats(load(dodges));
-  store(dodges, as_ints(select(pace > 0.0F, held, pack_unit(unpack_unit(held) * kIdleDamping))));
+  store(dodges, as_ints(select(preferred_speed > 0.0F, held, pack_unit(unpack_unit(held) * kIdleDamping))));
   return unpack_unit(held) * (speed * 2.0F);
 }
 
-[[gnu::always_inline]] inline void store_strides(const CrowdFrame& frame, std::uint32_t first,
-                                                 const Quad& stride, Ints contacts, Vectors next,
-                                                 Floats radius) {
-  store_records([&](std::uint32_t lane) { return frame.strides + first + lane; }, stride);
+[[gnu::always_inline]] inline void store_avoidance_results(const CrowdFrame& frame, std::uint32_t first,
+                                                           const Move<Floats>& move, Ints contacts,
+                                                           Vectors next, Floats radius) {
+  store_records([&](std::uint32_t lane) { return &frame.results[first + lane].move; }, move);
   std::int32_t each[kLanes];
   store(each, contacts);
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) frame.strides[first + lane].contacts = each[lane];
-  for (Spot* spots : frame.spots)
-    store_records([&](std::uint32_t lane) { return spots + first + lane; }, {next.x, next.z, radius, 0.0F});
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) frame.results[first + lane].contacts = each[lane];
+  for (PredictedPosition<float>* predicted : frame.predicted)
+    store_records<PredictedPosition>([&](std::uint32_t lane) { return predicted + first + lane; },
+                                     {next.x, next.z, radius, 0.0F});
 }
 
 void keep_still(const CrowdFrame& frame, std::uint32_t first) {
-  const Agent self = load_agent([&](std::uint32_t lane) { return frame.walkers + first + lane; });
-  store_strides(frame, first, {0.0F, 0.0F, 0.0F, 0.0F}, 0, self.position, self.radius);
+  const AgentLanes self =
+      load_agent([&](std::uint32_t lane) { return frame.avoidance_agents + first + lane; });
+  store_avoidance_results(frame, first, {0.0F, 0.0F, 0.0F, 0.0F}, 0, self.position, self.radius);
   if (frame.may_coast != nullptr) store(frame.dodges + first, Ints(0));
 }
 
-Attention attention_of(const CrowdFrame& frame, std::uint32_t rank) {
-  return frame.attention[rank / kRanksPerGroup];
+AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
+  return frame.avoidance_levels[rank / kRanksPerGroup];
 }
 
 /// Returns how many encounters it filled.
-[[gnu::always_inline]] inline std::uint32_t meet_neighbors(const CrowdFrame& frame, std::uint32_t first,
-                                                           const Agent& self, Encounter* others) {
+[[gnu::always_inline]] inline std::uint32_t load_neighbors(const CrowdFrame& frame, std::uint32_t first,
+                                                           const AgentLanes& self, Neighbor* others) {
   NeighborGroup& neighbors = frame.neighbors[first / kRanksPerGroup];
   const std::uint32_t rows = frame.neighbor_rows[first / kRanksPerGroup];
   // Bytes from the first walker: one instruction for all lanes, instead of two for each.
   std::uint32_t offsets[kMaxNeighbors][kLanes];
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
     const Ints ranks = load(neighbors.ranks[row] + first % kRanksPerGroup) & NeighborGroup::kRankMask;
-    store(offsets[row], ranks << __builtin_ctz(sizeof(Walker)));
+    store(offsets[row], ranks << __builtin_ctz(sizeof(AvoidanceAgent)));
   }
-  const auto* walkers = reinterpret_cast<const char*>(frame.walkers);
+  const auto* avoidance_agents = reinterpret_cast<const char*>(frame.avoidance_agents);
   std::uint32_t row = 0;
   for (; row < rows; ++row) {
     std::int32_t* entries = neighbors.ranks[row] + first % kRanksPerGroup;
     if (kLanes < kRanksPerGroup && !any(load(entries) < NeighborGroup::kAbsent)) break;
-    const auto walker = [&](std::uint32_t lane) {
-      return reinterpret_cast<const Walker*>(walkers + offsets[row][lane]);
+    const auto agent_of = [&](std::uint32_t lane) {
+      return reinterpret_cast<const AvoidanceAgent*>(avoidance_agents + offsets[row][lane]);
     };
-    meet(self, load_agent(walker), entries, others[row]);
+    load_neighbor(self, load_agent(agent_of), entries, others[row]);
   }
   return row;
 }
 
 /// Walkers and their neighbours -> planes and an outlook.
-[[gnu::always_inline]] inline void survey(const CrowdFrame& frame, Choice& choice, Program& program) {
-  const Walker* own = frame.walkers + choice.first;
-  const Agent self = load_agent([&](std::uint32_t lane) { return own + lane; });
-  assign(choice.position, self.position);
-  assign(choice.velocity, self.velocity);
-  assign(choice.heading, self.heading);
-  choice.radius = self.radius;
-  choice.opposition = self.mood.opposition;
-  choice.held_up = self.mood.held_up;
-  const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
-  program.speed = max(limits.a, 0.0F);
-  choice.max_change = limits.b;
-  choice.signed_pace = limits.d;
-  const Quad walls = load_records([&](std::uint32_t lane) { return &own[lane].walls; });
-  choice.walls[0] = unpack_wall(walls.a, walls.b);
-  choice.walls[1] = unpack_wall(walls.c, walls.d);
+[[gnu::always_inline]] inline void build_constraints(const CrowdFrame& frame, AvoidanceLanes& lanes,
+                                                     LinearProgram& program) {
+  const AvoidanceAgent* own = frame.avoidance_agents + lanes.first;
+  const AgentLanes self = load_agent([&](std::uint32_t lane) { return own + lane; });
+  assign(lanes.position, self.position);
+  assign(lanes.velocity, self.velocity);
+  assign(lanes.heading, self.heading);
+  lanes.radius = self.radius;
+  lanes.opposition = self.state.opposition;
+  lanes.held_up = self.state.held_up;
+  const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane].limits; });
+  program.speed = max(limits.speed, 0.0F);
+  lanes.max_change = limits.max_velocity_change;
+  lanes.signed_preferred_speed = limits.preferred_speed;
+  const auto walls = load_records<WallPair>([&](std::uint32_t lane) { return &own[lane].walls; });
+  lanes.walls[0] = unpack_wall(walls.first_normal, walls.first_distance);
+  lanes.walls[1] = unpack_wall(walls.second_normal, walls.second_distance);
   for (std::uint32_t wall = 0; wall < kWallsPerAgent; ++wall) {
-    assign(program.planes[wall].normal, choice.walls[wall].normal);
-    program.planes[wall].offset = choice.walls[wall].offset * kPerWallHorizon;
+    assign(program.planes[wall].normal, lanes.walls[wall].normal);
+    program.planes[wall].offset = lanes.walls[wall].offset * kPerWallHorizon;
   }
 
-  Encounter others[kMaxNeighbors];
-  const std::uint32_t count = meet_neighbors(frame, choice.first, self, others);
+  Neighbor others[kMaxNeighbors];
+  const std::uint32_t count = load_neighbors(frame, lanes.first, self, others);
   program.count = kWallsPerAgent + count;
   for (std::uint32_t row = 0; row < count; ++row)
-    program.planes[kWallsPerAgent + row] = keep_clear(self.velocity, others[row]);
-  look_round(others, count, self.heading, abs(choice.signed_pace), program.speed * (kTouchMargin * frame.dt),
-             choice.outlook);
+    program.planes[kWallsPerAgent + row] = orca_half_plane(self.velocity, others[row]);
+  summarize_neighbors(others, count, self.heading, abs(lanes.signed_preferred_speed),
+                      program.speed * (kTouchMargin * frame.dt), lanes.summary);
 }
 
 /// Aims to the right of those in the way.
-[[gnu::always_inline]] inline void swerve(const CrowdFrame& frame, Choice& choice, Program& program) {
-  const Floats pace = abs(choice.signed_pace);
-  const Vectors preferred = choice.heading * pace;
-  const Floats per_pace = 1.0F / (pace + kTiny);
-  const Floats called_for = attention_of(frame, choice.first) == Attention::coasting
-                                ? choice.opposition
-                                : min(choice.outlook.opposition * per_pace, 1.0F);
+[[gnu::always_inline]] inline void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes,
+                                          LinearProgram& program) {
+  const Floats preferred_speed = abs(lanes.signed_preferred_speed);
+  const Vectors preferred = lanes.heading * preferred_speed;
+  const Floats per_preferred_speed = 1.0F / (preferred_speed + kTiny);
+  const Floats called_for = avoidance_level_of(frame, lanes.first) == AvoidanceLevel::coasting
+                                ? lanes.opposition
+                                : min(lanes.summary.opposition * per_preferred_speed, 1.0F);
   const Floats rate =
-      min(select(called_for > choice.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
-  choice.opposition = choice.opposition + (called_for - choice.opposition) * rate;
+      min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
+  lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
   const Floats calm_sine =
-      max(choice.opposition * kOpposedSine, choice.outlook.passing * per_pace * kPassingSine);
-  const Floats sine = min(calm_sine * (choice.held_up * kHeldUpSwerve + 1.0F), 0.98F);
-  const Vectors aim = preferred * sqrt(1.0F - sine * sine) + right_of(preferred) * sine;
-  assign(program.aim, aim);
-  assign(program.best, aim);
+      max(lanes.opposition * kOpposedSine, lanes.summary.passing * per_preferred_speed * kPassingSine);
+  const Floats sine = min(calm_sine * (lanes.held_up * kHeldUpSwerve + 1.0F), 0.98F);
+  const Vectors optimum = preferred * sqrt(1.0F - sine * sine) + right_of(preferred) * sine;
+  assign(program.optimum, optimum);
+  assign(program.best, optimum);
 }
 
-[[gnu::always_inline]] inline void accelerate(const CrowdFrame& frame, Choice& choice,
-                                              const Program& program) {
-  const Floats pace = abs(choice.signed_pace);
-  const Vectors preferred = choice.heading * pace;
-  const Vectors pressed = (program.best + (program.aim - program.best) * kPressing) *
-                          select(pace > 0.0F, 1.0F, Floats(kIdleDamping));
-  const Mask in_pile = choice.signed_pace < 0.0F;
+[[gnu::always_inline]] inline void accelerate(const CrowdFrame& frame, AvoidanceLanes& lanes,
+                                              const LinearProgram& program) {
+  const Floats preferred_speed = abs(lanes.signed_preferred_speed);
+  const Vectors preferred = lanes.heading * preferred_speed;
+  const Vectors pressed = (program.best + (program.optimum - program.best) * kPressing) *
+                          select(preferred_speed > 0.0F, 1.0F, Floats(kIdleDamping));
+  const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
   Vectors chosen = select(in_pile, preferred, pressed);
-  if (attention_of(frame, choice.first) == Attention::coasting) {
-    chosen = preferred + hold_dodge(frame.dodges + choice.first, program.speed, pace);
+  if (avoidance_level_of(frame, lanes.first) == AvoidanceLevel::coasting) {
+    chosen = preferred + hold_dodge(frame.dodges + lanes.first, program.speed, preferred_speed);
   } else if (frame.may_coast != nullptr) {
-    note_dodge(frame.dodges + choice.first, chosen - preferred, program.speed, choice.outlook.overlaps);
+    note_dodge(frame.dodges + lanes.first, chosen - preferred, program.speed, lanes.summary.overlaps);
   }
-  choice.wanted = choice.velocity + limited(chosen - choice.velocity, choice.max_change);
+  lanes.wanted = lanes.velocity + limited(chosen - lanes.velocity, lanes.max_change);
 }
 
-[[gnu::always_inline]] inline void store_results(const CrowdFrame& frame, const Choice& choice, Mask free) {
-  const Vectors move = clipped(clipped(choice.wanted * frame.dt, choice.walls[0]), choice.walls[1]);
-  const Vectors next = choice.position + select(free, move, choice.velocity * frame.dt);
-  const Outlook& outlook = choice.outlook;
-  const Mask in_pile = choice.signed_pace < 0.0F;
-  const Mask is_buried = free & (outlook.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
-  const Ints contacts = outlook.contacts | select(is_buried, Ints(buried), Ints(0)) |
-                        (to_ints(min(outlook.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
-                        (to_ints(choice.opposition * kWholeOpposition) << kOppositionShift);
-  store_strides(frame, choice.first, {move.x, move.z, choice.wanted.x, choice.wanted.z}, contacts, next,
-                choice.radius);
+[[gnu::always_inline]] inline void store_results(const CrowdFrame& frame, const AvoidanceLanes& lanes,
+                                                 Mask free) {
+  const Vectors move = clipped(clipped(lanes.wanted * frame.dt, lanes.walls[0]), lanes.walls[1]);
+  const Vectors next = lanes.position + select(free, move, lanes.velocity * frame.dt);
+  const NeighborSummary& summary = lanes.summary;
+  const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
+  const Mask is_buried = free & (summary.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
+  const Ints contacts = summary.contacts | select(is_buried, Ints(buried), Ints(0)) |
+                        (to_ints(min(summary.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
+                        (to_ints(lanes.opposition * kWholeOpposition) << kOppositionShift);
+  store_avoidance_results(frame, lanes.first, {move.x, move.z, lanes.wanted.x, lanes.wanted.z}, contacts,
+                          next, lanes.radius);
 }
 
 /// Returns the end of the list.
-[[gnu::always_inline]] inline Toucher* list_touchers(const Choice& choice, Mask free, Toucher* touchers) {
-  const Ints near = choice.outlook.within_touch;
+[[gnu::always_inline]] inline ContactCandidate* list_contact_candidates(const AvoidanceLanes& lanes,
+                                                                        Mask free,
+                                                                        ContactCandidate* candidates) {
+  const Ints near = lanes.summary.within_touch;
   std::uint32_t all[kLanes];
-  store(all, (lane_numbers() + static_cast<int>(choice.first)) | (near << Toucher::kNeighborsShift));
+  store(all, (lane_numbers() + static_cast<int>(lanes.first)) | (near << ContactCandidate::kNeighborsShift));
   const std::uint32_t touching = bits(free & (near > 0));
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-    *touchers = {all[lane]};
-    touchers += touching >> lane & 1;
+    *candidates = {all[lane]};
+    candidates += touching >> lane & 1;
   }
-  return touchers;
+  return candidates;
 }
 
 /// Each stage ends in roots and divisions. Taking it for the whole batch keeps more of those in flight.
-Toucher* choose(const CrowdFrame& frame, Choice* choices, std::uint32_t count, Toucher* touchers) {
-  Program programs[kBatchSize];
+ContactCandidate* avoid_batch(const CrowdFrame& frame, AvoidanceLanes* batch, std::uint32_t count,
+                              ContactCandidate* candidates) {
+  LinearProgram programs[kBatchSize];
   const auto is_free = [&](std::uint32_t i) { return programs[i].speed > 0.0F; };
-  for (std::uint32_t i = 0; i < count; ++i) survey(frame, choices[i], programs[i]);
-  for (std::uint32_t i = 0; i < count; ++i) swerve(frame, choices[i], programs[i]);
-  solve(programs, count);
-  for (std::uint32_t i = 0; i < count; ++i) accelerate(frame, choices[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) build_constraints(frame, batch[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) swerve(frame, batch[i], programs[i]);
+  solve_linear_programs(programs, count);
+  for (std::uint32_t i = 0; i < count; ++i) accelerate(frame, batch[i], programs[i]);
   for (std::uint32_t i = 0; i < count; ++i)
-    choices[i].wanted = keep(is_free(i), limited(choices[i].wanted, programs[i].speed));
-  for (std::uint32_t i = 0; i < count; ++i) store_results(frame, choices[i], is_free(i));
-  for (std::uint32_t i = 0; i < count; ++i) touchers = list_touchers(choices[i], is_free(i), touchers);
-  return touchers;
+    batch[i].wanted = keep(is_free(i), limited(batch[i].wanted, programs[i].speed));
+  for (std::uint32_t i = 0; i < count; ++i) store_results(frame, batch[i], is_free(i));
+  for (std::uint32_t i = 0; i < count; ++i)
+    candidates = list_contact_candidates(batch[i], is_free(i), candidates);
+  return candidates;
 }
 
 }  // namespace
 
-std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers) {
-  Toucher* end = touchers;
+std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, ContactCandidate* candidates) {
+  ContactCandidate* end = candidates;
   const std::uint32_t end_rank = groups.end * kRanksPerGroup;
   for (std::uint32_t first = groups.begin * kRanksPerGroup; first < end_rank;) {
-    Choice choices[kBatchSize];
+    AvoidanceLanes batch[kBatchSize];
     std::uint32_t count = 0;
     for (; count < kBatchSize && first < end_rank; first += kLanes) {
-      if (attention_of(frame, first) == Attention::asleep) {
+      if (avoidance_level_of(frame, first) == AvoidanceLevel::asleep) {
         keep_still(frame, first);
       } else {
-        choices[count++].first = first;
+        batch[count++].first = first;
       }
     }
-    end = choose(frame, choices, count, end);
+    end = avoid_batch(frame, batch, count, end);
   }
-  return static_cast<std::uint32_t>(end - touchers);
+  return static_cast<std::uint32_t>(end - candidates);
 }
 
 }  // namespace throng::THRONG_LANES

@@ -16,22 +16,22 @@ Vec2 turning_direction(double time, float period) {
 }
 
 /// A group costs what its member with the most neighbours does, so like goes with like.
-void sort_by_neighbors(std::span<const Toucher> touchers, Toucher* sorted) {
+void sort_by_neighbors(std::span<const ContactCandidate> candidates, ContactCandidate* sorted) {
   std::uint32_t starts[kMaxNeighbors + 2] = {};
-  for (const Toucher toucher : touchers) ++starts[toucher.neighbors() + 1];
+  for (const ContactCandidate candidate : candidates) ++starts[candidate.neighbors() + 1];
   std::partial_sum(std::begin(starts), std::end(starts), starts);
-  for (const Toucher toucher : touchers) sorted[starts[toucher.neighbors()]++] = toucher;
+  for (const ContactCandidate candidate : candidates) sorted[starts[candidate.neighbors()]++] = candidate;
 }
 
 }  // namespace
 
-Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
+Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(core), group_arrival_(core) {
   Arena& arena = core.arena;
   const std::uint32_t capacity = core.agents.capacity;
   host_move_x_ = arena.state<float>(capacity);
   host_move_z_ = arena.state<float>(capacity);
-  touchers_ = arena.scratch<TouchGroup>(capacity / kRanksPerGroup);
-  toucher_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
+  contact_groups_ = arena.scratch<ContactGroup>(capacity / kRanksPerGroup);
+  candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
             .columns = {arena.state<float>(capacity), arena.state<float>(capacity),
                         arena.state<float>(capacity), arena.state<float>(capacity),
@@ -40,17 +40,18 @@ Crowd::Crowd(Core& core) : core_(core), grid_(core), gathering_(core) {
             .cell_starts = grid_.cell_starts(),
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
-            .walkers = arena.scratch<Walker>(capacity).data(),
-            .spots = {arena.scratch<Spot>(capacity).data(), arena.scratch<Spot>(capacity).data()},
-            .strides = arena.scratch<Stride>(capacity).data(),
+            .avoidance_agents = arena.scratch<AvoidanceAgent>(capacity).data(),
+            .predicted = {arena.scratch<PredictedPosition<float>>(capacity).data(),
+                          arena.scratch<PredictedPosition<float>>(capacity).data()},
+            .results = arena.scratch<AvoidanceResult>(capacity).data(),
             .dodges = arena.scratch<std::int32_t>(capacity).data(),
             .neighbors = arena.scratch<NeighborGroup>(capacity / kRanksPerGroup).data(),
             .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kRanksPerGroup).data(),
-            .attention = arena.scratch<Attention>(capacity / kRanksPerGroup).data()};
+            .avoidance_levels = arena.scratch<AvoidanceLevel>(capacity / kRanksPerGroup).data()};
 }
 
 void Crowd::reset(Slot slot) {
-  frame_.columns.squeeze[slot] = frame_.columns.opposition[slot] = frame_.columns.stall[slot] =
+  frame_.columns.pressure[slot] = frame_.columns.opposition[slot] = frame_.columns.stall[slot] =
       frame_.columns.spread_x[slot] = frame_.columns.spread_z[slot] = 0;
   frame_.columns.dodge[slot] = kNoDodge;
   host_move_x_[slot] = host_move_z_[slot] = 0;
@@ -80,12 +81,12 @@ void Crowd::note_host_move(Slot slot, Vec2 offset) {
 void Crowd::begin_step(float dt) {
   if (!may_have_host_agents_) return;
   may_have_host_agents_ = false;
-  AgentTable& agents = core_.agents;
+  const AgentTable& agents = core_.agents;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (agents.mover[slot] != Mover::host) continue;
     may_have_host_agents_ = true;
-    agents.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-    agents.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
     host_move_x_[slot] = host_move_z_[slot] = 0;
   }
 }
@@ -103,7 +104,7 @@ void Crowd::index() {
 void Crowd::follow() {
   core_.for_each_block("follow", [&](SlotRange slots, std::uint32_t worker) {
     core_.navigator->follow(slots, worker);
-    THRONG_KERNEL(core_.isa, prefer)(frame_, slots);
+    THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, slots);
   });
 }
 
@@ -118,26 +119,28 @@ void Crowd::avoid() {
     core_.count(Counter::agents_coasting, tally.coasting, worker);
     core_.count(Counter::agents_asleep, tally.asleep, worker);
     // As many as the last step had, to be written once avoidance is done.
-    prefetch_all(&touchers_[groups.begin], toucher_counts_[chunk] / kRanksPerGroup + 1);
-    Toucher touchers[kRanksPerChunk];
-    const std::uint32_t count = toucher_counts_[chunk] =
-        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, touchers);
-    Toucher sorted[kRanksPerChunk];
-    sort_by_neighbors({touchers, count}, sorted);
-    THRONG_KERNEL(core_.isa, group_touchers)(frame_, sorted, count, &touchers_[groups.begin]);
+    prefetch_all(&contact_groups_[groups.begin], candidate_counts_[chunk] / kRanksPerGroup + 1);
+    ContactCandidate candidates[kRanksPerChunk];
+    const std::uint32_t count = candidate_counts_[chunk] =
+        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, candidates);
+    ContactCandidate sorted[kRanksPerChunk];
+    sort_by_neighbors({candidates, count}, sorted);
+    THRONG_KERNEL(core_.isa, group_contact_candidates)(frame_, sorted, count, &contact_groups_[groups.begin]);
   });
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
   // results lie.
-  std::fill(frame_.strides + frame_.count, frame_.strides + round_up(indexed_slots_, kMaxLanes), Stride{});
+  std::fill(frame_.results + frame_.count, frame_.results + round_up(indexed_slots_, kMaxLanes),
+            AvoidanceResult{});
   std::fill(frame_.dodges + frame_.count, frame_.dodges + round_up(indexed_slots_, kMaxLanes), 0);
 }
 
 void Crowd::separate() {
-  const auto counts = toucher_counts_.first(chunk_count());
+  const auto counts = candidate_counts_.first(chunk_count());
   if (std::ranges::all_of(counts, [](std::uint32_t count) { return count == 0; })) return;
   for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
     core_.jobs.for_each("separate", chunk_count(), [&](std::uint32_t chunk, std::uint32_t) {
-      THRONG_KERNEL(core_.isa, separate)(frame_, &touchers_[chunk * kGroupsPerChunk], counts[chunk], pass);
+      THRONG_KERNEL(core_.isa, separate)
+      (frame_, &contact_groups_[chunk * kGroupsPerChunk], counts[chunk], pass);
     });
   }
 }
@@ -145,16 +148,17 @@ void Crowd::separate() {
 void Crowd::move() {
   separate();
   core_.for_each_block("move", [&](SlotRange slots, std::uint32_t worker) {
-    BlockStrides strides;
-    THRONG_KERNEL(core_.isa, aim)(frame_, slots, strides);
-    core_.navigator->constrain(slots, strides.targets, worker);
+    BlockResults results;
+    THRONG_KERNEL(core_.isa, propose_moves)(frame_, writes_.motion, slots, results);
+    core_.navigator->constrain(slots, results.targets, worker);
     Slot to_review[kBlockSize];
-    const std::uint32_t count = THRONG_KERNEL(core_.isa, settle)(frame_, slots, strides, to_review);
+    const std::uint32_t count =
+        THRONG_KERNEL(core_.isa, finish_moves)(frame_, writes_, slots, results, to_review);
     for (const Slot slot : std::span(to_review, count)) {
-      if (review(core_, frame_, slot) == Review::may_be_crowded_out) gathering_.nominate(slot);
+      if (review(core_, writes_, frame_, slot) == Review::may_be_crowded_out) group_arrival_.nominate(slot);
     }
   });
-  gathering_.decide(*this, frame_.columns);
+  group_arrival_.decide(*this, writes_.orders, frame_.columns);
 }
 
 std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
@@ -173,7 +177,7 @@ void Crowd::save(Writer& writer) const {
   writer.section("CRWD");
   const CrowdColumns& own = frame_.columns;
   for (const auto column :
-       {own.opposition, own.squeeze, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
+       {own.opposition, own.pressure, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
     writer.put_all(column.first(core_.agents.slot_count()));
   }
   writer.put_all(own.dodge.first(core_.agents.slot_count()));
@@ -189,7 +193,7 @@ Status Crowd::load(const Container& file) {
                    "the crowd has a value out of range");
   };
   const CrowdColumns& own = frame_.columns;
-  for (const auto column : {own.opposition, own.squeeze}) read(column, 0, 1);
+  for (const auto column : {own.opposition, own.pressure}) read(column, 0, 1);
   read(own.stall, 0, kLongestStall);
   for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
   for (const auto column : {host_move_x_, host_move_z_})

@@ -13,7 +13,7 @@ namespace throng {
 /// The index, follow, avoid and move phases: from orders and guidance to new positions.
 class Crowd {
  public:
-  explicit Crowd(Core& core);
+  Crowd(Core& core, MoveView writes);
 
   void bodies_changed() { grid_.bodies_changed(); }
   /// Call when an agent has been added, removed, teleported or given another radius or mover.
@@ -43,11 +43,12 @@ class Crowd {
   void separate();
 
   Core& core_;
+  MoveView writes_;
   AgentGrid grid_;
-  Gathering gathering_;
+  GroupArrival group_arrival_;
   CrowdFrame frame_{};
-  std::span<TouchGroup> touchers_;  ///< A list for each chunk of ranks.
-  std::span<std::uint32_t> toucher_counts_;
+  std::span<ContactGroup> contact_groups_;  ///< A list for each chunk of ranks.
+  std::span<std::uint32_t> candidate_counts_;
   std::span<float> host_move_x_, host_move_z_;
   bool may_have_host_agents_ = true;
   std::uint32_t indexed_slots_ = 0;

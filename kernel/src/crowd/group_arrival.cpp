@@ -20,13 +20,13 @@ bool has_settled(AgentStatus status) {
 
 }  // namespace
 
-Gathering::Gathering(Core& core)
+GroupArrival::GroupArrival(Core& core)
     : core_(core),
       nominees_(core.arena.scratch<Slot>(core.agents.capacity)),
       nominee_counts_(core.arena.scratch<std::uint32_t>(core.agents.capacity / kBlockSize + 1)),
       sites_(core.arena.scratch<Site>(core.agents.capacity * 2)) {}
 
-Gathering::Site& Gathering::site_of(Vec3 goal) {
+GroupArrival::Site& GroupArrival::site_of(Vec3 goal) {
   std::uint64_t hash = 0;
   for (const float coordinate : {goal.x, goal.y, goal.z}) {
     hash = mix(hash + static_cast<std::uint64_t>(std::lround(coordinate * kSitesPerMetre)));
@@ -38,7 +38,7 @@ Gathering::Site& Gathering::site_of(Vec3 goal) {
   return sites_[index];
 }
 
-void Gathering::add_settled(SlotRange slots) {
+void GroupArrival::add_settled(SlotRange slots) {
   const AgentTable& agents = core_.agents;
   // They are few and far between, which a branch would mispredict and the cache miss.
   Slot settled[kBlockSize];
@@ -55,7 +55,7 @@ void Gathering::add_settled(SlotRange slots) {
     site_of(agents.goal(slot)).squared_radii += agents.radius[slot] * agents.radius[slot];
 }
 
-float Gathering::crowd_radius(Vec3 goal) {
+float GroupArrival::crowd_radius(Vec3 goal) {
   const AgentTable& agents = core_.agents;
   if (site_count_ == 0) {
     const auto settled = std::ranges::count_if(agents.status.first(agents.slot_count()),
@@ -68,7 +68,7 @@ float Gathering::crowd_radius(Vec3 goal) {
 }
 
 template <typename Radius>
-bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const {
+bool GroupArrival::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const {
   const AgentTable& agents = core_.agents;
   const Vec3 goal = agents.goal(slot);
   const Vec2 here = flat(agents.position(slot));
@@ -90,11 +90,11 @@ bool Gathering::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const
   return false;
 }
 
-std::uint32_t Gathering::nominee_count() const {
+std::uint32_t GroupArrival::nominee_count() const {
   return std::reduce(nominee_counts_.begin(), nominee_counts_.end());
 }
 
-void Gathering::shortlist(const Crowd& crowd, const CrowdColumns& columns) {
+void GroupArrival::shortlist(const Crowd& crowd, const CrowdColumns& columns) {
   core_.for_each_block("gather", [&](SlotRange slots, std::uint32_t) {
     std::uint32_t& count = nominee_counts_[slots.begin / kBlockSize];
     const auto is_cleared = [&](Slot slot) {
@@ -105,7 +105,7 @@ void Gathering::shortlist(const Crowd& crowd, const CrowdColumns& columns) {
   });
 }
 
-void Gathering::decide(const Crowd& crowd, const CrowdColumns& columns) {
+void GroupArrival::decide(const Crowd& crowd, Orders orders, const CrowdColumns& columns) {
   if (nominee_count() == 0) return;
   shortlist(crowd, columns);
   site_count_ = 0;
@@ -114,7 +114,7 @@ void Gathering::decide(const Crowd& crowd, const CrowdColumns& columns) {
       if (!is_crowded_out(crowd, slot, columns.stall[slot], [this](Vec3 goal) { return crowd_radius(goal); }))
         continue;
       const bool partial = core_.agents.route[slot] == RouteStatus::partial;
-      end_move(core_, slot, partial ? AgentStatus::stopped_short : AgentStatus::crowded_out);
+      end_move(core_, orders, slot, partial ? AgentStatus::stopped_short : AgentStatus::crowded_out);
     }
     nominee_counts_[block] = 0;
   }

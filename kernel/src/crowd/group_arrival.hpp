@@ -12,16 +12,16 @@ class Crowd;
 
 /// Lets a crowd settle round a goal that only one of them can stand on. An agent is crowded out when it
 /// touches one who has settled at the same goal, and is no further out than their number explains.
-class Gathering {
+class GroupArrival {
  public:
-  explicit Gathering(Core& core);
+  explicit GroupArrival(Core& core);
 
   /// From the task that has the agent's block.
   void nominate(Slot slot) {
     nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot;
   }
   /// Ends serially, since it reads and changes the status of agents in any block.
-  void decide(const Crowd& crowd, const CrowdColumns& columns);
+  void decide(const Crowd& crowd, Orders orders, const CrowdColumns& columns);
 
  private:
   struct Site {

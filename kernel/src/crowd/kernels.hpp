@@ -22,31 +22,57 @@ inline constexpr std::uint32_t kMaxCellCandidates = 48;
 /// A push may carry an agent this much faster than its speed.
 inline constexpr float kPushedSpeedShare = 1.2F;
 
-/// All that avoidance needs of an agent, in one cache line, as four 16-byte records.
-struct alignas(64) Walker {
-  struct {
-    float x, z, velocity_x, velocity_z;
-  } motion;
-  struct {
-    float radius;
-    float give;     ///< Two agents share a dodge or a push in the ratio of this. Zero never yields.
-    float heading;  ///< The way it would like to go: a packed unit vector, or zero.
-    float mood;     ///< A packed Mood.
-  } intent;
-  struct {
-    float speed;  ///< Negative for one that the crowd does not move.
-    float max_velocity_change;
-    float y;
-    float pace;  ///< How fast it would like to go; negative while it is leaving a pile.
-  } limits;
-  struct {
-    float normal;  ///< A packed unit vector.
-    float distance;
-  } walls[kWallsPerAgent];
+// Records of 16 bytes. `Number` is float in memory, and Floats in a kernel (see load_records).
+
+template <typename Number>
+struct Motion {
+  Number x, z, velocity_x, velocity_z;
+};
+
+template <typename Number>
+struct Intent {
+  Number radius;
+  Number inverse_mass;  ///< Two agents share a dodge or a push in the ratio of this. Zero never yields.
+  Number heading;       ///< The way it would like to go: a packed unit vector, or zero.
+  Number state;         ///< A packed AvoidanceState.
+};
+
+template <typename Number>
+struct MotionLimits {
+  Number speed;  ///< Negative for one that the crowd does not move.
+  Number max_velocity_change;
+  Number y;
+  Number preferred_speed;  ///< Negative while it is leaving a pile.
+};
+
+/// The normals are packed unit vectors.
+template <typename Number>
+struct WallPair {
+  Number first_normal, first_distance, second_normal, second_distance;
+};
+
+/// Where an agent will be, as separation goes on.
+template <typename Number>
+struct PredictedPosition {
+  Number x, z, radius, unused;
+};
+
+/// The move over this step, and the velocity that avoidance chose.
+template <typename Number>
+struct Move {
+  Number x, z, wanted_x, wanted_z;
+};
+
+/// All that avoidance needs of an agent, in one cache line.
+struct alignas(64) AvoidanceAgent {
+  Motion<float> motion;
+  Intent<float> intent;
+  MotionLimits<float> limits;
+  WallPair<float> walls;
 };
 
 /// How much of avoidance a group needs in this step. Lanes are not worth skipping one by one.
-enum class Attention : std::uint8_t {
+enum class AvoidanceLevel : std::uint8_t {
   full,
   coasting,  ///< Each is in a tier that lets it hold its last dodge.
   asleep,    ///< Each has settled, as have all within their reach.
@@ -56,19 +82,14 @@ enum class Attention : std::uint8_t {
 /// for one that is too hard pressed to coast.
 inline constexpr std::int32_t kNoDodge = INT32_MIN;
 
-/// Where an agent will be, as separation goes on.
-struct alignas(16) Spot {
-  float x, z, radius, unused;
-};
-
 /// All that goes back to slot order. It is one record, because each costs a wait to fetch.
-struct Stride {
-  float move_x, move_z, wanted_x, wanted_z;
+struct AvoidanceResult {
+  Move<float> move;
   std::int32_t contacts;  ///< See Contact.
 };
 
 /// The strides of one block, by slot % kBlockSize.
-struct BlockStrides {
+struct BlockResults {
   Targets targets;
   std::int32_t contacts[kBlockSize];
 };
@@ -88,7 +109,7 @@ static_assert(kMaxAgents + kRanksPerGroup <= NeighborGroup::kRankMask);
 
 /// An agent near enough to others to touch them in this step. In a thin crowd these are few, so
 /// separation runs over a list of them.
-struct Toucher {
+struct ContactCandidate {
   static constexpr int kNeighborsShift = 24;
   std::uint32_t bits;
 
@@ -97,12 +118,12 @@ struct Toucher {
   [[gnu::always_inline]] std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
 };
 
-/// All that separation needs of eight touchers, gathered once for all its passes.
-struct alignas(64) TouchGroup {
+/// All that separation needs of eight contact candidates, gathered once for all its passes.
+struct alignas(64) ContactGroup {
   std::int32_t ranks[kRanksPerGroup];
   /// As in NeighborGroup, but only those near enough.
   std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
-  float walls[2 * kWallsPerAgent][kRanksPerGroup];  ///< As in Walker.
+  WallPair<float[kRanksPerGroup]> walls;
   float longest_move[kRanksPerGroup], longest_push[kRanksPerGroup];
   float move_x[kRanksPerGroup], move_z[kRanksPerGroup];
   std::uint32_t rows;
@@ -123,15 +144,15 @@ inline constexpr float kWholeOpposition = 4096;
 
 /// Crowd state by slot, beside the agent table.
 struct CrowdColumns {
-  std::span<float> opposition;          ///< See Mood.
-  std::span<float> squeeze;             ///< Its summed overlap of late, 0 to 1.
+  std::span<float> opposition;          ///< See AvoidanceState.
+  std::span<float> pressure;            ///< Its summed overlap of late, 0 to 1.
   std::span<float> stall;               ///< Seconds without headway, paid back by walking.
   std::span<float> spread_x, spread_z;  ///< The way out of a pile, as a share of its speed; else zero.
   std::span<std::int32_t> dodge;        ///< Kept up only while there are tiers.
 };
 
 struct CrowdFrame {
-  AgentTable* agents;
+  const AgentTable* agents;
   CrowdColumns columns;
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
@@ -143,15 +164,15 @@ struct CrowdFrame {
   Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
 
   // By rank.
-  Walker* walkers;
-  Spot* spots[2];
-  Stride* strides;
+  AvoidanceAgent* avoidance_agents;
+  PredictedPosition<float>* predicted[2];
+  AvoidanceResult* results;
   std::int32_t* dodges;
 
   // By group.
   NeighborGroup* neighbors;
   std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
-  Attention* attention;
+  AvoidanceLevel* avoidance_levels;
 };
 
 struct GroupRange {
@@ -164,22 +185,27 @@ struct SearchTally {
 };
 
 /// Orders and guidance -> walkers.
-THRONG_DECLARE_KERNEL(void prefer(const CrowdFrame& frame, SlotRange slots));
+THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, SlotRange slots));
 /// Walkers -> neighbours. Also decides each group's attention.
 THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
 /// Walkers and neighbours -> strides and spots. Lists those who may touch; returns how many.
-THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, Toucher* touchers));
-/// Touchers -> groups of them. The last is filled up with copies, which do no harm.
-THRONG_DECLARE_KERNEL(void group_touchers(const CrowdFrame& frame, const Toucher* touchers,
-                                          std::uint32_t count, TouchGroup* groups));
-/// One pass over a chunk's touchers: spots[pass % 2] -> the other spots, or after the last pass, strides.
-THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count,
+THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups,
+                                          ContactCandidate* candidates));
+/// Contact candidates -> groups of them. The last is filled up with copies, which do no harm.
+THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame,
+                                                    const ContactCandidate* candidates, std::uint32_t count,
+                                                    ContactGroup* groups));
+/// One pass over a chunk's contact candidates: spots[pass % 2] -> the other spots, or after the last pass,
+/// strides.
+THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
 /// Strides -> targets and velocities, before the ground has its say.
-THRONG_DECLARE_KERNEL(void aim(const CrowdFrame& frame, SlotRange slots, BlockStrides& strides));
+THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, SlotRange slots,
+                                         BlockResults& results));
 /// Positions -> velocities, facing and stall. Lists the slots that need review; returns how many.
-THRONG_DECLARE_KERNEL(std::uint32_t settle(const CrowdFrame& frame, SlotRange slots,
-                                           const BlockStrides& strides, Slot* to_review));
+THRONG_DECLARE_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
+                                                 SlotRange slots, const BlockResults& results,
+                                                 Slot* to_review));
 
 /// Slower than this share of the ordered speed is no headway.
 inline constexpr float kHeadwayShare = 0.2F;

@@ -25,7 +25,7 @@ inline Ints load_lanes(Value value) {
 /// ones. `slot` may be up to kRanksAhead past those in use.
 template <typename Record>
 inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slot slot) {
-  constexpr bool kMayStraddleLines = std::alignment_of_v<Record> < sizeof(Record);
+  constexpr bool kMayStraddleLines = 64 % sizeof(Record) != 0;
   for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
     const Record* record = records + frame.ranks[slot + lane];
     prefetch_line(record);
@@ -52,18 +52,18 @@ struct HalfPlane {
 
 inline constexpr float kUnitScale = 32767;
 
+/// The upper and the lower 16 bits, each with its sign.
+inline Vectors signed_halves(Ints word) { return {to_floats(word >> 16), to_floats((word << 16) >> 16)}; }
+
 /// A vector of length up to 1 as two 16-bit fractions, in the bits of one float.
 inline Floats pack_unit(Vectors unit) {
   return as_floats((to_ints(unit.x * kUnitScale) << 16) | (to_ints(unit.z * kUnitScale) & 0xFFFF));
 }
+inline Vectors unpack_unit(Floats packed) { return signed_halves(as_ints(packed)) * (1 / kUnitScale); }
 
-inline Vectors unpack_unit(Floats packed) {
-  return Vectors{to_floats(as_ints(packed) >> 16), to_floats((as_ints(packed) << 16) >> 16)} *
-         (1 / kUnitScale);
-}
-
-/// What an agent's neighbours know of its state of mind.
-struct Mood {
+/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 8 of
+/// held_up, three flags and 13 bits of opposition.
+struct AvoidanceState {
   Ints course;        ///< The way it is bound, round a near corner; a full turn is 2^32, so differences wrap.
   Floats held_up;     ///< 0 to 1.
   Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
@@ -75,15 +75,15 @@ inline constexpr std::int32_t kNearsCornerBit = 0x8000;
 inline constexpr std::int32_t kAsleepBit = 0x4000;
 inline constexpr std::int32_t kMayCoastBit = 0x2000;
 
-inline Floats pack_mood(const Mood& mood) {
-  return as_floats((mood.course & ~0xFFFFFF) | (to_ints(mood.held_up * 255.0F) << 16) |
-                   select(mood.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
-                   select(mood.asleep, Ints(kAsleepBit), Ints(0)) |
-                   select(mood.may_coast, Ints(kMayCoastBit), Ints(0)) |
-                   to_ints(mood.opposition * kWholeOpposition));
+inline Floats pack_state(const AvoidanceState& state) {
+  return as_floats((state.course & ~0xFFFFFF) | (to_ints(state.held_up * 255.0F) << 16) |
+                   select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
+                   select(state.asleep, Ints(kAsleepBit), Ints(0)) |
+                   select(state.may_coast, Ints(kMayCoastBit), Ints(0)) |
+                   to_ints(state.opposition * kWholeOpposition));
 }
 
-inline Mood unpack_mood(Floats packed) {
+inline AvoidanceState unpack_state(Floats packed) {
   const Ints word = as_ints(packed);
   return {word,
           to_floats((word >> 16) & 0xFF) * (1.0F / 255),

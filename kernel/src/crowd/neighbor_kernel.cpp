@@ -18,30 +18,30 @@ constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 constexpr std::int32_t kWidestGap = 64;
 
 // The last row of a search is new to the cache, and the CPU does not foresee it. These say what to ask for.
-constexpr std::uint32_t kCellsPerGroup = 64;   // About.
-constexpr std::uint32_t kWalkersAhead = 1024;  // More than a row of most crowds.
+constexpr std::uint32_t kCellsPerGroup = 64;  // About.
+constexpr std::uint32_t kAgentsAhead = 1024;  // More than a row of most crowds.
 
 /// What a search heeds besides places in the ground plane: nothing; heights and layers; or those and storeys.
 enum class Spread : std::uint8_t { flat, layered, stacked };
 
 /// The lanes that search, as their walkers have them.
-struct Seekers {
+struct QueryLanes {
   Vectors position;
   Floats y, radius, lookahead;
 
-  [[gnu::always_inline]] void load_from(const Walker* own) {
-    const Quad motion = load_records([&](std::uint32_t lane) { return &own[lane].motion; });
-    const Quad limits = load_records([&](std::uint32_t lane) { return &own[lane].limits; });
-    assign(position, {motion.a, motion.b});
-    y = limits.c;
-    radius = load_records([&](std::uint32_t lane) { return &own[lane].intent; }).a;
-    lookahead = throng::lookahead(radius, abs(limits.a));
+  [[gnu::always_inline]] void load_from(const AvoidanceAgent* own) {
+    const auto motion = load_records<Motion>([&](std::uint32_t lane) { return &own[lane].motion; });
+    const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane].limits; });
+    assign(position, {motion.x, motion.z});
+    y = limits.y;
+    radius = load_records<Intent>([&](std::uint32_t lane) { return &own[lane].intent; }).radius;
+    lookahead = throng::lookahead(radius, abs(limits.speed));
   }
 };
 
 /// Gathers a column of the agent table for the lanes from that rank on.
 template <typename T>
-Ints load_by_rank(const CrowdFrame& frame, std::span<T> column, std::uint32_t first) {
+Ints load_by_rank(const CrowdFrame& frame, const Column<T>& column, std::uint32_t first) {
   return load_lanes([&](std::uint32_t lane) {
     return __builtin_bit_cast(std::int32_t, column.data()[frame.slots[first + lane]]);
   });
@@ -53,7 +53,7 @@ struct alignas(16) CellBox {
 };
 
 /// Where each agent of a group lies in one level, and the cells that it has to search there.
-struct Whereabouts {
+struct GroupCells {
   CellBox boxes[kRanksPerGroup];
   std::int32_t rows[kRanksPerGroup], columns[kRanksPerGroup];
   std::int32_t lowest[kRanksPerGroup], highest[kRanksPerGroup];  ///< As in Run.
@@ -85,12 +85,12 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
 /// Returns the end of the runs.
 template <Spread kSpread>
 [[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
-                                             const Seekers* seekers, std::uint32_t first, std::uint32_t count,
-                                             Run* runs) {
+                                             const QueryLanes* queries, std::uint32_t first,
+                                             std::uint32_t count, Run* runs) {
   const GridLayout& grid = *frame.grid;
-  Whereabouts near;
+  GroupCells near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
-    const Seekers& own = seekers[start / kLanes];
+    const QueryLanes& own = queries[start / kLanes];
     const Floats reach = own.radius + own.lookahead + level.max_radius;
     Ints row_shift = 0;
     Ints column_shift = 0;
@@ -106,9 +106,8 @@ template <Spread kSpread>
                                     row_shift, level.row_mask);
     const Stretch columns = stretch_of(own.position.x - grid.origin.x, reach, level.per_column,
                                        level.last_column, column_shift, level.column_mask);
-    store_records(
-        [&](std::uint32_t lane) { return near.boxes + start + lane; },
-        {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
+    store_quads([&](std::uint32_t lane) { return near.boxes + start + lane; },
+                {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
     store(near.rows + start, rows.home);
     store(near.columns + start, columns.home);
   }
@@ -181,7 +180,7 @@ class Search {
   static constexpr bool kLayered = kSpread != Spread::flat;
 
  public:
-  [[gnu::always_inline]] Search(const CrowdFrame& frame, const Seekers& own, std::uint32_t first_rank,
+  [[gnu::always_inline]] Search(const CrowdFrame& frame, const QueryLanes& own, std::uint32_t first_rank,
                                 std::int32_t* pending)
       : pending_(pending), frame_(frame), own_(own) {
     rank_ = lane_numbers() + static_cast<int>(first_rank);
@@ -238,17 +237,17 @@ class Search {
   // one, and a candidate that is in nobody's range never reaches the chain.
   [[gnu::always_inline]] void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
-    const Walker* walkers = frame_.walkers;
+    const AvoidanceAgent* avoidance_agents = frame_.avoidance_agents;
     const Vectors position = {own_.position.x, own_.position.z};
     std::uint32_t count = pending_count_;
     Ints candidate_rank = static_cast<int>(begin);
     for (std::uint32_t candidate = begin; candidate < end; ++candidate, candidate_rank = candidate_rank + 1) {
-      const auto& motion = walkers[candidate].motion;
+      const auto& motion = avoidance_agents[candidate].motion;
       const Vectors offset = Vectors{motion.x, motion.z} - position;
       Mask ignored = rank_ == candidate_rank;
       if constexpr (kLayered) {
         const Slot slot = frame_.slots[candidate];
-        const float y = walkers[candidate].limits.y;
+        const float y = avoidance_agents[candidate].limits.y;
         ignored = ignored | (own_.y >= y + frame_.agents->height.data()[slot]) | (top_ <= y) |
                   !avoided(layer_bits_, static_cast<std::int32_t>(frame_.agents->layer_bits.data()[slot]));
         // Storeys share cells, and nobody must be found twice.
@@ -278,7 +277,7 @@ class Search {
   std::int32_t* pending_;
   std::uint32_t pending_count_ = 0;
   const CrowdFrame& frame_;
-  const Seekers& own_;
+  const QueryLanes& own_;
   Floats top_, scale_, bias_;
   Ints rank_, layer_bits_;
   Ints storey_;  ///< That each lane is searching.
@@ -287,16 +286,16 @@ class Search {
 
 /// A group's runs in every level.
 struct GroupRuns {
-  Seekers seekers[kRanksPerGroup / kLanes];
+  QueryLanes queries[kRanksPerGroup / kLanes];
   Run runs[GridLayout::kMaxLevels][kRanksPerGroup];
   const Run* ends[GridLayout::kMaxLevels];
 };
 
-/// The bits of their moods that all of these ranks have.
-std::int32_t common_mood(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t end) {
+/// The bits of their states that all of these ranks have.
+std::int32_t common_state(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t end) {
   std::int32_t common = -1;
   for (std::uint32_t rank = begin; rank < end; ++rank)
-    common &= __builtin_bit_cast(std::int32_t, frame.walkers[rank].intent.mood);
+    common &= __builtin_bit_cast(std::int32_t, frame.avoidance_agents[rank].intent.state);
   return common;
 }
 
@@ -308,7 +307,7 @@ bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
       for (std::int32_t storey = run->lowest; storey <= run->highest; ++storey) {
         for_each_span(
             frame, *run, box_in(*run, cells, storey), cells,
-            [&](std::uint32_t begin, std::uint32_t end) { common &= common_mood(frame, begin, end); });
+            [&](std::uint32_t begin, std::uint32_t end) { common &= common_state(frame, begin, end); });
       }
     }
   }
@@ -324,7 +323,7 @@ template <Spread kSpread>
   std::uint32_t rows = 0;
   bool sampled = false;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
-    Search<kSpread> search(frame, reach.seekers[lane / kLanes], first + lane, pending);
+    Search<kSpread> search(frame, reach.queries[lane / kLanes], first + lane, pending);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
       for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
@@ -339,17 +338,17 @@ template <Spread kSpread>
 }
 
 /// Whether all whom a group found are so near to them in height that none needs to be ignored.
-bool all_found_are_level(const CrowdFrame& frame, std::uint32_t group, const Seekers* seekers) {
+bool all_found_are_level(const CrowdFrame& frame, std::uint32_t group, const QueryLanes* queries) {
   const Floats most_rise = frame.grid->least_height * 0.99F;
   for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes) {
-    const Floats y = seekers[first / kLanes].y;
+    const Floats y = queries[first / kLanes].y;
     Floats rise = 0.0F;
     for (std::uint32_t row = 0; row < frame.neighbor_rows[group]; ++row) {
       const std::int32_t* entries = frame.neighbors[group].ranks[row] + first;
-      const Quad other = load_records([&](std::uint32_t lane) {
-        return &frame.walkers[entries[lane] & NeighborGroup::kRankMask].limits;
+      const auto other = load_records<MotionLimits>([&](std::uint32_t lane) {
+        return &frame.avoidance_agents[entries[lane] & NeighborGroup::kRankMask].limits;
       });
-      rise = max(rise, abs(other.c - y));
+      rise = max(rise, abs(other.y - y));
     }
     if (any(rise > most_rise)) return false;
   }
@@ -363,29 +362,29 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
   for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
     const std::uint32_t first = group * kRanksPerGroup;
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
-    prefetch_all(frame.walkers + first + kWalkersAhead, kRanksPerGroup);
-    const std::int32_t mood = common_mood(frame, first, first + count);
+    prefetch_all(frame.avoidance_agents + first + kAgentsAhead, kRanksPerGroup);
+    const std::int32_t state = common_state(frame, first, first + count);
     frame.neighbor_rows[group] = 0;
-    if ((mood & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {
-      frame.attention[group] = Attention::coasting;
+    if ((state & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {
+      frame.avoidance_levels[group] = AvoidanceLevel::coasting;
       tally.coasting += count;
       continue;
     }
     GroupRuns reach;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes)
-      reach.seekers[lane / kLanes].load_from(frame.walkers + first + lane);
+      reach.queries[lane / kLanes].load_from(frame.avoidance_agents + first + lane);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
-      reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], reach.seekers, first, count,
+      reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], reach.queries, first, count,
                                              reach.runs[level]);
-    if ((mood & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
-      frame.attention[group] = Attention::asleep;
+    if ((state & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
+      frame.avoidance_levels[group] = AvoidanceLevel::asleep;
       tally.asleep += count;
       continue;
     }
-    frame.attention[group] = Attention::full;
+    frame.avoidance_levels[group] = AvoidanceLevel::full;
     const bool sampled = search_group<kSpread>(frame, group, reach);
     if (kSpread == Spread::flat && frame.grid->heights_differ &&
-        !all_found_are_level(frame, group, reach.seekers))
+        !all_found_are_level(frame, group, reach.queries))
       return group;
     if (sampled) tally.sampled += count;
   }

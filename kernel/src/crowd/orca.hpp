@@ -2,7 +2,7 @@
 // place of branches.
 #pragma once
 
-#include "crowd/neighbor.hpp"
+#include "crowd/neighbor_lanes.hpp"
 
 namespace throng::THRONG_LANES {
 
@@ -11,7 +11,7 @@ inline constexpr float kNoConstraint = -1e9F;
 inline constexpr std::uint32_t kBatchSize = 8;
 
 /// The velocities with which an agent does its share of not meeting the other within the horizon.
-[[gnu::always_inline]] inline HalfPlane keep_clear(Vectors velocity, const Encounter& other) {
+[[gnu::always_inline]] inline HalfPlane orca_half_plane(Vectors velocity, const Neighbor& other) {
   const Vectors offset = other.offset;
   const Vectors closing = velocity - other.velocity;
   const Floats contact = other.contact;
@@ -35,17 +35,17 @@ inline constexpr std::uint32_t kBatchSize = 8;
   return {normal, select(other.present, dot(velocity, normal) + change * other.share, kNoConstraint)};
 }
 
-/// The velocity nearest to `aim` within all planes.
-struct Program {
+/// The velocity nearest to `optimum` within all planes.
+struct LinearProgram {
   HalfPlane planes[kWallsPerAgent + kMaxNeighbors];
   std::uint32_t count;
   Floats speed;
-  Vectors aim, best;
+  Vectors optimum, best;
 };
 
 /// A plane that cannot be met along with those before it is relaxed: they come in order of urgency, and
 /// separation mends the rest.
-[[gnu::always_inline]] inline void move_onto_plane(Program& program, std::uint32_t index) {
+[[gnu::always_inline]] inline void solve_on_line(LinearProgram& program, std::uint32_t index) {
   HalfPlane& plane = program.planes[index];
   const Floats present = dot(program.best, plane.normal);
   const Floats offset = min(plane.offset, program.speed);
@@ -61,27 +61,27 @@ struct Program {
     high = min(high, select(rising, -kNoConstraint, bound));
   }
   const Mask met = (present < plane.offset) & (low <= high);
-  program.best =
-      select(met, plane.normal * offset + along * clamp(dot(program.aim, along), low, high), program.best);
+  program.best = select(met, plane.normal * offset + along * clamp(dot(program.optimum, along), low, high),
+                        program.best);
   plane.offset = select(met, offset, min(plane.offset, present));
 }
 
 /// The programs take each plane in turn, so that none waits on its own last result or on a branch. There are
-/// at most kBatchSize, and `best` starts as `aim`.
-inline void solve(Program* programs, std::uint32_t count) {
-  Program* open[kBatchSize];
+/// at most kBatchSize, and `best` starts as `optimum`.
+inline void solve_linear_programs(LinearProgram* programs, std::uint32_t count) {
+  LinearProgram* open[kBatchSize];
   for (std::uint32_t each = 0; each < count; ++each) open[each] = programs + each;
   for (std::uint32_t index = 0; count > 0; ++index) {
-    Program* violated[kBatchSize];
+    LinearProgram* violated[kBatchSize];
     std::uint32_t violated_count = 0;
     std::uint32_t still_open = 0;
     for (std::uint32_t each = 0; each < count; ++each) {
-      Program* program = violated[violated_count] = open[still_open] = open[each];
+      LinearProgram* program = violated[violated_count] = open[still_open] = open[each];
       const HalfPlane& plane = program->planes[index];
       violated_count += any(dot(program->best, plane.normal) < plane.offset) ? 1 : 0;
       still_open += index + 1 < program->count ? 1 : 0;
     }
-    for (std::uint32_t each = 0; each < violated_count; ++each) move_onto_plane(*violated[each], index);
+    for (std::uint32_t each = 0; each < violated_count; ++each) solve_on_line(*violated[each], index);
     count = still_open;
   }
 }

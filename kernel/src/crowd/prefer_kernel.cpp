@@ -53,7 +53,7 @@ Ints course_of(Vectors direction) {
   return to_ints(select(direction.x < 0.0F, 2.0F - quarters, quarters) * 16384.0F) << 16;
 }
 
-Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors heading, Mask moving) {
+AvoidanceState state_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors heading, Mask moving) {
   const AgentTable& agents = *frame.agents;
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
@@ -68,12 +68,12 @@ Mood mood_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors headi
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.
-Floats claim_of(const CrowdFrame& frame, const Mood& mood, Vectors heading) {
-  const Mask opposed = mood.opposition > kLeastOpposition;
+Floats right_of_way_of(const CrowdFrame& frame, const AvoidanceState& state, Vectors heading) {
+  const Mask opposed = state.opposition > kLeastOpposition;
   const Vectors way = select(opposed, Vectors{frame.traffic_way.x, frame.traffic_way.z},
                              Vectors{frame.queue_way.x, frame.queue_way.z});
-  const Floats side = clamp(dot(heading, way) * kClaimGain, -1.0F, 1.0F);
-  return side * mood.held_up * select(opposed, kTrafficClaim, Floats(kQueueClaim));
+  const Floats side = clamp(dot(heading, way) * kRightOfWayGain, -1.0F, 1.0F);
+  return side * state.held_up * select(opposed, kTrafficRightOfWay, Floats(kQueueRightOfWay));
 }
 
 /// The part of its chosen velocity that came about. A push is not its own doing and gives no momentum.
@@ -104,33 +104,37 @@ Mask is_moving(const AgentTable& agents, Slot slot) {
   return select(dot(spread, spread) > 0.0F, spread * speed, preferred);
 }
 
-/// What the first loops of prefer() leave for the last.
-struct Wish {
+/// What the first loops of prefer_velocities() leave for the last.
+struct PreferredVelocity {
   Vectors heading;
-  Floats pace;
-  Quad walls;
+  Floats preferred_speed;
+  WallPair<Floats> walls;
 };
 
 }  // namespace
 
-void prefer(const CrowdFrame& frame, SlotRange slots) {
+void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
   const AgentTable& agents = *frame.agents;
   const bool streams = frame.count >= kStreamFrom;
   // Each loop waits on roots and divisions. Short ones keep more of those in flight.
-  Wish wishes[kBlockSize / kLanes];
-  const auto wish_at = [&](Slot slot) -> Wish& { return wishes[slot % kBlockSize / kLanes]; };
+  PreferredVelocity preferences[kBlockSize / kLanes];
+  const auto preference_at = [&](Slot slot) -> PreferredVelocity& {
+    return preferences[slot % kBlockSize / kLanes];
+  };
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes)
-    assign(wish_at(slot).heading, preferred_velocity(frame, slot));
+    assign(preference_at(slot).heading, preferred_velocity(frame, slot));
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    Wish& wish = wish_at(slot);
-    wish.pace = length(wish.heading);
-    wish.heading = wish.heading * (1.0F / (wish.pace + kTiny));
+    PreferredVelocity& preference = preference_at(slot);
+    preference.preferred_speed = length(preference.heading);
+    preference.heading = preference.heading * (1.0F / (preference.preferred_speed + kTiny));
     const Vectors position = load(agents.x, agents.z, slot);
-    pack_wall(agents.walls[0], slot, position, wish.walls.a, wish.walls.b);
-    pack_wall(agents.walls[1], slot, position, wish.walls.c, wish.walls.d);
+    pack_wall(agents.walls[0], slot, position, preference.walls.first_normal,
+              preference.walls.first_distance);
+    pack_wall(agents.walls[1], slot, position, preference.walls.second_normal,
+              preference.walls.second_distance);
   }
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    if (!streams) prefetch_by_rank(frame, frame.walkers, slot + kReadAhead);
+    if (!streams) prefetch_by_rank(frame, frame.avoidance_agents, slot + kReadAhead);
     const Vectors position = load(agents.x, agents.z, slot);
     const Floats radius = load(agents.radius, slot);
     const Floats speed = load(agents.speed, slot);
@@ -138,48 +142,48 @@ void prefer(const CrowdFrame& frame, SlotRange slots) {
     const Mask steered = is(agents.order, slot, Order::steer);
     const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
     const Mask spreading = dot(spread, spread) > 0.0F;
-    const Wish& wish = wish_at(slot);
-    const Floats pace = wish.pace;
-    const Vectors heading = {wish.heading.x, wish.heading.z};
+    const PreferredVelocity& preference = preference_at(slot);
+    const Floats preferred_speed = preference.preferred_speed;
+    const Vectors heading = {preference.heading.x, preference.heading.z};
 
     // The large, the important, the squeezed and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
-    Mood mood = mood_of(frame, slot, position, heading, moving);
+    AvoidanceState state = state_of(frame, slot, position, heading, moving);
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
-    mood.asleep = (load(frame.columns.squeeze, slot) < kRestsBelow) & (pace == 0.0F) &
-                  (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+    state.asleep = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
+                   (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
     if (frame.may_coast != nullptr)
-      mood.may_coast = offer_dodge(frame, slot) & (mood.held_up == 0.0F) & !spreading;
-    const Floats claim = claim_of(frame, mood, heading);
+      state.may_coast = offer_dodge(frame, slot) & (state.held_up == 0.0F) & !spreading;
+    const Floats right_of_way = right_of_way_of(frame, state, heading);
     // One that has long been losing to oncoming traffic stops pressing, and so backs out of a passage sooner.
     const Floats resigned =
-        min(load(frame.columns.stall, slot) * (1 / kLongestStall), mood.opposition * 2.0F);
+        min(load(frame.columns.stall, slot) * (1 / kLongestStall), state.opposition * 2.0F);
     const Floats slowing = resigned * resigned * kResignedSlowing + kLoserSlowing;
-    const Floats firmness = max(load(frame.columns.squeeze, slot) - kLeastSqueeze, 0.0F) *
-                                select(mood.nears_corner, kSqueezeWeightAtDoor, Floats(kSqueezeWeight)) +
+    const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
+                                select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
                             1.0F;
     const Floats weight =
         load(agents.priority, slot) * radius * firmness * select(moving | steered, 1.0F, Floats(kIdleWeight));
-    const Floats give = keep(free, (1.0F - claim) / (weight * (1.0F + claim) + kTiny));
+    const Floats inverse_mass = keep(free, (1.0F - right_of_way) / (weight * (1.0F + right_of_way) + kTiny));
 
     const Vectors velocity =
         select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved), moved);
 
-    Walker staged[kLanes];
-    Walker* walkers[kLanes];
+    AvoidanceAgent staged[kLanes];
+    AvoidanceAgent* avoidance_agents[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-      walkers[lane] = streams ? staged + lane : frame.walkers + frame.ranks[slot + lane];
-    store_records([&](std::uint32_t lane) { return &walkers[lane]->motion; },
-                  {position.x, position.z, velocity.x, velocity.z});
-    store_records([&](std::uint32_t lane) { return &walkers[lane]->intent; },
-                  {radius, give, pack_unit(heading), pack_mood(mood)});
-    store_records(
-        [&](std::uint32_t lane) { return &walkers[lane]->limits; },
+      avoidance_agents[lane] = streams ? staged + lane : frame.avoidance_agents + frame.ranks[slot + lane];
+    store_records<Motion>([&](std::uint32_t lane) { return &avoidance_agents[lane]->motion; },
+                          {position.x, position.z, velocity.x, velocity.z});
+    store_records<Intent>([&](std::uint32_t lane) { return &avoidance_agents[lane]->intent; },
+                          {radius, inverse_mass, pack_unit(heading), pack_state(state)});
+    store_records<MotionLimits>(
+        [&](std::uint32_t lane) { return &avoidance_agents[lane]->limits; },
         {select(free, speed, -speed), load(agents.acceleration, slot) * frame.dt, load(agents.y, slot),
-         select(spreading, -pace, pace * (1.0F + min(claim, 0.0F) * slowing))});
-    store_records([&](std::uint32_t lane) { return &walkers[lane]->walls; }, wish.walls);
+         select(spreading, -preferred_speed, preferred_speed * (1.0F + min(right_of_way, 0.0F) * slowing))});
+    store_records([&](std::uint32_t lane) { return &avoidance_agents[lane]->walls; }, preference.walls);
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
-      stream_line(frame.walkers + frame.ranks[slot + lane], staged[lane]);
+      stream_line(frame.avoidance_agents + frame.ranks[slot + lane], staged[lane]);
   }
   if (streams) end_streaming();
 }

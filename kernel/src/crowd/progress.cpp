@@ -62,10 +62,9 @@ void review_pile(const Core& core, const CrowdColumns& columns, Slot slot, bool 
   columns.spread_z[slot] = way.z;
 }
 
-void review_stall(Core& core, const CrowdFrame& frame, Slot slot, bool in_queue) {
-  AgentTable& agents = core.agents;
+void review_stall(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, bool in_queue) {
   const float stall = frame.columns.stall[slot];
-  AgentStatus& status = agents.status[slot];
+  AgentStatus& status = writes.progress.status[slot];
   if (stall <= kQueueingAfter) {
     status = AgentStatus::walking;
     return;
@@ -75,12 +74,12 @@ void review_stall(Core& core, const CrowdFrame& frame, Slot slot, bool in_queue)
   const bool is_alone = status != AgentStatus::queueing && !in_queue;
   // A stall can grow by two steps in one.
   const bool drags_on = stall > kReplanInQueueAfter && stall <= kReplanInQueueAfter + 2 * frame.dt;
-  if (is_alone || drags_on) agents.request_route(slot, RouteRequest::replan);
+  if (is_alone || drags_on) writes.progress.request_route(slot, RouteRequest::replan);
   status = AgentStatus::queueing;
   if (stall > (in_queue ? kBlockedInQueueAfter : kBlockedAfter)) {
     status = AgentStatus::blocked;
-    agents.request_route(slot, RouteRequest::replan);
-    core.events.push({.kind = EventKind::blocked, .agent = agents.id[slot]});
+    writes.progress.request_route(slot, RouteRequest::replan);
+    core.events.push({.kind = EventKind::blocked, .agent = core.agents.id[slot]});
   }
 }
 
@@ -95,17 +94,17 @@ float distance_left(const AgentTable& agents, Slot slot) {
   return agents.route[slot] == RouteStatus::complete ? std::max(by_route, straight) : by_route;
 }
 
-void end_move(Core& core, Slot slot, AgentStatus how) {
-  core.agents.finish_move(slot, how);
+void end_move(Core& core, Orders orders, Slot slot, AgentStatus how) {
+  orders.finish_move(slot, how);
   core.events.push({.kind = how == AgentStatus::unreachable ? EventKind::unreachable : EventKind::arrived,
                     .agent = core.agents.id[slot],
                     .detail = static_cast<std::uint32_t>(how)});
 }
 
-Review review(Core& core, const CrowdFrame& frame, Slot slot) {
-  AgentTable& agents = core.agents;
+Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot) {
+  const AgentTable& agents = core.agents;
   const std::uint32_t rank = frame.ranks[slot];
-  const std::int32_t contacts = rank < frame.count ? frame.strides[rank].contacts : 0;
+  const std::int32_t contacts = rank < frame.count ? frame.results[rank].contacts : 0;
   review_pile(core, frame.columns, slot, (contacts & buried) != 0);
   if (agents.order[slot] != Order::move) return Review::done;
 
@@ -113,15 +112,17 @@ Review review(Core& core, const CrowdFrame& frame, Slot slot) {
   const bool answered = route == RouteStatus::complete || route == RouteStatus::partial;
   if (agents.link_use[slot] != LinkUse::none) {
     const bool waiting = agents.link_use[slot] == LinkUse::waiting;
-    agents.status[slot] = waiting ? AgentStatus::waiting_at_link : AgentStatus::crossing_link;
+    writes.progress.status[slot] = waiting ? AgentStatus::waiting_at_link : AgentStatus::crossing_link;
   } else if (route == RouteStatus::unreachable) {
-    end_move(core, slot, AgentStatus::unreachable);
+    end_move(core, writes.orders, slot, AgentStatus::unreachable);
   } else if (!agents.is_guided(slot)) {
-    if (agents.status[slot] != AgentStatus::blocked) agents.status[slot] = AgentStatus::waiting_for_path;
+    if (agents.status[slot] != AgentStatus::blocked)
+      writes.progress.status[slot] = AgentStatus::waiting_for_path;
   } else if (answered && has_arrived(agents, slot)) {
-    end_move(core, slot, route == RouteStatus::complete ? AgentStatus::arrived : AgentStatus::stopped_short);
+    end_move(core, writes.orders, slot,
+             route == RouteStatus::complete ? AgentStatus::arrived : AgentStatus::stopped_short);
   } else {
-    review_stall(core, frame, slot, (contacts & behind_walker) != 0);
+    review_stall(core, writes, frame, slot, (contacts & behind_walker) != 0);
     if (answered && (contacts & touches_stander) != 0) return Review::may_be_crowded_out;
   }
   return Review::done;

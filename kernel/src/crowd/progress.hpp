@@ -9,10 +9,10 @@ namespace throng {
 enum class Review : std::uint8_t { done, may_be_crowded_out };
 
 /// Updates the status of an agent that the settle kernel listed. Touches no other agent.
-Review review(Core& core, const CrowdFrame& frame, Slot slot);
+Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot);
 
 /// Ends a move order with its event.
-void end_move(Core& core, Slot slot, AgentStatus how);
+void end_move(Core& core, Orders orders, Slot slot, AgentStatus how);
 
 /// Counts a move that the host made towards, or against, the agent's headway.
 void credit_headway(const CrowdFrame& frame, Slot slot, Vec2 offset);

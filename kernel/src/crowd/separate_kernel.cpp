@@ -6,23 +6,25 @@ namespace {
 
 /// A tiny offset, opposite for the two of a pair, so that agents on one point have a way to part.
 Vectors tie_break(Ints rank, Ints other_rank) {
-  const Ints scrambled = (rank + other_rank) * 0x2F0B4C47;
-  const Vectors offset = {to_floats(scrambled >> 16), to_floats((scrambled << 16) >> 16) + 0.5F};
+  constexpr std::int32_t kOddMultiplier = 0x2F0B4C47;  // A multiplicative hash of the pair.
+  const Vectors halves = signed_halves((rank + other_rank) * kOddMultiplier);
+  const Vectors offset = {halves.x, halves.z + 0.5F};
   return offset * select(rank < other_rank, 1e-9F, Floats(-1e-9F));
 }
 
 /// The lanes of `group` from `first` on.
-Vectors total_push(const TouchGroup& group, std::uint32_t first, const Spot* spots, const Quad& self) {
+Vectors total_push(const ContactGroup& group, std::uint32_t first, const PredictedPosition<float>* predicted,
+                   const PredictedPosition<Floats>& self) {
   Vectors push = {0.0F, 0.0F};
   for (std::uint32_t row = 0; row < group.rows; ++row) {
     const std::int32_t* entries = group.neighbors[row] + first;
     const Ints entry = load(entries);
     const Mask present = (entry & NeighborGroup::kAbsent) == 0;
     if (kLanes < kRanksPerGroup && !any(present)) break;
-    const Quad other =
-        load_records([&](std::uint32_t lane) { return spots + (entries[lane] & NeighborGroup::kRankMask); });
-    Vectors away = {self.a - other.a, self.b - other.b};
-    const Floats contact = self.c + other.c;
+    const auto other = load_records<PredictedPosition>(
+        [&](std::uint32_t lane) { return predicted + (entries[lane] & NeighborGroup::kRankMask); });
+    Vectors away = {self.x - other.x, self.z - other.z};
+    const Floats contact = self.radius + other.radius;
     const Mask overlapping = present & (dot(away, away) < contact * contact);
     const Mask coincident = overlapping & (dot(away, away) == 0.0F);
     if (any(coincident))
@@ -37,44 +39,47 @@ Vectors total_push(const TouchGroup& group, std::uint32_t first, const Spot* spo
   return push;
 }
 
-/// touchers[lane] for each lane of `group` from `first` on.
-void pack_lanes(const CrowdFrame& frame, const Toucher* touchers, TouchGroup& group, std::uint32_t first) {
-  const auto walker = [&](std::uint32_t lane) { return frame.walkers + touchers[lane].rank(); };
-  const Quad limits = load_records([&](std::uint32_t lane) { return &walker(lane)->limits; });
-  const Quad walls = load_records([&](std::uint32_t lane) { return &walker(lane)->walls; });
-  const Quad stride = load_records([&](std::uint32_t lane) { return frame.strides + touchers[lane].rank(); });
-  const Floats longest = limits.a * (kPushedSpeedShare * frame.dt);
+/// contact candidates[lane] for each lane of `group` from `first` on.
+void pack_lanes(const CrowdFrame& frame, const ContactCandidate* candidates, ContactGroup& group,
+                std::uint32_t first) {
+  const auto agent_of = [&](std::uint32_t lane) { return frame.avoidance_agents + candidates[lane].rank(); };
+  const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &agent_of(lane)->limits; });
+  const auto walls = load_records<WallPair>([&](std::uint32_t lane) { return &agent_of(lane)->walls; });
+  const auto move =
+      load_records<Move>([&](std::uint32_t lane) { return &frame.results[candidates[lane].rank()].move; });
+  const Floats longest = limits.speed * (kPushedSpeedShare * frame.dt);
   store(group.longest_move + first, longest);
   // Inside a pile the pushes are noise, and would drown the way out.
-  store(group.longest_push + first, longest * select(limits.d < 0.0F, kPushInPile, Floats(2.0F)));
-  store(group.move_x + first, stride.a);
-  store(group.move_z + first, stride.b);
-  store(group.walls[0] + first, walls.a);
-  store(group.walls[1] + first, walls.b);
-  store(group.walls[2] + first, walls.c);
-  store(group.walls[3] + first, walls.d);
+  store(group.longest_push + first,
+        longest * select(limits.preferred_speed < 0.0F, kPushInPile, Floats(2.0F)));
+  store(group.move_x + first, move.x);
+  store(group.move_z + first, move.z);
+  store(group.walls.first_normal + first, walls.first_normal);
+  store(group.walls.first_distance + first, walls.first_distance);
+  store(group.walls.second_normal + first, walls.second_normal);
+  store(group.walls.second_distance + first, walls.second_distance);
 
-  const Ints rank = load_lanes([&](std::uint32_t lane) { return touchers[lane].rank(); });
-  const Ints near = load_lanes([&](std::uint32_t lane) { return touchers[lane].neighbors(); });
+  const Ints rank = load_lanes([&](std::uint32_t lane) { return candidates[lane].rank(); });
+  const Ints near = load_lanes([&](std::uint32_t lane) { return candidates[lane].neighbors(); });
   store(group.ranks + first, rank);
   for (std::uint32_t row = 0; row < group.rows; ++row) {
     const Ints entry = load_lanes([&](std::uint32_t lane) {
-      return frame.neighbors[touchers[lane].rank() / kRanksPerGroup]
-          .ranks[row][touchers[lane].rank() % kRanksPerGroup];
+      return frame.neighbors[candidates[lane].rank() / kRanksPerGroup]
+          .ranks[row][candidates[lane].rank() % kRanksPerGroup];
     });
     store(group.neighbors[row] + first,
           select(near > static_cast<int>(row), entry, rank | NeighborGroup::kAbsent));
   }
 }
 
-/// One pass over one chunk. Each function takes the index of the first toucher of some lanes.
+/// One pass over one chunk. Each function takes the index of the first contact candidate of some lanes.
 class Pass {
  public:
-  Pass(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t pass)
+  Pass(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t pass)
       : groups_(groups),
-        before_(frame.spots[pass % 2]),
-        after_(frame.spots[1 - pass % 2]),
-        strides_(pass + 1 == kSeparationPasses ? frame.strides : nullptr),
+        before_(frame.predicted[pass % 2]),
+        after_(frame.predicted[1 - pass % 2]),
+        results_(pass + 1 == kSeparationPasses ? frame.results : nullptr),
         next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk) {}
 
   [[gnu::always_inline]] void add_pushes(std::uint32_t index) {
@@ -82,7 +87,7 @@ class Pass {
     // The next chunk holds neighbours, and so has come already.
     prefetch_ahead(before_ + kRanksPerChunk, index);
     const std::int32_t* ranks = group.ranks + first;
-    self = load_records([&](std::uint32_t lane) { return before_ + ranks[lane]; });
+    self = load_records<PredictedPosition>([&](std::uint32_t lane) { return before_ + ranks[lane]; });
     move = total_push(group, first, before_, self);
   }
 
@@ -91,35 +96,36 @@ class Pass {
     if (first == 0) prefetch_all(&group + kGroupsPerChunk, 1);
     const Vectors push = limited(move * kPushGain, load(group.longest_push + first));
     move = Vectors{load(group.move_x + first), load(group.move_z + first)} + push;
-    for (std::uint32_t column = 0; column < 2 * kWallsPerAgent; column += 2)
-      move = clipped(move,
-                     unpack_wall(load(group.walls[column] + first), load(group.walls[column + 1] + first)));
+    const auto& walls = group.walls;
+    move = clipped(move, unpack_wall(load(walls.first_normal + first), load(walls.first_distance + first)));
+    move = clipped(move, unpack_wall(load(walls.second_normal + first), load(walls.second_distance + first)));
   }
 
   [[gnu::always_inline]] void store_move(std::uint32_t index) {
     const auto [group, first, self, unlimited] = lanes_at(index);
     const std::int32_t* ranks = group.ranks + first;
     const Vectors move = limited(unlimited, load(group.longest_move + first));
-    if (strides_ != nullptr) {
-      prefetch_ahead(strides_, index);
-      const auto stride_of = [&](std::uint32_t lane) { return strides_ + ranks[lane]; };
-      const Quad stride = load_records(stride_of);
-      store_records(stride_of, {move.x, move.z, stride.c, stride.d});
+    if (results_ != nullptr) {
+      prefetch_ahead(results_, index);
+      const auto move_of = [&](std::uint32_t lane) { return &results_[ranks[lane]].move; };
+      const auto chosen = load_records<Move>(move_of);
+      store_records<Move>(move_of, {move.x, move.z, chosen.wanted_x, chosen.wanted_z});
       return;
     }
     prefetch_ahead(after_, index);
-    const Vectors spot =
-        Vectors{self.a, self.b} + (move - Vectors{load(group.move_x + first), load(group.move_z + first)});
+    const Vectors position =
+        Vectors{self.x, self.z} + (move - Vectors{load(group.move_x + first), load(group.move_z + first)});
     store(group.move_x + first, move.x);
     store(group.move_z + first, move.z);
-    store_records([&](std::uint32_t lane) { return after_ + ranks[lane]; }, {spot.x, spot.z, self.c, self.d});
+    store_records<PredictedPosition>([&](std::uint32_t lane) { return after_ + ranks[lane]; },
+                                     {position.x, position.z, self.radius, self.unused});
   }
 
  private:
   struct Lanes {
-    TouchGroup& group;
+    ContactGroup& group;
     std::uint32_t first;
-    Quad& self;
+    PredictedPosition<Floats>& self;
     Vectors& move;
   };
   [[gnu::always_inline]] Lanes lanes_at(std::uint32_t index) {
@@ -133,25 +139,25 @@ class Pass {
     if (index % kRanksPerGroup == 0) prefetch_all(by_rank + next_chunk_ + 2 * index, 2 * kRanksPerGroup);
   }
 
-  TouchGroup* groups_;
-  const Spot* before_;
-  Spot* after_;
-  Stride* strides_;  ///< Null before the last pass.
+  ContactGroup* groups_;
+  const PredictedPosition<float>* before_;
+  PredictedPosition<float>* after_;
+  AvoidanceResult* results_;  ///< Null before the last pass.
   std::uint32_t next_chunk_;
-  Quad selves_[kRanksPerChunk / kLanes];
+  PredictedPosition<Floats> selves_[kRanksPerChunk / kLanes];
   Vectors moves_[kRanksPerChunk / kLanes];
 };
 
 }  // namespace
 
-void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint32_t count,
-                    TouchGroup* groups) {
+void group_contact_candidates(const CrowdFrame& frame, const ContactCandidate* candidates,
+                              std::uint32_t count, ContactGroup* groups) {
   for (std::uint32_t begin = 0; begin < count; begin += kRanksPerGroup) {
-    TouchGroup& group = groups[begin / kRanksPerGroup];
-    Toucher members[kRanksPerGroup];
+    ContactGroup& group = groups[begin / kRanksPerGroup];
+    ContactCandidate members[kRanksPerGroup];
     std::uint32_t rows = 0;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane) {
-      members[lane] = touchers[begin + lane < count ? begin + lane : count - 1];
+      members[lane] = candidates[begin + lane < count ? begin + lane : count - 1];
       rows = members[lane].neighbors() > rows ? members[lane].neighbors() : rows;
     }
     group.rows = rows;
@@ -160,7 +166,7 @@ void group_touchers(const CrowdFrame& frame, const Toucher* touchers, std::uint3
   }
 }
 
-void separate(const CrowdFrame& frame, TouchGroup* groups, std::uint32_t count, std::uint32_t pass) {
+void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count, std::uint32_t pass) {
   if (count == 0) return;
   Pass work(frame, groups, pass);
   const auto for_each_lanes = [&](const auto& visit) {

@@ -9,7 +9,8 @@ namespace throng {
 inline constexpr float kPerHorizon = 1.2F;  // One over the seconds for which a velocity must be clear.
 inline constexpr float kPerWallHorizon = 10.0F;
 inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
-/// The share of its wish that an agent keeps whatever others need. Perfect courtesy jams a dense crowd.
+/// The share of its preferred velocity that an agent keeps whatever others need. Perfect courtesy jams a
+/// dense crowd.
 inline constexpr float kPressing = 0.48F;
 /// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
 inline constexpr float kLeastMomentum = 0.2F;
@@ -20,10 +21,10 @@ inline constexpr float kIdleWeight = 0.1F;      // Against 1 for an agent with s
 inline constexpr float kMostDeference = 0.44F;  // The one behind takes up to (1 + this) / 2.
 inline constexpr float kDeferenceGain = 2.5F;
 /// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
-inline constexpr float kSqueezeWeight = 300.0F;       // For each unit of summed overlap, as in a pile.
-inline constexpr float kSqueezeWeightAtDoor = 10.0F;  // More would make an arch across a door hold.
-inline constexpr float kLeastSqueeze = 0.08F;
-inline constexpr float kSqueezeRate = 8.0F;  // Per second.
+inline constexpr float kPressureWeight = 300.0F;       // For each unit of summed overlap, as in a pile.
+inline constexpr float kPressureWeightAtDoor = 10.0F;  // More would make an arch across a door hold.
+inline constexpr float kLeastPressure = 0.08F;
+inline constexpr float kPressureRate = 8.0F;  // Per second.
 
 // Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
 inline constexpr float kQueueWayPeriod = 30.0F;  // Seconds, among those bound the same way.
@@ -32,9 +33,9 @@ inline constexpr float kTrafficWayPeriod = 200.0F;
 inline constexpr float kLeastOpposition = 0.06F;
 inline constexpr float kHeldUpAfter = 0.3F;  // Seconds of stall.
 inline constexpr float kHeldUpRate = 2.0F;
-inline constexpr float kClaimGain = 4.0F;
-inline constexpr float kQueueClaim = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
-inline constexpr float kTrafficClaim = 0.32F;
+inline constexpr float kRightOfWayGain = 4.0F;
+inline constexpr float kQueueRightOfWay = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
+inline constexpr float kTrafficRightOfWay = 0.32F;
 inline constexpr float kLoserSlowing = 0.3F;
 inline constexpr float kResignedSlowing = 1.5F;
 

@@ -13,22 +13,22 @@ constexpr std::uint32_t kStimuliOfAKind = 2;
 }  // namespace
 
 /// One call of observe().
-class Surroundings::Search {
+class PerceptionIndex::Search {
  public:
-  Search(const Surroundings& world, const Watcher& watcher, Observation* out)
+  Search(const PerceptionIndex& world, const Observer& observer, Observation* out)
       : world_(world),
         agents_(world.core_.agents),
-        watcher_(watcher),
-        profile_(watcher.profile),
+        observer_(observer),
+        profile_(observer.profile),
         out_(out),
-        sight_{.position = agents_.position(watcher.slot),
+        sight_{.position = agents_.position(observer.slot),
                .range = profile_.sight_range,
-               .facing = agents_.facing(watcher.slot),
+               .facing = agents_.facing(observer.slot),
                .cone = profile_.cone,
                .max_height_difference = profile_.max_height_difference,
-               .except = make_tag(watcher.slot, agents_.faction[watcher.slot])} {}
+               .except = make_tag(observer.slot, agents_.faction[observer.slot])} {}
 
-  Sweep run() {
+  ObservationCounts run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
     keep_in_sight();
     for (std::uint32_t left = factions; left != 0; left &= left - 1) {
@@ -40,7 +40,7 @@ class Surroundings::Search {
       if ((profile_.stimulus_factions >> layer.faction & 1) != 0) sense_stimuli(layer);
     }
     count_rays();
-    return sweep_;
+    return counts_;
   }
 
  private:
@@ -48,7 +48,7 @@ class Surroundings::Search {
                             const StimulusFilter* filter = nullptr) {
     NearestSearch search = {{hits_, most}, filter, true};
     const std::uint32_t count = THRONG_KERNEL(world_.core_.isa, find_nearest)(layer, probe, search);
-    sweep_.sampled |= search.sampled;
+    counts_.sampled |= search.sampled;
     return {hits_, count};
   }
 
@@ -56,16 +56,16 @@ class Surroundings::Search {
   Observation* add(Name kind, std::uint32_t target, float distance_squared, std::uint8_t rank,
                    std::uint8_t sense, bool needs_ray) {
     const std::uint8_t if_clear = needs_ray && world_.most_rays_ > 0 ? sense : 0;
-    const std::span<Observation> all(out_, sweep_.count);
+    const std::span<Observation> all(out_, counts_.count);
     for (Observation& other : all) {
       if (other.target != target || other.kind != kind) continue;
       other.senses |= sense ^ if_clear;
       other.senses_if_clear |= if_clear;
       return nullptr;
     }
-    Observation* added = out_ + sweep_.count;
-    if (sweep_.count < kMaxObservations) {
-      ++sweep_.count;
+    Observation* added = out_ + counts_.count;
+    if (counts_.count < kMaxObservations) {
+      ++counts_.count;
     } else {
       added = std::max_element(out_, added, comes_before);
       if (std::tie(rank, distance_squared) >= std::tie(added->rank, added->distance_squared)) return nullptr;
@@ -98,7 +98,7 @@ class Surroundings::Search {
 
   /// Those in sight stay so out to the longer range, even when others come nearer.
   void keep_in_sight() {
-    for (const Record& record : watcher_.records) {
+    for (const Record& record : observer_.records) {
       if (record.kind || record.stage == Record::Stage::lost || (record.senses & kSeen) == 0) continue;
       if (profile_.sight_range == 0 || !agents_.contains(record.source)) continue;
       const Slot slot = record.source.index;
@@ -114,15 +114,15 @@ class Surroundings::Search {
     std::span<const Hit> hits = find(layer, sight_, world_.nearest_);
     add_agents(hits, 1, kSeen);
     if (hits.size() < world_.nearest_) return;
-    if (watcher_.look_beyond > 0) {
+    if (observer_.look_beyond > 0) {
       Probe further = sight_;
-      further.beyond_squared = std::max(watcher_.look_beyond, hits.back().distance_squared);
+      further.beyond_squared = std::max(observer_.look_beyond, hits.back().distance_squared);
       hits = find(layer, further, world_.nearest_);
       add_agents(hits, 1 + kMaxKnownThings, kSeen);
       if (hits.size() < world_.nearest_) return;
     }
     const float last = hits.back().distance_squared;
-    sweep_.unsearched = sweep_.unsearched > 0 ? std::min(sweep_.unsearched, last) : last;
+    counts_.unsearched = counts_.unsearched > 0 ? std::min(counts_.unsearched, last) : last;
   }
 
   void feel_agents(const Layer& layer) {
@@ -142,8 +142,8 @@ class Surroundings::Search {
   }
 
   void add_stimuli(const Layer& layer, const Probe& probe, std::uint8_t sense, bool walls_count) {
-    const StimulusFilter filter = {world_.stimuli_.all().data(), agents_.id[watcher_.slot],
-                                   watcher_.last_turn, sense};
+    const StimulusFilter filter = {world_.stimuli_.all().data(), agents_.id[observer_.slot],
+                                   observer_.last_turn, sense};
     std::uint8_t rank = 1;
     for (const Hit& hit : find(layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
       const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
@@ -158,7 +158,7 @@ class Surroundings::Search {
         added->faction = stimulus.faction;
         added->loudness =
             static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F));
-        added->is_news = since(watcher_.last_turn, stimulus.first_tick) > 0;
+        added->is_news = since(observer_.last_turn, stimulus.first_tick) > 0;
       }
       if (!needs_ray) break;
     }
@@ -166,30 +166,30 @@ class Surroundings::Search {
 
   /// A turn never needs more rays than a step has, or it would wait for ever.
   void count_rays() {
-    const std::span<Observation> all(out_, sweep_.count);
+    const std::span<Observation> all(out_, counts_.count);
     if (all.size() > world_.most_rays_ && world_.most_rays_ > 0)
       std::sort(all.begin(), all.end(), comes_before);
     for (Observation& observation : all) {
-      if (sweep_.rays == world_.most_rays_) observation.senses_if_clear = 0;
-      if (observation.senses_if_clear != 0) ++sweep_.rays;
+      if (counts_.rays == world_.most_rays_) observation.senses_if_clear = 0;
+      if (observation.senses_if_clear != 0) ++counts_.rays;
     }
   }
 
-  const Surroundings& world_;
+  const PerceptionIndex& world_;
   const AgentTable& agents_;
-  const Watcher& watcher_;
+  const Observer& observer_;
   const Profile& profile_;
   Observation* out_;
   Probe sight_;
-  Sweep sweep_;
+  ObservationCounts counts_;
   Hit hits_[kMaxKnownThings];
 };
 
-Sweep Surroundings::observe(const Watcher& watcher, Observation* out) const {
-  return Search(*this, watcher, out).run();
+ObservationCounts PerceptionIndex::observe(const Observer& observer, Observation* out) const {
+  return Search(*this, observer, out).run();
 }
 
-void Surroundings::serve(const Profile& profile) {
+void PerceptionIndex::serve(const Profile& profile) {
   const float agent_reach = std::max(profile.sight_range, profile.proximity_range);
   for (std::uint32_t faction = 0; faction < kFactionCount; ++faction) {
     if ((profile.factions >> faction & 1) != 0) reach_[faction] = std::max(reach_[faction], agent_reach);
@@ -200,7 +200,7 @@ void Surroundings::serve(const Profile& profile) {
   stimulus_reach_ = std::max(stimulus_reach_, stimulus_reach);
 }
 
-void Surroundings::rebuild(std::uint32_t nearest, std::uint32_t most_rays) {
+void PerceptionIndex::rebuild(std::uint32_t nearest, std::uint32_t most_rays) {
   nearest_ = nearest;
   most_rays_ = most_rays;
   index_agents();
@@ -215,7 +215,7 @@ std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, Targe
   return index.unsorted().first(count);
 }
 
-void Surroundings::index_agents() {
+void PerceptionIndex::index_agents() {
   TargetIndex& index = memory_.agents;
   index.clear();
   present_factions_ = 0;
@@ -230,7 +230,7 @@ void Surroundings::index_agents() {
   }
 }
 
-void Surroundings::index_stimuli() {
+void PerceptionIndex::index_stimuli() {
   TargetIndex& index = memory_.stimuli;
   index.clear();
   stimulus_layer_count_ = 0;

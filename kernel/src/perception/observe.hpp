@@ -12,7 +12,7 @@
 namespace throng {
 
 /// An agent about to take its turn.
-struct Watcher {
+struct Observer {
   Slot slot;
   const Profile& profile;
   Records records;
@@ -21,7 +21,7 @@ struct Watcher {
   float look_beyond;
 };
 
-struct Sweep {
+struct ObservationCounts {
   std::uint32_t count = 0;  ///< Of observations.
   std::uint32_t rays = 0;   ///< Of those with senses_if_clear.
   float unsearched = 0;     ///< The squared distance past which there may be more to see, or 0.
@@ -30,9 +30,9 @@ struct Sweep {
 
 /// All that some profile can notice, in a layer for each faction of agents and for each kind and faction
 /// of stimuli. An agent searches only the layers that it can notice.
-class Surroundings {
+class PerceptionIndex {
  public:
-  explicit Surroundings(const Core& core, const StimulusTable& stimuli) : core_(core), stimuli_(stimuli) {}
+  explicit PerceptionIndex(const Core& core, const StimulusTable& stimuli) : core_(core), stimuli_(stimuli) {}
 
   struct Memory {
     TargetIndex agents, stimuli;
@@ -51,7 +51,7 @@ class Surroundings {
   void rebuild(std::uint32_t nearest, std::uint32_t most_rays);
 
   /// `out` has room for kMaxObservations. It changes nothing, so it can be repeated.
-  Sweep observe(const Watcher& watcher, Observation* out) const;
+  ObservationCounts observe(const Observer& observer, Observation* out) const;
 
  private:
   class Search;

@@ -8,10 +8,10 @@ Perception::Perception(Core& core, const SensesDef& def)
     : core_(core),
       def_(def),
       stimuli_(core, def.max_stimuli != 0 ? def.max_stimuli : std::max(core.agents.max_agents / 8, 32U)),
-      surroundings_(core, stimuli_) {}
+      index_(core, stimuli_) {}
 
-Perception::Rationing Perception::allocate_rationing() const {
-  if (!rationing_.queue.empty()) return rationing_;
+Perception::RayBudget Perception::allocate_ray_budget() const {
+  if (!ray_budget_.queue.empty()) return ray_budget_;
   Arena& arena = core_.arena;
   const std::uint32_t capacity = core_.agents.capacity;
   return {arena.scratch<std::uint8_t>(capacity), arena.scratch<std::uint64_t>(capacity),
@@ -36,18 +36,18 @@ Status Perception::allocate_for_profile() {
                            arena.state<std::uint32_t>(1)};
   const KnowledgeTable known(arena, capacity, def_.known_things);
   const StimulusTable::Queues queues = stimuli_.allocate_queues();
-  const TargetIndex& agents = surroundings_.memory().agents;  // A query may have made it.
-  const Surroundings::Memory memory = {
+  const TargetIndex& agents = index_.memory().agents;  // A query may have made it.
+  const PerceptionIndex::Memory memory = {
       agents.allocated() ? agents : TargetIndex(arena, capacity), TargetIndex(arena, stimuli_.capacity()),
-      arena.scratch<Surroundings::Memory::StimulusLayer>(stimuli_.capacity())};
-  const Rationing rationing = def_.rays_per_step != 0 ? allocate_rationing() : rationing_;
+      arena.scratch<PerceptionIndex::Memory::StimulusLayer>(stimuli_.capacity())};
+  const RayBudget ray_budget = def_.rays_per_step != 0 ? allocate_ray_budget() : ray_budget_;
   THRONG_TRY(arena.settle(mark));
   profiles_ = profiles;
   columns_ = columns;
   known_ = known;
   stimuli_.use_queues(queues);
-  surroundings_.memory() = memory;
-  rationing_ = rationing;
+  index_.memory() = memory;
+  ray_budget_ = ray_budget;
   return {};
 }
 

@@ -40,18 +40,18 @@ class Perception final : public Subsystem, public Senses {
 
  private:
   friend class Senses;
-  class Turns;
+  class SenseSchedule;
 
   /// Empty until there is a profile.
   struct Columns {
     std::span<SenseProfileId> profile;
     std::span<Millis> next_turn;         ///< 0 for an agent with no senses.
     std::span<std::uint32_t> last_turn;  ///< A tick.
-    std::span<float> look_beyond;        ///< See Watcher.
+    std::span<float> look_beyond;        ///< See Observer.
     std::span<std::uint32_t> watcher_count;
   };
   /// Work space for sharing out a limited number of rays.
-  struct Rationing {
+  struct RayBudget {
     std::span<std::uint8_t> rays_wanted;  ///< By slot; 0 unless the agent waits for rays.
     std::span<std::uint64_t> queue;
     std::span<std::uint32_t> first_ray;  ///< By block.
@@ -63,7 +63,7 @@ class Perception final : public Subsystem, public Senses {
   };
 
   Status allocate_for_profile();
-  Rationing allocate_rationing() const;
+  RayBudget allocate_ray_budget() const;
   Status check_profile(SenseProfileId id) const;
   void assign(Slot slot, SenseProfileId id);
   void schedule(Slot slot, Millis time) { columns_.next_turn[slot] = time != 0 ? time : 1; }
@@ -74,13 +74,13 @@ class Perception final : public Subsystem, public Senses {
   Core& core_;
   SensesDef def_;
   StimulusTable stimuli_;
-  Surroundings surroundings_;
+  PerceptionIndex index_;
   std::span<Profile> profiles_;
   std::uint32_t profile_count_ = 0;
   std::uint64_t fingerprint_ = 0;
   Columns columns_;
   KnowledgeTable known_;
-  Rationing rationing_;
+  RayBudget ray_budget_;
   HostRays host_;
 };
 

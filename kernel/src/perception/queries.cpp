@@ -58,7 +58,7 @@ Result<Layer> Perception::index_for(std::span<const AgentQuery> queries, std::si
     factions |= queries[index].factions;
     reach = std::max({reach, queries[index].radius, 0.01F});
   }
-  TargetIndex& index = surroundings_.memory().agents;
+  TargetIndex& index = index_.memory().agents;
   if (!index.allocated()) {
     const std::uint64_t mark = core_.arena.mark();
     const TargetIndex made(core_.arena, core_.agents.capacity);

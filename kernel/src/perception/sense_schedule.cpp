@@ -15,13 +15,13 @@ constexpr std::size_t kTurnsAhead = 6;
 
 }  // namespace
 
-class Perception::Turns {
+class Perception::SenseSchedule {
  public:
-  explicit Turns(Perception& perception)
+  explicit SenseSchedule(Perception& perception)
       : self_(perception),
         core_(perception.core_),
         columns_(perception.columns_),
-        rationing_(perception.rationing_),
+        ray_budget_(perception.ray_budget_),
         now_(perception.now()),
         tick_(static_cast<std::uint32_t>(core_.clock().tick)),
         step_ms_(static_cast<std::int32_t>(to_millis(core_.clock().dt)) + 1),
@@ -35,29 +35,29 @@ class Perception::Turns {
         static_cast<std::uint32_t>(by_host ? self_.host_.rays.size() : self_.def_.rays_per_step);
     const bool has_walls = by_host || core_.navigator->has_mesh();
     const std::uint32_t most_rays = budget != 0 ? std::min(budget, kMaxObservations) : kMaxObservations;
-    self_.surroundings_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0);
+    self_.index_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0);
     if (!has_walls || budget == 0) {
-      for_each_list("sense", &Turns::list_due, &Turns::take_on_navmesh);
+      for_each_list("sense", &SenseSchedule::list_due, &SenseSchedule::take_on_navmesh);
       return;
     }
     // Observing again costs less than keeping every agent's observations until the rays are shared out.
-    std::fill_n(rationing_.rays_wanted.begin(), round_up(core_.agents.slot_count(), kMaxLanes), 0);
-    for_each_list("count rays", &Turns::list_due, &Turns::take_or_wait);
+    std::fill_n(ray_budget_.rays_wanted.begin(), round_up(core_.agents.slot_count(), kMaxLanes), 0);
+    for_each_list("count rays", &SenseSchedule::list_due, &SenseSchedule::take_or_wait);
     const std::uint32_t rays = admit(budget);
     if (rays == 0) return;
     if (!by_host) {
-      for_each_list("sense", &Turns::list_waiting, &Turns::take_on_navmesh);
+      for_each_list("sense", &SenseSchedule::list_waiting, &SenseSchedule::take_on_navmesh);
       return;
     }
-    for_each_list("aim rays", &Turns::list_waiting, &Turns::write_host_rays);
+    for_each_list("aim rays", &SenseSchedule::list_waiting, &SenseSchedule::write_host_rays);
     std::fill_n(self_.host_.clear.begin(), rays, 0);
     self_.host_.tester->test(self_.host_.rays.first(rays), self_.host_.clear.first(rays));
-    for_each_list("sense", &Turns::list_waiting, &Turns::take_with_host_rays);
+    for_each_list("sense", &SenseSchedule::list_waiting, &SenseSchedule::take_with_host_rays);
   }
 
  private:
-  using List = std::uint32_t (Turns::*)(SlotRange, Slot*) const;
-  using Work = void (Turns::*)(std::span<const Slot>, std::uint32_t);
+  using List = std::uint32_t (SenseSchedule::*)(SlotRange, Slot*) const;
+  using Work = void (SenseSchedule::*)(std::span<const Slot>, std::uint32_t);
 
   /// Observations on the stack, left uninitialised.
   template <std::uint32_t Size>
@@ -72,7 +72,7 @@ class Perception::Turns {
     static constexpr std::uint32_t kRoom = kBatchSize + kMaxObservations;
     struct Turn {
       Slot slot;
-      Sweep sweep;
+      ObservationCounts counts;
     };
     Room<kRoom> observations;
     union {
@@ -118,7 +118,7 @@ class Perception::Turns {
     std::uint32_t count = 0;
     for (Slot slot = block.begin; slot < block.end; ++slot) {
       slots[count] = slot;
-      count += rationing_.rays_wanted[slot] != 0 ? 1 : 0;
+      count += ray_budget_.rays_wanted[slot] != 0 ? 1 : 0;
     }
     return count;
   }
@@ -131,30 +131,30 @@ class Perception::Turns {
     return false;
   }
 
-  Sweep observe(Slot slot, Observation* out) const {
-    return self_.surroundings_.observe({slot, self_.profile_at(slot), self_.known_.records(slot),
-                                        columns_.last_turn[slot], columns_.look_beyond[slot]},
-                                       out);
+  ObservationCounts observe(Slot slot, Observation* out) const {
+    return self_.index_.observe({slot, self_.profile_at(slot), self_.known_.records(slot),
+                                 columns_.last_turn[slot], columns_.look_beyond[slot]},
+                                out);
   }
 
   /// Ends a turn. `clear` has an answer for each of the sweep's rays.
-  void finish(Slot slot, const Sweep& sweep, Observation* observations, const std::uint8_t* clear,
-              std::uint32_t worker) {
+  void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
+              const std::uint8_t* clear, std::uint32_t worker) {
     const Profile& profile = self_.profile_at(slot);
-    if (sweep.count > 0 || self_.known_.count(slot) > 0) {
+    if (counts.count > 0 || self_.known_.count(slot) > 0) {
       std::uint32_t hidden = 0;
       std::uint32_t seen = 0;
-      for (Observation& observation : std::span(observations, sweep.count)) {
+      for (Observation& observation : std::span(observations, counts.count)) {
         if (observation.senses_if_clear == 0) continue;
         const bool is_clear = *clear++ != 0;
         if (is_clear) observation.senses |= observation.senses_if_clear;
         if (!observation.kind) ++(is_clear ? seen : hidden);
       }
-      columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? sweep.unsearched : 0;
-      self_.known_.update(core_, slot, profile, {observations, sweep.count}, now_);
-      core_.count(Counter::sight_rays, sweep.rays, worker);
+      columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? counts.unsearched : 0;
+      self_.known_.update(core_, slot, profile, {observations, counts.count}, now_);
+      core_.count(Counter::sight_rays, counts.rays, worker);
     }
-    if (sweep.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
+    if (counts.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
     core_.count(Counter::agents_sensed, 1, worker);
     columns_.last_turn[slot] = tick_;
     if (core_.tiers.in_use()) core_.tiers.took_turn(slot);
@@ -187,10 +187,10 @@ class Perception::Turns {
     core_.navigator->test_sight({batch.lines, batch.line_count}, {clear, batch.line_count}, worker);
     Observation* observations = batch.observations.all;
     const std::uint8_t* answers = clear;
-    for (const auto& [slot, sweep] : std::span(batch.turns, batch.turn_count)) {
-      finish(slot, sweep, observations, answers, worker);
-      observations += sweep.count;
-      answers += sweep.rays;
+    for (const auto& [slot, counts] : std::span(batch.turns, batch.turn_count)) {
+      finish(slot, counts, observations, answers, worker);
+      observations += counts.count;
+      answers += counts.rays;
     }
     batch.turn_count = batch.observation_count = batch.line_count = 0;
   }
@@ -200,16 +200,16 @@ class Perception::Turns {
     core_.events.prefetch(slots[0]);
     for_each_prefetched(slots, [&](Slot slot) {
       Observation* observations = batch.observations.all + batch.observation_count;
-      const Sweep sweep = observe(slot, observations);
-      if (sweep.rays == 0) {
-        finish(slot, sweep, observations, nullptr, worker);
+      const ObservationCounts counts = observe(slot, observations);
+      if (counts.rays == 0) {
+        finish(slot, counts, observations, nullptr, worker);
         return;
       }
-      for (const Observation& observation : std::span(observations, sweep.count)) {
+      for (const Observation& observation : std::span(observations, counts.count)) {
         if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = {slot, observation.position};
       }
-      batch.turns[batch.turn_count++] = {slot, sweep};
-      batch.observation_count += sweep.count;
+      batch.turns[batch.turn_count++] = {slot, counts};
+      batch.observation_count += counts.count;
       if (batch.observation_count > kBatchSize) flush(batch, worker);
     });
     if (batch.turn_count > 0) flush(batch, worker);
@@ -218,9 +218,9 @@ class Perception::Turns {
   void take_or_wait(std::span<const Slot> slots, std::uint32_t worker) {
     Room<kMaxObservations> room;
     for_each_prefetched(slots, [&](Slot slot) {
-      const Sweep sweep = observe(slot, room.all);
-      rationing_.rays_wanted[slot] = static_cast<std::uint8_t>(sweep.rays);
-      if (sweep.rays == 0) finish(slot, sweep, room.all, nullptr, worker);
+      const ObservationCounts counts = observe(slot, room.all);
+      ray_budget_.rays_wanted[slot] = static_cast<std::uint8_t>(counts.rays);
+      if (counts.rays == 0) finish(slot, counts, room.all, nullptr, worker);
     });
   }
 
@@ -230,17 +230,17 @@ class Perception::Turns {
     std::size_t count = 0;
     std::uint32_t rays = 0;
     for (Slot slot = 0; slot < core_.agents.slot_count(); ++slot) {
-      if (rationing_.rays_wanted[slot] == 0) continue;
+      if (ray_budget_.rays_wanted[slot] == 0) continue;
       const std::int32_t wait = since(columns_.next_turn[slot], now_);
-      rationing_.queue[count++] = std::uint64_t{~static_cast<std::uint32_t>(wait)} << kSlotBits | slot;
-      rays += rationing_.rays_wanted[slot];
+      ray_budget_.queue[count++] = std::uint64_t{~static_cast<std::uint32_t>(wait)} << kSlotBits | slot;
+      rays += ray_budget_.rays_wanted[slot];
     }
-    if (rays > budget) defer_excess(rationing_.queue.first(count), budget);
+    if (rays > budget) defer_excess(ray_budget_.queue.first(count), budget);
     rays = 0;
     for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
-      rationing_.first_ray[block] = rays;
+      ray_budget_.first_ray[block] = rays;
       const SlotRange slots = core_.agents.block(block);
-      for (Slot slot = slots.begin; slot < slots.end; ++slot) rays += rationing_.rays_wanted[slot];
+      for (Slot slot = slots.begin; slot < slots.end; ++slot) rays += ray_budget_.rays_wanted[slot];
     }
     return rays;
   }
@@ -252,18 +252,18 @@ class Perception::Turns {
     std::sort(queue.begin(), sorted_end);
     std::size_t admitted = 0;
     for (; admitted < queue.size(); ++admitted) {
-      const std::uint32_t wanted = rationing_.rays_wanted[static_cast<Slot>(queue[admitted])];
+      const std::uint32_t wanted = ray_budget_.rays_wanted[static_cast<Slot>(queue[admitted])];
       if (wanted > budget) break;
       budget -= wanted;
     }
     for (const std::uint64_t key : queue.subspan(admitted))
-      rationing_.rays_wanted[static_cast<Slot>(key)] = 0;
+      ray_budget_.rays_wanted[static_cast<Slot>(key)] = 0;
     core_.count(Counter::senses_deferred, static_cast<std::uint32_t>(queue.size() - admitted), 0);
   }
 
   void write_host_rays(std::span<const Slot> slots, std::uint32_t /*worker*/) {
     const AgentTable& agents = core_.agents;
-    std::uint32_t ray = rationing_.first_ray[slots[0] / kBlockSize];
+    std::uint32_t ray = ray_budget_.first_ray[slots[0] / kBlockSize];
     Room<kMaxObservations> room;
     for (const Slot slot : slots) {
       const Vec3 eyes = agents.position(slot) + Vec3{0, agents.height[slot] * kEyeHeight, 0};
@@ -279,25 +279,25 @@ class Perception::Turns {
   }
 
   void take_with_host_rays(std::span<const Slot> slots, std::uint32_t worker) {
-    const std::uint8_t* clear = &self_.host_.clear[rationing_.first_ray[slots[0] / kBlockSize]];
+    const std::uint8_t* clear = &self_.host_.clear[ray_budget_.first_ray[slots[0] / kBlockSize]];
     Room<kMaxObservations> room;
     for_each_prefetched(slots, [&](Slot slot) {
-      const Sweep sweep = observe(slot, room.all);
-      finish(slot, sweep, room.all, clear, worker);
-      clear += sweep.rays;
+      const ObservationCounts counts = observe(slot, room.all);
+      finish(slot, counts, room.all, clear, worker);
+      clear += counts.rays;
     });
   }
 
   Perception& self_;
   Core& core_;
   const Columns& columns_;
-  const Rationing& rationing_;
+  const RayBudget& ray_budget_;
   Millis now_;
   std::uint32_t tick_;
   std::int32_t step_ms_;
   std::uint64_t jitter_;
 };
 
-void Perception::take_turns() { Turns(*this).run(); }
+void Perception::take_turns() { SenseSchedule(*this).run(); }
 
 }  // namespace throng

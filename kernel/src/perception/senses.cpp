@@ -41,7 +41,7 @@ Result<SenseProfileId> Senses::add_profile(const SenseProfile& profile) {
   }
   THRONG_TRY(self.allocate_for_profile());
   self.profiles_[self.profile_count_] = Profile(profile);
-  self.surroundings_.serve(self.profiles_[self.profile_count_]);
+  self.index_.serve(self.profiles_[self.profile_count_]);
   self.fingerprint_ = hash_of(profile, self.fingerprint_);
   return static_cast<SenseProfileId>(++self.profile_count_);
 }
@@ -155,10 +155,10 @@ Status Senses::set_sight_tester(SightTester* tester) {
                                    : std::max(self.core_.agents.max_agents, kLeastHostRays);
     const Perception::HostRays host = {tester, arena.scratch<SightRay>(rays),
                                        arena.scratch<std::uint8_t>(rays)};
-    const Perception::Rationing rationing = self.allocate_rationing();
+    const Perception::RayBudget ray_budget = self.allocate_ray_budget();
     THRONG_TRY(arena.settle(mark));
     self.host_ = host;
-    self.rationing_ = rationing;
+    self.ray_budget_ = ray_budget;
   }
   self.host_.tester = tester;
   return {};

@@ -27,7 +27,7 @@ void plan_again(AgentTable& agents, Slot slot) {
 
 Result<AgentId> World::add_agent(const AgentDef& def) {
   const FloatMode mode;
-  AgentTable& agents = parts_->core.agents;
+  AgentTable& agents = parts_->agents;
   THRONG_TRY(validate(def.position, "position"));
   THRONG_TRY(validate(def.facing, "facing"));
   THRONG_TRY(validate(def.body));
@@ -47,17 +47,17 @@ Result<AgentId> World::add_agent(const AgentDef& def) {
 
 Status World::remove_agent(AgentId agent) {
   const FloatMode mode;
-  THRONG_TRY(parts_->core.agents.check(agent));
+  THRONG_TRY(parts_->agents.check(agent));
   const auto subsystems = parts_->subsystems();
   for (auto each = subsystems.rbegin(); each != subsystems.rend(); ++each) (*each)->remove(agent.index);
-  parts_->core.agents.remove(agent.index);
+  parts_->agents.remove(agent.index);
   parts_->crowd.reset(agent.index);
   return {};
 }
 
 Status World::set_body(AgentId agent, const Body& body) {
   const FloatMode mode;
-  AgentTable& agents = parts_->core.agents;
+  AgentTable& agents = parts_->agents;
   THRONG_TRY(agents.check(agent));
   THRONG_TRY(validate(body));
   const Slot slot = agent.index;
@@ -82,55 +82,55 @@ Status World::set_body(AgentId agent, const Body& body) {
 }
 
 Status World::set_faction(AgentId agent, std::uint8_t faction) {
-  THRONG_TRY(parts_->core.agents.check(agent));
+  THRONG_TRY(parts_->agents.check(agent));
   THRONG_TRY(check_faction(faction));
-  parts_->core.agents.faction[agent.index] = faction;
+  parts_->agents.faction[agent.index] = faction;
   return {};
 }
 
 Status World::pin_tier(AgentId agent, std::uint32_t tier) {
-  THRONG_TRY(parts_->core.agents.check(agent));
+  THRONG_TRY(parts_->agents.check(agent));
   return parts_->core.tiers.pin(agent.index, tier);
 }
 
 Status World::move_to(AgentId agent, Vec3 goal, const MoveOptions& options) {
-  THRONG_TRY(check_takes_orders(parts_->core.agents, agent));
+  THRONG_TRY(check_takes_orders(parts_->agents, agent));
   THRONG_TRY(validate(goal, "goal"));
   THRONG_TRY(validate(options));
-  parts_->core.agents.move_to(agent.index, goal, options);
+  parts_->orders.move_to(agent.index, goal, options);
   return {};
 }
 
 Status World::steer(AgentId agent, Vec3 velocity) {
-  THRONG_TRY(check_takes_orders(parts_->core.agents, agent));
+  THRONG_TRY(check_takes_orders(parts_->agents, agent));
   THRONG_TRY(validate(velocity, "velocity"));
-  parts_->core.agents.steer(agent.index, flat(velocity));
+  parts_->orders.steer(agent.index, flat(velocity));
   return {};
 }
 
 Status World::stop(AgentId agent) {
-  THRONG_TRY(parts_->core.agents.check(agent));
-  parts_->core.agents.stop(agent.index);
+  THRONG_TRY(parts_->agents.check(agent));
+  parts_->orders.stop(agent.index);
   return {};
 }
 
 Status World::face(AgentId agent, Vec3 direction) {
   const FloatMode mode;
-  THRONG_TRY(parts_->core.agents.check(agent));
+  THRONG_TRY(parts_->agents.check(agent));
   THRONG_TRY(validate(direction, "direction"));
-  parts_->core.agents.face(agent.index, flat(direction));
+  parts_->orders.face(agent.index, flat(direction));
   return {};
 }
 
 Status World::teleport(AgentId agent, Vec3 position) {
   const FloatMode mode;
-  AgentTable& agents = parts_->core.agents;
+  AgentTable& agents = parts_->agents;
   THRONG_TRY(agents.check(agent));
   THRONG_TRY(validate(position, "position"));
   const Slot slot = agent.index;
   THRONG_TRY(parts_->core.navigator->teleport(slot, position));
   agents.velocity_x[slot] = agents.velocity_z[slot] = agents.wanted_x[slot] = agents.wanted_z[slot] = 0;
-  if (agents.order[slot] == Order::none) agents.stop(slot);  // It is no longer where it arrived.
+  if (agents.order[slot] == Order::none) parts_->orders.stop(slot);  // It is no longer where it arrived.
   plan_again(agents, slot);
   parts_->crowd.reset(slot);
   return {};
@@ -138,7 +138,7 @@ Status World::teleport(AgentId agent, Vec3 position) {
 
 Status World::write_position(AgentId agent, Vec3 position) {
   const FloatMode mode;
-  AgentTable& agents = parts_->core.agents;
+  AgentTable& agents = parts_->agents;
   THRONG_TRY(agents.check(agent));
   THRONG_TRY(validate(position, "position"));
   const Vec3 before = agents.position(agent.index);
@@ -147,11 +147,11 @@ Status World::write_position(AgentId agent, Vec3 position) {
   return {};
 }
 
-bool World::contains(AgentId agent) const { return parts_->core.agents.contains(agent); }
-std::uint32_t World::agent_count() const { return parts_->core.agents.count(); }
+bool World::contains(AgentId agent) const { return parts_->agents.contains(agent); }
+std::uint32_t World::agent_count() const { return parts_->agents.count(); }
 
 Result<AgentState> World::agent(AgentId agent) const {
-  const AgentTable& agents = parts_->core.agents;
+  const AgentTable& agents = parts_->agents;
   THRONG_TRY(agents.check(agent));
   const Slot slot = agent.index;
   return AgentState{.position = agents.position(slot),
@@ -166,11 +166,11 @@ Result<AgentState> World::agent(AgentId agent) const {
                     .tier = static_cast<std::uint8_t>(parts_->core.tiers.tier_of(slot))};
 }
 
-AgentColumns World::columns() const { return parts_->core.agents.columns(); }
+AgentColumns World::columns() const { return parts_->agents.columns(); }
 
 std::size_t World::neighbors(AgentId agent, std::span<AgentId> out) const {
   if (!contains(agent)) return 0;
-  const AgentTable& agents = parts_->core.agents;
+  const AgentTable& agents = parts_->agents;
   Slot slots[kMaxNeighbors];
   std::size_t count = 0;
   for (const Slot slot : std::span(slots, parts_->crowd.neighbors_of(agent.index, slots))) {

@@ -21,7 +21,7 @@ Vec3 wander_point(Vec3 from, const WanderDef& def, Random& random) {
 
 class OpenSpace final : public Navigator {
  public:
-  explicit OpenSpace(AgentTable& agents) : agents_(agents) {}
+  OpenSpace(const AgentTable& agents, NavigatorView writes) : agents_(agents), writes_(writes) {}
 
   Status check(const AgentDef& /*def*/) const override { return {}; }
   void add(Slot /*slot*/, const AgentDef& /*def*/) override {}
@@ -34,39 +34,39 @@ class OpenSpace final : public Navigator {
     if (file.has("OPEN")) return {};
     report.level_changed = true;
     for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
-      for (const WallColumns& wall : agents_.walls)
-        wall.from_x[slot] = wall.from_z[slot] = wall.to_x[slot] = wall.to_z[slot] = 0;
-      agents_.link_use[slot] = LinkUse::none;
-      if (agents_.order[slot] == Order::move) agents_.request_route(slot, RouteRequest::replan);
+      writes_.guidance.clear_walls(slot);
+      writes_.progress.link_use[slot] = LinkUse::none;
+      if (agents_.order[slot] == Order::move) writes_.progress.request_route(slot, RouteRequest::replan);
     }
     return {};
   }
   std::uint64_t fingerprint() const override { return 0; }
 
   Status teleport(Slot slot, Vec3 position) override {
-    agents_.set_position(slot, position);
+    writes_.position.set_position(slot, position);
     return {};
   }
-  void write_position(Slot slot, Vec3 position) override { agents_.set_position(slot, position); }
+  void write_position(Slot slot, Vec3 position) override { writes_.position.set_position(slot, position); }
 
   void follow(SlotRange slots, std::uint32_t /*worker*/) override {
     // Nobody's height changes here, so that of a goal does not count.
-    std::copy_n(&agents_.y[slots.begin], slots.end - slots.begin, &agents_.end_y[slots.begin]);
+    std::copy_n(&agents_.y[slots.begin], slots.end - slots.begin, &writes_.guidance.end_y[slots.begin]);
     for (Slot slot = slots.begin; slot < slots.end; ++slot) {
       if (agents_.route_request[slot] == RouteRequest::none) continue;
-      agents_.route_request[slot] = RouteRequest::none;
+      writes_.progress.route_request[slot] = RouteRequest::none;
       if (agents_.order[slot] != Order::move) continue;
-      agents_.route[slot] = RouteStatus::complete;
-      agents_.guidance[slot] = Guidance::corner;
-      agents_.corner_x[slot] = agents_.goal_x[slot];
-      agents_.corner_z[slot] = agents_.goal_z[slot];
-      agents_.beyond_corner[slot] = agents_.onward_x[slot] = agents_.onward_z[slot] = 0;
+      writes_.progress.route[slot] = RouteStatus::complete;
+      writes_.guidance.guidance[slot] = Guidance::corner;
+      writes_.guidance.corner_x[slot] = agents_.goal_x[slot];
+      writes_.guidance.corner_z[slot] = agents_.goal_z[slot];
+      writes_.guidance.beyond_corner[slot] = writes_.guidance.onward_x[slot] =
+          writes_.guidance.onward_z[slot] = 0;
     }
   }
 
   void constrain(SlotRange slots, const Targets& targets, std::uint32_t /*worker*/) override {
-    std::copy_n(targets.x, slots.end - slots.begin, agents_.x.data() + slots.begin);
-    std::copy_n(targets.z, slots.end - slots.begin, agents_.z.data() + slots.begin);
+    std::copy_n(targets.x, slots.end - slots.begin, &writes_.position.x[slots.begin]);
+    std::copy_n(targets.z, slots.end - slots.begin, &writes_.position.z[slots.begin]);
   }
 
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
@@ -85,13 +85,14 @@ class OpenSpace final : public Navigator {
   bool has_mesh() const override { return false; }
 
  private:
-  AgentTable& agents_;
+  const AgentTable& agents_;
+  NavigatorView writes_;
 };
 
 }  // namespace
 
-Result<Navigator*> OpenSpaceFactory::make(Core& core) const {
-  return core.arena.make<OpenSpace>(core.agents);
+Result<Navigator*> OpenSpaceFactory::make(Core& core, NavigatorView writes) const {
+  return core.arena.make<OpenSpace>(core.agents, writes);
 }
 
 }  // namespace throng

@@ -19,8 +19,9 @@ struct World::Parts {
       : allocator(memory),
         pages(memory),
         arena(wants_huge_pages(def) ? pages : memory),
-        core(arena, def),
-        crowd(core),
+        agents(arena, def.max_agents),
+        core(arena, def, agents),
+        crowd(core, MoveView(agents)),
         max_substep_seconds(def.max_substep_seconds),
         max_substeps(def.max_substeps) {}
   Parts(const Parts&) = delete;
@@ -38,6 +39,8 @@ struct World::Parts {
   Allocator& allocator;
   PagePool pages;
   Arena arena;
+  AgentTable agents;
+  Orders orders{agents};
   Core core;
   Crowd crowd;
   float max_substep_seconds;

@@ -123,7 +123,7 @@ Status World::Parts::read_state(const Container& file, LoadReport& report) {
   reader.require(clock.time >= 0 && clock.time < kLongestLife && clock.dt >= 0 && clock.dt <= 1,
                  "the clock is out of range");
   THRONG_TRY(reader.status());
-  THRONG_TRY(core.agents.load(file));
+  THRONG_TRY(agents.load(file));
   THRONG_TRY(core.tiers.load(file));
   THRONG_TRY(core.events.load(file, core.agents.max_agents));
   THRONG_TRY(crowd.load(file));
@@ -158,7 +158,7 @@ Result<LoadReport> World::load(std::span<const std::byte> bytes) {
 
   LoadReport report;
   const Status loaded = parts_->read_state(*file, report);
-  parts_->core.navigator->end_ground_change(loaded.ok());
+  parts_->core.navigator->end_load(loaded);
   if (!loaded) {
     THRONG_TRY(parts_->restore(undo));
     return loaded;

@@ -50,9 +50,9 @@ Result<World> WorldAccess::create(const WorldDef& def, const NavigatorFactory& f
 
   Core& core = world.parts_->core;
   if (core.arena.failed()) return out_of_memory();
-  THRONG_TRY(adopt(core.arena, factory.make(core), core.navigator));
+  THRONG_TRY(adopt(core.arena, factory.make(core, NavigatorView(world.parts_->agents)), core.navigator));
   THRONG_TRY(adopt(core.arena, make_perception(core, def.senses), core.perception));
-  THRONG_TRY(adopt(core.arena, make_minds(core, def.minds), core.minds));
+  THRONG_TRY(adopt(core.arena, make_minds(core, world.parts_->orders, def.minds), core.minds));
   return world;
 }
 

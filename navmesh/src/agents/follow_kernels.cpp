@@ -6,29 +6,39 @@
 namespace throng::THRONG_LANES {
 namespace {
 
+// An Outline's four records: one of these, and three of those.
+template <typename Number>
+struct OutlineHead {
+  Number centre_x, centre_z, y, neighbors;
+};
+template <typename Number>
+struct EdgePair {
+  Number first_x, first_z, second_x, second_z;
+};
+
 void mark(BlockMask& mask, Slot slot, Mask lanes) {
   mask.words[slot % kBlockSize / 64] |= std::uint64_t{bits(lanes)} << slot % 64;
 }
 
 }  // namespace
 
-Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots) {
+Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache, SlotRange slots) {
   Expired expired{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors offset = position - load(agents.corner_x, agents.corner_z, slot);
-    mark(expired.aims, slot,
-         (cross(load(cues.left_x, cues.left_z, slot), offset) < 0.0F) |
-             (cross(load(cues.right_x, cues.right_z, slot), offset) > 0.0F) |
-             (dot(offset, offset) < load(cues.aim_radius_squared, slot)));
-    const Vectors moved = position - load(cues.walls_x, cues.walls_z, slot);
-    mark(expired.walls, slot, dot(moved, moved) > load(cues.wall_slack_squared, slot));
+    mark(expired.steer_targets, slot,
+         (cross(load(steering_cache.left_x, steering_cache.left_z, slot), offset) < 0.0F) |
+             (cross(load(steering_cache.right_x, steering_cache.right_z, slot), offset) > 0.0F) |
+             (dot(offset, offset) < load(steering_cache.target_radius_squared, slot)));
+    const Vectors moved = position - load(steering_cache.walls_x, steering_cache.walls_z, slot);
+    mark(expired.walls, slot, dot(moved, moved) > load(steering_cache.wall_slack_squared, slot));
   }
   return expired;
 }
 
-BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines, SlotRange slots,
-                               const Targets& targets) {
+BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline* const* outlines,
+                               SlotRange slots, const Targets& targets) {
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     if (slot + kBlockSize < agents.capacity) {
@@ -42,21 +52,22 @@ BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* o
     const Mask moves = !((target.x == position.x) & (target.z == position.z));
     if (!any(moves)) continue;
 
-    const Quad head = load_records([&](std::uint32_t lane) { return outlines[slot + lane]; });
-    const Vectors offset = target - Vectors{head.a, head.b};
+    const auto head = load_records<OutlineHead>([&](std::uint32_t lane) { return outlines[slot + lane]; });
+    const Vectors offset = target - Vectors{head.centre_x, head.centre_z};
     const auto edges = [&](std::uint32_t first) {
-      return load_records([&](std::uint32_t lane) { return outlines[slot + lane]->edges + first; });
+      return load_records<EdgePair>([&](std::uint32_t lane) { return outlines[slot + lane]->edges + first; });
     };
-    const auto within = [&](const Quad& two) {
-      return (dot({two.a, two.b}, offset) <= 1.0F) & (dot({two.c, two.d}, offset) <= 1.0F);
+    const auto within = [&](const EdgePair<Floats>& two) {
+      return (dot({two.first_x, two.first_z}, offset) <= 1.0F) &
+             (dot({two.second_x, two.second_z}, offset) <= 1.0F);
     };
-    const Mask sloped = !(as_ints(head.d) == 0);
-    const Quad last = edges(Outline::kFacetEdges);
+    const Mask sloped = !(as_ints(head.neighbors) == 0);
+    const EdgePair<Floats> last = edges(Outline::kFacetEdges);
     const Mask stays = within(edges(0)) & within(edges(2)) & (sloped | within(last));
-    store(agents.x, agents.z, slot, select(stays, target, position));
+    store(out.x, out.z, slot, select(stays, target, position));
     if (any(sloped)) {
-      const Floats y = head.c + dot({last.a, last.b}, offset);
-      store(&agents.y[slot], select(moves & stays & sloped, y, load(agents.y, slot)));
+      const Floats y = head.y + dot({last.first_x, last.first_z}, offset);
+      store(&out.y[slot], select(moves & stays & sloped, y, load(agents.y, slot)));
     }
     mark(others, slot, moves & !stays);
   }

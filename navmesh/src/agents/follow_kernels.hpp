@@ -11,11 +11,11 @@
 namespace throng {
 
 /// For each agent, where its guidance holds. All zero, as in an empty slot, holds at the origin.
-struct Cues {
+struct SteeringCache {
   /// Its corner holds while it is in the wedge between these directions from that corner, and no nearer to
   /// it than this radius.
   std::span<float> left_x, left_z, right_x, right_z;
-  std::span<float> aim_radius_squared;
+  std::span<float> target_radius_squared;
   /// Its walls hold while it is within the slack of this point.
   std::span<float> walls_x, walls_z;
   std::span<float> wall_slack_squared;
@@ -23,7 +23,7 @@ struct Cues {
   /// The order is that of the save file.
   template <typename Visit>
   void for_each(const Visit& visit) {
-    for (std::span<float>* column : {&left_x, &left_z, &right_x, &right_z, &aim_radius_squared, &walls_x,
+    for (std::span<float>* column : {&left_x, &left_z, &right_x, &right_z, &target_radius_squared, &walls_x,
                                      &walls_z, &wall_slack_squared}) {
       visit(*column);
     }
@@ -36,14 +36,16 @@ struct BlockMask {
 };
 
 struct Expired {
-  BlockMask aims, walls;
+  BlockMask steer_targets, walls;
 };
 
-THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const Cues& cues, SlotRange slots));
+THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache,
+                                           SlotRange slots));
 
 /// Moves the agents whose targets are inside their level polygons or their facets. Returns the others that
 /// have to move.
-THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, const Outline* const* outlines,
-                                                     SlotRange slots, const Targets& targets));
+THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out,
+                                                     const Outline* const* outlines, SlotRange slots,
+                                                     const Targets& targets));
 
 }  // namespace throng

@@ -8,12 +8,12 @@ constexpr float kQueueRadii = 4;
 
 }  // namespace
 
-LinkTraffic::LinkTraffic(Core& core, Routes& routes, const Atlas& atlas)
+LinkTraffic::LinkTraffic(Core& core, Routes& routes, const DynamicNavMesh& navmesh)
     : core_(core),
       agents_(core.agents),
       routes_(routes),
-      atlas_(atlas),
-      counts_(core.arena.scratch<Count>(atlas.link_capacity())) {}
+      navmesh_(navmesh),
+      counts_(core.arena.scratch<Count>(navmesh.links().capacity())) {}
 
 template <typename Visit>
 void LinkTraffic::for_each_user(const Visit& visit) {
@@ -26,10 +26,10 @@ std::uint64_t LinkTraffic::rank_in_line(Slot slot) const {
 }
 
 void LinkTraffic::step() {
-  if (atlas_.link_end() == 0) return;
-  std::fill_n(counts_.begin(), atlas_.link_end(), Count{});
+  if (navmesh_.links().end() == 0) return;
+  std::fill_n(counts_.begin(), navmesh_.links().end(), Count{});
   for_each_user([&](Slot slot) {
-    Count& count = counts_[link_of(routes_[slot].hop)];
+    Count& count = counts_[link_of(routes_[slot].directed_link)];
     const LinkStage stage = routes_.link_stages[slot];
     if (stage >= LinkStage::admitted) ++count.admitted;
     if (stage != LinkStage::queueing) return;
@@ -41,8 +41,8 @@ void LinkTraffic::step() {
 
 void LinkTraffic::advance(Slot slot) {
   Route& route = routes_[slot];
-  const LinkDef& link = atlas_.link(link_of(route.hop));
-  Count& count = counts_[link_of(route.hop)];
+  const LinkDef& link = navmesh_.links()[link_of(route.directed_link)];
+  Count& count = counts_[link_of(route.directed_link)];
   LinkStage& stage = routes_.link_stages[slot];
   if (stage == LinkStage::crossing) {
     if (!link.host_run && agents_.position(slot) == crossing(slot).to) finish(slot);
@@ -65,41 +65,43 @@ void LinkTraffic::advance(Slot slot) {
     stage = LinkStage::admitted;
     ++count.admitted;
   }
-  agents_.link_use[slot] = stage == LinkStage::queueing ? LinkUse::waiting : LinkUse::none;
+  routes_.writes.progress.link_use[slot] = stage == LinkStage::queueing ? LinkUse::waiting : LinkUse::none;
   if (stage == LinkStage::admitted && route.end_in_sight && distance <= std::max(radius, stride))
     get_on(slot);
 }
 
 void LinkTraffic::get_on(Slot slot) {
   routes_.link_stages[slot] = LinkStage::crossing;
-  agents_.link_use[slot] = LinkUse::crossing;
+  routes_.writes.progress.link_use[slot] = LinkUse::crossing;
   routes_.drop(slot);
   routes_.put(slot, {agents_.position(slot)});
-  core_.events.push(
-      {.kind = EventKind::link_entered, .agent = agents_.id[slot], .detail = link_of(routes_[slot].hop)});
+  core_.events.push({.kind = EventKind::link_entered,
+                     .agent = agents_.id[slot],
+                     .detail = link_of(routes_[slot].directed_link)});
 }
 
 void LinkTraffic::carry(SlotRange slots) {
-  if (atlas_.link_end() == 0) return;
+  if (navmesh_.links().end() == 0) return;
   for_each_set(routes_.link_stages, slots, [&](Slot slot) {
-    if (!is_crossing(slot) || atlas_.link(link_of(routes_[slot].hop)).host_run) return;
+    if (!is_crossing(slot) || navmesh_.links()[link_of(routes_[slot].directed_link)].host_run) return;
     const Vec3 to = crossing(slot).to;
     const Vec3 offset = to - agents_.position(slot);
     const float stride = agents_.speed[slot] * agents_.speed_share[slot] * core_.clock().dt;
     const float distance = length(offset);
-    agents_.set_position(slot,
-                         distance <= stride ? to : agents_.position(slot) + offset * (stride / distance));
+    routes_.writes.position.set_position(
+        slot, distance <= stride ? to : agents_.position(slot) + offset * (stride / distance));
   });
 }
 
 LinkCrossing LinkTraffic::crossing(Slot slot) const {
   const Route& route = routes_[slot];
-  return {atlas_.link_id(link_of(route.hop)), atlas_.entry_of(route.mesh, route.hop),
-          atlas_.entry_of(route.mesh, opposite(route.hop))};
+  return {navmesh_.links().id(link_of(route.directed_link)),
+          navmesh_.entry_of(route.mesh, route.directed_link),
+          navmesh_.entry_of(route.mesh, opposite(route.directed_link))};
 }
 
 void LinkTraffic::get_off(Slot slot, EventKind how) {
-  core_.events.push({.kind = how, .agent = agents_.id[slot], .detail = link_of(routes_[slot].hop)});
+  core_.events.push({.kind = how, .agent = agents_.id[slot], .detail = link_of(routes_[slot].directed_link)});
   routes_.link_stages[slot] = LinkStage::none;
   routes_.leave_link_queue(slot);
 }
@@ -107,17 +109,17 @@ void LinkTraffic::get_off(Slot slot, EventKind how) {
 void LinkTraffic::land(Slot slot, Vec3 at, EventKind how) {
   get_off(slot, how);
   // An obstacle may have landed on that end meanwhile.
-  const GroundMap& baked = atlas_.baked_ground(routes_[slot].mesh);
-  const float distance = atlas_.placing_distance();
-  const Place place = nearest_place(baked, at, {distance, distance});
-  routes_.put_or_displace(slot, baked.mesh(), place.found() ? place : Place{at});
+  const NavGraph& baked = navmesh_.baked_graph(routes_[slot].mesh);
+  const float distance = navmesh_.placing_distance();
+  const NavLocation location = nearest_location(baked, at, {distance, distance});
+  routes_.put_or_displace(slot, baked.mesh(), location.found() ? location : NavLocation{at});
   if (agents_.order[slot] != Order::move) return;
   routes_.ask(slot);
-  agents_.route[slot] = RouteStatus::pending;
+  routes_.writes.progress.route[slot] = RouteStatus::pending;
 }
 
 void LinkTraffic::finish(Slot slot) {
-  routes_[slot].banned = opposite(routes_[slot].hop);
+  routes_[slot].banned = opposite(routes_[slot].directed_link);
   land(slot, crossing(slot).to, EventKind::link_exited);
 }
 

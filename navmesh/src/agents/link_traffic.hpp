@@ -12,7 +12,7 @@ namespace throng {
 /// leaving one can lose a place on it.
 class LinkTraffic {
  public:
-  LinkTraffic(Core& core, Routes& routes, const Atlas& atlas);
+  LinkTraffic(Core& core, Routes& routes, const DynamicNavMesh& navmesh);
 
   /// Serial, before routes are planned.
   void step();
@@ -43,9 +43,9 @@ class LinkTraffic {
   void land(Slot slot, Vec3 at, EventKind how);
 
   Core& core_;
-  AgentTable& agents_;
+  const AgentTable& agents_;
   Routes& routes_;
-  const Atlas& atlas_;
+  const DynamicNavMesh& navmesh_;
   std::span<Count> counts_;
 };
 

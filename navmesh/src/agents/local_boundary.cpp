@@ -46,27 +46,27 @@ class Shortlist {
 
 }  // namespace
 
-void find_walls(AgentTable& agents, Routes& routes, Slot slot) {
+void update_local_boundary(const AgentTable& agents, Routes& routes, Slot slot) {
   const PolyId poly = routes[slot].poly;
-  const Chart& chart = routes.chart(slot);
-  const GroundMap& ground = chart.ground();
+  const FilteredView& view = routes.view(slot);
+  const NavGraph& graph = view.graph();
   const Vec2 at = flat(agents.position(slot));
-  const std::span<const Wall> walls = ground.walls_near(poly);
+  const std::span<const Wall> walls = graph.walls_near(poly);
   const auto wall_of = [&](std::uint32_t key) {
     const std::uint32_t index = key & kIndexMask;
     if (key == kNoKey) return Wall{};
     if (index < walls.size()) return walls[index];
-    const Gate& closed = ground.gates(poly)[index - walls.size()];
-    return Wall{closed.right, closed.left};
+    const Portal& closed = graph.portals(poly)[index - walls.size()];
+    return Wall{closed.right(), closed.left()};
   };
 
   Shortlist list(at);
   std::uint32_t index = 0;
   for (const Wall& wall : walls) list.offer(wall, index++);
-  if (!chart.access().is_total()) {
-    for (const Gate& gate : ground.gates(poly)) {
-      if (index <= kIndexMask && !chart.access().passes(ground, poly, gate.to))
-        list.offer({gate.right, gate.left}, index);
+  if (!view.access().is_total()) {
+    for (const Portal& portal : graph.portals(poly)) {
+      if (index <= kIndexMask && !view.access().passes(graph, poly, portal.to))
+        list.offer({portal.right(), portal.left()}, index);
       ++index;
     }
   }
@@ -85,7 +85,7 @@ void find_walls(AgentTable& agents, Routes& routes, Slot slot) {
   }
   for (std::uint32_t rank = 0; rank < kWallsPerAgent; ++rank) {
     const Wall wall = wall_of(list.keys[rank]);
-    const WallColumns& columns = agents.walls[rank];
+    WallColumns& columns = routes.writes.guidance.walls[rank];
     columns.from_x[slot] = wall.from.x;
     columns.from_z[slot] = wall.from.z;
     columns.to_x[slot] = wall.to.x;
@@ -95,9 +95,9 @@ void find_walls(AgentTable& agents, Routes& routes, Slot slot) {
   const float left_out =
       std::sqrt(distance_squared_of(std::min({list.keys[2], list.keys[3], list.nearest_other})));
   const float slack = std::clamp(left_out - kTouchingSoon, kLeastSlack, 1e6F);
-  routes.cues.walls_x[slot] = at.x;
-  routes.cues.walls_z[slot] = at.z;
-  routes.cues.wall_slack_squared[slot] = slack * slack;
+  routes.steering_cache.walls_x[slot] = at.x;
+  routes.steering_cache.walls_z[slot] = at.z;
+  routes.steering_cache.wall_slack_squared[slot] = slack * slack;
 }
 
 }  // namespace throng

@@ -20,17 +20,17 @@ void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
 
 }  // namespace
 
-Result<Place> MeshNavigator::ground_for(Vec3 position, const Body& body, AreaFilterId filter) const {
-  if (body.mover == Mover::host) return Place{position};
-  const Chart& chart = atlas.chart(mesh_for(body), filter);
-  const float distance = atlas.placing_distance();
-  const Place place = place_for(chart, position, distance);
-  if (!place.found()) return no_ground("the position", position, distance);
-  return place;
+Result<NavLocation> MeshNavigator::ground_for(Vec3 position, const Body& body, AreaFilterId filter) const {
+  if (body.mover == Mover::host) return NavLocation{position};
+  const FilteredView& view = navmesh.view(mesh_for(body), filter);
+  const float distance = navmesh.placing_distance();
+  const NavLocation location = location_for(view, position, distance);
+  if (!location.found()) return no_ground("the position", position, distance);
+  return location;
 }
 
 Status MeshNavigator::check(const AgentDef& def) const {
-  THRONG_TRY(atlas.check(def.filter));
+  THRONG_TRY(navmesh.filters().check(def.filter));
   return ground_for(def.position, def.body, def.filter).status();
 }
 
@@ -48,15 +48,15 @@ void MeshNavigator::remove(Slot slot) {
 Status MeshNavigator::teleport(Slot slot, Vec3 position) {
   const Body body = core.agents.body(slot);
   Route& route = routes[slot];
-  Result<Place> place = ground_for(position, body, route.filter);
-  THRONG_TRY(place.status());
+  Result<NavLocation> location = ground_for(position, body, route.filter);
+  THRONG_TRY(location.status());
   const std::uint32_t mesh = mesh_for(body);
   // The nearest ground for a new size may be behind a wall, or on the roof of a crawlspace.
-  if (mesh != route.mesh && place->found() && route.poly != kNoPoly &&
+  if (mesh != route.mesh && location->found() && route.poly != kNoPoly &&
       position == core.agents.position(slot)) {
-    const Chart& chart = atlas.chart(mesh, route.filter);
-    place = way_out(routes.ground(slot).mesh(), routes.place(slot), chart.ground(), chart.access());
-    if (!place->found()) {
+    const FilteredView& view = navmesh.view(mesh, route.filter);
+    location = way_out(routes.graph(slot).mesh(), routes.location(slot), view.graph(), view.access());
+    if (!location->found()) {
       return Status::error(StatusCode::off_ground,
                            "agent %u cannot walk to any ground that has room for that body", slot);
     }
@@ -64,7 +64,7 @@ Status MeshNavigator::teleport(Slot slot, Vec3 position) {
   if (traffic.is_crossing(slot)) traffic.abort(slot);
   routes.drop(slot);
   route.mesh = mesh;
-  routes.put(slot, *place);
+  routes.put(slot, *location);
   return {};
 }
 
@@ -74,7 +74,7 @@ bool MeshNavigator::keeps_ground(Slot slot, const Body& body) const {
 
 void MeshNavigator::write_position(Slot slot, Vec3 position) {
   if (core.agents.mover[slot] == Mover::host || traffic.is_crossing(slot))
-    return core.agents.set_position(slot, position);
+    return routes.writes.position.set_position(slot, position);
   if (routes[slot].poly == kNoPoly) return release_if_on_ground(core.agents, routes, slot, position);
   constexpr int kMostStretches = 64;
   for (int stretch = 0; stretch < kMostStretches; ++stretch) {
@@ -90,25 +90,35 @@ void MeshNavigator::step() {
 
 bool MeshNavigator::rebuild_tiles() {
   bool changed = false;
-  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) {
-    if (atlas.pending_tiles(mesh) == 0) continue;
-    const Result<Atlas::Rebuilt> rebuilt = atlas.rebuild(mesh, tiles_per_step_);
-    const Status status = settle_ground_change(rebuilt.status());
+  for (std::uint32_t mesh = 0; mesh < navmesh.meshes().size(); ++mesh) {
+    if (navmesh.pending_tiles(mesh) == 0) continue;
+    NavMeshTransaction transaction(navmesh);
+    const Result<NavMeshTransaction::Rebuilt> rebuilt = transaction.rebuild(mesh, tiles_per_step_);
+    const Status status = finish(transaction, rebuilt.status());
     if (!status) core.step_status = status.at("tiles stay pending");
-    core.count(Counter::tiles_pending, atlas.pending_tiles(mesh), 0);
+    core.count(Counter::tiles_pending, navmesh.pending_tiles(mesh), 0);
     if (!status || rebuilt->tiles == 0) continue;
     core.count(Counter::tiles_rebuilt, rebuilt->tiles, 0);
     core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
-    planner.atlas_changed();
+    planner.navmesh_changed();
     revise_routes(mesh, rebuilt->renumbering);
     changed = true;
   }
   return changed;
 }
 
+Status MeshNavigator::finish(NavMeshTransaction& transaction, const Status& outcome) {
+  const bool refit = transaction.has_replaced_views();
+  const Status status = outcome && refit ? planner.fit_navmesh() : outcome;
+  transaction.end(status.ok());
+  // The planner had room for the old views, and never gives room up.
+  if (refit && !status) static_cast<void>(planner.fit_navmesh());
+  return status;
+}
+
 void MeshNavigator::settings_changed() {
-  planner.atlas_changed();
-  for (std::uint32_t mesh = 0; mesh < atlas.meshes().size(); ++mesh) revise_routes(mesh, {});
+  planner.navmesh_changed();
+  for (std::uint32_t mesh = 0; mesh < navmesh.meshes().size(); ++mesh) revise_routes(mesh, {});
 }
 
 void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbering) {
@@ -122,25 +132,25 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbe
 }
 
 void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
-  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.cues, slots);
+  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, slots);
   for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
-  for_each_in(expired.aims, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
-  for (const BlockMask& mask : {expired.walls, expired.aims})
-    for_each_in(mask, slots.begin,
-                [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_head>(slot); });
+  for_each_in(expired.steer_targets, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
+  for (const BlockMask& mask : {expired.walls, expired.steer_targets})
+    for_each_in(mask, slots.begin, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
   for_each_in(expired.walls, slots.begin,
-              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_walls>(slot); });
-  for_each_in(expired.aims, slots.begin,
-              [&](Slot slot) { routes.prefetch_ground<&GroundMap::prefetch_gates>(slot); });
+              [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
+  for_each_in(expired.steer_targets, slots.begin,
+              [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_portals>(slot); });
   for_each_in(expired.walls, slots.begin, [&](Slot slot) {
-    if (routes[slot].poly != kNoPoly) find_walls(core.agents, routes, slot);
+    if (routes[slot].poly != kNoPoly) update_local_boundary(core.agents, routes, slot);
   });
-  for_each_in(expired.aims, slots.begin, [&](Slot slot) { take_aim(core, routes, slot, worker); });
+  for_each_in(expired.steer_targets, slots.begin,
+              [&](Slot slot) { update_steer_target(core, routes, slot, worker); });
 }
 
 void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) {
-  BlockMask others =
-      THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.outlines.data(), slots, targets);
+  BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.writes.position,
+                                                                   routes.outlines.data(), slots, targets);
   const auto target_of = [&](Slot slot) {
     return Vec2{targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]};
   };
@@ -172,10 +182,10 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
 
   for_each_in(others, slots.begin, [&](Slot slot) {
     routes.prefetch_corridor(slot);
-    routes.prefetch_ground<&GroundMap::prefetch_head>(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
   });
   for_each_in(others, slots.begin, [&](Slot slot) {
-    routes.prefetch_ground<&GroundMap::prefetch_gates>(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes.prefetch_next_head(slot);
   });
   for_each_in(others, slots.begin,
@@ -197,8 +207,8 @@ void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::
          lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first))) {
       // Field by field: copying a whole that was just put together would stall.
       Sight& sight = room.sights[count++];
-      sight.ground = &routes.ground(slot);
-      sight.from = routes.place_or_nearest(slot);
+      sight.graph = &routes.graph(slot);
+      sight.from = routes.location_or_nearest(slot);
       sight.to = to;
     }
     test_sights({room.sights, count}, &clear[first]);
@@ -211,14 +221,14 @@ void MeshNavigator::pick_points(std::span<PointRequest> requests, std::uint32_t 
   for (PointRequest& request : requests) {
     request.found = false;
     if (!wanderer || request.slot != last || !wanderer->adopt(request.def)) {
-      const Place from = routes.place_or_nearest(request.slot);
+      const NavLocation from = routes.location_or_nearest(request.slot);
       if (!from.found()) continue;
-      wanderer.emplace(routes.chart(request.slot), planner.work_space(worker), from, request.def);
+      wanderer.emplace(routes.view(request.slot), planner.work_space(worker), from, request.def);
       last = request.slot;
     }
-    const Place place = wanderer->pick(request.random);
-    request.point = place.at;
-    request.found = place.found();
+    const NavLocation location = wanderer->pick(request.random);
+    request.point = location.at;
+    request.found = location.found();
     if (wanderer->was_cut()) core.count(Counter::wanders_cut, 1, worker);
   }
 }

@@ -3,6 +3,7 @@
 #include "agents/link_traffic.hpp"
 #include "agents/planner.hpp"
 #include "core/navigator.hpp"
+#include "dynamic/transaction.hpp"
 #include "throng/navigation.hpp"
 
 namespace throng {
@@ -10,9 +11,7 @@ namespace throng {
 /// The kernel's navigator on a navmesh, and what is behind the host's Navigation.
 class MeshNavigator final : public Navigator, public Navigation {
  public:
-  MeshNavigator(Core& world, const NavigationDef& def);
-  /// Call it once, if the arena has not failed.
-  Status set_up();
+  MeshNavigator(Core& world, NavigatorView writes, const NavigationDef& def);
 
   Status check(const AgentDef& def) const override;
   void add(Slot slot, const AgentDef& def) override;
@@ -27,33 +26,34 @@ class MeshNavigator final : public Navigator, public Navigation {
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
   void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
-  bool has_many_floors() const override { return atlas.has_many_floors(); }
+  bool has_many_floors() const override { return navmesh.has_many_floors(); }
   bool has_mesh() const override { return true; }
 
   void save(Writer& writer) const override;
   Status load(const Container& file, LoadReport& report) override;
-  std::uint64_t fingerprint() const override { return atlas.fingerprint(); }
-  std::size_t rollback_size() const override { return atlas.rollback_size(); }
-  void take_rollback(std::span<std::byte> image) const override { atlas.take_rollback(image); }
+  std::uint64_t fingerprint() const override { return navmesh.fingerprint(); }
+  std::size_t rollback_size() const override { return navmesh.rollback_size(); }
+  void take_rollback(std::span<std::byte> image) const override { navmesh.take_rollback(image); }
   Status restore_ground(const std::byte* state, std::span<const std::byte> own) override;
   void restore_rollback(std::span<const std::byte> image) override;
-  std::size_t bytes_outside_arena() const override { return atlas.bytes_outside_arena(); }
+  std::size_t bytes_outside_arena() const override { return navmesh.bytes_outside_arena(); }
 
-  /// Ends the atlas's open change, given how it went. It stands if the planner can make room for it too.
-  Status settle_ground_change(const Status& outcome);
-  void end_ground_change(bool keep) override;
+  void end_load(const Status& outcome) override;
+
+  /// Commits the transaction if it went well and the planner can make room for it too, or else rolls it back.
+  Status finish(NavMeshTransaction& transaction, const Status& outcome);
   /// Brings the searches and routes into line after filters, areas or links have changed.
   void settings_changed();
 
   Core& core;
-  Atlas atlas;
+  DynamicNavMesh navmesh;
   Routes routes;
   Planner planner;
   LinkTraffic traffic;
 
  private:
-  Result<Place> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
-  std::uint32_t mesh_for(const Body& body) const { return atlas.mesh_for(body.radius, body.height); }
+  Result<NavLocation> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
+  std::uint32_t mesh_for(const Body& body) const { return navmesh.mesh_for(body.radius, body.height); }
   /// Returns whether any changed.
   bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);
@@ -61,6 +61,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   void place_again();
 
   std::uint32_t tiles_per_step_;
+  std::optional<NavMeshTransaction> loading_;  ///< Open until the whole world has loaded.
 };
 
 }  // namespace throng

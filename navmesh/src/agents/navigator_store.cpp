@@ -11,50 +11,52 @@ namespace {
 template <typename AnyRoute, typename Visit>
 void for_each_field(AnyRoute& route, std::uint16_t& facet, const Visit& visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  each(route.poly, route.end.at, route.end.poly, route.goal, route.drift, route.hop, route.banned,
+  each(route.poly, route.end.at, route.end.poly, route.goal, route.drift, route.directed_link, route.banned,
        route.ticket, facet, route.mesh, route.ending, route.answer);
 }
 
 /// Whether a polygon is near enough to hold a point that the file says it does.
-bool holds(const GroundMap& ground, const Place& place) {
-  return ground.mesh().contains(place.poly) && in_range(place.at) &&
-         length(closest_in_polygon(ground, place.poly, flat(place.at)) - flat(place.at)) <= 1;
+bool holds(const NavGraph& graph, const NavLocation& location) {
+  return graph.mesh().contains(location.poly) && in_range(location.at) &&
+         length(closest_in_polygon(graph, location.poly, flat(location.at)) - flat(location.at)) <= 1;
 }
 
 bool is_sound(const MeshNavigator& navigator, Slot slot) {
   const Route& route = navigator.routes[slot];
-  const Need need = navigator.routes.needs[slot];
+  const SearchNeed need = navigator.routes.needs[slot];
   const LinkStage stage = navigator.routes.link_stages[slot];
-  if (route.mesh >= navigator.atlas.meshes().size() || route.ending > Ending::link ||
+  if (route.mesh >= navigator.navmesh.meshes().size() || route.ending > CorridorEnd::link ||
       route.answer > RouteStatus::partial || stage > LinkStage::crossing || !in_range(route.goal) ||
-      !in_range(route.end.at) || !(route.drift >= 0) || need > Need::in_slot || static_cast<int>(need) == 3) {
+      !in_range(route.end.at) || !(route.drift >= 0) || need > SearchNeed::in_slot ||
+      static_cast<int>(need) == 3) {
     return false;
   }
-  const GroundMap& ground = navigator.routes.ground(slot);
-  const bool has_link = navigator.atlas.has_link(link_of(route.hop));
+  const NavGraph& graph = navigator.routes.graph(slot);
+  const bool has_link = navigator.navmesh.links().has(link_of(route.directed_link));
   const bool queues = stage != LinkStage::none && stage != LinkStage::crossing;
-  if ((stage != LinkStage::none || route.ending == Ending::link) && !has_link) return false;
-  if (queues && route.ending != Ending::link) return false;
-  if (route.poly == kNoPoly) return route.ending == Ending::none && need <= Need::quick_search;
-  return stage != LinkStage::crossing && holds(ground, navigator.routes.place(slot)) &&
-         (route.ending == Ending::none || holds(ground, route.end));
+  if ((stage != LinkStage::none || route.ending == CorridorEnd::link) && !has_link) return false;
+  if (queues && route.ending != CorridorEnd::link) return false;
+  if (route.poly == kNoPoly) return route.ending == CorridorEnd::none && need <= SearchNeed::quick_search;
+  return stage != LinkStage::crossing && holds(graph, navigator.routes.location(slot)) &&
+         (route.ending == CorridorEnd::none || holds(graph, route.end));
 }
 
 /// The nearest ground, however far. It keeps to open areas and the point's storey where it can.
-Place nearest_on_storey(const Chart& chart, Vec3 point) {
-  const GroundMap& ground = chart.ground();
-  const Mesh& mesh = ground.mesh();
+NavLocation nearest_on_storey(const FilteredView& view, Vec3 point) {
+  const NavGraph& graph = view.graph();
+  const Mesh& mesh = graph.mesh();
   // Whoever stood in a closed area stays there.
-  Place place = nearest_place(ground, point, {mesh.cell, mesh.climb + mesh.cell});
-  for (float reach = 2; !place.found() && reach < 100; reach *= 3)
-    place = nearest_place(ground, point, {reach, mesh.agent_height / 2}, chart.access());
-  if (!place.found()) place = nearest_place_anywhere(ground, point, [](PolyId /*poly*/) { return true; });
-  return place.found() ? place : Place{point};
+  NavLocation location = nearest_location(graph, point, {mesh.cell, mesh.climb + mesh.cell});
+  for (float reach = 2; !location.found() && reach < 100; reach *= 3)
+    location = nearest_location(graph, point, {reach, mesh.agent_height / 2}, view.access());
+  if (!location.found())
+    location = nearest_location_anywhere(graph, point, [](PolyId /*poly*/) { return true; });
+  return location.found() ? location : NavLocation{point};
 }
 
-bool is_chain(const GroundMap& ground, std::span<const PolyId> chain) {
+bool is_chain(const NavGraph& graph, std::span<const PolyId> chain) {
   for (std::size_t index = 1; index < chain.size(); ++index) {
-    if (ground.gate(chain[index - 1], chain[index]) == nullptr) return false;
+    if (graph.portal(chain[index - 1], chain[index]) == nullptr) return false;
   }
   return true;
 }
@@ -64,13 +66,14 @@ bool is_chain(const GroundMap& ground, std::span<const PolyId> chain) {
 void MeshNavigator::save(Writer& writer) const {
   const AgentTable& agents = core.agents;
   writer.section("NAVI");
-  writer.put(atlas.fingerprint());
+  writer.put(navmesh.fingerprint());
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) writer.put(routes[slot].filter);
-  atlas.save(writer);
+  navmesh.save(writer);
 
   writer.section("NAVR");
-  Cues cues = routes.cues;
-  cues.for_each([&](std::span<float> column) { writer.put_all(column.first(agents.slot_count())); });
+  SteeringCache steering_cache = routes.steering_cache;
+  steering_cache.for_each(
+      [&](std::span<float> column) { writer.put_all(column.first(agents.slot_count())); });
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
     const Route& route = routes[slot];
@@ -88,18 +91,18 @@ void MeshNavigator::save(Writer& writer) const {
 }
 
 Status MeshNavigator::load(const Container& file, LoadReport& report) {
-  AgentTable& agents = core.agents;
+  const AgentTable& agents = core.agents;
   routes.forget_all();
   planner.reset();
   const bool had_mesh = file.has("NAVI");
   Reader reader = file.section("NAVI");
-  const bool same_level = had_mesh && reader.get<std::uint64_t>() == atlas.fingerprint();
+  const bool same_level = had_mesh && reader.get<std::uint64_t>() == navmesh.fingerprint();
   if (had_mesh) {
-    THRONG_TRY(atlas.load(file, same_level));
-    THRONG_TRY(planner.fit_atlas());
+    THRONG_TRY(loading_.emplace(navmesh).load(file, same_level));
+    THRONG_TRY(planner.fit_navmesh());
     for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
       const auto filter = reader.get<AreaFilterId>();
-      reader.require(atlas.check(filter).ok(), "an agent's area filter is missing");
+      reader.require(navmesh.filters().check(filter).ok(), "an agent's area filter is missing");
       if (agents.alive(slot)) routes[slot].filter = filter;
     }
     THRONG_TRY(reader.status());
@@ -114,9 +117,15 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
   return planner.load(reader);
 }
 
+void MeshNavigator::end_load(const Status& outcome) {
+  // load() has made the planner's room, so only the outcome can fail.
+  if (loading_) static_cast<void>(finish(*loading_, outcome));
+  loading_.reset();
+}
+
 Status MeshNavigator::load_routes(Reader& reader) {
   const AgentTable& agents = core.agents;
-  routes.cues.for_each([&](std::span<float> column) {
+  routes.steering_cache.for_each([&](std::span<float> column) {
     reader.get_all(column.first(agents.slot_count()));
     for (const float value : column)
       reader.require(std::abs(value) <= 1e30F, "an agent's guidance is out of range");
@@ -124,22 +133,22 @@ Status MeshNavigator::load_routes(Reader& reader) {
   std::vector<PolyId> chain;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) {
-      routes.cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+      routes.steering_cache.for_each([&](std::span<float> column) { column[slot] = 0; });
       continue;
     }
     Route& route = routes[slot];
     for_each_field(route, routes.facets[slot],
                    [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
     route.end_in_sight = reader.get_flag();
-    routes.needs[slot] = reader.get<Need>();
+    routes.needs[slot] = reader.get<SearchNeed>();
     routes.link_stages[slot] = reader.get<LinkStage>();
     chain.assign(std::size_t{1} + reader.get_count(sizeof(PolyId)), route.poly);
     reader.get_all(std::span(chain).subspan(1));
     if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;
     routes.cache_outline(slot);
     routes.set_end(slot, route.end);
-    if (route.ending == Ending::none) continue;
-    if (!reader.require(is_chain(routes.ground(slot), chain) && chain.back() == route.end.poly,
+    if (route.ending == CorridorEnd::none) continue;
+    if (!reader.require(is_chain(routes.graph(slot), chain) && chain.back() == route.end.poly,
                         "a corridor is broken"))
       break;
     routes.set_corridor(slot, chain, route.end, route.ending);
@@ -148,30 +157,31 @@ Status MeshNavigator::load_routes(Reader& reader) {
 }
 
 void MeshNavigator::place_again() {
-  AgentTable& agents = core.agents;
+  const AgentTable& agents = core.agents;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
-    routes[slot].mesh = atlas.mesh_for(agents.radius[slot], agents.height[slot]);
+    routes[slot].mesh = navmesh.mesh_for(agents.radius[slot], agents.height[slot]);
     routes.drop(slot);
     if (agents.mover[slot] == Mover::host) {
       routes.put(slot, {agents.position(slot)});
     } else {
-      routes.put(slot, nearest_on_storey(routes.chart(slot), agents.position(slot)));
+      routes.put(slot, nearest_on_storey(routes.view(slot), agents.position(slot)));
     }
     if (agents.order[slot] != Order::move) continue;
-    agents.route[slot] = RouteStatus::pending;
-    agents.status[slot] = AgentStatus::waiting_for_path;
+    routes.writes.progress.route[slot] = RouteStatus::pending;
+    routes.writes.progress.status[slot] = AgentStatus::waiting_for_path;
     routes.ask(slot);
   }
 }
 
 Status MeshNavigator::restore_ground(const std::byte* state, std::span<const std::byte> own) {
-  return settle_ground_change(atlas.restore_rollback(core.arena, state, own));
+  NavMeshTransaction transaction(navmesh);
+  return finish(transaction, transaction.restore_rollback(core.arena, state, own));
 }
 
 void MeshNavigator::restore_rollback(std::span<const std::byte> /*image*/) {
   // restore_ground() has made the room, so this only drops the paused searches.
-  static_cast<void>(planner.fit_atlas());
+  static_cast<void>(planner.fit_navmesh());
   for (Slot slot = 0; slot < core.agents.capacity; ++slot) routes.cache_outline(slot);
 }
 

@@ -4,19 +4,15 @@
 namespace throng {
 namespace {
 
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
-
-constexpr std::uint64_t in_each_byte(Need need) { return kEachByte * static_cast<std::uint8_t>(need); }
-
 std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
 
 }  // namespace
 
-Planner::Planner(Core& core, Routes& routes, const Atlas& atlas, const NavigationDef& def)
+Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def)
     : core_(core),
       agents_(core.agents),
       routes_(routes),
-      atlas_(atlas),
+      navmesh_(navmesh),
       budget_(def.search_budget != 0 ? def.search_budget : default_budget(core.agents.max_agents)),
       quick_nodes_(def.quick_search_nodes),
       blocks_(core.arena.state<Block>((core.agents.capacity + kBlockSize - 1) / kBlockSize)),
@@ -26,8 +22,8 @@ Planner::Planner(Core& core, Routes& routes, const Atlas& atlas, const Navigatio
   std::fill(spaces_.begin(), spaces_.end(), Space{});
 }
 
-Status Planner::fit_atlas() {
-  const SearchSize whole = atlas_.search_size();
+Status Planner::fit_navmesh() {
+  const SearchSize whole = navmesh_.search_size();
   const SearchSize quick{std::min(whole.nodes, quick_nodes_), std::min(whole.polys, quick_nodes_ / 4)};
   for (Space& space : spaces_) space.holds_paused = false;
   for (std::uint32_t index = 0; index < spaces_.size(); ++index) {
@@ -36,7 +32,7 @@ Status Planner::fit_atlas() {
   return {};
 }
 
-void Planner::atlas_changed() {
+void Planner::navmesh_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
 }
 
@@ -89,9 +85,10 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
     std::uint32_t waiting = 0;
     for (Slot slot = slots.begin; slot < slots.end; slot += 8) {
       const std::uint64_t asked = eight_from(agents_.route_request, slot);
-      waiting += ((asked | asked >> 1 | eight_from(routes_.needs, slot)) & kEachByte) * kEachByte >> 56;
+      // Those with either kind of request, which are 1 and 2, or a quick search to come, which is 1.
+      waiting += count_odd_bytes(asked | asked >> 1 | eight_from(routes_.needs, slot));
     }
-    slots_wanted |= (needs & ~in_each_byte(Need::quick_search)) != 0;
+    slots_wanted |= (needs & ~in_each_byte(static_cast<std::uint8_t>(SearchNeed::quick_search))) != 0;
     demands_[count++] = {block, waiting, 0, false};
   }
   return demands_.first(count);
@@ -107,37 +104,37 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   for_each_set(agents_.route_request, slots, [&](Slot slot) { take_order(slot, worker); });
 
   Block& block = blocks_[demand.block];
-  Shift shift{work_space(worker), worker, demand.credit - block.debt};
-  serve_in_turn(shift, demand.block, Need::quick_search, block.quick_turn);
+  PlanTask task{work_space(worker), worker, demand.credit - block.debt};
+  serve_in_turn(task, demand.block, SearchNeed::quick_search, block.quick_turn);
 
   std::uint32_t pending = 0;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
     ++pending;
-    demand.needs_slot |= routes_.needs[slot] != Need::quick_search;
+    demand.needs_slot |= routes_.needs[slot] != SearchNeed::quick_search;
   });
   core_.count(Counter::routes_pending, pending, worker);
-  block.debt = pending > 0 ? std::max<std::int64_t>(-shift.credit, 0) : 0;
-  demand.credit = shift.credit;
+  block.debt = pending > 0 ? std::max<std::int64_t>(-task.credit, 0) : 0;
+  demand.credit = task.credit;
 }
 
 void Planner::serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker) {
   Space& space = spaces_[core_.jobs.max_workers() + index];
   LongSearch& slot = slots_[index];
-  Shift shift{space.search, worker, credit, &slot};
-  slot.busy = slot.busy && routes_.needs[slot.agent] == Need::in_slot;
-  if (slot.busy) resume(shift, space);
+  PlanTask task{space.search, worker, credit, &slot};
+  slot.busy = slot.busy && routes_.needs[slot.agent] == SearchNeed::in_slot;
+  if (slot.busy) resume(task, space);
   if (slot.busy) return;
 
   const std::uint32_t blocks = (agents_.block_count() - index + slots_.size() - 1) / slots_.size();
-  for (std::uint32_t left = blocks; left > 0 && shift.credit > 0; --left) {
+  for (std::uint32_t left = blocks; left > 0 && task.credit > 0; --left) {
     slot.block_turn = (slot.block_turn + 1) % blocks;
     const std::uint32_t block = slot.block_turn * slots_.size() + index;
-    serve_in_turn(shift, block, Need::slot, blocks_[block].slot_turn);
+    serve_in_turn(task, block, SearchNeed::slot, blocks_[block].slot_turn);
   }
   space.holds_paused = slot.busy && slot.work > 0;
 }
 
-void Planner::serve_in_turn(Shift& shift, std::uint32_t block, Need need, std::uint32_t& turn) {
+void Planner::serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn) {
   const SlotRange slots = agents_.block(block);
   Slot waiting[kBlockSize];
   std::uint32_t count = 0;
@@ -146,25 +143,25 @@ void Planner::serve_in_turn(Shift& shift, std::uint32_t block, Need need, std::u
   });
   std::rotate(waiting, std::lower_bound(waiting, waiting + count, slots.begin + turn), waiting + count);
 
-  for (std::uint32_t index = 0; index < count && shift.credit > 0; ++index) {
+  for (std::uint32_t index = 0; index < count && task.credit > 0; ++index) {
     const Slot slot = waiting[index];
     if (routes_.needs[slot] != need) continue;
     turn = (slot + 1) % kBlockSize;
-    if (!plan(shift, slot)) continue;
+    if (!plan(task, slot)) continue;
     // Those with the same goal go next, while the search's tree is there for them.
     const Vec3 goal = agents_.goal(slot);
     for (const Slot other : std::span(waiting, count).subspan(index + 1)) {
       if (agents_.goal_x[other] == goal.x && agents_.goal(other) == goal && routes_.needs[other] == need &&
-          shift.credit > 0) {
-        plan(shift, other);
+          task.credit > 0) {
+        plan(task, other);
       }
     }
   }
 }
 
-void Planner::charge(Shift& shift, std::uint32_t work) {
-  shift.credit -= work;
-  core_.count(Counter::search_work, work, shift.worker);
+void Planner::charge(PlanTask& task, std::uint32_t work) {
+  task.credit -= work;
+  core_.count(Counter::search_work, work, task.worker);
 }
 
 void Planner::reset() {
@@ -180,15 +177,15 @@ void Planner::save(Writer& writer) const {
   }
   writer.put<std::uint32_t>(slots_.size());
   for (const LongSearch& slot : slots_) {
-    const bool busy = slot.busy && routes_.needs[slot.agent] == Need::in_slot;
+    const bool busy = slot.busy && routes_.needs[slot.agent] == SearchNeed::in_slot;
     writer.put(slot.block_turn);
     writer.put_flag(busy);
     if (!busy) continue;
     writer.put(slot.agent);
     writer.put(slot.work);
-    for (const Place& place : {slot.request.start, slot.request.destination.place}) {
-      writer.put(place.at);
-      writer.put(place.poly);
+    for (const NavLocation& location : {slot.request.start, slot.request.destination.location}) {
+      writer.put(location.at);
+      writer.put(location.poly);
     }
     writer.put(slot.request.destination.status);
     writer.put(slot.request.goal);
@@ -214,18 +211,19 @@ Status Planner::load(Reader& reader) {
       start = {reader.get<Vec3>(), reader.get<PolyId>()};
       destination = {{reader.get<Vec3>(), reader.get<PolyId>()}, reader.get<RouteStatus>()};
       goal = reader.get<Vec3>();
-      if (!reader.require(slot.agent < agents_.slot_count() && routes_.needs[slot.agent] == Need::in_slot &&
+      if (!reader.require(slot.agent < agents_.slot_count() &&
+                              routes_.needs[slot.agent] == SearchNeed::in_slot &&
                               slot.agent / kBlockSize % count == index,
                           "a search has no agent")) {
         break;
       }
-      const Mesh& mesh = routes_.ground(slot.agent).mesh();
+      const Mesh& mesh = routes_.graph(slot.agent).mesh();
       const bool answers =
           destination.status == RouteStatus::complete || destination.status == RouteStatus::partial;
-      reader.require(
-          !start.found() || (mesh.contains(start.poly) && mesh.contains(destination.place.poly) && answers),
-          "a search is off the mesh");
-      reader.require(in_range(start.at) && in_range(destination.place.at) && in_range(goal),
+      reader.require(!start.found() ||
+                         (mesh.contains(start.poly) && mesh.contains(destination.location.poly) && answers),
+                     "a search is off the mesh");
+      reader.require(in_range(start.at) && in_range(destination.location.at) && in_range(goal),
                      "a search is out of range");
     }
     if (count == slots_.size()) slots_[index] = slot;
@@ -233,8 +231,8 @@ Status Planner::load(Reader& reader) {
   // With another number of slots, the searches start again.
   for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
     const LongSearch& search = slots_[slot / kBlockSize % slots_.size()];
-    if (routes_.needs[slot] == Need::in_slot && !(search.busy && search.agent == slot))
-      routes_.needs[slot] = Need::slot;
+    if (routes_.needs[slot] == SearchNeed::in_slot && !(search.busy && search.agent == slot))
+      routes_.needs[slot] = SearchNeed::slot;
   }
   return reader.status();
 }

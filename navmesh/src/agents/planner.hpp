@@ -14,17 +14,17 @@ namespace throng {
 /// room for the whole mesh, where it goes on from step to step.
 class Planner {
  public:
-  Planner(Core& core, Routes& routes, const Atlas& atlas, const NavigationDef& def);
+  Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def);
 
-  /// Makes room for the atlas as it is now, and has the slots work their searches out again.
-  Status fit_atlas();
+  /// Makes room for the navmesh as it is now, and has the slots work their searches out again.
+  Status fit_navmesh();
   /// Follows that after a change that makes their ends stale too.
-  void atlas_changed();
+  void navmesh_changed();
   /// A step that has other heavy work gets half the budget.
   void step(bool is_busy);
 
   /// For use within a task.
-  Search& work_space(std::uint32_t worker) { return spaces_[worker].search; }
+  AStarSearch& work_space(std::uint32_t worker) { return spaces_[worker].search; }
 
   void save(Writer& writer) const;
   Status load(Reader& reader);
@@ -32,7 +32,7 @@ class Planner {
 
  private:
   struct alignas(64) Space {
-    Search search;
+    AStarSearch search;
     bool holds_paused;  ///< In a slot: the search is as LongSearch describes it, with no need to replay it.
   };
   struct alignas(64) Block {
@@ -40,7 +40,7 @@ class Planner {
     std::uint32_t quick_turn, slot_turn;  ///< Where in the block the next agent is looked for.
   };
   struct Request {
-    Place start;
+    NavLocation start;
     Destination destination;
     Vec3 goal;
   };
@@ -59,38 +59,39 @@ class Planner {
     bool needs_slot;
   };
   /// What one task has to work with.
-  struct Shift {
-    Search& search;
+  struct PlanTask {
+    AStarSearch& search;
     std::uint32_t worker;
     std::int64_t credit;
     LongSearch* slot = nullptr;
 
     // What the search's tree is for, if another agent can use it.
-    const Chart* chart = nullptr;
-    Place end;
-    HopId banned = kNoHop;
+    const FilteredView* view = nullptr;
+    NavLocation end;
+    DirectedLinkId banned = kNoDirectedLink;
   };
 
   std::span<Demand> list_demands(bool& slots_wanted);
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
-  void serve_in_turn(Shift& shift, std::uint32_t block, Need need, std::uint32_t& turn);
+  void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);
   void take_order(Slot slot, std::uint32_t worker);
   bool follow_goal(Slot slot, std::uint32_t worker);
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
   Request request_of(Slot slot) const;
-  bool plan(Shift& shift, Slot slot);
-  void resume(Shift& shift, Space& space);
-  void conclude(Shift& shift, Slot slot, const Request& request, Search::Outcome outcome);
-  void accept(Shift& shift, Slot slot, const Request& request, const PolyList& chain, const Search::Leg& leg);
-  void refuse(Shift& shift, Slot slot);
-  void charge(Shift& shift, std::uint32_t work);
+  bool plan(PlanTask& task, Slot slot);
+  void resume(PlanTask& task, Space& space);
+  void conclude(PlanTask& task, Slot slot, const Request& request, AStarSearch::Outcome outcome);
+  void accept(PlanTask& task, Slot slot, const Request& request, const PolyList& chain,
+              const AStarSearch::Leg& leg);
+  void refuse(PlanTask& task, Slot slot);
+  void charge(PlanTask& task, std::uint32_t work);
 
   Core& core_;
-  AgentTable& agents_;
+  const AgentTable& agents_;
   Routes& routes_;
-  const Atlas& atlas_;
+  const DynamicNavMesh& navmesh_;
   std::uint32_t budget_;
   std::uint32_t quick_nodes_;
 

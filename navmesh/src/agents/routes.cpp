@@ -10,42 +10,44 @@ constexpr Outline kNowhere = Outline::point({4 * kMaxCoordinate, 0}, 0);
 
 }  // namespace
 
-Routes::Routes(Core& core, const Atlas& atlas, const NavigationDef& def)
-    : corridors(core.arena, core.agents.max_agents, def.corridor_polygons, atlas.ground(0).poly_count()),
-      needs(core.arena.state<Need>(core.agents.capacity)),
+Routes::Routes(Core& core, NavigatorView view, const DynamicNavMesh& navmesh, const NavigationDef& def)
+    : writes(view),
+      corridors(core.arena, core.agents.max_agents, def.corridor_polygons, navmesh.graph(0).poly_count()),
+      needs(core.arena.state<SearchNeed>(core.agents.capacity)),
       link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
       facets(core.arena.state<std::uint16_t>(core.agents.capacity)),
       outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
       core_(core),
       agents_(core.agents),
-      atlas_(atlas),
+      navmesh_(navmesh),
       routes_(core.arena.state<Route>(core.agents.capacity)) {
-  cues.for_each([&](std::span<float>& column) { column = core.arena.state<float>(core.agents.capacity); });
+  steering_cache.for_each(
+      [&](std::span<float>& column) { column = core.arena.state<float>(core.agents.capacity); });
   forget_all();
 }
 
 void Routes::forget_all() {
   const auto fill = [](auto column, const auto& value) { std::fill(column.begin(), column.end(), value); };
   corridors.reset();
-  fill(needs, Need::none);
+  fill(needs, SearchNeed::none);
   fill(link_stages, LinkStage::none);
   fill(facets, std::uint16_t{0});
   fill(outlines, &kNowhere);
   fill(routes_, Route{});
-  cues.for_each([&](std::span<float> column) { fill(column, 0.0F); });
+  steering_cache.for_each([&](std::span<float> column) { fill(column, 0.0F); });
 }
 
-Place Routes::ground_near(Slot slot) const {
-  const float distance = atlas_.placing_distance();
-  return nearest_place(ground(slot), agents_.position(slot), {distance, distance});
+NavLocation Routes::ground_near(Slot slot) const {
+  const float distance = navmesh_.placing_distance();
+  return nearest_location(graph(slot), agents_.position(slot), {distance, distance});
 }
 
-void Routes::put(Slot slot, const Place& place) {
-  agents_.set_position(slot, place.at);
-  routes_[slot].poly = place.poly;
+void Routes::put(Slot slot, const NavLocation& location) {
+  writes.position.set_position(slot, location.at);
+  routes_[slot].poly = location.poly;
   facets[slot] = 0;
-  if (place.found()) {
-    stand_at(slot, flat(place.at));
+  if (location.found()) {
+    stand_at(slot, flat(location.at));
     expire_walls(slot);
   } else {
     cache_outline(slot);
@@ -53,40 +55,40 @@ void Routes::put(Slot slot, const Place& place) {
   }
 }
 
-void Routes::put_or_displace(Slot slot, const Mesh& before, const Place& place) {
-  if (const Place same = ground_under(ground(slot), place.at); same.found()) return put(slot, same);
-  const Place moved = place.found() ? way_out(before, place, ground(slot), chart(slot).access()) : Place{};
-  put(slot, moved.found() ? moved : Place{place.at});
+void Routes::put_or_displace(Slot slot, const Mesh& before, const NavLocation& location) {
+  if (const NavLocation same = ground_under(graph(slot), location.at); same.found()) return put(slot, same);
+  const NavLocation moved =
+      location.found() ? way_out(before, location, graph(slot), view(slot).access()) : NavLocation{};
+  put(slot, moved.found() ? moved : NavLocation{location.at});
   core_.events.push({.kind = moved.found() ? EventKind::displaced : EventKind::trapped,
                      .agent = agents_.id[slot],
-                     .value = length(agents_.position(slot) - place.at)});
+                     .value = length(agents_.position(slot) - location.at)});
 }
 
 void Routes::stand_at(Slot slot, Vec2 point) {
   const PolyId poly = routes_[slot].poly;
-  const Outline* outline = &ground(slot).outline(poly);
+  const Outline* outline = &graph(slot).outline(poly);
   FacetHeight found{0, outline->y};
   if (!outline->is_level()) {
-    const std::span<const Outline> all = ground(slot).facets(poly);
+    const std::span<const Outline> all = graph(slot).facets(poly);
     found = locate(all, point, facets[slot]);
     outline = &all[found.facet];
   }
   facets[slot] = found.facet;
   set_outline(slot, *outline);
-  agents_.set_position(slot, {point.x, found.y, point.z});
+  writes.position.set_position(slot, {point.x, found.y, point.z});
 }
 
 void Routes::cache_outline(Slot slot) {
   const PolyId poly = routes_[slot].poly;
   const std::span<const Outline> all =
-      poly != kNoPoly ? ground(slot).facets(poly) : std::span<const Outline>();
+      poly != kNoPoly ? graph(slot).facets(poly) : std::span<const Outline>();
   if (facets[slot] >= all.size()) facets[slot] = 0;
-  set_outline(slot, poly == kNoPoly ? kNowhere
-                    : all.empty()   ? ground(slot).outline(poly)
-                                    : all[facets[slot]]);
+  set_outline(slot, poly == kNoPoly ? kNowhere : all.empty() ? graph(slot).outline(poly) : all[facets[slot]]);
 }
 
-bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending) {
+bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const NavLocation& end,
+                          CorridorEnd ending) {
   Route& route = routes_[slot];
   corridors.pop(slot, route.corridor, route.corridor.length);
   const std::uint32_t room = corridors.room(slot, route.corridor);
@@ -103,8 +105,8 @@ bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const Place&
 
 void Routes::cut_corridor(Slot slot, std::span<const PolyId> chain) {
   leave_link_queue(slot);
-  set_corridor(slot, chain, {ground(slot).outline(chain.back()).middle(), chain.back()}, Ending::cut);
-  expire_aim(slot);
+  set_corridor(slot, chain, {graph(slot).outline(chain.back()).middle(), chain.back()}, CorridorEnd::cut);
+  expire_steer_target(slot);
 }
 
 bool Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain,
@@ -143,31 +145,31 @@ void Routes::drop(Slot slot) {
   Route& route = routes_[slot];
   corridors.pop(slot, route.corridor, route.corridor.length);
   set_end(slot, {});
-  route.ending = Ending::none;
+  route.ending = CorridorEnd::none;
   route.answer = RouteStatus::none;
-  needs[slot] = Need::none;
+  needs[slot] = SearchNeed::none;
   leave_link_queue(slot);
-  clear_aim(slot);
+  clear_steer_target(slot);
 }
 
 void Routes::leave_link_queue(Slot slot) {
   if (link_stages[slot] == LinkStage::crossing) return;
   link_stages[slot] = LinkStage::none;
-  agents_.link_use[slot] = LinkUse::none;
-  routes_[slot].hop = kNoHop;
+  writes.progress.link_use[slot] = LinkUse::none;
+  routes_[slot].directed_link = kNoDirectedLink;
 }
 
-void Routes::clear_aim(Slot slot) {
-  agents_.guidance[slot] = Guidance::none;
+void Routes::clear_steer_target(Slot slot) {
+  writes.guidance.guidance[slot] = Guidance::none;
   routes_[slot].end_in_sight = false;
-  cues.left_x[slot] = cues.left_z[slot] = cues.right_x[slot] = cues.right_z[slot] = 0;
-  cues.aim_radius_squared[slot] = 0;
+  steering_cache.left_x[slot] = steering_cache.left_z[slot] = steering_cache.right_x[slot] =
+      steering_cache.right_z[slot] = 0;
+  steering_cache.target_radius_squared[slot] = 0;
 }
 
 void Routes::clear_walls(Slot slot) {
-  for (const WallColumns& wall : agents_.walls)
-    wall.from_x[slot] = wall.from_z[slot] = wall.to_x[slot] = wall.to_z[slot] = 0;
-  cues.wall_slack_squared[slot] = 1e30F;
+  writes.guidance.clear_walls(slot);
+  steering_cache.wall_slack_squared[slot] = 1e30F;
 }
 
 void Routes::reset(Slot slot) {
@@ -175,7 +177,7 @@ void Routes::reset(Slot slot) {
   drop(slot);
   routes_[slot] = {};
   cache_outline(slot);
-  cues.for_each([&](std::span<float> column) { column[slot] = 0; });
+  steering_cache.for_each([&](std::span<float> column) { column[slot] = 0; });
 }
 
 }  // namespace throng

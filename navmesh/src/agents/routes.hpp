@@ -1,11 +1,10 @@
 // Where each agent stands on its mesh, and its route.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
+#include "agents/byte_scan.hpp"
 #include "agents/corridors.hpp"
 #include "agents/follow_kernels.hpp"
 #include "base/prefetch.hpp"
@@ -15,7 +14,7 @@
 namespace throng {
 
 /// What is at the end of a corridor.
-enum class Ending : std::uint8_t {
+enum class CorridorEnd : std::uint8_t {
   none,  ///< There is no route.
   goal,
   cut,   ///< More of the route, which is planned again before the agent gets there.
@@ -23,7 +22,7 @@ enum class Ending : std::uint8_t {
 };
 
 /// What an agent waits for from the planner. The values are bits, so that many can be tested at once.
-enum class Need : std::uint8_t { none = 0, quick_search = 1, slot = 2, in_slot = 4 };
+enum class SearchNeed : std::uint8_t { none = 0, quick_search = 1, slot = 2, in_slot = 4 };
 
 enum class LinkStage : std::uint8_t { none, approaching, queueing, admitted, crossing };
 
@@ -31,15 +30,15 @@ enum class LinkStage : std::uint8_t { none, approaching, queueing, admitted, cro
 struct alignas(64) Route {
   PolyId poly = kNoPoly;  ///< That the agent stands on. None on a link, if trapped or if the host moves it.
   Corridor corridor{};
-  Place end;
-  Vec3 goal;                 ///< That `end` was worked out for.
-  float drift = 0;           ///< Metres that the goal has moved since the search, weighted by cost.
-  HopId hop = kNoHop;        ///< That it heads for or is on.
-  HopId banned = kNoHop;     ///< The way back over the link just crossed.
-  std::uint32_t ticket = 0;  ///< The tick at which it came to the link.
+  NavLocation end;
+  Vec3 goal;        ///< That `end` was worked out for.
+  float drift = 0;  ///< Metres that the goal has moved since the search, weighted by cost.
+  DirectedLinkId directed_link = kNoDirectedLink;  ///< That it heads for or is on.
+  DirectedLinkId banned = kNoDirectedLink;         ///< The way back over the link just crossed.
+  std::uint32_t ticket = 0;                        ///< The tick at which it came to the link.
   std::uint8_t mesh = 0;
   AreaFilterId filter = AreaFilterId::standard;
-  Ending ending = Ending::none;
+  CorridorEnd ending = CorridorEnd::none;
   RouteStatus answer = RouteStatus::none;
   bool end_in_sight = false;
 };
@@ -47,56 +46,58 @@ struct alignas(64) Route {
 /// Calls for one agent touch only that agent and its block's pool.
 class Routes {
  public:
-  Routes(Core& core, const Atlas& atlas, const NavigationDef& def);
+  Routes(Core& core, NavigatorView view, const DynamicNavMesh& navmesh, const NavigationDef& def);
 
   Route& operator[](Slot slot) { return routes_[slot]; }
   const Route& operator[](Slot slot) const { return routes_[slot]; }
-  const Chart& chart(Slot slot) const { return atlas_.chart(routes_[slot].mesh, routes_[slot].filter); }
-  const GroundMap& ground(Slot slot) const { return atlas_.ground(routes_[slot].mesh); }
-  Place place(Slot slot) const { return {agents_.position(slot), routes_[slot].poly}; }
+  const FilteredView& view(Slot slot) const {
+    return navmesh_.view(routes_[slot].mesh, routes_[slot].filter);
+  }
+  const NavGraph& graph(Slot slot) const { return navmesh_.graph(routes_[slot].mesh); }
+  NavLocation location(Slot slot) const { return {agents_.position(slot), routes_[slot].poly}; }
   /// Its place, or for one that has no polygon the ground near it, if any.
-  Place place_or_nearest(Slot slot) const {
-    return routes_[slot].poly != kNoPoly ? place(slot) : ground_near(slot);
+  NavLocation location_or_nearest(Slot slot) const {
+    return routes_[slot].poly != kNoPoly ? location(slot) : ground_near(slot);
   }
   /// Few agents need their route on any one step, so it is seldom in the cache.
   void prefetch(Slot slot) const { prefetch_line(&routes_[slot]); }
   void prefetch_corridor(Slot slot) const { corridors.prefetch(routes_[slot].corridor); }
 
-  /// `kWhat` is one of GroundMap's prefetches, for the agent's polygon.
-  template <void (GroundMap::*kWhat)(PolyId) const>
-  void prefetch_ground(Slot slot) const {
-    if (routes_[slot].poly != kNoPoly) (ground(slot).*kWhat)(routes_[slot].poly);
+  /// `kWhat` is one of NavGraph's prefetches, for the agent's polygon.
+  template <void (NavGraph::*kWhat)(PolyId) const>
+  void prefetch_graph(Slot slot) const {
+    if (routes_[slot].poly != kNoPoly) (graph(slot).*kWhat)(routes_[slot].poly);
   }
 
   void prefetch_next_head(Slot slot) const {
     const Corridor& corridor = routes_[slot].corridor;
-    if (corridor.length > 0) ground(slot).prefetch_head(corridors.next(corridor));
+    if (corridor.length > 0) graph(slot).prefetch_head(corridors.next(corridor));
   }
   void prefetch_end_head(Slot slot) const {
-    if (routes_[slot].ending == Ending::goal) ground(slot).prefetch_head(routes_[slot].end.poly);
+    if (routes_[slot].ending == CorridorEnd::goal) graph(slot).prefetch_head(routes_[slot].end.poly);
   }
 
   /// Sets the position and polygon. It leaves the corridor alone.
-  void put(Slot slot, const Place& place);
+  void put(Slot slot, const NavLocation& location);
   /// The same for a place on another mesh, whose ground may have gone since. If so, the agent is moved off it
   /// or trapped there, and the game is told.
-  void put_or_displace(Slot slot, const Mesh& before, const Place& place);
+  void put_or_displace(Slot slot, const Mesh& before, const NavLocation& location);
   /// Sets the position to a point of the agent's polygon.
   void stand_at(Slot slot, Vec2 point);
   /// The same for a point of a facet, which is `offset` places on from the agent's own.
   void step_to_facet(Slot slot, int offset, Vec3 point) {
     facets[slot] += offset;
     set_outline(slot, outlines[slot][offset]);
-    agents_.set_position(slot, point);
+    writes.position.set_position(slot, point);
   }
-  /// For after the polygon or its patch has changed.
+  /// For after the polygon or its tile data has changed.
   void cache_outline(Slot slot);
 
   /// Makes a chain that starts with the agent's polygon its corridor. False if it had to be cut.
-  bool set_corridor(Slot slot, std::span<const PolyId> chain, const Place& end, Ending ending);
-  void set_end(Slot slot, const Place& end) {
+  bool set_corridor(Slot slot, std::span<const PolyId> chain, const NavLocation& end, CorridorEnd ending);
+  void set_end(Slot slot, const NavLocation& end) {
     routes_[slot].end = end;
-    agents_.end_y[slot] = end.at.y;
+    writes.guidance.end_y[slot] = end.at.y;
   }
   /// Keeps the chain, and ends the route in its last polygon until the rest is planned.
   void cut_corridor(Slot slot, std::span<const PolyId> chain);
@@ -110,21 +111,22 @@ class Routes {
   void drop(Slot slot);
   void leave_link_queue(Slot slot);
   /// Has the route planned again, while the agent goes on along the old one.
-  void ask(Slot slot) { needs[slot] = std::max(needs[slot], Need::quick_search); }
+  void ask(Slot slot) { needs[slot] = std::max(needs[slot], SearchNeed::quick_search); }
   /// Has the next follow phase work these out anew.
-  void expire_aim(Slot slot) { cues.aim_radius_squared[slot] = kAlwaysNear; }
-  void expire_walls(Slot slot) { cues.wall_slack_squared[slot] = -1; }
-  void clear_aim(Slot slot);
+  void expire_steer_target(Slot slot) { steering_cache.target_radius_squared[slot] = kAlwaysNear; }
+  void expire_walls(Slot slot) { steering_cache.wall_slack_squared[slot] = -1; }
+  void clear_steer_target(Slot slot);
   void clear_walls(Slot slot);
   /// As an empty slot.
   void reset(Slot slot);
   /// The same for all slots, whatever they hold.
   void forget_all();
 
+  NavigatorView writes;
   CorridorPool corridors;
-  std::span<Need> needs;
+  std::span<SearchNeed> needs;
   std::span<LinkStage> link_stages;
-  Cues cues;
+  SteeringCache steering_cache;
   std::span<std::uint16_t> facets;  ///< Which of its polygon's the agent stands on.
   /// Of that facet, or of a level polygon. A cache: it holds pointers, so it is no part of the state.
   std::span<const Outline*> outlines;
@@ -132,36 +134,16 @@ class Routes {
  private:
   static constexpr float kAlwaysNear = 1e30F;
 
-  Place ground_near(Slot slot) const;
+  NavLocation ground_near(Slot slot) const;
   /// Atomic, because the task of the block before reads ahead into this one.
   void set_outline(Slot slot, const Outline& outline) {
     __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);
   }
 
   Core& core_;
-  AgentTable& agents_;
-  const Atlas& atlas_;
+  const AgentTable& agents_;
+  const DynamicNavMesh& navmesh_;
   std::span<Route> routes_;
 };
-
-/// Eight entries of a column of bytes, from a slot that is a multiple of eight.
-template <typename Byte>
-std::uint64_t eight_from(std::span<Byte> column, Slot slot) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, column.data() + slot, sizeof word);
-  return word;
-}
-
-/// Calls visit(slot) for each entry of the range that is not zero. It may change that entry.
-template <typename Byte, typename Visit>
-void for_each_set(std::span<Byte> column, SlotRange slots, const Visit& visit) {
-  for (Slot first = slots.begin; first < slots.end; first += 8) {
-    for (std::uint64_t word = eight_from(column, first); word != 0;) {
-      const int byte = std::countr_zero(word) / 8;
-      word &= ~(std::uint64_t{0xFF} << 8 * byte);
-      visit(first + byte);
-    }
-  }
-}
 
 }  // namespace throng

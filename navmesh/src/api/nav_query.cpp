@@ -12,47 +12,49 @@
 namespace throng {
 
 struct NavQuery::Parts {
-  const Chart& chart() const { return atlas != nullptr ? atlas->chart(mesh_index, filter) : *own_chart; }
-  Result<Place> start(Vec3 from) const;
+  const FilteredView& view() const {
+    return navmesh != nullptr ? navmesh->view(mesh_index, filter) : *own_view;
+  }
+  Result<NavLocation> start(Vec3 from) const;
   Result<Wanderer> wanderer(Vec3 from, const WanderDef& def);
   void begin_path(RouteStatus status, Vec3 start);
   void add_corner(Vec3 corner);
   void add_leg(PolyList& chain, Vec3 end);
   Path finish_path();
-  Result<Path> find_path(const Place& from, const Place& end, RouteStatus status);
-  Result<Vec3> point_in(PolyId poly) { return random_place_in(chart().ground(), poly, random).at; }
+  Result<Path> find_path(const NavLocation& from, const NavLocation& end, RouteStatus status);
+  Result<Vec3> point_in(PolyId poly) { return random_location_in(view().graph(), poly, random).at; }
 
   // Of a world.
-  const Atlas* atlas = nullptr;
+  const DynamicNavMesh* navmesh = nullptr;
   std::uint32_t mesh_index = 0;
   AreaFilterId filter = AreaFilterId::standard;
 
   // Of a bare mesh.
   std::optional<NavMesh> mesh;
-  std::optional<Chart> own_chart;
+  std::optional<FilteredView> own_view;
 
   float placing_distance = NavigationDef{}.placing_distance;
   Arena arena{default_allocator()};
-  Search search;
+  AStarSearch search;
   Random random{1};
   Path path;
   std::vector<Vec3> corners;
   std::vector<std::uint32_t> links;
 };
 
-Result<Place> NavQuery::Parts::start(Vec3 from) const {
+Result<NavLocation> NavQuery::Parts::start(Vec3 from) const {
   THRONG_TRY(validate(from, "from"));
-  const Place place = place_for(chart(), from, placing_distance);
-  if (!place.found()) return no_ground("the start", from, placing_distance);
-  return place;
+  const NavLocation location = location_for(view(), from, placing_distance);
+  if (!location.found()) return no_ground("the start", from, placing_distance);
+  return location;
 }
 
 Result<Wanderer> NavQuery::Parts::wanderer(Vec3 from, const WanderDef& def) {
   THRONG_TRY(validate_wander(def));
-  const Result<Place> place = start(from);
-  THRONG_TRY(place.status());
-  THRONG_TRY(search.resize(arena, SearchSize::of(chart())));
-  return Wanderer(chart(), search, *place, def);
+  const Result<NavLocation> location = start(from);
+  THRONG_TRY(location.status());
+  THRONG_TRY(search.resize(arena, SearchSize::of(view())));
+  return Wanderer(view(), search, *location, def);
 }
 
 void NavQuery::Parts::begin_path(RouteStatus status, Vec3 start) {
@@ -67,17 +69,18 @@ void NavQuery::Parts::add_corner(Vec3 corner) {
 }
 
 void NavQuery::Parts::add_leg(PolyList& chain, Vec3 end) {
-  const GroundMap& ground = chart().ground();
+  const NavGraph& graph = view().graph();
   const Vec3 from = corners.back();
   const float length_before = path.length;
   for_each_corner(
-      ground, chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t /*first*/) {
-        const Vec3 at = corner.side == Hand::none ? end : place_in(ground, chain[corner.gate], corner.at).at;
+      graph, chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t /*first*/) {
+        const Vec3 at =
+            corner.side == TurnSide::none ? end : location_in(graph, chain[corner.portal], corner.at).at;
         if (at != corners.back()) add_corner(at);
         return true;
       });
-  path.cost += chart().has_even_costs() ? (path.length - length_before) * chart().least_cost()
-                                        : walk_along(chart(), chain, from, end, 1e30F).cost;
+  path.cost += view().has_even_costs() ? (path.length - length_before) * view().least_cost()
+                                       : walk_along(view(), chain, from, end, 1e30F).cost;
 }
 
 Path NavQuery::Parts::finish_path() {
@@ -86,32 +89,32 @@ Path NavQuery::Parts::finish_path() {
   return path;
 }
 
-Result<Path> NavQuery::Parts::find_path(const Place& from, const Place& end, RouteStatus status) {
-  THRONG_TRY(search.resize(arena, SearchSize::of(chart())));
+Result<Path> NavQuery::Parts::find_path(const NavLocation& from, const NavLocation& end, RouteStatus status) {
+  THRONG_TRY(search.resize(arena, SearchSize::of(view())));
 
   begin_path(status, from.at);
   PolyList chain = search.empty_chain();
-  if (trace_straight(chart(), from, end, chain)) {
+  if (trace_straight(view(), from, end, chain)) {
     add_leg(chain, end.at);
     return finish_path();
   }
-  search.begin(chart(), end);
+  search.begin(view(), end);
   search.seek(from);
-  if (search.run() != Search::Outcome::found) return Path{};
-  Search::NodeId node = search.first_node();
+  if (search.run() != AStarSearch::Outcome::found) return Path{};
+  AStarSearch::NodeId node = search.first_node();
   for (PolyId poly = from.poly;;) {
     chain.resize(0);
     chain.step_to(poly);
-    const Search::Leg leg = search.trace(node, chain);
+    const AStarSearch::Leg leg = search.trace(node, chain);
     if (!leg.whole) return Status::error(StatusCode::capacity, "the path has more polygons than the mesh");
-    const Vec3 leg_end = leg.hop != nullptr ? leg.hop->entry.at : end.at;
-    tighten(chart(), chain, flat(corners.back()), flat(leg_end));
+    const Vec3 leg_end = leg.directed_link != nullptr ? leg.directed_link->entry.at : end.at;
+    string_pull(view(), chain, flat(corners.back()), flat(leg_end));
     add_leg(chain, leg_end);
-    if (leg.hop == nullptr) return finish_path();
+    if (leg.directed_link == nullptr) return finish_path();
     links.push_back(corners.size() - 1);
-    add_corner(leg.hop->exit.at);
-    path.cost += leg.hop->cost;
-    poly = leg.hop->exit.poly;
+    add_corner(leg.directed_link->exit.at);
+    path.cost += leg.directed_link->cost;
+    poly = leg.directed_link->exit.poly;
     node = leg.next;
   }
 }
@@ -127,15 +130,15 @@ Result<NavQuery> NavQuery::create(const NavMesh& mesh, const AreaFilter& filter)
     THRONG_TRY(validate(filter));
     auto parts = std::make_unique<Parts>();
     parts->mesh = mesh;
-    const RouteTables& tables = *data_of(mesh).routes;
+    const BakedGraph& tables = *data_of(mesh).baked;
     std::vector<PlacedLink> links;
     for (const MeshLink& link : mesh.links()) {
       links.push_back(
-          place_link(tables.ground, tables.ground, links.size(), link_def(link), parts->placing_distance));
+          place_link(tables.graph, tables.graph, links.size(), link_def(link), parts->placing_distance));
     }
-    const Access access = access_for(tables.ground, filter.allowed);
-    parts->own_chart.emplace(
-        tables.ground, access.is_total() ? tables.regions : std::make_shared<Regions>(tables.ground, access),
+    const AreaMask access = access_for(tables.graph, filter.allowed);
+    parts->own_view.emplace(
+        tables.graph, access.is_total() ? tables.regions : std::make_shared<Regions>(tables.graph, access),
         filter, links);
     return NavQuery(std::move(parts));
   });
@@ -146,20 +149,20 @@ Result<NavQuery> NavQuery::create(const World& world, float radius, AreaFilterId
   if (navigator == nullptr)
     return Status::error(StatusCode::unsupported, "a world of open space has no navmesh to ask");
   if (!(radius >= 0)) return Status::error(StatusCode::invalid_argument, "radius must be 0 or more");
-  THRONG_TRY(navigator->atlas.check(filter));
+  THRONG_TRY(navigator->navmesh.filters().check(filter));
   std::unique_ptr<Parts> parts;
   if (!heap_suffices([&] { parts = std::make_unique<Parts>(); })) return heap_exhausted();
-  parts->atlas = &navigator->atlas;
-  parts->mesh_index = navigator->atlas.mesh_for(radius);
+  parts->navmesh = &navigator->navmesh;
+  parts->mesh_index = navigator->navmesh.mesh_for(radius);
   parts->filter = filter;
-  parts->placing_distance = navigator->atlas.placing_distance();
+  parts->placing_distance = navigator->navmesh.placing_distance();
   return NavQuery(std::move(parts));
 }
 
 Result<NavQuery> NavQuery::create_for(const World& world, const Body& body, AreaFilterId filter) {
   THRONG_TRY(validate(body));
   Result<NavQuery> query = create(world, body.radius, filter);
-  if (query) query->parts_->mesh_index = query->parts_->atlas->mesh_for(body.radius, body.height);
+  if (query) query->parts_->mesh_index = query->parts_->navmesh->mesh_for(body.radius, body.height);
   return query;
 }
 
@@ -167,46 +170,47 @@ Result<Vec3> NavQuery::nearest(Vec3 point, float within) const {
   const FloatMode mode;
   THRONG_TRY(validate(point, "point"));
   if (!(within >= 0)) return Status::error(StatusCode::invalid_argument, "within must be 0 or more");
-  const Chart& chart = parts_->chart();
+  const FilteredView& view = parts_->view();
   const float reach = std::min(within, 4 * kMaxCoordinate);
-  const Place place = nearest_place(chart.ground(), point, {reach, reach}, chart.access());
-  if (!place.found()) return no_ground("the point", point, within);
-  return place.at;
+  const NavLocation location = nearest_location(view.graph(), point, {reach, reach}, view.access());
+  if (!location.found()) return no_ground("the point", point, within);
+  return location.at;
 }
 
 Result<RayHit> NavQuery::ray(Vec3 from, Vec3 to) const {
   const FloatMode mode;
   THRONG_TRY(validate(to, "to"));
-  const Result<Place> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from);
   THRONG_TRY(start.status());
-  const GroundMap& ground = parts_->chart().ground();
+  const NavGraph& graph = parts_->view().graph();
   // A start at a corner, as on a path, is in several polygons: take the one that the ray heads into.
-  const Vec2 nudge = normalized(flat(to - start->at)) * (8 * ground.tolerance());
-  const Place ahead = nearest_place(ground, start->at + Vec3{nudge.x, 0, nudge.z},
-                                    {ground.tolerance(), ground.mesh().climb}, parts_->chart().access());
-  const RayEnd end = cast_ray(ground, parts_->chart().access(), ahead.found() ? ahead.poly : start->poly,
+  const Vec2 nudge = normalized(flat(to - start->at)) * (8 * graph.tolerance());
+  const NavLocation ahead =
+      nearest_location(graph, start->at + Vec3{nudge.x, 0, nudge.z}, {graph.tolerance(), graph.mesh().climb},
+                       parts_->view().access());
+  const RayEnd end = cast_ray(graph, parts_->view().access(), ahead.found() ? ahead.poly : start->poly,
                               flat(start->at), flat(to));
-  if (arrives(ground, end, flat(to))) return RayHit{false, place_in(ground, end.poly, flat(to)).at, {}};
-  const WallHit hit = wall_hit(ground, end.poly, flat(start->at), flat(to));
-  return RayHit{true, place_in(ground, end.poly, hit.at).at, {hit.normal.x, 0, hit.normal.z}};
+  if (arrives(graph, end, flat(to))) return RayHit{false, location_in(graph, end.poly, flat(to)).at, {}};
+  const WallHit hit = wall_hit(graph, end.poly, flat(start->at), flat(to));
+  return RayHit{true, location_in(graph, end.poly, hit.at).at, {hit.normal.x, 0, hit.normal.z}};
 }
 
 Result<bool> NavQuery::reachable(Vec3 from, Vec3 to) const {
   const FloatMode mode;
   THRONG_TRY(validate(to, "to"));
-  const Result<Place> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from);
   THRONG_TRY(start.status());
-  return parts_->chart().destination(*start, to, 0, false).status == RouteStatus::complete;
+  return parts_->view().destination(*start, to, 0, false).status == RouteStatus::complete;
 }
 
 Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   const FloatMode mode;
   THRONG_TRY(validate(to, "to"));
-  const Result<Place> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from);
   THRONG_TRY(start.status());
-  const Destination end = parts_->chart().destination(*start, to, 0, accept_nearest);
+  const Destination end = parts_->view().destination(*start, to, 0, accept_nearest);
   if (end.status == RouteStatus::unreachable) return Path{};
-  return guard_heap([&] { return parts_->find_path(*start, end.place, end.status); });
+  return guard_heap([&] { return parts_->find_path(*start, end.location, end.status); });
 }
 
 void NavQuery::seed(std::uint64_t seed) { parts_->random = Random(seed); }
@@ -221,14 +225,14 @@ Status no_open_ground() {
 
 Result<Vec3> NavQuery::random_point() {
   const FloatMode mode;
-  const Regions& regions = parts_->chart().regions();
+  const Regions& regions = parts_->view().regions();
   if (regions.total_size() == 0) return no_open_ground();
   return parts_->point_in(regions.poly_at(fine_uniform(parts_->random)));
 }
 
 Result<Vec3> NavQuery::random_point_in_largest_part() {
   const FloatMode mode;
-  const Regions& regions = parts_->chart().regions();
+  const Regions& regions = parts_->view().regions();
   if (regions.total_size() == 0) return no_open_ground();
   return parts_->point_in(regions.poly_at(regions.largest(), fine_uniform(parts_->random)));
 }
@@ -241,9 +245,9 @@ Result<std::size_t> NavQuery::wander(Vec3 from, const WanderDef& def, std::span<
   constexpr int kMostMisses = 16;  // In a row: among many points, one miss is mere chance.
   std::size_t count = 0;
   for (int misses = 0; count < out.size() && misses < kMostMisses;) {
-    const Place place = wanderer->pick(parts_->random, accept ? &accept : nullptr);
-    misses = place.found() ? 0 : misses + 1;
-    if (place.found()) out[count++] = place.at;
+    const NavLocation location = wanderer->pick(parts_->random, accept ? &accept : nullptr);
+    misses = location.found() ? 0 : misses + 1;
+    if (location.found()) out[count++] = location.at;
   }
   return count;
 }
@@ -254,7 +258,7 @@ Result<Path> NavQuery::wander_path(Vec3 from, const WanderDef& def) {
       parts_->wanderer(from, {WanderMethod::random_path, def.range, def.spread, def.away});
   THRONG_TRY(wanderer.status());
   const Random before = parts_->random;
-  const Place end = wanderer->pick(parts_->random);
+  const NavLocation end = wanderer->pick(parts_->random);
   if (!end.found()) return Path{};
   const bool traced = heap_suffices([&] {
     parts_->begin_path(RouteStatus::complete, parts_->start(from)->at);

@@ -16,11 +16,17 @@ const MeshNavigator& inside(const Navigation& navigation) {
   return static_cast<const MeshNavigator&>(navigation);
 }
 
+template <typename Edit>
+Status edit_settings(MeshNavigator& navigator, const Edit& edit) {
+  NavMeshTransaction transaction(navigator.navmesh);
+  return navigator.finish(transaction, guard_heap([&] { return transaction.edit_settings(edit); }));
+}
+
 class Factory final : public NavigatorFactory {
  public:
   explicit Factory(const NavigationDef& def) : def_(def) {}
 
-  Result<Navigator*> make(Core& core) const override {
+  Result<Navigator*> make(Core& core, NavigatorView writes) const override {
     if (def_.meshes.empty() || def_.meshes.size() > kMaxMeshes) {
       return Status::error(def_.meshes.empty() ? StatusCode::invalid_argument : StatusCode::capacity,
                            "NavigationDef::meshes has %zu meshes, and must have 1 to %u", def_.meshes.size(),
@@ -35,10 +41,14 @@ class Factory final : public NavigatorFactory {
     THRONG_TRY(check_range(def_.max_obstacles, 0, 65536, "NavigationDef::max_obstacles"));
     THRONG_TRY(check_range(def_.max_links, 0, 4096, "NavigationDef::max_links"));
     MeshNavigator* navigator = nullptr;
-    if (!heap_suffices([&] { navigator = core.arena.make<MeshNavigator>(core, def_); }))
+    if (!heap_suffices([&] { navigator = core.arena.make<MeshNavigator>(core, writes, def_); }))
       return heap_exhausted();
     if (core.arena.failed()) return navigator;
-    THRONG_TRY(navigator->set_up());
+    const auto add_defaults = [](FilterTable& filters, LinkTable& links) {
+      THRONG_TRY(filters.add({}));
+      return links.take_links_of_mesh();
+    };
+    THRONG_TRY(edit_settings(*navigator, add_defaults));
     return navigator;
   }
 
@@ -48,34 +58,19 @@ class Factory final : public NavigatorFactory {
 
 /// Has an agent that is under way look for a better route.
 void reconsider(MeshNavigator& navigator, Slot slot) {
-  if (navigator.routes[slot].ending != Ending::none) navigator.routes.ask(slot);
+  if (navigator.routes[slot].ending != CorridorEnd::none) navigator.routes.ask(slot);
 }
 
 }  // namespace
 
 // Here because it uses the heap, which the step's own file may not.
-MeshNavigator::MeshNavigator(Core& world, const NavigationDef& def)
+MeshNavigator::MeshNavigator(Core& world, NavigatorView writes, const NavigationDef& def)
     : core(world),
-      atlas(world.arena, world.jobs, def),
-      routes(world, atlas, def),
-      planner(world, routes, atlas, def),
-      traffic(world, routes, atlas),
+      navmesh(world.arena, world.jobs, def),
+      routes(world, writes, navmesh, def),
+      planner(world, routes, navmesh, def),
+      traffic(world, routes, navmesh),
       tiles_per_step_(def.tiles_per_step) {}
-
-Status MeshNavigator::set_up() { return settle_ground_change(atlas.set_up()); }
-
-Status MeshNavigator::settle_ground_change(const Status& outcome) {
-  const Status status = outcome && atlas.is_redrawn() ? planner.fit_atlas() : outcome;
-  end_ground_change(status.ok());
-  return status;
-}
-
-void MeshNavigator::end_ground_change(bool keep) {
-  const bool refit = !keep && atlas.is_redrawn();
-  atlas.end_change(keep);
-  // The planner had room for this before, and never gives room up.
-  if (refit) static_cast<void>(planner.fit_atlas());
-}
 
 Result<World> create_world(const WorldDef& world, const NavigationDef& def) {
   const FloatMode mode;
@@ -89,21 +84,20 @@ Navigation* navigation(World& world) {
 
 const Navigation* navigation(const World& world) { return navigation(const_cast<World&>(world)); }
 
-std::span<const NavMesh> Navigation::meshes() const { return inside(*this).atlas.meshes(); }
+std::span<const NavMesh> Navigation::meshes() const { return inside(*this).navmesh.meshes(); }
 
 Result<AreaFilterId> Navigation::add_filter(const AreaFilter& filter) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  Result<AreaFilterId> id = self.atlas.add_filter(filter);
-  THRONG_TRY(self.settle_ground_change(id.status()));
-  self.planner.atlas_changed();
-  return id;
+  THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) { return filters.add(filter); }));
+  self.planner.navmesh_changed();
+  return static_cast<AreaFilterId>(self.navmesh.filters().all().size() - 1);
 }
 
 Status Navigation::set_filter(AreaFilterId id, const AreaFilter& filter) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  THRONG_TRY(self.settle_ground_change(self.atlas.set_filter(id, filter)));
+  THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) { return filters.set(id, filter); }));
   self.settings_changed();
   for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
     if (self.routes[slot].filter == id) reconsider(self, slot);
@@ -115,11 +109,11 @@ Status Navigation::set_agent_filter(AgentId agent, AreaFilterId id) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
   THRONG_TRY(self.core.agents.check(agent));
-  THRONG_TRY(self.atlas.check(id));
+  THRONG_TRY(self.navmesh.filters().check(id));
   const Slot slot = agent.index;
   if (self.routes[slot].filter == id) return {};
   self.routes[slot].filter = id;
-  if (self.routes.needs[slot] == Need::in_slot) self.routes.needs[slot] = Need::slot;
+  if (self.routes.needs[slot] == SearchNeed::in_slot) self.routes.needs[slot] = SearchNeed::slot;
   revise_route(self.core.agents, self.routes, slot, {}, self.planner.work_space(0).empty_chain());
   reconsider(self, slot);
   return {};
@@ -130,45 +124,49 @@ Status Navigation::set_area_open(std::uint8_t area, bool open) {
   THRONG_TRY(check_range(area, 0, kAreaCount - 1, "area"));
   if (open == is_area_open(area)) return {};
   MeshNavigator& self = inside(*this);
-  const std::uint64_t closed = self.atlas.closed_areas() ^ std::uint64_t{1} << area;
-  THRONG_TRY(self.settle_ground_change(self.atlas.set_closed_areas(closed)));
+  THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) {
+    filters.toggle_area(area);
+    return Status();
+  }));
   self.settings_changed();
   return {};
 }
 
 bool Navigation::is_area_open(std::uint8_t area) const {
-  return area < kAreaCount && Access{~inside(*this).atlas.closed_areas()}.allows(area);
+  return area < kAreaCount && AreaMask{~inside(*this).navmesh.filters().closed_areas()}.allows(area);
 }
 
 Result<ObstacleId> Navigation::add_obstacle(const ObstacleDef& def) {
   const FloatMode mode;
-  return inside(*this).atlas.add_obstacle(def);
+  return inside(*this).navmesh.obstacles().add(def);
 }
 
 Status Navigation::move_obstacle(ObstacleId obstacle, Vec3 position, float yaw) {
   const FloatMode mode;
-  return inside(*this).atlas.move_obstacle(obstacle, position, yaw);
+  return inside(*this).navmesh.obstacles().move(obstacle, position, yaw);
 }
 
 Status Navigation::remove_obstacle(ObstacleId obstacle) {
   const FloatMode mode;
-  return inside(*this).atlas.remove_obstacle(obstacle);
+  return inside(*this).navmesh.obstacles().remove(obstacle);
 }
 
-std::uint32_t Navigation::obstacle_count() const { return inside(*this).atlas.obstacle_count(); }
+std::uint32_t Navigation::obstacle_count() const { return inside(*this).navmesh.obstacles().count(); }
 
 std::uint32_t Navigation::pending_tiles() const {
   std::uint32_t count = 0;
   for (std::uint32_t mesh = 0; mesh < meshes().size(); ++mesh)
-    count += inside(*this).atlas.pending_tiles(mesh);
+    count += inside(*this).navmesh.pending_tiles(mesh);
   return count;
 }
 
 Result<LinkId> Navigation::add_link(const LinkDef& def) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  Result<LinkId> id = self.atlas.add_link(def);
-  THRONG_TRY(self.settle_ground_change(id.status()));
+  LinkId id;
+  THRONG_TRY(edit_settings(self, [&](FilterTable&, LinkTable& links) {
+    return links.add(def, self.navmesh.baked_graph(0), self.navmesh.placing_distance(), id);
+  }));
   self.settings_changed();
   return id;
 }
@@ -176,16 +174,20 @@ Result<LinkId> Navigation::add_link(const LinkDef& def) {
 Status Navigation::remove_link(LinkId link) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  THRONG_TRY(self.atlas.check(link));
+  THRONG_TRY(self.navmesh.links().check(link));
   Vec3 entries[kMaxMeshes][2];
   for (std::uint32_t mesh = 0; mesh < meshes().size(); ++mesh) {
-    for (const int end : {0, 1}) entries[mesh][end] = self.atlas.entry_of(mesh, hop_id(link.index, end == 1));
+    for (const int end : {0, 1})
+      entries[mesh][end] = self.navmesh.entry_of(mesh, directed_link_id(link.index, end == 1));
   }
-  THRONG_TRY(self.settle_ground_change(self.atlas.remove_link(link.index)));
+  THRONG_TRY(edit_settings(self, [&](FilterTable&, LinkTable& links) {
+    links.remove(link.index);
+    return Status();
+  }));
   for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
     const Route& route = self.routes[slot];
-    if (self.traffic.is_crossing(slot) && link_of(route.hop) == link.index)
-      self.traffic.turn_back(slot, entries[route.mesh][route.hop % 2]);
+    if (self.traffic.is_crossing(slot) && link_of(route.directed_link) == link.index)
+      self.traffic.turn_back(slot, entries[route.mesh][route.directed_link % 2]);
   }
   self.settings_changed();
   return {};
@@ -211,18 +213,18 @@ std::size_t Navigation::corners(AgentId agent, std::span<Vec3> out) const {
   const AgentTable& agents = self.core.agents;
   if (!agents.contains(agent) || agents.order[agent.index] != Order::move || out.empty()) return 0;
   const Route& route = self.routes[agent.index];
-  if (route.ending == Ending::none) return 0;
+  if (route.ending == CorridorEnd::none) return 0;
 
   std::vector<PolyId> room(2 * std::size_t{route.corridor.length} + 32);
   PolyList chain(room);
   self.routes.read_chain(agent.index, route.corridor.length, chain);
-  const Chart& chart = self.routes.chart(agent.index);
+  const FilteredView& view = self.routes.view(agent.index);
   const Vec2 from = flat(agents.position(agent.index));
-  tighten(chart, chain, from, flat(route.end.at));
+  string_pull(view, chain, from, flat(route.end.at));
   std::size_t count = 0;
-  for_each_corner(chart.ground(), chain.all(), from, flat(route.end.at),
+  for_each_corner(view.graph(), chain.all(), from, flat(route.end.at),
                   [&](const Corner& corner, std::uint32_t /*first*/) {
-                    out[count++] = place_in(chart.ground(), chain[corner.gate], corner.at).at;
+                    out[count++] = location_in(view.graph(), chain[corner.portal], corner.at).at;
                     return count < out.size();
                   });
   return count;
@@ -231,9 +233,9 @@ std::size_t Navigation::corners(AgentId agent, std::span<Vec3> out) const {
 std::vector<NavPolygon> Navigation::polygons(std::uint32_t mesh) const {
   std::vector<NavPolygon> polygons;
   if (mesh >= meshes().size()) return polygons;
-  const GroundMap& ground = inside(*this).atlas.ground(mesh);
-  ground.for_each_poly([&](PolyId id) {
-    const Poly& poly = ground.mesh().poly(id);
+  const NavGraph& graph = inside(*this).navmesh.graph(mesh);
+  graph.for_each_poly([&](PolyId id) {
+    const Poly& poly = graph.mesh().poly(id);
     polygons.push_back({{poly.corners, poly.corner_count}, poly.area});
   });
   return polygons;

@@ -34,7 +34,7 @@ NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
   Writer hasher;
   write_navmesh(*data, hasher);
   data->hash = hasher.hash();
-  data->routes = build_route_tables(data->mesh, jobs);
+  data->baked = build_baked_graph(data->mesh, jobs);
   return NavMeshAccess::wrap(std::move(data));
 }
 

@@ -38,6 +38,10 @@ struct Portal {
   Vec3 a, b;
   PolyId to;
   std::uint8_t edge;  ///< From corners[edge] to the next corner.
+
+  /// Its ends from above, as seen on the way out.
+  Vec2 right() const { return flat(a); }
+  Vec2 left() const { return flat(b); }
 };
 
 /// The part of an edge that leads nowhere, seen from above. The ground is to the left of from -> to.

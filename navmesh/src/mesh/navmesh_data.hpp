@@ -9,7 +9,7 @@
 namespace throng {
 
 /// What the planner works out once for a mesh.
-struct RouteTables;
+struct BakedGraph;
 
 /// What a bake or a file gives. The tiles are linked, and have at least one polygon.
 struct MeshSource {
@@ -18,7 +18,7 @@ struct MeshSource {
 };
 
 struct NavMesh::Data : MeshSource {
-  std::shared_ptr<const RouteTables> routes;
+  std::shared_ptr<const BakedGraph> baked;
 
   std::vector<std::uint32_t> polys_before;  ///< For each tile, and then the total.
   Bounds bounds;

@@ -8,7 +8,7 @@ namespace throng {
 namespace {
 
 /// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
-constexpr float kGreed = 1.08F;
+constexpr float kHeuristicWeight = 1.08F;
 /// A pass over this many nodes takes about as long as the rest of an expansion.
 constexpr std::uint32_t kNodesPerWork = 16;
 constexpr float kUnreached = 1e30F;
@@ -16,7 +16,7 @@ constexpr HeapKey kNothingOpen = ~HeapKey{0};
 
 }  // namespace
 
-Status Search::resize(Arena& arena, SearchSize size) {
+Status AStarSearch::resize(Arena& arena, SearchSize size) {
   if (size.nodes > nodes_.size() || size.polys > visits_.size()) {
     // Once it has had to grow, it likely will again.
     const std::size_t nodes = std::max<std::size_t>(size.nodes, nodes_.size() * 9 / 8);
@@ -43,50 +43,51 @@ Status Search::resize(Arena& arena, SearchSize size) {
   return {};
 }
 
-void Search::clear(const Chart& chart) {
+void AStarSearch::clear(const FilteredView& view) {
   for (const Visit& visit : visits_.first(visit_count_)) buckets_[visit.bucket] = 0;
-  chart_ = &chart;
+  view_ = &view;
   visit_count_ = heap_size_ = work_ = 0;
   node_count_ = kRoot + 1;
   target_ = {};
 }
 
-void Search::begin(const Chart& chart, const Place& end, HopId banned) {
-  clear(chart);
+void AStarSearch::begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned) {
+  clear(view);
   root_ = end;
   banned_ = banned;
   outward_ = false;
-  weight_ = kGreed * chart.least_cost();
+  weight_ = kHeuristicWeight * view.least_cost();
   most_cost_ = kUnreached;
   nodes_[kRoot] = {};
   push(heap_key(0, kRoot));
 }
 
-void Search::seek(const Place& start) {
-  const GroundMap& ground = chart_->ground();
+void AStarSearch::seek(const NavLocation& start) {
+  const NavGraph& graph = view_->graph();
   target_ = start;
-  target_marks_ = marks_at(ground, start);
+  target_distances_ = landmark_distances_at(graph, start);
   nodes_[kFinish] = {.cost = kUnreached};
-  work_ += 1 + ground.spots(start.poly).size() / kNodesPerWork;
+  work_ += 1 + graph.portal_nodes(start.poly).size() / kNodesPerWork;
   if (visit_count_ == 0) return;
 
   const std::uint32_t known = buckets_[bucket_of(start.poly)];
   const Way way = known != 0 ? way_to(known - 1, start.at) : Way{0, kUnreached};
   nodes_[kFinish] = {.cost = way.cost, .parent = way.node};
-  if (way.cost <= estimate(root_.at, marks_at(ground, root_))) {  // As good as a search promises.
+  if (way.cost <=
+      heuristic(root_.at, landmark_distances_at(graph, root_))) {  // As good as a search promises.
     heap_size_ = 0;
     push(heap_key(0, kFinish));
     return;
   }
   for (Visit& visit : visits_.first(visit_count_)) {
     if (visit.key == kNothingOpen) continue;
-    estimate_nodes(visit);
+    apply_heuristic(visit);
     visit.key = least_key(visit);
   }
   rebuild_heap();
 }
 
-Search::Outcome Search::run(std::uint32_t most_work) {
+AStarSearch::Outcome AStarSearch::run(std::uint32_t most_work) {
   while (heap_size_ > 0) {
     if (work_ >= most_work) return Outcome::paused;
     const HeapKey key = heap_pop(heap_.data(), heap_size_--);
@@ -99,21 +100,21 @@ Search::Outcome Search::run(std::uint32_t most_work) {
   return Outcome::exhausted;
 }
 
-bool Search::flood(const Chart& chart, const Place& start, float most_cost) {
-  begin(chart, start);
+bool AStarSearch::flood(const FilteredView& view, const NavLocation& start, float most_cost) {
+  begin(view, start);
   outward_ = true;
   most_cost_ = most_cost;
   return run() != Outcome::out_of_room;
 }
 
-bool Search::spread(const Chart& chart, PolyId start, std::uint32_t depth) {
-  clear(chart);
+bool AStarSearch::spread(const FilteredView& view, PolyId start, std::uint32_t depth) {
+  clear(view);
   enter(start, false);
   for (std::uint32_t next = 0; depth > 0 && next < visit_count_; --depth) {
     for (const std::uint32_t ring_end = visit_count_; next < ring_end; ++next) {
       const PolyId poly = visits_[next].poly;
-      for (const Gate& gate : chart.ground().gates(poly)) {
-        if (chart.access().passes(chart.ground(), poly, gate.to) && enter(gate.to, false) == nullptr)
+      for (const Portal& portal : view.graph().portals(poly)) {
+        if (view.access().passes(view.graph(), poly, portal.to) && enter(portal.to, false) == nullptr)
           return false;
       }
     }
@@ -121,72 +122,76 @@ bool Search::spread(const Chart& chart, PolyId start, std::uint32_t depth) {
   return true;
 }
 
-inline std::uint32_t Search::bucket_of(PolyId poly) const {
+inline std::uint32_t AStarSearch::bucket_of(PolyId poly) const {
   const auto mask = static_cast<std::uint32_t>(buckets_.size() - 1);
   auto bucket = static_cast<std::uint32_t>(poly * 0x9E3779B97F4A7C15ULL >> 40) & mask;
   while (buckets_[bucket] != 0 && visits_[buckets_[bucket] - 1].poly != poly) bucket = (bucket + 1) & mask;
   return bucket;
 }
 
-inline Search::Visit* Search::enter(PolyId poly, bool with_nodes) {
+inline AStarSearch::Visit* AStarSearch::enter(PolyId poly, bool with_nodes) {
   const std::uint32_t bucket = bucket_of(poly);
   if (buckets_[bucket] != 0) return &visits_[buckets_[bucket] - 1];
-  const std::span<const GateSpot> spots = chart_->ground().spots(poly);
-  const auto spot_count = static_cast<std::uint32_t>(spots.size());
-  const std::uint32_t count = with_nodes ? spot_count + chart_->hops_into(poly).size() : 0;
+  const std::span<const PortalNode> portal_nodes = view_->graph().portal_nodes(poly);
+  const auto portal_node_count = static_cast<std::uint32_t>(portal_nodes.size());
+  const std::uint32_t count = with_nodes ? portal_node_count + view_->links_into(poly).size() : 0;
   if (visit_count_ == limit_.polys || node_count_ + count > limit_.nodes) return nullptr;
   Visit& visit = visits_[visit_count_];
-  visit = {spots.data(), kNothingOpen, poly, node_count_, spot_count, count, 0, {}, kUnreached, bucket, 0};
+  visit = {portal_nodes.data(), kNothingOpen, poly, node_count_, portal_node_count, count, 0, {},
+           kUnreached,          bucket,       0};
   for (Node& node : nodes_.subspan(node_count_, count)) {  // The rest is written before it is read.
     node.cost = kUnreached;
-    node.estimate = 0;
+    node.heuristic = 0;
     node.visit = visit_count_;
   }
   node_count_ += count;
   buckets_[bucket] = ++visit_count_;
-  if (with_nodes && !outward_) estimate_nodes(visit);
+  if (with_nodes && !outward_) apply_heuristic(visit);
   return &visit;
 }
 
-inline const Hop* Search::hop_of(NodeId node) const {
+inline const DirectedLink* AStarSearch::directed_link_of(NodeId node) const {
   const Visit& visit = visits_[nodes_[node].visit];
   const std::uint32_t index = node - visit.first_node;
-  return index < visit.spot_count ? nullptr : &chart_->hops_into(visit.poly)[index - visit.spot_count];
+  return index < visit.portal_node_count ? nullptr
+                                         : &view_->links_into(visit.poly)[index - visit.portal_node_count];
 }
 
-inline GateSpot Search::spot_of(NodeId node) const {
+inline PortalNode AStarSearch::portal_node_of(NodeId node) const {
   if (node == kRoot) return {root_.at, root_.poly};
-  if (const Hop* hop = hop_of(node)) return {hop->entry.at, hop->entry.poly};
+  if (const DirectedLink* directed_link = directed_link_of(node))
+    return {directed_link->entry.at, directed_link->entry.poly};
   const Visit& visit = visits_[nodes_[node].visit];
-  return visit.spots[node - visit.first_node];
+  return visit.portal_nodes[node - visit.first_node];
 }
 
-inline float Search::estimate(Vec3 at, const Marks& marks) const {
-  return weight_ * std::max(chart_->landmark_bound(marks, target_marks_), length(target_.at - at));
+inline float AStarSearch::heuristic(Vec3 at, const LandmarkDistances& landmark_distances) const {
+  return weight_ *
+         std::max(view_->landmark_bound(landmark_distances, target_distances_), length(target_.at - at));
 }
 
-inline void Search::estimate_nodes(const Visit& visit) {
+inline void AStarSearch::apply_heuristic(const Visit& visit) {
   Node* node = &nodes_[visit.first_node];
-  const Marks* marks = chart_->ground().marks(visit.poly);
-  for (std::uint32_t index = 0; index < visit.spot_count; ++index) {
-    node++->estimate = estimate(visit.spots[index].at, marks[index]);
+  const LandmarkDistances* landmark_distances = view_->graph().landmark_distances(visit.poly);
+  for (std::uint32_t index = 0; index < visit.portal_node_count; ++index) {
+    node++->heuristic = heuristic(visit.portal_nodes[index].at, landmark_distances[index]);
   }
-  for (const Hop& hop : chart_->hops_into(visit.poly))
-    node++->estimate = estimate(hop.entry.at, hop.entry_marks);
+  for (const DirectedLink& directed_link : view_->links_into(visit.poly))
+    node++->heuristic = heuristic(directed_link.entry.at, directed_link.entry_distances);
   work_ += 1 + visit.node_count / kNodesPerWork;
 }
 
 /// The sign of a closed node's cost survives the sum, and makes its key greater than any open one's.
-inline HeapKey Search::least_key(const Visit& visit) const {
+inline HeapKey AStarSearch::least_key(const Visit& visit) const {
   HeapKey least = kNothingOpen;
   for (NodeId id = visit.first_node; id < visit.first_node + visit.node_count; ++id) {
     const Node& node = nodes_[id];
-    least = std::min(least, heap_key(std::copysign(node.cost + node.estimate, node.cost), id));
+    least = std::min(least, heap_key(std::copysign(node.cost + node.heuristic, node.cost), id));
   }
   return least < heap_key(kUnreached, 0) ? least : kNothingOpen;
 }
 
-inline void Search::push(HeapKey key) {
+inline void AStarSearch::push(HeapKey key) {
   if (heap_size_ < heap_.size()) {
     heap_push(heap_.data(), heap_size_++, key);
   } else {
@@ -194,7 +199,7 @@ inline void Search::push(HeapKey key) {
   }
 }
 
-void Search::rebuild_heap() {
+void AStarSearch::rebuild_heap() {
   heap_size_ = 0;
   for (const Visit& visit : visits_.first(visit_count_)) {
     if (visit.key != kNothingOpen) heap_push(heap_.data(), heap_size_++, visit.key);
@@ -203,55 +208,57 @@ void Search::rebuild_heap() {
   if (!outward_ && finish < kUnreached) heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
 }
 
-inline void Search::requeue(Visit& visit) {
+inline void AStarSearch::requeue(Visit& visit) {
   const HeapKey key = least_key(visit);
   if (std::exchange(visit.key, key) != key && key != kNothingOpen) push(key);
 }
 
-inline bool Search::expand(NodeId node) {
-  const GroundMap& ground = chart_->ground();
+inline bool AStarSearch::expand(NodeId node) {
+  const NavGraph& graph = view_->graph();
   const float cost = nodes_[node].cost;
   nodes_[node].cost = -cost;
-  const GateSpot spot = spot_of(node);
+  const PortalNode portal_node = portal_node_of(node);
   ++work_;
 
   PolyId behind = kNoPoly;
   if (node != kRoot) requeue(visits_[nodes_[node].visit]);
-  if (node != kRoot && hop_of(node) == nullptr) {
+  if (node != kRoot && directed_link_of(node) == nullptr) {
     behind = visits_[nodes_[node].visit].poly;
-    const Access access = chart_->access();
-    if (!(outward_ ? access.passes(ground, behind, spot.to) : access.passes(ground, spot.to, behind)))
+    const AreaMask access = view_->access();
+    if (!(outward_ ? access.passes(graph, behind, portal_node.to)
+                   : access.passes(graph, portal_node.to, behind)))
       return true;
   }
-  Visit* visit = enter(spot.to, true);
+  Visit* visit = enter(portal_node.to, true);
   if (visit == nullptr) return false;
 
   // A polygon is convex: a way in that is hardly cheaper than coming straight from an earlier one adds
   // nothing that pulling the line taut would not.
-  const float rate = chart_->cost(spot.to);
-  if (visit->cheapest_cost + rate * length(spot.at - visit->cheapest_at) <= cost + 2 * ground.mesh().cell)
+  const float rate = view_->cost(portal_node.to);
+  if (visit->cheapest_cost + rate * length(portal_node.at - visit->cheapest_at) <=
+      cost + 2 * graph.mesh().cell)
     return true;
   if (cost < visit->cheapest_cost) {
     visit->cheapest_cost = cost;
-    visit->cheapest_at = spot.at;
+    visit->cheapest_at = portal_node.at;
   }
   nodes_[node].next_entry = visit->last_entry;
   visit->last_entry = node;
 
-  if (spot.to == target_.poly) {
-    const float total = cost + rate * length(target_.at - spot.at);
+  if (portal_node.to == target_.poly) {
+    const float total = cost + rate * length(target_.at - portal_node.at);
     if (total < nodes_[kFinish].cost) {
       nodes_[kFinish] = {.cost = total, .parent = node};
       push(heap_key(total, kFinish));
     }
   }
-  relax(*visit, node, spot.at, cost, behind);
+  relax(*visit, node, portal_node.at, cost, behind);
   requeue(*visit);
   return true;
 }
 
-inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind) {
-  const float rate = chart_->cost(visit.poly);
+inline void AStarSearch::relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind) {
+  const float rate = view_->cost(visit.poly);
   Node* node = &nodes_[visit.first_node];
   // Which nodes get cheaper is anyone's guess, so this has no branch.
   const auto offer = [&](float total, bool allowed) {
@@ -261,41 +268,45 @@ inline void Search::relax(const Visit& visit, NodeId from, Vec3 at, float cost, 
     node->parent ^= (node->parent ^ from) & taken;
     ++node;
   };
-  for (const GateSpot& spot : std::span(visit.spots, visit.spot_count)) {
-    offer(cost + rate * length(spot.at - at), spot.to != behind);
+  for (const PortalNode& portal_node : std::span(visit.portal_nodes, visit.portal_node_count)) {
+    offer(cost + rate * length(portal_node.at - at), portal_node.to != behind);
   }
   work_ += visit.node_count / kNodesPerWork;
-  for (const Hop& hop : chart_->hops_into(visit.poly)) {
-    offer(cost + rate * length(hop.exit.at - at) + hop.cost, !outward_ && hop.id != banned_);
+  for (const DirectedLink& directed_link : view_->links_into(visit.poly)) {
+    offer(cost + rate * length(directed_link.exit.at - at) + directed_link.cost,
+          !outward_ && directed_link.id != banned_);
   }
 }
 
-Search::Way Search::way_to(std::uint32_t index, Vec3 point) const {
-  const float rate = chart_->cost(visits_[index].poly);
+AStarSearch::Way AStarSearch::way_to(std::uint32_t index, Vec3 point) const {
+  const float rate = view_->cost(visits_[index].poly);
   Way best{0, kUnreached};
   for (NodeId node = visits_[index].last_entry; node != 0; node = nodes_[node].next_entry) {
-    const float cost = rate * length(point - spot_of(node).at) - nodes_[node].cost;
+    const float cost = rate * length(point - portal_node_of(node).at) - nodes_[node].cost;
     if (cost < best.cost) best = {node, cost};
   }
   return best;
 }
 
-Search::Leg Search::trace(NodeId node, PolyList& chain) const {
+AStarSearch::Leg AStarSearch::trace(NodeId node, PolyList& chain) const {
   for (; node != kRoot; node = nodes_[node].parent) {
-    if (const Hop* hop = hop_of(node)) return {hop, nodes_[node].parent};
+    if (const DirectedLink* directed_link = directed_link_of(node))
+      return {directed_link, nodes_[node].parent};
     if (!chain.step_to(visits_[nodes_[node].visit].poly)) return {.whole = false};
   }
   return {};
 }
 
-bool trace_straight(const Chart& chart, const Place& start, const Place& end, PolyList& chain) {
+bool trace_straight(const FilteredView& view, const NavLocation& start, const NavLocation& end,
+                    PolyList& chain) {
   chain.step_to(start.poly);
-  bool cheapest = chart.is_cheapest(start.poly);
+  bool cheapest = view.is_cheapest(start.poly);
   if (cheapest && start.poly != end.poly) {
-    cast_ray(chart.ground(), chart.access(), start.poly, flat(start.at), flat(end.at), [&](const Gate& gate) {
-      cheapest = chart.is_cheapest(gate.to);
-      return cheapest && chain.step_to(gate.to) && gate.to != end.poly;
-    });
+    cast_ray(view.graph(), view.access(), start.poly, flat(start.at), flat(end.at),
+             [&](const Portal& portal) {
+               cheapest = view.is_cheapest(portal.to);
+               return cheapest && chain.step_to(portal.to) && portal.to != end.poly;
+             });
   }
   if (cheapest && chain.back() == end.poly) return true;
   chain.resize(0);

@@ -14,35 +14,35 @@ struct SearchSize {
   std::uint32_t nodes = 0;
   std::uint32_t polys = 0;
 
-  /// Enough for any search on the chart.
-  static SearchSize of(const Chart& chart) {
-    return {chart.ground().spot_count() + chart.hop_count() + 2, chart.ground().poly_count() + 1};
+  /// Enough for any search on the view.
+  static SearchSize of(const FilteredView& view) {
+    return {view.graph().portal_node_count() + view.directed_link_count() + 2, view.graph().poly_count() + 1};
   }
 };
 
-/// Weighted A* over the spots, in steps of bounded work and in memory of a fixed size.
+/// Weighted A* over the portal nodes, in steps of bounded work and in memory of a fixed size.
 ///
 /// A route is searched from its end, so the tree that grows serves everyone with that goal: seek() can be
-/// called again for the next start. A node is a spot, or a link's entry, as a way out of one polygon.
-class Search {
+/// called again for the next start. A node is a portal node, or a link's entry, as a way out of one polygon.
+class AStarSearch {
  public:
   enum class Outcome : std::uint8_t { found, paused, exhausted, out_of_room };
   using NodeId = std::uint32_t;
 
   /// A stretch over the ground, up to the route's end or a link.
   struct Leg {
-    const Hop* hop = nullptr;  ///< The link that follows it.
-    NodeId next = 0;           ///< Where to trace on from the link's exit.
-    bool whole = true;         ///< False if the list filled up first.
+    const DirectedLink* directed_link = nullptr;  ///< The link that follows it.
+    NodeId next = 0;                              ///< Where to trace on from the link's exit.
+    bool whole = true;                            ///< False if the list filled up first.
   };
 
   /// Sets the limit, and allocates if it is beyond any before. On failure the limit stays as it was.
   Status resize(Arena& arena, SearchSize size);
 
-  /// Starts a tree of the routes that lead to `end` without the hop `banned`.
-  void begin(const Chart& chart, const Place& end, HopId banned = kNoHop);
+  /// Starts a tree of the routes that lead to `end` without the directed link `banned`.
+  void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink);
   /// Names the start that run() is to find.
-  void seek(const Place& start);
+  void seek(const NavLocation& start);
   /// Goes on until work() reaches `most_work`. Stopping and going on changes no result.
   Outcome run(std::uint32_t most_work = 0xFFFFFFFF);
   /// The first node of the route found.
@@ -51,9 +51,9 @@ class Search {
   Leg trace(NodeId node, PolyList& chain) const;
 
   /// Finds the cheapest ways over the ground from `start`, to all within `most_cost`. False if out of room.
-  bool flood(const Chart& chart, const Place& start, float most_cost);
-  /// Lists the polygons at most `depth` gates from `start`, with no ways to them. False if out of room.
-  bool spread(const Chart& chart, PolyId start, std::uint32_t depth);
+  bool flood(const FilteredView& view, const NavLocation& start, float most_cost);
+  /// Lists the polygons at most `depth` portals from `start`, with no ways to them. False if out of room.
+  bool spread(const FilteredView& view, PolyId start, std::uint32_t depth);
   std::uint32_t reached_count() const { return visit_count_; }
   PolyId reached(std::uint32_t index) const { return visits_[index].poly; }
   /// A number for the caller to keep with each polygon reached.
@@ -76,19 +76,19 @@ class Search {
   static constexpr std::uint32_t kSparePolys = 128;
 
   struct Node {
-    float cost;      ///< From the root. The sign is set once the node is expanded.
-    float estimate;  ///< Of the cost on to the target.
+    float cost;       ///< From the root. The sign is set once the node is expanded.
+    float heuristic;  ///< Of the cost on to the target.
     NodeId parent;
     std::uint32_t visit;  ///< Of the polygon that it leads out of.
     NodeId next_entry;    ///< Another expanded node that leads into the same polygon, or 0.
   };
-  /// A polygon that the search has entered. Its nodes are its spots and then its hops.
+  /// A polygon that the search has entered. Its nodes are its portal nodes and then its directed links.
   struct Visit {
-    const GateSpot* spots;
+    const PortalNode* portal_nodes;
     HeapKey key;  ///< Of its best open node, which alone is in the heap.
     PolyId poly;
     NodeId first_node;
-    std::uint32_t spot_count, node_count;
+    std::uint32_t portal_node_count, node_count;
     NodeId last_entry;
     Vec3 cheapest_at;
     float cheapest_cost;
@@ -96,13 +96,13 @@ class Search {
     float note;
   };
 
-  void clear(const Chart& chart);
+  void clear(const FilteredView& view);
   std::uint32_t bucket_of(PolyId poly) const;
   Visit* enter(PolyId poly, bool with_nodes);
-  const Hop* hop_of(NodeId node) const;
-  GateSpot spot_of(NodeId node) const;
-  float estimate(Vec3 at, const Marks& marks) const;
-  void estimate_nodes(const Visit& visit);
+  const DirectedLink* directed_link_of(NodeId node) const;
+  PortalNode portal_node_of(NodeId node) const;
+  float heuristic(Vec3 at, const LandmarkDistances& landmark_distances) const;
+  void apply_heuristic(const Visit& visit);
   HeapKey least_key(const Visit& visit) const;
   void push(HeapKey key);
   void rebuild_heap();
@@ -110,11 +110,11 @@ class Search {
   bool expand(NodeId node);
   void relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind);
 
-  Marks target_marks_{};
-  const Chart* chart_ = nullptr;
-  Place root_;
-  Place target_;
-  HopId banned_ = kNoHop;
+  LandmarkDistances target_distances_{};
+  const FilteredView* view_ = nullptr;
+  NavLocation root_;
+  NavLocation target_;
+  DirectedLinkId banned_ = kNoDirectedLink;
   bool outward_ = false;  ///< A flood: the root is where the walk starts.
   float weight_ = 0;
   float most_cost_ = 0;
@@ -130,6 +130,7 @@ class Search {
 };
 
 /// Fills an empty chain if the straight line is clear and nothing can be cheaper.
-bool trace_straight(const Chart& chart, const Place& start, const Place& end, PolyList& chain);
+bool trace_straight(const FilteredView& view, const NavLocation& start, const NavLocation& end,
+                    PolyList& chain);
 
 }  // namespace throng

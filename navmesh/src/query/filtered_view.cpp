@@ -6,14 +6,16 @@
 
 namespace throng {
 
-PlacedLink place_link(const GroundMap& baked, const GroundMap& current, std::uint32_t index,
-                      const LinkDef& def, float distance) {
+PlacedLink place_link(const NavGraph& baked, const NavGraph& current, std::uint32_t index, const LinkDef& def,
+                      float distance) {
   PlacedLink link{{}, index, def};
   const Mesh& mesh = baked.mesh();
   if (mesh.agent_radius > def.max_radius) return link;
   for (const int end : {0, 1}) {
-    const Place place = nearest_place(baked, end == 0 ? def.start : def.end, {distance, distance});
-    if (place.found()) link.ends[end] = nearest_place(current, place.at, {mesh.cell, mesh.climb + mesh.cell});
+    const NavLocation location =
+        nearest_location(baked, end == 0 ? def.start : def.end, {distance, distance});
+    if (location.found())
+      link.ends[end] = nearest_location(current, location.at, {mesh.cell, mesh.climb + mesh.cell});
   }
   return link;
 }
@@ -37,100 +39,110 @@ Status no_ground(const char* what, Vec3 point, float distance) {
                        static_cast<double>(point.z), static_cast<double>(distance));
 }
 
-Place place_for(const Chart& chart, Vec3 point, float distance) {
-  const Place open = nearest_place(chart.ground(), point, {distance, distance}, chart.access());
-  return open.found() ? open : nearest_place(chart.ground(), point, {distance, distance});
+NavLocation location_for(const FilteredView& view, Vec3 point, float distance) {
+  const NavLocation open = nearest_location(view.graph(), point, {distance, distance}, view.access());
+  return open.found() ? open : nearest_location(view.graph(), point, {distance, distance});
 }
 
-Marks marks_at(const GroundMap& ground, const Place& place) {
-  const std::span<const GateSpot> spots = ground.spots(place.poly);
-  const Marks* marks = ground.marks(place.poly);
-  Marks result{};
-  if (spots.empty()) return result;
+LandmarkDistances landmark_distances_at(const NavGraph& graph, const NavLocation& location) {
+  const std::span<const PortalNode> portal_nodes = graph.portal_nodes(location.poly);
+  const LandmarkDistances* landmark_distances = graph.landmark_distances(location.poly);
+  LandmarkDistances result{};
+  if (portal_nodes.empty()) return result;
   constexpr std::int16_t kMost = 32767;
   result.to.fill(kMost);
-  for (std::size_t spot = 0; spot < spots.size(); ++spot) {
-    const float units = length(spots[spot].at - place.at) / ground.mark_unit();
+  for (std::size_t portal_node = 0; portal_node < portal_nodes.size(); ++portal_node) {
+    const float units = length(portal_nodes[portal_node].at - location.at) / graph.landmark_unit();
     const auto step = static_cast<std::int16_t>(std::min(units, static_cast<float>(kMost)));
     const auto room = static_cast<std::int16_t>(kMost - step);
-    for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
-      const auto by_spot = static_cast<std::int16_t>(std::min(marks[spot].to[mark], room) + step);
-      result.to[mark] = std::min(result.to[mark], by_spot);
+    for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
+      const auto by_node =
+          static_cast<std::int16_t>(std::min(landmark_distances[portal_node].to[landmark], room) + step);
+      result.to[landmark] = std::min(result.to[landmark], by_node);
     }
   }
   return result;
 }
 
-Chart::Chart(const GroundMap& ground, std::shared_ptr<const Regions> regions, const AreaFilter& filter,
-             std::span<const PlacedLink> links)
-    : ground_(&ground),
+FilteredView::FilteredView(const NavGraph& graph, std::shared_ptr<const Regions> regions,
+                           const AreaFilter& filter, std::span<const PlacedLink> links)
+    : graph_(&graph),
       regions_(std::move(regions)),
-      access_(access_for(ground, filter.allowed)),
+      access_(access_for(graph, filter.allowed)),
       costs_(filter.costs) {
-  std::vector<Passage> passages(regions_->exits().begin(), regions_->exits().end());
-  std::uint64_t used = ground.areas() & filter.allowed;
+  std::vector<RegionEdge> edges(regions_->exits().begin(), regions_->exits().end());
+  std::uint64_t used = graph.areas() & filter.allowed;
   for (const PlacedLink& link : links) {
-    const auto usable = [&](const Place& end) { return end.found() && access_.allows(ground, end.poly); };
-    if (!Access{filter.allowed}.allows(link.def.area) || !usable(link.ends[0]) || !usable(link.ends[1]))
+    const auto usable = [&](const NavLocation& end) {
+      return end.found() && access_.allows(graph, end.poly);
+    };
+    if (!AreaMask{filter.allowed}.allows(link.def.area) || !usable(link.ends[0]) || !usable(link.ends[1]))
       continue;
-    add_link(link, passages);
+    add_link(link, edges);
     used |= std::uint64_t{1} << link.def.area;
   }
-  std::sort(hops_.begin(), hops_.end(), [](const Hop& a, const Hop& b) {
+  std::sort(directed_links_.begin(), directed_links_.end(), [](const DirectedLink& a, const DirectedLink& b) {
     return std::tie(a.exit.poly, a.id) < std::tie(b.exit.poly, b.id);
   });
-  reach_ = Reach(regions_->count(), passages);
+  reach_ = Reachability(regions_->count(), edges);
 
   float most_cost = 1;
   least_cost_ = used != 0 ? 1000 : 1;
   for (std::uint8_t area = 0; area < kAreaCount; ++area) {
-    if (!Access{used}.allows(area)) continue;
+    if (!AreaMask{used}.allows(area)) continue;
     least_cost_ = std::min(least_cost_, costs_[area]);
     most_cost = std::max(most_cost, costs_[area]);
   }
   even_costs_ = most_cost <= least_cost_;
 }
 
-void Chart::add_link(const PlacedLink& link, std::vector<Passage>& passages) {
+void FilteredView::add_link(const PlacedLink& link, std::vector<RegionEdge>& edges) {
   const auto& [start, end] = link.ends;
   const float metres = length(end.at - start.at);
   const float cost = metres * costs_[link.def.area] + link.def.extra_cost;
-  const Marks start_marks = marks_at(*ground_, start);
-  const Marks end_marks = marks_at(*ground_, end);
-  hops_.push_back({start_marks, start, end, cost, hop_id(link.index, false)});
-  if (link.def.two_way) hops_.push_back({end_marks, end, start, cost, hop_id(link.index, true)});
-  passages.push_back({region(start.poly), region(end.poly), link.def.two_way});
+  const LandmarkDistances start_distances = landmark_distances_at(*graph_, start);
+  const LandmarkDistances end_distances = landmark_distances_at(*graph_, end);
+  directed_links_.push_back({start_distances, start, end, cost, directed_link_id(link.index, false)});
+  if (link.def.two_way)
+    directed_links_.push_back({end_distances, end, start, cost, directed_link_id(link.index, true)});
+  edges.push_back({region(start.poly), region(end.poly), link.def.two_way});
 
-  for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
-    const float saved = std::abs(start_marks.to[mark] - end_marks.to[mark]) - metres / ground_->mark_unit();
-    std::int16_t& total = link_savings_.to[mark];
+  for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
+    const float saved = std::abs(start_distances.to[landmark] - end_distances.to[landmark]) -
+                        metres / graph_->landmark_unit();
+    std::int16_t& total = link_savings_.to[landmark];
     total = static_cast<std::int16_t>(std::min(total + std::max(std::ceil(saved), 0.0F), 32767.0F));
   }
 }
 
-std::span<const Hop> Chart::find_hops(PolyId poly) const {
+std::span<const DirectedLink> FilteredView::find_links_into(PolyId poly) const {
   const auto first =
-      std::partition_point(hops_.begin(), hops_.end(), [&](const Hop& hop) { return hop.exit.poly < poly; });
-  return {first, std::find_if(first, hops_.end(), [&](const Hop& hop) { return hop.exit.poly != poly; })};
+      std::partition_point(directed_links_.begin(), directed_links_.end(),
+                           [&](const DirectedLink& directed_link) { return directed_link.exit.poly < poly; });
+  return {first, std::find_if(first, directed_links_.end(), [&](const DirectedLink& directed_link) {
+            return directed_link.exit.poly != poly;
+          })};
 }
 
-const Hop* Chart::hop(HopId id) const {
-  const auto found = std::find_if(hops_.begin(), hops_.end(), [&](const Hop& hop) { return hop.id == id; });
-  return found != hops_.end() ? &*found : nullptr;
+const DirectedLink* FilteredView::directed_link(DirectedLinkId id) const {
+  const auto found = std::find_if(directed_links_.begin(), directed_links_.end(),
+                                  [&](const DirectedLink& directed_link) { return directed_link.id == id; });
+  return found != directed_links_.end() ? &*found : nullptr;
 }
 
-Place Chart::near_side(const Place& from, Vec3 goal, Extent extent, Place nearest) const {
-  const Marks start = marks_at(*ground_, from);
-  const auto cost_of = [&](const Place& end) {
-    return std::max(landmark_bound(start, marks_at(*ground_, end)), length(end.at - from.at)) +
+NavLocation FilteredView::near_side(const NavLocation& from, Vec3 goal, Extent extent,
+                                    NavLocation nearest) const {
+  const LandmarkDistances start = landmark_distances_at(*graph_, from);
+  const auto cost_of = [&](const NavLocation& end) {
+    return std::max(landmark_bound(start, landmark_distances_at(*graph_, end)), length(end.at - from.at)) +
            kMostDirectDetour * length(flat(end.at - goal));
   };
   float least = cost_of(nearest);
   const Vec2 reach{extent.sideways, extent.sideways};
-  ground_->for_each_poly_near(flat(goal) - reach, flat(goal) + reach, [&](PolyId poly) {
-    const Vec2 point = closest_in_polygon(*ground_, poly, flat(goal));
+  graph_->for_each_poly_near(flat(goal) - reach, flat(goal) + reach, [&](PolyId poly) {
+    const Vec2 point = closest_in_polygon(*graph_, poly, flat(goal));
     if (length(point - flat(goal)) > extent.sideways || !leads_to(region(from.poly), poly)) return;
-    const Place end = place_in(*ground_, poly, point);
+    const NavLocation end = location_in(*graph_, poly, point);
     const float cost = cost_of(end);
     if (std::abs(end.at.y - goal.y) > extent.vertical || cost >= least) return;
     least = cost;
@@ -139,18 +151,21 @@ Place Chart::near_side(const Place& from, Vec3 goal, Extent extent, Place neares
   return nearest;
 }
 
-Destination Chart::destination(const Place& from, Vec3 goal, float tolerance, bool accept_nearest) const {
+Destination FilteredView::destination(const NavLocation& from, Vec3 goal, float tolerance,
+                                      bool accept_nearest) const {
   const auto reachable = [this, start = region(from.poly)](PolyId poly) { return leads_to(start, poly); };
-  const Extent extent = goal_extent(ground_->mesh(), tolerance);
-  if (const Place place = nearest_place(*ground_, goal, extent, reachable); place.found()) {
-    const bool is_off_ground = length(flat(place.at - goal)) > edge_margin(ground_->mesh());
-    return {is_off_ground ? near_side(from, goal, extent, place) : place, RouteStatus::complete};
+  const Extent extent = goal_extent(graph_->mesh(), tolerance);
+  if (const NavLocation location = nearest_location(*graph_, goal, extent, reachable); location.found()) {
+    const bool is_off_ground = length(flat(location.at - goal)) > edge_margin(graph_->mesh());
+    return {is_off_ground ? near_side(from, goal, extent, location) : location, RouteStatus::complete};
   }
   if (!accept_nearest) return {};
-  const Place nearest = nearest_place_anywhere(*ground_, goal, reachable);
+  const NavLocation nearest = nearest_location_anywhere(*graph_, goal, reachable);
   return {nearest, nearest.found() ? RouteStatus::partial : RouteStatus::unreachable};
 }
 
-std::size_t Chart::bytes() const { return sizeof(Chart) + reach_.bytes() + hops_.capacity() * sizeof(Hop); }
+std::size_t FilteredView::bytes() const {
+  return sizeof(FilteredView) + reach_.bytes() + directed_links_.capacity() * sizeof(DirectedLink);
+}
 
 }  // namespace throng

@@ -11,30 +11,32 @@
 namespace throng {
 
 /// A link taken one way: twice its index, and 1 more from its end to its start.
-using HopId = std::uint32_t;
-inline constexpr HopId kNoHop = 0xFFFFFFFF;
+using DirectedLinkId = std::uint32_t;
+inline constexpr DirectedLinkId kNoDirectedLink = 0xFFFFFFFF;
 
-constexpr HopId hop_id(std::uint32_t link, bool backwards) { return link * 2 + (backwards ? 1 : 0); }
-constexpr std::uint32_t link_of(HopId hop) { return hop / 2; }
-constexpr HopId opposite(HopId hop) { return hop ^ 1; }
+constexpr DirectedLinkId directed_link_id(std::uint32_t link, bool backwards) {
+  return link * 2 + (backwards ? 1 : 0);
+}
+constexpr std::uint32_t link_of(DirectedLinkId directed_link) { return directed_link / 2; }
+constexpr DirectedLinkId opposite(DirectedLinkId directed_link) { return directed_link ^ 1; }
 
 /// A link with its ends on one mesh. An end that has no ground there is not found().
 struct PlacedLink {
-  Place ends[2];
+  NavLocation ends[2];
   std::uint32_t index = 0;
   LinkDef def;
 };
 
 /// Each end goes onto the baked ground within `distance`, and counts only while `current` has that ground.
-PlacedLink place_link(const GroundMap& baked, const GroundMap& current, std::uint32_t index,
-                      const LinkDef& def, float distance);
+PlacedLink place_link(const NavGraph& baked, const NavGraph& current, std::uint32_t index, const LinkDef& def,
+                      float distance);
 LinkDef link_def(const MeshLink& link);
 
-struct Hop {
-  Marks entry_marks;
-  Place entry, exit;
+struct DirectedLink {
+  LandmarkDistances entry_distances;
+  NavLocation entry, exit;
   float cost;
-  HopId id;
+  DirectedLinkId id;
 };
 
 /// A way is direct if it is at most this many times the straight line. One round a right angle is.
@@ -42,7 +44,7 @@ inline constexpr float kMostDirectDetour = 1.5F;
 
 /// Where a route to a goal ends, and whether that counts as getting there.
 struct Destination {
-  Place place;
+  NavLocation location;
   RouteStatus status = RouteStatus::unreachable;
 };
 
@@ -51,85 +53,85 @@ Status validate(const AreaFilter& filter);
 Status no_ground(const char* what, Vec3 point, float distance);
 
 /// What to use with `allowed`: areas that the ground lacks count as open, to keep to the fast paths.
-inline Access access_for(const GroundMap& ground, std::uint64_t allowed) {
-  return {allowed | ~ground.areas()};
+inline AreaMask access_for(const NavGraph& graph, std::uint64_t allowed) {
+  return {allowed | ~graph.areas()};
 }
 
-class Chart {
+class FilteredView {
  public:
-  /// `regions` are for access_for(ground, filter.allowed). The ground must outlive the chart.
-  Chart(const GroundMap& ground, std::shared_ptr<const Regions> regions, const AreaFilter& filter,
-        std::span<const PlacedLink> links);
+  /// `regions` are for access_for(ground, filter.allowed). The ground must outlive the view.
+  FilteredView(const NavGraph& graph, std::shared_ptr<const Regions> regions, const AreaFilter& filter,
+               std::span<const PlacedLink> links);
 
-  const GroundMap& ground() const { return *ground_; }
-  Access access() const { return access_; }
+  const NavGraph& graph() const { return *graph_; }
+  AreaMask access() const { return access_; }
   const Regions& regions() const { return *regions_; }
-  const Reach& reach() const { return reach_; }
-  std::uint32_t region(PolyId poly) const { return regions_->of(*ground_, poly); }
+  const Reachability& reach() const { return reach_; }
+  std::uint32_t region(PolyId poly) const { return regions_->of(*graph_, poly); }
 
   /// Of a metre.
-  float cost(PolyId poly) const { return costs_[ground_->cell(poly).area]; }
+  float cost(PolyId poly) const { return costs_[graph_->info(poly).area]; }
   float least_cost() const { return least_cost_; }
   bool has_even_costs() const { return even_costs_; }
   /// Whether no way through the polygon is dearer than another of the same length.
   bool is_cheapest(PolyId poly) const { return even_costs_ || cost(poly) <= least_cost_; }
 
-  std::span<const Hop> hops_into(PolyId poly) const {
-    return hops_.empty() ? std::span<const Hop>() : find_hops(poly);
+  std::span<const DirectedLink> links_into(PolyId poly) const {
+    return directed_links_.empty() ? std::span<const DirectedLink>() : find_links_into(poly);
   }
-  /// Null if this chart lacks it.
-  const Hop* hop(HopId id) const;
-  std::uint32_t hop_count() const { return static_cast<std::uint32_t>(hops_.size()); }
+  /// Null if this view lacks it.
+  const DirectedLink* directed_link(DirectedLinkId id) const;
+  std::uint32_t directed_link_count() const { return static_cast<std::uint32_t>(directed_links_.size()); }
   /// Metres that any way between two points has at least, by their distances to the landmarks (ALT: Goldberg
   /// and Harrelson 2005).
-  float landmark_bound(const Marks& from, const Marks& to) const {
+  float landmark_bound(const LandmarkDistances& from, const LandmarkDistances& to) const {
     // Whole numbers, so whichever vector instructions the compiler picks give the same result.
     std::int16_t bound = 0;
 #pragma GCC unroll 1
-    for (std::uint32_t mark = 0; mark < kLandmarks; ++mark) {
-      const auto ahead = static_cast<std::int16_t>(from.to[mark] - to.to[mark]);
+    for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
+      const auto ahead = static_cast<std::int16_t>(from.to[landmark] - to.to[landmark]);
       const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));
-      bound = std::max(bound, static_cast<std::int16_t>(apart - link_savings_.to[mark]));
+      bound = std::max(bound, static_cast<std::int16_t>(apart - link_savings_.to[landmark]));
     }
-    return bound * ground_->mark_unit();
+    return bound * graph_->landmark_unit();
   }
 
   /// A goal is reached from ground within `tolerance` of it sideways, or the mesh's margin if that is more.
   /// If it lies beyond that margin, as in a building, the route ends on the side that `from` comes to first.
-  Destination destination(const Place& from, Vec3 goal, float tolerance, bool accept_nearest) const;
+  Destination destination(const NavLocation& from, Vec3 goal, float tolerance, bool accept_nearest) const;
   /// Whether `to` is open and can be reached from the region.
   bool leads_to(std::uint32_t from_region, PolyId to) const {
-    return reach_.leads(from_region, region(to)) && access_.allows(*ground_, to);
+    return reach_.leads(from_region, region(to)) && access_.allows(*graph_, to);
   }
 
   std::size_t bytes() const;
 
  private:
-  std::span<const Hop> find_hops(PolyId poly) const;
-  Place near_side(const Place& from, Vec3 goal, Extent extent, Place nearest) const;
-  void add_link(const PlacedLink& link, std::vector<Passage>& passages);
+  std::span<const DirectedLink> find_links_into(PolyId poly) const;
+  NavLocation near_side(const NavLocation& from, Vec3 goal, Extent extent, NavLocation nearest) const;
+  void add_link(const PlacedLink& link, std::vector<RegionEdge>& edges);
 
   /// The most that links can save on the way to each landmark. Bounds are lowered by it to stay valid.
-  Marks link_savings_{};
-  const GroundMap* ground_;
+  LandmarkDistances link_savings_{};
+  const NavGraph* graph_;
   std::shared_ptr<const Regions> regions_;
-  Reach reach_;
-  Access access_;
+  Reachability reach_;
+  AreaMask access_;
   std::array<float, kAreaCount> costs_;
   float least_cost_ = 0;
   bool even_costs_ = true;
-  std::vector<Hop> hops_;  ///< By exit polygon, then id.
+  std::vector<DirectedLink> directed_links_;  ///< By exit polygon, then id.
 };
 
 /// The nearest open ground within `distance`, or failing that the nearest closed ground.
-Place place_for(const Chart& chart, Vec3 point, float distance);
+NavLocation location_for(const FilteredView& view, Vec3 point, float distance);
 
 /// How far from its goal a route may end and be complete.
 inline Extent goal_extent(const Mesh& mesh, float tolerance) {
   return {std::max(tolerance, edge_margin(mesh)), mesh.agent_height};
 }
 
-/// The marks of a point, by way of the spots of its polygon.
-Marks marks_at(const GroundMap& ground, const Place& place);
+/// The landmark distances of a point, by way of the portal nodes of its polygon.
+LandmarkDistances landmark_distances_at(const NavGraph& graph, const NavLocation& location);
 
 }  // namespace throng

@@ -8,48 +8,49 @@
 
 namespace throng {
 
-enum class Hand : std::int8_t { left = -1, none = 0, right = 1 };
+enum class TurnSide : std::int8_t { left = -1, none = 0, right = 1 };
 
 /// Where the taut line first turns.
 struct Corner {
   Vec2 at;
-  Hand side;           ///< Which side of the walker it is on; none for the line's end.
-  std::uint32_t gate;  ///< It is an end of the gate from chain[gate] to the next; or the last polygon.
-  Vec2 beyond;         ///< A point that the line turns towards there.
-  bool saw_end;        ///< Whether the whole chain had to be read.
+  TurnSide side;         ///< Which side of the walker it is on; none for the line's end.
+  std::uint32_t portal;  ///< It is an end of the portal from chain[portal] to the next; or the last polygon.
+  Vec2 beyond;           ///< A point that the line turns towards there.
+  bool saw_end;          ///< Whether the whole chain had to be read.
 };
 
 /// `from` is in chain[first] and `end` in the last polygon.
-Corner first_corner(const GroundMap& ground, std::span<const PolyId> chain, std::uint32_t first, Vec2 from,
+Corner first_corner(const NavGraph& graph, std::span<const PolyId> chain, std::uint32_t first, Vec2 from,
                     Vec2 end);
 
 /// Where a corner is only a meeting of polygons on open ground, leads the chain round its other side,
 /// keeping all up to chain[fixed]. False if a wall or dearer ground is there. The search knows only a few
-/// points of each gate, and pushes take an agent anywhere; this is what keeps the walk straight.
-bool go_round(const Chart& chart, PolyList& chain, std::uint32_t fixed, const Corner& corner);
+/// points of each portal, and pushes take an agent anywhere; this is what keeps the walk straight.
+bool reroute_round_corner(const FilteredView& view, PolyList& chain, std::uint32_t fixed,
+                          const Corner& corner);
 
 /// Leads the chain round all false corners.
-void tighten(const Chart& chart, PolyList& chain, Vec2 from, Vec2 end);
+void string_pull(const FilteredView& view, PolyList& chain, Vec2 from, Vec2 end);
 
 /// Calls visit(corner, first) for each corner and the end, while it returns true. The stretch that leads
 /// to the corner starts in chain[first].
 template <typename Visit>
-void for_each_corner(const GroundMap& ground, std::span<const PolyId> chain, Vec2 from, Vec2 end,
+void for_each_corner(const NavGraph& graph, std::span<const PolyId> chain, Vec2 from, Vec2 end,
                      const Visit& visit) {
   for (std::uint32_t first = 0;;) {
-    const Corner corner = first_corner(ground, chain, first, from, end);
-    if (!visit(corner, first) || corner.side == Hand::none) return;
+    const Corner corner = first_corner(graph, chain, first, from, end);
+    if (!visit(corner, first) || corner.side == TurnSide::none) return;
     from = corner.at;
-    first = corner.gate + 1;
+    first = corner.portal + 1;
   }
 }
 
 struct Walk {
-  Place end;
+  NavLocation end;
   float cost;
 };
 
 /// Goes along the taut line until it ends or has cost `most_cost`, and cuts the chain there.
-Walk walk_along(const Chart& chart, PolyList& chain, Vec3 from, Vec3 end, float most_cost);
+Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, float most_cost);
 
 }  // namespace throng

@@ -16,40 +16,34 @@
 namespace throng {
 
 /// A point on the ground, and its polygon.
-struct Place {
+struct NavLocation {
   Vec3 at;
   PolyId poly = kNoPoly;
 
   bool found() const { return poly != kNoPoly; }
 };
 
-/// All that a polygon shares with one neighbour, with its ends named as seen on the way out.
-struct Gate {
-  Vec2 right, left;
-  PolyId to;
-};
-
-/// A point of a gate where the path search may cross it.
-struct GateSpot {
+/// A point of a portal where the path search may cross it.
+struct PortalNode {
   Vec3 at;
   PolyId to;
 };
 
 inline constexpr std::uint32_t kLandmarks = 16;
 
-/// Path distances to the landmarks, in units of GroundMap::mark_unit().
-struct alignas(16) Marks {
+/// Path distances to the landmarks, in units of NavGraph::landmark_unit().
+struct alignas(16) LandmarkDistances {
   std::array<std::int16_t, kLandmarks> to;
 };
 
 /// Metres round a polygon within which its list of walls is complete.
 inline constexpr float kWallReach = 1.5F;
-/// Of walls, and of spots. It bounds the memory where a mesh is absurdly fine.
+/// Of walls, and of portal nodes. It bounds the memory where a mesh is absurdly fine.
 inline constexpr std::size_t kMaxPerPoly = 4096;
 
-struct alignas(32) Cell {
-  std::uint32_t first_gate, first_wall, first_spot, first_facet;
-  std::uint16_t gate_count, wall_count, spot_count, facet_count;
+struct alignas(32) PolyInfo {
+  std::uint32_t first_portal, first_wall, first_portal_node, first_facet;
+  std::uint16_t portal_count, wall_count, portal_node_count, facet_count;
   std::uint8_t area;
   float size;  ///< Square metres, seen from above.
 };
@@ -59,14 +53,14 @@ struct Box {
 };
 
 /// What is worked out for one tile. It depends on the tile, and for walls on those within kWallReach.
-struct Patch {
+struct TileData {
   std::vector<Outline> outlines;
-  std::vector<Cell> cells;
+  std::vector<PolyInfo> infos;
   std::vector<Box> boxes;
-  std::vector<Gate> gates;
+  std::vector<Portal> portals;  ///< Unlike a Tile, it has just one for each neighbour of a polygon.
   std::vector<Wall> walls;
-  std::vector<GateSpot> spots;
-  std::vector<Marks> marks;  ///< One for each spot.
+  std::vector<PortalNode> portal_nodes;
+  std::vector<LandmarkDistances> landmark_distances;  ///< One for each portal node.
   std::shared_ptr<const TileFacets> facets;
 
   /// A square grid over the tile; each bucket lists the polygons whose boxes touch it.
@@ -77,72 +71,76 @@ struct Patch {
   std::size_t bytes() const;
 };
 
-/// Everything but the marks. `facets`, if given, are those of a tile with the same polygons.
-Patch make_patch(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets = nullptr);
+/// Everything but the landmark distances. `facets`, if given, are those of a tile with the same polygons.
+TileData make_tile_data(const Mesh& mesh, std::uint32_t tile,
+                        std::shared_ptr<const TileFacets> facets = nullptr);
 
-/// Copies share their patches.
-class GroundMap {
+/// Copies share their tile data.
+class NavGraph {
  public:
-  GroundMap(Mesh mesh, std::vector<std::shared_ptr<const Patch>> patches, float mark_unit);
-  /// Takes on a changed mesh, given a new patch for each of `tiles`. It allocates nothing.
+  NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit);
+  /// Takes on a changed mesh, given new tile data for each of `tiles`. It allocates nothing.
   void replace(const Mesh& mesh, std::span<const std::uint32_t> tiles,
-               std::span<const std::shared_ptr<const Patch>> patches);
+               std::span<const std::shared_ptr<const TileData>> data);
 
   const Mesh& mesh() const { return mesh_; }
-  const Patch& patch(std::uint32_t tile) const { return *patches_[tile]; }
-  const std::shared_ptr<const Patch>& shared_patch(std::uint32_t tile) const { return patches_[tile]; }
-  std::uint32_t tile_count() const { return static_cast<std::uint32_t>(patches_.size()); }
+  const TileData& tile_data(std::uint32_t tile) const { return *data_[tile]; }
+  const std::shared_ptr<const TileData>& shared_tile_data(std::uint32_t tile) const { return data_[tile]; }
+  std::uint32_t tile_count() const { return static_cast<std::uint32_t>(data_.size()); }
 
-  const Outline& outline(PolyId id) const { return view(id).outlines[index_of(id)]; }
-  const Cell& cell(PolyId id) const { return view(id).cells[index_of(id)]; }
-  const Box& box(PolyId id) const { return patch(tile_of(id)).boxes[index_of(id)]; }
-  std::span<const Gate> gates(PolyId id) const {
-    return {view(id).gates + cell(id).first_gate, cell(id).gate_count};
+  const Outline& outline(PolyId id) const { return arrays_of(id).outlines[index_of(id)]; }
+  const PolyInfo& info(PolyId id) const { return arrays_of(id).infos[index_of(id)]; }
+  const Box& box(PolyId id) const { return tile_data(tile_of(id)).boxes[index_of(id)]; }
+  std::span<const Portal> portals(PolyId id) const {
+    return {arrays_of(id).portals + info(id).first_portal, info(id).portal_count};
   }
   /// Those within kWallReach of the polygon, over the ground.
   std::span<const Wall> walls_near(PolyId id) const {
-    return {view(id).walls + cell(id).first_wall, cell(id).wall_count};
+    return {arrays_of(id).walls + info(id).first_wall, info(id).wall_count};
   }
-  std::span<const GateSpot> spots(PolyId id) const {
-    return {view(id).spots + cell(id).first_spot, cell(id).spot_count};
+  std::span<const PortalNode> portal_nodes(PolyId id) const {
+    return {arrays_of(id).portal_nodes + info(id).first_portal_node, info(id).portal_node_count};
   }
   /// Empty where the polygon is level.
   std::span<const Outline> facets(PolyId id) const {
-    return {view(id).facets + cell(id).first_facet, cell(id).facet_count};
+    return {arrays_of(id).facets + info(id).first_facet, info(id).facet_count};
   }
-  const Marks* marks(PolyId id) const { return view(id).marks + cell(id).first_spot; }
+  const LandmarkDistances* landmark_distances(PolyId id) const {
+    return arrays_of(id).landmark_distances + info(id).first_portal_node;
+  }
   /// Null unless the two are neighbours.
-  const Gate* gate(PolyId from, PolyId to) const {
-    for (const Gate& gate : gates(from)) {
-      if (gate.to == to) return &gate;
+  const Portal* portal(PolyId from, PolyId to) const {
+    for (const Portal& portal : portals(from)) {
+      if (portal.to == to) return &portal;
     }
     return nullptr;
   }
 
-  /// A large mesh does not stay in the cache. Ask for many polygons' heads, and then for their gates or
+  /// A large mesh does not stay in the cache. Ask for many polygons' heads, and then for their portals or
   /// walls.
   void prefetch_head(PolyId id) const {
     prefetch_line(&outline(id));
-    prefetch_cell(id);
+    prefetch_info(id);
   }
-  void prefetch_cell(PolyId id) const { prefetch_line(&cell(id)); }
-  void prefetch_gates(PolyId id) const { prefetch_ends(gates(id)); }
+  void prefetch_info(PolyId id) const { prefetch_line(&info(id)); }
+  void prefetch_portals(PolyId id) const { prefetch_ends(portals(id)); }
   void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
 
   /// Counts the polygons from 0 across all tiles.
-  std::uint32_t number(PolyId id) const { return view(id).polys_before + index_of(id); }
+  std::uint32_t number(PolyId id) const { return arrays_of(id).polys_before + index_of(id); }
   std::uint32_t poly_count() const { return poly_count_; }
-  std::uint32_t spot_count() const { return spot_count_; }
+  std::uint32_t portal_node_count() const { return portal_node_count_; }
   /// Metres within which points count as one: a few times the rounding of the furthest coordinate.
   float tolerance() const { return tolerance_; }
-  float mark_unit() const { return mark_unit_; }
+  float landmark_unit() const { return landmark_unit_; }
   /// A bit for each area that some polygon has, or had before carving.
   std::uint64_t areas() const { return areas_; }
 
   template <typename Visit>
   void for_each_poly(const Visit& visit) const {
     for (std::uint32_t tile = 0; tile < tile_count(); ++tile) {
-      for (std::uint32_t index = 0; index < patch(tile).cells.size(); ++index) visit(poly_id(tile, index));
+      for (std::uint32_t index = 0; index < tile_data(tile).infos.size(); ++index)
+        visit(poly_id(tile, index));
     }
   }
   template <typename Visit>
@@ -152,16 +150,16 @@ class GroundMap {
   void for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const;
 
   /// Of what `shared`, if given, does not hold too.
-  std::size_t bytes(const GroundMap* shared = nullptr) const;
+  std::size_t bytes(const NavGraph* shared = nullptr) const;
 
  private:
-  struct alignas(64) View {
+  struct alignas(64) TileArrays {
     const Outline* outlines;
-    const Cell* cells;
-    const Gate* gates;
+    const PolyInfo* infos;
+    const Portal* portals;
     const Wall* walls;
-    const GateSpot* spots;
-    const Marks* marks;
+    const PortalNode* portal_nodes;
+    const LandmarkDistances* landmark_distances;
     const Outline* facets;
     std::uint32_t polys_before;
   };
@@ -172,20 +170,20 @@ class GroundMap {
     prefetch_line(&list.front());
     prefetch_line(&list.back());
   }
-  const View& view(PolyId id) const { return views_[tile_of(id)]; }
-  void index_patches();
+  const TileArrays& arrays_of(PolyId id) const { return arrays_[tile_of(id)]; }
+  void index_tiles();
   /// The rectangle is in tiles from the origin, as is the corner that `visit` gets with each tile.
   template <typename Visit>
   void for_each_square_near(Vec2 low, Vec2 high, const Visit& visit) const;
 
   Mesh mesh_;
-  std::vector<std::shared_ptr<const Patch>> patches_;
-  std::vector<View> views_;
+  std::vector<std::shared_ptr<const TileData>> data_;
+  std::vector<TileArrays> arrays_;
   std::uint32_t poly_count_ = 0;
-  std::uint32_t spot_count_ = 0;
+  std::uint32_t portal_node_count_ = 0;
   std::uint64_t areas_ = 0;
   float tolerance_ = 0;
-  float mark_unit_;
+  float landmark_unit_;
 };
 
 /// Which of `count` unit steps from 0 holds `value`; the outermost hold all beyond them.
@@ -209,7 +207,7 @@ void for_each_bucket(std::uint32_t side, Vec2 low, Vec2 high, const Visit& visit
 }
 
 template <typename Visit>
-void GroundMap::for_each_square_near(Vec2 low, Vec2 high, const Visit& visit) const {
+void NavGraph::for_each_square_near(Vec2 low, Vec2 high, const Visit& visit) const {
   const std::uint32_t last_row = step_at(high.z, mesh_.rows);
   const std::uint32_t last_column = step_at(high.x, mesh_.columns);
   for (std::uint32_t row = step_at(low.z, mesh_.rows); row <= last_row; ++row) {
@@ -220,17 +218,17 @@ void GroundMap::for_each_square_near(Vec2 low, Vec2 high, const Visit& visit) co
 }
 
 template <typename Visit>
-void GroundMap::for_each_tile_near(Vec2 low, Vec2 high, const Visit& visit) const {
+void NavGraph::for_each_tile_near(Vec2 low, Vec2 high, const Visit& visit) const {
   for_each_square_near(in_tiles(mesh_, low), in_tiles(mesh_, high),
                        [&](std::uint32_t tile, Vec2 /*corner*/) { visit(tile); });
 }
 
 template <typename Visit>
-void GroundMap::for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const {
+void NavGraph::for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const {
   low = in_tiles(mesh_, low);
   high = in_tiles(mesh_, high);
   for_each_square_near(low, high, [&](std::uint32_t tile, Vec2 corner) {
-    const Patch& held = patch(tile);
+    const TileData& held = tile_data(tile);
     for_each_bucket(held.side, low - corner, high - corner, [&](std::uint32_t bucket) {
       for (std::uint32_t at = held.bucket_starts[bucket]; at < held.bucket_starts[bucket + 1]; ++at) {
         visit(poly_id(tile, held.bucket_polys[at]));

@@ -62,7 +62,7 @@ bool WallGatherer::find_polys_near(PolyId id, const Box& box) {
       highest = std::max(highest, corner.y);
     }
     for (const Portal& portal : mesh_.portals(polys_[next])) {
-      if (polys_.size() < kMaxPolysNear && may_be_near({flat(portal.a), flat(portal.b)}) &&
+      if (polys_.size() < kMaxPolysNear && may_be_near({portal.right(), portal.left()}) &&
           is_on_this_storey(portal) && std::ranges::find(polys_, portal.to) == polys_.end()) {
         polys_.push_back(portal.to);
       }

@@ -7,17 +7,17 @@ namespace {
 
 constexpr std::uint32_t kNoRegion = 0xFFFFFFFF;
 
-std::vector<std::uint32_t> group_regions(std::uint32_t count, std::span<const Passage> passages) {
+std::vector<std::uint32_t> group_regions(std::uint32_t count, std::span<const RegionEdge> edges) {
   std::vector<std::uint32_t> group(count);
   std::iota(group.begin(), group.end(), 0);
   const auto root = [&](std::uint32_t region) {
     while (group[region] != region) region = group[region] = group[group[region]];
     return region;
   };
-  for (const Passage& passage : passages) {
-    const std::uint32_t from = root(passage.from);
-    const std::uint32_t to = root(passage.to);
-    if (passage.two_way) group[std::max(from, to)] = std::min(from, to);
+  for (const RegionEdge& edge : edges) {
+    const std::uint32_t from = root(edge.from);
+    const std::uint32_t to = root(edge.to);
+    if (edge.two_way) group[std::max(from, to)] = std::min(from, to);
   }
   for (std::uint32_t region = 0; region < count; ++region) group[region] = root(region);
   return group;
@@ -25,21 +25,21 @@ std::vector<std::uint32_t> group_regions(std::uint32_t count, std::span<const Pa
 
 }  // namespace
 
-Regions::Regions(const GroundMap& ground, Access access)
-    : region_of_(ground.poly_count(), kNoRegion), starts_{0} {
-  polys_.reserve(ground.poly_count());
-  ground.for_each_poly([&](PolyId poly) {
-    if (of(ground, poly) == kNoRegion) flood(ground, access, poly);
+Regions::Regions(const NavGraph& graph, AreaMask access)
+    : region_of_(graph.poly_count(), kNoRegion), starts_{0} {
+  polys_.reserve(graph.poly_count());
+  graph.for_each_poly([&](PolyId poly) {
+    if (of(graph, poly) == kNoRegion) flood(graph, access, poly);
   });
 
   size_before_.reserve(polys_.size() + 1);
   size_before_.push_back(0);
   for (const PolyId poly : polys_) {
-    const bool open = access.allows(ground, poly);
-    size_before_.push_back(size_before_.back() + (open ? ground.cell(poly).size : 0));
+    const bool open = access.allows(graph, poly);
+    size_before_.push_back(size_before_.back() + (open ? graph.info(poly).size : 0));
     if (open) continue;
-    for (const Gate& gate : ground.gates(poly)) {
-      if (access.allows(ground, gate.to)) exits_.push_back({of(ground, poly), of(ground, gate.to), false});
+    for (const Portal& portal : graph.portals(poly)) {
+      if (access.allows(graph, portal.to)) exits_.push_back({of(graph, poly), of(graph, portal.to), false});
     }
   }
   for (std::uint32_t region = 1; region < count(); ++region) {
@@ -47,20 +47,20 @@ Regions::Regions(const GroundMap& ground, Access access)
   }
 }
 
-void Regions::flood(const GroundMap& ground, Access access, PolyId seed) {
+void Regions::flood(const NavGraph& graph, AreaMask access, PolyId seed) {
   const std::uint32_t region = count();
-  region_of_[ground.number(seed)] = region;
+  region_of_[graph.number(seed)] = region;
   polys_.push_back(seed);
   for (std::size_t next = starts_.back(); next < polys_.size(); ++next) {
     const PolyId poly = polys_[next];
-    for (const Gate& gate : ground.gates(poly)) {
-      std::uint32_t& beyond = region_of_[ground.number(gate.to)];
-      if (beyond != kNoRegion || !access.passes(ground, poly, gate.to) ||
-          !access.passes(ground, gate.to, poly)) {
+    for (const Portal& portal : graph.portals(poly)) {
+      std::uint32_t& beyond = region_of_[graph.number(portal.to)];
+      if (beyond != kNoRegion || !access.passes(graph, poly, portal.to) ||
+          !access.passes(graph, portal.to, poly)) {
         continue;
       }
       beyond = region;
-      polys_.push_back(gate.to);
+      polys_.push_back(portal.to);
     }
   }
   starts_.push_back(polys_.size());
@@ -80,16 +80,16 @@ PolyId Regions::poly_at(double share) const { return poly_between(0, starts_.bac
 
 std::size_t Regions::bytes() const {
   return sizeof(Regions) + polys_.size() * (2 * sizeof(PolyId) + sizeof(double)) +
-         starts_.capacity() * sizeof(starts_[0]) + exits_.capacity() * sizeof(Passage);
+         starts_.capacity() * sizeof(starts_[0]) + exits_.capacity() * sizeof(RegionEdge);
 }
 
-Reach::Reach(std::uint32_t region_count, std::span<const Passage> passages) {
-  if (passages.empty()) return;
-  group_of_ = group_regions(region_count, passages);
+Reachability::Reachability(std::uint32_t region_count, std::span<const RegionEdge> edges) {
+  if (edges.empty()) return;
+  group_of_ = group_regions(region_count, edges);
   std::vector<std::vector<std::uint32_t>> onward(region_count);
-  for (const Passage& passage : passages) {
-    onward[passage.from].push_back(passage.to);
-    if (passage.two_way) onward[passage.to].push_back(passage.from);
+  for (const RegionEdge& edge : edges) {
+    onward[edge.from].push_back(edge.to);
+    if (edge.two_way) onward[edge.to].push_back(edge.from);
   }
   std::vector<std::uint32_t> seen_by(region_count, kNoRegion);
   for (std::uint32_t region = 0; region < region_count; ++region) {
@@ -108,7 +108,7 @@ Reach::Reach(std::uint32_t region_count, std::span<const Passage> passages) {
   starts_.push_back(reached_.size());
 }
 
-std::size_t Reach::bytes() const {
+std::size_t Reachability::bytes() const {
   return (group_of_.capacity() + reached_.capacity()) * sizeof(std::uint32_t) +
          starts_.capacity() * sizeof(starts_[0]);
 }

@@ -10,7 +10,7 @@
 namespace throng {
 
 /// A way from one region into another.
-struct Passage {
+struct RegionEdge {
   std::uint32_t from, to;
   bool two_way;
 };
@@ -19,11 +19,11 @@ struct Passage {
 /// area is a region too, with passages that lead out only.
 class Regions {
  public:
-  Regions(const GroundMap& ground, Access access);
+  Regions(const NavGraph& graph, AreaMask access);
 
   std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
-  std::uint32_t of(const GroundMap& ground, PolyId poly) const { return region_of_[ground.number(poly)]; }
-  std::span<const Passage> exits() const { return exits_; }
+  std::uint32_t of(const NavGraph& graph, PolyId poly) const { return region_of_[graph.number(poly)]; }
+  std::span<const RegionEdge> exits() const { return exits_; }
 
   /// Square metres. Closed regions have none.
   double size(std::uint32_t region) const {
@@ -38,22 +38,22 @@ class Regions {
   std::size_t bytes() const;
 
  private:
-  void flood(const GroundMap& ground, Access access, PolyId seed);
+  void flood(const NavGraph& graph, AreaMask access, PolyId seed);
   PolyId poly_between(std::uint32_t first, std::uint32_t last, double share) const;
 
-  std::vector<std::uint32_t> region_of_;  ///< By GroundMap::number.
+  std::vector<std::uint32_t> region_of_;  ///< By NavGraph::number.
   std::vector<PolyId> polys_;             ///< By region.
   std::vector<double> size_before_;       ///< For each of polys_, and then the total.
   std::vector<std::uint32_t> starts_;     ///< Of each region in polys_, and then their count.
-  std::vector<Passage> exits_;
+  std::vector<RegionEdge> exits_;
   std::uint32_t largest_ = 0;
 };
 
 /// Where passages lead, over any number of them.
-class Reach {
+class Reachability {
  public:
-  Reach() = default;
-  Reach(std::uint32_t region_count, std::span<const Passage> passages);
+  Reachability() = default;
+  Reachability(std::uint32_t region_count, std::span<const RegionEdge> edges);
 
   /// The regions reachable from this one, itself too, in rising order; empty if it has no passage.
   std::span<const std::uint32_t> from(std::uint32_t region) const {

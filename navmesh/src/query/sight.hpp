@@ -9,8 +9,8 @@
 namespace throng {
 
 struct Sight {
-  const GroundMap* ground;
-  Place from;  ///< One that is on no polygon sees everything.
+  const NavGraph* graph;
+  NavLocation from;  ///< One that is on no polygon sees everything.
   Vec3 to;
 };
 

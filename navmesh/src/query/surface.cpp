@@ -5,26 +5,26 @@
 namespace throng {
 namespace {
 
-/// From where a wall stopped the ray, goes on through any gate that leads no further from `to`.
-Vec2 slide_along_walls(const GroundMap& ground, Access access, Vec2 to, PolyList& trail) {
+/// From where a wall stopped the ray, goes on through any portal that leads no further from `to`.
+Vec2 slide_along_walls(const NavGraph& graph, AreaMask access, Vec2 to, PolyList& trail) {
   constexpr std::uint32_t kMaxPolys = 12;
   PolyId passed[kMaxPolys] = {trail.back()};
-  Vec2 best = closest_in_polygon(ground, passed[0], to);
+  Vec2 best = closest_in_polygon(graph, passed[0], to);
   float best_distance = length(best - to);
   std::uint32_t taken = 1;
   for (std::uint32_t count = 1; count < kMaxPolys && best_distance > 0; ++count) {
     const PolyId poly = passed[count - 1];
-    const float reach = best_distance + ground.tolerance();
+    const float reach = best_distance + graph.tolerance();
     passed[count] = kNoPoly;
-    for (const Gate& gate : ground.gates(poly)) {
-      if (distance_squared(closest_on_segment(gate.right, gate.left, to), to) <= reach * reach &&
-          std::find(passed, passed + count, gate.to) == passed + count &&
-          access.passes(ground, poly, gate.to)) {
-        passed[count] = gate.to;
+    for (const Portal& portal : graph.portals(poly)) {
+      if (distance_squared(closest_on_segment(portal.right(), portal.left(), to), to) <= reach * reach &&
+          std::find(passed, passed + count, portal.to) == passed + count &&
+          access.passes(graph, poly, portal.to)) {
+        passed[count] = portal.to;
       }
     }
     if (passed[count] == kNoPoly) break;
-    const Vec2 closest = closest_in_polygon(ground, passed[count], to);
+    const Vec2 closest = closest_in_polygon(graph, passed[count], to);
     const float distance = length(closest - to);
     if (distance >= best_distance) continue;
     if (trail.spare().size() <= count - taken) break;
@@ -37,9 +37,9 @@ Vec2 slide_along_walls(const GroundMap& ground, Access access, Vec2 to, PolyList
 
 }  // namespace
 
-Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point) {
-  if (ground.outline(poly).contains(point)) return point;
-  const Poly& shape = ground.mesh().poly(poly);
+Vec2 closest_in_polygon(const NavGraph& graph, PolyId poly, Vec2 point) {
+  if (graph.outline(poly).contains(point)) return point;
+  const Poly& shape = graph.mesh().poly(poly);
   Vec2 from = flat(shape.corners[shape.corner_count - 1]);
   Vec2 best = from;
   float best_distance = 1e30F;
@@ -54,51 +54,51 @@ Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point) {
   return best;
 }
 
-bool NearestPlace::could_improve(PolyId poly) const {
-  const auto& [low, high] = ground_.box(poly);
+bool NearestLocation::could_improve(PolyId poly) const {
+  const auto& [low, high] = graph_.box(poly);
   const Vec2 aside{gap(point_.x, low.x, high.x), gap(point_.z, low.z, high.z)};
   return dot(aside, aside) <= std::min(score_, extent_.sideways * extent_.sideways) &&
-         gap(point_.y, low.y, high.y) <= extent_.vertical && poly != place_.poly;
+         gap(point_.y, low.y, high.y) <= extent_.vertical && poly != location_.poly;
 }
 
-void NearestPlace::offer(PolyId poly) {
-  const Vec2 closest = closest_in_polygon(ground_, poly, flat(point_));
+void NearestLocation::offer(PolyId poly) {
+  const Vec2 closest = closest_in_polygon(graph_, poly, flat(point_));
   const float aside = distance_squared(closest, flat(point_));
   if (aside > std::min(score_, extent_.sideways * extent_.sideways)) return;
-  const Place place = place_in(ground_, poly, closest);
-  float rise = std::abs(place.at.y - point_.y);
+  const NavLocation location = location_in(graph_, poly, closest);
+  float rise = std::abs(location.at.y - point_.y);
   if (rise > extent_.vertical) return;
-  if (aside == 0) rise = std::max(rise - ground_.mesh().climb, 0.0F);
+  if (aside == 0) rise = std::max(rise - graph_.mesh().climb, 0.0F);
   const float score = aside + rise * rise;
   if (score >= score_) return;
   score_ = score;
-  place_ = place;
+  location_ = location;
 }
 
-Place nearest_place(const GroundMap& ground, Vec3 point, Extent extent, Access access) {
-  return nearest_place(ground, point, extent, [&](PolyId poly) { return access.allows(ground, poly); });
+NavLocation nearest_location(const NavGraph& graph, Vec3 point, Extent extent, AreaMask access) {
+  return nearest_location(graph, point, extent, [&](PolyId poly) { return access.allows(graph, poly); });
 }
 
-WallHit wall_hit(const GroundMap& ground, PolyId poly, Vec2 from, Vec2 to) {
-  const Outline& outline = ground.outline(poly);
+WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
+  const Outline& outline = graph.outline(poly);
   const Vec2 along = to - from;
   float share = 1;
   Vec2 outward = along;
   for (const Vec2 edge : outline.edges) {
     const float approach = dot(edge, along);
-    if (approach <= ground.tolerance() * length(edge)) continue;
+    if (approach <= graph.tolerance() * length(edge)) continue;
     const float meeting = (1 - dot(edge, from - outline.centre)) / approach;
     if (meeting >= share) continue;
     share = meeting;
     outward = edge;
   }
-  return {closest_in_polygon(ground, poly, from + along * std::max(share, 0.0F)), normalized(outward) * -1};
+  return {closest_in_polygon(graph, poly, from + along * std::max(share, 0.0F)), normalized(outward) * -1};
 }
 
-Vec2 slide(const GroundMap& ground, Access access, Vec2 from, Vec2 to, PolyList& trail) {
-  const RayEnd end = cast_ray(ground, access, trail.back(), from, to,
-                              [&](const Gate& gate) { return trail.step_to(gate.to); });
-  return end.reached ? to : slide_along_walls(ground, access, to, trail);
+Vec2 move_along_surface(const NavGraph& graph, AreaMask access, Vec2 from, Vec2 to, PolyList& trail) {
+  const RayEnd end = cast_ray(graph, access, trail.back(), from, to,
+                              [&](const Portal& portal) { return trail.step_to(portal.to); });
+  return end.reached ? to : slide_along_walls(graph, access, to, trail);
 }
 
 }  // namespace throng

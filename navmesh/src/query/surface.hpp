@@ -9,17 +9,17 @@
 namespace throng {
 
 /// The areas that may be walked into, a bit each.
-struct Access {
+struct AreaMask {
   std::uint64_t open = ~std::uint64_t{0};
 
   bool is_total() const { return open == ~std::uint64_t{0}; }
   bool allows(std::uint8_t area) const { return (open >> area & 1) != 0; }
-  bool allows(const GroundMap& ground, PolyId poly) const {
-    return is_total() || allows(ground.cell(poly).area);
+  bool allows(const NavGraph& graph, PolyId poly) const {
+    return is_total() || allows(graph.info(poly).area);
   }
   /// Whoever is caught in a closed area may cross it to get out.
-  bool passes(const GroundMap& ground, PolyId from, PolyId to) const {
-    return allows(ground, to) || ground.cell(from).area == ground.cell(to).area;
+  bool passes(const NavGraph& graph, PolyId from, PolyId to) const {
+    return allows(graph, to) || graph.info(from).area == graph.info(to).area;
   }
 };
 
@@ -34,11 +34,11 @@ inline Vec2 closest_on_segment(Vec2 from, Vec2 to, Vec2 point) {
   return from + along * std::min(std::max(share, 0.0F), 1.0F);
 }
 
-Vec2 closest_in_polygon(const GroundMap& ground, PolyId poly, Vec2 point);
+Vec2 closest_in_polygon(const NavGraph& graph, PolyId poly, Vec2 point);
 
-inline Place place_in(const GroundMap& ground, PolyId poly, Vec2 point) {
-  const Outline& outline = ground.outline(poly);
-  return {{point.x, outline.is_level() ? outline.y : locate(ground.facets(poly), point, 0).y, point.z}, poly};
+inline NavLocation location_in(const NavGraph& graph, PolyId poly, Vec2 point) {
+  const Outline& outline = graph.outline(poly);
+  return {{point.x, outline.is_level() ? outline.y : locate(graph.facets(poly), point, 0).y, point.z}, poly};
 }
 
 /// How far from a point to look, in metres.
@@ -48,105 +48,105 @@ struct Extent {
 
 /// Keeps the nearest of the polygons offered. As in Detour, a point over a polygon is on it while
 /// within a step's height.
-class NearestPlace {
+class NearestLocation {
  public:
-  NearestPlace(const GroundMap& ground, Vec3 point, Extent extent)
-      : ground_(ground), point_(point), extent_(extent) {}
+  NearestLocation(const NavGraph& graph, Vec3 point, Extent extent)
+      : graph_(graph), point_(point), extent_(extent) {}
 
   bool could_improve(PolyId poly) const;
   void offer(PolyId poly);
   bool is_exact() const { return score_ == 0; }
-  const Place& place() const { return place_; }
+  const NavLocation& location() const { return location_; }
 
  private:
-  const GroundMap& ground_;
+  const NavGraph& graph_;
   Vec3 point_;
   Extent extent_;
-  Place place_;
+  NavLocation location_;
   float score_ = 1e30F;
 };
 
 /// The nearest point of the polygons that accept(poly) takes, if one is within the extent.
 template <typename Accept>
-Place nearest_place(const GroundMap& ground, Vec3 point, Extent extent, const Accept& accept) {
-  NearestPlace nearest(ground, point, extent);
-  ground.for_each_poly_near(flat(point), flat(point), [&](PolyId poly) {
-    if (ground.outline(poly).contains(flat(point)) && accept(poly)) nearest.offer(poly);
+NavLocation nearest_location(const NavGraph& graph, Vec3 point, Extent extent, const Accept& accept) {
+  NearestLocation nearest(graph, point, extent);
+  graph.for_each_poly_near(flat(point), flat(point), [&](PolyId poly) {
+    if (graph.outline(poly).contains(flat(point)) && accept(poly)) nearest.offer(poly);
   });
-  if (nearest.is_exact() || extent.sideways == 0) return nearest.place();
+  if (nearest.is_exact() || extent.sideways == 0) return nearest.location();
   const Vec2 reach{extent.sideways, extent.sideways};
-  ground.for_each_poly_near(flat(point) - reach, flat(point) + reach, [&](PolyId poly) {
+  graph.for_each_poly_near(flat(point) - reach, flat(point) + reach, [&](PolyId poly) {
     if (nearest.could_improve(poly) && accept(poly)) nearest.offer(poly);
   });
-  return nearest.place();
+  return nearest.location();
 }
 
 /// The same at any distance. It looks near the point first.
 template <typename Accept>
-Place nearest_place_anywhere(const GroundMap& ground, Vec3 point, const Accept& accept) {
+NavLocation nearest_location_anywhere(const NavGraph& graph, Vec3 point, const Accept& accept) {
   constexpr float kEverywhere = 4 * kMaxCoordinate;
   for (float reach = 4;; reach *= 3) {
-    const Place place = nearest_place(ground, point, {reach, reach}, accept);
-    if ((place.found() && length(place.at - point) <= reach) || reach > kEverywhere) return place;
+    const NavLocation location = nearest_location(graph, point, {reach, reach}, accept);
+    if ((location.found() && length(location.at - point) <= reach) || reach > kEverywhere) return location;
   }
 }
 
-Place nearest_place(const GroundMap& ground, Vec3 point, Extent extent, Access access = {});
+NavLocation nearest_location(const NavGraph& graph, Vec3 point, Extent extent, AreaMask access = {});
 
 struct RayEnd {
   PolyId poly;  ///< The last one that it entered.
   bool reached;
 };
 
-/// The gate by which a ray leaves a polygon before its end; null for a wall.
-inline const Gate* exit_gate(const GroundMap& ground, PolyId poly, Vec2 from, Vec2 to, float slack) {
+/// The portal by which a ray leaves a polygon before its end; null for a wall.
+inline const Portal* exit_portal(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to, float slack) {
   const Vec2 along = to - from;
-  const Gate* exit = nullptr;
-  for (const Gate& gate : ground.gates(poly)) {
-    const float right = cross(along, gate.right - from);
-    const float left = cross(along, gate.left - from);
+  const Portal* exit = nullptr;
+  for (const Portal& portal : graph.portals(poly)) {
+    const float right = cross(along, portal.right() - from);
+    const float left = cross(along, portal.left() - from);
     const float miss = std::max(-right, left);
     const bool better = (right > left) & (miss <= slack);
-    exit = better ? &gate : exit;
+    exit = better ? &portal : exit;
     slack = better ? miss : slack;
   }
-  return exit != nullptr && cross(exit->left - exit->right, to - exit->right) > 0 ? exit : nullptr;
+  return exit != nullptr && cross(exit->left() - exit->right(), to - exit->right()) > 0 ? exit : nullptr;
 }
 
-/// Walks a straight line from a point in `poly`. enter(gate) is asked at each gate and may stop it.
+/// Walks a straight line from a point in `poly`. enter(portal) is asked at each portal and may stop it.
 template <typename Enter>
-RayEnd cast_ray(const GroundMap& ground, Access access, PolyId poly, Vec2 from, Vec2 to, const Enter& enter) {
-  const float tolerance = ground.tolerance();
+RayEnd cast_ray(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from, Vec2 to, const Enter& enter) {
+  const float tolerance = graph.tolerance();
   const float slack = tolerance * length(to - from);
-  for (std::uint32_t left = ground.poly_count(); left > 0; --left) {
-    if (ground.outline(poly).contains(to)) return {poly, true};
-    const Gate* gate = exit_gate(ground, poly, from, to, slack);
-    if (gate == nullptr || !access.passes(ground, poly, gate->to) || !enter(*gate)) break;
-    poly = gate->to;
+  for (std::uint32_t left = graph.poly_count(); left > 0; --left) {
+    if (graph.outline(poly).contains(to)) return {poly, true};
+    const Portal* portal = exit_portal(graph, poly, from, to, slack);
+    if (portal == nullptr || !access.passes(graph, poly, portal->to) || !enter(*portal)) break;
+    poly = portal->to;
   }
   return {poly, false};
 }
 
-inline RayEnd cast_ray(const GroundMap& ground, Access access, PolyId poly, Vec2 from, Vec2 to) {
-  return cast_ray(ground, access, poly, from, to, [](const Gate& /*gate*/) { return true; });
+inline RayEnd cast_ray(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from, Vec2 to) {
+  return cast_ray(graph, access, poly, from, to, [](const Portal& /*portal*/) { return true; });
 }
 
 /// Whether a ray that ended in `end` got to `to`, or missed it by rounding alone.
-inline bool arrives(const GroundMap& ground, RayEnd end, Vec2 to) {
-  const float tolerance = 2 * ground.tolerance();
+inline bool arrives(const NavGraph& graph, RayEnd end, Vec2 to) {
+  const float tolerance = 2 * graph.tolerance();
   return end.reached ||
-         distance_squared(closest_in_polygon(ground, end.poly, to), to) <= tolerance * tolerance;
+         distance_squared(closest_in_polygon(graph, end.poly, to), to) <= tolerance * tolerance;
 }
 
 struct WallHit {
   Vec2 at, normal;
 };
 /// Where a ray that was stopped in `poly` meets its outline.
-WallHit wall_hit(const GroundMap& ground, PolyId poly, Vec2 from, Vec2 to);
+WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to);
 
 /// Moves from a point in trail.back() as near to `to` as the walls allow, sliding along them, and adds
 /// the polygons passed to `trail`. It stops early if that fills up.
-Vec2 slide(const GroundMap& ground, Access access, Vec2 from, Vec2 to, PolyList& trail);
+Vec2 move_along_surface(const NavGraph& graph, AreaMask access, Vec2 from, Vec2 to, PolyList& trail);
 
 /// Metres that the mesh may stop short of the real ground's edge.
 inline float edge_margin(const Mesh& mesh) { return mesh.agent_radius + 2 * mesh.cell; }

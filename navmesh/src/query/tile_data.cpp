@@ -1,4 +1,4 @@
-// Works out a tile's Patch.
+// Works out a tile's TileData.
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -9,9 +9,9 @@
 namespace throng {
 namespace {
 
-/// One spot for each polygon or gate is faster, but gives paths up to 1.8 and 1.2 times too long.
-constexpr float kSpotSpacing = 6;
-constexpr float kMaxSpotsPerGate = 5;
+/// One portal node for each polygon or portal is faster, but gives paths up to 1.8 and 1.2 times too long.
+constexpr float kNodeSpacing = 6;
+constexpr float kMaxNodesPerPortal = 5;
 
 std::span<const Vec3> corners_of(const Poly& poly) { return {poly.corners, poly.corner_count}; }
 
@@ -44,52 +44,52 @@ Outline outline_of(const Poly& poly, bool is_level) {
   return outline;
 }
 
-/// Two convex polygons touch along one line, so several portals between them make one gate.
-void add_gates(std::span<const Portal> portals, Patch& patch) {
-  const std::size_t first = patch.gates.size();
+/// Two convex polygons touch along one line, so several portals between them make one.
+void add_merged_portals(std::span<const Portal> portals, TileData& tile_data) {
+  const std::size_t first = tile_data.portals.size();
   for (const Portal& portal : portals) {
-    const auto known = std::find_if(patch.gates.begin() + first, patch.gates.end(),
-                                    [&](const Gate& gate) { return gate.to == portal.to; });
-    if (known == patch.gates.end()) {
-      patch.gates.push_back({flat(portal.a), flat(portal.b), portal.to});
-    } else if (known->left == flat(portal.a)) {
-      known->left = flat(portal.b);
-    } else if (known->right == flat(portal.b)) {
-      known->right = flat(portal.a);
+    const auto known =
+        std::ranges::find(tile_data.portals.begin() + first, tile_data.portals.end(), portal.to, &Portal::to);
+    if (known == tile_data.portals.end()) {
+      tile_data.portals.push_back(portal);
+    } else if (known->left() == portal.right()) {
+      known->b = portal.b;
+    } else if (known->right() == portal.left()) {
+      known->a = portal.a;
     }
   }
 }
 
-void add_spots(std::span<const Portal> portals, Patch& patch) {
-  const float most = portals.size() * kMaxSpotsPerGate > kMaxPerPoly ? 1 : kMaxSpotsPerGate;
+void add_portal_nodes(std::span<const Portal> portals, TileData& tile_data) {
+  const float most = portals.size() * kMaxNodesPerPortal > kMaxPerPoly ? 1 : kMaxNodesPerPortal;
   for (const Portal& portal : portals) {
     const Vec3 along = portal.b - portal.a;
-    const auto count = static_cast<int>(std::clamp(std::ceil(length(along) / kSpotSpacing), 1.0F, most));
-    for (int spot = 0; spot < count; ++spot) {
-      patch.spots.push_back({portal.a + along * ((spot + 0.5F) / count), portal.to});
+    const auto count = static_cast<int>(std::clamp(std::ceil(length(along) / kNodeSpacing), 1.0F, most));
+    for (int portal_node = 0; portal_node < count; ++portal_node) {
+      tile_data.portal_nodes.push_back({portal.a + along * ((portal_node + 0.5F) / count), portal.to});
     }
   }
 }
 
-void fill_buckets(const Mesh& mesh, std::uint32_t tile, Patch& patch) {
-  patch.side = step_at(std::sqrt(static_cast<float>(patch.cells.size())), 32) + 1;
+void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
+  tile_data.side = step_at(std::sqrt(static_cast<float>(tile_data.infos.size())), 32) + 1;
   const std::uint32_t row = tile / mesh.columns;
   const Vec2 corner{static_cast<float>(tile % mesh.columns), static_cast<float>(row)};
   const auto for_each_entry = [&](const auto& visit) {
-    for (std::size_t index = patch.boxes.size(); index-- > 0;) {
-      const Box& box = patch.boxes[index];
-      for_each_bucket(patch.side, in_tiles(mesh, flat(box.low)) - corner,
+    for (std::size_t index = tile_data.boxes.size(); index-- > 0;) {
+      const Box& box = tile_data.boxes[index];
+      for_each_bucket(tile_data.side, in_tiles(mesh, flat(box.low)) - corner,
                       in_tiles(mesh, flat(box.high)) - corner,
                       [&](std::uint32_t bucket) { visit(bucket, index); });
     }
   };
-  std::vector<std::uint32_t>& starts = patch.bucket_starts;
-  starts.assign(patch.side * patch.side + 1, 0);
+  std::vector<std::uint32_t>& starts = tile_data.bucket_starts;
+  starts.assign(tile_data.side * tile_data.side + 1, 0);
   for_each_entry([&](std::uint32_t bucket, std::size_t /*index*/) { ++starts[bucket]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  patch.bucket_polys.resize(starts.back());
+  tile_data.bucket_polys.resize(starts.back());
   for_each_entry(
-      [&](std::uint32_t bucket, std::size_t index) { patch.bucket_polys[--starts[bucket]] = index; });
+      [&](std::uint32_t bucket, std::size_t index) { tile_data.bucket_polys[--starts[bucket]] = index; });
 }
 
 template <typename... Lists>
@@ -99,44 +99,45 @@ std::size_t bytes_of(const Lists&... lists) {
 
 }  // namespace
 
-std::size_t Patch::bytes() const {
-  return sizeof(Patch) + bytes_of(outlines, cells, boxes, gates, walls, spots, marks, bucket_starts,
-                                  bucket_polys, facets->facets, facets->starts);
+std::size_t TileData::bytes() const {
+  return sizeof(TileData) + bytes_of(outlines, infos, boxes, portals, walls, portal_nodes, landmark_distances,
+                                     bucket_starts, bucket_polys, facets->facets, facets->starts);
 }
 
-Patch make_patch(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets) {
+TileData make_tile_data(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets) {
   const Tile& source = *mesh.tiles[tile];
-  Patch patch;
-  patch.facets = facets != nullptr ? std::move(facets) : std::make_shared<TileFacets>(make_facets(source));
-  patch.outlines.reserve(source.polys.size());
-  patch.cells.reserve(source.polys.size());
-  patch.boxes.reserve(source.polys.size());
-  patch.gates.reserve(source.portals.size());
+  TileData tile_data;
+  tile_data.facets =
+      facets != nullptr ? std::move(facets) : std::make_shared<TileFacets>(make_facets(source));
+  tile_data.outlines.reserve(source.polys.size());
+  tile_data.infos.reserve(source.polys.size());
+  tile_data.boxes.reserve(source.polys.size());
+  tile_data.portals.reserve(source.portals.size());
   WallGatherer gatherer(mesh);
   for (std::uint32_t index = 0; index < source.polys.size(); ++index) {
     const PolyId id = poly_id(tile, index);
     const Poly& poly = source.polys[index];
-    const Box& box = patch.boxes.emplace_back(box_of(mesh, id));
-    Cell& cell = patch.cells.emplace_back();
-    cell.first_facet = patch.facets->starts[index];
-    cell.facet_count = patch.facets->starts[index + 1] - cell.first_facet;
-    patch.outlines.push_back(outline_of(poly, cell.facet_count == 0));
-    cell.area = poly.area;
-    cell.size = ConvexShape(corners_of(poly)).area();
-    cell.first_gate = patch.gates.size();
-    cell.first_wall = patch.walls.size();
-    cell.first_spot = patch.spots.size();
-    add_gates(mesh.portals(id), patch);
-    add_spots(mesh.portals(id), patch);
-    gatherer.gather(id, box, patch.walls);
-    cell.gate_count = patch.gates.size() - cell.first_gate;
-    cell.wall_count = patch.walls.size() - cell.first_wall;
-    cell.spot_count = patch.spots.size() - cell.first_spot;
+    const Box& box = tile_data.boxes.emplace_back(box_of(mesh, id));
+    PolyInfo& info = tile_data.infos.emplace_back();
+    info.first_facet = tile_data.facets->starts[index];
+    info.facet_count = tile_data.facets->starts[index + 1] - info.first_facet;
+    tile_data.outlines.push_back(outline_of(poly, info.facet_count == 0));
+    info.area = poly.area;
+    info.size = ConvexShape(corners_of(poly)).area();
+    info.first_portal = tile_data.portals.size();
+    info.first_wall = tile_data.walls.size();
+    info.first_portal_node = tile_data.portal_nodes.size();
+    add_merged_portals(mesh.portals(id), tile_data);
+    add_portal_nodes(mesh.portals(id), tile_data);
+    gatherer.gather(id, box, tile_data.walls);
+    info.portal_count = tile_data.portals.size() - info.first_portal;
+    info.wall_count = tile_data.walls.size() - info.first_wall;
+    info.portal_node_count = tile_data.portal_nodes.size() - info.first_portal_node;
   }
-  patch.walls.shrink_to_fit();
-  patch.spots.shrink_to_fit();
-  fill_buckets(mesh, tile, patch);
-  return patch;
+  tile_data.walls.shrink_to_fit();
+  tile_data.portal_nodes.shrink_to_fit();
+  fill_buckets(mesh, tile, tile_data);
+  return tile_data;
 }
 
 }  // namespace throng

@@ -17,14 +17,14 @@ constexpr std::uint32_t kBlindThrows = 12;
 constexpr std::uint32_t kAttemptsAway = 32;
 constexpr float kWholeMesh = 4 * kMaxCoordinate;
 
-/// The search's ways go by spots, so they cost more than the taut line; hardly ever more than this.
+/// The search's ways go by portal nodes, so they cost more than the taut line; hardly ever more than this.
 float loose_cost(float cost, float least_rate) { return cost * 1.15F + 6 * least_rate; }
 
 /// A polygon, or the part of it within a square.
-ConvexShape shape_of(const GroundMap& ground, PolyId poly, Vec2 centre = {}, float half_side = kWholeMesh) {
-  const Poly& source = ground.mesh().poly(poly);
+ConvexShape shape_of(const NavGraph& graph, PolyId poly, Vec2 centre = {}, float half_side = kWholeMesh) {
+  const Poly& source = graph.mesh().poly(poly);
   ConvexShape shape({source.corners, source.corner_count});
-  const auto& [low, high] = ground.box(poly);
+  const auto& [low, high] = graph.box(poly);
   if (high.x > centre.x + half_side) shape.clip({1, 0}, centre.x + half_side);
   if (high.z > centre.z + half_side) shape.clip({0, 1}, centre.z + half_side);
   if (low.x < centre.x - half_side) shape.clip({-1, 0}, half_side - centre.x);
@@ -43,19 +43,20 @@ Status validate_wander(const WanderDef& def) {
   return fault != nullptr ? Status::error(StatusCode::invalid_argument, "WanderDef::%s", fault) : Status();
 }
 
-Place random_place_in(const GroundMap& ground, PolyId poly, Random& random) {
-  return place_in(ground, poly, shape_of(ground, poly).random_point(random));
+NavLocation random_location_in(const NavGraph& graph, PolyId poly, Random& random) {
+  return location_in(graph, poly, shape_of(graph, poly).random_point(random));
 }
 
-Wanderer::Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def)
-    : chart_(chart),
+Wanderer::Wanderer(const FilteredView& view, AStarSearch& search, const NavLocation& from,
+                   const WanderDef& def)
+    : view_(view),
       search_(search),
       from_(from),
       def_(def),
-      region_(chart.region(from.poly)),
+      region_(view.region(from.poly)),
       half_side_(kWholeMesh),
       chain_(search.empty_chain()) {
-  const float rate = chart.least_cost();
+  const float rate = view.least_cost();
   switch (def.method) {
     case WanderMethod::circle:
       half_side_ = std::min(def.range, kWholeMesh);
@@ -63,16 +64,16 @@ Wanderer::Wanderer(const Chart& chart, Search& search, const Place& from, const 
     case WanderMethod::anywhere:
       return;
     case WanderMethod::breadth_first:
-      was_cut_ = !search.spread(chart, from.poly, static_cast<std::uint32_t>(std::min(def.range, 1e9F)));
+      was_cut_ = !search.spread(view, from.poly, static_cast<std::uint32_t>(std::min(def.range, 1e9F)));
       break;
     case WanderMethod::within_cost:
       half_side_ = std::min(def.range / rate, kWholeMesh);
-      was_cut_ = !search.flood(chart, from, loose_cost(def.range, rate));
+      was_cut_ = !search.flood(view, from, loose_cost(def.range, rate));
       break;
     case WanderMethod::random_path:
       // It draws from well beyond its range, and cuts the path there short.
       half_side_ = std::min(loose_cost(def.range + def.spread, rate) / rate, kWholeMesh);
-      was_cut_ = !search.flood(chart, from, loose_cost(def.range + def.spread, rate));
+      was_cut_ = !search.flood(view, from, loose_cost(def.range + def.spread, rate));
       break;
   }
   weigh_reached();
@@ -85,33 +86,33 @@ bool Wanderer::adopt(const WanderDef& def) {
 }
 
 void Wanderer::weigh_reached() {
-  const GroundMap& ground = chart_.ground();
+  const NavGraph& graph = view_.graph();
   float total = 0;
   for (std::uint32_t index = 0; index < search_.reached_count(); ++index) {
     const PolyId poly = search_.reached(index);
-    bool counts = chart_.access().allows(ground, poly);
+    bool counts = view_.access().allows(graph, poly);
     if (counts && def_.method == WanderMethod::random_path) {
-      const Poly& shape = ground.mesh().poly(poly);
+      const Poly& shape = graph.mesh().poly(poly);
       counts = std::any_of(shape.corners, shape.corners + shape.corner_count,
                            [&](Vec3 corner) { return search_.way_to(index, corner).cost >= def_.range; });
     }
-    if (counts) total += shape_of(ground, poly, flat(from_.at), half_side_).area();
+    if (counts) total += shape_of(graph, poly, flat(from_.at), half_side_).area();
     search_.note(index) = total;
   }
 }
 
-Place Wanderer::pick(Random& random, const std::function<bool(Vec3)>* accept) {
+NavLocation Wanderer::pick(Random& random, const std::function<bool(Vec3)>* accept) {
   const bool searched = def_.method != WanderMethod::circle && def_.method != WanderMethod::anywhere;
   if (searched && (search_.reached_count() == 0 || search_.note(search_.reached_count() - 1) == 0)) return {};
   for (std::uint32_t attempt = 0; attempt < (accept != nullptr ? kMostTestedAttempts : kMostAttempts);
        ++attempt) {
-    const Place place = draw(random, attempt);
-    if (place.found() && (accept == nullptr || (*accept)(place.at))) return place;
+    const NavLocation location = draw(random, attempt);
+    if (location.found() && (accept == nullptr || (*accept)(location.at))) return location;
   }
   return {};
 }
 
-Place Wanderer::draw(Random& random, std::uint32_t attempt) {
+NavLocation Wanderer::draw(Random& random, std::uint32_t attempt) {
   switch (def_.method) {
     case WanderMethod::circle:
       return in_circle(random, attempt);
@@ -124,63 +125,63 @@ Place Wanderer::draw(Random& random, std::uint32_t attempt) {
     case WanderMethod::breadth_first:
       break;
   }
-  return random_place_in(chart_.ground(), search_.reached(pick_reached(random)), random);
+  return random_location_in(view_.graph(), search_.reached(pick_reached(random)), random);
 }
 
-Place Wanderer::in_circle(Random& random, std::uint32_t attempt) {
-  const GroundMap& ground = chart_.ground();
-  Place place;
+NavLocation Wanderer::in_circle(Random& random, std::uint32_t attempt) {
+  const NavGraph& graph = view_.graph();
+  NavLocation location;
   if (attempt < kBlindThrows) {
     const Vec2 direction = direction_of(random.uniform(-kPi, kPi));
     const Vec2 point = flat(from_.at) + direction * (half_side_ * std::sqrt(random.uniform()));
     std::uint32_t storeys = 0;
-    ground.for_each_poly_near(point, point, [&](PolyId poly) {
-      if (!ground.outline(poly).contains(point) || !chart_.leads_to(region_, poly)) return;
-      const Place found = place_in(ground, poly, point);
-      if (length(found.at - from_.at) <= def_.range && random.below(++storeys) == 0) place = found;
+    graph.for_each_poly_near(point, point, [&](PolyId poly) {
+      if (!graph.outline(poly).contains(point) || !view_.leads_to(region_, poly)) return;
+      const NavLocation found = location_in(graph, poly, point);
+      if (length(found.at - from_.at) <= def_.range && random.below(++storeys) == 0) location = found;
     });
-    return place;
+    return location;
   }
   // Two ways that each suit one case: little ground that it can reach, and much but little of it near.
-  place = attempt % 8 == 7 ? from_polygons_in_square(random) : anywhere(random);
-  return place.found() && length(place.at - from_.at) <= def_.range ? place : Place{};
+  location = attempt % 8 == 7 ? from_polygons_in_square(random) : anywhere(random);
+  return location.found() && length(location.at - from_.at) <= def_.range ? location : NavLocation{};
 }
 
-Place Wanderer::from_polygons_in_square(Random& random) const {
-  const GroundMap& ground = chart_.ground();
+NavLocation Wanderer::from_polygons_in_square(Random& random) const {
+  const NavGraph& graph = view_.graph();
   const Vec2 centre = flat(from_.at);
   PolyId chosen = kNoPoly;
   float total = 0;
-  ground.for_each_tile_near(
+  graph.for_each_tile_near(
       centre - Vec2{half_side_, half_side_}, centre + Vec2{half_side_, half_side_}, [&](std::uint32_t tile) {
-        for (std::uint32_t index = 0; index < ground.patch(tile).cells.size(); ++index) {
+        for (std::uint32_t index = 0; index < graph.tile_data(tile).infos.size(); ++index) {
           const PolyId poly = poly_id(tile, index);
-          const auto& [low, high] = ground.box(poly);
+          const auto& [low, high] = graph.box(poly);
           const Vec3 below = low - from_.at;
           const Vec3 above = from_.at - high;
           if (std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > half_side_ ||
-              !chart_.leads_to(region_, poly))
+              !view_.leads_to(region_, poly))
             continue;
-          const float size = shape_of(ground, poly, centre, half_side_).area();
+          const float size = shape_of(graph, poly, centre, half_side_).area();
           total += size;
           if (random.uniform() * total < size) chosen = poly;
         }
       });
   return chosen != kNoPoly
-             ? place_in(ground, chosen, shape_of(ground, chosen, centre, half_side_).random_point(random))
-             : Place{};
+             ? location_in(graph, chosen, shape_of(graph, chosen, centre, half_side_).random_point(random))
+             : NavLocation{};
 }
 
-Place Wanderer::anywhere(Random& random) const {
-  const Regions& regions = chart_.regions();
+NavLocation Wanderer::anywhere(Random& random) const {
+  const Regions& regions = view_.regions();
   std::uint32_t region = region_;
   double total = 0;
-  for (const std::uint32_t other : chart_.reach().from(region_)) {
+  for (const std::uint32_t other : view_.reach().from(region_)) {
     total += regions.size(other);
     if (fine_uniform(random) * total < regions.size(other)) region = other;
   }
   if (regions.size(region) == 0) return {};
-  return random_place_in(chart_.ground(), regions.poly_at(region, fine_uniform(random)), random);
+  return random_location_in(view_.graph(), regions.poly_at(region, fine_uniform(random)), random);
 }
 
 std::uint32_t Wanderer::pick_reached(Random& random) const {
@@ -198,33 +199,34 @@ std::uint32_t Wanderer::pick_reached(Random& random) const {
   return first;
 }
 
-bool Wanderer::trace_to(const Place& place, Search::NodeId node) {
+bool Wanderer::trace_to(const NavLocation& location, AStarSearch::NodeId node) {
   chain_.resize(0);
-  if (trace_straight(chart_, from_, place, chain_)) return true;
-  chain_.step_to(place.poly);
+  if (trace_straight(view_, from_, location, chain_)) return true;
+  chain_.step_to(location.poly);
   if (node == 0 || !search_.trace(node, chain_).whole) return false;
   std::reverse(chain_.all().begin(), chain_.all().end());
-  tighten(chart_, chain_, flat(from_.at), flat(place.at));
+  string_pull(view_, chain_, flat(from_.at), flat(location.at));
   return true;
 }
 
-Place Wanderer::within_cost(Random& random) {
+NavLocation Wanderer::within_cost(Random& random) {
   const std::uint32_t index = pick_reached(random);
   const PolyId poly = search_.reached(index);
-  const Place place = place_in(chart_.ground(), poly,
-                               shape_of(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
-  if (length(place.at - from_.at) > half_side_) return {};
-  const Search::Way way = search_.way_to(index, place.at);
-  if (way.cost <= def_.range) return place;
-  if (way.cost > loose_cost(def_.range, chart_.least_cost()) || !trace_to(place, way.node)) return {};
-  return walk_along(chart_, chain_, from_.at, place.at, 1e30F).cost <= def_.range ? place : Place{};
+  const NavLocation location = location_in(
+      view_.graph(), poly, shape_of(view_.graph(), poly, flat(from_.at), half_side_).random_point(random));
+  if (length(location.at - from_.at) > half_side_) return {};
+  const AStarSearch::Way way = search_.way_to(index, location.at);
+  if (way.cost <= def_.range) return location;
+  if (way.cost > loose_cost(def_.range, view_.least_cost()) || !trace_to(location, way.node)) return {};
+  return walk_along(view_, chain_, from_.at, location.at, 1e30F).cost <= def_.range ? location
+                                                                                    : NavLocation{};
 }
 
-Place Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
+NavLocation Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
   const std::uint32_t index = pick_reached(random);
   const PolyId poly = search_.reached(index);
-  const Place beyond = place_in(
-      chart_.ground(), poly, shape_of(chart_.ground(), poly, flat(from_.at), half_side_).random_point(random));
+  const NavLocation beyond = location_in(
+      view_.graph(), poly, shape_of(view_.graph(), poly, flat(from_.at), half_side_).random_point(random));
   const std::uint32_t round = attempt / kAttemptsAway;
   const float most_cosine = static_cast<float>(round) * 0.5F - 0.5F;
   const auto heads_away = [&](Vec3 point) {
@@ -235,11 +237,11 @@ Place Wanderer::at_path_cost(Random& random, std::uint32_t attempt) {
   if (attempt % kAttemptsAway == 0) wanted_cost_ = def_.range + def_.spread * random.uniform();
   const float cost = wanted_cost_;
   if (length(beyond.at - from_.at) > half_side_ || !heads_away(beyond.at)) return {};
-  const Search::Way way = search_.way_to(index, beyond.at);
+  const AStarSearch::Way way = search_.way_to(index, beyond.at);
   if (way.cost < cost || !trace_to(beyond, way.node)) return {};
-  const Walk walk = walk_along(chart_, chain_, from_.at, beyond.at, cost);
-  const bool open = chart_.access().allows(chart_.ground(), walk.end.poly);
-  return walk.cost >= cost && open && heads_away(walk.end.at) ? walk.end : Place{};
+  const Walk walk = walk_along(view_, chain_, from_.at, beyond.at, cost);
+  const bool open = view_.access().allows(view_.graph(), walk.end.poly);
+  return walk.cost >= cost && open && heads_away(walk.end.at) ? walk.end : NavLocation{};
 }
 
 }  // namespace throng

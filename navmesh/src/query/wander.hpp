@@ -14,7 +14,7 @@ Status validate_wander(const WanderDef& def);
 inline double fine_uniform(Random& random) { return static_cast<double>(random.bits() >> 11) * 0x1p-53; }
 
 /// Evenly by area.
-Place random_place_in(const GroundMap& ground, PolyId poly, Random& random);
+NavLocation random_location_in(const NavGraph& graph, PolyId poly, Random& random);
 
 /// Draws any number of points for one WanderDef, from at most one search.
 ///
@@ -23,13 +23,13 @@ Place random_place_in(const GroundMap& ground, PolyId poly, Random& random);
 class Wanderer {
  public:
   /// It uses `search` for as long as it lives.
-  Wanderer(const Chart& chart, Search& search, const Place& from, const WanderDef& def);
+  Wanderer(const FilteredView& view, AStarSearch& search, const NavLocation& from, const WanderDef& def);
 
   /// Goes on with another def, if the same search serves that too.
   bool adopt(const WanderDef& def);
 
   /// Not found() if none turned up. `accept`, if given, can refuse points.
-  Place pick(Random& random, const std::function<bool(Vec3)>* accept = nullptr);
+  NavLocation pick(Random& random, const std::function<bool(Vec3)>* accept = nullptr);
 
   /// For random_path: the polygons from the start to the last point picked.
   PolyList& chain() { return chain_; }
@@ -37,20 +37,20 @@ class Wanderer {
   bool was_cut() const { return was_cut_; }
 
  private:
-  Place draw(Random& random, std::uint32_t attempt);
-  Place in_circle(Random& random, std::uint32_t attempt);
-  Place from_polygons_in_square(Random& random) const;
-  Place anywhere(Random& random) const;
-  Place within_cost(Random& random);
-  Place at_path_cost(Random& random, std::uint32_t attempt);
+  NavLocation draw(Random& random, std::uint32_t attempt);
+  NavLocation in_circle(Random& random, std::uint32_t attempt);
+  NavLocation from_polygons_in_square(Random& random) const;
+  NavLocation anywhere(Random& random) const;
+  NavLocation within_cost(Random& random);
+  NavLocation at_path_cost(Random& random, std::uint32_t attempt);
 
   void weigh_reached();
   std::uint32_t pick_reached(Random& random) const;
-  bool trace_to(const Place& place, Search::NodeId node);
+  bool trace_to(const NavLocation& location, AStarSearch::NodeId node);
 
-  const Chart& chart_;
-  Search& search_;
-  Place from_;
+  const FilteredView& view_;
+  AStarSearch& search_;
+  NavLocation from_;
   WanderDef def_;
   std::uint32_t region_;
   float half_side_;  ///< Of the square round the start that holds all answers.

@@ -17,10 +17,10 @@ constexpr float kLeastOverlap = 1e-4F;
 
 class WayOut {
  public:
-  WayOut(const Mesh& before, const GroundMap& ground, Access access)
-      : before_(before), ground_(ground), access_(access) {}
+  WayOut(const Mesh& before, const NavGraph& graph, AreaMask access)
+      : before_(before), graph_(graph), access_(access) {}
 
-  Place find(const Place& from) {
+  NavLocation find(const NavLocation& from) {
     nodes_[count_++] = {from.poly, flat(from.at), 0};
     // Those before `closed` are done.
     for (std::uint32_t closed = 0; closed < count_; ++closed) {
@@ -44,7 +44,7 @@ class WayOut {
   void enter(const Node& from, const Portal& portal, std::uint32_t closed) {
     const std::uint8_t area = before_.poly(portal.to).area;
     if (!access_.allows(area) && area != before_.poly(from.poly).area) return;
-    const Vec2 entry = closest_on_segment(flat(portal.a), flat(portal.b), from.entry);
+    const Vec2 entry = closest_on_segment(portal.right(), portal.left(), from.entry);
     const Node next{portal.to, entry, from.cost + length(entry - from.entry)};
     Node* known = std::ranges::find(nodes_, nodes_ + count_, portal.to, &Node::poly);
     if (known == nodes_ + count_) {
@@ -63,8 +63,8 @@ class WayOut {
       low = {std::min(low.x, corner.x), std::min(low.z, corner.z)};
       high = {std::max(high.x, corner.x), std::max(high.z, corner.z)};
     }
-    ground_.for_each_poly_near(node.entry + low, node.entry + high, [&](PolyId id) {
-      const Poly& poly = ground_.mesh().poly(id);
+    graph_.for_each_poly_near(node.entry + low, node.entry + high, [&](PolyId id) {
+      const Poly& poly = graph_.mesh().poly(id);
       if (poly.area != old.area && !access_.allows(poly.area)) return;
       ConvexShape shared({poly.corners, poly.corner_count}, node.entry);
       shared.intersect(outline, 0);
@@ -72,32 +72,34 @@ class WayOut {
       const Vec2 offset = shared.closest_to_origin();
       const float cost = node.cost + length(offset);
       if (cost >= best_cost_) return;
-      const Place place = place_in(ground_, id, closest_in_polygon(ground_, id, node.entry + offset));
-      const float old_height = surface_height(before_.tile(node.poly), old, flat(place.at));
-      if (std::abs(place.at.y - old_height) > std::min(before_.agent_height, ground_.mesh().agent_height) / 2)
+      const NavLocation location =
+          location_in(graph_, id, closest_in_polygon(graph_, id, node.entry + offset));
+      const float old_height = surface_height(before_.tile(node.poly), old, flat(location.at));
+      if (std::abs(location.at.y - old_height) >
+          std::min(before_.agent_height, graph_.mesh().agent_height) / 2)
         return;
-      best_ = place;
+      best_ = location;
       best_cost_ = cost;
     });
   }
 
   const Mesh& before_;
-  const GroundMap& ground_;
-  Access access_;
+  const NavGraph& graph_;
+  AreaMask access_;
   Node nodes_[kMostPolys];
   std::uint32_t count_ = 0;
-  Place best_;
+  NavLocation best_;
   float best_cost_ = 1e30F;
 };
 
 }  // namespace
 
-Place ground_under(const GroundMap& ground, Vec3 point) {
-  return nearest_place(ground, point, {kCutPrecision + ground.tolerance(), ground.mesh().agent_height / 2});
+NavLocation ground_under(const NavGraph& graph, Vec3 point) {
+  return nearest_location(graph, point, {kCutPrecision + graph.tolerance(), graph.mesh().agent_height / 2});
 }
 
-Place way_out(const Mesh& before, const Place& from, const GroundMap& ground, Access access) {
-  return WayOut(before, ground, access).find(from);
+NavLocation way_out(const Mesh& before, const NavLocation& from, const NavGraph& graph, AreaMask access) {
+  return WayOut(before, graph, access).find(from);
 }
 
 }  // namespace throng

@@ -24,10 +24,10 @@ inline constexpr PortDef kFactionPort = {"faction", ValueType::integer, "", "Onl
 inline constexpr PortDef kAgentPort = {"agent", ValueType::agent, "", "Only this agent, or what it emitted."};
 
 /// Picks records of knowledge by those three ports.
-class Subject {
+class KnowledgeFilter {
  public:
   /// Without `kind`, it picks any stimulus if `stimuli` is set, and otherwise any agent.
-  explicit Subject(const LeafCall& call, bool stimuli = false)
+  explicit KnowledgeFilter(const LeafCall& call, bool stimuli = false)
       : call_(call), known_(Perception::of(LeafAccess::core(call)).known()), stimuli_(stimuli) {}
 
   /// The most relevant record that the ports and accepts(record) allow, or null.
@@ -69,7 +69,7 @@ inline bool can_walk(const AgentTable& agents, Slot slot) { return agents.mover[
 
 /// Picking points is too slow to do for everyone in one tick, so each call serves only a few of those
 /// who ask. Who is first changes from tick to tick.
-class Applicants {
+class RequestQueue {
  public:
   void add(std::size_t i) { waiting_[count_++] = static_cast<std::uint8_t>(i); }
   /// Of the `i` that were added, up to `per_step` for each step that the tick stands for.

@@ -8,12 +8,13 @@ namespace throng::leaves {
 namespace {
 
 /// The `place` port if the tree gives it, or else the subject's last known position.
-std::optional<Vec3> locate(const LeafCall& call, const Subject& subject, std::size_t place, std::size_t i) {
+std::optional<Vec3> locate(const LeafCall& call, const KnowledgeFilter& filter, std::size_t place,
+                           std::size_t i) {
   if (call.has(place)) {
     const auto position = call.get<Vec3>(place, i);
     if (in_range(position)) return position;
     LeafAccess::core(call).count(Counter::node_errors, 1, call.worker());
-  } else if (const Record* record = subject.find(i)) {
+  } else if (const Record* record = filter.find(i)) {
     return record->position;
   }
   return std::nullopt;
@@ -84,10 +85,10 @@ bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const Record& qua
 /// Its state is the goal of its last order.
 void tick(LeafCall& call) {
   const AgentTable& agents = LeafAccess::core(call).agents;
-  const Subject subject(call);
+  const KnowledgeFilter filter(call);
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
-    const Record* quarry = subject.find(i);
+    const Record* quarry = filter.find(i);
     if (quarry == nullptr || !can_walk(agents, slot)) {
       if (call.owns_movement(i)) call.stop(i);
       call.finish(i, false);
@@ -212,12 +213,12 @@ void run_straight(LeafCall& call, std::size_t i, Vec3 threat) {
 void tick(LeafCall& call) {
   const Core& core = LeafAccess::core(call);
   const Millis now = Perception::of(core).now();
-  const Subject subject(call);
-  Applicants applicants;
+  const KnowledgeFilter filter(call);
+  RequestQueue queue;
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
     auto state = call.state<State>(i);
-    const std::optional<Vec3> threat = locate(call, subject, from, i);
+    const std::optional<Vec3> threat = locate(call, filter, from, i);
     state.threat = threat.value_or(state.threat);
     const bool able = (threat || !call.starting(i)) && in_range(state.threat) && can_walk(core.agents, slot);
     if (!able || length(state.threat - core.agents.position(slot)) >= call.get<float>(distance, i)) {
@@ -228,9 +229,9 @@ void tick(LeafCall& call) {
     call.set_state(i, state);
     // In open space that is all it takes. On a mesh it is a start, until its turn to pick comes.
     if (state.has_goal == 0) run_straight(call, i, state.threat);
-    if (core.navigator->has_mesh() && needs_refuge(call, i, state, now)) applicants.add(i);
+    if (core.navigator->has_mesh() && needs_refuge(call, i, state, now)) queue.add(i);
   }
-  for (const std::size_t i : applicants.admit(call, kPicksPerCall)) pick_refuge(call, i, now);
+  for (const std::size_t i : queue.admit(call, kPicksPerCall)) pick_refuge(call, i, now);
 }
 
 }  // namespace flee
@@ -251,13 +252,13 @@ constexpr PortDef kPorts[] = {
 
 void tick(LeafCall& call) {
   const AgentTable& agents = LeafAccess::core(call).agents;
-  const Subject subject(call);
+  const KnowledgeFilter filter(call);
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
     std::optional<Vec3> offset;
     if (call.has(direction)) {
       offset = call.get<Vec3>(direction, i);
-    } else if (const std::optional<Vec3> place = locate(call, subject, position, i)) {
+    } else if (const std::optional<Vec3> place = locate(call, filter, position, i)) {
       offset = *place - agents.position(slot);
     }
     const Vec2 wanted = normalized(flat(offset.value_or(Vec3{})), agents.facing(slot));

@@ -42,7 +42,7 @@ void tick(LeafCall& call) {
     count += (Sense != 0 ? (known.senses_now(slot) & Sense) != 0 : known.count(slot) > 0) ? 1 : 0;
   }
 
-  const Subject subject(call, Sense == kHeard);
+  const KnowledgeFilter filter(call, Sense == kHeard);
   const Millis now = perception.now();
   for (const std::size_t i : std::span(asked, count)) {
     const Slot slot = call.slots()[i];
@@ -50,7 +50,7 @@ void tick(LeafCall& call) {
       return length(record.position - core.agents.position(slot));
     };
     const auto age_of = [&](const Record& record) { return to_seconds(since(record.time, now)); };
-    const Record* found = subject.find(i, [&](const Record& record) {
+    const Record* found = filter.find(i, [&](const Record& record) {
       const bool sensed = record.stage == Record::Stage::sensed;
       const bool recent = Sense != 0
                               ? sensed && (record.senses & Sense) != 0

@@ -198,7 +198,7 @@ void set_off(LeafCall& call, std::span<const std::uint8_t> admitted) {
 /// Its state is whether it has set off.
 void tick(LeafCall& call) {
   const AgentTable& agents = LeafAccess::core(call).agents;
-  Applicants applicants;
+  RequestQueue queue;
   for (std::size_t i = 0; i < call.size(); ++i) {
     const Slot slot = call.slots()[i];
     const bool set_off = call.state<std::uint8_t>(i) != 0;
@@ -210,10 +210,10 @@ void tick(LeafCall& call) {
     } else if (set_off && !has_order && call.owns_movement(i) && got_there(agents, slot)) {
       call.finish(i, true);
     } else if (!set_off || !has_order || call.owns_movement(i)) {
-      applicants.add(i);
+      queue.add(i);
     }
   }
-  const auto admitted = applicants.admit(call, kPicksPerCall);
+  const auto admitted = queue.admit(call, kPicksPerCall);
   for (std::size_t first = 0; first < admitted.size(); first += kPicksPerCall)
     set_off(call, admitted.subspan(first, std::min(kPicksPerCall, admitted.size() - first)));
 }

@@ -16,7 +16,7 @@ Mask is_simulated(const AgentTable& agents, Slot slot) {
          !is(agents.link_use, slot, LinkUse::crossing);
 }
 
-void turn(const AgentTable& agents, Slot slot, Vectors velocity, float dt) {
+void turn(const AgentTable& agents, MotionColumns& motion, Slot slot, Vectors velocity, float dt) {
   const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
   const Vectors look = load(agents.look_x, agents.look_z, slot);
   const Mask looking = dot(look, look) > 0.0F;
@@ -35,55 +35,56 @@ void turn(const AgentTable& agents, Slot slot, Vectors velocity, float dt) {
   const Floats half = clamp(eased, -limit, limit);
   const Vectors turned = facing * (1.0F - half * half) + right_of(facing) * (half * 2.0F);
   const Vectors unit = turned * (1.0F / sqrt(dot(turned, turned) + kTiny));
-  store(agents.facing_x, agents.facing_z, slot, select(looking | walking, unit, facing));
+  store(motion.facing_x, motion.facing_z, slot, select(looking | walking, unit, facing));
 }
 
 /// Stores the velocity. One that has all but died away is made zero, so that the agent can sleep.
-void note_rest(const CrowdFrame& frame, Slot slot, Vectors velocity, Mask simulated) {
+void note_rest(const CrowdFrame& frame, const MoveView& writes, Slot slot, Vectors velocity, Mask simulated) {
   const AgentTable& agents = *frame.agents;
   const Floats least = keep(simulated, load(agents.speed, slot) * kStillSpeedShare);
   const Mask still = (dot(velocity, velocity) <= least * least) & is(agents.order, slot, Order::none);
   const Mask present = load(agents.radius, slot) > 0.0F;  // An empty slot stays all zeros.
   const Floats still_for = keep(still & present, min(load(agents.still_for, slot) + frame.dt, kAsleepAfter));
-  store(&agents.still_for[slot], still_for);
-  store(agents.velocity_x, agents.velocity_z, slot, keep(still_for < kAsleepAfter, velocity));
+  store(&writes.position.still_for[slot], still_for);
+  store(writes.motion.velocity_x, writes.motion.velocity_z, slot, keep(still_for < kAsleepAfter, velocity));
 }
 
 }  // namespace
 
-void aim(const CrowdFrame& frame, SlotRange slots, BlockStrides& strides) {
+void propose_moves(const CrowdFrame& frame, MotionColumns& motion, SlotRange slots, BlockResults& results) {
   const AgentTable& agents = *frame.agents;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const auto stride_of = [&](std::uint32_t lane) { return frame.strides + frame.ranks[slot + lane]; };
-    const Quad stride = load_records(stride_of);
-    store(strides.contacts + slot % kBlockSize,
-          load_lanes([&](std::uint32_t lane) { return stride_of(lane)->contacts; }));
+    const auto result_of = [&](std::uint32_t lane) { return frame.results + frame.ranks[slot + lane]; };
+    const auto chosen = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
+    store(results.contacts + slot % kBlockSize,
+          load_lanes([&](std::uint32_t lane) { return result_of(lane)->contacts; }));
     const Mask simulated = is_simulated(agents, slot);
-    const Vectors move = keep(simulated, Vectors{stride.a, stride.b});
+    const Vectors move = keep(simulated, Vectors{chosen.x, chosen.z});
     const Vectors position = load(agents.x, agents.z, slot);
-    store(strides.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
-    store(strides.targets.z + slot % kBlockSize, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
-    store(agents.wanted_x, agents.wanted_z, slot, keep(simulated, Vectors{stride.c, stride.d}));
+    store(results.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
+    store(results.targets.z + slot % kBlockSize, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
+    store(motion.wanted_x, motion.wanted_z, slot, keep(simulated, Vectors{chosen.wanted_x, chosen.wanted_z}));
     const Vectors velocity = load(agents.velocity_x, agents.velocity_z, slot);
-    store(agents.velocity_x, agents.velocity_z, slot,
+    store(motion.velocity_x, motion.velocity_z, slot,
           select(is(agents.mover, slot, Mover::host), velocity, move * (1 / frame.dt)));
   }
 }
 
-std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStrides& strides, Slot* to_review) {
+std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, SlotRange slots,
+                           const BlockResults& results, Slot* to_review) {
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     // Only what the ground took away comes from positions, which are coarse far from the origin.
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors denied =
-        Vectors{load(strides.targets.x + slot % kBlockSize), load(strides.targets.z + slot % kBlockSize)} -
+        Vectors{load(results.targets.x + slot % kBlockSize), load(results.targets.z + slot % kBlockSize)} -
         position;
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot) - denied * (1 / frame.dt);
     const Vectors velocity = {clamp(moved.x, -kMaxCoordinate, kMaxCoordinate),
                               clamp(moved.z, -kMaxCoordinate, kMaxCoordinate)};
     const Mask simulated = is_simulated(agents, slot);
-    note_rest(frame, slot, velocity, simulated);
+    note_rest(frame, writes, slot, velocity, simulated);
 
     const Mask ordered = is(agents.order, slot, Order::move);
     const Mask under_way =
@@ -99,13 +100,13 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStride
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
 
-    const Ints contacts = load(strides.contacts + slot % kBlockSize);
+    const Ints contacts = load(results.contacts + slot % kBlockSize);
     store(&frame.columns.opposition[slot],
           keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
-    const Floats squeeze = load(frame.columns.squeeze, slot);
+    const Floats pressure = load(frame.columns.pressure, slot);
     const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
-    store(&frame.columns.squeeze[slot],
-          keep(simulated, squeeze + (overlap - squeeze) * min(Floats(frame.dt * kSqueezeRate), 1.0F)));
+    store(&frame.columns.pressure[slot],
+          keep(simulated, pressure + (overlap - pressure) * min(Floats(frame.dt * kPressureRate), 1.0F)));
     if (frame.may_coast != nullptr) {
       const Ints dodge =
           load_lanes([&](std::uint32_t lane) { return frame.dodges[frame.ranks[slot + lane]]; });
@@ -129,9 +130,9 @@ std::uint32_t settle(const CrowdFrame& frame, SlotRange slots, const BlockStride
   // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's
   // strides arrive meanwhile.
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    prefetch_by_rank(frame, frame.strides, slot + kBlockSize);
+    prefetch_by_rank(frame, frame.results, slot + kBlockSize);
     const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
-    turn(agents, slot,
+    turn(agents, writes.motion, slot,
          select(is_simulated(agents, slot), wanted, load(agents.velocity_x, agents.velocity_z, slot)),
          frame.dt);
   }

@@ -8,23 +8,25 @@
 namespace throng::THRONG_LANES {
 
 /// What others see of an agent.
-struct Agent {
+struct AgentLanes {
   Vectors position, velocity, heading;
-  Floats radius, give;
-  Mood mood;
+  Floats radius, inverse_mass;
+  AvoidanceState state;
   Mask standing;
 };
 
 template <typename Locate>
-[[gnu::always_inline]] inline Agent load_agent(Locate walker) {
-  const Quad motion = load_records([&](std::uint32_t lane) { return &walker(lane)->motion; });
-  const Quad intent = load_records([&](std::uint32_t lane) { return &walker(lane)->intent; });
-  return {{motion.a, motion.b},  {motion.c, motion.d},  unpack_unit(intent.c), intent.a, intent.b,
-          unpack_mood(intent.d), as_ints(intent.c) == 0};
+[[gnu::always_inline]] inline AgentLanes load_agent(Locate agent_of) {
+  const auto motion = load_records<Motion>([&](std::uint32_t lane) { return &agent_of(lane)->motion; });
+  const auto intent = load_records<Intent>([&](std::uint32_t lane) { return &agent_of(lane)->intent; });
+  return {{motion.x, motion.z},        {motion.velocity_x, motion.velocity_z},
+          unpack_unit(intent.heading), intent.radius,
+          intent.inverse_mass,         unpack_state(intent.state),
+          as_ints(intent.heading) == 0};
 }
 
 /// One neighbour a lane, as its agent sees it.
-struct Encounter {
+struct Neighbor {
   Vectors offset, velocity;
   Floats distance_squared, contact;
   Floats share;       ///< The part of a dodge or a push that falls to the agent.
@@ -34,29 +36,31 @@ struct Encounter {
 
 /// Of two who go the same way, the one behind yields more. So pressure does not build up along a queue,
 /// and those at its head do not lock into an arch across a door.
-[[gnu::always_inline]] inline Floats share_of(const Agent& self, const Agent& other, Mask one_sided) {
+[[gnu::always_inline]] inline Floats responsibility_of(const AgentLanes& self, const AgentLanes& other,
+                                                       Mask one_sided) {
   const Floats contact = self.radius + other.radius;
   const Floats most = keep(!(self.standing | other.standing), contact * kMostDeference);
   const Floats behind =
       clamp(dot(other.position - self.position, self.heading + other.heading) * kDeferenceGain, -most, most);
-  const Floats own_give = self.give * (contact + behind);
-  return own_give / (own_give + keep(!one_sided, other.give * (contact - behind)) + kTiny);
+  const Floats own_inverse_mass = self.inverse_mass * (contact + behind);
+  return own_inverse_mass /
+         (own_inverse_mass + keep(!one_sided, other.inverse_mass * (contact - behind)) + kTiny);
 }
 
 /// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
 /// other only because they are turning into one door are not opposed, so a queue stays centred on it.
-[[gnu::always_inline]] inline Floats opposition_from(const Agent& self, const Agent& other) {
-  const Mask bound_apart = abs(to_floats(self.mood.course - other.mood.course)) > kSameCourse * 0x1p30F;
+[[gnu::always_inline]] inline Floats opposition_from(const AgentLanes& self, const AgentLanes& other) {
+  const Mask bound_apart = abs(to_floats(self.state.course - other.state.course)) > kSameCourse * 0x1p30F;
   const Floats opposed = keep(bound_apart, min(dot(self.heading, other.heading) * -kOpposedGain, 1.0F));
-  return max(opposed, other.mood.opposition * kContagion);
+  return max(opposed, other.state.opposition * kContagion);
 }
 
 /// Leaves the agent's share of a push in `entries`, a row of a NeighborGroup.
-[[gnu::always_inline]] inline void meet(const Agent& self, const Agent& other, std::int32_t* entries,
-                                        Encounter& seen) {
+[[gnu::always_inline]] inline void load_neighbor(const AgentLanes& self, const AgentLanes& other,
+                                                 std::int32_t* entries, Neighbor& seen) {
   const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
-  const Floats share = share_of(self, other, entry > NeighborGroup::kRankMask);
+  const Floats share = responsibility_of(self, other, entry > NeighborGroup::kRankMask);
   store(entries, entry | (to_ints(share * NeighborGroup::kWholeShare + 0.5F) << NeighborGroup::kShareShift));
   assign(seen.offset, offset);
   assign(seen.velocity, other.velocity);
@@ -66,43 +70,44 @@ struct Encounter {
   seen.opposition = opposition_from(self, other);
   seen.present = entry < NeighborGroup::kAbsent;
   seen.standing = other.standing;
-  seen.worth_passing = other.standing | !(self.mood.nears_corner | other.mood.nears_corner);
+  seen.worth_passing = other.standing | !(self.state.nears_corner | other.state.nears_corner);
 }
 
 /// All its encounters in sum.
-struct Outlook {
-  Floats opposition;  ///< This and the next are speeds: how much of its pace each cause hinders.
+struct NeighborSummary {
+  Floats opposition;  ///< This and the next are speeds: how much of its preferred speed each cause hinders.
   Floats passing;
   Floats overlaps;
   Ints contacts;
   Ints within_touch;  ///< How many of the nearest it takes to include all who could touch it.
 };
 
-[[gnu::always_inline]] inline void look_round(const Encounter* others, std::uint32_t count, Vectors heading,
-                                              Floats pace, Floats touch_margin, Outlook& outlook) {
-  outlook.opposition = outlook.passing = outlook.overlaps = 0.0F;
-  outlook.contacts = outlook.within_touch = 0;
+[[gnu::always_inline]] inline void summarize_neighbors(const Neighbor* others, std::uint32_t count,
+                                                       Vectors heading, Floats preferred_speed,
+                                                       Floats touch_margin, NeighborSummary& summary) {
+  summary.opposition = summary.passing = summary.overlaps = 0.0F;
+  summary.contacts = summary.within_touch = 0;
   for (std::uint32_t row = 0; row < count; ++row) {
-    const Encounter& other = others[row];
+    const Neighbor& other = others[row];
     const Floats ahead = dot(other.offset, heading);
     const Mask in_way =
         other.present & (ahead > 0.0F) &
         (abs(cross(heading, other.offset)) < other.contact * kInWayWidth + ahead * kInWayWidening);
-    const Floats slower = (pace - dot(other.velocity, heading)) * kSlowerGain;
+    const Floats slower = (preferred_speed - dot(other.velocity, heading)) * kSlowerGain;
     const Floats per_contact = 1.0F / (other.contact + kTiny);
     const Floats nearness = min(kSwerveRange - ahead * per_contact, 1.0F);
     const Floats duty = min(other.share * 2.0F, 1.0F);
-    const Floats hindrance = keep(in_way, clamp(slower, 0.0F, pace) * nearness * duty);
-    outlook.opposition = max(outlook.opposition, hindrance * other.opposition);
-    outlook.passing = max(outlook.passing, keep(other.worth_passing, hindrance));
+    const Floats hindrance = keep(in_way, clamp(slower, 0.0F, preferred_speed) * nearness * duty);
+    summary.opposition = max(summary.opposition, hindrance * other.opposition);
+    summary.passing = max(summary.passing, keep(other.worth_passing, hindrance));
 
     const Floats closeness = other.distance_squared * per_contact * per_contact;
     const Ints kind = select(other.standing, Ints(touches_stander), Ints(behind_walker));
-    outlook.contacts = outlook.contacts | select(in_way & (closeness < 2.0F), kind, Ints(0));
-    outlook.overlaps = outlook.overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
+    summary.contacts = summary.contacts | select(in_way & (closeness < 2.0F), kind, Ints(0));
+    summary.overlaps = summary.overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
     const Floats touch = other.contact + touch_margin;
-    outlook.within_touch = select(other.present & (other.distance_squared < touch * touch),
-                                  static_cast<int>(row + 1), outlook.within_touch);
+    summary.within_touch = select(other.present & (other.distance_squared < touch * touch),
+                                  static_cast<int>(row + 1), summary.within_touch);
   }
 }
 

@@ -8,6 +8,6 @@ function(throng_add_benchmark name)
   target_link_libraries(bench_${name} PRIVATE ${arg_LIBRARIES} benchmark::benchmark_main)
 endfunction()
 
-foreach(room mesh step budget crowd behavior perception paths evolution)
-  add_subdirectory(${room})
+foreach(folder step budget kernel/behavior kernel/crowd kernel/evolution kernel/perception navmesh/bake navmesh/query)
+  add_subdirectory(${folder})
 endforeach()

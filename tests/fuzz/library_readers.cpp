@@ -88,7 +88,7 @@ Result<Behavior> compile_text(Input input) {
 }
 
 std::vector<Bytes> xml_seeds() {
-  return {source_file("tests/behavior/data/soldier.xml"), source_file("tests/hard_use/depot.xml"),
+  return {source_file("tests/kernel/behavior/data/soldier.xml"), source_file("tests/hard_use/depot.xml"),
           source_file("samples/scenes/guards.xml"), source_file("samples/scenes/sentries.xml")};
 }
 
@@ -108,7 +108,7 @@ std::string xml_words() {
 }
 
 std::vector<Bytes> bytecode_seeds() {
-  std::vector<Bytes> seeds{source_file("tests/behavior/data/soldier-v1.bt")};
+  std::vector<Bytes> seeds{source_file("tests/kernel/behavior/data/soldier-v1.bt")};
   for (const Behavior& tree : depot_trees()) seeds.push_back(tree.to_bytes());
   return seeds;
 }
@@ -131,7 +131,7 @@ Status walk_on(const Result<NavMesh>& mesh) {
 }
 
 std::vector<Bytes> navmesh_seeds() {
-  return {source_file("tests/mesh/version-1.navmesh"), depot_navigation().meshes[1].to_bytes()};
+  return {source_file("tests/navmesh/io/version-1.navmesh"), depot_navigation().meshes[1].to_bytes()};
 }
 
 /// The depot as a tile set, and its first tile alone.

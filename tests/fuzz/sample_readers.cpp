@@ -5,8 +5,8 @@
 #include "scene/scen_file.hpp"
 #include "scene/scene.hpp"
 #include "survival/config.hpp"
-#include "tests/evolution/toy.hpp"
 #include "tests/fuzz/readers.hpp"
+#include "tests/kernel/evolution/toy.hpp"
 
 namespace throng::test {
 namespace {
@@ -92,7 +92,7 @@ Status read_checkpoint(std::span<const std::byte> bytes) {
   return {};
 }
 
-std::vector<Bytes> checkpoint_seeds() { return {source_file("tests/evolution/version-1.checkpoint")}; }
+std::vector<Bytes> checkpoint_seeds() { return {source_file("tests/kernel/evolution/version-1.checkpoint")}; }
 
 }  // namespace
 

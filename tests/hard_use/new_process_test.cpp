@@ -26,7 +26,7 @@ std::uint64_t story_of(World& world) {
 }
 
 // The child of this death test is a new run of the program, which finds the image of its parent.
-TEST(NewProcessDeathTest, ARollbackImageGoesOnAsTheUnbrokenRun) {  // S1
+TEST(NewProcessDeathTest, ARollbackImageGoesOnAsTheUnbrokenRun) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   World world = depot_world({.max_agents = kCast});
   fill_depot(world, kCast);

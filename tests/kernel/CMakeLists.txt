@@ -1,11 +1,23 @@
 throng_add_test(kernel
-  base_test.cpp movement_test.cpp neighbor_test.cpp page_pool_test.cpp sleep_test.cpp snapshot_test.cpp
-  tier_test.cpp world_test.cpp ../support/malloc_counter.cpp
+  base/base_test.cpp base/page_pool_test.cpp crowd/movement_test.cpp crowd/neighbor_test.cpp crowd/sleep_test.cpp
+  world/snapshot_test.cpp world/tier_test.cpp world/world_test.cpp ${malloc_counter}
   LIBRARIES throng::kernel)
 
 get_property(avx2_objects GLOBAL PROPERTY THRONG_AVX2_OBJECTS)
 if(avx2_objects AND NOT WIN32)
   add_test(NAME kernel.Avx2CodeStaysInItsNamespace
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} "-DOBJECTS=${avx2_objects}"
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/check_avx2_symbols.cmake)
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/check_avx2_symbols.cmake)
+endif()
+
+add_subdirectory(perception)
+if(THRONG_AUTHORING)
+  add_subdirectory(behavior)
+endif()
+if(TARGET throng::evolution)
+  add_subdirectory(evolution)
+endif()
+if(THRONG_SAMPLES)
+  throng_add_test(crowd crowd/field_test.cpp crowd/scenes_test.cpp LIBRARIES throng_scene)
+  add_subdirectory(testing)
 endif()

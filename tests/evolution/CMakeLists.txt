@@ -1,9 +1,0 @@
-throng_add_test(evolution operators_test.cpp search_test.cpp LIBRARIES throng::evolution)
-
-if(TARGET throng_survival)
-  throng_add_test(survival survival_test.cpp LIBRARIES throng_survival)
-  add_dependencies(test_survival throng_command)
-  get_target_property(mpiexec throng_evolution THRONG_MPIEXEC)
-  target_compile_definitions(test_survival PRIVATE
-    THRONG_COMMAND="$<TARGET_FILE:throng_command>" THRONG_MPIEXEC="$<$<BOOL:${mpiexec}>:${mpiexec}>")
-endif()

@@ -27,6 +27,7 @@ endfunction()
 set(malloc_counter ${CMAKE_CURRENT_SOURCE_DIR}/support/malloc_counter.cpp)
 
 # kernel, navmesh, samples and bench mirror the folders that they test. The others test the whole product.
+add_subdirectory(architecture)
 add_subdirectory(kernel)
 add_subdirectory(portable)
 if(THRONG_SAMPLES)

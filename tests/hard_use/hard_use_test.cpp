@@ -233,5 +233,15 @@ TEST(FailedAllocation, InAnyLaterCallChangesNothingAndTheCallCanBeMadeAgain) {
   }
 }
 
+#ifndef NDEBUG
+TEST(AssertDeathTest, ABrokenPreconditionStopsADebugBuild) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  PolyId room[2] = {};
+  PolyList chain(room);
+  chain.step_to(7);
+  EXPECT_DEATH(static_cast<void>(chain[1]), "index < size_");
+}
+#endif
+
 }  // namespace
 }  // namespace throng::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -16,6 +17,7 @@ class EventQueue {
   /// Call it from the task that has the agent's block, or from serial code, between steps too.
   void push(const Event& event) {
     const std::uint32_t block = event.agent.index / kBlockSize;
+    assert(block < pushed_.size());
     const std::uint32_t place = pushed_[block].count++;
     if (place < block_capacity_) {
       waiting_[block * std::size_t{block_capacity_} + place] = event;

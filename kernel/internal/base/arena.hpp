@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -69,6 +70,7 @@ class Arena {
   /// Fills `out` with what the image holds for a block that state() gave. `out` may be that block.
   template <typename T>
   void read_from_image(const std::byte* image, std::span<T> block, std::span<T> out) const {
+    assert(out.size() >= block.size());
     if (!block.empty()) std::memcpy(out.data(), image + offset_in_image(block.data()), block.size_bytes());
   }
 

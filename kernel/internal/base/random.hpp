@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "base/bits.hpp"
+
 namespace throng {
 
 /// The SplitMix64 finaliser (Steele, Lea and Flood 2014).
@@ -24,9 +26,7 @@ class Random {
   constexpr float uniform() { return static_cast<float>(bits() >> 40) * 0x1p-24F; }
   constexpr float uniform(float low, float high) { return low + (high - low) * uniform(); }
   /// In [0, count).
-  constexpr std::uint32_t below(std::uint32_t count) {
-    return static_cast<std::uint32_t>(((bits() >> 32) * count) >> 32);
-  }
+  constexpr std::uint32_t below(std::uint32_t count) { return scale_to_range(bits(), count); }
 
  private:
   static constexpr std::uint64_t kStride = 0x9E3779B97F4A7C15ULL;

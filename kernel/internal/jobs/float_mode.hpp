@@ -25,7 +25,7 @@ class FloatMode {
  private:
 #if defined(__x86_64__)
   static constexpr std::uint64_t kControlBits = 0xFFC0;
-  static constexpr std::uint64_t kWanted = 0x9FC0;
+  static constexpr std::uint64_t kWanted = 0x9FC0;  // MXCSR: denormals are zero, no traps, round to nearest.
   static std::uint64_t read() { return _mm_getcsr(); }
   static void write(std::uint64_t mode) {
     __asm__ volatile("" ::: "memory");
@@ -34,7 +34,7 @@ class FloatMode {
   }
 #elif defined(__aarch64__)
   static constexpr std::uint64_t kControlBits = ~std::uint64_t{0};
-  static constexpr std::uint64_t kWanted = 1U << 24;
+  static constexpr std::uint64_t kWanted = 1U << 24;  // FPCR: the same.
   static std::uint64_t read() {
     std::uint64_t mode = 0;
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));

@@ -1,6 +1,7 @@
 #include "jobs/jobs.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "jobs/float_mode.hpp"
 
@@ -43,6 +44,7 @@ void Jobs::run(const char* name, std::uint32_t count, const void* context, Call 
 }
 
 void Jobs::work(void* batch, std::uint32_t worker) {
+  assert(worker < kMaxWorkers);
   const auto& [jobs, name, context, call, workers] = *static_cast<Batch*>(batch);
   const FloatMode mode;
   const ProfiledZone zone(jobs.profiler_, Profiler::Zone::task, name, worker);

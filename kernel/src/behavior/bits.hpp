@@ -2,35 +2,27 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
+
+#include "base/bits.hpp"
 
 namespace throng {
 
 using Bits = std::uint64_t;
 inline constexpr std::uint32_t kGroupSize = 64;
 
-constexpr Bits bit(std::uint32_t lane) { return Bits{1} << lane; }
+constexpr Bits bit(std::uint32_t lane) {
+  assert(lane < kGroupSize);
+  return Bits{1} << lane;
+}
 constexpr Bits bit_if(bool set, std::uint32_t lane) { return Bits{set} << lane; }
-
-/// The set lanes in rising order, for a range-based loop.
-class LanesOf {
- public:
-  explicit LanesOf(Bits bits) : bits_(bits) {}
-  LanesOf begin() const { return *this; }
-  static Bits end() { return 0; }
-  bool operator!=(Bits end) const { return bits_ != end; }
-  std::uint32_t operator*() const { return static_cast<std::uint32_t>(std::countr_zero(bits_)); }
-  void operator++() { bits_ &= bits_ - 1; }
-
- private:
-  Bits bits_;
-};
 
 /// Those of `who` for whose lane `holds`.
 template <typename Holds>
 Bits those(Bits who, const Holds& holds) {
   Bits found = 0;
-  for (const std::uint32_t lane : LanesOf(who)) found |= bit_if(holds(lane), lane);
+  for (const std::uint32_t lane : SetBits(who)) found |= bit_if(holds(lane), lane);
   return found;
 }
 

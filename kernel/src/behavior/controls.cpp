@@ -80,7 +80,7 @@ TickResult Machine::run_parallel(Node node, Bits who) {
   }
   TickResult result{0, 0, fault(impossible)};
   Bits here = who & ~impossible;
-  for (const std::uint32_t lane : LanesOf(here)) {
+  for (const std::uint32_t lane : SetBits(here)) {
     const auto old =
         (marks_[node].running & bit(lane)) != 0 ? peek<ParallelState>(memory(node, lane)) : ParallelState{};
     poke(memory(node, lane), ParallelState{old.successes, old.failures, 0});
@@ -92,7 +92,7 @@ TickResult Machine::run_parallel(Node node, Bits who) {
     const TickResult got = tick(child, unfinished);
     const Bits counted = unfinished & ~got.running;
     all_skipped &= unfinished & ~got.answered();
-    for (const std::uint32_t lane : LanesOf(counted)) {
+    for (const std::uint32_t lane : SetBits(counted)) {
       auto state = peek<ParallelState>(memory(node, lane));
       ++((got.success & bit(lane)) != 0   ? state.successes
          : (got.failure & bit(lane)) != 0 ? state.failures
@@ -114,7 +114,7 @@ TickResult Machine::run_parallel(Node node, Bits who) {
 
 TickResult Machine::judge_parallel(Node node, Bits who, std::int32_t child_count) {
   TickResult result;
-  for (const std::uint32_t lane : LanesOf(who)) {
+  for (const std::uint32_t lane : SetBits(who)) {
     const auto [successes, failures, skips] = peek<ParallelState>(memory(node, lane));
     const auto given = operand<std::int32_t>(node, 0, lane);
     const std::int32_t needed = threshold(given, child_count);
@@ -187,7 +187,7 @@ TickResult Machine::run_random_choice(Node node, Bits who) {
     for (const Node child : children(node)) {
       const double* weights = scripts_.evaluate(script, choosing);
       script = linked_.program.terms[script].end;
-      for (const std::uint32_t lane : LanesOf(choosing)) {
+      for (const std::uint32_t lane : SetBits(choosing)) {
         const auto weight = static_cast<float>(weights[lane]);
         if (!(weight > 0)) continue;
         totals[lane] += weight;

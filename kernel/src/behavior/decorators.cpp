@@ -27,7 +27,7 @@ double Machine::deadline(std::int32_t milliseconds) const {
 }
 
 void Machine::start_timer(Node node, Bits who) {
-  for (const std::uint32_t lane : LanesOf(who)) {
+  for (const std::uint32_t lane : SetBits(who)) {
     poke(memory(node, lane), deadline(operand<std::int32_t>(node, 0, lane)));
   }
 }
@@ -60,7 +60,7 @@ TickResult Machine::run_loop(Node node, Bits who) {
     going = again & ~was_idle;
   }
   reset(node + 1, result.finished());
-  for (const std::uint32_t lane : LanesOf(result.finished())) poke(memory(node, lane), LoopState{});
+  for (const std::uint32_t lane : SetBits(result.finished())) poke(memory(node, lane), LoopState{});
   return result.swapped(retries);
 }
 
@@ -71,7 +71,7 @@ TickResult Machine::run_timeout(Node node, Bits who) {
   const Bits overdue = due & child.running;
   const Bits starting = who & ~overdue & (due | ~child.flag);
   start_timer(node, starting);
-  for (const std::uint32_t lane : LanesOf(starting)) {
+  for (const std::uint32_t lane : SetBits(starting)) {
     if (operand<std::int32_t>(node, 0, lane) <= 0)
       poke(memory(node, lane), std::numeric_limits<double>::max());
   }
@@ -101,7 +101,7 @@ TickResult Machine::run_once(Node node, Bits who) {
   const Bits done = who & marks_[node + 1].flag;
   TickResult result = tick_child(node, who & ~done);
   marks_[node + 1].flag |= result.finished();
-  for (const std::uint32_t lane : LanesOf(result.success)) poke(memory(node, lane), Outcome::success);
+  for (const std::uint32_t lane : SetBits(result.success)) poke(memory(node, lane), Outcome::success);
 
   const Bits repeating = done & ~where_set(node, 0, done);
   const Bits succeeded = those(

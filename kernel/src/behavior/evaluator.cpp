@@ -110,7 +110,7 @@ void Evaluator::combine(TermIndex index, Bits who, double* out, const Operation&
   double* right = out + kGroupSize;
   value(index + 1, who, out);
   value(terms_[index + 1].end, who, right);
-  for (const std::uint32_t lane : LanesOf(who)) out[lane] = narrow(operation(out[lane], right[lane]));
+  for (const std::uint32_t lane : SetBits(who)) out[lane] = narrow(operation(out[lane], right[lane]));
 }
 
 void Evaluator::value(TermIndex index, Bits who, double* out) const {
@@ -118,7 +118,7 @@ void Evaluator::value(TermIndex index, Bits who, double* out) const {
   const TermIndex first = index + 1;
   switch (term.op) {
     case TermOp::constant:
-      for (const std::uint32_t lane : LanesOf(who)) out[lane] = term.constant;
+      for (const std::uint32_t lane : SetBits(who)) out[lane] = term.constant;
       return;
     case TermOp::load:
       return load(term, who, out);
@@ -152,20 +152,20 @@ void Evaluator::value(TermIndex index, Bits who, double* out) const {
     case TermOp::negate:
     case TermOp::bit_not:
       value(first, who, out);
-      for (const std::uint32_t lane : LanesOf(who)) {
+      for (const std::uint32_t lane : SetBits(who)) {
         out[lane] = term.op == TermOp::negate ? -out[lane] : ~to_integer(out[lane]);
       }
       return;
     default: {
       const Bits yes = truth(index, who, out);
-      for (const std::uint32_t lane : LanesOf(who)) out[lane] = static_cast<double>((yes >> lane) & 1);
+      for (const std::uint32_t lane : SetBits(who)) out[lane] = static_cast<double>((yes >> lane) & 1);
     }
   }
 }
 
 void Evaluator::load(const Term& term, Bits who, double* out) const {
   const auto read = [&](const auto* values, const auto& convert) {
-    for (const std::uint32_t lane : LanesOf(who)) out[lane] = convert(values[lane]);
+    for (const std::uint32_t lane : SetBits(who)) out[lane] = convert(values[lane]);
   };
   const auto number = [](auto value) { return static_cast<double>(value); };
   switch (entries_[term.entry].type) {
@@ -189,7 +189,7 @@ void Evaluator::load(const Term& term, Bits who, double* out) const {
 
 void Evaluator::store(const Term& term, Bits who, const double* values) const {
   const auto write = [&](auto* out, const auto& convert) {
-    for (const std::uint32_t lane : LanesOf(who)) out[lane] = convert(values[lane]);
+    for (const std::uint32_t lane : SetBits(who)) out[lane] = convert(values[lane]);
   };
   const auto real = [](double number) { return without_nan(static_cast<float>(number)); };
   switch (entries_[term.entry].type) {
@@ -200,7 +200,7 @@ void Evaluator::store(const Term& term, Bits who, const double* values) const {
     case ValueType::real:
       return write(column<float>(term), real);
     case ValueType::vector:
-      for (const std::uint32_t lane : LanesOf(who)) {
+      for (const std::uint32_t lane : SetBits(who)) {
         column<Vec3>(term)[lane].*kComponents[term.component] = real(values[lane]);
       }
       return;

@@ -21,7 +21,7 @@ TickResult Machine::run_leaf(Node node, Bits who) {
   if (leaf == nullptr) return result |= run_host_action(node, who);
 
   const Bits starting = who & ~marks_[node].running;
-  for (const std::uint32_t lane : LanesOf(leaf->state_size != 0 ? starting : 0)) {
+  for (const std::uint32_t lane : SetBits(leaf->state_size != 0 ? starting : 0)) {
     std::memset(memory(node, lane), 0, leaf->state_size);
   }
   TickResult got = call(node, who, starting, leaf->tick);
@@ -35,7 +35,7 @@ TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(Le
   std::size_t count = 0;
   // Halts are for a few agents at a time, and so is everything in a small world.
   if (function != leaf.tick || who < 256 || core_.isa == Isa::scalar) {
-    for (const std::uint32_t lane : LanesOf(who)) slots[count++] = base_ + lane;
+    for (const std::uint32_t lane : SetBits(who)) slots[count++] = base_ + lane;
   } else {
     count = THRONG_KERNEL(core_.isa, list_slots)(who, base_, slots);
   }
@@ -56,7 +56,7 @@ TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(Le
 
 TickResult Machine::run_host_action(Node node, Bits who) {
   const Bits starting = who & ~marks_[node].running;
-  for (const std::uint32_t lane : LanesOf(starting)) {
+  for (const std::uint32_t lane : SetBits(starting)) {
     const auto now = static_cast<std::uint32_t>(core_.clock().tick);
     poke(memory(node, lane), HostActionState{++store_.tickets[base_ + lane], now, 0});
     send(action_event(EventKind::action_started, node, lane));
@@ -89,7 +89,7 @@ Event Machine::action_event(EventKind kind, Node node, std::uint32_t lane) const
 void Machine::halt_leaf(Node node, Bits who) {
   const LeafDef* leaf = nodes_[node].leaf;
   if (leaf == nullptr) {
-    for (const std::uint32_t lane : LanesOf(who)) {
+    for (const std::uint32_t lane : SetBits(who)) {
       const auto state = peek<HostActionState>(memory(node, lane));
       if (state.outcome != 0) continue;  // The game has ended it already.
       const Event event = action_event(EventKind::action_halted, node, lane);
@@ -100,7 +100,7 @@ void Machine::halt_leaf(Node node, Bits who) {
   }
   if (leaf->halt != nullptr) call(node, who, 0, leaf->halt);
   const AgentTable& agents = core_.agents;
-  for (const std::uint32_t lane : LanesOf(who)) {
+  for (const std::uint32_t lane : SetBits(who)) {
     const Slot slot = base_ + lane;
     if (agents.order_owner[slot] == owner_for(node)) orders_.stop(slot);
     if (agents.look_owner[slot] == owner_for(node)) orders_.face(slot, {});

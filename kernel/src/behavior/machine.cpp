@@ -29,7 +29,7 @@ void Machine::tick_root(Bits who, std::uint32_t steps, Bits slow) {
   reset(0, who & ~tick(0, who).running);
   if (linked_.listens) {
     // After a transition the other events wait a step, so that the new state sees them.
-    for (const std::uint32_t lane : LanesOf(who & store_.posted(base_) & ~keeps_inbox_)) {
+    for (const std::uint32_t lane : SetBits(who & store_.posted(base_) & ~keeps_inbox_)) {
       store_.clear_inbox(base_ + lane);
     }
   }
@@ -173,7 +173,7 @@ void Machine::halt(Node node, Bits who) {
   } else if (instruction.op == Op::state) {
     exit_state(node, who);
   } else if (instruction.op == Op::repeat || instruction.op == Op::retry) {
-    for (const std::uint32_t lane : LanesOf(who)) poke(memory(node, lane), LoopState{});
+    for (const std::uint32_t lane : SetBits(who)) poke(memory(node, lane), LoopState{});
   }
   marks_[node].running &= ~who;
   if (instruction.hooks != 0) {

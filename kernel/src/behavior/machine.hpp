@@ -1,3 +1,7 @@
+// The interpreter of behavior trees (Colledanchise and Ogren, "Behavior trees in robotics and AI", 2018),
+// with the node semantics of BehaviorTree.CPP 4. That library has a tree of objects for each agent. We run
+// one flat program for 64 agents at once, with a bit mask of who is at each node, as a GPU runs a branch for
+// its threads.
 #pragma once
 
 #include "behavior/evaluator.hpp"

@@ -114,7 +114,7 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint
   Bits left = turn.due & compare(ids, Relation::unequal, {nullptr, 0}, count);
   core.count(Counter::agents_thought, std::popcount(left), worker);
   while (left != 0) {
-    const std::int32_t id = ids[*LanesOf(left)];
+    const std::int32_t id = ids[*SetBits(left)];
     const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
     Machine(core, orders, board, store, *behaviors[id - 1], base, worker)
         .tick_root(who, turn.steps, turn.slow);

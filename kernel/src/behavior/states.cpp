@@ -70,7 +70,7 @@ TickResult Machine::run_transition(Node node, Bits who) {
     const Bits asked = std::exchange(open, tick(guard, open).success);
     reset(guard, asked);
   }
-  for (const std::uint32_t lane : LanesOf(listens ? open : 0)) {
+  for (const std::uint32_t lane : SetBits(listens ? open : 0)) {
     const std::span<Name> rest = find_event(lane);
     if (!rest.empty()) *std::shift_left(rest.begin(), rest.end(), 1) = Name();
   }
@@ -89,7 +89,7 @@ TickResult Machine::run_state(Node node, Bits who) {
     // At the full rate it might have ended, and left the state, before the events came.
     keeps_inbox_ |= got.finished() & was_running & slow_;
     reset(child, got.finished());
-    for (const std::uint32_t lane : LanesOf(got.finished())) {
+    for (const std::uint32_t lane : SetBits(got.finished())) {
       auto state = peek<MachineState>(memory(machine, lane));
       state.results |= (got.success & bit(lane)) != 0 ? kAfterSuccess : kAfterFailure;
       poke(memory(machine, lane), state);
@@ -102,7 +102,7 @@ void Machine::enter_state(Node state, Bits who) {
   if (who == 0) return;
   marks_[state].running |= who;
   if (code_[state].script != kNoScript) scripts_.evaluate(code_[state].script, who);
-  for (const std::uint32_t lane : LanesOf(who)) {
+  for (const std::uint32_t lane : SetBits(who)) {
     const MachineState fresh{deadline(operand<std::int32_t>(state, state_least_time, lane)), 0};
     poke(memory(linked_.program.parents[state], lane), fresh);
   }
@@ -126,7 +126,7 @@ void Machine::pass_through(Node state, Op actions, Bits who) {
 }
 
 void Machine::announce(EventKind kind, Node state, Bits who) {
-  for (const std::uint32_t lane : LanesOf(who)) {
+  for (const std::uint32_t lane : SetBits(who)) {
     send({.kind = kind,
           .agent = core_.agents.id[base_ + lane],
           .name = operand<Name>(state, state_name, lane),

@@ -1,4 +1,8 @@
-// Velocities that keep clear of neighbours and walls.
+// The avoid phase: velocities that keep clear of neighbours and walls, by ORCA (see orca.hpp). Plain ORCA
+// deadlocks in symmetric meetings and dense crowds, so we add three things round it. The preferred velocity
+// is first turned to the right of those in the way, which forms lanes. The answer keeps a share of the
+// preferred velocity, so a crowd presses on. The change of velocity is then limited by the agent's
+// acceleration.
 #include "crowd/orca.hpp"
 
 namespace throng::THRONG_LANES {
@@ -49,12 +53,12 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   return frame.avoidance_levels[rank / kRanksPerGroup];
 }
 
-/// Returns how many encounters it filled.
+/// Returns how many of `others` it filled.
 [[gnu::always_inline]] inline std::uint32_t load_neighbors(const CrowdFrame& frame, std::uint32_t first,
                                                            const AgentLanes& self, Neighbor* others) {
   NeighborGroup& neighbors = frame.neighbors[first / kRanksPerGroup];
   const std::uint32_t rows = frame.neighbor_rows[first / kRanksPerGroup];
-  // Bytes from the first walker: one instruction for all lanes, instead of two for each.
+  // Bytes from the first record: one instruction for all lanes, instead of two for each.
   std::uint32_t offsets[kMaxNeighbors][kLanes];
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
     const Ints ranks = load(neighbors.ranks[row] + first % kRanksPerGroup) & NeighborGroup::kRankMask;
@@ -73,7 +77,7 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   return row;
 }
 
-/// Walkers and their neighbours -> planes and an outlook.
+/// A half-plane for each wall and neighbour, and a summary of the neighbours.
 [[gnu::always_inline]] inline void build_constraints(const CrowdFrame& frame, AvoidanceLanes& lanes,
                                                      LinearProgram& program) {
   const AvoidanceAgent* own = frame.avoidance_agents + lanes.first;

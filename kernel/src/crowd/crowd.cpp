@@ -1,6 +1,7 @@
 #include "crowd/crowd.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include "core/navigator.hpp"
@@ -111,6 +112,7 @@ void Crowd::follow() {
 std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk - 1) / kRanksPerChunk; }
 
 void Crowd::avoid() {
+  assert(indexed_slots_ == core_.agents.slot_count());
   const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
   core_.jobs.for_each("avoid", chunk_count(), [&](std::uint32_t chunk, std::uint32_t worker) {
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};

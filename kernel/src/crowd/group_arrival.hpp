@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -18,6 +19,7 @@ class GroupArrival {
 
   /// From the task that has the agent's block.
   void nominate(Slot slot) {
+    assert(nominee_counts_[slot / kBlockSize] < kBlockSize);
     nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot;
   }
   /// Ends serially, since it reads and changes the status of agents in any block.

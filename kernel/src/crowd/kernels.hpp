@@ -1,6 +1,6 @@
 // The crowd's SIMD kernels and the records that they hand on. One lane is one agent.
 //
-// prefer and the two settle kernels run over slots. The others run over ranks (see AgentGrid), in
+// prefer_velocities and the two for moves run over slots. The others run over ranks (see AgentGrid), in
 // groups of kRanksPerGroup whatever the lane count, so that every instruction set sees the same candidates.
 #pragma once
 
@@ -88,7 +88,7 @@ struct AvoidanceResult {
   std::int32_t contacts;  ///< See Contact.
 };
 
-/// The strides of one block, by slot % kBlockSize.
+/// The moves of one block, by slot % kBlockSize.
 struct BlockResults {
   Targets targets;
   std::int32_t contacts[kBlockSize];
@@ -184,25 +184,26 @@ struct SearchTally {
   std::uint32_t sampled, coasting, asleep;
 };
 
-/// Orders and guidance -> walkers.
+/// Packs each agent's state and preferred velocity into its AvoidanceAgent.
 THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, SlotRange slots));
-/// Walkers -> neighbours. Also decides each group's attention.
+/// Fills each group's neighbours and avoidance level.
 THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
-/// Walkers and neighbours -> strides and spots. Lists those who may touch; returns how many.
+/// Fills the results and predicted positions. Lists those who may touch; returns how many.
 THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups,
                                           ContactCandidate* candidates));
-/// Contact candidates -> groups of them. The last is filled up with copies, which do no harm.
+/// Packs contact candidates into groups. The last is filled up with copies, which do no harm.
 THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame,
                                                     const ContactCandidate* candidates, std::uint32_t count,
                                                     ContactGroup* groups));
-/// One pass over a chunk's contact candidates: spots[pass % 2] -> the other spots, or after the last pass,
-/// strides.
+/// One pass over a chunk's contact candidates. It reads predicted[pass % 2], and writes the other array; the
+/// last pass writes the results.
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
-/// Strides -> targets and velocities, before the ground has its say.
+/// Turns the results into targets and velocities, which the ground has yet to constrain.
 THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, SlotRange slots,
                                          BlockResults& results));
-/// Positions -> velocities, facing and stall. Lists the slots that need review; returns how many.
+/// Works out velocities, facing and stall from the new positions. Lists the slots that need review; returns
+/// how many.
 THRONG_DECLARE_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
                                                  SlotRange slots, const BlockResults& results,
                                                  Slot* to_review));

@@ -1,6 +1,4 @@
 // Brings avoidance's results back to slot order, before and after the ground constrains them.
-#include <bit>
-
 #include "crowd/arrival.hpp"
 
 namespace throng::THRONG_LANES {
@@ -123,12 +121,11 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
                           is(agents.route, slot, RouteStatus::unreachable);
     const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
     const Mask piled = (simulated & ((contacts & buried) > 0)) | (dot(spread, spread) > 0.0F);
-    for (std::uint32_t lanes = bits((ordered & eventful) | piled); lanes != 0; lanes &= lanes - 1) {
-      to_review[review_count++] = slot + static_cast<Slot>(std::countr_zero(lanes));
-    }
+    for (const std::uint32_t lane : SetBits(bits((ordered & eventful) | piled)))
+      to_review[review_count++] = slot + lane;
   }
   // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's
-  // strides arrive meanwhile.
+  // results arrive meanwhile.
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     prefetch_by_rank(frame, frame.results, slot + kBlockSize);
     const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);

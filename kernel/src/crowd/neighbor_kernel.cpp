@@ -1,5 +1,7 @@
-// Each agent's nearest neighbours. Eight agents that follow each other in cell order share one list of
-// candidates; each candidate is broadcast, and every lane keeps its best in a min/max insertion chain.
+// A search for the k nearest neighbours in a uniform grid (see space/agent_grid.hpp), where RVO2 walks a k-d
+// tree for each agent. Eight agents that follow each other in cell order share one list of candidates. Each
+// candidate is broadcast to all lanes, and every lane keeps its best by a branchless insertion sort of minima
+// and maxima.
 #include "crowd/lane_helpers.hpp"
 #include "space/storeys.hpp"
 
@@ -24,7 +26,7 @@ constexpr std::uint32_t kAgentsAhead = 1024;  // More than a row of most crowds.
 /// What a search heeds besides places in the ground plane: nothing; heights and layers; or those and storeys.
 enum class Spread : std::uint8_t { flat, layered, stacked };
 
-/// The lanes that search, as their walkers have them.
+/// The agents that search.
 struct QueryLanes {
   Vectors position;
   Floats y, radius, lookahead;

@@ -73,7 +73,7 @@ struct Neighbor {
   seen.worth_passing = other.standing | !(self.state.nears_corner | other.state.nears_corner);
 }
 
-/// All its encounters in sum.
+/// All its neighbours in sum.
 struct NeighborSummary {
   Floats opposition;  ///< This and the next are speeds: how much of its preferred speed each cause hinders.
   Floats passing;

@@ -1,6 +1,18 @@
-// ORCA (van den Berg, Guy, Lin and Manocha 2011, "Reciprocal n-body collision avoidance"), with masks in
-// place of branches.
+// Optimal reciprocal collision avoidance, ORCA (van den Berg, Guy, Lin and Manocha, "Reciprocal n-body
+// collision avoidance", 2011). Each neighbour rules out a half-plane of velocities, and an incremental linear
+// program (Seidel 1991) finds the allowed velocity that is nearest to the preferred one.
+//
+// Where ours departs from the authors' library, RVO2:
+// - Two agents share a dodge by their inverse masses, and not by halves.
+// - An overlap is walked off at kPartingRate, and not within one step.
+// - A wall is one half-plane, and only while the agent is beside it. The navmesh stops the agent at its ends.
+// - When the half-planes leave no velocity, RVO2 solves a second program in three dimensions for the least
+//   violation. We relax the plane that failed. Planes come in order of urgency, and separation mends the
+//   rest.
+// - Masks take the place of branches, since each lane is another agent.
 #pragma once
+
+#include <cassert>
 
 #include "crowd/neighbor_lanes.hpp"
 
@@ -43,8 +55,8 @@ struct LinearProgram {
   Vectors optimum, best;
 };
 
-/// A plane that cannot be met along with those before it is relaxed: they come in order of urgency, and
-/// separation mends the rest.
+/// The best velocity on one plane's line, within the planes before it. If there is none, it relaxes that
+/// plane.
 [[gnu::always_inline]] inline void solve_on_line(LinearProgram& program, std::uint32_t index) {
   HalfPlane& plane = program.planes[index];
   const Floats present = dot(program.best, plane.normal);
@@ -69,6 +81,7 @@ struct LinearProgram {
 /// The programs take each plane in turn, so that none waits on its own last result or on a branch. There are
 /// at most kBatchSize, and `best` starts as `optimum`.
 inline void solve_linear_programs(LinearProgram* programs, std::uint32_t count) {
+  assert(count <= kBatchSize);
   LinearProgram* open[kBatchSize];
   for (std::uint32_t each = 0; each < count; ++each) open[each] = programs + each;
   for (std::uint32_t index = 0; count > 0; ++index) {

@@ -1,4 +1,6 @@
-// What each agent would do if it were alone, packed for avoidance in cell order.
+// The preferred velocity: what each agent would do if it were alone. It is the "arrive" behaviour of Reynolds
+// ("Steering behaviors for autonomous characters", 1999), with braking worked out for whole steps so that the
+// agent stops on its goal at any step length. The result is packed for avoidance, in cell order.
 #include "crowd/arrival.hpp"
 #include "simd/streaming.hpp"
 
@@ -7,7 +9,7 @@ namespace {
 
 /// Braking with all of the acceleration would leave none to correct the course, and agents would orbit.
 constexpr float kBrakingShare = 0.6F;
-/// From this many agents on, walkers would leave the cache before avoidance reads them anyway.
+/// From this many agents on, their records would leave the cache before avoidance reads them anyway.
 constexpr std::uint32_t kStreamFrom = 65536;
 constexpr float kNoWall = 1000;
 constexpr float kWallEnd = 0.02F;

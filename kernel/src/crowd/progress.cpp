@@ -1,6 +1,7 @@
 #include "crowd/progress.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace throng {
 namespace {
@@ -95,6 +96,7 @@ float distance_left(const AgentTable& agents, Slot slot) {
 }
 
 void end_move(Core& core, Orders orders, Slot slot, AgentStatus how) {
+  assert(core.agents.order[slot] == Order::move);
   orders.finish_move(slot, how);
   core.events.push({.kind = how == AgentStatus::unreachable ? EventKind::unreachable : EventKind::arrived,
                     .agent = core.agents.id[slot],

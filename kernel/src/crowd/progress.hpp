@@ -8,7 +8,7 @@ namespace throng {
 
 enum class Review : std::uint8_t { done, may_be_crowded_out };
 
-/// Updates the status of an agent that the settle kernel listed. Touches no other agent.
+/// Updates the status of an agent that finish_moves listed. Touches no other agent.
 Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot);
 
 /// Ends a move order with its event.

@@ -1,4 +1,7 @@
-// Pushes apart those whose strides would end in an overlap. Each pass reads only the pass before.
+// Pushes apart those whose moves would end in an overlap, by position-based dynamics (Mueller et al. 2007;
+// for crowds, Weiss et al., "Position-based multi-agent dynamics for real-time crowd simulation", 2017). The
+// passes are Jacobi iterations: each reads only the one before, so the order of agents cannot matter. Unlike
+// those papers, we limit a push to a little over the agent's speed, and it gives no momentum.
 #include "crowd/lane_helpers.hpp"
 
 namespace throng::THRONG_LANES {

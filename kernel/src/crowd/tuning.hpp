@@ -1,6 +1,6 @@
 // The constants that shape how a crowd moves. They were chosen together, on doors, corridors, bridges,
-// crossings and gatherings of several sizes; change one only with tests/crowd and bench/crowd at hand.
-// Lengths are in contacts (the sum of two radii) unless they say otherwise.
+// crossings and gatherings of several sizes; change one only with tests/kernel/crowd and bench/kernel/crowd
+// at hand. Lengths are in contacts (the sum of two radii) unless they say otherwise.
 #pragma once
 
 namespace throng {
@@ -56,7 +56,7 @@ inline constexpr float kHeldUpSwerve = 0.15F;  // How much further one that is h
 
 // Separation.
 inline constexpr unsigned kSeparationPasses = 4;
-inline constexpr float kTouchMargin = 2.0F;  // Strides.
+inline constexpr float kTouchMargin = 2.0F;  // Times the distance that an agent can walk in a step.
 inline constexpr float kPushGain = 0.65F;
 inline constexpr float kToleratedOverlap = 0.034F;
 inline constexpr float kBackingOff = 0.9F;
@@ -64,7 +64,7 @@ inline constexpr float kBackingOff = 0.9F;
 // Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.
 inline constexpr float kBuriedAbove = 2.2F;
 inline constexpr float kUnburiedBelow = 0.5F;
-inline constexpr float kPushInPile = 0.02F;  // Strides a pass.
+inline constexpr float kPushInPile = 0.02F;  // Of that distance, in each pass.
 
 // Rest.
 inline constexpr float kStillSpeedShare = 0.002F;  // Of its speed. Slower than this, an agent is still.

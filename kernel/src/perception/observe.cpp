@@ -31,8 +31,8 @@ class PerceptionIndex::Search {
   ObservationCounts run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
     keep_in_sight();
-    for (std::uint32_t left = factions; left != 0; left &= left - 1) {
-      const Layer& layer = world_.agent_layers_[std::countr_zero(left)];
+    for (const std::uint32_t faction : SetBits(factions)) {
+      const Layer& layer = world_.agent_layers_[faction];
       if (profile_.sight_range > 0) look_for_agents(layer);
       if (profile_.proximity_range > 0) feel_agents(layer);
     }
@@ -222,8 +222,7 @@ void PerceptionIndex::index_agents() {
   if (noticed_factions_ == 0) return;
   std::span<const Tag> tags = list_agents(core_, noticed_factions_, index);
   for (const Tag tag : tags) present_factions_ |= 1U << tag % kFactionCount;
-  for (std::uint32_t left = present_factions_; left != 0; left &= left - 1) {
-    const int faction = std::countr_zero(left);
+  for (const std::uint32_t faction : SetBits(present_factions_)) {
     if (!std::has_single_bit(present_factions_)) tags = list_agents(core_, 1U << faction, index);
     agent_layers_[faction] =
         index.add_layer(tags, reach_[faction], [&](Slot slot) { return core_.agents.position(slot); });

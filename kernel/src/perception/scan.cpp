@@ -1,5 +1,8 @@
+// Range and nearest-neighbour searches in a wrapping uniform grid (see target_index.hpp). The test of a view
+// cone compares signed squares of cosines, so it needs no root and no trigonometry.
 #include "perception/scan.hpp"
 
+#include "base/bits.hpp"
 #include "perception/stimulus.hpp"
 #include "simd/lanes.hpp"
 
@@ -11,12 +14,12 @@ constexpr std::uint32_t kPileBase = 256;
 constexpr std::uint32_t kPilePerCell = 32;
 
 Ints signed_lanes(std::uint32_t value) { return static_cast<std::int32_t>(value); }
-std::uint32_t lowest(std::uint64_t set) { return static_cast<std::uint32_t>(__builtin_ctzll(set)); }
 
-/// SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^faction.
+/// 1 << place. SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^place.
+Ints bit_at(Ints place) { return Ints(0) - to_ints(-as_floats((place + 127) << 23)); }
+
 Mask in_factions(Ints faction, std::uint32_t factions) {
-  const Ints bit = Ints(0) - to_ints(-as_floats((faction + 127) << 23));
-  return !((bit & signed_lanes(factions)) == 0);
+  return !((bit_at(faction) & signed_lanes(factions)) == 0);
 }
 
 /// Calls visit(begin, end, cell count) for runs of targets that include all those within `radius`.
@@ -107,8 +110,8 @@ std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest:
   Tag tags[kLanes];
   store(squared, lanes.distance_squared);
   store(tags, lanes.tag);
-  for (std::uint32_t set = bits(passes); set != 0; set &= set - 1) {
-    const Hit hit = {squared[lowest(set)], tags[lowest(set)]};
+  for (const std::uint32_t lane : SetBits(bits(passes))) {
+    const Hit hit = {squared[lane], tags[lane]};
     if (count == most && !nearer(hit, hits[most - 1])) continue;
     if (search.filter != nullptr && !accepts(*search.filter, hit)) continue;
     std::uint32_t place = count < most ? count++ : most - 1;
@@ -129,7 +132,7 @@ template <typename Test, typename Visit>
     for (std::uint32_t lane = 0; lane < size; lane += kLanes) {
       set |= std::uint64_t{bits(test(base + lane))} << lane;
     }
-    for (; set != 0; set &= set - 1) visit(base + lowest(set));
+    for (const std::uint32_t place : SetBits(set)) visit(base + place);
   }
 }
 

@@ -165,8 +165,7 @@ class Perception::SenseSchedule {
     const Profile& profile = self_.profile_at(slot);
     // Counting from when it was due keeps the mean interval free of the step's length.
     const Millis due = columns_.next_turn[slot];
-    const auto jitter =
-        static_cast<Millis>((mix(jitter_ + slot) >> 32) * (profile.interval_spread + 1) >> 32);
+    const Millis jitter = scale_to_range(mix(jitter_ + slot), profile.interval_spread + 1);
     self_.schedule(slot, (since(due, now_) > step_ms_ ? now_ : due) + profile.least_interval + jitter);
   }
 

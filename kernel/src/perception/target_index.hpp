@@ -1,6 +1,8 @@
+// A spatial hash of what can be noticed, built by a counting sort, with a layer for each faction.
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -27,6 +29,7 @@ class TargetIndex {
   Layer add_layer(std::span<const Tag> tags, float reach, const Locate& locate) {
     Layer layer = begin_layer(static_cast<std::uint32_t>(tags.size()), reach);
     const std::uint32_t first = used_;
+    assert(first + layer.count <= tag_.size());
     used_ += layer.count;
     const auto put = [&](std::uint32_t place, Tag tag, Vec3 position) {
       x_[first + place] = position.x;

@@ -82,6 +82,7 @@ void AgentGrid::take_census() {
     layout_.least_height = std::min(layout_.least_height, agents.height[slot]);
     common_bits &= agents.layer_bits[slot];
   }
+  // Unless some layer is one that all are in and all avoid.
   layout_.layers_differ = (common_bits & (common_bits >> 16)) == 0;
 
   struct Tally {

@@ -1,4 +1,7 @@
-// Sorts agents into cells, so that those near each other are near each other in memory.
+// A hierarchical spatial hash (Ericson, "Real-time collision detection", 2005, chapter 7), rebuilt each step
+// by a counting sort, so that agents who are near each other are near each other in memory. Our hash function
+// only wraps rows and columns round. That keeps the cells of a row side by side, so a search reads each row
+// as one span.
 #pragma once
 
 #include <array>

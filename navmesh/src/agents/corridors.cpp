@@ -1,6 +1,7 @@
 #include "agents/corridors.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace throng {
 namespace {
@@ -46,6 +47,7 @@ std::uint32_t CorridorPool::room(Slot slot, const Corridor& corridor) const {
 }
 
 void CorridorPool::push(Slot slot, Corridor& corridor, std::span<const PolyId> polys) {
+  assert(corridor.length + polys.size() <= room(slot, corridor));
   Pool& pool = pools_[slot / kBlockSize];
   for (auto poly = polys.rbegin(); poly != polys.rend(); ++poly) {
     if (corridor.length % kChunkSize == 0) {
@@ -61,6 +63,7 @@ void CorridorPool::push(Slot slot, Corridor& corridor, std::span<const PolyId> p
 }
 
 void CorridorPool::pop(Slot slot, Corridor& corridor, std::uint32_t count) {
+  assert(count <= corridor.length);
   const std::uint32_t held = chunks_for(corridor.length);
   corridor.length -= count;
   for (std::uint32_t left = held; left > chunks_for(corridor.length); --left) {

@@ -1,5 +1,9 @@
+// Path corridors, as in Detour's dtPathCorridor: the polygons between an agent and its goal. Detour gives
+// each agent an array of fixed size and shifts it at every polygon. Ours are stacks of chunks from a pool, so
+// a route may be long and passing a polygon is a pop.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -28,6 +32,7 @@ class CorridorPool {
                std::uint32_t mesh_polygons);
 
   PolyId next(const Corridor& corridor) const {
+    assert(corridor.length > 0);
     return chunks_[corridor.top].polys[(corridor.length - 1) % kChunkSize];
   }
   void prefetch(const Corridor& corridor) const { prefetch_line(&chunks_[corridor.top]); }

@@ -1,4 +1,5 @@
-// The two walls that avoidance is told of.
+// The local boundary: the walls that avoidance is told of. Detour's dtLocalBoundary searches the mesh for
+// eight. We pick two from a list that was made for the polygon beforehand (see query/near_walls.hpp).
 #include "agents/path_following.hpp"
 
 namespace throng {
@@ -15,9 +16,13 @@ constexpr std::uint32_t kCandidates = 4;
 constexpr std::uint32_t kIndexMask = 0x1FFF;
 constexpr std::uint32_t kNoKey = 0x7E000000;
 
+/// The squared distance, with the wall's index in its lowest bits. Keys sort as their distances do.
+std::uint32_t key_of(float distance_squared, std::uint32_t index) {
+  return (std::bit_cast<std::uint32_t>(distance_squared) & ~kIndexMask) | index;
+}
 float distance_squared_of(std::uint32_t key) { return std::bit_cast<float>(key & ~kIndexMask); }
 
-/// The nearest walls that face a point, as keys: the squared distance with an index in its low bits.
+/// The keys of the nearest walls that face a point.
 class Shortlist {
  public:
   explicit Shortlist(Vec2 point) : point_(point) {}
@@ -27,7 +32,7 @@ class Shortlist {
     const Vec2 along = wall.to - wall.from;
     const float behind = cross(along, point_ - wall.from);
     const bool faces = (behind <= 0) | (behind * behind < 1e-4F * dot(along, along));
-    const std::uint32_t own = (std::bit_cast<std::uint32_t>(distance) & ~kIndexMask) | index;
+    const std::uint32_t own = key_of(distance, index);
     std::uint32_t key = faces ? own : kNoKey;
     for (std::uint32_t& kept : keys) {
       const std::uint32_t further = std::max(kept, key);

@@ -12,8 +12,8 @@ namespace {
 
 template <typename Visit>
 void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
-  for (std::uint64_t word : mask.words) {
-    for (; word != 0; word &= word - 1) visit(first + std::countr_zero(word));
+  for (const std::uint64_t word : mask.words) {
+    for (const std::uint32_t place : SetBits(word)) visit(first + place);
     first += 64;
   }
 }

@@ -63,7 +63,7 @@ void Planner::step(bool is_busy) {
   if (wanted == 0) return;
   std::uint32_t indices[64];
   std::uint32_t count = 0;
-  for (; wanted != 0; wanted &= wanted - 1) indices[count++] = std::countr_zero(wanted);
+  for (const std::uint32_t index : SetBits(wanted)) indices[count++] = index;
   const std::int64_t credit = std::max<std::int64_t>(left, static_cast<std::int64_t>(budget / 4)) / count + 1;
   core_.jobs.for_each("long searches", count, [&](std::uint32_t index, std::uint32_t worker) {
     serve_slot(indices[index], credit, worker);

@@ -1,5 +1,7 @@
 #include "agents/routes.hpp"
 
+#include <cassert>
+
 #include "query/way_out.hpp"
 
 namespace throng {
@@ -89,6 +91,7 @@ void Routes::cache_outline(Slot slot) {
 
 bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const NavLocation& end,
                           CorridorEnd ending) {
+  assert(!chain.empty() && chain.front() == routes_[slot].poly);
   Route& route = routes_[slot];
   corridors.pop(slot, route.corridor, route.corridor.length);
   const std::uint32_t room = corridors.room(slot, route.corridor);
@@ -133,6 +136,7 @@ bool Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyI
 }
 
 bool Routes::read_chain(Slot slot, std::uint32_t count, PolyList& chain) const {
+  assert(chain.empty());
   const Route& route = routes_[slot];
   chain.step_to(route.poly);
   const std::uint32_t read =

@@ -1,4 +1,6 @@
-// Where an agent heads: past the next corner of its corridor, with room to spare.
+// Where an agent heads: past the next corner of its corridor, with room to spare. dtCrowd pulls the string
+// for every agent on every step. We keep the target along with the wedge from which it can be seen, and work
+// out the next only when the agent leaves that wedge or comes near.
 #include <utility>
 
 #include "agents/path_following.hpp"
@@ -105,7 +107,7 @@ SteerTarget target_past(Core& core, const Routes& routes, Slot slot, const Corne
 }
 
 /// The crowd keeps an agent able to stop within what lies beyond its corner. Calling that short at a sharp
-/// turn slows those who are too fast to make it, and no walker.
+/// turn slows those who are too fast to make it, and nobody at walking pace.
 float run_on(const Corner& corner, Vec2 from) {
   if (corner.side == TurnSide::none) return kMaxCoordinate;
   const float cosine = dot(normalized(corner.at - from), normalized(corner.beyond - corner.at));
@@ -120,7 +122,7 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
     chain.resize(0);
     whole = routes.read_chain(slot, window, chain);
     const std::uint32_t read = chain.size() - 1;
-    // A cell says where its portals are, so all the cells are asked for first.
+    // A polygon's info says where its portals are, so all the infos are asked for first.
     for (const PolyId poly : chain.all()) view.graph().prefetch_info(poly);
     for (const PolyId poly : chain.all()) view.graph().prefetch_portals(poly);
     std::uint32_t changes = 0;

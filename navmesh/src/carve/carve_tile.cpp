@@ -1,3 +1,8 @@
+// Subtracts convex obstacles from convex polygons by clipping along one side of the obstacle at a time
+// (Sutherland and Hodgman, "Reentrant polygon clipping", 1974), and keeping what falls outside. Detour's tile
+// cache marks an obstacle's cells in a stored layer and builds the tile's polygons again. Our cuts are exact
+// and need no layers. Each edge is labelled with the line that made it, which is how the pieces find their
+// neighbours.
 #include "carve/carve_tile.hpp"
 
 #include <algorithm>

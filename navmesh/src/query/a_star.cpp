@@ -1,6 +1,8 @@
 #include "query/a_star.hpp"
+#include "base/bits.hpp"
 
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -52,6 +54,7 @@ void AStarSearch::clear(const FilteredView& view) {
 }
 
 void AStarSearch::begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned) {
+  assert(end.found());
   clear(view);
   root_ = end;
   banned_ = banned;
@@ -63,6 +66,7 @@ void AStarSearch::begin(const FilteredView& view, const NavLocation& end, Direct
 }
 
 void AStarSearch::seek(const NavLocation& start) {
+  assert(start.found() && !outward_);
   const NavGraph& graph = view_->graph();
   target_ = start;
   target_distances_ = landmark_distances_at(graph, start);
@@ -124,7 +128,7 @@ bool AStarSearch::spread(const FilteredView& view, PolyId start, std::uint32_t d
 
 inline std::uint32_t AStarSearch::bucket_of(PolyId poly) const {
   const auto mask = static_cast<std::uint32_t>(buckets_.size() - 1);
-  auto bucket = static_cast<std::uint32_t>(poly * 0x9E3779B97F4A7C15ULL >> 40) & mask;
+  std::uint32_t bucket = fibonacci_hash(poly) & mask;
   while (buckets_[bucket] != 0 && visits_[buckets_[bucket] - 1].poly != poly) bucket = (bucket + 1) & mask;
   return bucket;
 }
@@ -262,10 +266,9 @@ inline void AStarSearch::relax(const Visit& visit, NodeId from, Vec3 at, float c
   Node* node = &nodes_[visit.first_node];
   // Which nodes get cheaper is anyone's guess, so this has no branch.
   const auto offer = [&](float total, bool allowed) {
-    const std::uint32_t taken = 0U - ((total < node->cost) & allowed);
-    const auto known = std::bit_cast<std::uint32_t>(node->cost);
-    node->cost = std::bit_cast<float>(known ^ ((known ^ std::bit_cast<std::uint32_t>(total)) & taken));
-    node->parent ^= (node->parent ^ from) & taken;
+    const bool cheaper = (total < node->cost) & allowed;
+    node->cost = select_without_branch(cheaper, total, node->cost);
+    node->parent = select_without_branch(cheaper, from, node->parent);
     ++node;
   };
   for (const PortalNode& portal_node : std::span(visit.portal_nodes, visit.portal_node_count)) {

@@ -1,3 +1,12 @@
+// A* (Hart, Nilsson and Raphael 1968) with a weighted heuristic (Pohl 1970). The heuristic is the greater of
+// the straight line and the landmark bound of baked_graph.cpp.
+//
+// Where ours departs from Detour's findPath:
+// - A portal has up to five nodes along it, where Detour has one node for a polygon. Paths are shorter for
+//   it.
+// - It searches from the goal to the start, so that one tree serves all who have that goal.
+// - The open list holds only the best node of each polygon, and a stale entry is skipped when it comes up.
+// - An expanded node is never opened again.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,6 @@
-// Landmarks (ALT; Goldberg and Harrelson 2005): by the triangle inequality, two points are at least as far
-// apart as their distances to any third differ.
+// Landmarks (ALT; Goldberg and Harrelson, "Computing the shortest path: A* search meets graph theory", 2005):
+// by the triangle inequality, two points are at least as far apart as their distances to any third differ. We
+// place them by the paper's "farthest" rule, but in each region apart, and keep the distances in 16 bits.
 #include "query/baked_graph.hpp"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "query/funnel.hpp"
 
+#include <cassert>
 #include <cmath>
 
 namespace throng {
@@ -29,9 +30,10 @@ Vec2 crossing_point(const Portal& portal, Vec2 from, Vec2 to) {
 
 Corner first_corner(const NavGraph& graph, std::span<const PolyId> chain, std::uint32_t first, Vec2 from,
                     Vec2 end) {
+  assert(first < chain.size());
   const auto last = static_cast<std::uint32_t>(chain.size() - 1);
   const Portal* portal = nullptr;
-  for (;; ++first) {  // A portal that the walker stands in has no direction.
+  for (;; ++first) {  // A portal that the line starts in has no direction.
     if (first == last) return {end, TurnSide::none, last, end, true};
     portal = graph.portal(chain[first], chain[first + 1]);
     if (!same_point(graph, closest_on_segment(portal->right(), portal->left(), from), from)) break;

@@ -1,4 +1,6 @@
-// Pulls a line taut through a chain of polygons: the funnel of Lee and Preparata (1984).
+// String pulling through a chain of polygons, by the funnel algorithm (Lee and Preparata 1984). As in
+// Detour's findStraightPath, it keeps only the funnel's two sides and starts again at each corner. Unlike
+// there, a corner with open ground all round it does not stay: the chain is led round its other side.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +15,7 @@ enum class TurnSide : std::int8_t { left = -1, none = 0, right = 1 };
 /// Where the taut line first turns.
 struct Corner {
   Vec2 at;
-  TurnSide side;         ///< Which side of the walker it is on; none for the line's end.
+  TurnSide side;         ///< Which side of the line it is on; none for the line's end.
   std::uint32_t portal;  ///< It is an end of the portal from chain[portal] to the next; or the last polygon.
   Vec2 beyond;           ///< A point that the line turns towards there.
   bool saw_end;          ///< Whether the whole chain had to be read.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -24,6 +25,7 @@ inline void heap_push(HeapKey* heap, std::uint32_t size, HeapKey key) {
 
 /// Takes the least of `size` keys. The hole sinks all the way, which needs no unpredictable branch.
 inline HeapKey heap_pop(HeapKey* heap, std::uint32_t size) {
+  assert(size > 0);
   const HeapKey least = heap[0];
   const HeapKey last = heap[--size];
   std::uint32_t hole = 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -170,7 +171,10 @@ class NavGraph {
     prefetch_line(&list.front());
     prefetch_line(&list.back());
   }
-  const TileArrays& arrays_of(PolyId id) const { return arrays_[tile_of(id)]; }
+  const TileArrays& arrays_of(PolyId id) const {
+    assert(mesh_.contains(id));
+    return arrays_[tile_of(id)];
+  }
   void index_tiles();
   /// The rectangle is in tiles from the origin, as is the corner that `visit` gets with each tile.
   template <typename Visit>

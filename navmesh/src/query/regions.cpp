@@ -1,5 +1,6 @@
 #include "query/regions.hpp"
 
+#include <cassert>
 #include <numeric>
 
 namespace throng {
@@ -67,6 +68,7 @@ void Regions::flood(const NavGraph& graph, AreaMask access, PolyId seed) {
 }
 
 PolyId Regions::poly_between(std::uint32_t first, std::uint32_t last, double share) const {
+  assert(size_before_[last] > size_before_[first]);
   const double size = size_before_[first] + (size_before_[last] - size_before_[first]) * share;
   const auto after = std::upper_bound(size_before_.begin() + first + 1, size_before_.begin() + last, size);
   return polys_[after - size_before_.begin() - 1];

@@ -1,4 +1,5 @@
-// What can be reached from where, known without a search.
+// What can be reached from where, known without a search. Regions are connected components, found by a flood
+// fill. Links and closed areas make a small directed graph of them, whose transitive closure is stored.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,8 @@
+// A line of sight is a ray cast across polygons, as in surface.hpp, and then a check that it ended on the
+// target's storey.
 #include "query/sight.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -66,6 +69,7 @@ bool is_seen(const NavGraph& graph, RayEnd end, Vec3 to) {
 }  // namespace
 
 void test_sights(std::span<const Sight> sights, std::uint8_t* clear) {
+  assert(sights.size() <= kMaxSights);
   RayEnd ends[kMaxSights];
   cast_together(sights, ends);
   for (std::size_t index = 0; index < sights.size(); ++index) {

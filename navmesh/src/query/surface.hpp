@@ -1,4 +1,7 @@
-// Local questions about the ground: heights, nearest points, rays and sliding along walls.
+// Local questions about the ground: heights, nearest points, rays and sliding along walls. They stand in for
+// Detour's findNearestPoly, raycast and moveAlongSurface. A ray is a straight walk from portal to portal
+// (Devillers, Pion and Teillaud, "Walking in a triangulation", 2002). Polygons near a point come from a grid
+// of buckets in each tile, where Detour has a tree of bounding boxes.
 #pragma once
 
 #include <cstdint>

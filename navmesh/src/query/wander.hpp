@@ -1,3 +1,5 @@
+// Random points on the ground, by rejection sampling. Detour's findRandomPointAroundCircle may give a point
+// outside its circle, and its findRandomPoint one that cannot be reached. Ours do neither.
 #pragma once
 
 #include <functional>

@@ -292,8 +292,7 @@ Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def) {
   plan.cell = *cell;
   THRONG_TRY(size_agent(def, plan));
   THRONG_TRY(lay_tiles(def, survey.floors, plan));
-  // A cap is lowered by half the agent, so that the ground under a shell need not be flat.
-  plan.shells = find_shells(plan.triangles, def.height / 2);
+  plan.shells = find_shells(plan.triangles);
   for (GridTriangle& triangle : plan.triangles) {
     for (GridPoint& corner : triangle.corners)
       corner = {corner.x / plan.cell, corner.y, corner.z / plan.cell};

@@ -31,8 +31,7 @@ constexpr std::uint8_t span_area(std::uint8_t area) { return area == kUnwalkable
 enum class Surface : std::uint8_t {
   floor,
   slope,  ///< Faces up, but is too steep.
-  wall,   ///< Upright, or faces down.
-  cap     ///< Not of the level: closes the bottom of a shell.
+  wall    ///< Upright, or faces down.
 };
 
 struct GridTriangle {

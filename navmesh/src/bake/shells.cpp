@@ -23,34 +23,21 @@ struct HalfEdge {
 /// What is summed over a shell's triangles.
 struct Measures {
   GridPoint low, high;
-  GridPoint apex;  ///< A corner, and one on the rim if there is a rim.
+  GridPoint apex;  ///< Any corner.
   double volume = 0, unsigned_volume = 0;
-  bool open_elsewhere = false;
+  bool open = false;
 };
 
 class ShellFinder {
  public:
   explicit ShellFinder(std::vector<GridTriangle>& triangles) : triangles_(triangles) {}
 
-  std::vector<Shell> find(double cap_depth) {
+  std::vector<Shell> find() {
     weld();
     sort_edges();
     join_triangles();
-    const std::vector<Corner> rim = find_rim();
-    for (const Corner edge : rim) {
-      Measures& shell = measures_[triangles_[edge / 3].shell];
-      shell.apex = point(edge);
-      shell.open_elsewhere = shell.open_elsewhere || !is_at_bottom(edge);
-    }
-    std::vector<Shell> shells = measure();
-    for (const Corner edge : rim) {
-      const std::uint32_t shell = triangles_[edge / 3].shell;
-      if (shells[shell].facing == 0) continue;
-      GridTriangle cap{{point(next(edge)), point(edge), measures_[shell].apex}, shell, kClosed, Surface::cap};
-      for (GridPoint& corner : cap.corners) corner.y -= cap_depth;
-      triangles_.push_back(cap);
-    }
-    return shells;
+    for (const Corner edge : find_rim()) measures_[triangles_[edge / 3].shell].open = true;
+    return measure();
   }
 
  private:
@@ -140,20 +127,10 @@ class ShellFinder {
     return rim;
   }
 
-  /// Whether the edge is nearer level than upright, and its triangle rises from it. A doorway's is not.
-  bool is_at_bottom(Corner edge) const {
-    const GridPoint along = point(next(edge)) - point(edge);
-    const GridPoint out = point(next(next(edge))) - point(edge);
-    const double share = dot(out, along) / dot(along, along);
-    const GridPoint across = out - GridPoint{along.x * share, along.y * share, along.z * share};
-    return 2 * along.y * along.y <= dot(along, along) && across.y > 0.01 * std::sqrt(dot(across, across));
-  }
-
   std::vector<Shell> measure() {
     for (const GridTriangle& triangle : triangles_) {
       Measures& shell = measures_[triangle.shell];
       const auto& [a, b, c] = triangle.corners;
-      // Caps meet at the apex, and so add no volume.
       const double volume = dot(a - shell.apex, normal_of(a, b, c));
       shell.volume += volume;
       shell.unsigned_volume += std::abs(volume);
@@ -166,7 +143,7 @@ class ShellFinder {
     shells.reserve(measures_.size());
     for (const Measures& shell : measures_) {
       // The volumes of a two-sided surface cancel.
-      const bool encloses = !shell.open_elsewhere && std::abs(shell.volume) > 1e-6 * shell.unsigned_volume;
+      const bool encloses = !shell.open && std::abs(shell.volume) > 1e-6 * shell.unsigned_volume;
       const int facing = shell.volume > 0 ? 1 : -1;
       const GridPoint size = shell.high - shell.low;
       shells.push_back({static_cast<float>(size.x * size.z), encloses ? facing : 0});
@@ -182,8 +159,6 @@ class ShellFinder {
 
 }  // namespace
 
-std::vector<Shell> find_shells(std::vector<GridTriangle>& triangles, double cap_depth) {
-  return ShellFinder(triangles).find(cap_depth);
-}
+std::vector<Shell> find_shells(std::vector<GridTriangle>& triangles) { return ShellFinder(triangles).find(); }
 
 }  // namespace throng::baking

@@ -19,7 +19,7 @@ struct Column {
   template <typename Visit>
   void for_each_face(Visit visit) const {
     for (std::int32_t index = row.first[x]; index >= 0; index = row.fragments[index].next) {
-      if (row.fragments[index].surface != Surface::cap) visit(row.fragments[index]);
+      visit(row.fragments[index]);
     }
   }
 
@@ -54,9 +54,9 @@ class Enclosure {
   void pass(const Fragment& fragment) {
     if (!fragment.at_middle) return;
     auto winding = std::ranges::find(windings_, fragment.shell, &Winding::shell);
-    if (winding == windings_.end()) winding = windings_.insert(winding, {fragment.shell, 0, 0});
-    (fragment.surface == Surface::cap ? winding->of_caps : winding->of_faces) += fragment.facing;
-    if (winding->of_faces == 0 && winding->of_caps == 0) windings_.erase(winding);
+    if (winding == windings_.end()) winding = windings_.insert(winding, {fragment.shell, 0});
+    winding->number += fragment.facing;
+    if (winding->number == 0) windings_.erase(winding);
   }
 
   /// The innermost shell decides, so a room may be in a solid, and a solid in that room.
@@ -65,16 +65,15 @@ class Enclosure {
     const Winding* deciding = nullptr;
     for (const Winding& winding : windings_) {
       const Shell& shell = plan_.shells[winding.shell];
-      if (winding.number() == 0) continue;
       // The back of a lone floor overhead encloses nothing.
-      if (winding.number() > 0 && shell.facing <= 0 && !plan_.either_winding) continue;
+      if (winding.number > 0 && shell.facing <= 0 && !plan_.either_winding) continue;
       if (inner != nullptr &&
-          std::pair(shell.footprint, winding.number()) >= std::pair(inner->footprint, deciding->number()))
+          std::pair(shell.footprint, winding.number) >= std::pair(inner->footprint, deciding->number))
         continue;
       inner = &shell;
       deciding = &winding;
     }
-    if (inner == nullptr || inner->facing * deciding->number() <= 0) return false;
+    if (inner == nullptr || inner->facing * deciding->number <= 0) return false;
     if (!plan_.either_winding) return inner->facing > 0;
     // With no rule for winding, a solid is wound like the ground that it stands on. The faces of closed
     // shells tell less, since a room may lie on another's ceiling.
@@ -93,10 +92,7 @@ class Enclosure {
  private:
   struct Winding {
     std::uint32_t shell;
-    int of_faces, of_caps;
-
-    /// A cap is a guess, so it may end a shell but never makes one.
-    int number() const { return (of_faces + of_caps) * of_faces > 0 ? of_faces : 0; }
+    int number;
   };
 
   const BakePlan& plan_;
@@ -215,7 +211,6 @@ class FieldBuilder {
     stacks_.clear();
     for (std::size_t index = 0; index < column_.size(); ++index) {
       const Fragment& fragment = *column_[index];
-      if (fragment.surface == Surface::cap) continue;
       if (stacks_.empty() || fragment.low - stacks_.back().top >= headroom_) {
         if (!stacks_.empty()) stacks_.back().ceiling = fragment.low;
         stacks_.push_back({index, index, fragment.high, kSky});
@@ -248,7 +243,7 @@ class FieldBuilder {
     Coverage covered = 0;
     const Fragment* floor = nullptr;
     for (const Fragment* fragment : fragments_of(stack)) {
-      if (fragment->high < underfoot || fragment->surface > Surface::slope) continue;
+      if (fragment->high < underfoot || fragment->surface == Surface::wall) continue;
       covered |= fragment->mask;
       if (fragment->surface != Surface::floor) continue;
       if (floor == nullptr || std::pair(fragment->high, fragment->low) > std::pair(floor->high, floor->low))
@@ -264,7 +259,7 @@ class FieldBuilder {
     Coverage forbidden = 0;
     Coverage steep = 0;
     for (const Fragment* fragment : fragments_of(stack)) {
-      if (fragment->high < floor_low || fragment->surface == Surface::cap) continue;
+      if (fragment->high < floor_low) continue;
       if (fragment->high > floor_high) steep |= fragment->mask;
       if (fragment->surface != Surface::floor) continue;
       area = std::max(area, fragment->area);

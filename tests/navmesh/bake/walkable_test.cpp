@@ -275,12 +275,11 @@ TEST_F(Walkable, ASolidHasNoFloorInside) {
     SCOPED_TRACE(round);
     Geometry level = hills(16);
     for (Vec3& vertex : level.vertices) vertex.y *= round % 2 == 0 ? 0 : 0.15F;
-    const auto add_solid = round % 4 < 2 ? add_box : add_closed_box;
     const float bottom = round % 8 < 4 ? 0 : -uniform(0.3F, 1);
-    add_solid(level, {2, bottom, 2}, {9, 6, 9});
-    add_solid(level, {7, bottom, 7}, {13, 4, 13});
-    add_solid(level, {9, bottom, 2}, {13, 6, 5});
-    add_solid(level, {3, 3, 3}, {6, 8, 6});
+    add_closed_box(level, {2, bottom, 2}, {9, 6, 9});
+    add_closed_box(level, {7, bottom, 7}, {13, 4, 13});
+    add_closed_box(level, {9, bottom, 2}, {13, 6, 5});
+    add_closed_box(level, {3, 3, 3}, {6, 8, 6});
     const bool either = round >= 8;
     if (either && one_in(2)) std::ranges::reverse(level.indices);
     bake(level, {.winding = either ? Winding::either : Winding::counter_clockwise});
@@ -299,7 +298,7 @@ TEST_F(Walkable, ARoomKeepsItsFloorEvenInsideASolid) {
     SCOPED_TRACE(round);
     Geometry level;
     for (const float y : {0.0F, 4.0F}) add_room(level, {0, y, 0}, {10, y + 3.5F, 8});
-    add_box(level, {1, 0, 1}, {4, 3, 4});
+    add_closed_box(level, {1, 0, 1}, {4, 3, 4});
     if (round % 2 == 1) add_closed_box(level, {-3, -0.5F, -0.3F}, {10.3F, 8, 8.3F});
     if (round % 4 >= 2) add_floor(level, {-6, -3}, {13, 11}, -0.5F);
     bake(level, {.winding = round < 4 ? Winding::counter_clockwise : Winding::either});
@@ -325,6 +324,48 @@ TEST_F(Walkable, WhatIsOnlyOverheadLeavesTheFloor) {
     bake(level, {.winding = round % 2 == 0 ? Winding::counter_clockwise : Winding::either});
     for (const float x : {3.0F, 8.0F, 13.0F, 22.0F, 27.0F})
       EXPECT_TRUE(joins({0.5F, 0, 0.5F}, {x, 0, 4})) << x;
+  }
+}
+
+TEST_F(Walkable, ARoadGoesOnUnderACamberedBridgeOfOneSheet) {
+  const std::vector<std::pair<float, float>> flat_deck{{-14, 0}, {-4, 3}, {4, 3}, {14, 0}};
+  std::vector<std::pair<float, float>> arch;
+  for (float x = -8; x <= 8; ++x) arch.emplace_back(x, 3 - 3 * x * x / 64);
+  for (int round = 0; round < 4; ++round) {
+    const auto& profile = round % 2 == 0 ? flat_deck : arch;
+    const float drop = uniform(0.03F, 0.2F);
+    Geometry level;
+    add_floor(level, {-16, -6}, {16, 6});
+    for (std::size_t k = 1; k < profile.size(); ++k) {
+      const auto [x0, y0] = profile[k - 1];
+      const auto [x1, y1] = profile[k];
+      add_quad(level, {x0, y0 - drop, -2}, {x0, y0, 0}, {x1, y1, 0}, {x1, y1 - drop, -2});
+      add_quad(level, {x0, y0, 0}, {x0, y0 - drop, 2}, {x1, y1 - drop, 2}, {x1, y1, 0});
+    }
+    bake(level);
+    EXPECT_TRUE(joins({0, 0, -5}, {0, 0, 0})) << round;
+    EXPECT_TRUE(joins({0, 0, -5}, {0, 3, 0})) << round;
+  }
+}
+
+TEST_F(Walkable, ALoftKeepsItsFloorUnderARoofWithNoUnderside) {
+  for (const float eaves : {2.6F, 3.0F, 3.5F}) {
+    // From a gabled roof to a hipped one.
+    for (const float ridge : {6.0F, 2.0F}) {
+      Geometry level;
+      add_floor(level, {-8, -8}, {8, 8});
+      add_closed_box(level, {0, 2.8F, -3}, {3, 3, 3});
+      for (float k = 0; k < 15; ++k) {
+        add_closed_box(level, {(k - 15) * 0.28F, 0, -0.6F}, {(k - 14) * 0.28F, (k + 1) * 0.2F, 0.6F});
+      }
+      for (const float s : {-1.0F, 1.0F}) {
+        const Vec3 end{s * ridge, 9, 0};
+        add_quad(level, {6 * s, eaves, 6 * s}, end, {-end.x, 9, 0}, {-6 * s, eaves, 6 * s});
+        add_quad(level, {6 * s, eaves, 6 * s}, {6 * s, eaves, -6 * s}, end, end);
+      }
+      bake(level);
+      EXPECT_TRUE(joins({-7, 0, 0}, {1.5F, 3, 0})) << "eaves " << eaves << ", ridge " << ridge;
+    }
   }
 }
 

@@ -292,7 +292,7 @@ Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def) {
   plan.cell = *cell;
   THRONG_TRY(size_agent(def, plan));
   THRONG_TRY(lay_tiles(def, survey.floors, plan));
-  plan.shells = find_shells(plan.triangles);
+  plan.shells = find_shells(plan.triangles, kSnap * plan.cell);
   for (GridTriangle& triangle : plan.triangles) {
     for (GridPoint& corner : triangle.corners)
       corner = {corner.x / plan.cell, corner.y, corner.z / plan.cell};

@@ -7,7 +7,7 @@
 
 namespace throng::baking {
 
-/// Gives each triangle, which is in metres, its shell.
-std::vector<Shell> find_shells(std::vector<GridTriangle>& triangles);
+/// Gives each triangle, which is in metres, its shell. Seams up to `tolerance` metres wide count as closed.
+std::vector<Shell> find_shells(std::vector<GridTriangle>& triangles, double tolerance);
 
 }  // namespace throng::baking

@@ -60,7 +60,7 @@ class Enclosure {
   }
 
   /// The innermost shell decides, so a room may be in a solid, and a solid in that room.
-  bool is_solid(Fragments ground, float y) const {
+  bool is_solid(Fragments column, Fragments ground, float y) const {
     const Shell* inner = nullptr;
     const Winding* deciding = nullptr;
     for (const Winding& winding : windings_) {
@@ -74,6 +74,12 @@ class Enclosure {
       deciding = &winding;
     }
     if (inner == nullptr || inner->facing * deciding->number <= 0) return false;
+    // A line that goes in and never comes out has slipped through a seam, and tells nothing.
+    int crossings = 0;
+    for (const Fragment* face : column) {
+      if (face->shell == deciding->shell && face->at_middle) crossings += face->facing;
+    }
+    if (crossings != 0) return false;
     if (!plan_.either_winding) return inner->facing > 0;
     // With no rule for winding, a solid is wound like the ground that it stands on. The faces of closed
     // shells tell less, since a room may lie on another's ceiling.
@@ -233,7 +239,7 @@ class FieldBuilder {
     auto above = column_.rbegin();
     for (auto stack = stacks_.rbegin(); stack != stacks_.rend(); ++stack) {
       for (; above != column_.rend() && (*above)->low > stack->top; ++above) enclosure_.pass(**above);
-      stack->in_solid = enclosure_.is_solid(fragments_of(*stack), stack->top);
+      stack->in_solid = enclosure_.is_solid(column_, fragments_of(*stack), stack->top);
     }
   }
 

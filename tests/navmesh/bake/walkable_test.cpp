@@ -293,6 +293,68 @@ TEST_F(Walkable, ASolidHasNoFloorInside) {
   }
 }
 
+TEST_F(Walkable, ASolidThatSharesEdgesWithItsNeighboursHasNoFloorInside) {
+  for (int round = 0; round < 12; ++round) {
+    SCOPED_TRACE(round);
+    Geometry level;
+    if (round % 2 == 1) add_closed_box(level, {-2, 0, -2}, {2, 3, 2});
+    for (const float x : {-6.0F, -2.0F, 2.0F}) {
+      for (const float z : {-6.0F, -2.0F, 2.0F}) {
+        if (round % 3 == 0) add_closed_box(level, {x, -1, z}, {x + 4, 0, z + 4});
+        if (round % 3 != 0) add_floor(level, {x, z}, {x + 4, z + 4});
+      }
+    }
+    if (round % 2 == 0) add_closed_box(level, {-2, 0, -2}, {2, 3, 2});
+    if (round % 4 >= 2) add_closed_box(level, {-2, 3, -2}, {2, 6, 2});
+    if (round >= 8) add_floor(level, {-2, -2}, {2, 2}, 3);
+    bake(level);
+    EXPECT_FALSE(has_floor({0, 0, 0}));
+    EXPECT_EQ(has_floor({0, 3, 0}), round % 4 < 2);
+    EXPECT_TRUE(joins({-4, 0, -4}, {4, 0, 4}));
+  }
+}
+
+/// A closed box whose top is in `count` by `count` pieces, each grown by `overlap`.
+void add_patched_box(Geometry& level, Vec3 low, Vec3 high, float count, float overlap) {
+  const auto top = std::ssize(level.indices);
+  add_closed_box(level, low, high);
+  level.indices.erase(level.indices.begin() + top, level.indices.begin() + top + 6);
+  const Vec2 size = flat(high - low) * (1 / count);
+  for (float x = 0; x < count; ++x) {
+    for (float z = 0; z < count; ++z) {
+      const Vec2 corner = flat(low) + Vec2{x * size.x, z * size.z};
+      add_floor(level, corner - Vec2{overlap, overlap}, corner + size + Vec2{overlap, overlap}, high.y);
+    }
+  }
+}
+
+TEST_F(Walkable, ASolidWithTJunctionsOrHairlineSeamsHasNoFloorInside) {
+  for (int round = 0; round < 12; ++round) {
+    Geometry level = floor_level(10, 10);
+    add_patched_box(level, {2, 0, 2}, {8, 3, 8}, 1 + round % 4, round % 3 * 0.0001F);
+    bake(level);
+    EXPECT_FALSE(has_floor({4.2F, 0, 4.6F})) << round;
+  }
+}
+
+TEST_F(Walkable, ASeamInASolidOverheadLeavesTheFloor) {
+  // The top reaches over a row of cells' middles, and the bottom does not.
+  Geometry level = floor_level(10, 4);
+  add_patched_box(level, {2.0502F, 3, -1}, {8, 4, 5}, 1, 0.0005F);
+  const NavMesh baked = must(NavMesh::bake(level));
+  EXPECT_TRUE(connected(data_of(baked).mesh, {1, 0, 2}, {5, 0, 2}));
+}
+
+TEST_F(Walkable, TheRoomsOfATwoSidedBuildingKeepTheirFloors) {
+  Geometry level;
+  for (const float x : {0.0F, 4.0F}) {
+    add_room(level, {x, 0, 0}, {x + 4, 3, 4});
+    add_closed_box(level, {x, 0, 0}, {x + 4, 3, 4});
+  }
+  bake(level);
+  EXPECT_TRUE(parts({2, 0, 2}, {6, 0, 2}));
+}
+
 TEST_F(Walkable, ARoomKeepsItsFloorEvenInsideASolid) {
   for (int round = 0; round < 8; ++round) {
     SCOPED_TRACE(round);

@@ -198,7 +198,9 @@ Status size_agent(const BakeDef& def, BakePlan& plan) {
   plan.stride = static_cast<int>(std::clamp(std::round(1.25 * def.climb / plan.cell), 2.0, 32.0));
   plan.foot = std::max(2 * plan.stride / 5, 2);
   plan.bevel = static_cast<int>(std::min(1.5F * plan.climb / (plan.ramp + plan.slack), 31.0F)) + 1;
-  plan.border = static_cast<int>(std::ceil(plan.radius - kSnap)) + 3 + std::max(plan.stride, plan.bevel);
+  // A ledge reaches one radius, and whether it counts depends on what lies within another.
+  const int reach = static_cast<int>(std::ceil(plan.radius - kSnap));
+  plan.border = reach + 3 + std::max({plan.stride, plan.bevel, reach});
   plan.either_winding = def.winding == Winding::either;
   return {};
 }

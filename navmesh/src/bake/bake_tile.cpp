@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "bake/detail_mesh.hpp"
-#include "bake/erosion.hpp"
 #include "bake/simplify.hpp"
 #include "bake/walkable_filters.hpp"
 
@@ -93,7 +92,6 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
   THRONG_TRY(build_walkable_field(plan, tile, field));
   if (field.spans.empty()) return {};
   filter_walkable(plan, tile, field);
-  erode(field, plan.radius);
   // How near the floor a polygon's corners alone must come, and its height detail.
   const double coarse = plan.height / 4.0;
   const double fine = plan.height / 18.0;

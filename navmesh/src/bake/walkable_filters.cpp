@@ -7,6 +7,8 @@
 #include <numbers>
 #include <utility>
 
+#include "bake/erosion.hpp"
+
 namespace throng::baking {
 namespace {
 
@@ -151,7 +153,7 @@ bool rises_too_fast(const BakePlan& plan, const WalkableField& field, Step first
   for (int count = 1; count * pace < plan.stride + 0.9F; ++count) {
     const Step step{at, count % 2 == 1 ? first.direction : onward};
     at = field.beside(at, step.direction);
-    if (at == kNoSpan || field.spans[at].area == kClosed) break;
+    if (at == kNoSpan || (field.spans[at].steep && field.spans[at].area == kClosed)) break;
     if (field.spans[at].y - field.spans[step.from].y > plan.ramp + plan.slack) steps.push_back(step);
     if (diagonal && count % 2 == 1) continue;
     if (field.spans[at].y - field.spans[first.from].y > plan.climb + count * pace * plan.ramp) return true;
@@ -159,20 +161,31 @@ bool rises_too_fast(const BakePlan& plan, const WalkableField& field, Step first
   return false;
 }
 
-/// Where the ground rises too fast, makes a ledge of the middle one of the steps that lead to no foothold.
-void cut_cliffs(const BakePlan& plan, WalkableField& field) {
+/// Where the ground rises too fast, gives the middle one of the steps that lead to no foothold.
+/// Most of the steps must have survived erosion. The narrow ends of a spiral's treads are as steep as a
+/// cliff, but lie within the radius of its pole, where the body passes and no foot falls.
+std::vector<Step> find_ledges(const BakePlan& plan, const WalkableField& field) {
   std::vector<Step> ledges;
   std::vector<Step> steps;
   for (const Step first : field.steps) {
     if (field.spans[first.from].area == kClosed) continue;
     for (const int turn : {0, 1, 3}) {
       if (!rises_too_fast(plan, field, first, (first.direction + turn) % 4, steps)) continue;
+      const auto is_open = [&](Step step) {
+        return field.spans[step.from].area != kClosed &&
+               field.open_beside(step.from, step.direction) != kNoSpan;
+      };
+      if (2 * std::ranges::count_if(steps, is_open) <= std::ssize(steps)) continue;
       std::erase_if(steps, [&](Step step) {
         return is_foothold(plan, field, field.beside(step.from, step.direction));
       });
       if (!steps.empty()) ledges.push_back(steps[(steps.size() - 1) / 2]);
     }
   }
+  return ledges;
+}
+
+void cut_ledges(const std::vector<Step>& ledges, WalkableField& field) {
   for (const auto [from, direction] : ledges) {
     Span& low = field.spans[from];
     const SpanId to = std::exchange(low.beside[direction], kNoSpan);
@@ -232,8 +245,13 @@ void obstruct_forbidden(const BakePlan& plan, std::uint32_t tile, WalkableField&
 void filter_walkable(const BakePlan& plan, std::uint32_t tile, WalkableField& field) {
   obstruct_holes(field);
   obstruct_steep_faces(plan, field);
-  cut_cliffs(plan, field);
   obstruct_forbidden(plan, tile, field);
+  erode(field, plan.radius);
+  const std::vector<Step> ledges = find_ledges(plan, field);
+  if (ledges.empty()) return;
+  cut_ledges(ledges, field);
+  for (Span& span : field.spans) span.clearance = kFarFromWalls;
+  erode(field, plan.radius);
 }
 
 }  // namespace throng::baking

@@ -5,8 +5,8 @@
 
 namespace throng::baking {
 
-/// Marks the areas of volumes, and adds obstructions for holes, steep faces, ledged cliffs and unwalkable
-/// volumes. Cracks and low steep faces get none.
+/// Marks the areas of volumes, adds obstructions for holes, steep faces, ledged cliffs and unwalkable
+/// volumes, and erodes the field by the agent's radius. Cracks and low steep faces get no obstruction.
 void filter_walkable(const BakePlan& plan, std::uint32_t tile, WalkableField& field);
 
 }  // namespace throng::baking

@@ -270,6 +270,47 @@ TEST_F(Walkable, SpiralStairsLeadOverThemselves) {
   }
 }
 
+TEST_F(Walkable, SpiralStairsRoundAThinPoleAreNoCliff) {
+  struct Spiral {
+    float pole, outer, rise;
+    int per_turn;
+  };
+  for (const auto [pole, outer, rise, per_turn] :
+       {Spiral{0.06F, 0.92F, 0.18F, 16}, {0.1F, 1.2F, 0.2F, 20}, {0.05F, 1.05F, 0.15F, 24}}) {
+    const double sweep = 2 * kPi / per_turn;
+    Geometry level;
+    add_floor(level, {-3, -3}, {3, 3});
+    add_box(level, {-0.7F * pole, 0, -0.7F * pole}, {0.7F * pole, 9, 0.7F * pole});
+    for (int k = 0; k < per_turn + 8; ++k) {
+      const Vec3 near{pole, (k + 1) * rise, 0};
+      const Vec3 far{outer, near.y, 0};
+      add_quad(level, placed(near, k * sweep), placed(near, (k + 1) * sweep), placed(far, (k + 1) * sweep),
+               placed(far, k * sweep));
+    }
+    const Vec3 top = placed(Vec3{outer - 0.42F, (per_turn + 3) * rise, 0}, (per_turn + 2.5) * sweep);
+    for (int round = 0; round < 4; ++round) {
+      bake(level);
+      EXPECT_TRUE(joins({-2.3F, 0, -2.3F}, top)) << per_turn << " treads in a turn";
+    }
+  }
+}
+
+TEST_F(Walkable, ANarrowLedgedCliffIsNoLadder) {
+  for (int round = 0; round < 24; ++round) {
+    const float rise = uniform(0.1F, 0.39F);
+    const float tread = rise / std::tan(uniform(66, 80) * kPi / 180);
+    const float half = uniform(0.35F, 0.5F);
+    const float count = std::ceil(2.5F / rise);
+    Geometry level;
+    add_floor(level, {-3, -1.5F}, {0, 1.5F});
+    for (float k = 0; k < count; ++k)
+      add_box(level, {k * tread, 0, -half}, {(k + 1) * tread, (k + 1) * rise, half});
+    add_floor(level, {count * tread, -1.5F}, {count * tread + 3, 1.5F}, count * rise);
+    bake(level);
+    EXPECT_TRUE(parts({-2, 0, 0}, {count * tread + 2, count * rise, 0})) << rise << " by " << tread;
+  }
+}
+
 TEST_F(Walkable, ASolidHasNoFloorInside) {
   for (int round = 0; round < 16; ++round) {
     SCOPED_TRACE(round);

@@ -1,12 +1,13 @@
 #include "tests/navmesh/levels/flights.hpp"
 
+#include <algorithm>
+
 namespace throng::test {
 namespace {
 
 constexpr float kTreadThickness = 0.05F;
 constexpr float kSoffit = 0.2F;  // The thickness of a ramp or landing, and beneath a closed step.
 constexpr float kRailHeight = 1;
-constexpr float kNewelRadius = 0.35F;
 constexpr float kSpiralSweep = 1.5F * kPi;  // The last quarter of each turn is the landing.
 
 std::vector<Vec3> incline(Vec2 low, Vec2 high, float rise) {
@@ -58,7 +59,7 @@ void add_spiral(const LevelBuilder& builder, const Flight& flight) {
     const Vec2 point = direction_of(flight.mirrored ? -angle : angle) * reach;
     return Vec3{point.x, y, point.z};
   };
-  newel.pillar({}, kNewelRadius, flight.height);
+  newel.pillar({}, radius - flight.width, flight.height);
   for (int index = 1; index < flight.risers; ++index) {
     const auto step = static_cast<float>(index);
     const float top = riser * step;
@@ -109,9 +110,10 @@ Flight random_flight(const LevelBuilder& builder, FlightKind kind) {
     flight.length += flight.width;
     flight.depth = 2 * (flight.width + kRailThickness);
   } else if (kind == FlightKind::spiral) {
+    const float newel = builder.uniform(0.05F, 0.35F);
     // A narrower one would be steeper than 45 degrees along its middle.
-    flight.width += 0.2F;
-    flight.length = flight.depth = 2 * (kNewelRadius + flight.width);
+    flight.width = std::max(flight.width + 0.2F, 2 * (flight.height / kSpiralSweep - newel));
+    flight.length = flight.depth = 2 * (newel + flight.width);
   } else if (kind == FlightKind::open_ramp || kind == FlightKind::solid_ramp) {
     flight.length = flight.height / gradient_of(builder.uniform(18, 42));
   }

@@ -322,7 +322,8 @@ class FieldBuilder {
                       static_cast<std::int16_t>(span.z + kStepZ[direction]), kWholeCell};
     if (const auto [ahead, top] = there.between(knee, foot + headroom_); ahead != 0) {
       found.mask = ahead;
-      found.highest = std::max((span.y + top) / 2, top - plan_.climb);
+      // The first tread of a flight is exactly halfway up the side of the second, which is no wall to it.
+      found.highest = std::max((span.y + top) / 2 - plan_.slack, top - plan_.climb);
     } else if (const Coverage overhead = here.between(knee, foot + headroom_).first; overhead != 0) {
       found = {id, span.x, span.z, overhead};
     } else {

@@ -235,6 +235,18 @@ TEST_F(Walkable, StairsAndRampsNeedNoMoreWidthThanADoor) {
   }
 }
 
+TEST_F(Walkable, NarrowStairsWithHighRisersLeadUpOnLinesOfTheGrid) {
+  for (const float rise : {0.25F, 0.3F, 0.35F}) {
+    Geometry level;
+    add_floor(level, {-3, -2}, {7, 2});
+    for (float k = 0; k < 10; ++k)
+      add_box(level, {k * 0.4F, 0, -0.4F}, {(k + 1) * 0.4F, (k + 1) * rise, 0.4F});
+    add_box(level, {4, 0, -2}, {7, 10 * rise, 2});
+    const NavMesh baked = must(NavMesh::bake(level));
+    EXPECT_TRUE(connected(data_of(baked).mesh, {-2, 0, 0}, {6, 10 * rise, 0})) << rise;
+  }
+}
+
 TEST_F(Walkable, ASmoothSlopeLeadsUpOnlyWithinTheSetting) {
   for (int round = 0; round < 16; ++round) {
     const float limit = one_in(2) ? 45 : uniform(25, 65);

@@ -143,12 +143,17 @@ void GapFinder::walk_from(PolyId poly, const Wall& wall) {
     for (const bool steers : {false, true}) {
       const Start start{*foothold, outwards, steers};
       const std::optional<std::uint32_t> reached = walk(start);
-      std::optional<Obstruction> obstruction = reached ? obstruction_of(way_, limits_) : std::nullopt;
-      if (!obstruction) continue;
-      obstruction->gap.larger_part = *reached;
-      obstruction->gap.smaller_part = part_;
-      candidates_.push_back({start, *obstruction, candidates_.size()});
-      if (obstruction->gap.cause == GapCause::too_narrow) break;
+      const auto add = [&](std::optional<Obstruction> obstruction) {
+        if (!obstruction) return false;
+        obstruction->gap.larger_part = *reached;
+        obstruction->gap.smaller_part = part_;
+        candidates_.push_back({start, *obstruction, candidates_.size()});
+        return obstruction->gap.cause == GapCause::too_narrow;
+      };
+      if (!reached || !add(obstruction_of(way_, limits_))) continue;
+      // If a passable way proves wide enough, its ceiling may be what shuts it.
+      add(low_ceiling_of(way_, limits_));
+      break;
     }
   }
 }

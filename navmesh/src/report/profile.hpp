@@ -36,4 +36,7 @@ struct Obstruction {
 /// Nothing if it takes more than one setting to pass. There must be at least two footholds.
 std::optional<Obstruction> obstruction_of(std::span<const Foothold> way, const WalkLimits& limits);
 
+/// The way's ceiling, if it is too low or the bake's cells may make it so.
+std::optional<Obstruction> low_ceiling_of(std::span<const Foothold> way, WalkLimits limits);
+
 }  // namespace throng::reporting

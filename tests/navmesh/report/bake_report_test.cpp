@@ -69,14 +69,19 @@ Build ramp(float degrees, float width = 4) {
   };
 }
 
-Build steps(float riser, float going, float width) {
+Build steps(float riser, float going, float width, float count = 12) {
   return [=](const LevelBuilder& level) {
-    constexpr float kCount = 12;
-    for (float step = 0; step < kCount; ++step) {
-      level.box({step * going, 0, -width / 2}, {kCount * going, (step + 1) * riser, width / 2});
+    for (float step = 0; step < count; ++step) {
+      level.box({step * going, 0, -width / 2}, {count * going, (step + 1) * riser, width / 2});
     }
-    add_floors(level, kCount * going, kCount * riser);
+    add_floors(level, count * going, count * riser);
   };
+}
+
+/// The beam is 1.6 m over the tread beneath it, and 1.42 m over the next one.
+void add_low_stairs(const LevelBuilder& level) {
+  steps(0.18F, 0.28F, 1.5F)(level);
+  level.box({1, 2.5F, -2}, {1.2F, 2.7F, 2});
 }
 
 void add_fence(const LevelBuilder& level) {
@@ -98,19 +103,23 @@ struct Case {
 };
 
 TEST(BakeReport, NamesEachCauseAtAnyTurnAndItsSuggestionJoinsTheParts) {
-  const Case cases[] = {{"door", doorway(0.55F, 2.2F, 0.2F), GapCause::too_narrow, 0.55F, 0.04F, 0.2F},
-                        {"thin door", doorway(0.45F, 2.2F, 0.001F), GapCause::too_narrow, 0.45F, 0.04F, 0},
-                        {"corridor", doorway(0.5F, 2.2F, 1.2F), GapCause::too_narrow, 0.5F, 0.04F, 1.2F},
-                        {"planks", add_planks, GapCause::too_narrow, 0.5F, 0.04F, 2},
-                        {"narrow stairs", steps(0.25F, 0.3F, 0.5F), GapCause::too_narrow, 0.5F, 0.04F, 3.6F},
-                        {"hatch", doorway(1.2F, 1.4F, 0.2F), GapCause::ceiling_too_low, 1.4F, 0.01F, 0.2F},
-                        {"thin hatch", doorway(1, 1.75F, 0.001F), GapCause::ceiling_too_low, 1.75F, 0.01F, 0},
-                        {"ledge", ledge(0.48F), GapCause::step_too_high, 0.48F, 0.01F, 0},
-                        {"high ledge", ledge(1.5F), GapCause::step_too_high, 1.5F, 0.01F, 0},
-                        {"fence", add_fence, GapCause::step_too_high, 0.6F, 0.01F, 0},
-                        {"ramp", ramp(48), GapCause::too_steep, 48, 0.5F, 2},
-                        {"steep ramp", ramp(70), GapCause::too_steep, 70, 0.5F, 2},
-                        {"ledged cliff", steps(0.3F, 0.1F, 4), GapCause::too_steep, 72, 3, 1.2F}};
+  const Case cases[] = {
+      {"door", doorway(0.55F, 2.2F, 0.2F), GapCause::too_narrow, 0.55F, 0.04F, 0.2F},
+      {"thin door", doorway(0.45F, 2.2F, 0.001F), GapCause::too_narrow, 0.45F, 0.04F, 0},
+      {"corridor", doorway(0.5F, 2.2F, 1.2F), GapCause::too_narrow, 0.5F, 0.04F, 1.2F},
+      {"planks", add_planks, GapCause::too_narrow, 0.5F, 0.04F, 2},
+      {"narrow stairs", steps(0.25F, 0.3F, 0.5F), GapCause::too_narrow, 0.5F, 0.04F, 3.6F},
+      {"hatch", doorway(1.2F, 1.4F, 0.2F), GapCause::ceiling_too_low, 1.4F, 0.01F, 0.2F},
+      {"thin hatch", doorway(1, 1.75F, 0.001F), GapCause::ceiling_too_low, 1.75F, 0.01F, 0},
+      {"ledge", ledge(0.48F), GapCause::step_too_high, 0.48F, 0.01F, 0},
+      {"high ledge", ledge(1.5F), GapCause::step_too_high, 1.5F, 0.01F, 0},
+      {"high stairs", steps(0.45F, 0.3F, 1.5F, 8), GapCause::step_too_high, 0.45F, 0.01F, 2.4F},
+      {"ladder", steps(0.5F, 0.2F, 1.5F, 8), GapCause::too_steep, 68, 3, 1.6F},
+      {"low stairs", add_low_stairs, GapCause::ceiling_too_low, 1.6F, 0.01F, 3.4F},
+      {"fence", add_fence, GapCause::step_too_high, 0.6F, 0.01F, 0},
+      {"ramp", ramp(48), GapCause::too_steep, 48, 0.5F, 2},
+      {"steep ramp", ramp(70), GapCause::too_steep, 70, 0.5F, 2},
+      {"ledged cliff", steps(0.3F, 0.1F, 4), GapCause::too_steep, 72, 3, 1.2F}};
   for (const Case& one : cases) {
     for (const float radians : {0.0F, 0.17F, 0.785F, 2.1F, 3.6F, 5.5F}) {
       SCOPED_TRACE(std::string(one.name) + " turned by " + std::to_string(radians));
@@ -129,6 +138,21 @@ TEST(BakeReport, NamesEachCauseAtAnyTurnAndItsSuggestionJoinsTheParts) {
       EXPECT_TRUE(suggestion_joins(level.geometry, {}, report, gap)) << gap.suggestion;
     }
   }
+}
+
+TEST(BakeReport, NamesACeilingThatOnlyTheCellsMakeTooLow) {
+  int shut = 0;
+  for (float radians = 0; radians < 1.5F; radians += 0.15F) {
+    const Geometry geometry = level_of(add_low_stairs, radians).geometry;
+    const BakeDef def{.height = 1.56F};
+    const BakeReport report = report_of(geometry, def);
+    if (report.parts.size() == 1) continue;
+    ++shut;
+    ASSERT_EQ(report.gaps.size(), 1U) << radians;
+    EXPECT_EQ(report.gaps[0].cause, GapCause::ceiling_too_low);
+    EXPECT_TRUE(suggestion_joins(geometry, def, report, report.gaps[0])) << radians;
+  }
+  EXPECT_GT(shut, 0);
 }
 
 TEST(BakeReport, HasNoGapThatNoOneSettingCloses) {

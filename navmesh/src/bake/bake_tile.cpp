@@ -1,3 +1,6 @@
+// Runs the bake's stages on one tile, and merges the triangles into convex polygons (Hertel and Mehlhorn,
+// "Fast triangulation of simple polygons", 1983). Like Recast it drops the longest edges first; unlike it,
+// it merges over the whole tile, with no regions, and only while a polygon stays nearly flat.
 #include "bake/bake_tile.hpp"
 
 #include <algorithm>

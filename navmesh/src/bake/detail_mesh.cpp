@@ -1,6 +1,10 @@
+// Greedy insertion (Garland and Heckbert, "Fast polygonal approximation of terrains and height fields",
+// 1995), with Douglas-Peucker simplification of the heights along edges. Recast's detail mesh does the same
+// on a coarser grid of samples; ours tries every cell's corner, and follows links to keep to one storey.
 #include "bake/detail_mesh.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <tuple>
 
@@ -125,6 +129,7 @@ std::vector<Vertex> DetailMesh::bends_between(const Vertex& a, const Vertex& b, 
 }
 
 Triangulation DetailMesh::detail(std::span<const Vertex> corners, double tolerance) const {
+  assert(corners.size() >= 3);
   constexpr int kOutline = 0;
   const int count = static_cast<int>(corners.size());
   Triangulation mesh;

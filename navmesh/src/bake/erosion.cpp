@@ -1,9 +1,12 @@
 // A vector distance transform (Danielsson, "Euclidean distance mapping", 1980). Each span hands its nearest
 // obstruction on along its links, so that one storey's walls do not reach another's floor.
+// It spreads in waves, not in the paper's raster scans. Recast uses a chamfer distance between whole cells;
+// ours is Euclidean, and is measured to subcells.
 #include "bake/erosion.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 
 namespace throng::baking {
@@ -55,12 +58,9 @@ class DistanceTransform {
 
   void add_rectangles(const Obstruction& obstruction) {
     constexpr float kSubcell = 1.0F / kSubcells;
-    const auto row_of = [&](int z) {
-      return static_cast<unsigned>(obstruction.mask >> kSubcells * z & 0xFF);
-    };
     for (int z = 0, end = 0; z < kSubcells; z = end) {
-      const unsigned row = row_of(z);
-      while (end < kSubcells && row_of(end) == row) ++end;
+      const std::uint32_t row = subrow_of(obstruction.mask, z);
+      while (end < kSubcells && subrow_of(obstruction.mask, end) == row) ++end;
       // A gap within the row is narrower than a cell, and so than any agent.
       if (row == 0) continue;
       rectangles_.push_back({obstruction.x + std::countr_zero(row) * kSubcell,
@@ -113,6 +113,7 @@ void erode(WalkableField& field, double radius) {
 }
 
 float free_run(const WalkableField& field, double radius, SpanId span, int direction) {
+  assert(field.spans[span].area != kClosed);
   const float here = field.spans[span].clearance;
   const SpanId other = field.spans[span].beside[direction];
   const float there = other != kNoSpan ? field.spans[other].clearance : 0;

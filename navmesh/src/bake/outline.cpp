@@ -1,3 +1,6 @@
+// Run-length encoding of the open spans, with a strip of triangles for each run and union-find for islands.
+// It stands in for Recast's regions and contours: the triangles cover the cells exactly from the start, so
+// holes and ground that lies over itself need no care.
 #include "bake/outline.hpp"
 
 #include <algorithm>

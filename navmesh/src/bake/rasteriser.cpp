@@ -1,3 +1,6 @@
+// Conservative scanline rasterisation with coverage masks, as in Carpenter, "The A-buffer, an antialiased
+// hidden surface method", 1984. Recast clips each triangle to each cell, rounds heights to steps and merges
+// spans at once. We keep each fragment, with its true heights and its subcells, for one row at a time.
 #include "bake/rasteriser.hpp"
 
 #include <algorithm>
@@ -20,6 +23,7 @@ int floor_of(double value) {
 int ceil_of(double value) { return -floor_of(-value); }
 /// Rounds down, also below 0.
 int cell_of(int subcell) { return subcell >> 3; }
+std::uint32_t low_bits(int count) { return (1U << count) - 1; }
 
 struct Range {
   double low = kHuge, high = -kHuge;
@@ -149,11 +153,11 @@ Rasteriser::Extents Rasteriser::extents_of(const Placed& triangle) const {
 
 Coverage Rasteriser::Extents::mask_of(int cell) const {
   const auto below = [&](int subcell) {
-    return (1U << std::clamp(subcell - cell * kSubcells, 0, kSubcells)) - 1;
+    return low_bits(std::clamp(subcell - cell * kSubcells, 0, kSubcells));
   };
   Coverage mask = 0;
   for (int subrow = 0; subrow < kSubcells; ++subrow) {
-    mask |= Coverage{below(end[subrow]) & ~below(first[subrow])} << kSubcells * subrow;
+    mask |= as_subrow(below(end[subrow]) & ~below(first[subrow]), subrow);
   }
   return mask;
 }

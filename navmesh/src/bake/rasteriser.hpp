@@ -1,5 +1,4 @@
-// Cuts a tile's triangles into a fragment for each cell, a row at a time. Fragments carry coverage masks,
-// as in Carpenter, "The A-buffer, an antialiased hidden surface method", 1984.
+// Cuts a tile's triangles into a fragment for each cell, a row at a time.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +12,11 @@ namespace throng::baking {
 using Coverage = std::uint64_t;
 inline constexpr int kSubcells = 8;
 inline constexpr Coverage kWholeCell = ~Coverage{0};
+
+/// The subcells at one z, with bit x for each.
+constexpr std::uint32_t subrow_of(Coverage mask, int z) { return mask >> kSubcells * z & 0xFF; }
+/// The mask that has only those subcells, at that z. Bits beyond the cell are dropped.
+constexpr Coverage as_subrow(std::uint32_t bits, int z) { return Coverage{bits & 0xFF} << kSubcells * z; }
 
 /// The part of a triangle in one cell.
 struct Fragment {

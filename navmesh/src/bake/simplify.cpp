@@ -1,6 +1,7 @@
 // The contour at the agent's radius is a surface net (Gibson, "Constrained elastic surface nets", 1998),
 // thinned as in Visvalingam and Whyatt, "Line generalisation by repeated elimination of points", 1993. Every
-// change is made in the triangulation, so none can open or close a passage.
+// change is made in the triangulation, so none can open or close a passage. Recast simplifies each
+// contour alone, by Douglas-Peucker, and leaves its vertices on the grid.
 #include "bake/simplify.hpp"
 
 #include <algorithm>

@@ -1,6 +1,11 @@
+// A constrained Delaunay triangulation kept by edge flips (Lawson, "Software for C1 surface interpolation",
+// 1977). The hole that a removed vertex leaves is filled by ear clipping. Every operation is local and none
+// locates a point, which lets the surface overlap itself. The in-circle test has a margin, in place of exact
+// arithmetic, so that the grid's many cocircular points do not flip for ever.
 #include "bake/triangulation.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace throng::baking {
@@ -250,6 +255,7 @@ bool Triangulation::can_flip(int edge) const {
 }
 
 void Triangulation::flip(int edge) {
+  assert(can_flip(edge));
   const int twin = edges[edge].twin;
   const Edge a = edges[next(edge)];
   const Edge b = edges[previous(edge)];

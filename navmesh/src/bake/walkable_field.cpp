@@ -1,3 +1,6 @@
+// Builds the counterpart of Recast's compact heightfield straight from fragments, with no solid heightfield
+// between. Unlike Recast, it records why each missing link is missing, and drops the floor inside solids by
+// the nonzero winding rule, counted for each shell along an upright line.
 #include "bake/walkable_field.hpp"
 
 #include <algorithm>

@@ -1,7 +1,11 @@
+// These filters take the place of Recast's for ledges and low obstacles, which look one cell away. Cracks
+// are told from holes by a morphological opening (Serra, "Image analysis and mathematical morphology", 1982).
+// The tests for bevelled steps and ledged cliffs are our own, and follow links for several cells.
 #include "bake/walkable_filters.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -15,6 +19,7 @@ namespace {
 Coverage coverage_of(const WalkableField& field, SpanId span) {
   if (span == kNoSpan) return 0;
   if (!field.spans[span].partial) return kWholeCell;
+  assert(std::ranges::binary_search(field.partial, span, {}, &PartialSpan::span));
   return std::ranges::lower_bound(field.partial, span, {}, &PartialSpan::span)->mask;
 }
 
@@ -54,8 +59,7 @@ Coverage hole_in(const WalkableField& field, SpanId span) {
     for (int x = 0; x < 3; ++x) {
       const Coverage bare = ~coverage_of(field, cells[z][x]);
       for (int row = 0; row < kSubcells; ++row) {
-        rows[kSubcells * z + row] |= static_cast<std::uint32_t>(bare >> kSubcells * row & 0xFF)
-                                     << kSubcells * x;
+        rows[kSubcells * z + row] |= subrow_of(bare, row) << kSubcells * x;
       }
     }
   }
@@ -63,7 +67,7 @@ Coverage hole_in(const WalkableField& field, SpanId span) {
   spread(rows, -1, std::bit_or());
   Coverage hole = 0;
   for (int row = 0; row < kSubcells; ++row) {
-    hole |= Coverage{rows[kSubcells + row] >> kSubcells & 0xFF} << kSubcells * row;
+    hole |= as_subrow(rows[kSubcells + row] >> kSubcells, row);
   }
   return hole;
 }

@@ -1,3 +1,5 @@
+// A top-down build that splits the longest axis at the median. As in Detour's tree, each node says where its
+// subtree ends; unlike there, the bounds are not quantised.
 #include "report/bvh.hpp"
 
 namespace throng::reporting {

@@ -1,3 +1,4 @@
+// The search is our own, and Recast has no counterpart. It samples, so it can miss a gap.
 #include "report/gap_finder.hpp"
 
 #include <tuple>

@@ -1,3 +1,5 @@
+// Voxelises one column on demand: the triangles near it are clipped to its footprint (Sutherland and Hodgman,
+// "Reentrant polygon clipping", 1974) and merged into spans, as Recast does for each cell of its grid.
 #include "report/level_probe.hpp"
 
 #include "report/profile.hpp"
@@ -15,7 +17,7 @@ struct Clipped {
   int count = 0;
 };
 
-/// Keeps what has sign * axis <= limit (Sutherland and Hodgman 1974).
+/// Keeps what has sign * axis <= limit.
 void clip_side(const Clipped& in, float Vec3::*axis, float sign, float limit, Clipped& out) {
   out.count = 0;
   for (int index = 0, before = in.count - 1; index < in.count; before = index++) {

@@ -1,3 +1,4 @@
+// Connected components by a flood fill over portals.
 #include "report/mesh_parts.hpp"
 
 #include <numeric>

@@ -1,4 +1,8 @@
+// The worst stretch of a way is a maximum subarray, found by Kadane's algorithm (Bentley, "Programming
+// pearls: algorithm design techniques", 1984). The least slope that would pass it is found by bisection.
 #include "report/profile.hpp"
+
+#include <cassert>
 
 namespace throng::reporting {
 namespace {
@@ -143,6 +147,7 @@ std::optional<Obstruction> low_ceiling_of(std::span<const Foothold> way, WalkLim
 }
 
 std::optional<Obstruction> obstruction_of(std::span<const Foothold> way, const WalkLimits& limits) {
+  assert(way.size() >= 2);
   const bool low = is_low(lowest_opening(way, limits, 1), limits);
   const Rise rise = climb_needed(way, limits);
   if (rise.height > limits.highest_step()) return low ? std::nullopt : step_or_slope(way, limits, rise);

@@ -47,8 +47,7 @@ double get_number(Reader& in) {
 void put_ranges(Writer& out, std::span<const Range> ranges) {
   for (const Range& range : ranges) {
     out.put_text(range.name);
-    out.put(range.low);
-    out.put(range.high);
+    out.put(range.low, range.high);
   }
 }
 
@@ -65,8 +64,8 @@ std::vector<Setting> settings_of(const Problem& problem, const SearchDef& def) {
   for (const Gene& gene : problem.nodes) {
     put_tree(nodes, {gene.type, gene.fixed});
     put_ranges(nodes, gene.ranges);
-    nodes.put_flag(gene.can_succeed);
-    nodes.put_flag(gene.can_fail);
+    nodes.put(gene.can_succeed);
+    nodes.put(gene.can_fail);
   }
   put_ranges(attributes, problem.attributes);
   put_numbers(attributes, problem.start_attributes);
@@ -117,8 +116,7 @@ Status read_log(Reader in, const Problem& problem, const SearchDef& def, std::ve
     row.level = in.get<std::uint32_t>();
     in.require(row.level < def.levels, "a level is out of range");
     for (double* number : {&row.best, &row.mean, &row.mean_nodes, &row.wins}) *number = get_number(in);
-    row.trials = in.get<std::uint64_t>();
-    row.pruned = in.get<std::uint32_t>();
+    in.get_each(row.trials, row.pruned);
     row.parts = get_numbers(in, problem.objectives.size());
   }
   return in.status();
@@ -183,8 +181,7 @@ std::vector<std::byte> write_checkpoint(const Progress& progress, const Problem&
   for (const GenerationLog& row : progress.log) {
     out.put(row.level);
     for (const double number : {row.best, row.mean, row.mean_nodes, row.wins}) out.put(number);
-    out.put(row.trials);
-    out.put(row.pruned);
+    out.put(row.trials, row.pruned);
     put_numbers(out, row.parts);
   }
   out.section("POPS");
@@ -193,8 +190,7 @@ std::vector<std::byte> write_checkpoint(const Progress& progress, const Problem&
     put_tree(out, member.candidate.tree);
     put_numbers(out, member.candidate.attributes);
     put_numbers(out, member.scores.parts);
-    out.put(member.scores.wins);
-    out.put(member.fitness);
+    out.put(member.scores.wins, member.fitness);
   }
   return out.finish();
 }

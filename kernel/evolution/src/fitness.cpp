@@ -42,8 +42,7 @@ void put_result(Writer& out, const Result<Scores>& result) {
   out.put(result.status().code());
   if (!result) return out.put_text(result.status().message());
   put_numbers(out, result->parts);
-  out.put(result->wins);
-  out.put(static_cast<std::uint32_t>(result->ran.size()));
+  out.put(result->wins, static_cast<std::uint32_t>(result->ran.size()));
   out.put_all(std::span(result->ran));
 }
 

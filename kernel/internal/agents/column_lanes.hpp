@@ -1,8 +1,6 @@
 // Lanes of the agents' columns, for kernels that run over slots in order.
 #pragma once
 
-#include <span>
-
 #include "agents/agent_table.hpp"
 #include "base/prefetch.hpp"
 #include "simd/lanes.hpp"

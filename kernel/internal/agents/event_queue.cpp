@@ -1,7 +1,6 @@
 #include "agents/event_queue.hpp"
 
 #include <array>
-#include <cstring>
 
 namespace throng {
 namespace {
@@ -90,14 +89,8 @@ void EventQueue::save(Writer& writer) const {
   writer.section("EVNT");
   writer.put(static_cast<std::uint32_t>(rollback_size() / sizeof(Event)));
   for (std::size_t block = 0; block < pushed_.size(); ++block) {
-    for (const Event& event : waiting(block)) {
-      writer.put(event.kind);
-      writer.put(event.agent);
-      writer.put(event.other);
-      writer.put(event.name);
-      writer.put(event.detail);
-      writer.put(event.value);
-    }
+    for (const Event& event : waiting(block))
+      writer.put(event.kind, event.agent, event.other, event.name, event.detail, event.value);
   }
 }
 

@@ -25,6 +25,7 @@ constexpr float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.z * b.z; }
 constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 /// Positive when b points to the right of a, seen from above with right-handed axes.
 constexpr float cross(Vec2 a, Vec2 b) { return a.x * b.z - a.z * b.x; }
+constexpr Vec2 right_of(Vec2 heading) { return {-heading.z, heading.x}; }
 inline float length(Vec2 v) { return std::sqrt(dot(v, v)); }
 inline float length(Vec3 v) { return std::sqrt(dot(v, v)); }
 
@@ -32,6 +33,18 @@ inline float length(Vec3 v) { return std::sqrt(dot(v, v)); }
 inline Vec2 normalized(Vec2 v, Vec2 fallback = {}) {
   const float size = length(v);
   return size > 1e-12F ? v * (1 / size) : fallback;
+}
+
+/// Whether an outline holds a point, seen from above, by the even-odd rule.
+template <typename Points, typename Number>
+bool encloses(const Points& outline, Number x, Number z) {
+  bool inside = false;
+  auto a = outline.back();
+  for (const auto& b : outline) {
+    if ((a.z > z) != (b.z > z) && x < a.x + (b.x - a.x) * (z - a.z) / (b.z - a.z)) inside = !inside;
+    a = b;
+  }
+  return inside;
 }
 
 /// Finite, and within kMaxCoordinate on every axis.

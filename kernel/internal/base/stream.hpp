@@ -25,6 +25,9 @@ template <typename T>
 concept Storable = (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T> ||
                    std::is_same_v<T, Vec3> || std::is_same_v<T, Name> || std::is_same_v<T, AgentId>;
 
+template <typename T>
+concept Writable = Storable<T> || std::is_same_v<T, bool>;
+
 std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 
 /// Writes values to a file image, or only hashes them, which allocates nothing.
@@ -39,11 +42,11 @@ class Writer {
   /// Starts a section, which runs until the next one. `tag` has four letters.
   void section(std::string_view tag);
 
-  template <Storable T>
-  void put(T value) {
-    put_bytes(std::as_bytes(std::span(&value, 1)));
+  /// A bool takes one byte, which Reader::get_flag() reads.
+  template <Writable... T>
+  void put(T... values) {
+    (put_bytes(std::as_bytes(std::span(&values, 1))), ...);
   }
-  void put_flag(bool flag) { put<std::uint8_t>(flag ? 1 : 0); }
   /// The values alone: the reader must know how many.
   template <typename T>
   requires Storable<std::remove_const_t<T>>
@@ -74,8 +77,12 @@ class Reader {
   template <Storable T>
   T get() {
     T value{};
-    get_bytes(std::as_writable_bytes(std::span(&value, 1)));
+    get_each(value);
     return value;
+  }
+  template <Storable... T>
+  void get_each(T&... values) {
+    (get_bytes(std::as_writable_bytes(std::span(&values, 1))), ...);
   }
   bool get_flag() { return get<std::uint8_t>() != 0; }
   template <Storable T>

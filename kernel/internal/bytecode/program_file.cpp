@@ -44,7 +44,7 @@ class Saver {
   }
 
  private:
-  void put(bool flag) { writer_.put_flag(flag); }
+  void put(bool flag) { writer_.put(flag); }
   void put(const std::string& text) { writer_.put_text(text); }
   void put(const Value& value) {
     writer_.put(value.type());

@@ -131,8 +131,7 @@ void Blackboard::save(Writer& writer) const {
   writer.section("BLKB");
   writer.put(static_cast<std::uint32_t>(columns_.size()));
   for (const EntryColumn& column : columns_) {
-    writer.put(column.name);
-    writer.put(column.type);
+    writer.put(column.name, column.type);
     const std::size_t size = size_of(column.type);
     for_each_run(core_.agents, [&](Slot first, std::uint32_t count) {
       writer.put_bytes({static_cast<const std::byte*>(column.data) + first * size, count * size});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "bytecode/program.hpp"
 #include "core/core.hpp"

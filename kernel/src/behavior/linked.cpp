@@ -1,6 +1,5 @@
 #include "behavior/linked.hpp"
 
-#include "behavior/leaf_access.hpp"
 #include "bytecode/literals.hpp"
 
 namespace throng {

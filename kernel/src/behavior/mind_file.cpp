@@ -46,14 +46,12 @@ void MindSystem::save(Writer& writer) const {
   writer.section("MIND");
   writer.put(static_cast<std::uint32_t>(behaviors.size()));
   for (const LinkedProgram* linked : behaviors) {
-    writer.put(Name(linked->program.name));
-    writer.put(linked->signature);
-    writer.put(static_cast<std::uint32_t>(linked->nodes.size()));
+    writer.put(Name(linked->program.name), linked->signature,
+               static_cast<std::uint32_t>(linked->nodes.size()));
   }
   for (Slot slot = 0; slot < core.agents.slot_count() && !behaviors.empty(); ++slot) {
     if (!core.agents.alive(slot)) continue;
-    writer.put(id_at(slot));
-    writer.put(store.tickets.empty() ? 0 : store.tickets[slot]);
+    writer.put(id_at(slot), store.tickets.empty() ? 0 : store.tickets[slot]);
     const LinkedProgram* linked = find(id_at(slot));
     if (linked == nullptr) continue;
     save_marks(writer, {store.marks(slot), linked->nodes.size()}, slot % kGroupSize);

@@ -100,4 +100,17 @@ inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
 }
 
+/// Those whose stopping distance may end their order well before their corner. progress.cpp has the
+/// test that ends it.
+inline Mask stops_early(const AgentTable& agents, Slot slot, Floats within) {
+  return (within > kArrivalOvershoot) &
+         (is(agents.guidance, slot, Guidance::direct) | (load(agents.beyond_corner, slot) == 0.0F));
+}
+
+inline Floats distance_to_goal(const AgentTable& agents, Slot slot, Vectors position) {
+  const Vectors offset = load(agents.goal_x, agents.goal_z, slot) - position;
+  const Floats rise = load(agents.end_y, slot) - load(agents.y, slot);
+  return sqrt(dot(offset, offset) + rise * rise);
+}
+
 }  // namespace throng::THRONG_LANES

@@ -1,5 +1,5 @@
 // Brings avoidance's results back to slot order, before and after the ground constrains them.
-#include "crowd/arrival.hpp"
+#include "crowd/lane_helpers.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {

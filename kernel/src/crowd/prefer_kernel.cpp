@@ -1,7 +1,7 @@
 // The preferred velocity: what each agent would do if it were alone. It is the "arrive" behaviour of Reynolds
 // ("Steering behaviors for autonomous characters", 1999), with braking worked out for whole steps so that the
 // agent stops on its goal at any step length. The result is packed for avoidance, in cell order.
-#include "crowd/arrival.hpp"
+#include "crowd/lane_helpers.hpp"
 #include "simd/streaming.hpp"
 
 namespace throng::THRONG_LANES {

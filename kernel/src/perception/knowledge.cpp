@@ -217,14 +217,8 @@ void KnowledgeTable::update(Core& core, Slot slot, const Profile& profile,
 void KnowledgeTable::save(Slot slot, Writer& writer) const {
   writer.put(static_cast<std::uint8_t>(count(slot)));
   for (const Record& record : records(slot)) {
-    writer.put(record.position);
-    writer.put(record.kind);
-    writer.put(record.source);
-    writer.put(record.time);
-    writer.put(record.strength);
-    writer.put(record.faction);
-    writer.put(record.senses);
-    writer.put(record.stage);
+    writer.put(record.position, record.kind, record.source, record.time, record.strength, record.faction,
+               record.senses, record.stage);
   }
 }
 

@@ -109,11 +109,8 @@ void Perception::save(Writer& writer) const {
   writer.put(profile_count_ > 0 ? columns_.watcher_count[0] : 0);
   for (Slot slot = 0; profile_count_ > 0 && slot < core_.agents.slot_count(); ++slot) {
     if (columns_.profile[slot] == SenseProfileId::none) continue;
-    writer.put(slot);
-    writer.put(columns_.profile[slot]);
-    writer.put(columns_.next_turn[slot]);
-    writer.put(columns_.last_turn[slot]);
-    writer.put(columns_.look_beyond[slot]);
+    writer.put(slot, columns_.profile[slot], columns_.next_turn[slot], columns_.last_turn[slot],
+               columns_.look_beyond[slot]);
     known_.save(slot, writer);
   }
 }
@@ -138,8 +135,7 @@ Status Perception::load(const Container& file, LoadReport& /*report*/) {
     least = slot + 1;
     assign(slot, profile);
     schedule(slot, reader.get<Millis>());
-    columns_.last_turn[slot] = reader.get<std::uint32_t>();
-    columns_.look_beyond[slot] = reader.get<float>();
+    reader.get_each(columns_.last_turn[slot], columns_.look_beyond[slot]);
     reader.require(columns_.look_beyond[slot] >= 0, "a distance is out of range");
     known_.load(slot, reader);
   }

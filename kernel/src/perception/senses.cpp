@@ -13,10 +13,7 @@ constexpr std::uint32_t kLeastHostRays = 64;
 
 std::uint64_t hash_of(const SenseProfile& def, std::uint64_t seed) {
   Writer writer;
-  writer.put(seed);
-  writer.put(def.factions);
-  writer.put(def.stimulus_factions);
-  writer.put_flag(def.line_of_sight);
+  writer.put(seed, def.factions, def.stimulus_factions, def.line_of_sight);
   for (const float value :
        {def.sight_range, def.lose_range, def.cone_degrees, def.max_height_difference, def.hearing_range,
         def.muffling, def.proximity_range, def.memory, def.min_reaction_time, def.max_reaction_time,

@@ -12,35 +12,19 @@ constexpr std::uint32_t kLeastQueue = 32;
 constexpr float kLifetimeSlack = 1e-4F;
 
 void put(Writer& writer, const Stimulus& stimulus) {
-  writer.put(stimulus.generation);
-  writer.put(stimulus.stage);
+  writer.put(stimulus.generation, stimulus.stage);
   if (stimulus.stage == Stimulus::Stage::free) return;
-  writer.put(stimulus.position);
-  writer.put(stimulus.range);
-  writer.put(stimulus.time_left);
-  writer.put(stimulus.kind);
-  writer.put(stimulus.source);
-  writer.put(stimulus.first_tick);
-  writer.put(stimulus.last_tick);
-  writer.put(stimulus.faction);
-  writer.put(stimulus.senses);
-  writer.put(stimulus.follows_source);
+  writer.put(stimulus.position, stimulus.range, stimulus.time_left, stimulus.kind, stimulus.source,
+             stimulus.first_tick, stimulus.last_tick, stimulus.faction, stimulus.senses,
+             stimulus.follows_source);
 }
 
 Stimulus get(Reader& reader) {
   Stimulus stimulus{};
-  stimulus.generation = reader.get<std::uint32_t>();
-  stimulus.stage = reader.get<Stimulus::Stage>();
+  reader.get_each(stimulus.generation, stimulus.stage);
   if (stimulus.stage == Stimulus::Stage::free) return stimulus;
-  stimulus.position = reader.get<Vec3>();
-  stimulus.range = reader.get<float>();
-  stimulus.time_left = reader.get<float>();
-  stimulus.kind = reader.get<Name>();
-  stimulus.source = reader.get<AgentId>();
-  stimulus.first_tick = reader.get<std::uint32_t>();
-  stimulus.last_tick = reader.get<std::uint32_t>();
-  stimulus.faction = reader.get<std::uint8_t>();
-  stimulus.senses = reader.get<std::uint8_t>();
+  reader.get_each(stimulus.position, stimulus.range, stimulus.time_left, stimulus.kind, stimulus.source,
+                  stimulus.first_tick, stimulus.last_tick, stimulus.faction, stimulus.senses);
   stimulus.follows_source = reader.get_flag() ? 1 : 0;
   reader.require(stimulus.stage <= Stimulus::Stage::ended && stimulus.senses <= (kSeen | kHeard) &&
                      validate(StimulusTable::to_def(stimulus)).ok(),

@@ -4,7 +4,6 @@
 // as one span.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 

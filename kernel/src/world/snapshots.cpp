@@ -103,10 +103,7 @@ Status World::restore_rollback(std::span<const std::byte> image) {
 
 void World::Parts::write_state(Writer& writer) const {
   writer.section("CLCK");
-  writer.put(core.clock().seed);
-  writer.put(core.clock().tick);
-  writer.put(core.clock().time);
-  writer.put(core.clock().dt);
+  writer.put(core.clock().seed, core.clock().tick, core.clock().time, core.clock().dt);
   core.agents.save(writer);
   core.tiers.save(writer);
   core.events.save(writer);

@@ -78,10 +78,7 @@ void MeshNavigator::save(Writer& writer) const {
     if (!agents.alive(slot)) continue;
     const Route& route = routes[slot];
     for_each_field(route, routes.facets[slot], [&](auto field) { writer.put(field); });
-    writer.put_flag(route.end_in_sight);
-    writer.put(routes.needs[slot]);
-    writer.put(routes.link_stages[slot]);
-    writer.put(route.corridor.length);
+    writer.put(route.end_in_sight, routes.needs[slot], routes.link_stages[slot], route.corridor.length);
     routes.corridors.walk(route.corridor, [&](PolyId poly) {
       writer.put(poly);
       return true;
@@ -140,8 +137,7 @@ Status MeshNavigator::load_routes(Reader& reader) {
     for_each_field(route, routes.facets[slot],
                    [&]<typename Field>(Field& field) { field = reader.get<Field>(); });
     route.end_in_sight = reader.get_flag();
-    routes.needs[slot] = reader.get<SearchNeed>();
-    routes.link_stages[slot] = reader.get<LinkStage>();
+    reader.get_each(routes.needs[slot], routes.link_stages[slot]);
     chain.assign(std::size_t{1} + reader.get_count(sizeof(PolyId)), route.poly);
     reader.get_all(std::span(chain).subspan(1));
     if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;

@@ -170,25 +170,17 @@ void Planner::reset() {
 }
 
 void Planner::save(Writer& writer) const {
-  for (const Block& block : blocks_.first(agents_.block_count())) {
-    writer.put(block.debt);
-    writer.put(block.quick_turn);
-    writer.put(block.slot_turn);
-  }
+  for (const Block& block : blocks_.first(agents_.block_count()))
+    writer.put(block.debt, block.quick_turn, block.slot_turn);
   writer.put<std::uint32_t>(slots_.size());
   for (const LongSearch& slot : slots_) {
     const bool busy = slot.busy && routes_.needs[slot.agent] == SearchNeed::in_slot;
-    writer.put(slot.block_turn);
-    writer.put_flag(busy);
+    writer.put(slot.block_turn, busy);
     if (!busy) continue;
-    writer.put(slot.agent);
-    writer.put(slot.work);
-    for (const NavLocation& location : {slot.request.start, slot.request.destination.location}) {
-      writer.put(location.at);
-      writer.put(location.poly);
-    }
-    writer.put(slot.request.destination.status);
-    writer.put(slot.request.goal);
+    writer.put(slot.agent, slot.work);
+    for (const NavLocation& location : {slot.request.start, slot.request.destination.location})
+      writer.put(location.at, location.poly);
+    writer.put(slot.request.destination.status, slot.request.goal);
   }
 }
 
@@ -205,8 +197,7 @@ Status Planner::load(Reader& reader) {
     LongSearch slot{.block_turn = reader.get<std::uint32_t>()};
     slot.busy = reader.get_flag();
     if (slot.busy) {
-      slot.agent = reader.get<Slot>();
-      slot.work = reader.get<std::uint32_t>();
+      reader.get_each(slot.agent, slot.work);
       auto& [start, destination, goal] = slot.request;
       start = {reader.get<Vec3>(), reader.get<PolyId>()};
       destination = {{reader.get<Vec3>(), reader.get<PolyId>()}, reader.get<RouteStatus>()};

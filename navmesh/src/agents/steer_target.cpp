@@ -27,8 +27,6 @@ constexpr std::uint32_t kMostChanges = 12;
 constexpr float kBeyondPause = 0.01F;
 constexpr float kRunOnAtRightAngle = 0.3F;
 
-Vec2 right_of(Vec2 heading) { return {-heading.z, heading.x}; }
-
 /// The places from which a steer target can be walked to in a straight line.
 struct Wedge {
   Vec2 left, right;

@@ -1,6 +1,5 @@
 #include "throng/nav_draw.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/math.hpp"

@@ -15,7 +15,7 @@ struct NavQuery::Parts {
   const FilteredView& view() const {
     return navmesh != nullptr ? navmesh->view(mesh_index, filter) : *own_view;
   }
-  Result<NavLocation> start(Vec3 from) const;
+  Result<NavLocation> start(Vec3 from, Vec3 to = {}) const;
   Result<Wanderer> wanderer(Vec3 from, const WanderDef& def);
   void begin_path(RouteStatus status, Vec3 start);
   void add_corner(Vec3 corner);
@@ -42,7 +42,8 @@ struct NavQuery::Parts {
   std::vector<std::uint32_t> links;
 };
 
-Result<NavLocation> NavQuery::Parts::start(Vec3 from) const {
+Result<NavLocation> NavQuery::Parts::start(Vec3 from, Vec3 to) const {
+  THRONG_TRY(validate(to, "to"));
   THRONG_TRY(validate(from, "from"));
   const NavLocation location = location_for(view(), from, placing_distance);
   if (!location.found()) return no_ground("the start", from, placing_distance);
@@ -179,8 +180,7 @@ Result<Vec3> NavQuery::nearest(Vec3 point, float within) const {
 
 Result<RayHit> NavQuery::ray(Vec3 from, Vec3 to) const {
   const FloatMode mode;
-  THRONG_TRY(validate(to, "to"));
-  const Result<NavLocation> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from, to);
   THRONG_TRY(start.status());
   const NavGraph& graph = parts_->view().graph();
   // A start at a corner, as on a path, is in several polygons: take the one that the ray heads into.
@@ -197,16 +197,14 @@ Result<RayHit> NavQuery::ray(Vec3 from, Vec3 to) const {
 
 Result<bool> NavQuery::reachable(Vec3 from, Vec3 to) const {
   const FloatMode mode;
-  THRONG_TRY(validate(to, "to"));
-  const Result<NavLocation> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from, to);
   THRONG_TRY(start.status());
   return parts_->view().destination(*start, to, 0, false).status == RouteStatus::complete;
 }
 
 Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   const FloatMode mode;
-  THRONG_TRY(validate(to, "to"));
-  const Result<NavLocation> start = parts_->start(from);
+  const Result<NavLocation> start = parts_->start(from, to);
   THRONG_TRY(start.status());
   const Destination end = parts_->view().destination(*start, to, 0, accept_nearest);
   if (end.status == RouteStatus::unreachable) return Path{};

@@ -236,7 +236,7 @@ std::vector<NavPolygon> Navigation::polygons(std::uint32_t mesh) const {
   const NavGraph& graph = inside(*this).navmesh.graph(mesh);
   graph.for_each_poly([&](PolyId id) {
     const Poly& poly = graph.mesh().poly(id);
-    polygons.push_back({{poly.corners, poly.corner_count}, poly.area});
+    polygons.push_back({corners_of(poly), poly.area});
   });
   return polygons;
 }

@@ -16,17 +16,14 @@ namespace throng {
 NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
   auto data = std::make_shared<NavMeshAccess::Data>(NavMeshAccess::Data{std::move(source)});
   constexpr float kFar = 2 * kMaxCoordinate;
-  auto& [low, high] = data->bounds = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  data->bounds = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
   double area = 0;
   data->polys_before.push_back(0);
   for (const auto& tile : data->mesh.tiles) {
     data->polys_before.push_back(data->polys_before.back() + static_cast<std::uint32_t>(tile->polys.size()));
     for (const Poly& poly : tile->polys) {
       area += surface_area(poly);
-      for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
-        low = {std::min(low.x, corner.x), std::min(low.y, corner.y), std::min(low.z, corner.z)};
-        high = {std::max(high.x, corner.x), std::max(high.y, corner.y), std::max(high.z, corner.z)};
-      }
+      data->bounds = merged(data->bounds, bounds_around(corners_of(poly)));
     }
   }
   data->walkable_area = static_cast<float>(area);
@@ -89,7 +86,7 @@ NavPolygon NavMesh::polygon(std::uint32_t index) const {
   if (index >= polygon_count()) return {};
   const auto before = std::ranges::upper_bound(data_->polys_before, index) - 1;
   const Poly& poly = data_->mesh.tiles[before - data_->polys_before.begin()]->polys[index - *before];
-  return {{poly.corners, poly.corner_count}, poly.area};
+  return {corners_of(poly), poly.area};
 }
 
 }  // namespace throng

@@ -2,7 +2,7 @@
 
 #include "bake/bake.hpp"
 
-#include "bake/bake_tile.hpp"
+#include "bake/tile_stages.hpp"
 #include "jobs/heap_jobs.hpp"
 
 namespace throng {

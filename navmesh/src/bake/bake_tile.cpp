@@ -1,14 +1,11 @@
 // Runs the bake's stages on one tile, and merges the triangles into convex polygons (Hertel and Mehlhorn,
 // "Fast triangulation of simple polygons", 1983). Like Recast it drops the longest edges first; unlike it,
 // it merges over the whole tile, with no regions, and only while a polygon stays nearly flat.
-#include "bake/bake_tile.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "bake/detail_mesh.hpp"
-#include "bake/simplify.hpp"
-#include "bake/walkable_filters.hpp"
+#include "bake/tile_stages.hpp"
 
 namespace throng::baking {
 namespace {

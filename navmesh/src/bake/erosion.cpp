@@ -2,7 +2,7 @@
 // obstruction on along its links, so that one storey's walls do not reach another's floor.
 // It spreads in waves, not in the paper's raster scans. Recast uses a chamfer distance between whole cells;
 // ours is Euclidean, and is measured to subcells.
-#include "bake/erosion.hpp"
+#include "bake/tile_stages.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -4,9 +4,8 @@
 #include "bake/outline.hpp"
 
 #include <algorithm>
-#include <tuple>
 
-#include "bake/erosion.hpp"
+#include "bake/tile_stages.hpp"
 
 namespace throng::baking {
 namespace {

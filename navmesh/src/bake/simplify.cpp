@@ -2,7 +2,6 @@
 // thinned as in Visvalingam and Whyatt, "Line generalisation by repeated elimination of points", 1993. Every
 // change is made in the triangulation, so none can open or close a passage. Recast simplifies each
 // contour alone, by Douglas-Peucker, and leaves its vertices on the grid.
-#include "bake/simplify.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +9,7 @@
 #include <queue>
 #include <tuple>
 
-#include "bake/erosion.hpp"
+#include "bake/tile_stages.hpp"
 
 namespace throng::baking {
 namespace {

@@ -1,7 +1,7 @@
 // These filters take the place of Recast's for ledges and low obstacles, which look one cell away. Cracks
 // are told from holes by a morphological opening (Serra, "Image analysis and mathematical morphology", 1982).
 // The tests for bevelled steps and ledged cliffs are our own, and follow links for several cells.
-#include "bake/walkable_filters.hpp"
+#include "bake/tile_stages.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,8 +10,6 @@
 #include <functional>
 #include <numbers>
 #include <utility>
-
-#include "bake/erosion.hpp"
 
 namespace throng::baking {
 namespace {
@@ -200,16 +198,6 @@ void cut_ledges(const std::vector<Step>& ledges, WalkableField& field) {
     field.obstructions.push_back({from, high.x, high.z, kWholeCell, -kSky, middle});
     field.obstructions.push_back({to, low.x, low.z, kWholeCell, middle, kSky});
   }
-}
-
-bool encloses(const std::vector<GridPoint>& outline, double x, double z) {
-  bool inside = false;
-  const GridPoint* a = &outline.back();
-  for (const GridPoint& b : outline) {
-    if ((a->z > z) != (b.z > z) && x < a->x + (b.x - a->x) * (z - a->z) / (b.z - a->z)) inside = !inside;
-    a = &b;
-  }
-  return inside;
 }
 
 void mark_volume(const BakePlan& plan, std::uint32_t tile, const AreaVolume& volume, WalkableField& field) {

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/tile_draft.hpp"
 
@@ -53,7 +52,7 @@ class PolyCarver {
     slack_ = 0.003 + 2 * rounding_at(poly.corners[0]);
     next_label_ = kFirstCut;
     pieces_.clear();
-    keep(convex_of({poly.corners, poly.corner_count}));
+    keep(convex_of(corners_of(poly)));
     const Rectangle whole = pieces_[0].bounds;
     bool changed = false;
     for (const Cutter& cutter : cutters) {

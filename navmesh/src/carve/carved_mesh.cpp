@@ -9,7 +9,6 @@
 #include "carve/carve_tile.hpp"
 #include "jobs/float_mode.hpp"
 #include "jobs/heap_jobs.hpp"
-#include "mesh/equal_span.hpp"
 
 namespace throng {
 namespace {
@@ -120,21 +119,6 @@ Status check_tiles(const Record& record, std::size_t tile_count, Reader& reader)
                      (record.built.empty() || record.built.back().key < tile_count),
                  "carved tiles are out of order, or do not exist");
   return reader.status();
-}
-
-template <typename T>
-std::size_t bytes_of(const std::vector<T>& values) {
-  return values.capacity() * sizeof(T);
-}
-
-std::size_t bytes_of(const Tile& tile) {
-  return sizeof tile + bytes_of(tile.polys) + bytes_of(tile.portals) + bytes_of(tile.walls) +
-         bytes_of(tile.triangles);
-}
-
-void sort_unique(std::vector<std::uint32_t>& values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 }  // namespace
@@ -252,11 +236,10 @@ class CarvedMesh::State {
   }
 
   std::size_t bytes() const {
-    std::size_t total =
-        sizeof *this + bytes_of(mesh_.tiles) + bytes_of(carvings_) + size_of(record_) + size_of(spare_);
+    std::size_t total = sizeof *this + bytes_of(mesh_.tiles, carvings_) + size_of(record_) + size_of(spare_);
     for (std::size_t tile = 0; tile < carvings_.size(); ++tile) {
-      if (mesh_.tiles[tile] != baked_.tiles[tile]) total += bytes_of(*mesh_.tiles[tile]);
-      if (carvings_[tile]) total += bytes_of(carvings_[tile]->pieces) + bytes_of(carvings_[tile]->sources);
+      if (mesh_.tiles[tile] != baked_.tiles[tile]) total += mesh_.tiles[tile]->bytes();
+      if (carvings_[tile]) total += carvings_[tile]->pieces.bytes() + bytes_of(carvings_[tile]->sources);
     }
     return total;
   }

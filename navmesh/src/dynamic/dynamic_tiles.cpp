@@ -48,8 +48,7 @@ std::vector<std::uint32_t> tiles_round(const Mesh& mesh, const TileChanges& chan
       }
     }
   }
-  std::sort(tiles.begin(), tiles.end());
-  tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
+  sort_unique(tiles);
   return tiles;
 }
 

@@ -26,8 +26,7 @@ Status FilterTable::set(AreaFilterId id, const AreaFilter& filter) {
 }
 
 void FilterTable::save(Writer& writer) const {
-  writer.put(closed_areas());
-  writer.put(tally_[0].count);
+  writer.put(closed_areas(), tally_[0].count);
   for (const AreaFilter& filter : all()) {
     writer.put(filter.allowed);
     writer.put_all(std::span<const float>(filter.costs));

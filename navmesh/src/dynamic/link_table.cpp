@@ -40,19 +40,9 @@ Status LinkTable::check(LinkId link) const {
 
 void LinkTable::save(Writer& writer) const {
   writer.put(end());
-  for (const auto& [def, generation, used, came_with_mesh] : links_.first(end())) {
-    writer.put(generation);
-    writer.put_flag(used);
-    writer.put_flag(came_with_mesh);
-    writer.put(def.start);
-    writer.put(def.end);
-    writer.put_flag(def.two_way);
-    writer.put_flag(def.host_run);
-    writer.put(def.area);
-    writer.put(def.extra_cost);
-    writer.put(def.capacity);
-    writer.put(def.max_radius);
-  }
+  for (const auto& [def, generation, used, came_with_mesh] : links_.first(end()))
+    writer.put(generation, used, came_with_mesh, def.start, def.end, def.two_way, def.host_run, def.area,
+               def.extra_cost, def.capacity, def.max_radius);
 }
 
 Status LinkTable::load(Reader& reader, bool same_level) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/retile.hpp"
-
 namespace throng {
 namespace {
 

@@ -4,10 +4,10 @@
 #include <DetourNavMesh.h>
 
 #include <array>
-#include <vector>
 
 #include "jobs/jobs.hpp"
 #include "mesh/navmesh_data.hpp"
+#include "mesh/tile_draft.hpp"
 
 namespace throng {
 
@@ -29,5 +29,9 @@ Result<MeshSource> convert_detour(const dtNavMeshParams& params, const std::vect
                                   Jobs& jobs);
 
 Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs);
+
+/// Sorts another tool's polygons into tiles, and sets the grid of `mesh`. It comes with that tool's
+/// origin and tile size, which are kept where they suit us. Polygons that cross a border are cut there.
+Status retile(const std::vector<PolyDraft>& polys, Mesh& mesh, std::vector<TileDraft>& drafts);
 
 }  // namespace throng

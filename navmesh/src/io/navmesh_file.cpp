@@ -20,10 +20,7 @@ void write_tile(const Tile& tile, Writer& writer) {
     std::uint8_t open_edges = 0;
     for (std::uint32_t k = 0; k < poly.portal_count; ++k)
       open_edges |= 1U << tile.portals[poly.first_portal + k].edge;
-    writer.put(poly.corner_count);
-    writer.put(poly.area);
-    writer.put(open_edges);
-    writer.put(static_cast<std::uint8_t>(poly.triangle_count));
+    writer.put(poly.corner_count, poly.area, open_edges, static_cast<std::uint8_t>(poly.triangle_count));
     writer.put_all(std::span(poly.corners, poly.corner_count));
     for (const Triangle& triangle : triangles_of(tile, poly)) {
       for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) writer.put(corner);
@@ -34,9 +31,7 @@ void write_tile(const Tile& tile, Writer& writer) {
 void read_tile(Reader& reader, TileDraft& draft) {
   PolyDraft poly;
   for (std::uint32_t left = reader.get_count(kLeastPolyBytes); left > 0; --left) {
-    poly.corner_count = reader.get<std::uint8_t>();
-    poly.area = reader.get<std::uint8_t>();
-    poly.open_edges = reader.get<std::uint8_t>();
+    reader.get_each(poly.corner_count, poly.area, poly.open_edges);
     poly.triangles.resize(reader.get<std::uint8_t>());
     if (!reader.require(poly.corner_count <= kMaxCorners, "a polygon has over 6 corners")) return;
     reader.get_all(std::span(poly.corners, poly.corner_count));
@@ -48,8 +43,7 @@ void read_tile(Reader& reader, TileDraft& draft) {
 }
 
 Status read_grid(Reader reader, Mesh& mesh) {
-  mesh.columns = reader.get<std::uint32_t>();
-  mesh.rows = reader.get<std::uint32_t>();
+  reader.get_each(mesh.columns, mesh.rows);
   for (float* value : {&mesh.origin.x, &mesh.origin.z, &mesh.tile_size, &mesh.agent_radius,
                        &mesh.agent_height, &mesh.climb, &mesh.cell}) {
     *value = reader.get<float>();
@@ -61,12 +55,9 @@ Status read_grid(Reader reader, Mesh& mesh) {
 Status read_links(Reader reader, std::vector<MeshLink>& links) {
   links.resize(reader.get_count(kLinkBytes));
   for (MeshLink& link : links) {
-    link.start = reader.get<Vec3>();
-    link.end = reader.get<Vec3>();
-    link.radius = reader.get<float>();
+    reader.get_each(link.start, link.end, link.radius);
     link.two_way = reader.get_flag();
-    link.area = reader.get<std::uint8_t>();
-    link.user_id = reader.get<std::uint32_t>();
+    reader.get_each(link.area, link.user_id);
     reader.require(is_valid(link), "an off-mesh link is out of range");
   }
   return reader.status();
@@ -100,8 +91,7 @@ Result<MeshSource> read_navmesh(std::span<const std::byte> bytes, Jobs& jobs) {
 void write_navmesh(const MeshSource& data, Writer& writer) {
   const Mesh& mesh = data.mesh;
   writer.section("GRID");
-  writer.put(mesh.columns);
-  writer.put(mesh.rows);
+  writer.put(mesh.columns, mesh.rows);
   for (const float value : {mesh.origin.x, mesh.origin.z, mesh.tile_size, mesh.agent_radius,
                             mesh.agent_height, mesh.climb, mesh.cell}) {
     writer.put(value);
@@ -110,14 +100,8 @@ void write_navmesh(const MeshSource& data, Writer& writer) {
   for (const auto& tile : mesh.tiles) write_tile(*tile, writer);
   writer.section("LINK");
   writer.put(static_cast<std::uint32_t>(data.links.size()));
-  for (const MeshLink& link : data.links) {
-    writer.put(link.start);
-    writer.put(link.end);
-    writer.put(link.radius);
-    writer.put_flag(link.two_way);
-    writer.put(link.area);
-    writer.put(link.user_id);
-  }
+  for (const MeshLink& link : data.links)
+    writer.put(link.start, link.end, link.radius, link.two_way, link.area, link.user_id);
 }
 
 std::vector<std::byte> NavMesh::to_bytes() const {

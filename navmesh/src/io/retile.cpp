@@ -1,4 +1,4 @@
-#include "io/retile.hpp"
+#include "io/from_detour.hpp"
 
 #include <algorithm>
 #include <cmath>

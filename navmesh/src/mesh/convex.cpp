@@ -1,7 +1,6 @@
 #include "mesh/convex.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "mesh/surface.hpp"

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
+#include "base/lists.hpp"
 #include "base/math.hpp"
 
 namespace throng {
@@ -61,7 +61,14 @@ struct Tile {
   std::vector<Portal> portals;
   std::vector<Wall> walls;
   std::vector<Triangle> triangles;
+
+  std::size_t bytes() const { return sizeof *this + bytes_of(polys, portals, walls, triangles); }
 };
+
+inline std::span<const Vec3> corners_of(const Poly& poly) { return {poly.corners, poly.corner_count}; }
+inline std::span<const Triangle> triangles_of(const Tile& tile, const Poly& poly) {
+  return {tile.triangles.data() + poly.first_triangle, poly.triangle_count};
+}
 
 /// A grid of tiles. Tiles never change, so a copy of a mesh shares them until it replaces one.
 struct Mesh {
@@ -83,9 +90,7 @@ struct Mesh {
   std::span<const Wall> walls(PolyId id) const {
     return {tile(id).walls.data() + poly(id).first_wall, poly(id).wall_count};
   }
-  std::span<const Triangle> triangles(PolyId id) const {
-    return {tile(id).triangles.data() + poly(id).first_triangle, poly(id).triangle_count};
-  }
+  std::span<const Triangle> triangles(PolyId id) const { return triangles_of(tile(id), poly(id)); }
 };
 
 }  // namespace throng

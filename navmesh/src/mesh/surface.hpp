@@ -22,10 +22,6 @@ inline Vec3 edge_end(const Poly& poly, std::uint32_t edge) {
   return poly.corners[edge + 1 == poly.corner_count ? 0 : edge + 1];
 }
 
-inline std::span<const Triangle> triangles_of(const Tile& tile, const Poly& poly) {
-  return {tile.triangles.data() + poly.first_triangle, poly.triangle_count};
-}
-
 /// Metres: a few times what rounding to float can move a point near this one.
 inline float rounding_at(Vec3 point) { return 1e-4F + 2.4e-7F * (std::abs(point.x) + std::abs(point.z)); }
 

@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "jobs/heap_jobs.hpp"
-#include "mesh/equal_span.hpp"
 #include "mesh/surface.hpp"
 
 namespace throng {
@@ -49,7 +48,7 @@ const char* fault_of(const Mesh& mesh, std::uint32_t index, const Tile& tile, co
     const Vec3 b = edge_end(poly, edge);
     if (!in_tile(a)) return "a polygon lies outside its tile, or too far from the origin";
     const double slack = 4 * rounding_at(a) * length(flat(b - a));
-    for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
+    for (const Vec3 corner : corners_of(poly)) {
       if (wound_area(a, b, corner) < -slack) return "a polygon is not convex";
     }
   }

@@ -1,5 +1,4 @@
 #include "query/a_star.hpp"
-#include "base/bits.hpp"
 
 #include <bit>
 #include <cassert>

@@ -13,6 +13,7 @@
 #include <span>
 
 #include "base/arena.hpp"
+#include "base/bits.hpp"
 #include "query/filtered_view.hpp"
 #include "query/heap.hpp"
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <vector>
 
 #include "mesh/navmesh_data.hpp"
 #include "query/regions.hpp"

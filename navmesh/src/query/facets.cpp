@@ -36,7 +36,8 @@ struct Plane {
 bool is_level(const Poly& poly, std::span<const Triangle> detail) {
   const float y = poly.corners[0].y;
   return std::all_of(poly.corners, poly.corners + poly.corner_count, [y](Vec3 at) { return at.y == y; }) &&
-         std::ranges::all_of(detail, [y](const Triangle& t) { return t.a.y == y && t.b.y == y && t.c.y == y; });
+         std::ranges::all_of(detail,
+                             [y](const Triangle& t) { return t.a.y == y && t.b.y == y && t.c.y == y; });
 }
 
 /// Makes the facets of one polygon after another.
@@ -50,7 +51,7 @@ class FacetMaker {
     slack_ = std::max(1e-4F, std::max(std::abs(origin_.x), std::abs(origin_.z)) * 0x1p-23F);
     edges_.clear();
     const std::size_t first = facets_.size();
-    const ConvexShape whole({poly.corners, poly.corner_count}, origin_);
+    const ConvexShape whole(corners_of(poly), origin_);
     if (detail.empty()) add_fan(poly, whole);
     for (const Triangle& triangle : detail) add_triangle(triangle, whole);
     if (facets_.size() == first) facets_.push_back(Outline::point(origin_, poly.corners[0].y));
@@ -96,7 +97,8 @@ class FacetMaker {
     // Clipping through a corner leaves an edge too short to have a direction.
     corners_.clear();
     for (const Vec2 corner : shape.corners()) {
-      if (corners_.empty() || std::min(length(corner - corners_.back()), length(corner - corners_[0])) > slack_)
+      if (corners_.empty() ||
+          std::min(length(corner - corners_.back()), length(corner - corners_[0])) > slack_)
         corners_.push_back(corner);
     }
     for (std::size_t next = 1; next + 1 < corners_.size(); next += 2) {
@@ -113,22 +115,27 @@ class FacetMaker {
     const Vec2 middle = centre - origin_;
     Outline facet = Outline::point(centre, plane.height_at(middle));
     facet.edges[Outline::kFacetEdges - 1] = {};
-    facet.edges[Outline::kFacetEdges] = {static_cast<float>(plane.slope_x), static_cast<float>(plane.slope_z)};
+    facet.edges[Outline::kFacetEdges] = {static_cast<float>(plane.slope_x),
+                                         static_cast<float>(plane.slope_z)};
     const auto end_of = [&](std::uint32_t edge) { return corners[(edge + 1) % corners.size()]; };
     for (std::uint32_t edge = 0; edge < corners.size(); ++edge) {
       if (!facet.set_edge(edge, corners[edge] - middle, end_of(edge) - corners[edge])) return;
     }
     for (std::uint32_t edge = 0; edge < corners.size(); ++edge)
-      edges_.push_back({(corners[edge] + end_of(edge)) * 0.5F, static_cast<std::uint32_t>(facets_.size()), edge});
+      edges_.push_back(
+          {(corners[edge] + end_of(edge)) * 0.5F, static_cast<std::uint32_t>(facets_.size()), edge});
     facets_.push_back(facet);
   }
 
   void join_neighbors() {
-    std::ranges::sort(edges_, {}, [](const Edge& edge) { return std::tuple(edge.middle.x, edge.facet, edge.index); });
+    std::ranges::sort(edges_, {},
+                      [](const Edge& edge) { return std::tuple(edge.middle.x, edge.facet, edge.index); });
     for (auto one = edges_.begin(); one != edges_.end(); ++one) {
-      for (auto other = one + 1; other != edges_.end() && other->middle.x - one->middle.x <= kSamePlace; ++other) {
+      for (auto other = one + 1; other != edges_.end() && other->middle.x - one->middle.x <= kSamePlace;
+           ++other) {
         const int offset = static_cast<int>(other->facet - one->facet);
-        if (std::abs(other->middle.z - one->middle.z) > kSamePlace || std::abs(offset) >= Outline::kNoNeighbor)
+        if (std::abs(other->middle.z - one->middle.z) > kSamePlace ||
+            std::abs(offset) >= Outline::kNoNeighbor)
           continue;
         facets_[one->facet].neighbors[one->index] = Outline::kNoNeighbor + offset;
         facets_[other->facet].neighbors[other->index] = Outline::kNoNeighbor - offset;

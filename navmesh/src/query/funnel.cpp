@@ -1,7 +1,6 @@
 #include "query/funnel.hpp"
 
 #include <cassert>
-#include <cmath>
 
 namespace throng {
 namespace {

@@ -7,11 +7,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "base/prefetch.hpp"
 #include "jobs/jobs.hpp"
-#include "mesh/mesh.hpp"
+#include "mesh/bounds.hpp"
 #include "query/facets.hpp"
 
 namespace throng {
@@ -49,15 +48,11 @@ struct alignas(32) PolyInfo {
   float size;  ///< Square metres, seen from above.
 };
 
-struct Box {
-  Vec3 low, high;
-};
-
 /// What is worked out for one tile. It depends on the tile, and for walls on those within kWallReach.
 struct TileData {
   std::vector<Outline> outlines;
   std::vector<PolyInfo> infos;
-  std::vector<Box> boxes;
+  std::vector<Bounds> boxes;
   std::vector<Portal> portals;  ///< Unlike a Tile, it has just one for each neighbour of a polygon.
   std::vector<Wall> walls;
   std::vector<PortalNode> portal_nodes;
@@ -91,7 +86,7 @@ class NavGraph {
 
   const Outline& outline(PolyId id) const { return arrays_of(id).outlines[index_of(id)]; }
   const PolyInfo& info(PolyId id) const { return arrays_of(id).infos[index_of(id)]; }
-  const Box& box(PolyId id) const { return tile_data(tile_of(id)).boxes[index_of(id)]; }
+  const Bounds& box(PolyId id) const { return tile_data(tile_of(id)).boxes[index_of(id)]; }
   std::span<const Portal> portals(PolyId id) const {
     return {arrays_of(id).portals + info(id).first_portal, info(id).portal_count};
   }

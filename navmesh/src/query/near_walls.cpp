@@ -29,7 +29,7 @@ std::pair<float, float> part_inside(const Poly& poly, Vec2 from, Vec2 along) {
 
 }  // namespace
 
-void WallGatherer::gather(PolyId id, const Box& box, std::vector<Wall>& out) {
+void WallGatherer::gather(PolyId id, const Bounds& box, std::vector<Wall>& out) {
   set_shape(mesh_.poly(id), box);
   const bool may_overlap = find_polys_near(id, box);
   const std::size_t limit = out.size() + kMaxPerPoly;
@@ -46,7 +46,7 @@ void WallGatherer::gather(PolyId id, const Box& box, std::vector<Wall>& out) {
   out.resize(std::min(out.size(), limit));
 }
 
-bool WallGatherer::find_polys_near(PolyId id, const Box& box) {
+bool WallGatherer::find_polys_near(PolyId id, const Bounds& box) {
   // Without this, the search would climb a stairwell to the roof.
   const auto is_on_this_storey = [&](const Portal& portal) {
     return std::min(portal.a.y, portal.b.y) <= box.high.y + mesh_.agent_height &&
@@ -57,7 +57,7 @@ bool WallGatherer::find_polys_near(PolyId id, const Box& box) {
   polys_.assign(1, id);
   for (std::size_t next = 0; next < polys_.size(); ++next) {
     const Poly& poly = mesh_.poly(polys_[next]);
-    for (const Vec3 corner : std::span(poly.corners, poly.corner_count)) {
+    for (const Vec3 corner : corners_of(poly)) {
       lowest = std::min(lowest, corner.y);
       highest = std::max(highest, corner.y);
     }
@@ -95,8 +95,8 @@ void WallGatherer::add_where_no_ground_is_behind(const Wall& wall, std::vector<W
   }
 }
 
-void WallGatherer::set_shape(const Poly& poly, const Box& box) {
-  corners_ = {poly.corners, poly.corner_count};
+void WallGatherer::set_shape(const Poly& poly, const Bounds& box) {
+  corners_ = corners_of(poly);
   low_ = flat(box.low) - Vec2{kWallReach, kWallReach};
   high_ = flat(box.high) + Vec2{kWallReach, kWallReach};
   for (std::size_t edge = 0; edge < corners_.size(); ++edge) {

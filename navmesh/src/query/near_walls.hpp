@@ -14,12 +14,12 @@ class WallGatherer {
  public:
   explicit WallGatherer(const Mesh& mesh) : mesh_(mesh) {}
 
-  void gather(PolyId id, const Box& box, std::vector<Wall>& out);
+  void gather(PolyId id, const Bounds& box, std::vector<Wall>& out);
 
  private:
-  void set_shape(const Poly& poly, const Box& box);
+  void set_shape(const Poly& poly, const Bounds& box);
   /// Returns whether the polygons differ enough in height for one to lie over another.
-  bool find_polys_near(PolyId id, const Box& box);
+  bool find_polys_near(PolyId id, const Bounds& box);
   bool may_be_near(const Wall& segment) const;
   bool faces_polygon(const Wall& wall) const;
   void add_where_no_ground_is_behind(const Wall& wall, std::vector<Wall>& out);

@@ -13,21 +13,6 @@ namespace {
 constexpr float kNodeSpacing = 6;
 constexpr float kMaxNodesPerPortal = 5;
 
-std::span<const Vec3> corners_of(const Poly& poly) { return {poly.corners, poly.corner_count}; }
-
-Box box_of(const Mesh& mesh, PolyId id) {
-  Box box{mesh.poly(id).corners[0], mesh.poly(id).corners[0]};
-  const auto grow = [&](Vec3 point) {
-    box.low = {std::min(box.low.x, point.x), std::min(box.low.y, point.y), std::min(box.low.z, point.z)};
-    box.high = {std::max(box.high.x, point.x), std::max(box.high.y, point.y), std::max(box.high.z, point.z)};
-  };
-  for (const Vec3 corner : corners_of(mesh.poly(id))) grow(corner);
-  for (const Triangle& triangle : mesh.triangles(id)) {
-    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) grow({box.low.x, corner.y, box.low.z});
-  }
-  return box;
-}
-
 Outline outline_of(const Poly& poly, bool is_level) {
   Vec3 sum;
   for (const Vec3 corner : corners_of(poly)) sum = sum + (corner - poly.corners[0]);
@@ -77,7 +62,7 @@ void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
   const Vec2 corner{static_cast<float>(tile % mesh.columns), static_cast<float>(row)};
   const auto for_each_entry = [&](const auto& visit) {
     for (std::size_t index = tile_data.boxes.size(); index-- > 0;) {
-      const Box& box = tile_data.boxes[index];
+      const Bounds& box = tile_data.boxes[index];
       for_each_bucket(tile_data.side, in_tiles(mesh, flat(box.low)) - corner,
                       in_tiles(mesh, flat(box.high)) - corner,
                       [&](std::uint32_t bucket) { visit(bucket, index); });
@@ -90,11 +75,6 @@ void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
   tile_data.bucket_polys.resize(starts.back());
   for_each_entry(
       [&](std::uint32_t bucket, std::size_t index) { tile_data.bucket_polys[--starts[bucket]] = index; });
-}
-
-template <typename... Lists>
-std::size_t bytes_of(const Lists&... lists) {
-  return ((lists.capacity() * sizeof(lists[0])) + ...);
 }
 
 }  // namespace
@@ -117,7 +97,7 @@ TileData make_tile_data(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<co
   for (std::uint32_t index = 0; index < source.polys.size(); ++index) {
     const PolyId id = poly_id(tile, index);
     const Poly& poly = source.polys[index];
-    const Box& box = tile_data.boxes.emplace_back(box_of(mesh, id));
+    const Bounds& box = tile_data.boxes.emplace_back(polygon_bounds(mesh, id));
     PolyInfo& info = tile_data.infos.emplace_back();
     info.first_facet = tile_data.facets->starts[index];
     info.facet_count = tile_data.facets->starts[index + 1] - info.first_facet;

@@ -66,7 +66,7 @@ class WayOut {
     graph_.for_each_poly_near(node.entry + low, node.entry + high, [&](PolyId id) {
       const Poly& poly = graph_.mesh().poly(id);
       if (poly.area != old.area && !access_.allows(poly.area)) return;
-      ConvexShape shared({poly.corners, poly.corner_count}, node.entry);
+      ConvexShape shared(corners_of(poly), node.entry);
       shared.intersect(outline, 0);
       if (shared.area() < kLeastOverlap) return;
       const Vec2 offset = shared.closest_to_origin();

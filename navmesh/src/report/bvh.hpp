@@ -1,25 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "throng/navmesh.hpp"
+#include "mesh/bounds.hpp"
 
 namespace throng::reporting {
-
-inline Bounds merged(const Bounds& a, const Bounds& b) {
-  return {{std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y), std::min(a.low.z, b.low.z)},
-          {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y), std::max(a.high.z, b.high.z)}};
-}
-
-/// There must be at least one point.
-inline Bounds bounds_of(std::span<const Vec3> points) {
-  Bounds bounds{points[0], points[0]};
-  for (const Vec3 point : points) bounds = merged(bounds, {point, point});
-  return bounds;
-}
 
 inline bool overlap(const Bounds& a, const Bounds& b) {
   return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.z <= b.high.z && b.low.z <= a.high.z &&

@@ -32,19 +32,6 @@ void clip_side(const Clipped& in, float Vec3::*axis, float sign, float limit, Cl
   }
 }
 
-/// By the even-odd rule.
-bool encloses(std::span<const Vec3> outline, Vec2 point) {
-  bool inside = false;
-  Vec3 a = outline.back();
-  for (const Vec3 b : outline) {
-    if ((a.z > point.z) != (b.z > point.z) && point.x < a.x + (b.x - a.x) * (point.z - a.z) / (b.z - a.z)) {
-      inside = !inside;
-    }
-    a = b;
-  }
-  return inside;
-}
-
 }  // namespace
 
 LevelProbe::LevelProbe(const Geometry& geometry, const BakeDef& def)
@@ -62,13 +49,13 @@ LevelProbe::LevelProbe(const Geometry& geometry, const BakeDef& def)
     face.gradient = sideways < kUpright * std::abs(upward) ? sideways / std::abs(upward) : kUpright;
     face.faces_down = upward < 0 && face.gradient < kUpright && def.winding != Winding::either;
     faces_.push_back(face);
-    boxes.push_back(bounds_of(face.corners));
+    boxes.push_back(bounds_around(face.corners));
   }
   face_tree_ = Bvh(boxes);
 
   boxes.clear();
   for (const AreaVolume& volume : volumes_) {
-    boxes.push_back(bounds_of(volume.outline));
+    boxes.push_back(bounds_around(volume.outline));
     boxes.back().low.y = volume.bottom;
     boxes.back().high.y = volume.top;
   }
@@ -86,7 +73,7 @@ std::optional<LevelProbe::Span> LevelProbe::clip(std::uint32_t face, const Footp
     clip_side(half, axis, -1, size / 2, whole);
     if (whole.count == 0) return std::nullopt;
   }
-  const Bounds bounds = bounds_of(std::span(whole.corners, whole.count));
+  const Bounds bounds = bounds_around(std::span(whole.corners, whole.count));
   return Span{bounds.low.y, bounds.high.y, face};
 }
 
@@ -105,7 +92,7 @@ std::optional<float> LevelProbe::top_gradient(std::span<const Span> solid, float
 bool LevelProbe::is_in_unwalkable_volume(Vec3 point) const {
   std::optional<std::uint32_t> last;
   volume_tree_.each_overlapping({point, point}, [&](std::uint32_t volume) {
-    if (encloses(volumes_[volume].outline, flat(point))) last = std::max(last.value_or(0), volume);
+    if (encloses(volumes_[volume].outline, point.x, point.z)) last = std::max(last.value_or(0), volume);
   });
   return last && volumes_[*last].area == kUnwalkable;
 }

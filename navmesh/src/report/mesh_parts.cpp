@@ -19,15 +19,6 @@ Vec3 middle_of(const Mesh& mesh, PolyId id) {
   return middle;
 }
 
-Bounds bounds_with_detail(const Mesh& mesh, PolyId id) {
-  Bounds bounds = bounds_of({mesh.poly(id).corners, mesh.poly(id).corner_count});
-  for (const auto& [a, b, c] : mesh.triangles(id)) {
-    const Vec3 corners[] = {a, b, c};
-    bounds = merged(bounds, bounds_of(corners));
-  }
-  return bounds;
-}
-
 }  // namespace
 
 MeshParts::MeshParts(const NavMesh& mesh)
@@ -38,7 +29,7 @@ MeshParts::MeshParts(const NavMesh& mesh)
   for (std::uint32_t tile = 0; tile < mesh_.tiles.size(); ++tile) {
     for (std::uint32_t index = 0; index < mesh_.tiles[tile]->polys.size(); ++index) {
       ids_.push_back(poly_id(tile, index));
-      boxes.push_back(bounds_with_detail(mesh_, ids_.back()));
+      boxes.push_back(polygon_bounds(mesh_, ids_.back()));
     }
   }
   polygons_ = Bvh(boxes);

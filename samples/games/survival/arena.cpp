@@ -1,7 +1,6 @@
 #include "survival/arena.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "rules/combat.hpp"

@@ -1,5 +1,4 @@
 // The scripted player: hunts, stands to aim, fires, backs away and reloads.
-#include <algorithm>
 #include <cmath>
 
 #include "rules/combat.hpp"

@@ -3,8 +3,7 @@
 #include <filesystem>
 
 #include "command/inputs.hpp"
-#include "scene/bake_picture.hpp"
-#include "scene/bake_text.hpp"
+#include "scene/bake_output.hpp"
 #include "scene/text.hpp"
 
 namespace throng::samples {

@@ -1,4 +1,4 @@
-#include "scene/bake_picture.hpp"
+#include "scene/bake_output.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "scene/bake_text.hpp"
+#include "scene/bake_output.hpp"
 
 #include <algorithm>
 

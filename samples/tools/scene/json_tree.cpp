@@ -1,6 +1,5 @@
 #include "scene/json_tree.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>

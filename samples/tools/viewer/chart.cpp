@@ -1,6 +1,5 @@
 // Time for each phase against the frame budget, and the switches that change it.
 #include <algorithm>
-#include <array>
 
 #include "scene/text.hpp"
 #include "viewer/panels.hpp"

@@ -1,7 +1,6 @@
 #include "viewer/scene_renderer.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "scene/bounds.hpp"

@@ -59,7 +59,8 @@ void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& lay
         row = row + storey * level.row_shift;
         column = column + storey * level.column_shift;
       }
-      const Ints own = (row & level.row_mask) * level.columns + (column & level.column_mask) + level.first_cell;
+      const Ints own =
+          (row & level.row_mask) * level.columns + (column & level.column_mask) + level.first_cell;
       cell = select(radius <= level.radius_limit, own, cell);
     }
     const Mask on_link = load_bytes(&agents.link_use[slot]) == static_cast<int>(LinkUse::crossing);

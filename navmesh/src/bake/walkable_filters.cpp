@@ -239,7 +239,15 @@ void filter_walkable(const BakePlan& plan, std::uint32_t tile, WalkableField& fi
   obstruct_steep_faces(plan, field);
   obstruct_forbidden(plan, tile, field);
   erode(field, plan.radius);
-  const std::vector<Step> ledges = find_ledges(plan, field);
+  std::vector<Step> ledges = find_ledges(plan, field);
+  // Beside a wall, a ledge only loses its own cells. A radius round it would shut a spiral's whole width.
+  std::erase_if(ledges, [&](Step step) {
+    Span& low = field.spans[step.from];
+    Span& high = field.spans[field.beside(step.from, step.direction)];
+    if (std::min(low.clearance, high.clearance) > plan.radius + 1) return false;
+    low.area = high.area = kClosed;
+    return true;
+  });
   if (ledges.empty()) return;
   cut_ledges(ledges, field);
   for (Span& span : field.spans) span.clearance = kFarFromWalls;

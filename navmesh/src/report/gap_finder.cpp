@@ -71,6 +71,7 @@ class GapFinder {
   std::optional<MeshGap> widest(std::span<const Candidate> candidates);
   std::optional<MeshGap> easiest(std::span<const Candidate> candidates);
   float radius_for(float width) const;
+  float wide_enough() const { return 2 * def_.radius + (kSpareCells - 0.5F) * parts_.mesh().cell; }
 
   const MeshParts& parts_;
   const LevelProbe& level_;
@@ -238,7 +239,7 @@ std::optional<MeshGap> GapFinder::widest(std::span<const Candidate> candidates) 
 
 /// The first that is wide enough. They are tried ever further apart, since neighbours tend to fail alike.
 std::optional<MeshGap> GapFinder::easiest(std::span<const Candidate> candidates) {
-  const float needed = 2 * def_.radius + (kSpareCells - 0.5F) * parts_.mesh().cell;
+  const float needed = wide_enough();
   for (std::size_t index = 0; index < candidates.size(); index += 1 + index / 4) {
     if (narrowest(candidates[index], needed, needed).measured >= needed) return candidates[index].gap();
   }
@@ -265,7 +266,14 @@ std::vector<MeshGap> GapFinder::gaps_of(std::uint32_t part, std::span<const std:
     while (end != candidates_.end() && group_of(*end) == group_of(*first)) ++end;
     const auto gap =
         first->gap().cause == GapCause::too_narrow ? widest({first, end}) : easiest({first, end});
-    if (gap) gaps.push_back(*gap);
+    if (!gap) continue;
+    // A way that is about wide enough is only to blame if nothing else is.
+    const MeshGap* last = gaps.empty() ? nullptr : &gaps.back();
+    if (last != nullptr && last->larger_part == gap->larger_part && last->cause == GapCause::too_narrow &&
+        last->measured >= wide_enough()) {
+      gaps.pop_back();
+    }
+    gaps.push_back(*gap);
   }
   return gaps;
 }

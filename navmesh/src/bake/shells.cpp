@@ -7,10 +7,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <ranges>
 #include <span>
 #include <tuple>
 #include <utility>
+
+#include "base/lists.hpp"
 
 namespace throng::baking {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 using Corner = std::uint32_t;
 
 /// Bounds each search among neighbours, and the rounds of zipping. What lies beyond it stays open.
-constexpr int kMostTries = 32;
+constexpr std::size_t kMostTries = 32;
 
 Corner next(Corner corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
 double dot(GridPoint a, GridPoint b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -101,7 +102,8 @@ class ShellFinder {
     vertex_of_.resize(order.size());
     for (const auto& [place, corner] : order) {
       vertex_of_[corner] = corner;
-      for (const auto& [earlier, vertex] : vertices | std::views::reverse | std::views::take(kMostTries)) {
+      for (std::size_t back = 1; back <= std::min(vertices.size(), kMostTries); ++back) {
+        const auto [earlier, vertex] = vertices[vertices.size() - back];
         if (place - earlier > tolerance_) break;
         const GridPoint apart = point(corner) - point(vertex);
         if (dot(apart, apart) <= tolerance_ * tolerance_) vertex_of_[corner] = vertex;
@@ -173,11 +175,11 @@ class ShellFinder {
   /// Replaces two edges of the rim that double back by one, until a crack with no width has none left.
   void zip_cracks() {
     std::ranges::sort(rim_, {}, [](const HalfEdge& e) { return std::pair(e.from, e.corner); });
-    for (int round = 0; round < kMostTries; ++round) {
+    for (std::size_t round = 0; round < kMostTries; ++round) {
       for (HalfEdge& edge : rim_) {
         while (edge.from != edge.to) {
-          auto onward =
-              std::ranges::equal_range(rim_, edge.to, {}, &HalfEdge::from) | std::views::take(kMostTries);
+          auto onward = equal_span(rim_, edge.to, &HalfEdge::from);
+          onward = onward.first(std::min(onward.size(), kMostTries));
           const auto back =
               std::ranges::find_if(onward, [&](const HalfEdge& e) { return doubles_back(edge, e); });
           if (back == onward.end()) break;

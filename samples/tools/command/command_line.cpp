@@ -1,6 +1,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <new>
@@ -54,9 +55,8 @@ CommandLine& CommandLine::option(const char* names, const std::string& value, co
                                  const std::string& wanted,
                                  const std::function<bool(const std::string&)>& take) {
   const auto take_all = [=, rule = names + (" must be " + wanted)](const CLI::results_t& texts) {
-    for (const std::string& text : texts) {
-      if (!take(text)) throw CLI::ValidationError(rule + ", not \"" + text + '"');
-    }
+    const auto refused = std::ranges::find_if_not(texts, take);
+    if (refused != texts.end()) throw CLI::ValidationError(rule + ", not \"" + *refused + '"');
     return true;
   };
   option_ = command_->add_option(names, take_all, help)->type_name(value)->take_last();

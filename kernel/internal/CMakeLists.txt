@@ -3,6 +3,6 @@ add_library(throng_internal INTERFACE)
 target_include_directories(throng_internal INTERFACE .)
 target_link_libraries(throng_kernel PRIVATE $<BUILD_INTERFACE:throng_internal>)
 
-foreach(room base simd jobs agents core bytecode)
+foreach(room base simd jobs agents congestion core bytecode)
   add_subdirectory(${room})
 endforeach()

@@ -32,7 +32,9 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongBody, mover, 36, 40);
   EXPECT_LAYOUT(ThrongAgentDef, body, 40, 48);
   EXPECT_LAYOUT(ThrongAgentState, tier, 67, 68);
-  EXPECT_LAYOUT(ThrongMoveOptions, accept_nearest, 12, 16);
+  EXPECT_LAYOUT(ThrongMoveOptions, accept_nearest, 12, 20);
+  EXPECT_LAYOUT(ThrongMoveOptions, hold, 16, 20);
+  EXPECT_LAYOUT(ThrongHoldup, kind, 32, 36);
   EXPECT_LAYOUT(ThrongTier, avoid_every, 16, 20);
   EXPECT_LAYOUT(ThrongEvent, value, 28, 32);
   EXPECT_LAYOUT(ThrongGeometry, areas, 32, 40);
@@ -59,6 +61,7 @@ TEST(CLayout, EnumerationsKeepTheirValues) {
   EXPECT_EQ(THRONG_MOVER_HOST, 2);
   EXPECT_EQ(THRONG_AGENT_MOVED_BY_HOST, 14);
   EXPECT_EQ(THRONG_ROUTE_UNREACHABLE, 4);
+  EXPECT_EQ(THRONG_HOLDUP_LINK, 4);
   EXPECT_EQ(THRONG_TIER_BY_DISTANCE, 255);
   EXPECT_EQ(THRONG_COLUMN_ROUTE, 9);
   EXPECT_EQ(THRONG_EVENT_EMITTED, 13);

@@ -9,6 +9,35 @@
 namespace throng::test {
 namespace {
 
+TEST_F(CApi, AnAgentHoldsItsPlaceAndTheCrowdIsMapped) {
+  const ThrongAgent agent = add_agent({0.6F, 0, 0.6F});
+  EXPECT_TRUE(refused(throng_agent_set_congestion_weight(world, agent, 11, &error), THRONG_INVALID_ARGUMENT,
+                      "congestion weight"));
+  ASSERT_DONE(throng_agent_set_congestion_weight(world, agent, 0, &error));
+  ThrongMoveOptions options = defaults(throng_move_options_init);
+  options.hold = 1;
+  ASSERT_DONE(throng_agent_move_to(world, agent, {0.6F, 0, 0.6F}, &options, &error));
+  run(5);
+  ASSERT_DONE(throng_agent_write_position(world, agent, {3, 0, 0.6F}, &error));
+  run(180);
+  float density = 0;
+  ThrongVec3 flow{};
+  ASSERT_DONE(throng_world_crowd_at(world, {0.6F, 0, 0.6F}, &density, &flow, &error));
+  EXPECT_NEAR(density, 0.18, 0.05);  // One body in a cell of 1.2 m.
+}
+
+TEST_F(CApi, AHoldupNamesTheAgentInTheWay) {
+  const ThrongAgent first = add_agent({});
+  const ThrongAgent second = add_agent({3, 0, 0});
+  for (const ThrongAgent agent : {first, second})
+    ASSERT_DONE(throng_agent_move_to(world, agent, {}, nullptr, &error));
+  run(120);
+  ThrongHoldup holdup{.size = sizeof holdup};
+  ASSERT_DONE(throng_agent_holdup(world, second, &holdup, &error));
+  EXPECT_EQ(holdup.kind, THRONG_HOLDUP_AGENT);
+  EXPECT_EQ(holdup.agent.index, first.index);
+}
+
 TEST_F(CApi, OrdersMoveAnAgent) {
   const ThrongAgent agent = add_agent({});
   ThrongMoveOptions options = defaults(throng_move_options_init);

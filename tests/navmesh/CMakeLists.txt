@@ -7,6 +7,7 @@ throng_add_test(mesh
 throng_add_test(bake_report report/bake_report_test.cpp LIBRARIES throng_level_generator)
 throng_add_test(navigation
   agents/displacement_test.cpp agents/follow_test.cpp agents/order_test.cpp agents/planner_test.cpp
-  agents/slope_test.cpp dynamic/change_test.cpp dynamic/link_test.cpp dynamic/store_test.cpp query/query_test.cpp
+  agents/slope_test.cpp agents/traffic_test.cpp
+  dynamic/change_test.cpp dynamic/link_test.cpp dynamic/store_test.cpp query/query_test.cpp
   query/sight_test.cpp query/surface_test.cpp fixtures.cpp ${malloc_counter}
   LIBRARIES throng::navmesh throng::import RecastNavigation::Detour)

@@ -43,6 +43,7 @@ struct MoveOptions {
   float speed_share = 1;         ///< The share of Body::speed to walk at, 0.001 to 1.
   float stopping_distance = -1;  ///< Metres; negative takes Body::stopping_distance.
   bool accept_nearest = false;   ///< If the goal is unreachable, walk as near to it as possible.
+  bool hold = false;  ///< Once it has arrived, go back whenever others have pushed it well off its place.
 };
 
 /// What an agent is doing and, if it stands, why.
@@ -74,6 +75,28 @@ enum class RouteStatus : std::uint8_t {
 
 const char* name_of(AgentStatus status);
 const char* name_of(RouteStatus status);
+
+enum class HoldupKind : std::uint8_t {
+  none,
+  agent,     ///< Another agent is in its way.
+  obstacle,  ///< An obstacle has trapped it, covers its goal, or is what it has stopped at.
+  passage,   ///< It waits for its turn at a passage with room for one.
+  link,      ///< It waits for room on an off-mesh link.
+};
+
+/// What keeps an agent from its goal.
+struct Holdup {
+  HoldupKind kind = HoldupKind::none;
+  Vec3 position;  ///< Of that agent or obstacle, or where the passage or link begins.
+  AgentId agent;
+  Handle<struct ObstacleTag> obstacle;  ///< An ObstacleId.
+};
+
+/// The crowd round a point, as a mean over the last second or so.
+struct CrowdSample {
+  float density = 0;  ///< The share of the ground that agents cover. A packed crowd has about 0.8.
+  Vec3 flow;          ///< The density times the mean direction in which they are bound.
+};
 
 /// One agent, copied out.
 struct AgentState {

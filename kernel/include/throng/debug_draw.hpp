@@ -49,6 +49,10 @@ void draw_agent(DebugDraw& out, const World& world, AgentId agent, Color color);
 /// Every agent. `colors` is indexed by AgentId::index; agents beyond its end get their status's colour.
 void draw_agents(DebugDraw& out, const World& world, std::span<const Color> colors = {});
 
+/// The density and flow of the crowd under each agent: a patch that is redder where it is denser, and a line
+/// the way the crowd there is bound.
+void draw_congestion(DebugDraw& out, const World& world);
+
 /// Lines to those whom the agent avoided in the last step.
 void draw_neighbors(DebugDraw& out, const World& world, AgentId agent);
 /// Its sight cone, and circles for hearing and proximity. Walls are not cut out of them.

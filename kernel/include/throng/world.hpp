@@ -63,6 +63,9 @@ class World {
   /// new mover also ends its order, with no event.
   Status set_body(AgentId agent, const Body& body);
   Status set_faction(AgentId agent, std::uint8_t faction);
+  /// How much the agent minds crowds when it picks its route and its lane: 0 to 10, and 1 at first. With 0 it
+  /// keeps to the shortest path, as a patrol should.
+  Status set_congestion_weight(AgentId agent, float weight);
 
   /// Sends the agent to `goal`. Repeating it each step for a moving target is cheap.
   Status move_to(AgentId agent, Vec3 goal, const MoveOptions& options = {});
@@ -92,6 +95,10 @@ class World {
   /// Fills `out` with those whom the agent avoided in the last step, nearest first; returns how many it
   /// wrote. There are none while it sleeps or coasts.
   std::size_t neighbors(AgentId agent, std::span<AgentId> out) const;
+  /// What keeps the agent from its goal. An agent is named only if it is among its neighbors().
+  Result<Holdup> holdup(AgentId agent) const;
+  /// Zero for a point out of range.
+  CrowdSample crowd_at(Vec3 point) const;
 
   Senses& senses();
   const Senses& senses() const;

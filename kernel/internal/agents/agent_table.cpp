@@ -23,13 +23,22 @@ void AgentTable::for_each_column(Table& table, const Visit& visit) {
   for (auto& wall : table.walls) each(wall.from_x, wall.from_z, wall.to_x, wall.to_z);
 }
 
+template <typename Table, typename Visit>
+void AgentTable::for_each_traffic_column(Table& table, const Visit& visit) {
+  const auto each = [&](auto&... columns) { (visit(columns), ...); };
+  each(table.congestion_weight, table.hold, table.report, table.lane, table.pivot_x, table.pivot_z,
+       table.clearance, table.is_barrier, table.bearing, table.is_mapped);
+}
+
 AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
     : max_agents(limit),
       capacity(round_up(limit, kMaxLanes)),
       tally_(arena.state<Tally>(1)),
       generation_(arena.state<std::uint32_t>(capacity)) {
-  for_each_column(*this, [&]<typename T>(Column<T>& column) { column = Column(arena.state<T>(capacity)); });
-  end_y = Column(arena.state<float>(capacity));
+  const auto allocate = [&]<typename T>(Column<T>& column) { column = Column(arena.state<T>(capacity)); };
+  for_each_column(*this, allocate);
+  for_each_traffic_column(*this, allocate);
+  allocate(end_y);
 }
 
 Status AgentTable::check(AgentId agent) const {
@@ -102,6 +111,7 @@ AgentId AgentTable::add(const AgentDef& def) {
   id[slot] = {slot, generation_[slot]};
   faction[slot] = def.faction;
   set_body(slot, def.body);
+  congestion_weight[slot] = 1;
   set_position(slot, def.position);
   const Vec2 heading = normalized(flat(def.facing), {0, 1});
   facing_x[slot] = heading.x;
@@ -116,7 +126,9 @@ AgentId AgentTable::add(const AgentDef& def) {
 }
 
 void AgentTable::remove(Slot slot) {
-  for_each_column(*this, [&](auto& column) { column[slot] = {}; });
+  const auto clear = [&](auto& column) { column[slot] = {}; };
+  for_each_column(*this, clear);
+  for_each_traffic_column(*this, clear);
   --tally_[0].count;
   tally_[0].first_empty = std::min(tally_[0].first_empty, slot);
 }
@@ -125,7 +137,10 @@ void AgentTable::save(Writer& writer) const {
   writer.section("AGNT");
   writer.put(slot_count());
   writer.put_all(generation_.first(slot_count()));
-  for_each_column(*this, [&](const auto& column) { writer.put_all(column.first(slot_count())); });
+  const auto write = [&](const auto& column) { writer.put_all(column.first(slot_count())); };
+  for_each_column(*this, write);
+  writer.section("TRAF");
+  for_each_traffic_column(*this, write);
 }
 
 bool AgentTable::is_sound(Slot slot) const {
@@ -141,7 +156,10 @@ bool AgentTable::is_sound(Slot slot) const {
                at_most(1, still_for[slot]) && status[slot] != AgentStatus::absent &&
                status[slot] <= AgentStatus::moved_by_host && order[slot] <= Order::steer &&
                route_request[slot] <= RouteRequest::replan && route[slot] <= RouteStatus::unreachable &&
-               link_use[slot] <= LinkUse::crossing && guidance[slot] <= Guidance::direct &&
+               link_use[slot] <= LinkUse::crossing && guidance[slot] <= Guidance::wait &&
+               validate_congestion_weight(congestion_weight[slot]).ok() && report[slot] <= Report::never &&
+               lane[slot] <= Lane::bypass &&
+               at_most(2 * kMaxCoordinate, pivot_x[slot], pivot_z[slot], clearance[slot]) &&
                (order[slot] == Order::none || mover[slot] == Mover::crowd) &&
                (order[slot] != Order::move || validate(options).ok());
   for (const WallColumns& wall : walls) {
@@ -164,6 +182,15 @@ Status AgentTable::load(const Container& file) {
   };
   read(generation_);
   for_each_column(*this, [&](auto& column) { read(column.first(capacity)); });
+  THRONG_TRY(reader.status());
+  if (file.has("TRAF")) {
+    reader = file.section("TRAF");
+    for_each_traffic_column(*this, [&](auto& column) { read(column.first(capacity)); });
+  } else {
+    for_each_traffic_column(
+        *this, [&]<typename T>(Column<T>& column) { std::ranges::fill(column.first(capacity), T{}); });
+    std::ranges::fill(congestion_weight.first(slots), 1.0F);
+  }
 
   tally_[0] = {.count = slots, .slot_count = slots, .first_empty = slots};
   for (Slot slot = 0; slot < slots; ++slot) {

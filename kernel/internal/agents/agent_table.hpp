@@ -55,6 +55,11 @@ struct AgentTable : BodyColumns,
 
   Vec3 goal(Slot slot) const { return {goal_x[slot], goal_y[slot], goal_z[slot]}; }
   bool is_guided(Slot slot) const { return guidance[slot] != Guidance::none; }
+  /// How much crowds count for it: not at all if it walks through its own kind.
+  float crowd_weight(Slot slot) const {
+    return (layer_bits[slot] >> 16 & layer_bits[slot]) != 0 ? congestion_weight[slot] : 0;
+  }
+  Vec2 corner(Slot slot) const { return {corner_x[slot], corner_z[slot]}; }
   void prefetch_goal(Slot slot) const { prefetch_each(slot, goal_x, goal_y, goal_z); }
   Vec2 velocity(Slot slot) const { return {velocity_x[slot], velocity_z[slot]}; }
   Vec2 facing(Slot slot) const { return {facing_x[slot], facing_z[slot]}; }
@@ -77,6 +82,8 @@ struct AgentTable : BodyColumns,
   };
   template <typename Table, typename Visit>
   static void for_each_column(Table& table, const Visit& visit);
+  template <typename Table, typename Visit>
+  static void for_each_traffic_column(Table& table, const Visit& visit);
   bool is_sound(Slot slot) const;
 
   std::span<Tally> tally_;
@@ -86,6 +93,7 @@ struct AgentTable : BodyColumns,
 /// Fails with the name of the first field that is out of its range.
 Status validate(const Body& body);
 Status validate(const MoveOptions& options);
+Status validate_congestion_weight(float weight);
 /// `what` names the value in the message, such as "position".
 Status validate(Vec3 point, const char* what);
 

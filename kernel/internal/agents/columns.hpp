@@ -55,6 +55,24 @@ enum class Guidance : std::uint8_t {
   /// The same, and the rest of the route is direct enough for the stopping distance to end the order before
   /// the corner. A corner that ends the route always is.
   direct,
+  /// It waits for its turn at a passage, and the corner is where it should stand meanwhile.
+  wait,
+};
+
+/// How an agent leaves the straight line to its corner, for the sake of others.
+enum class Lane : std::uint8_t {
+  none,
+  round_corner,  ///< It passes the pivot, which is a wall's corner, with its clearance to spare.
+  keep_right,    ///< The same for a pivot on open ground ahead.
+  round_goal,    ///< The same for its goal, round the crowd that stands there.
+  bypass,        ///< It heads for the pivot, on its way round bodies that stand.
+};
+
+/// When a move order's `arrived` event is given.
+enum class Report : std::uint8_t {
+  at_end,
+  now,    ///< The order was repeated to an agent that has settled, and so has ended already.
+  never,  ///< It has been given, and the agent has set off again by itself.
 };
 
 enum class LinkUse : std::uint8_t {
@@ -70,6 +88,7 @@ struct BodyColumns {
   Column<float> radius, height, speed, acceleration, turn_rate, stopping_distance, priority;
   Column<std::uint32_t> layer_bits;  ///< Body::layers in the low half, Body::avoids in the high.
   Column<Mover> mover;
+  Column<float> congestion_weight;
 };
 
 /// Owned by the decide phase, and written only through Orders.
@@ -78,7 +97,8 @@ struct OrderColumns {
   Column<float> goal_x, goal_y, goal_z;
   Column<float> steer_x, steer_z;
   Column<float> speed_share, arrive_within;
-  Column<std::uint8_t> accept_nearest;
+  Column<std::uint8_t> accept_nearest, hold;
+  Column<Report> report;
   Column<float> look_x, look_z;  ///< A unit vector, or zero to face the way it walks.
   /// The behavior node that gave the order and the look, plus one; zero for the game.
   Column<std::uint16_t> order_owner, look_owner;
@@ -114,6 +134,11 @@ struct GuidanceColumns {
   /// It is not saved, and the navigator restores it.
   Column<float> end_y;
   WallColumns walls[kWallsPerAgent];
+  Column<Lane> lane;
+  Column<float> pivot_x, pivot_z;
+  Column<float> clearance;  ///< Metres. It passes to the right of the pivot if this is positive.
+  /// Set for a body that the crowd does not move, once agents have found that they cannot get round it.
+  Column<std::uint8_t> is_barrier;
 
   void clear_walls(Slot slot) {
     for (WallColumns& wall : walls)
@@ -140,6 +165,10 @@ struct MotionColumns {
   Column<float> velocity_x, velocity_z;
   Column<float> wanted_x, wanted_z;
   Column<float> facing_x, facing_z;
+  /// The way to walk until it is next chosen, as a packed unit vector. Zero is straight for the corner, or
+  /// for one who has settled, nowhere.
+  Column<std::int32_t> bearing;
+  Column<std::uint8_t> is_mapped;  ///< Whether it goes on the congestion map at its next turn.
 };
 
 }  // namespace throng

@@ -1,6 +1,19 @@
 #include "agents/phase_views.hpp"
 
 namespace throng {
+namespace {
+
+/// Whether an agent that has come to rest would do no better if it set off again. A horde that restarted with
+/// every repeated order would never settle.
+bool stays_settled(const AgentTable& agents, Slot slot, Vec3 target) {
+  const float moved = length(target - agents.goal(slot));
+  if (agents.status[slot] == AgentStatus::arrived)
+    return moved == 0 && length(target - agents.position(slot)) <= agents.arrive_within[slot];
+  if (agents.status[slot] != AgentStatus::crowded_out) return false;
+  return moved == 0 || (moved <= 2 * agents.radius[slot] && agents.bearing[slot] == 0);
+}
+
+}  // namespace
 
 void Orders::move_to(Slot slot, Vec3 target, const MoveOptions& options, std::uint16_t owner) {
   assert(agents_.alive(slot) && in_range(target) && validate(options).ok());
@@ -9,17 +22,25 @@ void Orders::move_to(Slot slot, Vec3 target, const MoveOptions& options, std::ui
   agents_.speed_share[slot] = options.speed_share;
   const float within =
       options.stopping_distance < 0 ? agents_.stopping_distance[slot] : options.stopping_distance;
+  agents_.hold[slot] = options.hold ? 1 : 0;
+  agents_.report[slot] = Report::at_end;
   const bool under_way = agents_.order[slot] == Order::move;
-  if (under_way && agents_.goal(slot) == target && agents_.arrive_within[slot] == within &&
-      (agents_.accept_nearest[slot] != 0) == options.accept_nearest) {
+  const bool same_options =
+      agents_.arrive_within[slot] == within && (agents_.accept_nearest[slot] != 0) == options.accept_nearest;
+  if (under_way && same_options && agents_.goal(slot) == target) return;
+  const bool stays = same_options && stays_settled(agents_, slot, target);
+  if (!stays && !(under_way && length(target - agents_.goal(slot)) <= 2 * agents_.radius[slot]))
+    leave_lane(slot);
+  agents_.goal_x[slot] = target.x;
+  agents_.goal_y[slot] = target.y;
+  agents_.goal_z[slot] = target.z;
+  if (stays) {
+    agents_.report[slot] = Report::now;
     return;
   }
 
   agents_.arrive_within[slot] = within;
   agents_.order[slot] = Order::move;
-  agents_.goal_x[slot] = target.x;
-  agents_.goal_y[slot] = target.y;
-  agents_.goal_z[slot] = target.z;
   agents_.accept_nearest[slot] = options.accept_nearest ? 1 : 0;
   // Pending until the navigator has seen it, so that the old route's end never reads as arrival.
   agents_.route[slot] = RouteStatus::pending;
@@ -27,7 +48,31 @@ void Orders::move_to(Slot slot, Vec3 target, const MoveOptions& options, std::ui
   if (!under_way) agents_.status[slot] = AgentStatus::waiting_for_path;
 }
 
+void Orders::resume(Slot slot) {
+  assert(agents_.order[slot] == Order::none);
+  leave_lane(slot);
+  agents_.order[slot] = Order::move;
+  agents_.report[slot] = Report::never;
+  agents_.route[slot] = RouteStatus::pending;
+  agents_.request_route(slot, RouteRequest::update);
+  agents_.status[slot] = AgentStatus::waiting_for_path;
+}
+
+void Orders::go_round_goal(Slot slot, float clearance) {
+  agents_.lane[slot] = clearance != 0 ? Lane::round_goal : Lane::none;
+  agents_.pivot_x[slot] = agents_.corner_x[slot];
+  agents_.pivot_z[slot] = agents_.corner_z[slot];
+  agents_.clearance[slot] = clearance;
+}
+
+void Orders::leave_lane(Slot slot) {
+  agents_.lane[slot] = Lane::none;
+  agents_.bearing[slot] = 0;
+}
+
 void Orders::stop(Slot slot) {
+  leave_lane(slot);
+  agents_.report[slot] = Report::at_end;
   if (agents_.order[slot] == Order::move) agents_.request_route(slot, RouteRequest::update);
   agents_.order[slot] = Order::none;
   agents_.order_owner[slot] = 0;

@@ -19,6 +19,11 @@ class Orders {
   void steer(Slot slot, Vec2 wanted, std::uint16_t owner = 0);
   void face(Slot slot, Vec2 direction, std::uint16_t owner = 0);
   void stop(Slot slot);
+  /// Takes up again a move order that has ended. It gives no second `arrived` event.
+  void resume(Slot slot);
+  /// Circles the end of its route at that clearance. Zero heads straight for it.
+  void go_round_goal(Slot slot, float clearance);
+  void note_reported(Slot slot) { agents_.report[slot] = Report::at_end; }
   /// Ends a move order as arrived, crowded_out, stopped_short or unreachable.
   void finish_move(Slot slot, AgentStatus how);
   void set_owners(Slot slot, std::uint16_t of_order, std::uint16_t of_look) {
@@ -27,6 +32,8 @@ class Orders {
   }
 
  private:
+  void leave_lane(Slot slot);
+
   AgentTable& agents_;
 };
 

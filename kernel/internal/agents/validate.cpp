@@ -25,6 +25,10 @@ Status validate(const MoveOptions& options) {
   return check_range(options.stopping_distance, -kHuge, kHuge, "stopping_distance");
 }
 
+Status validate_congestion_weight(float weight) {
+  return check_range(weight, 0, 10, "the congestion weight");
+}
+
 Status validate(Vec3 point, const char* what) {
   if (in_range(point)) return {};
   const bool finite = std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);

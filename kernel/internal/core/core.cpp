@@ -10,6 +10,7 @@ Core::Core(Arena& memory, const WorldDef& def, const AgentTable& table)
       agents(table),
       tiers(memory, agents),
       events(memory, agents.capacity, def.events_per_agent),
+      congestion(memory, agents.capacity),
       isa(resolve(def.isa)),
       clock_(memory.state<Clock>(1)),
       counters_(memory.scratch<Counters>(jobs.max_workers())) {

@@ -8,6 +8,8 @@
 #include "agents/tier_table.hpp"
 #include "base/arena.hpp"
 #include "base/random.hpp"
+#include "congestion/congestion_map.hpp"
+#include "core/clock.hpp"
 #include "jobs/jobs.hpp"
 #include "throng/world.hpp"
 
@@ -15,14 +17,6 @@ namespace throng {
 
 class Navigator;
 class Subsystem;
-
-/// During a step these already include it: the first step has tick 1 and time dt.
-struct Clock {
-  std::uint64_t seed;
-  std::uint64_t tick;
-  double time;
-  float dt;  ///< Of the current substep, or the last one.
-};
 
 /// Keeps the random streams of different uses apart.
 enum class Stream : std::uint8_t { crowd, navigation, senses, behavior };
@@ -36,6 +30,7 @@ struct Core {
   const AgentTable& agents;  ///< A phase writes them through its view.
   TierTable tiers;
   EventQueue events;
+  CongestionMap congestion;  ///< The crowd writes it, in the avoid phase.
   Isa isa;
 
   Navigator* navigator = nullptr;

@@ -45,6 +45,9 @@ class Navigator : public Subsystem {
   /// For empty slots and agents that stay, the target equals the position.
   virtual void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) = 0;
 
+  /// The passage, link or obstacle that keeps the agent from its goal, if one does.
+  virtual Holdup holdup_of(Slot /*slot*/) const { return {}; }
+
   /// Sets clear[i] to whether no wall cuts lines[i]. Any task may call it for any agents.
   virtual void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                           std::uint32_t worker) = 0;

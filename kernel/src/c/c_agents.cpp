@@ -14,6 +14,10 @@ static_assert(same_values({RouteStatus::none, RouteStatus::pending, RouteStatus:
                            RouteStatus::partial, RouteStatus::unreachable},
                           THRONG_ROUTE_UNREACHABLE));
 
+static_assert(same_values({HoldupKind::none, HoldupKind::agent, HoldupKind::obstacle, HoldupKind::passage,
+                           HoldupKind::link},
+                          THRONG_HOLDUP_LINK));
+
 void pair_fields(Copier& copy, ThrongBody& fields, Body& body) {
   copy(fields.radius, body.radius);
   copy(fields.height, body.height);
@@ -52,6 +56,17 @@ void pair_fields(Copier& copy, ThrongMoveOptions& fields, MoveOptions& options) 
   copy(fields.speed_share, options.speed_share);
   copy(fields.stopping_distance, options.stopping_distance);
   copy(fields.accept_nearest, options.accept_nearest);
+  std::uint32_t hold = options.hold ? 1 : 0;
+  copy(fields.hold, hold);
+  options.hold = hold != 0;
+}
+
+void pair_fields(Copier& copy, ThrongHoldup& fields, Holdup& holdup) {
+  copy(fields.position, holdup.position);
+  copy(fields.agent, holdup.agent);
+  copy(fields.obstacle_index, holdup.obstacle.index);
+  copy(fields.obstacle_generation, holdup.obstacle.generation);
+  copy(fields.kind, holdup.kind);
 }
 
 }  // namespace throng::c
@@ -113,6 +128,31 @@ ThrongStatus throng_agent_state(const ThrongWorld* world, ThrongAgent agent, Thr
     const Result<AgentState> found = native(world).agent(from_c(agent));
     THRONG_TRY(found.status());
     return write_sized("ThrongAgentState", as_c_struct<ThrongAgentState>(*found), state);
+  });
+}
+
+ThrongStatus throng_agent_set_congestion_weight(ThrongWorld* world, ThrongAgent agent, float weight,
+                                                ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world),
+                 [&] { return native(world).set_congestion_weight(from_c(agent), weight); });
+}
+
+ThrongStatus throng_agent_holdup(const ThrongWorld* world, ThrongAgent agent, ThrongHoldup* holdup,
+                                 ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, holdup), [&] {
+    const Result<Holdup> found = native(world).holdup(from_c(agent));
+    THRONG_TRY(found.status());
+    return write_sized("ThrongHoldup", as_c_struct<ThrongHoldup>(*found), holdup);
+  });
+}
+
+ThrongStatus throng_world_crowd_at(const ThrongWorld* world, ThrongVec3 point, float* density,
+                                   ThrongVec3* flow, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, density, flow), [&] {
+    const CrowdSample sample = native(world).crowd_at(from_c(point));
+    *density = sample.density;
+    *flow = {sample.flow.x, sample.flow.y, sample.flow.z};
+    return Status();
   });
 }
 

@@ -1,6 +1,6 @@
 // The avoid phase: velocities that keep clear of neighbours and walls, by ORCA (see orca.hpp). Plain ORCA
 // deadlocks in symmetric meetings and dense crowds, so we add three things round it. The preferred velocity
-// is first turned to the right of those in the way, which forms lanes. The answer keeps a share of the
+// is first turned to the right of oncoming agents, which forms lanes. The answer keeps a share of the
 // preferred velocity, so a crowd presses on. The change of velocity is then limited by the agent's
 // acceleration.
 #include "crowd/orca.hpp"
@@ -12,7 +12,7 @@ namespace {
 struct AvoidanceLanes {
   std::uint32_t first;  ///< Its first rank.
   Vectors position, velocity, heading;
-  Floats radius, max_change, signed_preferred_speed, opposition, held_up;
+  Floats radius, max_change, signed_preferred_speed, opposition;
   HalfPlane walls[kWallsPerAgent];
   NeighborSummary summary;
   Vectors wanted;
@@ -87,7 +87,6 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   assign(lanes.heading, self.heading);
   lanes.radius = self.radius;
   lanes.opposition = self.state.opposition;
-  lanes.held_up = self.state.held_up;
   const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane].limits; });
   program.speed = max(limits.speed, 0.0F);
   lanes.max_change = limits.max_velocity_change;
@@ -109,7 +108,7 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
                       program.speed * (kTouchMargin * frame.dt), lanes.summary);
 }
 
-/// Aims to the right of those in the way.
+/// Aims to the right of oncoming agents.
 [[gnu::always_inline]] inline void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes,
                                           LinearProgram& program) {
   const Floats preferred_speed = abs(lanes.signed_preferred_speed);
@@ -121,10 +120,7 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   const Floats rate =
       min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
   lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
-  const Floats calm_sine =
-      max(lanes.opposition * kOpposedSine, lanes.summary.passing * per_preferred_speed * kPassingSine);
-  const Floats sine = min(calm_sine * (lanes.held_up * kHeldUpSwerve + 1.0F), 0.98F);
-  const Vectors optimum = preferred * sqrt(1.0F - sine * sine) + right_of(preferred) * sine;
+  const Vectors optimum = veered(preferred, lanes.opposition * kOpposedSine);
   assign(program.optimum, optimum);
   assign(program.best, optimum);
 }

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
+#include <utility>
 
 #include "core/navigator.hpp"
+#include "crowd/mapping.hpp"
 #include "crowd/progress.hpp"
+#include "crowd/settled.hpp"
 
 namespace throng {
 
@@ -22,6 +25,15 @@ void sort_by_neighbors(std::span<const ContactCandidate> candidates, ContactCand
   for (const ContactCandidate candidate : candidates) ++starts[candidate.neighbors() + 1];
   std::partial_sum(std::begin(starts), std::end(starts), starts);
   for (const ContactCandidate candidate : candidates) sorted[starts[candidate.neighbors()]++] = candidate;
+}
+
+/// Calls visit(first) for the groups of kMaxLanes slots in a block whose turn it is to use the congestion
+/// map.
+template <typename Visit>
+void for_each_due_group(const Clock& clock, SlotRange slots, const Visit& visit) {
+  for_each_due(clock, CongestionMap::kPeriod, kBlockSize / kMaxLanes, [&](std::uint32_t group) {
+    if (const Slot first = slots.begin + group * kMaxLanes; first < slots.end) visit(first);
+  });
 }
 
 }  // namespace
@@ -76,6 +88,8 @@ void Crowd::note_host_move(Slot slot, Vec2 offset) {
     host_move_z_[slot] += offset.z;
   } else {
     credit_headway(frame_, slot, offset);
+    host_move_x_[slot] = offset.x;
+    host_move_z_[slot] = offset.z;
   }
 }
 
@@ -97,6 +111,11 @@ void Crowd::index() {
   frame_.count = grid_.count();
   frame_.may_coast = core_.tiers.in_use() ? core_.tiers.may_coast().data() : nullptr;
   frame_.dt = core_.clock().dt;
+  frame_.separation_passes =
+      static_cast<std::uint32_t>(std::clamp(frame_.dt * kPassesPerSecond, kLeastPasses, kMostPasses));
+  if (const GridLayout& layout = grid_.layout(); layout.mean_radius > 0)
+    core_.congestion.fit(core_.agents.slot_count(), layout.mean_radius, layout.mean_height);
+  frame_.congestion = core_.congestion.grid();
   frame_.queue_way = turning_direction(core_.clock().time, kQueueWayPeriod);
   frame_.traffic_way = turning_direction(core_.clock().time, kTrafficWayPeriod);
   indexed_slots_ = core_.agents.slot_count();
@@ -114,7 +133,10 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
   const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
-  core_.jobs.for_each("avoid", chunk_count(), [&](std::uint32_t chunk, std::uint32_t worker) {
+  // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
+  core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
+    if (task == 0) return map_congestion();
+    const std::uint32_t chunk = task - 1;
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
     const SearchTally tally = THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups);
     core_.count(Counter::neighbors_sampled, tally.sampled, worker);
@@ -139,7 +161,7 @@ void Crowd::avoid() {
 void Crowd::separate() {
   const auto counts = candidate_counts_.first(chunk_count());
   if (std::ranges::all_of(counts, [](std::uint32_t count) { return count == 0; })) return;
-  for (std::uint32_t pass = 0; pass < kSeparationPasses; ++pass) {
+  for (std::uint32_t pass = 0; pass < frame_.separation_passes; ++pass) {
     core_.jobs.for_each("separate", chunk_count(), [&](std::uint32_t chunk, std::uint32_t) {
       THRONG_KERNEL(core_.isa, separate)
       (frame_, &contact_groups_[chunk * kGroupsPerChunk], counts[chunk], pass);
@@ -157,10 +179,44 @@ void Crowd::move() {
     const std::uint32_t count =
         THRONG_KERNEL(core_.isa, finish_moves)(frame_, writes_, slots, results, to_review);
     for (const Slot slot : std::span(to_review, count)) {
-      if (review(core_, writes_, frame_, slot) == Review::may_be_crowded_out) group_arrival_.nominate(slot);
+      const Vec2 host_move{std::exchange(host_move_x_[slot], 0.0F), std::exchange(host_move_z_[slot], 0.0F)};
+      if (review(core_, writes_, frame_, slot, host_move) == Review::may_be_crowded_out)
+        group_arrival_.nominate(slot);
     }
+    for_each_due_group(core_.clock(), slots, [&](Slot first) { look_round(first, results, worker); });
   });
   group_arrival_.decide(*this, writes_.orders, frame_.columns);
+}
+
+void Crowd::look_round(Slot first, const BlockResults& results, std::uint32_t worker) {
+  const AgentTable& agents = core_.agents;
+  for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
+    const bool stands = agents.order[slot] == Order::none && agents.alive(slot);
+    const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0 && agents.alive(slot);
+    writes_.motion.is_mapped[slot] = stands || has_company ? 1 : 0;
+    if (stands) review_settled(*this, core_, writes_, slot);
+    if (agents.is_guided(slot) && (core_.congestion.has_standers() || agents.lane[slot] == Lane::round_goal))
+      review_approach(core_, writes_.orders, slot, worker);
+  }
+  THRONG_KERNEL(core_.isa, choose_bearings)(frame_, writes_.motion, first);
+}
+
+void Crowd::map_congestion() {
+  const AgentTable& agents = core_.agents;
+  CongestionMap& map = core_.congestion;
+  for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(); });
+  for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
+    for_each_due_group(core_.clock(), agents.block(block), [&](Slot first) {
+      for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
+        if (agents.is_mapped[slot] != 0) add_to_map(agents, map, slot);
+      }
+    });
+  }
+}
+
+bool Crowd::looked_for_neighbors(Slot slot) const {
+  return slot < indexed_slots_ && frame_.ranks[slot] < frame_.count &&
+         frame_.avoidance_levels[frame_.ranks[slot] / kRanksPerGroup] == AvoidanceLevel::full;
 }
 
 std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
@@ -183,6 +239,7 @@ void Crowd::save(Writer& writer) const {
     writer.put_all(column.first(core_.agents.slot_count()));
   }
   writer.put_all(own.dodge.first(core_.agents.slot_count()));
+  core_.congestion.save(writer);
 }
 
 Status Crowd::load(const Container& file) {
@@ -202,7 +259,8 @@ Status Crowd::load(const Container& file) {
     read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
   std::ranges::fill(own.dodge, 0);
   reader.get_all(own.dodge.first(core_.agents.slot_count()));
-  return reader.status();
+  THRONG_TRY(reader.status());
+  return core_.congestion.load(file);
 }
 
 }  // namespace throng

@@ -10,6 +10,15 @@
 
 namespace throng {
 
+inline std::int32_t packed_unit(Vec2 unit) {
+  return static_cast<std::int32_t>(unit.x * kUnitScale) * 0x10000 |
+         (static_cast<std::int32_t>(unit.z * kUnitScale) & 0xFFFF);
+}
+inline Vec2 unpacked_unit(std::int32_t packed) {
+  return Vec2{static_cast<float>(packed >> 16), static_cast<float>(static_cast<std::int16_t>(packed))} *
+         (1 / kUnitScale);
+}
+
 /// The index, follow, avoid and move phases: from orders and guidance to new positions.
 class Crowd {
  public:
@@ -34,6 +43,14 @@ class Crowd {
 
   /// Those whom the agent avoided in the last step, nearest first; returns how many.
   std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
+  /// False if it slept or coasted in the last step, or was on a link.
+  bool looked_for_neighbors(Slot slot) const;
+  bool is_alone(Slot slot) const {
+    Slot neighbors[kMaxNeighbors];
+    return neighbors_of(slot, neighbors) == 0;
+  }
+  /// What keeps the agent from its goal, if anything does.
+  Holdup holdup_of(Slot slot) const;
 
   void save(Writer& writer) const;
   Status load(const Container& file);
@@ -41,6 +58,9 @@ class Crowd {
  private:
   std::uint32_t chunk_count() const;
   void separate();
+  /// The work that kMaxLanes agents do once in each CongestionMap::kPeriod.
+  void look_round(Slot first, const BlockResults& results, std::uint32_t worker);
+  void map_congestion();
 
   Core& core_;
   MoveView writes_;
@@ -49,6 +69,7 @@ class Crowd {
   CrowdFrame frame_{};
   std::span<ContactGroup> contact_groups_;  ///< A list for each chunk of ranks.
   std::span<std::uint32_t> candidate_counts_;
+  /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
   std::span<float> host_move_x_, host_move_z_;
   bool may_have_host_agents_ = true;
   std::uint32_t indexed_slots_ = 0;

@@ -1,118 +1,124 @@
 #include "crowd/group_arrival.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/navigator.hpp"
 #include "crowd/crowd.hpp"
 #include "crowd/progress.hpp"
 
 namespace throng {
 namespace {
 
-constexpr float kSitesPerMetre = 2;
-/// Seconds of stall after which it gives up a goal that a stranger stands on.
+/// The share of the ground that a standing crowd covers.
+constexpr float kPacked = 0.75F;
+/// How far round an agent looks: the cosine and sine of 34 degrees.
+constexpr Vec2 kLookRound{0.8253F, 0.5646F};
+/// A side must be shallower by this many cells and this share of the depth; by less if it is going that way.
+constexpr float kLeastSlope = 0.5F, kSlopeShare = 0.05F, kPersistence = 0.3F;
+/// The depth on its own side counts for this share of the radius at which it goes round.
+constexpr float kOwnDepthShare = 0.7F;
+// Seconds of stall after which it gives up: pressing on the edge of a level crowd, a goal that an immovable
+// stranger stands on, and a walk round the crowd.
+constexpr float kPatienceAtEdge = 0.25F;
 constexpr float kPatience = 1.5F;
+constexpr float kPatienceGoingRound = 3;
 
 bool has_settled(AgentStatus status) {
   return status == AgentStatus::arrived || status == AgentStatus::crowded_out ||
          status == AgentStatus::stopped_short;
 }
 
+/// The clearance at which to go round the crowd at the end of its route, or zero.
+float way_round(Core& core, Slot slot, std::uint32_t worker) {
+  const AgentTable& agents = core.agents;
+  const CongestionMap& map = core.congestion;
+  const Vec3 goal{agents.corner_x[slot], agents.end_y[slot], agents.corner_z[slot]};
+  if (agents.beyond_corner[slot] != 0 || agents.crowd_weight(slot) == 0 || !map.has_standers() ||
+      map.at(goal, CongestionLayer::standing).density < kSettledAbove) {
+    return 0;
+  }
+  const Vec2 out = flat(agents.position(slot) - goal);
+  const auto point = [&](Vec2 offset) { return Vec3{goal.x + offset.x, agents.y[slot], goal.z + offset.z}; };
+  const auto depth_towards = [&](Vec2 offset) {
+    return map.along(core.isa, goal, point(offset), {}).density / kPacked;
+  };
+  const float own = depth_towards(out);
+  float least = own * (1 - kSlopeShare) - kLeastSlope * map.cell();
+  float clearance = 0;
+  for (const float side : {1.0F, -1.0F}) {
+    const Vec2 turned = out * kLookRound.x - right_of(out) * (kLookRound.z * side);
+    // Those who are going round already make their own side look deep.
+    const bool persists = agents.lane[slot] == Lane::round_goal && agents.clearance[slot] * side > 0;
+    const float depth = depth_towards(turned) - (persists ? kPersistence * map.cell() : 0);
+    if (depth >= least) continue;
+    // A side is also shallow where a wall cuts the crowd off.
+    const float radius = own * kOwnDepthShare + depth * (1 - kOwnDepthShare);
+    const SightLine line{slot, point(normalized(turned) * std::max(depth + map.cell() / 2, radius))};
+    std::uint8_t clear = 0;
+    core.navigator->test_sight({&line, 1}, {&clear, 1}, worker);
+    if (clear == 0) continue;
+    least = depth;
+    clearance = side * radius;
+  }
+  return clearance;
+}
+
 }  // namespace
+
+void review_approach(Core& core, Orders orders, Slot slot, std::uint32_t worker) {
+  const float clearance = way_round(core, slot, worker);
+  if (clearance != 0 || core.agents.lane[slot] == Lane::round_goal) orders.go_round_goal(slot, clearance);
+}
 
 GroupArrival::GroupArrival(Core& core)
     : core_(core),
-      nominees_(core.arena.scratch<Slot>(core.agents.capacity)),
-      nominee_counts_(core.arena.scratch<std::uint32_t>(core.agents.capacity / kBlockSize + 1)),
-      sites_(core.arena.scratch<Site>(core.agents.capacity * 2)) {}
+      nominees_(core.arena.scratch<std::uint8_t>(core.agents.capacity)),
+      nominee_counts_(core.arena.scratch<std::uint32_t>(core.agents.capacity / kBlockSize + 1)) {}
 
-GroupArrival::Site& GroupArrival::site_of(Vec3 goal) {
-  std::uint64_t hash = 0;
-  for (const float coordinate : {goal.x, goal.y, goal.z}) {
-    hash = mix(hash + static_cast<std::uint64_t>(std::lround(coordinate * kSitesPerMetre)));
-  }
-  const auto key = static_cast<std::uint32_t>(hash) | 1;
-  std::uint32_t index = static_cast<std::uint32_t>(hash >> 32) % site_count_;
-  while (sites_[index].key != key && sites_[index].key != 0) index = (index + 1) % site_count_;
-  sites_[index].key = key;
-  return sites_[index];
-}
-
-void GroupArrival::add_settled(SlotRange slots) {
+bool GroupArrival::is_crowded_out(const Crowd& crowd, Orders orders, Slot slot, float stall,
+                                  std::uint32_t worker) {
   const AgentTable& agents = core_.agents;
-  // They are few and far between, which a branch would mispredict and the cache miss.
-  Slot settled[kBlockSize];
-  std::uint32_t count = 0;
-  for (Slot slot = slots.begin; slot < slots.end; ++slot) {
-    settled[count] = slot;
-    count += has_settled(agents.status[slot]) ? 1 : 0;
-  }
-  for (const Slot slot : std::span(settled, count)) {
-    agents.prefetch_goal(slot);
-    prefetch_line(&agents.radius[slot]);
-  }
-  for (const Slot slot : std::span(settled, count))
-    site_of(agents.goal(slot)).squared_radii += agents.radius[slot] * agents.radius[slot];
-}
-
-float GroupArrival::crowd_radius(Vec3 goal) {
-  const AgentTable& agents = core_.agents;
-  if (site_count_ == 0) {
-    const auto settled = std::ranges::count_if(agents.status.first(agents.slot_count()),
-                                               [](AgentStatus status) { return has_settled(status); });
-    site_count_ = std::min(static_cast<std::uint32_t>(settled) + nominee_count(), agents.slot_count()) * 2;
-    std::ranges::fill(sites_.first(site_count_), Site{});
-    for (std::uint32_t block = 0; block < agents.block_count(); ++block) add_settled(agents.block(block));
-  }
-  return std::sqrt(site_of(goal).squared_radii / kPacking);
-}
-
-template <typename Radius>
-bool GroupArrival::is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const {
-  const AgentTable& agents = core_.agents;
-  const Vec3 goal = agents.goal(slot);
   const Vec2 here = flat(agents.position(slot));
-  const Vec2 corner = {agents.corner_x[slot], agents.corner_z[slot]};
-  const float left = distance_left(agents, slot);
+  bool touches_settled = false;
   Slot neighbors[kMaxNeighbors];
   for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
     const Vec2 there = flat(agents.position(other));
     const float contact = agents.radius[slot] + agents.radius[other];
     if (agents.order[other] != Order::none || length(there - here) > contact * 1.25F) continue;
 
-    const bool stands_on_goal = agents.beyond_corner[slot] == 0 && length(there - corner) < contact;
+    const bool stands_on_goal =
+        agents.beyond_corner[slot] == 0 && length(there - agents.corner(slot)) < contact;
     const bool will_yield = agents.mover[other] == Mover::crowd;
     if (stands_on_goal && stall > (will_yield ? kLongestPatience : kPatience)) return true;
-    if (!has_settled(agents.status[other]) || length(agents.goal(other) - goal) > contact * 0.75F) continue;
-    if (stands_on_goal || stall > kLongestPatience) return true;
-    if (left < radius_at(agents.goal(other)) * (1 + stall * kGrowthPerSecond) + contact) return true;
+    if (!has_settled(agents.status[other]) ||
+        length(agents.goal(other) - agents.goal(slot)) > contact * 0.75F)
+      continue;
+    if (stands_on_goal) return true;
+    touches_settled = true;
   }
-  return false;
+  if (!touches_settled) return false;
+  if (stall > kPatienceGoingRound) return true;
+  // Round a corner from its goal it cannot tell how deep the crowd is, so it presses on until it stalls.
+  if (agents.lane[slot] == Lane::round_goal || agents.beyond_corner[slot] != 0) return false;
+  review_approach(core_, orders, slot, worker);
+  return agents.lane[slot] != Lane::round_goal && stall >= kPatienceAtEdge;
 }
 
-std::uint32_t GroupArrival::nominee_count() const {
-  return std::reduce(nominee_counts_.begin(), nominee_counts_.end());
-}
-
-void GroupArrival::shortlist(const Crowd& crowd, const CrowdColumns& columns) {
-  core_.for_each_block("gather", [&](SlotRange slots, std::uint32_t) {
-    std::uint32_t& count = nominee_counts_[slots.begin / kBlockSize];
-    const auto is_cleared = [&](Slot slot) {
-      return !is_crowded_out(crowd, slot, columns.stall[slot], [](Vec3) { return kUnlimited; });
-    };
-    Slot* first = &nominees_[slots.begin];
-    count = static_cast<std::uint32_t>(std::remove_if(first, first + count, is_cleared) - first);
-  });
-}
-
+// In two passes, since the first reads the statuses of agents in any block and the second changes them.
 void GroupArrival::decide(const Crowd& crowd, Orders orders, const CrowdColumns& columns) {
-  if (nominee_count() == 0) return;
-  shortlist(crowd, columns);
-  site_count_ = 0;
+  if (std::ranges::count(nominee_counts_, 0U) == std::ssize(nominee_counts_)) return;
+  core_.for_each_block("gather", [&](SlotRange slots, std::uint32_t worker) {
+    std::uint32_t& count = nominee_counts_[slots.begin / kBlockSize];
+    const auto goes_on = [&](std::uint8_t place) {
+      return !is_crowded_out(crowd, orders, slots.begin + place, columns.stall[slots.begin + place], worker);
+    };
+    std::uint8_t* first = &nominees_[slots.begin];
+    count = static_cast<std::uint32_t>(std::remove_if(first, first + count, goes_on) - first);
+  });
   for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
-    for (const Slot slot : nominees_.subspan(block * kBlockSize, nominee_counts_[block])) {
-      if (!is_crowded_out(crowd, slot, columns.stall[slot], [this](Vec3 goal) { return crowd_radius(goal); }))
-        continue;
+    for (const std::uint8_t place :
+         nominees_.subspan(std::size_t{block} * kBlockSize, nominee_counts_[block])) {
+      const Slot slot = block * kBlockSize + place;
       const bool partial = core_.agents.route[slot] == RouteStatus::partial;
       end_move(core_, orders, slot, partial ? AgentStatus::stopped_short : AgentStatus::crowded_out);
     }

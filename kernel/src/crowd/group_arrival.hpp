@@ -1,3 +1,7 @@
+// Lets a crowd settle round a goal that only one of them can stand on. An agent compares how deep the crowd
+// lies between itself and the goal with its depth a little way round on each side, and walks round while a
+// side is shallower. It is crowded out when neither is, and it touches one who has settled there. So the
+// crowd levels itself, whatever walls cut it.
 #pragma once
 
 #include <cassert>
@@ -11,8 +15,9 @@ namespace throng {
 
 class Crowd;
 
-/// Lets a crowd settle round a goal that only one of them can stand on. An agent is crowded out when it
-/// touches one who has settled at the same goal, and is no further out than their number explains.
+/// Sends an agent that is on its way round the crowd at its goal, or straight in.
+void review_approach(Core& core, Orders orders, Slot slot, std::uint32_t worker);
+
 class GroupArrival {
  public:
   explicit GroupArrival(Core& core);
@@ -20,31 +25,17 @@ class GroupArrival {
   /// From the task that has the agent's block.
   void nominate(Slot slot) {
     assert(nominee_counts_[slot / kBlockSize] < kBlockSize);
-    nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot;
+    nominees_[slot / kBlockSize * kBlockSize + nominee_counts_[slot / kBlockSize]++] = slot % kBlockSize;
   }
-  /// Ends serially, since it reads and changes the status of agents in any block.
+  /// Ends the orders of the nominees who are crowded out.
   void decide(const Crowd& crowd, Orders orders, const CrowdColumns& columns);
 
  private:
-  struct Site {
-    std::uint32_t key;
-    float squared_radii;  ///< Summed over those settled there.
-  };
-
-  std::uint32_t nominee_count() const;
-  /// In parallel, drops those whom no crowd of any size would stop.
-  void shortlist(const Crowd& crowd, const CrowdColumns& columns);
-  template <typename Radius>
-  bool is_crowded_out(const Crowd& crowd, Slot slot, float stall, const Radius& radius_at) const;
-  void add_settled(SlotRange slots);
-  float crowd_radius(Vec3 goal);
-  Site& site_of(Vec3 goal);
+  bool is_crowded_out(const Crowd& crowd, Orders orders, Slot slot, float stall, std::uint32_t worker);
 
   Core& core_;
-  std::span<Slot> nominees_;
+  std::span<std::uint8_t> nominees_;  ///< Places in their blocks.
   std::span<std::uint32_t> nominee_counts_;
-  std::span<Site> sites_;  ///< A hash table of goals, filled only on ticks that need it.
-  std::uint32_t site_count_ = 0;
 };
 
 }  // namespace throng

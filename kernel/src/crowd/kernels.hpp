@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "congestion/congestion_map.hpp"
 #include "crowd/tuning.hpp"
 #include "simd/dispatch.hpp"
 #include "space/agent_grid.hpp"
@@ -134,6 +135,7 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   behind_walker = 1,           ///< Someone who is going somewhere stands in its way.
   touches_stander = 2,         ///< It touches someone ahead who is going nowhere.
   buried = 4,                  ///< It is inside a pile.
+  in_company = 8,              ///< It has kCompany neighbours.
 };
 
 /// The bits above those hold its summed overlap, up to 1, and then its opposition.
@@ -154,6 +156,7 @@ struct CrowdColumns {
 struct CrowdFrame {
   const AgentTable* agents;
   CrowdColumns columns;
+  CongestionGrid congestion;
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
   const std::uint32_t* ranks;
@@ -161,6 +164,7 @@ struct CrowdFrame {
   const std::uint8_t* may_coast;  ///< By slot; null without tiers.
   std::uint32_t count;            ///< Of agents in the grid.
   float dt;
+  std::uint32_t separation_passes;
   Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
 
   // By rank.
@@ -199,6 +203,8 @@ THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame,
 /// last pass writes the results.
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
+/// Chooses the bearings of those among kMaxLanes agents who are on their way.
+THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.
 THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, SlotRange slots,
                                          BlockResults& results));
@@ -207,6 +213,9 @@ THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns&
 THRONG_DECLARE_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
                                                  SlotRange slots, const BlockResults& results,
                                                  Slot* to_review));
+
+/// A vector of length up to 1 is packed as two 16-bit fractions.
+inline constexpr float kUnitScale = 32767;
 
 /// Slower than this share of the ordered speed is no headway.
 inline constexpr float kHeadwayShare = 0.2F;

@@ -50,8 +50,6 @@ struct HalfPlane {
   Floats offset;
 };
 
-inline constexpr float kUnitScale = 32767;
-
 /// The upper and the lower 16 bits, each with its sign.
 inline Vectors signed_halves(Ints word) { return {to_floats(word >> 16), to_floats((word << 16) >> 16)}; }
 
@@ -61,13 +59,12 @@ inline Floats pack_unit(Vectors unit) {
 }
 inline Vectors unpack_unit(Floats packed) { return signed_halves(as_ints(packed)) * (1 / kUnitScale); }
 
-/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 8 of
-/// held_up, three flags and 13 bits of opposition.
+/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 8 spare,
+/// three flags and 13 bits of opposition.
 struct AvoidanceState {
   Ints course;        ///< The way it is bound, round a near corner; a full turn is 2^32, so differences wrap.
-  Floats held_up;     ///< 0 to 1.
   Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
-  Mask nears_corner;  ///< It is queueing for a door or a bend, so passing those ahead would gain nothing.
+  Mask nears_corner;  ///< It is queueing for a door or a bend, where firmness would build an arch.
   Mask asleep, may_coast;
 };
 
@@ -76,8 +73,7 @@ inline constexpr std::int32_t kAsleepBit = 0x4000;
 inline constexpr std::int32_t kMayCoastBit = 0x2000;
 
 inline Floats pack_state(const AvoidanceState& state) {
-  return as_floats((state.course & ~0xFFFFFF) | (to_ints(state.held_up * 255.0F) << 16) |
-                   select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
+  return as_floats((state.course & ~0xFFFFFF) | select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
                    select(state.asleep, Ints(kAsleepBit), Ints(0)) |
                    select(state.may_coast, Ints(kMayCoastBit), Ints(0)) |
                    to_ints(state.opposition * kWholeOpposition));
@@ -85,12 +81,8 @@ inline Floats pack_state(const AvoidanceState& state) {
 
 inline AvoidanceState unpack_state(Floats packed) {
   const Ints word = as_ints(packed);
-  return {word,
-          to_floats((word >> 16) & 0xFF) * (1.0F / 255),
-          to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition),
-          (word & kNearsCornerBit) > 0,
-          (word & kAsleepBit) > 0,
-          (word & kMayCoastBit) > 0};
+  return {word, to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition), (word & kNearsCornerBit) > 0,
+          (word & kAsleepBit) > 0, (word & kMayCoastBit) > 0};
 }
 
 /// The moves that stay on the walkable side of a wall.
@@ -99,6 +91,15 @@ inline HalfPlane unpack_wall(Floats normal, Floats distance) { return {unpack_un
 inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
 }
+
+inline Mask is_moving(const AgentTable& agents, Slot slot) {
+  return is(agents.order, slot, Order::move) &
+         (is(agents.guidance, slot, Guidance::corner) | is(agents.guidance, slot, Guidance::direct)) &
+         is(agents.link_use, slot, LinkUse::none);
+}
+
+/// Turned to the right by the angle that has this sine.
+inline Vectors veered(Vectors v, Floats sine) { return v * sqrt(1.0F - sine * sine) + right_of(v) * sine; }
 
 /// Those whose stopping distance may end their order well before their corner. progress.cpp has the
 /// test that ends it.

@@ -14,9 +14,18 @@ Mask is_simulated(const AgentTable& agents, Slot slot) {
          !is(agents.link_use, slot, LinkUse::crossing);
 }
 
+/// Those who have come to rest round their goal, and not on it.
+Mask is_gathered(const AgentTable& agents, Slot slot) {
+  return is(agents.status, slot, AgentStatus::crowded_out) |
+         (is(agents.status, slot, AgentStatus::arrived) &
+          (load(agents.arrive_within, slot) > load(agents.radius, slot)));
+}
+
 void turn(const AgentTable& agents, MotionColumns& motion, Slot slot, Vectors velocity, float dt) {
   const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
-  const Vectors look = load(agents.look_x, agents.look_z, slot);
+  Vectors look = load(agents.look_x, agents.look_z, slot);
+  if (const Mask gathers = is_gathered(agents, slot) & (dot(look, look) == 0.0F); any(gathers))
+    look = select(gathers, load(agents.goal_x, agents.goal_z, slot) - load(agents.x, agents.z, slot), look);
   const Mask looking = dot(look, look) > 0.0F;
   const Floats least = load(agents.speed, slot) * kTurningSpeedShare;
   const Mask walking = dot(velocity, velocity) > least * least + 1e-6F;
@@ -85,12 +94,13 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
     note_rest(frame, writes, slot, velocity, simulated);
 
     const Mask ordered = is(agents.order, slot, Order::move);
-    const Mask under_way =
-        ordered & !is(agents.guidance, slot, Guidance::none) & is(agents.link_use, slot, LinkUse::none);
+    const Mask under_way = is_moving(agents, slot);
     const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
     const Floats distance = length(to_corner);
     const Floats cruise = load(agents.speed, slot) * load(agents.speed_share, slot);
-    const Floats headway = max(dot(velocity, to_corner) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
+    const Ints bearing = load(agents.bearing, slot);
+    const Vectors way = select(bearing == 0, to_corner, unpack_unit(as_floats(bearing)) * distance);
+    const Floats headway = max(dot(velocity, way) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
     // Walking freely clears even a long stall within a second or two.
     const Floats owed = load(frame.columns.stall, slot);
     const Floats paid =
@@ -121,7 +131,8 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
                           is(agents.route, slot, RouteStatus::unreachable);
     const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
     const Mask piled = (simulated & ((contacts & buried) > 0)) | (dot(spread, spread) > 0.0F);
-    for (const std::uint32_t lane : SetBits(bits((ordered & eventful) | piled)))
+    for (const std::uint32_t lane :
+         SetBits(bits((ordered & eventful) | piled | is(agents.report, slot, Report::now))))
       to_review[review_count++] = slot + lane;
   }
   // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's

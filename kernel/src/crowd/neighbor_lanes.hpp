@@ -31,7 +31,7 @@ struct Neighbor {
   Floats distance_squared, contact;
   Floats share;       ///< The part of a dodge or a push that falls to the agent.
   Floats opposition;  ///< What it passes on if it is in the way; up to 1.
-  Mask present, standing, worth_passing;
+  Mask present, standing;
 };
 
 /// Of two who go the same way, the one behind yields more. So pressure does not build up along a queue,
@@ -52,7 +52,11 @@ struct Neighbor {
 [[gnu::always_inline]] inline Floats opposition_from(const AgentLanes& self, const AgentLanes& other) {
   const Mask bound_apart = abs(to_floats(self.state.course - other.state.course)) > kSameCourse * 0x1p30F;
   const Floats opposed = keep(bound_apart, min(dot(self.heading, other.heading) * -kOpposedGain, 1.0F));
-  return max(opposed, other.state.opposition * kContagion);
+  // ORCA has no side to choose when a body that never yields is dead ahead.
+  const Mask dead_ahead =
+      (other.inverse_mass == 0.0F) &
+      (abs(cross(self.heading, other.position - self.position)) < self.radius * kDeadAhead);
+  return max(keep(dead_ahead, kDeadAheadOpposition), max(opposed, other.state.opposition * kContagion));
 }
 
 /// Leaves the agent's share of a push in `entries`, a row of a NeighborGroup.
@@ -69,14 +73,12 @@ struct Neighbor {
   seen.share = share;
   seen.opposition = opposition_from(self, other);
   seen.present = entry < NeighborGroup::kAbsent;
-  seen.standing = other.standing;
-  seen.worth_passing = other.standing | !(self.state.nears_corner | other.state.nears_corner);
+  seen.standing = other.standing & !other.state.nears_corner;  // One who waits its turn is in a queue.
 }
 
 /// All its neighbours in sum.
 struct NeighborSummary {
-  Floats opposition;  ///< This and the next are speeds: how much of its preferred speed each cause hinders.
-  Floats passing;
+  Floats opposition;  ///< How much of its preferred speed oncoming traffic hinders.
   Floats overlaps;
   Ints contacts;
   Ints within_touch;  ///< How many of the nearest it takes to include all who could touch it.
@@ -85,8 +87,10 @@ struct NeighborSummary {
 [[gnu::always_inline]] inline void summarize_neighbors(const Neighbor* others, std::uint32_t count,
                                                        Vectors heading, Floats preferred_speed,
                                                        Floats touch_margin, NeighborSummary& summary) {
-  summary.opposition = summary.passing = summary.overlaps = 0.0F;
-  summary.contacts = summary.within_touch = 0;
+  summary.opposition = summary.overlaps = 0.0F;
+  summary.within_touch = 0;
+  summary.contacts =
+      count < kCompany ? Ints(0) : select(others[kCompany - 1].present, Ints(in_company), Ints(0));
   for (std::uint32_t row = 0; row < count; ++row) {
     const Neighbor& other = others[row];
     const Floats ahead = dot(other.offset, heading);
@@ -99,7 +103,6 @@ struct NeighborSummary {
     const Floats duty = min(other.share * 2.0F, 1.0F);
     const Floats hindrance = keep(in_way, clamp(slower, 0.0F, preferred_speed) * nearness * duty);
     summary.opposition = max(summary.opposition, hindrance * other.opposition);
-    summary.passing = max(summary.passing, keep(other.worth_passing, hindrance));
 
     const Floats closeness = other.distance_squared * per_contact * per_contact;
     const Ints kind = select(other.standing, Ints(touches_stander), Ints(behind_walker));

@@ -62,20 +62,20 @@ AvoidanceState state_of(const CrowdFrame& frame, Slot slot, Vectors position, Ve
   const Floats near = load(agents.radius, slot) * kNearCorner;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
   return {.course = course_of(select(nears_corner, onward, heading)),
-          .held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F),
           .opposition = load(frame.columns.opposition, slot),
-          .nears_corner = nears_corner,
+          .nears_corner = nears_corner | is(agents.guidance, slot, Guidance::wait),
           .asleep = mask_from_bits(0),
           .may_coast = mask_from_bits(0)};
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.
-Floats right_of_way_of(const CrowdFrame& frame, const AvoidanceState& state, Vectors heading) {
+Floats right_of_way_of(const CrowdFrame& frame, const AvoidanceState& state, Floats held_up,
+                       Vectors heading) {
   const Mask opposed = state.opposition > kLeastOpposition;
   const Vectors way = select(opposed, Vectors{frame.traffic_way.x, frame.traffic_way.z},
                              Vectors{frame.queue_way.x, frame.queue_way.z});
   const Floats side = clamp(dot(heading, way) * kRightOfWayGain, -1.0F, 1.0F);
-  return side * state.held_up * select(opposed, kTrafficRightOfWay, Floats(kQueueRightOfWay));
+  return side * held_up * select(opposed, kTrafficRightOfWay, Floats(kQueueRightOfWay));
 }
 
 /// The part of its chosen velocity that came about. A push is not its own doing and gives no momentum.
@@ -90,16 +90,24 @@ Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
   return (load_bytes(frame.may_coast + slot) > 0) & (load(frame.columns.dodge, slot) > kNoDodge);
 }
 
-Mask is_moving(const AgentTable& agents, Slot slot) {
-  return is(agents.order, slot, Order::move) & !is(agents.guidance, slot, Guidance::none) &
-         is(agents.link_use, slot, LinkUse::none);
-}
-
 [[gnu::always_inline]] inline Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
   const AgentTable& agents = *frame.agents;
   const Floats speed = load(agents.speed, slot);
-  Vectors preferred =
-      keep(is_moving(agents, slot), towards_corner(agents, slot, load(agents.x, agents.z, slot), frame.dt));
+  const Vectors position = load(agents.x, agents.z, slot);
+  const Mask moving = is_moving(agents, slot);
+  Mask heads = moving;
+  if (const Mask waits = is(agents.guidance, slot, Guidance::wait); any(waits)) {
+    const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
+    const Floats radius = load(agents.radius, slot);
+    heads = heads | (waits & (dot(offset, offset) > radius * radius));
+  }
+  Vectors preferred = keep(heads, towards_corner(agents, slot, position, frame.dt));
+  if (const Ints bearing = load(agents.bearing, slot); !all(bearing == 0)) {
+    const Floats closing =
+        keep(is(agents.status, slot, AgentStatus::crowded_out), speed * kClosingSpeedShare);
+    preferred = select((bearing == 0) | (heads & !moving), preferred,
+                       unpack_unit(as_floats(bearing)) * select(moving, length(preferred), closing));
+  }
   if (const Mask steered = is(agents.order, slot, Order::steer); any(steered))
     preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
   const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
@@ -154,13 +162,10 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
     state.asleep = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
                    (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+    const Floats held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
     if (frame.may_coast != nullptr)
-      state.may_coast = offer_dodge(frame, slot) & (state.held_up == 0.0F) & !spreading;
-    const Floats right_of_way = right_of_way_of(frame, state, heading);
-    // One that has long been losing to oncoming traffic stops pressing, and so backs out of a passage sooner.
-    const Floats resigned =
-        min(load(frame.columns.stall, slot) * (1 / kLongestStall), state.opposition * 2.0F);
-    const Floats slowing = resigned * resigned * kResignedSlowing + kLoserSlowing;
+      state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
+    const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
     const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
                                 select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
                             1.0F;
@@ -182,7 +187,8 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     store_records<MotionLimits>(
         [&](std::uint32_t lane) { return &avoidance_agents[lane]->limits; },
         {select(free, speed, -speed), load(agents.acceleration, slot) * frame.dt, load(agents.y, slot),
-         select(spreading, -preferred_speed, preferred_speed * (1.0F + min(right_of_way, 0.0F) * slowing))});
+         select(spreading, -preferred_speed,
+                preferred_speed * (1.0F + min(right_of_way, 0.0F) * kLoserSlowing))});
     store_records([&](std::uint32_t lane) { return &avoidance_agents[lane]->walls; }, preference.walls);
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
       stream_line(frame.avoidance_agents + frame.ranks[slot + lane], staged[lane]);

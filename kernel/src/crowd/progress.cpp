@@ -7,11 +7,12 @@ namespace throng {
 namespace {
 
 // Seconds of stall. A queue of walkers will move sooner or later, so it gets more patience.
-constexpr float kReplanInQueueAfter = 1.5F;
 constexpr float kBlockedAfter = 2;
 constexpr float kBlockedInQueueAfter = 12;
+/// An agent that moves at this share of its speed, whichever way, is not blocked.
+constexpr float kWalkingShare = 0.6F;
 /// A share of its speed: more than the pushes in a pile can take from an agent.
-constexpr float kWallDenial = kPushInPile * kSeparationPasses * kPushedSpeedShare * 1.1F;
+constexpr float kWallDenial = kPushInPile * kPushedSpeedShare * 1.1F;
 
 Vec2 to_corner(const AgentTable& agents, Slot slot) {
   return {agents.corner_x[slot] - agents.x[slot], agents.corner_z[slot] - agents.z[slot]};
@@ -63,51 +64,59 @@ void review_pile(const Core& core, const CrowdColumns& columns, Slot slot, bool 
   columns.spread_z[slot] = way.z;
 }
 
-void review_stall(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, bool in_queue) {
+void review_stall(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, bool in_queue,
+                  Vec2 host_move) {
   const float stall = frame.columns.stall[slot];
   AgentStatus& status = writes.progress.status[slot];
   if (stall <= kQueueingAfter) {
     status = AgentStatus::walking;
     return;
   }
+  const AgentTable& agents = core.agents;
+  const float speed = length(agents.velocity(slot) + host_move * (1 / frame.dt));
+  if (speed > agents.speed[slot] * agents.speed_share[slot] * kWalkingShare) {
+    // Back to the start of its patience, so that it is not blocked again at its next halt.
+    if (status == AgentStatus::blocked) frame.columns.stall[slot] = kQueueingAfter;
+    if (status != AgentStatus::queueing) status = AgentStatus::walking;
+    return;
+  }
   if (status == AgentStatus::blocked) return;
   // Most stalls are a brush with another walker, which a new route would do nothing for.
   const bool is_alone = status != AgentStatus::queueing && !in_queue;
-  // A stall can grow by two steps in one.
-  const bool drags_on = stall > kReplanInQueueAfter && stall <= kReplanInQueueAfter + 2 * frame.dt;
-  if (is_alone || drags_on) writes.progress.request_route(slot, RouteRequest::replan);
+  if (is_alone) writes.progress.request_route(slot, RouteRequest::replan);
   status = AgentStatus::queueing;
   if (stall > (in_queue ? kBlockedInQueueAfter : kBlockedAfter)) {
     status = AgentStatus::blocked;
-    writes.progress.request_route(slot, RouteRequest::replan);
+    if (!in_queue) writes.progress.request_route(slot, RouteRequest::replan);
     core.events.push({.kind = EventKind::blocked, .agent = core.agents.id[slot]});
   }
 }
 
 }  // namespace
 
-float distance_left(const AgentTable& agents, Slot slot) {
-  const float within = agents.arrive_within[slot];
-  const float by_route =
-      length(to_corner(agents, slot)) + agents.beyond_corner[slot] - std::min(within, kArrivalOvershoot);
-  const float straight = distance_to_goal(agents, slot, flat(agents.position(slot))) - within;
-  if (is_direct(agents, slot)) return std::min(by_route, straight);
-  return agents.route[slot] == RouteStatus::complete ? std::max(by_route, straight) : by_route;
-}
-
 void end_move(Core& core, Orders orders, Slot slot, AgentStatus how) {
   assert(core.agents.order[slot] == Order::move);
+  const bool reported = core.agents.report[slot] == Report::never;
   orders.finish_move(slot, how);
+  if (!reported || how == AgentStatus::unreachable) report_end(core, slot);
+}
+
+void report_end(Core& core, Slot slot) {
+  const AgentStatus how = core.agents.status[slot];
   core.events.push({.kind = how == AgentStatus::unreachable ? EventKind::unreachable : EventKind::arrived,
                     .agent = core.agents.id[slot],
                     .detail = static_cast<std::uint32_t>(how)});
 }
 
-Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot) {
+Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, Vec2 host_move) {
   const AgentTable& agents = core.agents;
   const std::uint32_t rank = frame.ranks[slot];
   const std::int32_t contacts = rank < frame.count ? frame.results[rank].contacts : 0;
   review_pile(core, frame.columns, slot, (contacts & buried) != 0);
+  if (agents.report[slot] == Report::now) {
+    writes.orders.note_reported(slot);
+    report_end(core, slot);
+  }
   if (agents.order[slot] != Order::move) return Review::done;
 
   const RouteStatus route = agents.route[slot];
@@ -120,12 +129,17 @@ Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot) 
   } else if (!agents.is_guided(slot)) {
     if (agents.status[slot] != AgentStatus::blocked)
       writes.progress.status[slot] = AgentStatus::waiting_for_path;
+  } else if (agents.guidance[slot] == Guidance::wait) {
+    writes.progress.status[slot] = AgentStatus::queueing;
   } else if (answered && has_arrived(agents, slot)) {
     end_move(core, writes.orders, slot,
              route == RouteStatus::complete ? AgentStatus::arrived : AgentStatus::stopped_short);
   } else {
-    review_stall(core, writes, frame, slot, (contacts & behind_walker) != 0);
-    if (answered && (contacts & touches_stander) != 0) return Review::may_be_crowded_out;
+    review_stall(core, writes, frame, slot, (contacts & behind_walker) != 0, host_move);
+    // Those who have settled do not look like standers while they close a gap.
+    const bool stalls_in_sight =
+        frame.columns.stall[slot] > kQueueingAfter && agents.beyond_corner[slot] == 0;
+    if (answered && ((contacts & touches_stander) != 0 || stalls_in_sight)) return Review::may_be_crowded_out;
   }
   return Review::done;
 }

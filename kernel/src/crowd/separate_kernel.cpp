@@ -54,7 +54,8 @@ void pack_lanes(const CrowdFrame& frame, const ContactCandidate* candidates, Con
   store(group.longest_move + first, longest);
   // Inside a pile the pushes are noise, and would drown the way out.
   store(group.longest_push + first,
-        longest * select(limits.preferred_speed < 0.0F, kPushInPile, Floats(2.0F)));
+        longest * select(limits.preferred_speed < 0.0F,
+                         kPushInPile / static_cast<float>(frame.separation_passes), Floats(2.0F)));
   store(group.move_x + first, move.x);
   store(group.move_z + first, move.z);
   store(group.walls.first_normal + first, walls.first_normal);
@@ -82,7 +83,7 @@ class Pass {
       : groups_(groups),
         before_(frame.predicted[pass % 2]),
         after_(frame.predicted[1 - pass % 2]),
-        results_(pass + 1 == kSeparationPasses ? frame.results : nullptr),
+        results_(pass + 1 == frame.separation_passes ? frame.results : nullptr),
         next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk) {}
 
   [[gnu::always_inline]] void add_pushes(std::uint32_t index) {

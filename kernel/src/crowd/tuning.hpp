@@ -11,24 +11,24 @@ inline constexpr float kPerWallHorizon = 10.0F;
 inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
 /// The share of its preferred velocity that an agent keeps whatever others need. Perfect courtesy jams a
 /// dense crowd.
-inline constexpr float kPressing = 0.48F;
+inline constexpr float kPressing = 0.5F;
 /// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
 inline constexpr float kLeastMomentum = 0.2F;
 inline constexpr float kIdleDamping = 0.8F;
 
 // Who yields.
 inline constexpr float kIdleWeight = 0.1F;      // Against 1 for an agent with somewhere to go.
-inline constexpr float kMostDeference = 0.44F;  // The one behind takes up to (1 + this) / 2.
+inline constexpr float kMostDeference = 0.25F;  // The one behind takes up to (1 + this) / 2.
 inline constexpr float kDeferenceGain = 2.5F;
 /// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
-inline constexpr float kPressureWeight = 300.0F;       // For each unit of summed overlap, as in a pile.
-inline constexpr float kPressureWeightAtDoor = 10.0F;  // More would make an arch across a door hold.
+inline constexpr float kPressureWeight = 300;       // For each unit of summed overlap, as in a pile.
+inline constexpr float kPressureWeightAtDoor = 10;  // More would make an arch across a door hold.
 inline constexpr float kLeastPressure = 0.08F;
 inline constexpr float kPressureRate = 8.0F;  // Per second.
 
 // Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
 inline constexpr float kQueueWayPeriod = 30.0F;  // Seconds, among those bound the same way.
-/// Against oncoming traffic. Half of it must be enough to back a queue out of a long passage.
+/// Against oncoming traffic, at a gap that is too short to count as a passage.
 inline constexpr float kTrafficWayPeriod = 200.0F;
 inline constexpr float kLeastOpposition = 0.06F;
 inline constexpr float kHeldUpAfter = 0.3F;  // Seconds of stall.
@@ -37,25 +37,29 @@ inline constexpr float kRightOfWayGain = 4.0F;
 inline constexpr float kQueueRightOfWay = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
 inline constexpr float kTrafficRightOfWay = 0.32F;
 inline constexpr float kLoserSlowing = 0.3F;
-inline constexpr float kResignedSlowing = 1.5F;
 
 // Bearing right.
 inline constexpr float kInWayWidth = 0.6F;
 inline constexpr float kInWayWidening = 0.39F;  // For each unit ahead.
+inline constexpr float kDeadAhead = 0.1F;       // Radii.
+inline constexpr float kDeadAheadOpposition = 0.3F;
 inline constexpr float kSwerveRange = 4.0F;
 inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
-inline constexpr float kSameCourse = 1.25F;     // Quarter turns between two who are bound the same way.
-inline constexpr float kNearCorner = 40.0F;     // Radii.
+inline constexpr float kSameCourse = 1.0F;      // Quarter turns between two who are bound the same way.
+inline constexpr float kNearCorner = 40;        // Radii.
 inline constexpr float kContagion = 0.87F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
 inline constexpr float kOppositionFall = 3.0F;
-inline constexpr float kOpposedSine = 0.88F;
-inline constexpr float kPassingSine = 0.72F;
-inline constexpr float kHeldUpSwerve = 0.15F;  // How much further one that is held up turns.
+inline constexpr float kOpposedSine = 0.92F;
+
+/// A walker with fewer neighbours holds nobody up, and is left off the congestion map.
+inline constexpr unsigned kCompany = 4;
 
 // Separation.
-inline constexpr unsigned kSeparationPasses = 4;
+/// Agents press further into each other in a longer step, so it has more passes.
+inline constexpr float kPassesPerSecond = 140;
+inline constexpr float kLeastPasses = 4, kMostPasses = 8;
 inline constexpr float kTouchMargin = 2.0F;  // Times the distance that an agent can walk in a step.
 inline constexpr float kPushGain = 0.65F;
 inline constexpr float kToleratedOverlap = 0.034F;
@@ -64,7 +68,7 @@ inline constexpr float kBackingOff = 0.9F;
 // Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.
 inline constexpr float kBuriedAbove = 2.2F;
 inline constexpr float kUnburiedBelow = 0.5F;
-inline constexpr float kPushInPile = 0.02F;  // Of that distance, in each pass.
+inline constexpr float kPushInPile = 0.08F;  // Of the distance that an agent can walk in a step.
 
 // Rest.
 inline constexpr float kStillSpeedShare = 0.002F;  // Of its speed. Slower than this, an agent is still.
@@ -73,10 +77,9 @@ inline constexpr float kRestsBelow =
     0.1F;  // Summed overlap, as in a pile. With more it neither sleeps nor coasts.
 
 // Gathering.
-inline constexpr float kPacking = 0.75F;  // The share of the ground that a standing crowd covers.
-/// Walls may keep a crowd from being round. So the longer an agent stalls, the further out it will stop,
-/// and in the end it stops anywhere.
-inline constexpr float kGrowthPerSecond = 0.015F;
+/// The share of its speed at which one who has settled closes a gap.
+inline constexpr float kClosingSpeedShare = 0.4F;
+/// Seconds of stall after which an agent gives up a goal that an idle stranger stands on.
 inline constexpr float kLongestPatience = 14.5F;  // Seconds of stall.
 
 }  // namespace throng

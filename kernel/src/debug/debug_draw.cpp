@@ -117,6 +117,21 @@ void draw_agents(DebugDraw& out, const World& world, std::span<const Color> colo
   }
 }
 
+void draw_congestion(DebugDraw& out, const World& world) {
+  constexpr float kThin = 0.15F, kPacked = 0.8F;
+  const AgentColumns agents = world.columns();
+  for (const AgentId agent : agents.ids) {
+    if (!agent) continue;
+    const Vec3 at = position_of(agents, agent.index);
+    const auto [density, flow] = world.crowd_at(at);
+    if (density < kThin) continue;
+    const float share = std::min(density / kPacked, 1.0F);
+    const float radius = agents.radius[agent.index];
+    out.disc(at, 2 * radius, {240, static_cast<std::uint8_t>(210 * (1 - share)), 40, 70});
+    out.line(at, at + flow * (4 * radius / density), kInk);
+  }
+}
+
 void draw_neighbors(DebugDraw& out, const World& world, AgentId agent) {
   if (!world.contains(agent)) return;
   const AgentColumns agents = world.columns();

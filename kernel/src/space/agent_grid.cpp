@@ -76,12 +76,19 @@ void AgentGrid::take_census() {
   float least_radius = kMaxCoordinate;
   std::uint32_t common_bits = ~0U;
   layout_.least_height = kMaxCoordinate;
+  double radii = 0, heights = 0, walkers = 0;
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
     if (!agents.alive(slot)) continue;
     least_radius = std::min(least_radius, agents.radius[slot]);
     layout_.least_height = std::min(layout_.least_height, agents.height[slot]);
     common_bits &= agents.layer_bits[slot];
+    if (agents.mover[slot] != Mover::crowd) continue;
+    radii += agents.radius[slot];
+    heights += agents.height[slot];
+    ++walkers;
   }
+  layout_.mean_radius = static_cast<float>(radii / std::max(walkers, 1.0));
+  layout_.mean_height = static_cast<float>(heights / std::max(walkers, 1.0));
   // Unless some layer is one that all are in and all avoid.
   layout_.layers_differ = (common_bits & (common_bits >> 16)) == 0;
 

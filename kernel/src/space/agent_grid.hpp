@@ -55,9 +55,10 @@ struct GridLayout {
   GridLevel levels[kMaxLevels];
   std::int32_t cell_count;  ///< Also the cell of every slot that takes no part.
   float least_height;
-  bool heights_differ;  ///< Whether any two agents might ignore each other for their heights.
-  bool layers_differ;   ///< Whether any might for their layers.
-  bool stacked;         ///< Whether it has storeys.
+  float mean_radius, mean_height;  ///< Of those that the crowd moves; zero if there are none.
+  bool heights_differ;             ///< Whether any two agents might ignore each other for their heights.
+  bool layers_differ;              ///< Whether any might for their layers.
+  bool stacked;                    ///< Whether it has storeys.
 };
 
 /// An agent's place in cell order is its rank. Within a cell, ranks follow slots.

@@ -88,6 +88,15 @@ Status World::set_faction(AgentId agent, std::uint8_t faction) {
   return {};
 }
 
+Status World::set_congestion_weight(AgentId agent, float weight) {
+  AgentTable& agents = parts_->agents;
+  THRONG_TRY(agents.check(agent));
+  THRONG_TRY(validate_congestion_weight(weight));
+  agents.congestion_weight[agent.index] = weight;
+  if (weight == 0) agents.lane[agent.index] = Lane::none;
+  return {};
+}
+
 Status World::pin_tier(AgentId agent, std::uint32_t tier) {
   THRONG_TRY(parts_->agents.check(agent));
   return parts_->core.tiers.pin(agent.index, tier);
@@ -164,6 +173,18 @@ Result<AgentState> World::agent(AgentId agent) const {
                     .status = agents.status[slot],
                     .route = agents.route[slot],
                     .tier = static_cast<std::uint8_t>(parts_->core.tiers.tier_of(slot))};
+}
+
+Result<Holdup> World::holdup(AgentId agent) const {
+  const FloatMode mode;
+  THRONG_TRY(parts_->agents.check(agent));
+  return parts_->crowd.holdup_of(agent.index);
+}
+
+CrowdSample World::crowd_at(Vec3 point) const {
+  if (!in_range(point)) return {};
+  const auto [density, flow] = parts_->core.congestion.at(point);
+  return {density, {flow.x, 0, flow.z}};
 }
 
 AgentColumns World::columns() const { return parts_->agents.columns(); }

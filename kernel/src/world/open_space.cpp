@@ -35,6 +35,7 @@ class OpenSpace final : public Navigator {
     report.level_changed = true;
     for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
       writes_.guidance.clear_walls(slot);
+      writes_.guidance.lane[slot] = Lane::none;
       writes_.progress.link_use[slot] = LinkUse::none;
       if (agents_.order[slot] == Order::move) writes_.progress.request_route(slot, RouteRequest::replan);
     }

@@ -58,6 +58,9 @@ class NavQuery {
   Result<bool> reachable(Vec3 from, Vec3 to) const;
   /// A goal counts as reached from ground within the mesh's radius and two cells of it, sideways.
   Result<Path> path(Vec3 from, Vec3 to, bool accept_nearest = false);
+  /// Has path() weigh the world's jams against distance, as an agent with this weight does: 0 to 10. It
+  /// starts as 0, which ignores them. Path::cost leaves them out either way.
+  Status set_congestion_weight(float weight);
 
   /// Random numbers go on from call to call. The seed starts as 1.
   void seed(std::uint64_t seed);

@@ -245,6 +245,8 @@ typedef struct ThrongWanderDef {
 } ThrongWanderDef;
 void throng_wander_def_init(ThrongWanderDef* def, size_t size);
 
+/// Has paths weigh the world's jams against distance: 0 to 10. It starts as 0, which ignores them.
+ThrongStatus throng_query_set_congestion_weight(ThrongQuery* query, float weight, ThrongError* error);
 void throng_query_seed(ThrongQuery* query, uint64_t seed);
 /// Writes up to `capacity` random points that can be reached from `from`. `def` may be null.
 ThrongStatus throng_query_wander(ThrongQuery* query, ThrongVec3 from, const ThrongWanderDef* def,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "agents/lanes.hpp"
 #include "agents/path_following.hpp"
 #include "query/sight.hpp"
 #include "query/wander.hpp"
@@ -10,12 +11,25 @@
 namespace throng {
 namespace {
 
+/// Seconds between an agent's reviews of its route, and of its lane.
+constexpr double kRoutePeriod = 3, kLanePeriod = 1.6;
+
 template <typename Visit>
 void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
   for (const std::uint64_t word : mask.words) {
     for (const std::uint32_t place : SetBits(word)) visit(first + place);
     first += 64;
   }
+}
+
+/// Visits those of a block who mind crowds and are on their way, each once in a period.
+template <typename Visit>
+void for_each_due_walker(const Core& core, SlotRange slots, double period, const Visit& visit) {
+  for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
+    // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
+    const Slot slot = slots.begin + ((turn / 4 * 25 + slots.begin / kBlockSize) * 4 + turn % 4) % kBlockSize;
+    if (slot < slots.end && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
+  });
 }
 
 }  // namespace
@@ -42,6 +56,7 @@ void MeshNavigator::add(Slot slot, const AgentDef& def) {
 
 void MeshNavigator::remove(Slot slot) {
   if (traffic.is_crossing(slot)) traffic.abort(slot);
+  bypasses.body_moved(slot);
   routes.reset(slot);
 }
 
@@ -63,6 +78,7 @@ Status MeshNavigator::teleport(Slot slot, Vec3 position) {
   }
   if (traffic.is_crossing(slot)) traffic.abort(slot);
   routes.drop(slot);
+  bypasses.body_moved(slot);
   route.mesh = mesh;
   routes.put(slot, *location);
   return {};
@@ -73,6 +89,7 @@ bool MeshNavigator::keeps_ground(Slot slot, const Body& body) const {
 }
 
 void MeshNavigator::write_position(Slot slot, Vec3 position) {
+  if (position != core.agents.position(slot)) bypasses.body_moved(slot);
   if (core.agents.mover[slot] == Mover::host || traffic.is_crossing(slot))
     return routes.writes.position.set_position(slot, position);
   if (routes[slot].poly == kNoPoly) return release_if_on_ground(core.agents, routes, slot, position);
@@ -86,6 +103,28 @@ void MeshNavigator::step() {
   const bool rebuilt = rebuild_tiles();
   traffic.step();
   planner.step(rebuilt);
+  passages.step();
+  if (!core.congestion.has_standers()) return;
+  core.for_each_block("bypasses", [&](SlotRange slots, std::uint32_t) {
+    for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
+  });
+  if (const std::optional<Slot> barred = bypasses.step())
+    planner.reconsider(*barred, 0, Planner::Occasion::barrier);
+}
+
+void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
+  passages.approach(slots);
+  planner.fund_reviews(slots);
+  if (core.congestion.has_jams()) {
+    for_each_due_walker(core, slots, kRoutePeriod,
+                        [&](Slot slot) { planner.reconsider(slot, worker, Planner::Occasion::review); });
+  }
+  for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) {
+    const Lane lane = core.agents.lane[slot];
+    if (lane == Lane::bypass && !core.congestion.has_standers()) routes.set_lane(slot, Lane::none);
+    if (lane < Lane::round_goal && (lane != Lane::none || meets_crowd(core, slot)))
+      update_steer_target(core, routes, slot, worker, true);
+  });
 }
 
 bool MeshNavigator::rebuild_tiles() {
@@ -102,6 +141,7 @@ bool MeshNavigator::rebuild_tiles() {
     core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
     planner.navmesh_changed();
     revise_routes(mesh, rebuilt->renumbering);
+    bypasses.forget_barriers();
     changed = true;
   }
   return changed;
@@ -132,6 +172,7 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbe
 }
 
 void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
+  review(slots, worker);
   const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, slots);
   for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
   for_each_in(expired.steer_targets, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
@@ -192,6 +233,22 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
               [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
   core.count(Counter::slow_moves, count, worker);
   traffic.carry(slots);
+}
+
+Holdup MeshNavigator::holdup_of(Slot slot) const {
+  const AgentTable& agents = core.agents;
+  const AgentStatus status = agents.status[slot];
+  if (agents.guidance[slot] == Guidance::wait && routes[slot].poly != kNoPoly)
+    return {HoldupKind::passage, passages.mouth_of(slot)};
+  if (status == AgentStatus::waiting_at_link) return {HoldupKind::link, routes[slot].end.at};
+  const bool is_trapped =
+      routes[slot].poly == kNoPoly && agents.mover[slot] != Mover::host && !traffic.is_crossing(slot);
+  if (!is_trapped && status != AgentStatus::unreachable && status != AgentStatus::stopped_short &&
+      status != AgentStatus::blocked)
+    return {};
+  const float margin = edge_margin(routes.graph(slot).mesh()) + agents.arrive_within[slot];
+  const Holdup here = navmesh.obstacles().holdup_at(agents.position(slot), margin);
+  return here.kind != HoldupKind::none ? here : navmesh.obstacles().holdup_at(agents.goal(slot), 0);
 }
 
 void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,

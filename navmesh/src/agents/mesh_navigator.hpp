@@ -1,6 +1,8 @@
 #pragma once
 
+#include "agents/bypass.hpp"
 #include "agents/link_traffic.hpp"
+#include "agents/passages.hpp"
 #include "agents/planner.hpp"
 #include "core/navigator.hpp"
 #include "dynamic/transaction.hpp"
@@ -23,6 +25,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   void step() override;
   void follow(SlotRange slots, std::uint32_t worker) override;
   void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) override;
+  Holdup holdup_of(Slot slot) const override;
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
   void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
@@ -50,14 +53,19 @@ class MeshNavigator final : public Navigator, public Navigation {
   Routes routes;
   Planner planner;
   LinkTraffic traffic;
+  Passages passages;
+  Bypasses bypasses;
 
  private:
   Result<NavLocation> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
   std::uint32_t mesh_for(const Body& body) const { return navmesh.mesh_for(body.radius, body.height); }
+  /// For those of a block whose turn it is to think again of the crowds ahead.
+  void review(SlotRange slots, std::uint32_t worker);
   /// Returns whether any changed.
   bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);
   Status load_routes(Reader& reader);
+  Status load_passages(Reader reader);
   void place_again();
 
   std::uint32_t tiles_per_step_;

@@ -85,6 +85,11 @@ void MeshNavigator::save(Writer& writer) const {
     });
   }
   planner.save(writer);
+
+  writer.section("PASS");
+  writer.put_all(routes.passage_stages.first(agents.slot_count()));
+  writer.put_all(routes.passage_tickets.first(agents.slot_count()));
+  writer.put_all(planner.review_debts());
 }
 
 Status MeshNavigator::load(const Container& file, LoadReport& report) {
@@ -111,7 +116,24 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
   }
   reader = file.section("NAVR");
   THRONG_TRY(guard_heap([&] { return load_routes(reader); }));
-  return planner.load(reader);
+  THRONG_TRY(planner.load(reader));
+  return file.has("PASS") ? load_passages(file.section("PASS")) : Status();
+}
+
+Status MeshNavigator::load_passages(Reader reader) {
+  const AgentTable& agents = core.agents;
+  reader.get_all(routes.passage_stages.first(agents.slot_count()));
+  reader.get_all(routes.passage_tickets.first(agents.slot_count()));
+  reader.get_all(planner.review_debts());
+  for (const std::int32_t debt : planner.review_debts())
+    reader.require(debt >= 0 && debt < 1 << 30, "the planner's turns are out of range");
+  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
+    const PassageStage stage = routes.passage_stages[slot];
+    reader.require(stage == PassageStage::none ||
+                       (stage <= PassageStage::inside && routes[slot].ending != CorridorEnd::none),
+                   "an agent with no route is at a passage");
+  }
+  return reader.status();
 }
 
 void MeshNavigator::end_load(const Status& outcome) {

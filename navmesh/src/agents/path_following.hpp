@@ -7,8 +7,9 @@
 
 namespace throng {
 
-/// Sets the agent's corner, and the cached bounds that say how long that holds.
-void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker);
+/// Sets the agent's corner, and the cached bounds that say how long that holds. A review also measures its
+/// lane again.
+void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review = false);
 
 /// Sets the agent's two walls, and the cached bounds that say how long they hold.
 void update_local_boundary(const AgentTable& agents, Routes& routes, Slot slot);

@@ -4,6 +4,9 @@
 namespace throng {
 namespace {
 
+/// When more in a block wait, their routes ignore crowds until they come to one.
+constexpr std::uint32_t kFewOrders = 8;
+
 std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
 
 }  // namespace
@@ -16,6 +19,7 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       budget_(def.search_budget != 0 ? def.search_budget : default_budget(core.agents.max_agents)),
       quick_nodes_(def.quick_search_nodes),
       blocks_(core.arena.state<Block>((core.agents.capacity + kBlockSize - 1) / kBlockSize)),
+      review_debts_(core.arena.state<std::int32_t>(blocks_.size())),
       slots_(core.arena.state<LongSearch>(def.search_slots)),
       demands_(core.arena.scratch<Demand>(blocks_.size())),
       spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
@@ -105,7 +109,15 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
 
   Block& block = blocks_[demand.block];
   PlanTask task{work_space(worker), worker, demand.credit - block.debt};
+  Slot few[kFewOrders];
+  std::uint32_t few_count = 0;
+  if (demand.weight <= kFewOrders && core_.congestion.has_jams()) {
+    for_each_set(routes_.needs, slots, [&](Slot slot) {
+      if (routes_.needs[slot] == SearchNeed::quick_search && few_count < kFewOrders) few[few_count++] = slot;
+    });
+  }
   serve_in_turn(task, demand.block, SearchNeed::quick_search, block.quick_turn);
+  for (const Slot slot : std::span(few, few_count)) reconsider(slot, worker, Occasion::new_route);
 
   std::uint32_t pending = 0;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
@@ -166,6 +178,7 @@ void Planner::charge(PlanTask& task, std::uint32_t work) {
 
 void Planner::reset() {
   std::fill(blocks_.begin(), blocks_.end(), Block{});
+  std::ranges::fill(review_debts_, 0);
   std::fill(slots_.begin(), slots_.end(), LongSearch{});
 }
 

@@ -23,6 +23,13 @@ class Planner {
   /// A step that has other heavy work gets half the budget.
   void step(bool is_busy);
 
+  /// Gives a block its share of this step's work for reconsider().
+  void fund_reviews(SlotRange slots);
+  enum class Occasion : std::uint8_t { new_route, review, barrier };
+  /// Changes the front of the agent's route if crowds make another way better.
+  void reconsider(Slot slot, std::uint32_t worker, Occasion occasion);
+  std::span<std::int32_t> review_debts() const { return review_debts_.first(agents_.block_count()); }
+
   /// For use within a task.
   AStarSearch& work_space(std::uint32_t worker) { return spaces_[worker].search; }
 
@@ -80,6 +87,7 @@ class Planner {
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
   Request request_of(Slot slot) const;
+  std::int32_t review_share() const;
   bool plan(PlanTask& task, Slot slot);
   void resume(PlanTask& task, Space& space);
   void conclude(PlanTask& task, Slot slot, const Request& request, AStarSearch::Outcome outcome);
@@ -96,6 +104,7 @@ class Planner {
   std::uint32_t quick_nodes_;
 
   std::span<Block> blocks_;
+  std::span<std::int32_t> review_debts_;  ///< By block: work on reconsider() beyond its shares so far.
   std::span<LongSearch> slots_;
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.

@@ -1,6 +1,7 @@
 // How the planner serves one agent: by mending its route, by a ray, or by a search.
 #include <utility>
 
+#include "agents/lanes.hpp"
 #include "agents/planner.hpp"
 
 namespace throng {
@@ -37,6 +38,12 @@ void Planner::take_order(Slot slot, std::uint32_t worker) {
   if (routes_.link_stages[slot] == LinkStage::crossing) return;  // It plans when it gets off.
   if (request == RouteRequest::update && follow_goal(slot, worker)) {
     routes_.writes.progress.route[slot] = route.answer;
+    return;
+  }
+  // One that a crowd holds up has a sound route, and a plain search would undo its way round a jam.
+  if (agents_.route[slot] == route.answer && agents_.is_guided(slot) && route.goal == agents_.goal(slot) &&
+      meets_crowd(core_, slot)) {
+    routes_.expire_steer_target(slot);
     return;
   }
   // It walks on meanwhile, unless it is now sent somewhere quite different.

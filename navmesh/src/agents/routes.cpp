@@ -17,6 +17,8 @@ Routes::Routes(Core& core, NavigatorView view, const DynamicNavMesh& navmesh, co
       corridors(core.arena, core.agents.max_agents, def.corridor_polygons, navmesh.graph(0).poly_count()),
       needs(core.arena.state<SearchNeed>(core.agents.capacity)),
       link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
+      passage_stages(core.arena.state<PassageStage>(core.agents.capacity)),
+      passage_tickets(core.arena.state<std::uint32_t>(core.agents.capacity)),
       facets(core.arena.state<std::uint16_t>(core.agents.capacity)),
       outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
       core_(core),
@@ -33,6 +35,8 @@ void Routes::forget_all() {
   corridors.reset();
   fill(needs, SearchNeed::none);
   fill(link_stages, LinkStage::none);
+  fill(passage_stages, PassageStage::none);
+  fill(passage_tickets, 0U);
   fill(facets, std::uint16_t{0});
   fill(outlines, &kNowhere);
   fill(routes_, Route{});
@@ -166,6 +170,9 @@ void Routes::leave_link_queue(Slot slot) {
 void Routes::clear_steer_target(Slot slot) {
   writes.guidance.guidance[slot] = Guidance::none;
   routes_[slot].end_in_sight = false;
+  set_lane(slot, Lane::none);
+  passage_stages[slot] = PassageStage::none;
+  passage_tickets[slot] = 0;
   steering_cache.left_x[slot] = steering_cache.left_z[slot] = steering_cache.right_x[slot] =
       steering_cache.right_z[slot] = 0;
   steering_cache.target_radius_squared[slot] = 0;

@@ -26,6 +26,9 @@ enum class SearchNeed : std::uint8_t { none = 0, quick_search = 1, slot = 2, in_
 
 enum class LinkStage : std::uint8_t { none, approaching, queueing, admitted, crossing };
 
+/// Where an agent is with a passage that has room for one. A later stage goes before an earlier.
+enum class PassageStage : std::uint8_t { none, ahead, near, waiting, admitted, inside };
+
 /// One cache line.
 struct alignas(64) Route {
   PolyId poly = kNoPoly;  ///< That the agent stands on. None on a link, if trapped or if the host moves it.
@@ -116,6 +119,12 @@ class Routes {
   void expire_steer_target(Slot slot) { steering_cache.target_radius_squared[slot] = kAlwaysNear; }
   void expire_walls(Slot slot) { steering_cache.wall_slack_squared[slot] = -1; }
   void clear_steer_target(Slot slot);
+  void set_lane(Slot slot, Lane lane, Vec2 pivot = {}, float clearance = 0) {
+    writes.guidance.lane[slot] = lane;
+    writes.guidance.pivot_x[slot] = pivot.x;
+    writes.guidance.pivot_z[slot] = pivot.z;
+    writes.guidance.clearance[slot] = clearance;
+  }
   void clear_walls(Slot slot);
   /// As an empty slot.
   void reset(Slot slot);
@@ -126,6 +135,8 @@ class Routes {
   CorridorPool corridors;
   std::span<SearchNeed> needs;
   std::span<LinkStage> link_stages;
+  std::span<PassageStage> passage_stages;
+  std::span<std::uint32_t> passage_tickets;  ///< The tick at which it came to its passage.
   SteeringCache steering_cache;
   std::span<std::uint16_t> facets;  ///< Which of its polygon's the agent stands on.
   /// Of that facet, or of a level polygon. A cache: it holds pointers, so it is no part of the state.

@@ -3,6 +3,8 @@
 // out the next only when the agent leaves that wedge or comes near.
 #include <utility>
 
+#include "agents/lanes.hpp"
+#include "agents/passages.hpp"
 #include "agents/path_following.hpp"
 #include "query/funnel.hpp"
 
@@ -161,13 +163,14 @@ bool stops_on_the_way(const Routes& routes, Slot slot, Vec2 from, Vec2 target, f
 
 }  // namespace
 
-void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker) {
+void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review) {
   const AgentTable& agents = core.agents;
   Route& route = routes[slot];
   if (route.ending == CorridorEnd::none) {
     routes.clear_steer_target(slot);
     return;
   }
+  if (agents.guidance[slot] == Guidance::wait) return;
   const FilteredView& view = routes.view(slot);
   const Vec2 from = flat(agents.position(slot));
   PolyId room[96];
@@ -209,6 +212,8 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   steering_cache.right_z[slot] = target.wedge.right.z;
   steering_cache.target_radius_squared[slot] =
       route.end_in_sight ? 0 : std::min(kTurnIn * kTurnIn, distance_squared(from, target.at) / 4 + 1e-6F);
+  update_lane(core, routes, slot, corner, chain, is_review);
+  look_for_passage(agents, routes, slot, chain);
 
   LinkStage& stage = routes.link_stages[slot];
   if (route.ending == CorridorEnd::link && stage <= LinkStage::approaching) {

@@ -92,6 +92,10 @@ ThrongStatus throng_query_reachable(const ThrongQuery* query, ThrongVec3 from, T
 
 void throng_wander_def_init(ThrongWanderDef* def, size_t size) { init_sized<WanderDef>(def, size); }
 
+ThrongStatus throng_query_set_congestion_weight(ThrongQuery* query, float weight, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(query), [&] { return query->query.set_congestion_weight(weight); });
+}
+
 void throng_query_seed(ThrongQuery* query, uint64_t seed) {
   if (query != nullptr) query->query.seed(seed);
 }

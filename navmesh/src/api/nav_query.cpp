@@ -26,6 +26,8 @@ struct NavQuery::Parts {
 
   // Of a world.
   const DynamicNavMesh* navmesh = nullptr;
+  const Core* core = nullptr;
+  float congestion_weight = 0;
   std::uint32_t mesh_index = 0;
   AreaFilterId filter = AreaFilterId::standard;
 
@@ -95,11 +97,14 @@ Result<Path> NavQuery::Parts::find_path(const NavLocation& from, const NavLocati
 
   begin_path(status, from.at);
   PolyList chain = search.empty_chain();
-  if (trace_straight(view(), from, end, chain)) {
+  std::optional<CrowdCost> crowds;
+  if (congestion_weight > 0 && core->congestion.has_jams())
+    crowds.emplace(core->congestion, core->isa, congestion_weight);
+  if (trace_straight(view(), from, end, chain) && (!crowds || (*crowds)(from.at, end.at) == 0)) {
     add_leg(chain, end.at);
     return finish_path();
   }
-  search.begin(view(), end);
+  search.begin(view(), end, kNoDirectedLink, crowds);
   search.seek(from);
   if (search.run() != AStarSearch::Outcome::found) return Path{};
   AStarSearch::NodeId node = search.first_node();
@@ -154,6 +159,7 @@ Result<NavQuery> NavQuery::create(const World& world, float radius, AreaFilterId
   std::unique_ptr<Parts> parts;
   if (!heap_suffices([&] { parts = std::make_unique<Parts>(); })) return heap_exhausted();
   parts->navmesh = &navigator->navmesh;
+  parts->core = &navigator->core;
   parts->mesh_index = navigator->navmesh.mesh_for(radius);
   parts->filter = filter;
   parts->placing_distance = navigator->navmesh.placing_distance();
@@ -209,6 +215,14 @@ Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   const Destination end = parts_->view().destination(*start, to, 0, accept_nearest);
   if (end.status == RouteStatus::unreachable) return Path{};
   return guard_heap([&] { return parts_->find_path(*start, end.location, end.status); });
+}
+
+Status NavQuery::set_congestion_weight(float weight) {
+  THRONG_TRY(validate_congestion_weight(weight));
+  if (parts_->core == nullptr)
+    return Status::error(StatusCode::unsupported, "a query of a bare mesh knows of no crowds");
+  parts_->congestion_weight = weight;
+  return {};
 }
 
 void NavQuery::seed(std::uint64_t seed) { parts_->random = Random(seed); }

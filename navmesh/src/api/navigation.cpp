@@ -70,6 +70,8 @@ MeshNavigator::MeshNavigator(Core& world, NavigatorView writes, const Navigation
       routes(world, writes, navmesh, def),
       planner(world, routes, navmesh, def),
       traffic(world, routes, navmesh),
+      passages(world, routes),
+      bypasses(world, routes),
       tiles_per_step_(def.tiles_per_step) {}
 
 Result<World> create_world(const WorldDef& world, const NavigationDef& def) {

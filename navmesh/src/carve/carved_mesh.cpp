@@ -399,6 +399,10 @@ bool CarvedMesh::has_baked_polygons(std::uint32_t tile) const { return !state_ |
 std::uint32_t CarvedMesh::carved_count() const { return state_ ? state_->carved_count() : 0; }
 std::size_t CarvedMesh::bytes() const { return state_ ? state_->bytes() : 0; }
 
+const Obstacle& CarvedMesh::obstacle(std::uint32_t slot) const {
+  return with_key(state_->record().obstacles, slot)[0].obstacle;
+}
+
 bool CarvedMesh::has_obstacle(std::uint32_t slot) const {
   return state_ && !with_key(state_->record().obstacles, slot).empty();
 }

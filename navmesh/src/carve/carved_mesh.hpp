@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/stream.hpp"
+#include "carve/obstacle_shape.hpp"
 #include "jobs/jobs.hpp"
 #include "mesh/mesh.hpp"
 #include "throng/obstacle.hpp"
@@ -53,6 +54,8 @@ class CarvedMesh {
   Status move_obstacle(std::uint32_t slot, Vec3 position, float yaw);
   void remove_obstacle(std::uint32_t slot);
   bool has_obstacle(std::uint32_t slot) const;
+  /// The slot is in use.
+  const Obstacle& obstacle(std::uint32_t slot) const;
 
   /// Tiles that wait for rebuild().
   std::uint32_t pending() const;

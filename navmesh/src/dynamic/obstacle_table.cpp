@@ -48,6 +48,24 @@ Status ObstacleTable::remove(ObstacleId id) {
   return {};
 }
 
+Holdup ObstacleTable::holdup_at(Vec3 point, float margin) const {
+  const CarvedMesh& carved = meshes_[0].carved;
+  Holdup nearest;
+  for (std::uint32_t index = 0; index < tally_[0].end; ++index) {
+    if (!carved.has_obstacle(index)) continue;
+    const Obstacle& obstacle = carved.obstacle(index);
+    const float rise = point.y - obstacle.position.y;
+    if (!reach_of(obstacle, margin).overlaps({flat(point), flat(point)}) || rise > obstacle.height ||
+        -rise > carved.mesh().agent_height) {
+      continue;
+    }
+    if (nearest.kind == HoldupKind::none ||
+        length(obstacle.position - point) < length(nearest.position - point))
+      nearest = {HoldupKind::obstacle, obstacle.position, {}, {index, generations_[index]}};
+  }
+  return nearest;
+}
+
 void ObstacleTable::save(Writer& writer) const {
   writer.put(tally_[0].end);
   writer.put_all(generations_.first(tally_[0].end));

@@ -10,8 +10,11 @@ namespace {
 
 /// Breaks the ties between routes of nearly equal length, for at most this factor on the cost.
 constexpr float kHeuristicWeight = 1.08F;
+/// A jam that no way misses would have the search try them all.
+constexpr float kHeuristicWeightInCrowds = 1.6F;
 /// A pass over this many nodes takes about as long as the rest of an expansion.
 constexpr std::uint32_t kNodesPerWork = 16;
+constexpr std::uint32_t kWorkPerWeighing = 2;
 constexpr float kUnreached = 1e30F;
 constexpr HeapKey kNothingOpen = ~HeapKey{0};
 
@@ -52,13 +55,15 @@ void AStarSearch::clear(const FilteredView& view) {
   target_ = {};
 }
 
-void AStarSearch::begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned) {
+void AStarSearch::begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned,
+                        std::optional<CrowdCost> crowds) {
   assert(end.found());
   clear(view);
   root_ = end;
   banned_ = banned;
+  crowds_ = crowds;
   outward_ = false;
-  weight_ = kHeuristicWeight * view.least_cost();
+  weight_ = (crowds ? kHeuristicWeightInCrowds : kHeuristicWeight) * view.least_cost();
   most_cost_ = kUnreached;
   nodes_[kRoot] = {};
   push(heap_key(0, kRoot));
@@ -98,6 +103,7 @@ AStarSearch::Outcome AStarSearch::run(std::uint32_t most_work) {
     if (node == kFinish) return Outcome::found;
     if (cost_of(key) > most_cost_) break;
     if (node != kRoot && visits_[nodes_[node].visit].key != key) continue;
+    if (crowds_ && node != kRoot && !weigh(node)) continue;
     if (!expand(node)) return Outcome::out_of_room;
   }
   return Outcome::exhausted;
@@ -216,6 +222,36 @@ inline void AStarSearch::requeue(Visit& visit) {
   if (std::exchange(visit.key, key) != key && key != kNothingOpen) push(key);
 }
 
+/// Gives an open node its true cost, by the best way into its polygon. Returns whether that is no higher.
+bool AStarSearch::weigh(NodeId node) {
+  Node& open = nodes_[node];
+  if ((open.parent & kWeighed) != 0) {
+    open.parent &= ~kWeighed;
+    return true;
+  }
+  const DirectedLink* link = directed_link_of(node);
+  const Vec3 from = link != nullptr ? link->exit.at : portal_node_of(node).at;
+  const float delay = (*crowds_)(from, portal_node_of(open.parent).at);
+  work_ += kWorkPerWeighing;
+  if (delay == 0) return true;
+  Way best{open.parent, open.cost + delay};
+  Visit& visit = visits_[open.visit];
+  for (NodeId entry = visit.last_entry; entry != 0; entry = nodes_[entry].next_entry) {
+    const Vec3 to = portal_node_of(entry).at;
+    const float plain =
+        view_->cost(visit.poly) * length(to - from) + (link != nullptr ? link->cost : 0) - nodes_[entry].cost;
+    if (entry == open.parent || plain >= best.cost) continue;
+    const float cost = plain + (*crowds_)(from, to);
+    if (cost < best.cost) best = {entry, cost};
+    work_ += kWorkPerWeighing;
+  }
+  open.cost = best.cost;
+  open.parent = best.node | kWeighed;
+  visit.key = kNothingOpen;
+  requeue(visit);
+  return false;
+}
+
 inline bool AStarSearch::expand(NodeId node) {
   const NavGraph& graph = view_->graph();
   const float cost = nodes_[node].cost;
@@ -238,8 +274,9 @@ inline bool AStarSearch::expand(NodeId node) {
   // A polygon is convex: a way in that is hardly cheaper than coming straight from an earlier one adds
   // nothing that pulling the line taut would not.
   const float rate = view_->cost(portal_node.to);
-  if (visit->cheapest_cost + rate * length(portal_node.at - visit->cheapest_at) <=
-      cost + 2 * graph.mesh().cell)
+  const float straight = visit->cheapest_cost + rate * length(portal_node.at - visit->cheapest_at);
+  const float most = cost + 2 * graph.mesh().cell;
+  if (straight <= most && (!crowds_ || straight + (*crowds_)(portal_node.at, visit->cheapest_at) <= most))
     return true;
   if (cost < visit->cheapest_cost) {
     visit->cheapest_cost = cost;
@@ -249,7 +286,8 @@ inline bool AStarSearch::expand(NodeId node) {
   visit->last_entry = node;
 
   if (portal_node.to == target_.poly) {
-    const float total = cost + rate * length(target_.at - portal_node.at);
+    const float total = cost + rate * length(target_.at - portal_node.at) +
+                        (crowds_ ? (*crowds_)(target_.at, portal_node.at) : 0);
     if (total < nodes_[kFinish].cost) {
       nodes_[kFinish] = {.cost = total, .parent = node};
       push(heap_key(total, kFinish));
@@ -294,7 +332,12 @@ AStarSearch::Leg AStarSearch::trace(NodeId node, PolyList& chain) const {
   for (; node != kRoot; node = nodes_[node].parent) {
     if (const DirectedLink* directed_link = directed_link_of(node))
       return {directed_link, nodes_[node].parent};
-    if (!chain.step_to(visits_[nodes_[node].visit].poly)) return {.whole = false};
+    const PolyId poly = visits_[nodes_[node].visit].poly;
+    // To miss a crowd, a way may leave a polygon and come back. A corridor cannot hold such a loop.
+    const std::size_t known =
+        crowds_ ? std::ranges::find(chain.all(), poly) - chain.all().begin() : chain.size();
+    chain.resize(known);
+    if (!chain.step_to(poly)) return {.whole = false};
   }
   return {};
 }

@@ -7,13 +7,17 @@
 // - It searches from the goal to the start, so that one tree serves all who have that goal.
 // - The open list holds only the best node of each polygon, and a stale entry is skipped when it comes up.
 // - An expanded node is never opened again.
+// - What crowds add to an edge is worked out only when the search is about to take it, as in lazy weighted A*
+//   (Cohen, Phillips and Likhachev 2014). Costs only rise, so the heuristic holds.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/arena.hpp"
 #include "base/bits.hpp"
+#include "query/crowd_cost.hpp"
 #include "query/filtered_view.hpp"
 #include "query/heap.hpp"
 
@@ -50,7 +54,9 @@ class AStarSearch {
   Status resize(Arena& arena, SearchSize size);
 
   /// Starts a tree of the routes that lead to `end` without the directed link `banned`.
-  void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink);
+  /// A search with `crowds` must end within the step, since they change.
+  void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink,
+             std::optional<CrowdCost> crowds = {});
   /// Names the start that run() is to find.
   void seek(const NavLocation& start);
   /// Goes on until work() reaches `most_work`. Stopping and going on changes no result.
@@ -83,6 +89,8 @@ class AStarSearch {
  private:
   static constexpr NodeId kFinish = 0;
   static constexpr NodeId kRoot = 1;
+  /// Set in the parent of a node whose cost has the crowds in it.
+  static constexpr NodeId kWeighed = 0x80000000;
   static constexpr std::uint32_t kSparePolys = 128;
 
   struct Node {
@@ -117,11 +125,13 @@ class AStarSearch {
   void push(HeapKey key);
   void rebuild_heap();
   void requeue(Visit& visit);
+  bool weigh(NodeId node);
   bool expand(NodeId node);
   void relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind);
 
   LandmarkDistances target_distances_{};
   const FilteredView* view_ = nullptr;
+  std::optional<CrowdCost> crowds_;
   NavLocation root_;
   NavLocation target_;
   DirectedLinkId banned_ = kNoDirectedLink;

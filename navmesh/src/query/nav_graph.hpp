@@ -45,7 +45,8 @@ struct alignas(32) PolyInfo {
   std::uint32_t first_portal, first_wall, first_portal_node, first_facet;
   std::uint16_t portal_count, wall_count, portal_node_count, facet_count;
   std::uint8_t area;
-  float size;  ///< Square metres, seen from above.
+  std::uint16_t width_mm;  ///< Of the ground at its centre, from wall to wall; or the greatest value.
+  float size;              ///< Square metres, seen from above.
 };
 
 /// What is worked out for one tile. It depends on the tile, and for walls on those within kWallReach.

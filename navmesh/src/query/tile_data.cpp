@@ -5,6 +5,7 @@
 
 #include "query/convex_shape.hpp"
 #include "query/near_walls.hpp"
+#include "query/surface.hpp"
 
 namespace throng {
 namespace {
@@ -54,6 +55,21 @@ void add_portal_nodes(std::span<const Portal> portals, TileData& tile_data) {
       tile_data.portal_nodes.push_back({portal.a + along * ((portal_node + 0.5F) / count), portal.to});
     }
   }
+}
+
+/// Millimetres from the nearest wall to the nearest on the other side.
+std::uint16_t width_at(Vec2 point, std::span<const Wall> walls) {
+  const auto nearest = [&](Vec2 away_from) {
+    Vec2 least{kMaxCoordinate, 0};
+    for (const Wall& wall : walls) {
+      const Vec2 offset = closest_on_segment(wall.from, wall.to, point) - point;
+      const bool counts = dot(offset, away_from) <= -0.5F * length(offset) * length(away_from);
+      if (counts && dot(offset, offset) < dot(least, least)) least = offset;
+    }
+    return least;
+  };
+  const Vec2 first = nearest({});
+  return static_cast<std::uint16_t>(std::min((length(first) + length(nearest(first))) * 1000, 65535.0F));
 }
 
 void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
@@ -112,6 +128,8 @@ TileData make_tile_data(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<co
     gatherer.gather(id, box, tile_data.walls);
     info.portal_count = tile_data.portals.size() - info.first_portal;
     info.wall_count = tile_data.walls.size() - info.first_wall;
+    info.width_mm =
+        width_at(tile_data.outlines.back().centre, std::span(tile_data.walls).subspan(info.first_wall));
     info.portal_node_count = tile_data.portal_nodes.size() - info.first_portal_node;
   }
   tile_data.walls.shrink_to_fit();

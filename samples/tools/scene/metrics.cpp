@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "scene/spatial_hash.hpp"
 
@@ -13,6 +14,7 @@ constexpr double kAtGoal = 0.5;    // Metres.
 constexpr double kTouching = 0.1;  // The overlap, as a share of the two radii, that shows.
 constexpr double kStill = 0.05;    // Metres that an agent may drift and still count as standing.
 constexpr double kBacking = 0.2;   // Metres a second, on both sides of a reversal.
+constexpr double kJamSeconds = 5;
 constexpr std::uint64_t kStrideTicks = 3;
 constexpr std::uint64_t kSampleTicks = 5;
 
@@ -31,7 +33,7 @@ void keep_larger(Measurement& measurement, const Measurement& candidate) {
 const char* name_of(Metric metric) {
   constexpr const char* kNames[kMetricCount] = {"arrived_by", "not_arrived",   "still_by",      "apart_by",
                                                 "near_goal",  "overlap_worst", "overlap_share", "reversals",
-                                                "detour",     "top_speed",     "off_floor"};
+                                                "detour",     "top_speed",     "off_floor",     "jammed"};
   return kNames[static_cast<std::size_t>(metric)];
 }
 
@@ -65,13 +67,15 @@ void MetricsTracker::add_frame(std::span<const Vec3> positions, const LostGround
     sample_overlaps();
     if (floor_ != nullptr) sample_floor();
   }
+  if (tick_ % static_cast<std::uint64_t>(std::ceil(kJamSeconds * rate_)) == 0) sample_jams();
   ++tick_;
 }
 
 void MetricsTracker::advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground) {
   if (tick_ == track.first_tick) track.start = track.now = track.stride_start = to;
   const double moved = flat_distance(track.now, to);
-  const auto& [body, goal] = track.walker;
+  const Body& body = track.walker.body;
+  const std::optional<Vec3>& goal = track.walker.goal;
   const Vec3 stood{static_cast<float>(track.now.x), static_cast<float>(track.now.y),
                    static_cast<float>(track.now.z)};
   track.now = to;
@@ -142,6 +146,22 @@ void MetricsTracker::sample_floor() {
     if (off_floor.value == 0) off_floor = {0, agent, tick_};
     ++off_floor.value;
   }
+}
+
+void MetricsTracker::sample_jams() {
+  Measurement jammed{0, 0, tick_};
+  double roamers = 0;
+  for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
+    Track& track = tracks_[agent];
+    const double walked = flat_distance(std::exchange(track.window_start, track.now), track.now);
+    if (!track.present || !track.walker.roams ||
+        static_cast<double>(tick_ - track.first_tick) < kJamSeconds * rate_)
+      continue;
+    ++roamers;
+    if (walked < track.walker.body.speed * kJamSeconds / 3) jammed = {jammed.value + 1, agent, tick_};
+  }
+  jammed.value /= std::max(roamers, 1.0);
+  running_.measurement(Metric::jammed) = jammed;
 }
 
 void MetricsTracker::read_track(const Track& track, std::uint32_t agent, Metrics& metrics) const {

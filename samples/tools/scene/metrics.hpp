@@ -26,8 +26,9 @@ enum class Metric : std::uint8_t {
   detour,
   top_speed,
   off_floor,
+  jammed,
 };
-inline constexpr std::size_t kMetricCount = 11;
+inline constexpr std::size_t kMetricCount = 12;
 
 const char* name_of(Metric metric);
 
@@ -59,6 +60,7 @@ struct Metrics {
 struct TrackedAgent {
   Body body;
   std::optional<Vec3> goal;
+  bool roams = false;
 };
 
 /// Takes a run one tick at a time, in memory that does not grow while the agents walk.
@@ -89,6 +91,7 @@ class MetricsTracker {
     std::uint64_t first_tick = 0;
     Point start, now;
     Point stride_start, stride;  ///< Strides are three ticks long.
+    Point window_start;          ///< Where it was when the jammed share was last taken.
     std::vector<Visit> tail;     ///< All that can still be the last place away from where it ends.
     std::size_t anchor = 0;      ///< In `tail`.
     double walked = 0;
@@ -102,6 +105,7 @@ class MetricsTracker {
   void extend_tail(Track& track) const;
   void sample_overlaps();
   void sample_floor();
+  void sample_jams();
   void read_track(const Track& track, std::uint32_t agent, Metrics& metrics) const;
 
   std::vector<Track> tracks_;

@@ -14,7 +14,7 @@ std::vector<TrackedAgent> tracked_agents(const Scene& scene) {
   std::vector<TrackedAgent> walkers;
   for (const Group& group : scene.groups) {
     for (std::size_t member = 0; member < group.size(); ++member) {
-      walkers.push_back({scene.profiles[group.profile].body, group.goal_of(member)});
+      walkers.push_back({scene.profiles[group.profile].body, group.goal_of(member), group.roams});
     }
   }
   return walkers;

@@ -199,6 +199,42 @@ float Picture::draw_density(Canvas& canvas, const Bounds& bounds) const {
   return peak;
 }
 
+// A stroke in each square where agents mostly went one way, with a dot at its head.
+void Picture::draw_flow(Canvas& canvas, const Bounds& bounds) const {
+  struct Flow {
+    Vec3 net;
+    float walked = 0;
+  };
+  const Vec3 size = bounds.high - bounds.low;
+  const float cell = std::max(1.0F, std::max(size.x, size.z) / 60);
+  const auto columns = static_cast<std::size_t>(size.x / cell) + 1;
+  std::vector<Flow> flows(columns * (static_cast<std::size_t>(size.z / cell) + 1));
+  for (std::size_t frame = 1; frame < frames_.size(); ++frame) {
+    for (std::size_t agent = 0; agent < frames_[frame - 1].positions.size(); ++agent) {
+      const Vec3 from = frames_[frame - 1].positions[agent], to = frames_[frame].positions[agent];
+      if (!contains(bounds, {from.x, bounds.low.y, from.z}) || std::isnan(to.x)) continue;
+      const Vec3 at = (from - bounds.low) * (1 / cell);
+      Flow& flow = flows[std::min(static_cast<std::size_t>(at.z) * columns + static_cast<std::size_t>(at.x),
+                                  flows.size() - 1)];
+      flow = {flow.net + Vec3{to.x - from.x, 0, to.z - from.z},
+              flow.walked + std::hypot(to.x - from.x, to.z - from.z)};
+    }
+  }
+  const float busiest = std::ranges::max(flows, {}, &Flow::walked).walked;
+  canvas.set_least_radius(1.5F);
+  for (std::size_t index = 0; index < flows.size(); ++index) {
+    const auto [net, walked] = flows[index];
+    if (std::hypot(net.x, net.z) <= std::max(walked / 3, busiest / 20)) continue;
+    const std::size_t row = index / columns;
+    const Vec3 centre =
+        bounds.low +
+        Vec3{static_cast<float>(index % columns) + 0.5F, 0, static_cast<float>(row) + 0.5F} * cell;
+    const Vec3 half = net * (0.4F * cell / walked);
+    canvas.line(centre - half, centre + half, kBackground);
+    canvas.disc(centre + half, 0, kBackground);
+  }
+}
+
 Status Picture::save(const std::string& path) const {
   const Bounds bounds = extent();
   const Vec3 size = bounds.high - bounds.low;
@@ -221,6 +257,7 @@ Status Picture::save(const std::string& path) const {
   canvas.look(bounds.low, heat_left, heat_top, scale * heat_share);
   draw_ground(canvas);
   draw_heat_key(canvas, heat_left, heat_top - kCaption + 6, draw_density(canvas, bounds));
+  draw_flow(canvas, bounds);
   return canvas.save_png(path);
 }
 

@@ -32,6 +32,7 @@ class Picture {
   void draw_trails(Canvas& canvas, std::size_t group) const;
   void draw_legend(Canvas& canvas, float width) const;
   float draw_density(Canvas& canvas, const Bounds& bounds) const;
+  void draw_flow(Canvas& canvas, const Bounds& bounds) const;
 
   const Simulation& simulation_;
   std::vector<Frame> frames_;

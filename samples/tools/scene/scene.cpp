@@ -15,13 +15,16 @@ Vec3 turned(Vec3 point, float radians) {
 }
 
 void move(std::span<Vec3> points, const Transform& transform) {
-  for (Vec3& point : points) point = turned(point * transform.scale, transform.turn) + transform.shift;
+  for (Vec3& point : points) {
+    if (transform.mirror) point.z = -point.z;
+    point = turned(point * transform.scale, transform.turn) + transform.shift;
+  }
 }
 
 void move(Group& group, const Transform& transform) {
   move(group.at, transform);
   move(group.goals, transform);
-  if (group.facing) group.facing = turned(*group.facing, transform.turn);
+  if (group.facing) move({&*group.facing, 1}, {.turn = transform.turn, .mirror = transform.mirror});
   if (!group.region) return;
   const auto [low, high] = *group.region;
   Vec3 corners[] = {low, high, {low.x, low.y, high.z}, {high.x, low.y, low.z}};
@@ -80,6 +83,8 @@ Result<Scene> transformed(Scene scene, const Transform& transform) {
     auto geometry = geometry_of(scene);
     THRONG_TRY(geometry);
     move(geometry->vertices, transform);
+    for (std::size_t first = 0; transform.mirror && first + 2 < geometry->indices.size(); first += 3)
+      std::swap(geometry->indices[first], geometry->indices[first + 1]);
     for (AreaVolume& volume : geometry->volumes) {
       move(volume.outline, transform);
       volume.bottom = volume.bottom * transform.scale + transform.shift.y;

@@ -21,6 +21,7 @@ struct Profile {
   std::string name;
   Body body;
   std::uint8_t faction = 0;
+  float congestion_weight = 1;
   std::optional<SenseProfile> senses;
   std::string behavior;  ///< The path of an XML or bytecode file; empty for none.
 };
@@ -34,6 +35,7 @@ struct Group {
   std::optional<Vec3> facing;    ///< Absent: towards the goal, or else any way.
   std::vector<Vec3> goals;       ///< None, one for all, or one each.
   bool roams = false;
+  bool keeps_goal = false;  ///< A roamer that is blocked gets no new goal, so that jams show.
   std::uint32_t tier = kTierByDistance;
 
   std::uint32_t size() const { return at.empty() ? count : static_cast<std::uint32_t>(at.size()); }
@@ -85,6 +87,7 @@ struct Transform {
   float body_scale = 1;  ///< Of radius, height, speed, acceleration, stopping distance and cell.
   float turn = 0;        ///< Radians about Y. A region becomes the box round the turned one.
   Vec3 shift;
+  bool mirror = false;  ///< In z, before all the rest.
 };
 
 /// The same scene elsewhere, with its level's triangles moved too. A baked level cannot be moved.

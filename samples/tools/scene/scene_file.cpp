@@ -70,6 +70,7 @@ Profile read_profile(const JsonValue& json, const std::string& name) {
   Profile profile{.name = name};
   read_body(json, profile.body);
   json["faction"].read(profile.faction, 0, 31);
+  json["congestion_weight"].read(profile.congestion_weight, 0, 10);
   if (const JsonValue senses = json["senses"]) profile.senses = read_senses(senses);
   json["behavior"].read_path(profile.behavior);
   return profile;
@@ -92,9 +93,10 @@ void read_goals(const JsonValue& json, Group& group) {
   const JsonValue goal = json["goal"], goals = json["goals"];
   if (goal && goals) json.fail(R"(give "goal" or "goals", not both)");
   if (goal.is_text()) {
-    std::size_t only_choice = 0;
-    goal.read_choice(only_choice, {"roam"});
+    std::size_t choice = 0;
+    goal.read_choice(choice, {"roam", "roam_and_insist"});
     group.roams = true;
+    group.keeps_goal = choice == 1;
   } else if (goal) {
     goal.read(group.goals.emplace_back());
   }

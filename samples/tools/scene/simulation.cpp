@@ -16,8 +16,8 @@ namespace {
 /// A blocked agent stays so until it has walked a little, so each new goal gets this many steps.
 constexpr std::uint64_t kTicksPerTry = 64;
 
-bool needs_a_goal(AgentStatus status, std::uint64_t turn) {
-  if (status == AgentStatus::blocked) return turn % kTicksPerTry == 0;
+bool needs_a_goal(const Group& group, AgentStatus status, std::uint64_t turn) {
+  if (status == AgentStatus::blocked) return !group.keeps_goal && turn % kTicksPerTry == 0;
   return status == AgentStatus::idle || status == AgentStatus::arrived ||
          status == AgentStatus::crowded_out || status == AgentStatus::stopped_short ||
          status == AgentStatus::unreachable;
@@ -124,6 +124,7 @@ Status Simulation::add_agents() {
       const Status status = agent && goal ? world_->move_to(*agent, *goal) : agent.status();
       if (!status) return status.at(formatted("groups[%zu], agent %zu", group_ends_.size(), member).c_str());
       THRONG_TRY(world_->pin_tier(*agent, group.tier));
+      THRONG_TRY(world_->set_congestion_weight(*agent, scene_.profiles[group.profile].congestion_weight));
       agents_.push_back(*agent);
     }
     group_ends_.push_back(agents_.size());
@@ -139,7 +140,7 @@ Status Simulation::order_roamers() {
     if (!scene_.groups[index].roams) continue;
     for (const AgentId agent : group(index)) {
       const std::uint32_t at = agent.index;
-      if (at >= columns.ids.size() || !needs_a_goal(columns.status[at], tick + at) ||
+      if (at >= columns.ids.size() || !needs_a_goal(scene_.groups[index], columns.status[at], tick + at) ||
           columns.ids[at] != agent)
         continue;
       const auto goal =

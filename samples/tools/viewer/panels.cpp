@@ -87,6 +87,7 @@ void Panels::show_colors() {
   ImGui::SameLine();
   if (ImGui::Button("Fit all", {-1, 0})) view_.show_everything();
   hint("Home");
+  ImGui::Checkbox("Density and flow", &view_.shows_congestion);
 
   heading("COLOUR BY");
   choose(view_.color_by, {"State", "Status", "Speed", "Group"}, 4);

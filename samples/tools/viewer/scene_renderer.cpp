@@ -139,6 +139,7 @@ void SceneRenderer::fill_props() {
 void SceneRenderer::fill_marks() {
   const World& world = session_.world();
   const AgentId agent = session_.inspected();
+  if (view_.shows_congestion) draw_congestion(marks_, world);
   draw_noises(marks_, world);
   for (const auto& [tick, event] : session_.displacements()) {
     if (const Result<AgentState> state = world.agent(event.agent))

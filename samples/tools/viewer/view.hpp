@@ -26,7 +26,7 @@ struct View {
 
   ColorBy color_by = ColorBy::state;
   Coloring coloring;
-  bool shows_level = true, shows_navmesh = true;
+  bool shows_level = true, shows_navmesh = true, shows_congestion = false;
   bool shows_path = true, shows_neighbors = true, shows_senses = true, shows_knowledge = true;
   float budget_ms = 0;
 

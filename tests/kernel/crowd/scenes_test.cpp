@@ -1,4 +1,5 @@
-// The nine crowd scenes hold their limits as they are, and turned, shifted and resized.
+// The crowd and traffic scenes hold their limits as they are, and turned, mirrored, shifted and resized, and
+// at other rates.
 #include <tuple>
 
 #include "scene/metrics_recorder.hpp"
@@ -12,22 +13,26 @@ using namespace samples;
 struct Variant {
   const char* name;
   Transform transform;
+  double rate = 30;
 };
 
 const Variant kVariants[] = {
     {"as_it_is", {}},
     {"turned", {.turn = 0.6F, .shift = {13.3F, 2, -7.1F}}},
-    {"M5_five_kilometres_out", {.turn = 2.2F, .shift = {5000, 0, 5000}}},
+    {"five_kilometres_out", {.turn = 2.2F, .shift = {5000, 0, 5000}}},
     {"larger", {.scale = 1.3F, .body_scale = 1.3F, .turn = 4.1F}},
     {"smaller", {.scale = 0.7F, .body_scale = 0.7F, .turn = 1.5708F}},
+    {"mirrored_at_20_hz", {.turn = 5.3F, .mirror = true}, 20},
+    {"mirrored_at_60_hz", {.turn = 3.4F, .mirror = true}, 60},
 };
 
 class CrowdScene : public ::testing::TestWithParam<std::tuple<std::string, Variant>> {};
 
 TEST_P(CrowdScene, HoldsItsLimits) {
   const auto& [name, variant] = GetParam();
-  const Scene scene =
+  Scene scene =
       must(transformed(must(read_scene(source_path("samples/scenes/" + name + ".json"))), variant.transform));
+  scene.rate = variant.rate;
   ASSERT_FALSE(scene.expect.empty());
   std::vector<Limit> limits = scene.limits();
   for (Limit& limit : limits) {
@@ -39,7 +44,8 @@ TEST_P(CrowdScene, HoldsItsLimits) {
 
 std::string name_case(const ::testing::TestParamInfo<CrowdScene::ParamType>& info) {
   std::string name = std::get<0>(info.param) + "_" + std::get<1>(info.param).name;
-  std::replace(name.begin(), name.end(), '-', '_');
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == '-' || letter == '/'; }, '_');
   return name;
 }
 
@@ -48,6 +54,20 @@ INSTANTIATE_TEST_SUITE_P(Nine, CrowdScene,
                                                               "door-both-ways", "gather", "head-on",
                                                               "idle-wall", "stacked", "storeys"),
                                             ::testing::ValuesIn(kVariants)),
+                         name_case);
+
+INSTANTIATE_TEST_SUITE_P(SmallTraffic, CrowdScene,
+                         ::testing::Combine(::testing::Values("traffic/corner-gather", "traffic/held-line",
+                                                              "traffic/held-street", "traffic/single-file"),
+                                            ::testing::ValuesIn(kVariants)),
+                         name_case);
+
+INSTANTIATE_TEST_SUITE_P(LargeTraffic, CrowdScene,
+                         ::testing::Combine(::testing::Values("traffic/big-swap", "traffic/column",
+                                                              "traffic/crossroads", "traffic/dogleg",
+                                                              "traffic/three-streets", "traffic/two-doors",
+                                                              "traffic/two-turns", "traffic/wall-end"),
+                                            ::testing::Values(kVariants[0])),
                          name_case);
 
 }  // namespace

@@ -24,6 +24,7 @@ World sleeping_crowd() {
 TEST(Sleep, AWalkerWakesOnlyThoseNearItAndTheyMakeWay) {
   World world = sleeping_crowd();
   const AgentId walker = add_walker(world, {-3, 0, 0.9F}, {20, 0, 0.9F});
+  ASSERT_OK(world.set_congestion_weight(walker, 0));  // Or it would go round.
   const AgentId first_in_way = world.columns().ids[kSide];
   std::uint32_t fewest = kSleepers;
   run_for(world, 4, kTick, [&] { fewest = std::min(fewest, world.stats()[Counter::agents_asleep]); });

@@ -31,6 +31,7 @@ void check_guidance(MeshNavigator& navigator, Slot slot) {
     return true;
   });
   ASSERT_EQ(last, route.end.poly);
+  if (agents.guidance[slot] == Guidance::wait) return;  // It has a place to stand, and no corner.
   const Vec2 corner{agents.corner_x[slot], agents.corner_z[slot]};
   if (arrives(graph, cast_ray(graph, {}, route.poly, at, corner), corner)) return;
   // A line that runs along a wall may graze it.

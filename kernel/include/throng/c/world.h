@@ -126,6 +126,35 @@ typedef struct ThrongAgentState {
 ThrongStatus throng_agent_state(const ThrongWorld* world, ThrongAgent agent, ThrongAgentState* state,
                                 ThrongError* error);
 
+// Traffic. See World::set_congestion_weight, holdup and crowd_at.
+
+/// 0 to 10, and 1 at first. With 0 the agent keeps to the shortest path, whatever the crowds.
+ThrongStatus throng_agent_set_congestion_weight(ThrongWorld* world, ThrongAgent agent, float weight,
+                                                ThrongError* error);
+
+typedef uint8_t ThrongHoldupKind;
+enum {
+  THRONG_HOLDUP_NONE,
+  THRONG_HOLDUP_AGENT,
+  THRONG_HOLDUP_OBSTACLE,
+  THRONG_HOLDUP_PASSAGE,
+  THRONG_HOLDUP_LINK
+};
+
+typedef struct ThrongHoldup {
+  uint32_t size;
+  ThrongVec3 position;  ///< Of that agent or obstacle, or where the passage or link begins.
+  ThrongAgent agent;
+  uint32_t obstacle_index, obstacle_generation;  ///< The fields of a ThrongObstacle.
+  ThrongHoldupKind kind;
+} ThrongHoldup;
+
+ThrongStatus throng_agent_holdup(const ThrongWorld* world, ThrongAgent agent, ThrongHoldup* holdup,
+                                 ThrongError* error);
+/// The share of the ground round a point that agents cover, and that times the way they are bound.
+ThrongStatus throng_world_crowd_at(const ThrongWorld* world, ThrongVec3 point, float* density,
+                                   ThrongVec3* flow, ThrongError* error);
+
 // Orders.
 
 typedef struct ThrongMoveOptions {
@@ -133,6 +162,7 @@ typedef struct ThrongMoveOptions {
   float speed_share;        ///< Of the body's speed, 0.001 to 1.
   float stopping_distance;  ///< Metres; negative takes the body's.
   bool accept_nearest;      ///< If the goal is unreachable, walk as near to it as possible.
+  uint32_t hold;  ///< Not 0: once it has arrived, go back whenever others have pushed it well off its place.
 } ThrongMoveOptions;
 void throng_move_options_init(ThrongMoveOptions* options, size_t size);
 

@@ -25,6 +25,15 @@ Frames along_x(const std::vector<float>& xs) {
   return frames;
 }
 
+TEST(Metrics, TheJammedShareIsOfRoamersInTheLastWholeFiveSeconds) {
+  Frames frames;
+  for (int tick = 0; tick <= 110; ++tick) {
+    const float walked = 0.14F * static_cast<float>(tick);
+    frames.push_back({{walked, 0, 0}, {std::min(walked, 8.0F), 0, 5}, {0, 0, 10}});
+  }
+  EXPECT_EQ(measure({{.roams = true}, {.roams = true}, {}}, frames)[Metric::jammed], 0.5);
+}
+
 TEST(Metrics, OfAWalkThatOvershootsAndComesBack) {
   const Metrics figures = measure({{.body = {.speed = 5}, .goal = Vec3{2, 0, 0}}},
                                   along_x({0, 1, 1.5F, 2, 2.5F, 3, 3, 2.5F, 2.25F, 2.25F, 2.25F}));

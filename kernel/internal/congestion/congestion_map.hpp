@@ -1,0 +1,137 @@
+// The density and flow of the crowd, and what they add to the cost of a walk. It is a congestion map
+// (Pentheny, "Advanced techniques for robust, efficient crowds", 2015) with a cost in the manner of continuum
+// crowds (Treuille, Cooper and Popovic 2006). docs/traffic.md has the equations.
+//
+// Where ours departs from both:
+// - They keep a dense grid of the level. Ours is a hash table of the cells that agents are in, so its size
+//   follows their number. A bucket holds two cells, and a third takes the place of the emptier.
+// - The flow is where agents want to go, not how they move. So a stream is still known when it has stalled.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/arena.hpp"
+#include "base/math.hpp"
+#include "base/stream.hpp"
+#include "simd/dispatch.hpp"
+
+namespace throng {
+
+struct CongestionCell {
+  static constexpr float kWhole = 2048;  ///< The density of ground that is all covered.
+
+  std::int16_t density;
+  std::uint16_t tag;            ///< Tells it from the other cells that have its bucket.
+  std::int16_t flow_z, flow_x;  ///< The density times the mean heading.
+};
+
+struct alignas(16) CongestionBucket {
+  CongestionCell cells[2];
+};
+
+/// The map holds three sets of cells. The values scatter them over the buckets.
+enum class CongestionLayer : std::int32_t {
+  everyone = 0,
+  slow = 0x1E3779B9,  ///< Each counts by how much it is held up. Routes are weighed by these.
+  standing = 0x3C6EF35F,
+};
+
+/// What kernels read of one layer.
+struct CongestionGrid {
+  const CongestionBucket* buckets;
+  std::int32_t bucket_mask, row_length;
+  std::int32_t layer;
+  float cell;  ///< Metres across.
+  float per_cell, per_storey;
+};
+
+template <typename Number>
+struct CellAddress {
+  Number bucket;
+  Number tag;  ///< In the upper 16 bits.
+};
+
+/// Rows of cells wrap round the buckets, so no two cells of one crowd share one, and neighbours share a cache
+/// line. Written for whole numbers and for lanes alike.
+template <typename Number>
+[[gnu::always_inline]] inline CellAddress<Number> address_of(const CongestionGrid& grid, Number x, Number z,
+                                                             Number storey) {
+  const Number place = x + z * grid.row_length + storey * 0x4F1BBCDD;
+  return {place & grid.bucket_mask, (place + (z << 20)) * 0x2C1B3C6D};
+}
+
+/// Integrals along a line, in metres.
+struct LineIntegrals {
+  float delay;  ///< What the crowd adds to the line's cost.
+  float density;
+  float with, against;  ///< The flow in the direction of the heading, and in the opposite one.
+  float oncoming;       ///< As `against`, but only of a stream, and not of a few.
+};
+
+THRONG_DECLARE_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
+
+class CongestionMap {
+ public:
+  /// Seconds in which the map fades once, and each agent is added to it once.
+  static constexpr double kPeriod = 4.0 / 15;
+
+  struct Sample {
+    float density;  ///< The share of the ground that is covered.
+    Vec2 flow;
+  };
+
+  CongestionMap(Arena& arena, std::uint32_t max_agents);
+
+  CongestionGrid grid(CongestionLayer layer = CongestionLayer::everyone) const {
+    const Shape& shape = shape_[0];
+    return {buckets_.data(),  static_cast<std::int32_t>(shape.bucket_count - 1),
+            shape.row_length, static_cast<std::int32_t>(layer),
+            shape.cell,       shape.per_cell,
+            shape.per_storey};
+  }
+  float cell() const { return shape_[0].cell; }
+  Sample at(Vec3 point, CongestionLayer layer = CongestionLayer::everyone) const;
+  LineIntegrals along(Isa isa, Vec3 from, Vec3 to, Vec2 heading,
+                      CongestionLayer layer = CongestionLayer::everyone) const {
+    return THRONG_KERNEL(isa, integrate)(grid(layer), from, to, heading);
+  }
+  /// Whether a crowd, or a body that the crowd does not move, stands anywhere.
+  bool has_standers() const { return shape_[0].standing_for > 0; }
+
+  /// Whether a crowd is held up anywhere.
+  bool has_jams() const { return shape_[0].jammed_for > 0; }
+
+  /// Sizes the map for so many bodies of about this size. If that changes it, it starts afresh.
+  void fit(std::uint32_t agents, float radius, float height);
+  void fade();
+  /// `heading` is a unit vector or zero. `weight` is 1 for an ordinary body.
+  void add(CongestionLayer layer, Vec3 position, float radius, Vec2 heading, float weight);
+
+  void save(Writer& writer) const;
+  Status load(const Container& file);
+
+ private:
+  struct Shape {
+    float cell, storey;  ///< Metres.
+    std::uint32_t bucket_count;
+    std::uint32_t standing_for, jammed_for;  ///< Periods until the last stander has faded, and the last jam.
+    // These follow from the rest.
+    float per_cell, per_storey;
+    std::int32_t row_length;
+  };
+
+  /// Smaller than any body needs, so that the first fit() replaces it.
+  static constexpr Shape kUnfitted{0.01F, 0.005F, 1};
+
+  void reshape(Shape shape);
+  void add_to_cell(CellAddress<std::uint32_t> address, float density, Vec2 heading);
+
+  std::span<Shape> shape_;
+  std::span<CongestionBucket> buckets_;
+};
+
+/// The density of standing agents above which they are a crowd, and cannot be walked between.
+inline constexpr float kSettledAbove = 0.3F;
+
+}  // namespace throng

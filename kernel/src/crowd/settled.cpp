@@ -1,0 +1,63 @@
+#include "crowd/settled.hpp"
+
+#include "crowd/crowd.hpp"
+
+namespace throng {
+namespace {
+
+/// There is a gap unless somebody is within this many contacts, and in a cone with this cosine. Where the
+/// ground ahead is hollow the cone is narrower, or a ring round a hole would hold like an arch.
+constexpr float kGapBeyond = 1.7F;
+constexpr float kAheadCosine = 0.5F, kAheadCosineAtHollow = 0.8F;
+constexpr float kHollowBelow = 0.4F;
+/// Radii beyond its stopping distance.
+constexpr float kWellOff = 3;
+
+bool has_gap_ahead(const Crowd& crowd, const AgentTable& agents, Slot slot, Vec2 way, float cosine) {
+  Slot neighbors[kMaxNeighbors];
+  for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
+    const Vec2 offset = flat(agents.position(other) - agents.position(slot));
+    const float distance = length(offset);
+    if (distance < (agents.radius[slot] + agents.radius[other]) * kGapBeyond &&
+        dot(offset, way) > distance * cosine) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+void review_settled(const Crowd& crowd, const Core& core, MoveView& writes, Slot slot) {
+  const AgentTable& agents = core.agents;
+  const CongestionMap& map = core.congestion;
+  const Vec2 here = flat(agents.position(slot));
+  const float radius = agents.radius[slot];
+  if (agents.status[slot] == AgentStatus::arrived && agents.hold[slot] != 0 &&
+      length(flat(agents.goal(slot)) - here) > agents.arrive_within[slot] + kWellOff * radius) {
+    writes.orders.resume(slot);
+  }
+  if (agents.status[slot] != AgentStatus::crowded_out) return;
+
+  // A short straight step needs no route.
+  const bool sees_goal = agents.beyond_corner[slot] == 0;
+  const Vec2 offset = (sees_goal ? flat(agents.goal(slot)) : agents.corner(slot)) - here;
+  const Vec2 way = normalized(offset);
+  std::int32_t& bearing = writes.motion.bearing[slot];
+  const Vec2 ahead = here + way * std::min(map.cell(), length(offset));
+  const bool is_hollow = map.at({ahead.x, agents.y[slot], ahead.z}).density < kHollowBelow;
+  if (!crowd.looked_for_neighbors(slot)) {
+    // Nothing else wakes a sleeper when those ahead of it are removed.
+    if (is_hollow) writes.position.still_for[slot] = 0;
+  } else if (!has_gap_ahead(
+                 crowd, agents, slot, way,
+                 is_hollow && length(offset) > 2 * map.cell() ? kAheadCosineAtHollow : kAheadCosine)) {
+    bearing = 0;
+  } else if (length(offset) < agents.arrive_within[slot] + 2 * radius || crowd.is_alone(slot)) {
+    writes.orders.resume(slot);
+  } else {
+    bearing = packed_unit(way);
+  }
+}
+
+}  // namespace throng

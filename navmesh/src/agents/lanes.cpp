@@ -1,0 +1,201 @@
+#include "agents/lanes.hpp"
+
+namespace throng {
+namespace {
+
+// Lengths are in cells of the congestion map.
+/// The density at an agent or its corner from which it needs a lane, and the clearance at which it keeps one.
+constexpr float kBusyAbove = 0.2F, kKeptAbove = 0.5F;
+constexpr float kWidestStream = 12;
+/// The density at which a stream flows freely, and the share of a corner's width that streams may fill.
+constexpr float kFlowingDensity = 0.4F, kUsableWidth = 0.8F;
+constexpr float kOncomingMargin = 1.2F;
+// Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
+constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
+/// Anything wider is open ground, with no sides to keep to.
+constexpr float kWidestStreet = 10;
+/// A dense stream aims for less than half of the street, since its own pressure spreads it again.
+constexpr float kShareWhenEmpty = 0.7F, kShareLostToDensity = 0.9F, kLeastShare = 0.2F;
+/// A lane must be free of walls this far: along a street, and round a corner.
+constexpr float kClearAlong = 10, kClearRound = 5;
+
+struct LaneChoice {
+  Lane lane = Lane::none;
+  Vec2 pivot;
+  float clearance = 0;
+};
+
+/// A line from a point to the nearest wall, and the streams that cross it.
+struct Section {
+  float width;
+  LineIntegrals crowd;
+};
+
+class LaneFinder {
+ public:
+  LaneFinder(const Core& core, const Routes& routes, Slot slot)
+      : core_(core),
+        view_(routes.view(slot)),
+        here_(routes.location(slot)),
+        from_(flat(here_.at)),
+        widest_(core.congestion.cell() * kWidestStream) {}
+
+  Vec2 tangent(const LaneChoice& choice) const {
+    const Vec2 offset = choice.pivot - from_;
+    const float per_distance = 1 / (length(offset) + 1e-6F);
+    const float sine = std::clamp(choice.clearance * per_distance, -1.0F, 1.0F);
+    return (offset * std::sqrt(1 - sine * sine) + right_of(offset) * sine) * per_distance;
+  }
+
+  /// Whether a walk in that direction would pass too near to the pivot.
+  bool cuts(const LaneChoice& choice, Vec2 direction) const {
+    return cross(direction, tangent(choice)) * choice.clearance > 0 &&
+           dot(choice.pivot - from_, direction) > 0;
+  }
+
+  void look_across(Vec2 heading) {
+    heading_ = heading;
+    right_ = section(here_, right_of(heading), heading);
+    left_ = section(here_, right_of(heading) * -1, heading);
+  }
+
+  /// `side` is 1 for a corner on the left and -1 for one on the right.
+  LaneChoice round_corner(Vec2 corner, float side, Vec2 next) const {
+    const Vec2 onward = normalized(next - corner, heading_);
+    const Vec2 entry = right_of(heading_) * side;
+    const Vec2 exit = right_of(onward) * side;
+    const Vec2 start = corner + normalized(entry + exit) * (0.01F * core_.congestion.cell());
+    const RayEnd end = cast_ray(view_.graph(), view_.access(), here_.poly, from_, start);
+    if (!end.reached) return {};
+    const NavLocation at = location_in(view_.graph(), end.poly, start);
+    const Section before = section(at, entry, heading_);
+    const Section after = section(at, exit, onward);
+    const float against = std::max(before.crowd.against, after.crowd.against) * kOncomingMargin;
+    const float all = right_.crowd.with + left_.crowd.with + against;
+    const float spread =
+        std::min(1 / kFlowingDensity, std::min(before.width, after.width) * kUsableWidth / (all + 1e-3F));
+    return {Lane::round_corner, corner,
+            (side > 0 ? left_.crowd.with + against : -right_.crowd.with) * spread};
+  }
+
+  /// In a street with an oncoming stream, its own packs into the right half.
+  LaneChoice keep_right(Vec2 target) const {
+    const float cell = core_.congestion.cell();
+    const float distance = length(target - from_);
+    const float ahead = cell * kMergeWithin;
+    const float width = right_.width + left_.width;
+    if (distance < ahead || width > cell * kWidestStreet) return {};
+    const float place = (right_.crowd.with + 0.01F) / (right_.crowd.with + left_.crowd.with + 0.02F);
+    const float shift =
+        right_.width -
+        place * width *
+            std::clamp(kShareWhenEmpty - kShareLostToDensity * core_.congestion.at(here_.at).density,
+                       kLeastShare, 0.5F);
+    if (shift <= 0) return {};
+    const Vec2 aim = (target - from_) * (1 / distance);
+    const float seen = along(here_, from_ + aim * std::min(distance, cell * kOncomingWithin), aim).against +
+                       left_.crowd.against * 2;
+    if (seen < cell * kLeastOncoming) return {};
+    // The right side may be a recess, or end at the wall beside a door.
+    const Vec2 pivot = from_ + aim * ahead;
+    const Vec2 onward = aim * std::min(distance - ahead, cell * kClearAlong);
+    for (const float share : {1.0F, 0.4F}) {
+      const Vec2 lane = pivot + right_of(aim) * (shift * share);
+      const RayEnd end = cast_ray(view_.graph(), view_.access(), here_.poly, from_, lane);
+      if (end.reached && cast_ray(view_.graph(), view_.access(), end.poly, lane, lane + onward).reached)
+        return {Lane::keep_right, pivot, shift * share};
+    }
+    return {};
+  }
+
+  /// Narrows a lane that would lead into a wall.
+  LaneChoice fitted(LaneChoice choice) const {
+    const float ahead = std::min(length(choice.pivot - from_), core_.congestion.cell() * kClearRound);
+    for (int tries = 0; tries < 3; ++tries, choice.clearance *= 0.6F) {
+      if (cast_ray(view_.graph(), view_.access(), here_.poly, from_, from_ + tangent(choice) * ahead).reached)
+        return choice;
+    }
+    return {};
+  }
+
+ private:
+  LineIntegrals along(const NavLocation& from, Vec2 to, Vec2 heading) const {
+    return core_.congestion.along(core_.isa, from.at, {to.x, from.at.y, to.z}, heading);
+  }
+
+  Section section(const NavLocation& from, Vec2 across, Vec2 heading) const {
+    Vec2 to = flat(from.at) + across * widest_;
+    const RayEnd end = cast_ray(view_.graph(), view_.access(), from.poly, flat(from.at), to);
+    if (!end.reached) to = wall_hit(view_.graph(), end.poly, flat(from.at), to).at;
+    return {length(to - flat(from.at)), along(from, to, heading)};
+  }
+
+  const Core& core_;
+  const FilteredView& view_;
+  NavLocation here_;
+  Vec2 from_;
+  float widest_;
+  Vec2 heading_;
+  Section right_{}, left_{};
+};
+
+LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const Corner& corner,
+                       const PolyList& chain) {
+  const AgentTable& agents = core.agents;
+  LaneFinder finder(core, routes, slot);
+  const Vec2 target = agents.corner(slot);
+  const Vec2 aim = normalized(target - flat(agents.position(slot)));
+  const LaneChoice old{
+      agents.lane[slot], {agents.pivot_x[slot], agents.pivot_z[slot]}, agents.clearance[slot]};
+  const bool rounding = old.lane == Lane::round_corner && finder.cuts(old, aim);
+  finder.look_across(rounding ? finder.tangent(old) : aim);
+
+  LaneChoice choice;
+  if (corner.side != TurnSide::none) {
+    const Corner next = first_corner(routes.graph(slot), chain.all(), corner.portal + 1, corner.at,
+                                     flat(routes[slot].end.at));
+    choice = finder.round_corner(corner.at, corner.side == TurnSide::left ? 1 : -1, next.at);
+  }
+  // From a wide lane it sees past a corner long before it is round it.
+  if (rounding && old.pivot != corner.at) {
+    const LaneChoice kept = finder.round_corner(old.pivot, old.clearance > 0 ? 1 : -1, target);
+    const bool next_is_wider =
+        choice.clearance * kept.clearance > 0 && finder.cuts(choice, finder.tangent(kept));
+    if (finder.cuts(kept, aim) && !next_is_wider) return finder.fitted(kept);
+  }
+  const LaneChoice right = finder.keep_right(target);
+  if (finder.cuts(right, finder.cuts(choice, aim) ? finder.tangent(choice) : aim)) return right;
+  return finder.cuts(choice, aim) ? finder.fitted(choice) : choice;
+}
+
+}  // namespace
+
+bool meets_crowd(const Core& core, Slot slot) {
+  const AgentTable& agents = core.agents;
+  const Vec3 position = agents.position(slot);
+  const Vec3 target{agents.corner_x[slot], position.y, agents.corner_z[slot]};
+  return agents.crowd_weight(slot) > 0 &&
+         std::max(core.congestion.at(position).density, core.congestion.at(target).density) > kBusyAbove;
+}
+
+void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corner, const PolyList& chain,
+                 bool is_review) {
+  const AgentTable& agents = core.agents;
+  if (agents.lane[slot] >= Lane::round_goal) return;
+  // A lane is measured anew at reviews, and when the agent is past its pivot.
+  if (!is_review && agents.lane[slot] != Lane::none) {
+    const LaneChoice old{
+        agents.lane[slot], {agents.pivot_x[slot], agents.pivot_z[slot]}, agents.clearance[slot]};
+    if (old.pivot == corner.at ||
+        LaneFinder(core, routes, slot).cuts(old, agents.corner(slot) - flat(agents.position(slot))))
+      return;
+  }
+  const bool needs_lane = std::abs(agents.clearance[slot]) > core.congestion.cell() * kKeptAbove &&
+                          agents.lane[slot] != Lane::none;
+  const LaneChoice choice =
+      needs_lane || meets_crowd(core, slot) ? choose_lane(core, routes, slot, corner, chain) : LaneChoice{};
+  routes.set_lane(slot, choice.lane, choice.pivot,
+                  choice.clearance * std::min(agents.crowd_weight(slot), 1.0F));
+}
+
+}  // namespace throng

@@ -1,0 +1,20 @@
+// Spreads a stream over the width that it has. Every shortest path grazes the same corner, which would pass a
+// few agents a second however wide the street. So each agent leaves room at the corner for those who walk on
+// its inside, and for the oncoming stream if that has the inside by keeping right. Nobody changes places, so
+// no paths cross. The lanes are indicative routes, as in Karamouzas, Geraerts and Overmars 2009; there the
+// room is fixed, and here it is measured from the congestion map.
+#pragma once
+
+#include "agents/routes.hpp"
+#include "query/funnel.hpp"
+
+namespace throng {
+
+/// Whether there is enough of a crowd at an agent, or where it heads, for it to need a lane.
+bool meets_crowd(const Core& core, Slot slot);
+
+/// Sets the lane of an agent whose steer target is new. `corner` is the first of `chain`.
+void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corner, const PolyList& chain,
+                 bool is_review);
+
+}  // namespace throng

@@ -1,0 +1,129 @@
+// How agents change their minds when a jam appears. If all who could gain by another way took it, the jam
+// would swing from one to the other. So each switches with a chance that grows with its gain, which settles
+// on routes of equal cost (Fischer, Raecke and Voecking, "Fast convergence to Wardrop equilibria by adaptive
+// sampling methods", 2006). The costs follow van Toll, Cook and Geraerts, "Real-time density-based crowd
+// simulation", 2012.
+#include <utility>
+
+#include "agents/planner.hpp"
+#include "query/funnel.hpp"
+
+namespace throng {
+namespace {
+
+/// Cells of the congestion map that a review looks ahead. What lies further on will have changed.
+constexpr float kHorizon = 80;
+/// There is no review unless the agent has a crowd this near, on the way to its corner.
+constexpr float kSeenWithin = 23;
+constexpr std::uint32_t kLongestFront = 250;
+/// Another way must save this many metres, and a share of the cost that is drawn from up to this.
+constexpr float kLeastGain = 8, kMostGainShare = 0.2F;
+/// A new route is mostly far from any jam, which may clear meanwhile.
+constexpr float kDiscountOfNewRoute = 0.45F;
+/// The share of the search budget that goes to all this, on top of that for orders.
+constexpr std::uint32_t kBudgetsPerShare = 4;
+/// New routes may run up a debt of this many steps' shares, so they go before reviews.
+constexpr std::int32_t kCreditOfNewRoutes = 40;
+constexpr std::uint32_t kMostWork = 8000;
+
+struct WayCost {
+  float plain = 0, delay = 0;
+};
+
+WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, PolyList& chain, Vec3 from, Vec3 end) {
+  WayCost cost{walk_along(view, chain, from, end, kUnlimited).cost};
+  for_each_corner(view.graph(), chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t) {
+    const Vec3 to =
+        corner.side == TurnSide::none ? end : location_in(view.graph(), chain[corner.portal], corner.at).at;
+    cost.delay += crowds(std::exchange(from, to), to);
+    return true;
+  });
+  return cost;
+}
+
+}  // namespace
+
+std::int32_t Planner::review_share() const {
+  constexpr std::uint32_t kLeastBlocks = 4, kMostShare = 1000000;
+  return static_cast<std::int32_t>(
+      std::min(budget_ / kBudgetsPerShare / std::max(agents_.block_count(), kLeastBlocks) + 1, kMostShare));
+}
+
+void Planner::fund_reviews(SlotRange slots) {
+  std::int32_t& debt = review_debts_[slots.begin / kBlockSize];
+  debt = std::max(debt - review_share(), 0);
+}
+
+void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
+  const Route& route = routes_[slot];
+  std::int32_t& debt = review_debts_[slot / kBlockSize];
+  const bool is_new = occasion == Occasion::new_route;
+  const std::int32_t credit = occasion == Occasion::review ? 0 : kCreditOfNewRoutes * review_share();
+  if (debt > credit || agents_.crowd_weight(slot) == 0) return;
+  CrowdCost crowds(core_.congestion, core_.isa,
+                   agents_.crowd_weight(slot) * (is_new ? kDiscountOfNewRoute : 1));
+  if (is_new) crowds.oncoming = 0;
+  const Vec3 here = agents_.position(slot);
+  const Vec2 ahead = agents_.corner(slot) - flat(here);
+  const Vec2 seen =
+      flat(here) + ahead * std::min(kSeenWithin * core_.congestion.cell() / (length(ahead) + 1e-6F), 1.0F);
+  if (occasion == Occasion::review && agents_.guidance[slot] != Guidance::wait &&
+      crowds(here, {seen.x, here.y, seen.z}) < 1) {
+    return;
+  }
+  // One that has come for a gathering has no way round it.
+  if (route.corridor.length == 0 || routes_.needs[slot] != SearchNeed::none ||
+      routes_.passage_stages[slot] == PassageStage::inside ||
+      (route.end_in_sight &&
+       core_.congestion.at(route.end.at, CongestionLayer::standing).density > kSettledAbove)) {
+    return;
+  }
+  const auto charge = [&](std::uint32_t work) {
+    debt += static_cast<std::int32_t>(work);
+    core_.count(Counter::search_work, work, worker);
+  };
+
+  const FilteredView& view = routes_.view(slot);
+  PolyId old_room[kLongestFront + 1];
+  PolyList front(old_room);
+  const bool whole = routes_.read_chain(slot, kLongestFront, front);
+  const Vec3 last = whole ? route.end.at : view.graph().outline(front.back()).middle();
+  const float horizon = is_new ? kUnlimited : kHorizon * core_.congestion.cell() * view.least_cost();
+  const NavLocation end = walk_along(view, front, here, last, horizon).end;
+  charge(4 + front.size());
+  const WayCost old = cost_of(view, crowds, front, here, end.at);
+  const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
+  const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;
+  if (old.delay < least_gain || end.poly == route.poly) return;
+
+  // Two streams that meet both turn off to the right, so that they do not meet again in the next street.
+  CrowdCost keeping_right = crowds;
+  keeping_right.jams = 0;
+  if (!is_new && cost_of(view, keeping_right, front, here, end.at).delay > kLeastGain) {
+    keeping_right.origin = flat(here);
+    keeping_right.leftwards = normalized(right_of(flat(here - end.at)));
+  }
+  keeping_right.jams = crowds.jams;
+  AStarSearch& search = work_space(worker);
+  search.begin(view, end, kNoDirectedLink, keeping_right);
+  search.seek(routes_.location(slot));
+  const bool found = search.run(kMostWork) == AStarSearch::Outcome::found;
+  charge(search.work() + front.size());
+  if (!found) return;
+
+  PolyId new_room[kLongestFront];
+  PolyList chain(new_room);
+  chain.step_to(route.poly);
+  const AStarSearch::Leg leg = search.trace(search.first_node(), chain);
+  if (!leg.whole || leg.directed_link != nullptr) return;
+  string_pull(view, chain, flat(here), flat(end.at));
+  const WayCost fresh = cost_of(view, crowds, chain, here, end.at);
+  const bool fits =
+      route.corridor.length + chain.size() - front.size() <= routes_.corridors.room(slot, route.corridor);
+  if (!fits || old.plain + old.delay - fresh.plain - fresh.delay < least_gain) return;
+  routes_.replace_front(slot, front.size() - 1, chain.all(), worker);
+  routes_.set_lane(slot, Lane::none);
+  routes_.expire_steer_target(slot);
+}
+
+}  // namespace throng

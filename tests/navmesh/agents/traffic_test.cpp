@@ -1,0 +1,220 @@
+// What agents do about each other beyond avoidance. The traffic scenes are in kernel/crowd/scenes_test.cpp.
+#include "tests/navmesh/fixtures.hpp"
+#include "tests/support/schedulers.hpp"
+#include "throng/nav_query.hpp"
+
+namespace throng::test {
+namespace {
+
+World world_for(const NavMesh& mesh, std::uint32_t agents, Isa isa = Isa::best,
+                Scheduler* scheduler = nullptr) {
+  return must(create_world({.max_agents = agents, .isa = isa, .scheduler = scheduler}, {.meshes = {mesh}}));
+}
+
+Vec3 in_rows(Vec3 first, int index, int per_row, float spacing) {
+  const int row = index / per_row;
+  return first + Vec3{static_cast<float>(row), 0, static_cast<float>(index % per_row)} * spacing;
+}
+
+/// Two yards, joined by a street at z = 0 and a longer way at z = 12.
+NavMesh two_streets() {
+  return bake_slabs({{-25, -6, -10, 16}, {10, -6, 25, 16}, {-10, -1.5F, 10, 1.5F}, {-10, 11, 10, 14}});
+}
+
+std::vector<AgentId> close_street(World& world) {
+  std::vector<AgentId> posts;
+  for (const float z : {-1.2F, -0.6F, 0.0F, 0.6F, 1.2F})
+    posts.push_back(must(world.add_agent({.position = {0, 0, z}, .body = {.mover = Mover::immovable}})));
+  return posts;
+}
+
+TEST(StandingBodies, SendAWalkerThroughAnotherStreetUntilTheyGo) {
+  World world = world_for(two_streets(), 16);
+  const std::vector<AgentId> posts = close_street(world);
+  const AgentId first = add_walker(world, {-15, 0, 0}, {15, 0, 0});
+  run_for(world, 50);
+  EXPECT_EQ(status_of(world, first), AgentStatus::arrived);
+
+  NavQuery query = must(NavQuery::create(world));
+  EXPECT_NEAR(must(query.path({-15, 0, 0}, {15, 0, 0})).length, 30, 0.01F);
+  ASSERT_OK(query.set_congestion_weight(1));
+  EXPECT_GT(must(query.path({-15, 0, 0}, {15, 0, 0})).length, 40);
+
+  for (const AgentId post : posts) ASSERT_OK(world.remove_agent(post));
+  run_for(world, 10);
+  const AgentId second = add_walker(world, {-15, 0, 0}, {15, 0, 3});
+  run_for(world, 24);
+  EXPECT_EQ(status_of(world, second), AgentStatus::arrived);
+}
+
+TEST(StandingBodies, StopAWalkerThatIgnoresCrowdsAndAreNamedAsTheCause) {
+  World world = world_for(two_streets(), 16);
+  const std::vector<AgentId> posts = close_street(world);
+  const AgentId patrol = add_walker(world, {-15, 0, 0}, {15, 0, 0});
+  EXPECT_FALSE(world.set_congestion_weight(patrol, -1).ok());
+  ASSERT_OK(world.set_congestion_weight(patrol, 0));
+  run_for(world, 5);
+  EXPECT_EQ(must(world.holdup(patrol)).kind, HoldupKind::none);
+  run_for(world, 25);
+  EXPECT_EQ(status_of(world, patrol), AgentStatus::blocked);
+  EXPECT_EQ(std::ranges::count(posts, must(world.holdup(patrol)).agent), 1);
+}
+
+TEST(StandingBodies, AreWalkedRoundWhenTheyFormACupOrAVehicle) {
+  World world = world_for(bake_slabs({{-40, -40, 40, 40}}), 64);
+  for (int index = 0; index <= 24; ++index) {
+    const Vec2 at = direction_of(static_cast<float>(index - 12) * kPi / 24) * 5;
+    must(world.add_agent({.position = {at.x, 0, at.z - 20}, .body = {.mover = Mover::immovable}}));
+  }
+  must(world.add_agent({.position = {0, 0, 20}, .body = {.radius = 4, .mover = Mover::host}}));
+  const AgentId into_cup = add_walker(world, {-15, 0, -20}, {20, 0, -20});
+  const AgentId at_vehicle = add_walker(world, {-15, 0, 20}, {20, 0, 20});
+  EXPECT_EQ(count_of(run_for(world, 32), EventKind::blocked), 0U);
+  EXPECT_EQ(status_of(world, into_cup), AgentStatus::arrived);
+  EXPECT_EQ(status_of(world, at_vehicle), AgentStatus::arrived);
+}
+
+TEST(Holdup, NamesTheObstacleOnAGoal) {
+  World world = world_for(bake_slabs({{-20, -20, 20, 20}}), 4);
+  const ObstacleId crate = must(navigation(world)->add_obstacle({.position = {5, 0, 0}, .radius = 2}));
+  run_for(world, 1);
+  const AgentId agent = add_walker(world, {-10, 0, 0}, {5, 0, 0});
+  run_for(world, 1);
+  EXPECT_EQ(must(world.holdup(agent)).obstacle, crate);
+}
+
+/// A passage for one with two bends, and ten on each side who want the other.
+World at_a_passage(Isa isa = Isa::best, Scheduler* scheduler = nullptr) {
+  static const NavMesh kMesh = bake_slabs(
+      {{-22, -8, -8, 8}, {8, -8, 22, 8}, {-8, -0.5F, 0.5F, 0.5F}, {-0.5F, 0, 0.5F, 4}, {0, 3, 8, 4}});
+  World world = world_for(kMesh, 64, isa, scheduler);
+  for (int index = 0; index < 10; ++index) {
+    add_walker(world, in_rows({-16, 0, -2}, index, 5, 1), in_rows({17, 0, -4}, index, 5, 2));
+    add_walker(world, in_rows({15, 0, -2}, index, 5, 1), in_rows({-20, 0, -4}, index, 5, 2));
+  }
+  return world;
+}
+
+TEST(Passage, IsUsedInTurnsAndNamedByThoseWhoWait) {
+  World world = at_a_passage();
+  const AgentColumns agents = world.columns();
+  int waits = 0;
+  const std::vector<Event> events = run_for(world, 70, kTick, [&] {
+    bool inside[2] = {};
+    for (const AgentId agent : agents.ids) {
+      inside[agent.index % 2] |= std::abs(agents.x[agent.index]) < 7;
+      waits += must(world.holdup(agent)).kind == HoldupKind::passage ? 1 : 0;
+    }
+    EXPECT_FALSE(inside[0] && inside[1]) << "at " << world.time() << " s";
+  });
+  EXPECT_EQ(count_of(events, EventKind::arrived), 20U);
+  EXPECT_EQ(count_of(events, EventKind::blocked), 0U);
+  EXPECT_GT(waits, 1000);
+}
+
+TEST(Passage, ClearsWhenTwoStartInsideIt) {
+  World world = world_for(bake_slabs({{-32, -8, -20, 8}, {20, -8, 32, 8}, {-20, -0.5F, 20, 0.5F}}), 4);
+  add_walker(world, {-10, 0, 0}, {28, 0, 4});
+  add_walker(world, {10, 0, 0}, {-28, 0, 4});
+  EXPECT_EQ(count_of(run_for(world, 90), EventKind::arrived), 2U);
+}
+
+/// Two streams, a closed street and a gathering.
+World in_traffic(Isa isa = Isa::best, Scheduler* scheduler = nullptr) {
+  static const NavMesh kMesh = two_streets();
+  World world = world_for(kMesh, 320, isa, scheduler);
+  close_street(world);
+  for (int index = 0; index < 150; ++index) {
+    add_walker(world, in_rows({-22, 0, -4}, index, 15, 1), {20, 0, 5});
+    add_walker(world, in_rows({12, 0, -4}, index, 15, 1), in_rows({-24, 0, -5}, index, 15, 1.3F));
+  }
+  return world;
+}
+
+TEST(Traffic, GivesTheSameBitsEverywhereAndAfterEverySaveAndRollback) {
+  ShuffledScheduler scheduler(3);
+  for (const auto make : {at_a_passage, in_traffic}) {
+    World plain = make(Isa::scalar, nullptr);
+    World other = make(Isa::best, &scheduler);
+    for (int round = 0; round < 16; ++round) {
+      std::vector<std::byte> image(other.rollback_size());
+      ASSERT_OK(other.take_rollback(image));
+      run_for(other, 0.7F);
+      ASSERT_OK(other.restore_rollback(image));
+      if (round % 2 == 1) {
+        const std::vector<std::byte> saved = must(other.save());
+        other = make(Isa::best, &scheduler);
+        must(other.load(saved));
+      }
+      run_for(plain, 3.1F);
+      run_for(other, 3.1F);
+      ASSERT_EQ(other.state_hash(), plain.state_hash()) << "in round " << round;
+    }
+  }
+}
+
+class Horde : public ::testing::Test {
+ protected:
+  static World gather() {
+    static const NavMesh kField = bake_slabs({{-50, -40, 30, 40}});
+    World world = world_for(kField, 304);
+    for (int index = 0; index < 300; ++index)
+      add_walker(world, in_rows({-40, 0, -7}, index, 15, 0.9F), {}, {.speed = 3, .stopping_distance = 0.8F});
+    return world;
+  }
+
+  static float mean_distance(const World& world) {
+    float sum = 0;
+    for (const AgentId agent : world.columns().ids) sum += agent ? length(position_of(world, agent)) : 0;
+    return sum / static_cast<float>(world.agent_count());
+  }
+};
+
+TEST_F(Horde, RestsRoundItsGoalFacingItAndClosesGaps) {
+  World world = gather();
+  EXPECT_EQ(count_of(run_for(world, 50), EventKind::arrived), 300U);
+  Vec3 sum;
+  for (const AgentId agent : world.columns().ids) {
+    const AgentState state = must(world.agent(agent));
+    sum = sum + state.position;
+    EXPECT_LT(dot(state.facing, state.position), -0.95F * length(state.position));
+  }
+  EXPECT_LT(length(sum) / 300, 1);
+  EXPECT_LT(mean_distance(world), 4.5F);  // A disc that they cover by three quarters has 4.
+  EXPECT_GT(world.crowd_at({1, 0, 1}).density, 0.6F);
+  EXPECT_EQ(world.crowd_at({-30, 0, 0}).density, 0);
+
+  for (const AgentId agent : world.columns().ids) {
+    if (length(position_of(world, agent)) >= 4) continue;
+    ASSERT_OK(world.remove_agent(agent));
+  }
+  const float before = mean_distance(world);
+  EXPECT_EQ(count_of(run_for(world, 30), EventKind::arrived), 0U);
+  EXPECT_GT(world.crowd_at({1, 0, 1}).density, 0.3F);
+  EXPECT_LT(mean_distance(world), before - 0.5F);
+}
+
+TEST_F(Horde, RestsThoughItsOrderIsRepeatedAndEachRepeatIsAnswered) {
+  World world = gather();
+  run_for(world, 60, kTick, [&] {
+    for (const AgentId agent : world.columns().ids) EXPECT_OK(world.move_to(agent, {}));
+  });
+  EXPECT_EQ(count_of(run_for(world, kTick), EventKind::arrived), 300U);
+  for (const AgentId agent : world.columns().ids) EXPECT_LT(length(must(world.agent(agent)).velocity), 0.05F);
+}
+
+TEST(Hold, TakesAnAgentBackToItsPlace) {
+  for (const bool hold : {false, true}) {
+    World world = world_for(bake_slabs({{-20, -20, 20, 20}}), 4);
+    const AgentId sentry = must(world.add_agent({.position = {0, 0, 2}}));
+    ASSERT_OK(world.move_to(sentry, {}, {.hold = hold}));
+    EXPECT_EQ(count_of(run_for(world, 3), EventKind::arrived), 1U);
+    ASSERT_OK(world.write_position(sentry, {4, 0, 0}));
+    EXPECT_EQ(count_of(run_for(world, 5), EventKind::arrived), 0U);
+    EXPECT_NEAR(position_of(world, sentry).x, hold ? 0 : 4, 0.11F);
+    EXPECT_EQ(status_of(world, sentry), AgentStatus::arrived);
+  }
+}
+
+}  // namespace
+}  // namespace throng::test

@@ -7,7 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/include/th
 
 option(THRONG_NAVMESH "Build throng::navmesh (needs Detour)" ON)
 option(THRONG_AUTHORING "Build throng::authoring (needs pugixml)" ON)
-option(THRONG_IMPORT "Build throng::import (needs tinygltf)" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_IMPORT "Build throng::import (needs nlohmann/json and tinygltf)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TBB "Build throng::tbb (needs oneTBB)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_EVOLUTION "Build throng::evolution (needs oneTBB and throng::authoring)" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_MPI "Let throng::evolution run under mpirun, if MPI is found" ON)

@@ -23,6 +23,8 @@ else()
   endif()
 endif()
 set(module_of_MPI mpi-c)
+set(module_of_meshoptimizer "")
+set(flags_of_meshoptimizer -lmeshoptimizer)
 set(module_of_Iconv "")
 set(flags_of_Iconv ${Iconv_LIBRARIES})  # Empty where the C library has it.
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -123,23 +124,29 @@ class StackingMonitor final : public Monitor {
     return (one.avoids & other.layers) != 0 || (other.avoids & one.layers) != 0;
   }
 
-  /// Sweeps along x, and stops at each agent's first partner so that a pile is not quadratic.
+  /// Sweeps along x, and stops at each agent's first partner so that a pile is not quadratic. Only an
+  /// unusually large agent goes on, and marks all that are in it, so that the others need not look as far.
   std::vector<AgentId> find_partners(const World& world, const AgentColumns& agents) const {
     std::vector<AgentId> order, partners(agents.ids.size());
-    float widest = 0;
-    for (const AgentId agent : agents.ids) {
-      if (!agent) continue;
-      order.push_back(agent);
-      widest = std::max(widest, agents.radius[agent.index]);
-    }
-    std::ranges::stable_sort(order, {}, [&](AgentId agent) { return agents.x[agent.index]; });
+    std::ranges::copy_if(agents.ids, std::back_inserter(order),
+                         [](AgentId agent) { return static_cast<bool>(agent); });
+    if (order.empty()) return partners;
+    const auto middle = order.begin() + std::ssize(order) / 2;
+    std::ranges::nth_element(order, middle, {}, [&](AgentId agent) { return agents.radius[agent.index]; });
+    const float usual = 2 * agents.radius[middle->index];
+    std::ranges::sort(order, {},
+                      [&](AgentId agent) { return std::pair(agents.x[agent.index], agent.index); });
     for (std::size_t at = 0; at < order.size(); ++at) {
       const AgentId agent = order[at];
-      const float reach = (1 - def_.overlap) * (agents.radius[agent.index] + widest);
+      const float radius = agents.radius[agent.index];
+      const float reach = (1 - def_.overlap) * (radius + std::max(radius, usual));
       for (const std::ptrdiff_t way : {-1, 1}) {
-        for (std::size_t next = at + way; next < order.size() && !partners[agent.index]; next += way) {
+        for (std::size_t next = at + way; next < order.size() && (radius > usual || !partners[agent.index]);
+             next += way) {
           if (std::abs(agents.x[order[next].index] - agents.x[agent.index]) > reach) break;
-          if (are_stacked(world, agents, agent, order[next])) partners[agent.index] = order[next];
+          if (!are_stacked(world, agents, agent, order[next])) continue;
+          partners[agent.index] = order[next];
+          if (radius > usual) partners[order[next].index] = agent;
         }
       }
     }

@@ -136,6 +136,40 @@ TEST_F(CApi, BadSizesAndChoicesAreRefusedByName) {
   EXPECT_EQ(error.status, THRONG_INVALID_ARGUMENT) << "a success leaves the error alone";
 }
 
+TEST_F(CApi, ASizeThatEndsInsideAFieldIsRefused) {
+  const auto add_agent_of_size = [&](size_t size) {
+    ThrongAgentDef def;
+    std::memset(&def, 0xFF, sizeof def);
+    throng_agent_def_init(&def, size);
+    ThrongAgent agent;
+    return throng_agent_add(world, &def, &agent, &error);
+  };
+  for (const size_t size : {offsetof(ThrongAgentDef, body) + 4, offsetof(ThrongAgentDef, facing) + 8})
+    EXPECT_TRUE(refused(add_agent_of_size(size), THRONG_INVALID_ARGUMENT, "ends inside a field"));
+  EXPECT_DONE(add_agent_of_size(offsetof(ThrongAgentDef, facing)));
+  EXPECT_DONE(add_agent_of_size(offsetof(ThrongAgentDef, body)));
+
+  ThrongFilter filter = defaults(throng_filter_init);
+  uint8_t id = 0;
+  for (const size_t size : {offsetof(ThrongFilter, allowed) + 4, offsetof(ThrongFilter, costs) + 8}) {
+    filter.size = size;
+    EXPECT_TRUE(refused(throng_filter_add(world, &filter, &id, &error), THRONG_INVALID_ARGUMENT,
+                        "ends inside a field"));
+  }
+}
+
+TEST_F(CApi, TheCompilersWarningsReachTheHost) {
+  std::string heard;
+  ThrongCompileDef def = defaults(throng_compile_def_init);
+  def.user = &heard;
+  def.warn = [](void* user, const char* message) { *static_cast<std::string*>(user) += message; };
+  ThrongBehavior* behavior = nullptr;
+  ASSERT_DONE(
+      throng_behavior_compile(document("<ScriptCondition code='alret'/>").c_str(), &def, &behavior, &error));
+  throng_behavior_destroy(behavior);
+  EXPECT_NE(heard.find("\"alret\" is read"), std::string::npos);
+}
+
 TEST_F(CApi, HalfMadeSchedulersAndAllocatorsAreRefused) {
   const ThrongScheduler scheduler = defaults(throng_scheduler_init);
   const ThrongAllocator allocator = defaults(throng_allocator_init);

@@ -14,7 +14,8 @@ namespace {
 
 TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   if (sizeof(void*) != 8) GTEST_SKIP();
-  EXPECT_LAYOUT(ThrongCompileDef, main_tree, 16, 24);
+  EXPECT_LAYOUT(ThrongCompileDef, main_tree, 16, 40);
+  EXPECT_LAYOUT(ThrongCompileDef, user, 32, 40);
   EXPECT_LAYOUT(ThrongError, message, 1, 768);
   EXPECT_LAYOUT(ThrongVec3, z, 8, 12);
   EXPECT_LAYOUT(ThrongAgent, generation, 4, 8);
@@ -37,7 +38,8 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongHoldup, kind, 32, 36);
   EXPECT_LAYOUT(ThrongTier, avoid_every, 16, 20);
   EXPECT_LAYOUT(ThrongEvent, value, 28, 32);
-  EXPECT_LAYOUT(ThrongGeometry, areas, 32, 40);
+  EXPECT_LAYOUT(ThrongGeometry, areas, 32, 48);
+  EXPECT_LAYOUT(ThrongGeometry, two_sided, 40, 48);
   EXPECT_LAYOUT(ThrongBakeDef, user, 56, 64);
   EXPECT_LAYOUT(ThrongMeshPart, point, 8, 20);
   EXPECT_LAYOUT(ThrongMeshGap, cause, 32, 36);

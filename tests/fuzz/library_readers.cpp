@@ -168,6 +168,14 @@ Status read_level(Input input, const char* path) {
   return {};
 }
 
+Status read_gltf(Input input) { return read_level(input, "no-folder/level.gltf"); }
+
+std::vector<Bytes> seeds_named(std::initializer_list<std::string> names) {
+  std::vector<Bytes> seeds;
+  for (const std::string& name : names) seeds.push_back(source_file("tests/fuzz/seeds/" + name));
+  return seeds;
+}
+
 std::vector<Bytes> obj_seeds() {
   return {source_file("samples/scenes/storeys.obj"), source_file("samples/scenes/door.obj"),
           source_file("tests/fuzz/seeds/floor.obj")};
@@ -187,14 +195,21 @@ std::vector<FuzzedReader> library_readers() {
        "v vt vn f l o g usemtl"},
       {"map", [](Input input) { return read_level(input, "level.map"); },
        [] { return std::vector<Bytes>{source_file("tests/fuzz/seeds/room.map")}; }},
-      {"gltf", [](Input input) { return read_level(input, "no-folder/level.gltf"); },
+      {"gltf", read_gltf,
        [] {
-         return std::vector<Bytes>{source_file("tests/fuzz/seeds/floor.gltf"),
-                                   source_file("tests/fuzz/seeds/floor.glb")};
+         return seeds_named({"floor.gltf", "floor.glb", "deformed.gltf"});
        },
        "normalized byteOffset byteStride extensions extensionsRequired extras images mimeType skins joints "
-       "animations targets weights VEC2 VEC4 MAT4 true null KHR_draco_mesh_compression "
-       "EXT_mesh_gpu_instancing"},
+       "animations targets weights VEC2 VEC4 MAT4 true null minVersion"},
+      {"meshopt", read_gltf,
+       [] {
+         return seeds_named({"meshopt.glb", "meshopt.gltf"});
+       },
+       "filter NONE OCTAHEDRAL QUATERNION EXPONENTIAL INDICES"},
+      {"draco", read_gltf,
+       [] {
+         return seeds_named({"draco.glb", "draco-skinned.glb"});
+       }},
   };
 }
 

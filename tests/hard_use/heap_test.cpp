@@ -357,7 +357,7 @@ TEST(FailedHeap, InImporting) {
     check_making(
         name, [&] { return load_level(path.c_str(), {.cell = 0.5F}); }, own_hash);
   }
-  // The JSON parser in tinygltf asks for small blocks in its destructors, where no failure can be caught.
+  // The JSON parser asks for small blocks in its destructors, where no failure can be caught.
   constexpr std::size_t kLarge = 4096;
   Bytes gltf = must(read_file(source_path("tests/fuzz/seeds/floor.gltf").c_str()));
   const std::string note = "\"extras\": \"" + std::string(4 * kLarge, 'x') + "\",";

@@ -1,9 +1,9 @@
 add_subdirectory(levels)
 
 throng_add_test(mesh
-  bake/bake_test.cpp bake/walkable_test.cpp carve/carve_test.cpp import/import_test.cpp io/detour_test.cpp
-  io/file_test.cpp mesh/mesh_checks.cpp
-  LIBRARIES throng::import RecastNavigation::Detour)
+  bake/bake_test.cpp bake/walkable_test.cpp carve/carve_test.cpp import/gltf_test.cpp import/import_test.cpp
+  import/obj_test.cpp io/detour_test.cpp io/file_test.cpp io/recast_bakes_test.cpp mesh/mesh_checks.cpp
+  LIBRARIES throng::import throng_level_generator RecastNavigation::Detour)
 throng_add_test(bake_report report/bake_report_test.cpp LIBRARIES throng_level_generator)
 throng_add_test(navigation
   agents/displacement_test.cpp agents/follow_test.cpp agents/order_test.cpp agents/planner_test.cpp

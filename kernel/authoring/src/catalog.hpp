@@ -30,6 +30,7 @@ struct CatalogAccess {
     const auto found = catalog.entries_.find(entry);
     return found != catalog.entries_.end() ? std::optional(found->second) : std::nullopt;
   }
+  static const auto& entries(const NodeCatalog& catalog) { return catalog.entries_; }
   static std::optional<std::int32_t> constant(const NodeCatalog& catalog, std::string_view name) {
     const auto found = catalog.constants_.find(name);
     return found != catalog.constants_.end() ? std::optional(found->second) : std::nullopt;

@@ -67,6 +67,7 @@ Result<Behavior> Compiler::run() {
       std::all_of(scripts.begin(), scripts.end(),
                   [&](const PendingScript& script) { return emit_script(*this, script); });
   if (!done) return status();
+  if (options_.warn) std::ranges::for_each(unwritten_entries(), std::cref(options_.warn));
   return BehaviorAccess::seal(std::move(program));
 }
 

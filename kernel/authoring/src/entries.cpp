@@ -94,7 +94,8 @@ std::uint16_t Unit::place(EntryId id) {
   Entry& entry = entries[id];
   if (entry.index != kNoEntry) return entry.index;
   ProgramEntry placed{entry.name, type_of(entry.kind), type_of(entry.kind)};
-  if (entry.kind == Kind::whole) placed.narrowest = ValueType::integer;
+  if (entry.kind == Kind::whole || entry.widened_by == Fraction::quotient)
+    placed.narrowest = ValueType::integer;
   if (!entry.written) placed.narrowest = ValueType::boolean;
   if (entry.literal) {
     const std::optional<Value> initial = convert(*entry.literal, placed.type);
@@ -167,6 +168,25 @@ bool Unit::emit_port(const PendingPort& port) {
   if (value->type() == ValueType::name) intern(text, port.site);
   operand.literal = *value;
   return ok();
+}
+
+std::vector<std::string> Unit::unwritten_entries() const {
+  constexpr std::size_t kMostWarnings = 100;
+  const auto has_source = [](const Entry& entry) {
+    return entry.written || entry.declared || entry.literal || entry.given_to_stub;
+  };
+  std::vector<std::string> warnings;
+  for (const Entry& entry : entries) {
+    if (entry.index == kNoEntry || has_source(entry) || warnings.size() == kMostWarnings) continue;
+    Suggestion suggestion(entry.name);
+    for (const Entry& other : entries) {
+      if (has_source(other)) suggestion.consider(other.name);
+    }
+    for (const auto& [name, type] : CatalogAccess::entries(catalog)) suggestion.consider(name);
+    warnings.push_back(entry.typed_at.text() + ": warning: entry " + in_quotes(entry.name) +
+                       " is read, but nothing writes or declares it" + suggestion.text());
+  }
+  return warnings;
 }
 
 ExprId Unit::add(const Expr& expr) {

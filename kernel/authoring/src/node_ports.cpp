@@ -58,6 +58,12 @@ bool Compiler::add_script(const Visit& visit, std::string_view code, std::option
 }
 
 bool Compiler::add_ports(const Visit& visit) {
+  for (const Attribute& given : visit.source.attributes) {
+    const auto key = visit.type == nullptr ? key_in(given.value) : std::nullopt;
+    if (!key || key->empty() || *key == "@") continue;
+    const EntryId entry = resolve(visit.scope, *key == "=" ? std::string_view(given.name) : *key, visit.site);
+    if (entry != kNone) entries[entry].given_to_stub = true;
+  }
   switch (const Op op = program.code[visit.node].op) {
     case Op::leaf:
       return add_leaf(visit);

@@ -149,20 +149,6 @@ class Emitter {
     });
   }
 
-  /// Whether a fraction goes into the value. Dividing whole numbers does not count: that is cut off.
-  bool has_fraction(ExprId id) const {
-    const Expr& expr = unit_.exprs[id];
-    if (const auto text = unit_.text_in(id))
-      return !is_integer(number_in(convert(*text, Kind::real).value_or(0)));
-    if (expr.form == ExprForm::number) return !is_integer(expr.number);
-    if (expr.entry != kNone || unit_.kind_of(id) != Kind::real) return unit_.kind_of(id) == Kind::real;
-    bool found = false;
-    for_each_child(expr, [&](ExprId child) {
-      found |= (expr.op != TermOp::choose || child != expr.first) && has_fraction(child);
-    });
-    return found;
-  }
-
   void store(ExprId id) {
     const Expr& expr = unit_.exprs[id];
     const Kind kind = unit_.kind_of(id);
@@ -170,8 +156,8 @@ class Emitter {
         !joins_text(unit_.exprs[expr.first]) && !is_compatible(unit_.kind_of(expr.first), kind)) {
       conflict(describe(id) + " is given " + describe(expr.first));
     }
-    if (kind <= Kind::integer && has_fraction(expr.first)) {
-      conflict(describe(id) + " is given a fraction; to make it a float, start it as one, as in := 0.0");
+    if (kind <= Kind::integer && unit_.fraction_in(expr.first) == Fraction::stated) {
+      conflict(describe(id) + " is given a fraction; declare it as a float");
     }
     const auto assign = [&](int component) {
       nest(access(TermOp::store, expr, component), [&] { emit(expr.first, kind, component); });

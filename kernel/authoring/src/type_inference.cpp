@@ -1,5 +1,6 @@
 // Gives each entry a type from the best evidence there is: a declaration, a port, what is assigned to
 // it, what it is compared with, and last its use as a test. Conflicts are left for the emitter to report.
+#include "bytecode/literals.hpp"
 #include "unit.hpp"
 
 namespace throng {
@@ -52,7 +53,7 @@ class Inference {
                                      (entry.declared ? " as declared" : " at " + entry.typed_at.text()));
   }
 
-  /// As in BehaviorTree.CPP, an entry that starts as an integer stays one.
+  /// An entry that starts as an integer stays one while it is given no fraction.
   void take_first_values() {
     std::vector<bool> seen(unit_.entries.size());
     for (Entry& entry : unit_.entries) {
@@ -96,8 +97,19 @@ class Inference {
 
   bool is_plain_store(const Expr& expr) const { return expr.op == TermOp::store && expr.component < 0; }
 
+  void admit_fraction(Entry& entry, ExprId value) {
+    if (entry.declared || !entry.fixed || (entry.kind != Kind::integer && !entry.widened_by)) return;
+    const Fraction fraction = unit_.fraction_in(value);
+    if (fraction <= entry.widened_by.value_or(Fraction::none)) return;
+    entry.kind = Kind::real;
+    entry.widened_by = fraction;
+    changed_ = true;
+  }
+
   void assign(const Expr& expr) {
-    if (!is_plain_store(expr) || unit_.exprs[expr.first].form == ExprForm::any_text) return;
+    if (!is_plain_store(expr)) return;
+    admit_fraction(unit_.entries[expr.entry], expr.first);
+    if (unit_.exprs[expr.first].form == ExprForm::any_text) return;
     const Kind kind = unit_.kind_of(expr.first);
     // `health = 100` does not make the entry, so it says nothing against fractions.
     widen(expr.entry, kind == Kind::integer && !expr.creates ? Kind::whole : kind);
@@ -163,6 +175,23 @@ std::optional<std::string_view> Unit::text_in(ExprId id) const {
   if (expr.form == ExprForm::text || expr.form == ExprForm::any_text) return expr.text;
   if (expr.op == TermOp::load && entries[expr.entry].is_constant()) return entries[expr.entry].literal;
   return {};
+}
+
+Fraction Unit::fraction_in(ExprId id) const {
+  const Expr& expr = exprs[id];
+  const auto of_number = [](double number) { return is_integer(number) ? Fraction::none : Fraction::stated; };
+  if (const auto text = text_in(id)) {
+    if (convert(*text, ValueType::integer)) return Fraction::none;
+    return of_number(number_in(convert(*text, ValueType::real).value_or(0)));
+  }
+  if (expr.form == ExprForm::number) return of_number(expr.number);
+  if (kind_of(id) != Kind::real) return Fraction::none;
+  if (expr.entry != kNone) return entries[expr.entry].widened_by.value_or(Fraction::stated);
+  Fraction most = expr.op == TermOp::divide ? Fraction::quotient : Fraction::none;
+  for (ExprId child = expr.first; child != kNone; child = exprs[child].next) {
+    if (expr.op != TermOp::choose || child != expr.first) most = std::max(most, fraction_in(child));
+  }
+  return most;
 }
 
 Kind Unit::kind_of(ExprId id) const {

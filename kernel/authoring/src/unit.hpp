@@ -31,12 +31,20 @@ constexpr bool is_number(Kind kind) { return kind >= Kind::boolean && kind <= Ki
 Kind kind_of(ValueType type);
 ValueType type_of(Kind kind);
 
+/// Why a number may not be whole. An int that the game declared refuses a stated fraction, and cuts a
+/// quotient off.
+enum class Fraction : std::uint8_t { none, quotient, stated };
+
 struct Entry {
   std::string name;
   Kind kind = Kind::unknown;
   bool declared = false;
-  bool fixed = false;  ///< By a declaration, a port or its first value; otherwise it widens as needed.
+  /// By a declaration, a port or its first value; otherwise it widens as needed. Even so, an int that was not
+  /// declared becomes a float if it is given a fraction.
+  bool fixed = false;
+  std::optional<Fraction> widened_by;  ///< Of such a float.
   bool written = false;
+  bool given_to_stub = false;  ///< An unknown node has it in a port, and might write it.
   Location typed_at;
   std::optional<std::string_view> literal;  ///< Of a subtree's port.
   std::uint16_t index = kNoEntry;           ///< In the program, once something uses it.
@@ -112,6 +120,8 @@ struct Unit : FirstError {
   /// The type that text looks like.
   Kind natural_kind(std::string_view text) const;
   bool emit_port(const PendingPort& port);
+  /// A message for each entry that is read, but that nothing writes or declares.
+  std::vector<std::string> unwritten_entries() const;
 
   ExprId add(const Expr& expr);
   /// `children` become a list.
@@ -120,6 +130,7 @@ struct Unit : FirstError {
   // type_inference.cpp
   bool infer_types();
   Kind kind_of(ExprId id) const;
+  Fraction fraction_in(ExprId id) const;
   /// The text of a literal, or of an entry that only ever holds one.
   std::optional<std::string_view> text_in(ExprId id) const;
 

@@ -64,12 +64,24 @@ std::vector<std::vector<std::byte>> Cluster::exchange(std::span<const std::byte>
 #else
 
 Result<Cluster> Cluster::join() {
-  const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
-  if (size == nullptr || std::string(size) == "1") return Cluster();
-  return Status::error(StatusCode::unsupported,
-                       "this build has no MPI, so all %s processes would do the same work; install Open MPI "
-                       "and build with THRONG_MPI",
-                       size);
+  // Open MPI; MPICH, Intel MPI and MS-MPI; MVAPICH; Slurm's srun; Flux.
+  constexpr const char* kSizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                    "SLURM_STEP_NUM_TASKS", "FLUX_JOB_SIZE"};
+  // PMIx and Cray's launchers give only a rank. The failure of any process ends the job.
+  constexpr const char* kRanks[] = {"PMIX_RANK",    "PMI_RANK",    "PMI_ID",
+                                    "SLURM_PROCID", "ALPS_APP_PE", "PALS_RANKID"};
+  const auto refuse_above = [](long most, const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || std::strtol(value, nullptr, 10) <= most) return Status();
+    return Status::error(
+        StatusCode::unsupported,
+        "this build has no MPI, so all the processes that were launched (%s is %s) would do the same work; "
+        "install MPI and build with THRONG_MPI",
+        name, value);
+  };
+  for (const char* name : kSizes) THRONG_TRY(refuse_above(1, name));
+  for (const char* name : kRanks) THRONG_TRY(refuse_above(0, name));
+  return Cluster();
 }
 
 Cluster::~Cluster() = default;

@@ -58,8 +58,8 @@ Status write_by_rename(const char* path, std::span<const std::byte> bytes) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::file_status existing = fs::status(path, error);
-  // Renaming over a device or a pipe would replace it.
-  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+  // Renaming would replace a device, a pipe, or a symbolic link to a file that is not there yet.
+  if (fs::exists(fs::symlink_status(path, error)) && !fs::is_regular_file(existing)) {
     error = write_directly(path, bytes);
     return error ? failure(path, "write", error) : Status{};
   }

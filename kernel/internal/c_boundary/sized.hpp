@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "c_boundary/boundary.hpp"
+#include "c_boundary/fields.hpp"
 
 namespace throng::c {
 
@@ -43,7 +44,12 @@ class Copier {
   Status status_;
 };
 
-Status check_size(const char* name, std::uint32_t size, std::size_t known_size);
+Status check_size(const char* name, std::uint32_t size, std::size_t known_size, bool splits_a_field);
+
+template <typename C>
+Status check_size(const char* name, std::uint32_t size) {
+  return check_size(name, size, sizeof(C), ends_inside_a_field<C>(size));
+}
 
 /// For a struct with no C++ twin, whose defaults are all zero.
 struct Zeros {};
@@ -74,7 +80,7 @@ template <typename C, typename Native>
 Status read_sized(const char* name, const C* given, Native& native, C& whole) {
   whole = as_c_struct<C>(native);
   if (given == nullptr) return {};
-  THRONG_TRY(check_size(name, given->size, sizeof(C)));
+  THRONG_TRY(check_size<C>(name, given->size));
   std::memcpy(&whole, given, given->size);
   Copier copy(Copier::Direction::from_c);
   pair_fields(copy, whole, native);
@@ -90,7 +96,7 @@ Status read_sized(const char* name, const C* given, Native& native) {
 /// Reads one of an array, whose structs must all be as long as the first one says.
 template <typename C, typename Native>
 Status read_element(const char* name, const C* array, std::size_t index, Native& native, C& whole) {
-  THRONG_TRY(check_size(name, array->size, sizeof(C)));
+  THRONG_TRY(check_size<C>(name, array->size));
   C given;
   std::memcpy(&given, reinterpret_cast<const std::byte*>(array) + index * array->size, array->size);
   if (given.size != array->size) {
@@ -103,7 +109,7 @@ Status read_element(const char* name, const C* array, std::size_t index, Native&
 /// Fills as much of the caller's struct as its `size` says it has.
 template <typename C>
 Status write_sized(const char* name, C whole, C* out) {
-  THRONG_TRY(check_size(name, out->size, sizeof(C)));
+  THRONG_TRY(check_size<C>(name, out->size));
   whole.size = out->size;
   std::memcpy(out, &whole, whole.size);
   return {};

@@ -9,8 +9,10 @@
 
 namespace throng {
 
-/// Reals no further apart than this are equal, as in BehaviorTree.CPP.
-inline constexpr float kEqualWithin = 0x1p-23F;
+/// Two numbers are equal within this share of the larger, or of 1: a few roundings of a float.
+inline constexpr float kEqualShare = 0x1p-21F;
+/// But never further apart than this, so that whole numbers, names and agents compare exactly.
+inline constexpr float kMostEqualGap = 0.5F;
 
 /// The right side of a comparison: a column, or where that is null a constant.
 template <typename T>

@@ -13,7 +13,10 @@ std::uint64_t gather_bits(std::uint32_t count, const Test& test) {
   return found;
 }
 
-Mask equal(Floats a, Floats b) { return abs(a - b) <= Floats(kEqualWithin); }
+Mask equal(Floats a, Floats b) {
+  const Floats size = max(max(abs(a), abs(b)), Floats(1.0F));
+  return abs(a - b) <= min(size * Floats(kEqualShare), Floats(kMostEqualGap));
+}
 Mask equal(Ints a, Ints b) { return a == b; }
 Mask at_most(Floats a, Floats b) { return a <= b; }
 Mask at_most(Ints a, Ints b) { return !(a > b); }

@@ -60,7 +60,7 @@ TickResult Machine::run_loop(Node node, Bits who) {
     going = again & ~was_idle;
   }
   reset(node + 1, result.finished());
-  for (const std::uint32_t lane : SetBits(result.finished())) poke(memory(node, lane), LoopState{});
+  for (const std::uint32_t lane : SetBits(who & ~result.running)) poke(memory(node, lane), LoopState{});
   return result.swapped(retries);
 }
 

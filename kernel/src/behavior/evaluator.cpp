@@ -22,7 +22,8 @@ std::uint64_t to_handle(double number) {
 bool holds(double a, Relation relation, double b) {
   switch (relation) {
     case Relation::equal:
-      return std::abs(static_cast<float>(a - b)) <= kEqualWithin;
+      return std::abs(static_cast<float>(a - b)) <=
+             std::min(std::max({std::abs(a), std::abs(b), 1.0}) * kEqualShare, double{kMostEqualGap});
     case Relation::unequal:
       return !holds(a, Relation::equal, b);
     case Relation::less:

@@ -37,9 +37,13 @@ Status check_choice(const char* name, unsigned value, unsigned last) {
                        : Status::error(kInvalid, "%s is %u; it must be 0 to %u", name, value, last);
 }
 
-Status check_size(const char* name, std::uint32_t size, std::size_t known_size) {
+Status check_size(const char* name, std::uint32_t size, std::size_t known_size, bool splits_a_field) {
   if (size == 0 || size % sizeof size != 0) {
     return Status::error(kInvalid, "%s.size is %u; it must be the struct's sizeof", name, size);
+  }
+  if (splits_a_field) {
+    return Status::error(kInvalid, "%s.size is %u, which ends inside a field; it must be the struct's sizeof",
+                         name, size);
   }
   if (size > known_size) {
     return Status::error(

@@ -106,7 +106,7 @@ size_t throng_agent_knowledge(const ThrongWorld* world, ThrongAgent agent, Thron
                               size_t capacity) {
   if (world == nullptr || out == nullptr || capacity == 0) return 0;
   const std::uint32_t size = out->size;
-  if (!check_size("ThrongKnownThing", size, sizeof *out)) return 0;
+  if (!check_size<ThrongKnownThing>("ThrongKnownThing", size)) return 0;
   std::array<KnownThing, kMaxKnownThings> known;
   const size_t count = std::min(capacity, native(world).senses().knowledge(from_c(agent), known));
   for (size_t index = 0; index < count; ++index) {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "base/math.hpp"
+#include "ear_clipping.hpp"
 #include "formats.hpp"
 #include "text_lines.hpp"
 
@@ -35,63 +35,7 @@ std::optional<float> parse_coordinate(std::string_view word) {
   return static_cast<float>(*value);
 }
 
-/// Triangulates a face that may be concave, by ear clipping (Meisters 1975; Eberly, "Triangulation by Ear
-/// Clipping"). Ours works in the face's own plane, and lists the reflex corners only once.
-class EarClipper {
- public:
-  EarClipper(Geometry& geometry, std::span<const std::uint32_t> face)
-      : geometry_(geometry), left_(face.begin(), face.end()) {
-    for (std::size_t k = 2; k < face.size(); ++k)
-      normal_ = normal_ + normal_of(face[0], face[k - 1], face[k]);
-  }
-
-  void cut() {
-    std::vector<std::uint32_t> reflex;
-    for (std::size_t k = 0; k < left_.size(); ++k) {
-      if (turn(corner(k), corner(k + 1), corner(k + 2)) < 0) reflex.push_back(corner(k + 1));
-    }
-    // Only a reflex corner can lie in an ear. A face that crosses itself has no ears, and ends as a fan.
-    std::size_t tries = reflex.empty() ? 0 : 64 * left_.size();
-    for (std::size_t at = 0; left_.size() > 3 && tries > 0; at = (at + 1) % left_.size(), --tries) {
-      if (!is_ear(at, reflex)) continue;
-      emit(corner(at), corner(at + 1), corner(at + 2));
-      left_.erase(left_.begin() + static_cast<int>((at + 1) % left_.size()));
-      at += left_.size() - 2;  // The corner before may have become an ear.
-    }
-    for (std::size_t k = 2; k < left_.size(); ++k) emit(left_[0], left_[k - 1], left_[k]);
-  }
-
- private:
-  std::uint32_t corner(std::size_t k) const { return left_[k % left_.size()]; }
-
-  Vec3 normal_of(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-    const Vec3 u = geometry_.vertices[b] - geometry_.vertices[a];
-    const Vec3 v = geometry_.vertices[c] - geometry_.vertices[a];
-    return {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
-  }
-  float turn(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-    return dot(normal_of(a, b, c), normal_);
-  }
-
-  bool is_ear(std::size_t at, const std::vector<std::uint32_t>& reflex) const {
-    const std::uint32_t a = corner(at);
-    const std::uint32_t b = corner(at + 1);
-    const std::uint32_t c = corner(at + 2);
-    const std::vector<Vec3>& points = geometry_.vertices;
-    return turn(a, b, c) >= 0 && std::ranges::none_of(reflex, [&](std::uint32_t p) {
-             return points[p] != points[a] && points[p] != points[b] && points[p] != points[c] &&
-                    turn(a, b, c) > 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-           });
-  }
-
-  void emit(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    geometry_.indices.insert(geometry_.indices.end(), {a, b, c});
-  }
-
-  Geometry& geometry_;
-  std::vector<std::uint32_t> left_;
-  Vec3 normal_;
-};
+bool is_vertex_or_face(std::string_view line) { return take_word(line).find_first_of("vVfF") == 0; }
 
 class ObjReader {
  public:
@@ -110,7 +54,7 @@ class ObjReader {
     for (const Face& face : faces_) {
       const std::uint32_t highest = std::ranges::max(rest.first(face.corner_count));
       if (highest >= geometry_.vertices.size()) return no_such_vertex(face.line, highest + 1LL);
-      EarClipper(geometry_, rest.first(face.corner_count)).cut();
+      triangulate(rest.first(face.corner_count), geometry_);
       rest = rest.subspan(face.corner_count);
     }
     return {};
@@ -131,7 +75,8 @@ class ObjReader {
         line = line.substr(0, mark);
       }
       line = line.substr(0, line.find_last_not_of(" \t") + 1);
-      const bool goes_on = line.ends_with('\\') && (!joined_.empty() || line[0] == 'v' || line[0] == 'f');
+      // A name, as in "o C:\levels\", may end in a backslash of its own.
+      const bool goes_on = line.ends_with('\\') && (!joined_.empty() || is_vertex_or_face(line));
       joined_.append(line.substr(0, line.size() - (goes_on ? 1 : 0))) += ' ';
       if (!goes_on) break;
     }

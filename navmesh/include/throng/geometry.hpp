@@ -34,6 +34,12 @@ struct Geometry {
   std::vector<std::uint32_t> indices;  ///< Three for each triangle, from 0.
   std::vector<std::uint8_t> areas;     ///< Empty, or for each triangle an area or kUnwalkable.
   std::vector<AreaVolume> volumes;
+  /// Empty, or for each triangle 1 if it can be floor from either side, whatever BakeDef::winding says.
+  std::vector<std::uint8_t> two_sided;
+
+  bool is_two_sided(std::size_t triangle) const {
+    return triangle < two_sided.size() && two_sided[triangle] != 0;
+  }
 };
 
 /// With `z`, a vertex (x, y, z) becomes (x, z, -y): a turn, not a mirror.

@@ -15,10 +15,11 @@ typedef struct ThrongNavMesh ThrongNavMesh;
 typedef struct ThrongGeometry {
   uint32_t size;
   uint32_t vertex_count, triangle_count;
-  uint32_t vertex_stride;   ///< Bytes from one vertex to the next; 0 if they are packed.
-  const void* vertices;     ///< Each starts with three floats.
-  const uint32_t* indices;  ///< Three for each triangle.
-  const uint8_t* areas;     ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
+  uint32_t vertex_stride;    ///< Bytes from one vertex to the next; 0 if they are packed.
+  const void* vertices;      ///< Each starts with three floats.
+  const uint32_t* indices;   ///< Three for each triangle.
+  const uint8_t* areas;      ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
+  const uint8_t* two_sided;  ///< Null, or for each triangle 1 if it can be floor from either side.
 } ThrongGeometry;
 void throng_geometry_init(ThrongGeometry* geometry, size_t size);
 

@@ -58,6 +58,7 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   }
   geometry.indices.assign(fields.indices, fields.indices + 3 * triangles);
   if (fields.areas != nullptr) geometry.areas.assign(fields.areas, fields.areas + triangles);
+  if (fields.two_sided != nullptr) geometry.two_sided.assign(fields.two_sided, fields.two_sided + triangles);
   return geometry;
 }
 

@@ -23,4 +23,10 @@ Result<Geometry> read_geometry(const ThrongGeometry* given);
 
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter);
 
+template <>
+inline bool ends_inside_a_field<ThrongFilter>(std::size_t size) {
+  return size > offsetof(ThrongFilter, allowed) && size != offsetof(ThrongFilter, costs) &&
+         size < sizeof(ThrongFilter);
+}
+
 }  // namespace throng::c

@@ -138,9 +138,10 @@ Result<NavQuery> NavQuery::create(const NavMesh& mesh, const AreaFilter& filter)
     parts->mesh = mesh;
     const BakedGraph& tables = *data_of(mesh).baked;
     std::vector<PlacedLink> links;
-    for (const MeshLink& link : mesh.links()) {
-      links.push_back(
-          place_link(tables.graph, tables.graph, links.size(), link_def(link), parts->placing_distance));
+    for (const std::optional<MeshLink>& link : data_of(mesh).attached_links) {
+      links.push_back(link ? place_link(tables.graph, tables.graph, links.size(), link_def(*link),
+                                        parts->placing_distance)
+                           : PlacedLink{});
     }
     const AreaMask access = access_for(tables.graph, filter.allowed);
     parts->own_view.emplace(

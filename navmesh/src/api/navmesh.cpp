@@ -8,10 +8,25 @@
 #include "jobs/float_mode.hpp"
 #include "mesh/surface.hpp"
 #include "query/baked_graph.hpp"
+#include "query/surface.hpp"
 #include "throng/detour.hpp"
 #include "throng/file.hpp"
 
 namespace throng {
+
+/// As in Detour, an end needs a polygon within the link's radius, whose range of heights is within the climb.
+static std::optional<MeshLink> attached(MeshLink link, const NavGraph& graph) {
+  for (Vec3* end : {&link.start, &link.end}) {
+    const float climb = graph.mesh().climb;
+    const NavLocation location = nearest_location(
+        graph, *end, {link.radius + graph.tolerance(), 2 * kMaxCoordinate}, [&](PolyId poly) {
+          return graph.box(poly).low.y <= end->y + climb && graph.box(poly).high.y >= end->y - climb;
+        });
+    if (!location.found()) return {};
+    *end = location.at;
+  }
+  return link;
+}
 
 NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
   auto data = std::make_shared<NavMeshAccess::Data>(NavMeshAccess::Data{std::move(source)});
@@ -32,6 +47,7 @@ NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
   write_navmesh(*data, hasher);
   data->hash = hasher.hash();
   data->baked = build_baked_graph(data->mesh, jobs);
+  for (const MeshLink& link : data->links) data->attached_links.push_back(attached(link, data->baked->graph));
   return NavMeshAccess::wrap(std::move(data));
 }
 

@@ -105,6 +105,11 @@ Status check_geometry(const Geometry& geometry, float scale) {
     return Status::error(StatusCode::invalid_argument, "the level has %zu triangles but %zu areas", count,
                          geometry.areas.size());
   }
+  if (!geometry.two_sided.empty() && geometry.two_sided.size() != count) {
+    return Status::error(StatusCode::invalid_argument,
+                         "the level has %zu triangles but %zu flags in two_sided", count,
+                         geometry.two_sided.size());
+  }
   for (std::size_t corner = 0; corner < 3 * count; ++corner)
     THRONG_TRY(check_vertex(geometry, corner, scale));
   for (std::size_t index = 0; index < geometry.areas.size(); ++index) {
@@ -130,9 +135,9 @@ double size_of(GridPoint v) { return std::sqrt(v.x * v.x + v.y * v.y + v.z * v.z
 
 Vec2 slope_direction(const BakeDef& def) { return direction_of(def.slope * kPi / 180); }
 
-Surface surface_of(const Corners& corners, const BakeDef& def) {
+Surface surface_of(const Corners& corners, const BakeDef& def, bool two_sided) {
   const GridPoint normal = normal_of(corners);
-  const double up = def.winding == Winding::either ? std::abs(normal.y) : normal.y;
+  const double up = two_sided || def.winding == Winding::either ? std::abs(normal.y) : normal.y;
   if (up <= size_of(normal) * 0.01) return Surface::wall;
   return up >= size_of(normal) * (slope_direction(def).x - 1e-4) ? Surface::floor : Surface::slope;
 }
@@ -151,7 +156,7 @@ Survey read_triangles(const Geometry& geometry, const BakeDef& def, BakePlan& pl
   for (std::size_t index = 0; index < geometry.indices.size() / 3; ++index) {
     const Corners c = corners_of(geometry, def, index);
     if (size_of(c[1] - c[0]) == 0 || size_of(c[2] - c[1]) == 0 || size_of(c[0] - c[2]) == 0) continue;
-    const Surface surface = surface_of(c, def);
+    const Surface surface = surface_of(c, def, geometry.is_two_sided(index));
     plan.triangles.push_back(
         {{c[0], c[1], c[2]}, 0, span_area(geometry.areas.empty() ? 0 : geometry.areas[index]), surface});
     for (std::size_t k = 0; k < 3; ++k) {
@@ -313,7 +318,7 @@ Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def) {
     const Corners corners = corners_of(geometry, def, index);
     const GridPoint normal = normal_of(corners);
     const double least = size_of(normal) * slope_direction(def).x;
-    if (surface_of(corners, def) == Surface::floor) {
+    if (surface_of(corners, def, geometry.is_two_sided(index)) == Surface::floor) {
       up += std::abs(normal.y);
     } else if (-normal.y >= least) {
       down -= normal.y;

@@ -31,7 +31,7 @@ DynamicNavMesh::DynamicNavMesh(Arena& arena, Jobs& jobs, const NavigationDef& de
       views_(meshes_.size()),
       placing_distance_(def.placing_distance),
       filters_(arena, def.max_filters),
-      links_(arena, def.max_links, meshes_[0].links()),
+      links_(arena, def.max_links, data_of(meshes_[0]).attached_links),
       obstacles_(arena, def.max_obstacles, tiles_),
       settings_hash_(arena.state<std::uint64_t>(1)) {}
 

@@ -72,14 +72,17 @@ Status LinkTable::take_links_of_mesh() {
     if (link.came_with_mesh) link = {{}, link.generation};
   }
   std::uint32_t index = 0;
-  for (const MeshLink& link : of_mesh_) {
+  for (const std::optional<MeshLink>& link : of_mesh_) {
     while (has(index)) ++index;
     if (index == links_.size()) {
       return Status::error(
           StatusCode::capacity,
           "the game's saved links leave no room for this mesh's: raise NavigationDef::max_links");
     }
-    put(index, link_def(link), true);
+    // One that is not attached still takes its turn, so that the others keep their handles.
+    put(index, link ? link_def(*link) : LinkDef{}, true);
+    if (!link) remove(index);
+    ++index;
   }
   return {};
 }

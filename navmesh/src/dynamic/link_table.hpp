@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <tuple>
 
 #include "base/arena.hpp"
@@ -11,7 +12,7 @@ namespace throng {
 /// A world's off-mesh links: the game's, and those that came with its mesh.
 class LinkTable {
  public:
-  LinkTable(Arena& arena, std::uint32_t capacity, std::span<const MeshLink> of_mesh)
+  LinkTable(Arena& arena, std::uint32_t capacity, std::span<const std::optional<MeshLink>> of_mesh)
       : end_(arena.state<std::uint32_t>(1)),
         links_(arena.state<Link>(capacity + of_mesh.size())),
         of_mesh_(of_mesh) {}
@@ -46,7 +47,7 @@ class LinkTable {
 
   std::span<std::uint32_t> end_;
   std::span<Link> links_;
-  std::span<const MeshLink> of_mesh_;
+  std::span<const std::optional<MeshLink>> of_mesh_;
 };
 
 }  // namespace throng

@@ -20,6 +20,12 @@ bool has_text(std::span<const std::byte> bytes, std::size_t offset, const char (
   return bytes.size() >= offset + 4 && std::memcmp(bytes.data() + offset, text, 4) == 0;
 }
 
+/// recast4j numbers its own versions, of sets and of tiles, from 0x8800. It writes either byte order.
+bool is_from_recast4j(std::span<const std::byte> bytes) {
+  const auto version = Reader(bytes.subspan(4)).get<std::uint32_t>();
+  return (version & 0xFFFFFF00) == 0x8800 || (version & 0x00FFFFFF) == 0x880000;
+}
+
 Status read_tiles(std::span<const std::byte> rest, std::uint32_t count, std::vector<DetourTile>& tiles) {
   const bool wide =
       !has_text(rest, kLayout32.record_size, "VAND") && has_text(rest, kLayout64.record_size, "VAND");
@@ -78,14 +84,19 @@ bool is_detour_file(std::span<const std::byte> bytes) {
 }
 
 Result<MeshSource> read_detour_file(std::span<const std::byte> bytes, Jobs& jobs) {
-  if (has_text(bytes, 0, "TESM")) return read_set(bytes, jobs);
-  if (has_text(bytes, 0, "VAND")) return read_solo(bytes, jobs);
   if (has_text(bytes, 0, "TEST") || has_text(bytes, 0, "TSET")) {
     return Status::error(
         StatusCode::unsupported,
         "this is a RecastDemo tile cache (TSET), which holds compressed voxels and no polygons: "
         "save the level as a tile mesh (MSET), or bake it from its geometry");
   }
+  if (is_from_recast4j(bytes)) {
+    return Status::error(StatusCode::unsupported,
+                         "this is recast4j's own format: write it with cCompatibility set to true and "
+                         "ByteOrder.LITTLE_ENDIAN");
+  }
+  if (has_text(bytes, 0, "TESM")) return read_set(bytes, jobs);
+  if (has_text(bytes, 0, "VAND")) return read_solo(bytes, jobs);
   return Status::error(StatusCode::unsupported, "this Detour file is big-endian: save it little-endian");
 }
 

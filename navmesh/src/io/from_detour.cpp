@@ -59,24 +59,30 @@ Status read_heights(const DetourTile& tile, std::size_t index, PolyDraft& poly) 
   return {};
 }
 
+Status check_corners(const DetourTile& tile) {
+  for (const dtPoly& poly : tile.polys) {
+    if (poly.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
+    if (poly.vertCount < 3 || poly.vertCount > kMaxCorners)
+      return damaged("a polygon does not have 3 to 6 corners");
+    for (int k = 0; k < poly.vertCount; ++k) {
+      if (poly.verts[k] >= tile.vertices.size()) return damaged("a polygon uses a vertex that is not there");
+      if ((poly.neis[k] & DT_EXT_LINK) == 0 && poly.neis[k] > tile.polys.size())
+        return damaged("a polygon has a neighbour that is not there");
+      if (!in_range(tile.vertices[poly.verts[k]]))
+        return damaged("a vertex is not finite, or is over 32 km from the origin");
+    }
+  }
+  return {};
+}
+
 Status read_polys(const DetourTile& tile, std::vector<PolyDraft>& polys) {
   std::size_t triangles = 0;
   for (std::size_t index = 0; index < tile.polys.size(); ++index) {
     const dtPoly& source = tile.polys[index];
     if (source.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
-    if (source.vertCount < 3 || source.vertCount > kMaxCorners)
-      return damaged("a polygon does not have 3 to 6 corners");
     PolyDraft& poly = polys.emplace_back(PolyDraft{.area = source.getArea()});
-    for (int k = 0; k < source.vertCount; ++k) {
-      if (source.verts[k] >= tile.vertices.size())
-        return damaged("a polygon uses a vertex that is not there");
-      if ((source.neis[k] & DT_EXT_LINK) == 0 && source.neis[k] > tile.polys.size()) {
-        return damaged("a polygon has a neighbour that is not there");
-      }
-      const Vec3 corner = tile.vertices[source.verts[k]];
-      if (!in_range(corner)) return damaged("a vertex is not finite, or is over 32 km from the origin");
-      poly.add_corner(corner, source.neis[k] != 0);
-    }
+    for (int k = 0; k < source.vertCount; ++k)
+      poly.add_corner(tile.vertices[source.verts[k]], source.neis[k] != 0);
     THRONG_TRY(read_heights(tile, index, poly));
     triangles += poly.triangles.size();
     if (triangles > tile.detail_triangles.size()) return damaged("polygons share their height triangles");
@@ -121,11 +127,12 @@ Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size,
   return arrays.used_exactly() ? Status{} : damaged("its counts do not match its size");
 }
 
-Result<MeshSource> convert_detour(const dtNavMeshParams& params, const std::vector<DetourTile>& tiles,
-                                  Jobs& jobs) {
+Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs) {
   std::vector<PolyDraft> polys;
   std::vector<MeshLink> links;
-  for (const DetourTile& tile : tiles) {
+  for (DetourTile& tile : tiles) {
+    THRONG_TRY(check_corners(tile));
+    widen_slivers(tile);
     THRONG_TRY(read_polys(tile, polys));
     THRONG_TRY(read_links(tile, links));
   }

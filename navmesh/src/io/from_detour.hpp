@@ -25,8 +25,10 @@ struct DetourTile {
 /// Reads Detour's tile layout, which has `link_size` bytes for each link.
 Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size, DetourTile& tile);
 
-Result<MeshSource> convert_detour(const dtNavMeshParams& params, const std::vector<DetourTile>& tiles,
-                                  Jobs& jobs);
+/// Gives an area to polygons that have none. Their corners must have been checked.
+void widen_slivers(DetourTile& tile);
+
+Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs);
 
 Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs);
 

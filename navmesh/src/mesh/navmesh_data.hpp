@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "mesh/mesh.hpp"
@@ -19,6 +20,8 @@ struct MeshSource {
 
 struct NavMesh::Data : MeshSource {
   std::shared_ptr<const BakedGraph> baked;
+  /// For each of `links`: the same with its ends on the ground, or nothing if an end has none in reach.
+  std::vector<std::optional<MeshLink>> attached_links;
 
   std::vector<std::uint32_t> polys_before;  ///< For each tile, and then the total.
   Bounds bounds;

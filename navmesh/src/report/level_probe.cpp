@@ -47,7 +47,8 @@ LevelProbe::LevelProbe(const Geometry& geometry, const BakeDef& def)
     const float upward = cross(flat(v), flat(u)) * (def.winding == Winding::clockwise ? -1.0F : 1.0F);
     const float sideways = length(Vec2{u.y * v.z - u.z * v.y, u.x * v.y - u.y * v.x});
     face.gradient = sideways < kUpright * std::abs(upward) ? sideways / std::abs(upward) : kUpright;
-    face.faces_down = upward < 0 && face.gradient < kUpright && def.winding != Winding::either;
+    face.faces_down = upward < 0 && face.gradient < kUpright && def.winding != Winding::either &&
+                      !geometry.is_two_sided(triangle);
     faces_.push_back(face);
     boxes.push_back(bounds_around(face.corners));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <functional>
 #include <string>
 #include <vector>
@@ -67,6 +68,8 @@ auto into(T& out) {
     }
   };
 }
+
+inline void print_warning(const std::string& message) { std::fprintf(stderr, "%s\n", message.c_str()); }
 
 void add_run(CommandLine& line);
 void add_bake(CommandLine& line);

@@ -110,7 +110,10 @@ Result<Scene> SceneInput::read() {
 Result<Simulation> SceneInput::start() {
   auto scene = read();
   THRONG_TRY(scene);
-  return Simulation::create(*std::move(scene));
+  auto simulation = Simulation::create(*std::move(scene));
+  THRONG_TRY(simulation);
+  for (const std::string& warning : simulation->warnings()) print_warning(warning);
+  return simulation;
 }
 
 }  // namespace throng::samples

@@ -100,6 +100,7 @@ Result<Exit> run(RunOptions& options) {
   THRONG_TRY(check_files(options, *scene));
   auto simulation = Simulation::create(*std::move(scene));
   THRONG_TRY(simulation);
+  for (const std::string& warning : simulation->warnings()) print_warning(warning);
   if (!options.resume.empty()) THRONG_TRY(resume(*simulation, options.resume));
 
   Recorder recorder(options, *simulation);

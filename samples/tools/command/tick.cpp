@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <memory>
@@ -57,6 +58,13 @@ Result<Write> read_write(Rehearsal& rehearsal, const std::string& text) {
 
 Result<Rehearsal> start(const TickArguments& given) {
   RehearsalDef def{.options = given.tree.compile, .seed = given.seed};
+  def.options.warn = [&](const std::string& message) {
+    const auto writes_it = [&](const std::string& text) {
+      const Result<Assignment> set = split_assignment(timed_input_of(text).what, "");
+      return set && message.find("entry \"" + set->key + '"') != std::string::npos;
+    };
+    if (std::ranges::none_of(given.sets, writes_it)) print_warning(message);
+  };
   for (const std::string& text : given.leaves) {
     const Result<Assignment> leaf = split_assignment(text, "--leaf NAME=LETTERS");
     THRONG_TRY(leaf);

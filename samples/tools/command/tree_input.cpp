@@ -59,6 +59,7 @@ Result<Assignment> split_assignment(const std::string& text, const char* form) {
 }
 
 void TreeInput::add_options(CommandLine& line, const char* help) {
+  compile.warn = print_warning;
   line.text("TREE", "FILE", path, help).required();
   line.text("--main", "ID", compile.main_tree, "The tree to use (the file's main_tree_to_execute)");
   line.flag("--stub-unknown", compile.stub_unknown,

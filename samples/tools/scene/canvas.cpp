@@ -127,11 +127,15 @@ float Canvas::text(float left, float top, std::string_view text, int size, Color
 }
 
 Status Canvas::save_png(const std::string& path) const {
+  return write_png(path, width_, height_, rgb_.data());
+}
+
+Status write_png(const std::string& path, int width, int height, const std::uint8_t* rgb) {
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  if (stbi_write_png_to_func(append, &bytes, width_, height_, 3, rgb_.data(), 3 * width_) == 0) {
+  if (stbi_write_png_to_func(append, &bytes, width, height, 3, rgb, 3 * width) == 0) {
     return Status::error(StatusCode::out_of_memory, "%s: no memory to encode the picture", path.c_str());
   }
   return write_text(path, bytes);

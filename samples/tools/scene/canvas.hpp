@@ -44,4 +44,7 @@ class Canvas final : public DebugDraw {
   float least_radius_ = 1;
 };
 
+/// Three bytes for each pixel, from the top row down. A failed write leaves the old file.
+Status write_png(const std::string& path, int width, int height, const std::uint8_t* rgb);
+
 }  // namespace throng::samples

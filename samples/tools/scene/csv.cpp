@@ -40,10 +40,13 @@ Status StreamedFile::failure() const {
 
 Result<StreamedFile> StreamedFile::open(const std::string& path) {
   std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  const std::string temporary = fs::exists(status) && !fs::is_regular_file(status) ? "" : path + ".partial";
+  const bool is_new = !fs::exists(fs::symlink_status(path, ignored));
+  const bool replaces = fs::is_regular_file(path, ignored) && !fs::equivalent(path, "/dev/stdout", ignored);
   StreamedFile file;
   file.path_ = path;
+  // Through a symbolic link, the file that it leads to is replaced.
+  file.target_ = is_new ? path : replaces ? fs::canonical(path, ignored).string() : "";
+  const std::string temporary = file.target_.empty() ? "" : file.target_ + ".partial";
   file.file_ = {std::fopen((temporary.empty() ? path : temporary).c_str(), "wb"), Discard{temporary}};
   if (!file.file_) return file.failure();
   return file;
@@ -58,7 +61,7 @@ Status StreamedFile::close() {
   const std::string temporary = std::exchange(file_.get_deleter().temporary, {});
   file_.reset();
   std::error_code error;
-  if (!temporary.empty()) fs::rename(temporary, path_, error);
+  if (!temporary.empty()) fs::rename(temporary, target_, error);
   return error ? failure() : Status{};
 }
 

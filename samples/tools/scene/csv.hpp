@@ -26,7 +26,7 @@ class StreamedFile {
 
   Status failure() const;
 
-  std::string path_;
+  std::string path_, target_;
   std::unique_ptr<std::FILE, Discard> file_;
 };
 

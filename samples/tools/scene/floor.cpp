@@ -24,7 +24,9 @@ Floor::Floor(const Geometry& geometry, double height_tolerance, double widest_cr
   for (std::size_t at = 0; at + 2 < geometry.indices.size(); at += 3) {
     const auto corner = [&](std::size_t offset) { return geometry.vertices[geometry.indices[at + offset]]; };
     const Face face{corner(0), corner(1), corner(2)};
-    if (side_of(face[0], face[1], face[2].x, face[2].z) > 0) faces_.push_back(face);
+    const double upward = side_of(face[0], face[1], face[2].x, face[2].z);
+    if (upward > 0) faces_.push_back(face);
+    if (upward < 0 && geometry.is_two_sided(at / 3)) faces_.push_back({face[0], face[2], face[1]});
   }
   const Bounds bounds = bounds_of(geometry.vertices);
   low_ = bounds.low;

@@ -52,7 +52,6 @@ MetricsTracker::MetricsTracker(std::span<const TrackedAgent> walkers, double rat
 
 void MetricsTracker::add_agent(const TrackedAgent& walker) {
   tracks_.push_back({.walker = walker, .first_tick = tick_});
-  cell_ = std::max(cell_, 2.0 * walker.body.radius);
 }
 
 void MetricsTracker::add_frame(std::span<const Vec3> positions, const LostGround& lost_ground) {
@@ -115,13 +114,13 @@ void MetricsTracker::extend_tail(Track& track) const {
 }
 
 void MetricsTracker::sample_overlaps() {
-  SpatialHash grid(cell_, tracks_.size());
+  SpatialHash grid(tracks_.size());
   std::vector<bool> touches(tracks_.size());
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Track& track = tracks_[agent];
     if (!track.present) continue;
     const Body& body = track.walker.body;
-    grid.for_each_near(track.now.x, track.now.z, [&](std::uint32_t index) {
+    grid.for_each_near(track.now.x, track.now.z, body.radius, [&](std::uint32_t index) {
       const Track& other = tracks_[index];
       const Body& other_body = other.walker.body;
       const bool ghosts = (body.avoids & other_body.layers) == 0 && (other_body.avoids & body.layers) == 0;
@@ -132,7 +131,7 @@ void MetricsTracker::sample_overlaps() {
       touches[agent] = touches[index] = true;
       running_.measurement(Metric::apart_by) = {static_cast<double>(tick_) / rate_, agent, tick_};
     });
-    grid.add(agent, track.now.x, track.now.z);
+    grid.add(agent, track.now.x, track.now.z, body.radius);
   }
   touching_ += std::count(touches.begin(), touches.end(), true);
 }

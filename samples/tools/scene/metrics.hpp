@@ -111,7 +111,6 @@ class MetricsTracker {
   std::vector<Track> tracks_;
   double rate_;
   const Floor* floor_;
-  double cell_ = 0;
   std::uint64_t tick_ = 0;
   std::uint64_t samples_ = 0, touching_ = 0;  ///< Of one agent each.
   Metrics running_;

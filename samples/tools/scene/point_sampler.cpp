@@ -69,16 +69,16 @@ std::uint64_t sample_key(const Scene& scene, const World& world, std::uint64_t i
 /// Those who have a place so far.
 class PointSampler::Crowd {
  public:
-  Crowd(const Scene& scene, std::size_t capacity) : grid_(2 * largest_radius(scene), capacity) {}
+  explicit Crowd(std::size_t capacity) : grid_(capacity) {}
 
   void add(Vec3 at, const Body& body) {
-    grid_.add(static_cast<std::uint32_t>(members_.size()), at.x, at.z);
+    grid_.add(static_cast<std::uint32_t>(members_.size()), at.x, at.z, body.radius);
     members_.push_back({at, body.radius, body.height});
   }
 
   bool has_room(Vec3 at, const Body& body) const {
     bool room = true;
-    grid_.for_each_near(at.x, at.z, [&](std::uint32_t index) {
+    grid_.for_each_near(at.x, at.z, body.radius, [&](std::uint32_t index) {
       const auto& [other_at, radius, height] = members_[index];
       const Vec3 apart = at - other_at;
       const float reach = body.radius + radius;
@@ -93,12 +93,6 @@ class PointSampler::Crowd {
     Vec3 at;
     float radius, height;
   };
-
-  static double largest_radius(const Scene& scene) {
-    float radius = 0;
-    for (const Profile& profile : scene.profiles) radius = std::max(radius, profile.body.radius);
-    return radius;
-  }
 
   SpatialHash grid_;
   std::vector<Member> members_;
@@ -201,7 +195,7 @@ Status PointSampler::place(const Group& group, const Body& body, Crowd& crowd, f
 
 Result<std::vector<PointSampler::Start>> PointSampler::starts(const Scene& scene) {
   return ever_closer([&](float spacing, std::vector<Start>& starts) -> Status {
-    Crowd crowd(scene, scene.agent_count());
+    Crowd crowd(scene.agent_count());
     for (const Group& group : scene.groups) {
       for (const Vec3 at : group.at) crowd.add(at, scene.profiles[group.profile].body);
     }
@@ -219,7 +213,7 @@ Result<std::vector<PointSampler::Start>> PointSampler::late_starts(const Scene& 
                                                                    const AgentColumns& present,
                                                                    std::uint64_t key) {
   return ever_closer([&](float spacing, std::vector<Start>& starts) {
-    Crowd crowd(scene, present.ids.size() + group.size());
+    Crowd crowd(present.ids.size() + group.size());
     for (std::size_t at = 0; at < present.ids.size(); ++at) {
       if (!present.ids[at]) continue;
       crowd.add({present.x[at], present.y[at], present.z[at]},

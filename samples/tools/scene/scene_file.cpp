@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+
 #include "scene/bounds.hpp"
 #include "scene/json.hpp"
 #include "scene/scene.hpp"
@@ -138,6 +141,20 @@ void read_profiles_and_groups(const JsonValue& json, Scene& scene) {
   if (agents > kMaxAgents) groups.fail(formatted("there are more than %u agents", kMaxAgents));
 }
 
+/// A profile's place decides its ids in a save file and its random numbers, and the order of JSON's keys
+/// means nothing. So profiles go in the order in which groups use them, and then by name.
+void sort_profiles(Scene& scene) {
+  std::map<std::string, std::size_t> first_use;
+  std::vector<std::string> used;
+  for (const Group& group : scene.groups)
+    first_use.emplace(used.emplace_back(scene.profiles[group.profile].name), first_use.size());
+  std::ranges::sort(scene.profiles, {}, [&](const Profile& profile) {
+    return std::pair(first_use.contains(profile.name) ? first_use[profile.name] : SIZE_MAX, profile.name);
+  });
+  for (std::size_t group = 0; group < used.size(); ++group)
+    scene.groups[group].profile = first_use[used[group]];
+}
+
 std::vector<Limit> read_expect(const JsonValue& json) {
   std::vector<Limit> limits;
   for (std::size_t index = 0; index < kMetricCount; ++index) {
@@ -176,6 +193,7 @@ Result<Scene> read_scene(const std::string& path) {
   scene.monitors = read_monitors(json["monitors"], scene.groups.size());
   if (const JsonValue rules = json["rules"]) scene.rules = read_rules(rules);
   THRONG_TRY(file->finish());
+  sort_profiles(scene);
   return scene;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <set>
 
 #include "scene/point_sampler.hpp"
 #include "scene/text.hpp"
@@ -96,7 +98,9 @@ Result<BehaviorId> Simulation::behavior_for(const Profile& profile) {
   for (std::size_t earlier = 0; earlier < defs_.size(); ++earlier) {
     if (scene_.profiles[earlier].behavior == profile.behavior) return defs_[earlier].behavior;
   }
-  const auto behavior = load_behavior(profile.behavior, *catalog_);
+  const auto behavior =
+      load_behavior(profile.behavior, *catalog_,
+                    {.warn = [&](const std::string& message) { warnings_.push_back(message); }});
   THRONG_TRY(behavior);
   return world_->minds().add(*behavior);
 }
@@ -220,6 +224,34 @@ Status Simulation::save(const std::string& path) const {
   return write_file(path.c_str(), *bytes);
 }
 
+/// The file may number them otherwise: a profile has gained senses, or release 1.0 went by the order of the
+/// keys. The scene's own agents show which id meant which, and the remaining ids are paired off in order.
+Status Simulation::renumber_sense_profiles() {
+  Senses& senses = world_->senses();
+  std::map<SenseProfileId, SenseProfileId> present_ids;
+  std::set<SenseProfileId> unclaimed;
+  for (const AgentDef& def : defs_) unclaimed.insert(def.senses);
+  unclaimed.erase(SenseProfileId::none);
+  const std::set<SenseProfileId> all = unclaimed;
+  for (std::size_t index = 0; index < scene_.groups.size(); ++index) {
+    const SenseProfileId present = defs_[scene_.groups[index].profile].senses;
+    for (const AgentId agent : group(index)) {
+      const SenseProfileId saved = senses.profile_of(agent);
+      if (saved != SenseProfileId::none && present_ids.emplace(saved, present).second)
+        unclaimed.erase(present);
+    }
+  }
+  for (const SenseProfileId saved : all) {
+    if (!present_ids.contains(saved) && !unclaimed.empty())
+      present_ids[saved] = unclaimed.extract(unclaimed.begin()).value();
+  }
+  for (const AgentId agent : world_->columns().ids) {
+    if (const auto found = present_ids.find(senses.profile_of(agent)); found != present_ids.end())
+      THRONG_TRY(senses.set_profile(agent, found->second));
+  }
+  return {};
+}
+
 Result<LoadReport> Simulation::resume(const std::string& path) {
   const auto bytes = read_file(path.c_str());
   THRONG_TRY(bytes);
@@ -229,7 +261,10 @@ Result<LoadReport> Simulation::resume(const std::string& path) {
   THRONG_TRY(report.status().at(path.c_str()));
   // Only rules add and remove agents.
   const std::uint32_t count = world_->agent_count();
-  if (rules_ || count == agents_.size()) return report;
+  if (rules_ || count == agents_.size()) {
+    THRONG_TRY(renumber_sense_profiles());
+    return report;
+  }
   THRONG_TRY(world_->restore_rollback(before));
   return Status::error(StatusCode::mismatch, "%s: it has %u agents, and so is not of %s, which has %zu",
                        path.c_str(), count, scene_.path.c_str(), agents_.size());

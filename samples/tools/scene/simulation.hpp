@@ -72,6 +72,8 @@ class Simulation {
   Status add_leaf(const LeafDef& def);
   Status declare(std::string_view entry, ValueType type);
   NodeCatalog& catalog() { return *catalog_; }
+  /// The compiler's, on the profiles' behaviors.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   /// Reads the profiles' behavior files again. One with an error leaves its old behavior running.
   Status reload_behaviors();
 
@@ -102,6 +104,7 @@ class Simulation {
   Result<BehaviorId> behavior_for(const Profile& profile);
   Status add_agents();
   Status order_roamers();
+  Status renumber_sense_profiles();
 
   Scene scene_;
   std::shared_ptr<const Level> level_;
@@ -113,6 +116,7 @@ class Simulation {
   std::vector<AgentId> agents_;
   std::vector<std::size_t> group_ends_;
   std::vector<Order> orders_;  ///< Kept so that a step allocates nothing.
+  std::vector<std::string> warnings_;
   double host_ms_ = 0;
 };
 

@@ -1,33 +1,46 @@
-// A spatial hash (Teschner et al. 2003). A bucket is a cell's column plus a multiple of its row, and not a
-// mix of primes, so the nine cells round a point never share one.
+// A hierarchical spatial hash (Teschner et al. 2003; Ericson, "Real-Time Collision Detection", 7.2). Each
+// size of disc has a grid of its own, so one giant does not coarsen the grid of all the others.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace throng::samples {
 
-/// Finds which of the points added so far lie near a place, in the ground plane.
+/// Finds which of the discs added so far may overlap another, in the ground plane.
 class SpatialHash {
  public:
-  /// Points are numbered below `capacity`.
-  SpatialHash(double reach, std::size_t capacity)
-      : cell_(reach), heads_(std::bit_ceil(4 * capacity + kRowStride * 4), kNone), next_(capacity) {}
+  /// Discs are numbered below `capacity`.
+  explicit SpatialHash(std::size_t capacity)
+      : heads_(std::bit_ceil(4 * capacity + kRowStride * 4), kNone), next_(capacity) {}
 
-  void add(std::uint32_t index, double x, double z) {
-    std::uint32_t& head = heads_[bucket(x, z, 0, 0)];
+  void add(std::uint32_t index, double x, double z, double radius) {
+    const int size = std::ilogb(radius) + 1;
+    Level& level = levels_.try_emplace(size, std::ldexp(1.0, size + 1)).first->second;
+    level.discs.push_back(index);
+    level.radius = std::max(level.radius, radius);
+    std::uint32_t& head = heads_[bucket(level.cell_at(x), level.cell_at(z))];
     next_[index] = head;
     head = index;
   }
 
-  /// Visits every point within `reach` once, and some that are further off.
+  /// Visits every disc that overlaps this one, maybe twice, and some that are further off.
   template <typename Visit>
-  void for_each_near(double x, double z, const Visit& visit) const {
-    for (int dz = -1; dz <= 1; ++dz) {
-      for (int dx = -1; dx <= 1; ++dx) {
-        for (std::uint32_t at = heads_[bucket(x, z, dx, dz)]; at != kNone; at = next_[at]) visit(at);
+  void for_each_near(double x, double z, double radius, const Visit& visit) const {
+    for (const auto& [size, level] : levels_) {
+      const double reach = radius + level.radius, across = 2 * reach / level.cell;
+      if (across * across > static_cast<double>(level.discs.size())) {
+        for (const std::uint32_t disc : level.discs) visit(disc);
+        continue;
+      }
+      for (std::int64_t row = level.cell_at(z - reach); row <= level.cell_at(z + reach); ++row) {
+        for (std::int64_t column = level.cell_at(x - reach); column <= level.cell_at(x + reach); ++column) {
+          for (std::uint32_t at = heads_[bucket(column, row)]; at != kNone; at = next_[at]) visit(at);
+        }
       }
     }
   }
@@ -36,12 +49,19 @@ class SpatialHash {
   static constexpr std::uint32_t kNone = 0xFFFFFFFF;
   static constexpr std::int64_t kRowStride = 1237;
 
-  std::size_t bucket(double x, double z, int dx, int dz) const {
-    const auto cell = [&](double value) { return static_cast<std::int64_t>(std::floor(value / cell_)); };
-    return static_cast<std::size_t>(cell(x) + dx + (cell(z) + dz) * kRowStride) & (heads_.size() - 1);
+  struct Level {
+    explicit Level(double side) : cell(side) {}
+    std::int64_t cell_at(double value) const { return static_cast<std::int64_t>(std::floor(value / cell)); }
+
+    double cell, radius = 0;
+    std::vector<std::uint32_t> discs;
+  };
+
+  std::size_t bucket(std::int64_t column, std::int64_t row) const {
+    return static_cast<std::size_t>(column + row * kRowStride) & (heads_.size() - 1);
   }
 
-  double cell_;
+  std::map<int, Level> levels_;
   std::vector<std::uint32_t> heads_, next_;
 };
 

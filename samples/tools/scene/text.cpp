@@ -37,13 +37,12 @@ Status check_writable(const std::string& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_other(status)) return {};  // Opening a pipe or a device is not free of effects.
-  const bool existed = fs::exists(fs::symlink_status(path, ignored));
   std::FILE* file = std::fopen(path.c_str(), "ab");
   if (file == nullptr) {
     return Status::error(StatusCode::io, "%s: cannot write: %s", path.c_str(), std::strerror(errno));
   }
   std::fclose(file);
-  if (!existed) fs::remove(path, ignored);
+  if (!fs::exists(status)) fs::remove(fs::canonical(path, ignored), ignored);
   return {};
 }
 

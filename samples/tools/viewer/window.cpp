@@ -5,12 +5,13 @@
 #include <SDL.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
-#include <stb/stb_image_write.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "viewer/widgets.hpp"
+
+#include "scene/canvas.hpp"
 
 namespace throng::samples {
 namespace {
@@ -95,10 +96,9 @@ Status Window::save_screenshot(const std::string& path) const {
   SDL_GL_GetDrawableSize(window_, &width, &height);
   std::vector<std::uint8_t> rgb(std::size_t{3} * width * height);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, rgb.data());
-  stbi_flip_vertically_on_write(1);
-  if (stbi_write_png(path.c_str(), width, height, 3, rgb.data(), 3 * width) != 0) return {};
-  return Status::error(StatusCode::io, "%s: cannot write the screenshot", path.c_str());
+  for (int row = 0; row < height; ++row)
+    glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE, &rgb[std::size_t{3} * width * row]);
+  return write_png(path, width, height, rgb.data());
 }
 
 void Window::present() { SDL_GL_SwapWindow(window_); }

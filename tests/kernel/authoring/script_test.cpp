@@ -44,6 +44,10 @@ TEST(Scripts, OperatorsBindAsInBehaviorTreeCpp) {
                                                  {"true + true", 2},
                                                  {"0.1 + 0.2 == 0.3", 1},
                                                  {"1 == 1.000001", 0},
+                                                 {"1.1 + 2.2 == 3.3", 1},
+                                                 {"3.3 - 1.1 - 2.2 == 0", 1},
+                                                 {"1000.1 * 3 != 3000.3", 0},
+                                                 {"2000000000 == 2000000001", 0},
                                                  {"'a' == 'a'", 1},
                                                  {"'a' != 'b'", 1},
                                                  {"'5' == 5", 1},
@@ -62,7 +66,10 @@ TEST(Scripts, BothSidesOfLogicRunButChoicesAndChainsAreLazy) {
 }
 
 TEST(Scripts, EntriesTakeTheirTypeFromTheirValues) {
-  EXPECT_EQ(result_of("r := 7; r /= 2"), Value(3));
+  EXPECT_EQ(result_of("r := 7; r /= 2"), Value(3.5F));
+  EXPECT_EQ(result_of("r := 1; r = 0.5"), Value(0.5F));
+  EXPECT_EQ(result_of("r := 1; r = 2.0"), Value(2));
+  EXPECT_EQ(result_of("r := 1; a := 2; r += a; a = '0.25'; r += a"), Value(3.25F));
   EXPECT_EQ(result_of("r := 7.0; r /= 2; r *= 3; r -= 1"), Value(9.5F));
   EXPECT_EQ(result_of("r := 16777217; r += 2"), Value(16777219));
   EXPECT_EQ(result_of("r := 2147483647; r += 1"), Value(2147483647));
@@ -77,6 +84,55 @@ TEST(Scripts, EntriesTakeTheirTypeFromTheirValues) {
   ASSERT_OK(catalog.define("RED", 4));
   ASSERT_OK(catalog.declare("r", ValueType::real));
   EXPECT_EQ(result_of("r := RED; r += ('RED' == 4) / 2", catalog), Value(4.5F));
+}
+
+TEST(Scripts, AnIntThatTheGameDeclaredStaysOne) {
+  NodeCatalog catalog;
+  ASSERT_OK(catalog.declare("r", ValueType::integer));
+  EXPECT_EQ(result_of("a := 7; a /= 2; r := a", catalog), Value(3));
+  for (const char* code : {"r = 0.5", "a := 1; a = 0.5; r += a"})
+    EXPECT_TRUE(fails(compile_tree(script(code), catalog), StatusCode::bad_data, "is given a fraction"))
+        << code;
+
+  World world = must(World::create({}));
+  ASSERT_OK(world.minds().declare("r", ValueType::integer));
+  EXPECT_OK(world.minds().add(must(compile_tree(script("r := 7; r /= 2")))));
+  EXPECT_TRUE(fails(world.minds().add(must(compile_tree(script("r := 7; r *= 0.5")))), StatusCode::mismatch));
+}
+
+TEST(Scripts, AProductOfFractionsMayTimeANode) {
+  Rehearsal rehearsal =
+      rehearse("<Sequence>" + script("ms := 0.05 * 1000") + "<Sleep msec='{ms}'/></Sequence>");
+  EXPECT_EQ(play(rehearsal, 3), "R|R|S");
+}
+
+TEST(Scripts, SetBlackboardReachesTheTopLevelFromASubtree) {
+  Rehearsal rehearsal =
+      rehearse_file(tree_file("<Sequence>" + script("a := 4") + "<SubTree ID='S'/></Sequence>",
+                              subtree("S", "<SetBlackboard value='{@a}' output_key='@r'/>")));
+  rehearsal.tick();
+  EXPECT_EQ(number(rehearsal, "r"), 4);
+}
+
+TEST(Scripts, AnEntryThatNothingWritesOrDeclaresGivesAWarning) {
+  NodeCatalog catalog;
+  ASSERT_OK(catalog.declare("health", ValueType::real));
+  const auto warnings = [&](const std::string& body) {
+    std::string all;
+    const CompileOptions options{.stub_unknown = true,
+                                 .warn = [&](const std::string& message) { all += message; }};
+    EXPECT_OK(
+        compile_xml(tree_file("<Sequence>" + body + "</Sequence>", subtree("S", "<Sleep msec='{wait}'/>")),
+                    catalog, options));
+    return all;
+  };
+  EXPECT_EQ(
+      warnings(script("a := helth")),
+      R"(tree:1: warning: entry "helth" is read, but nothing writes or declares it; did you mean "health"?)");
+  EXPECT_NE(warnings(script("pause := 1") + "<SubTree ID='S' wait='{puase}'/>").find("mean \"pause\""),
+            std::string::npos);
+  EXPECT_EQ(warnings(script("a := health + b; b = 1") + "<SubTree ID='S' wait='5'/>"), "");
+  EXPECT_EQ(warnings("<Unknown out='{time}'/><SubTree ID='S' wait='{time}'/>"), "");
 }
 
 TEST(Scripts, VectorsAreCopiedComparedAndTakenApart) {
@@ -128,8 +184,6 @@ TEST(Scripts, MistakesAreNamed) {
       {"a := max(1)", "cannot call"},
       {"1 := a", "only an entry"},
       {"a.w := 1", ".x, .y and .z"},
-      {"a := 1; a = 0.5", "is given a fraction"},
-      {"a := 1; b := 0.5; a += b", "is given a fraction"},
       {"a := 1; a = 'x'", "\"x\" is not a number"},
       {"a := 'x'; a = 1", "type conflict"},
       {"a := 'x'; a < 'y'", "only numbers have an order"},
@@ -179,15 +233,15 @@ TEST(Scripts, RandomTextNeverGivesUnsoundBytecode) {
 TEST(Scripts, ColumnComparisonsMatchPlainOnes) {
   constexpr std::uint32_t kCount = 150;
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const auto equal = [](double a, double b) {
+    return std::abs(a - b) <= 0.5 && std::abs(a - b) * 0x1p21 <= std::max({1.0, std::abs(a), std::abs(b)});
+  };
   const std::pair<const char*, std::function<bool(double, double)>> relations[] = {
-      {"<", std::less<>()},
-      {"<=", std::less_equal<>()},
-      {">", std::greater<>()},
-      {">=", std::greater_equal<>()},
-      {"==", [](double a, double b) { return std::abs(a - b) <= 0x1p-23; }},
-      {"!=", [](double a, double b) { return !(std::abs(a - b) <= 0x1p-23); }}};
+      {"<", std::less<>()},    {"<=", std::less_equal<>()},
+      {">", std::greater<>()}, {">=", std::greater_equal<>()},
+      {"==", equal},           {"!=", std::not_fn(equal)}};
   const char* sides[] = {"f", "g", "i", "j", "t", "1", "0.5", "-2", "16777217"};
-  const float floats[] = {0, 1, 1 + 0x1p-23F, 1 + 0x1p-22F, 0.5F, -2, 16777216, kInfinity, std::nanf("")};
+  const float floats[] = {0, 1, 1 + 0x1p-21F, 1 + 0x1p-20F, 0.5F, -2, 16777216, kInfinity, std::nanf("")};
   const std::int32_t ints[] = {0, 1, -2, 16777217, 16777216, INT32_MIN, INT32_MAX};
   NodeCatalog catalog;
   for (const char* name : {"f", "g"}) ASSERT_OK(catalog.declare(name, ValueType::real));

@@ -56,6 +56,14 @@ TEST(Controls, ReactiveFormsStartOverAndHaltTheOldChild) {
   expect_story(over("ReactiveFallback", kAb), "A=FRFS B=R", "Af Br R|Bh Ar R|Af Br R|Bh As S");
 }
 
+TEST(Decorators, LoopsStartAfreshAfterASkippedChild) {
+  for (const auto& [loop, leaves, story] :
+       {std::tuple("RetryUntilSuccessful num_attempts='3'", "A=F", "Af R|Af R|K|Af R|Af R|Af F"),
+        std::tuple("Repeat num_cycles='3'", "A=S", "As R|As R|K|As R|As R|As S")}) {
+    expect_story(over(loop, "<A _skipIf='(n += 1) == 3'/>"), leaves, story);
+  }
+}
+
 TEST(Controls, ParallelDecidesAfterEachChild) {
   expect_story(over("Parallel", kAb), "A=S B=RS", "As Br R|Bs S");
   expect_story(over("Parallel", kAbc), "A=R B=F C=S", "Ar Bf Ah F");

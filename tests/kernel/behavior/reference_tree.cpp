@@ -226,7 +226,7 @@ Answer ReferenceNode::loop(Answer again, const char* limit_port) {
   while (count_ < limit || limit == -1) {
     const bool was_idle = children_[0].status_ == idle;
     const Answer result = tick_child();
-    if (result == opposite(again)) count_ = 0;
+    if (result == opposite(again) || result == skipped) count_ = 0;
     if (result != again) return result;
     ++count_;
     if (again == failure) limit = port(limit_port);

@@ -14,6 +14,7 @@
 #include "tests/navmesh/mesh/mesh_checks.hpp"
 #include "tests/support/detour_ids.hpp"
 #include "throng/import.hpp"
+#include "throng/nav_query.hpp"
 
 namespace throng::test {
 namespace {
@@ -69,6 +70,8 @@ struct SquaresTile {
   /// Recast's code for what lies beyond its west and east sides.
   unsigned short west = 0xFFFF, east = 0xFFFF;
   bool with_link = false;
+  Vec3 link_end = first + Vec3{2.5F, 0, 1.5F};
+  float radius = 0.4F;
 
   void add_to(dtNavMesh& detour) const {
     std::vector<unsigned short> vertices;
@@ -89,8 +92,7 @@ struct SquaresTile {
     }
     const std::vector<unsigned short> flags(columns * rows, 1);
     const std::vector<unsigned char> areas(columns * rows, 63);
-    const float ends[6] = {first.x + 0.5F, first.y, 0.5F, first.x + 2.5F, first.y, 1.5F};
-    const float radius = 0.4F;
+    const float ends[6] = {first.x + 0.5F, first.y, 0.5F, link_end.x, link_end.y, link_end.z};
     const unsigned char one_way = 0;
     const unsigned user_id = 77;
     dtNavMeshCreateParams params{.verts = vertices.data(),
@@ -188,6 +190,30 @@ TEST(Detour, KeepsOffMeshConnectionsThroughEveryForm) {
     EXPECT_EQ(mesh.links()[0].area, 63);
     EXPECT_FALSE(mesh.links()[0].two_way);
   }
+}
+
+TEST(Detour, AnOffMeshEndAttachesWithinItsRadiusAndTheClimb) {
+  const SquaresTile island{.columns = 2, .rows = 2, .first = {10, 0, 0}, .layer = 1};
+  const auto joined = [&](Vec3 end, float radius) {
+    const NavMesh mesh = must(adopt_detour(*detour_of(
+        16, 4, {{.columns = 2, .rows = 2, .with_link = true, .link_end = end, .radius = radius}, island})));
+    const World world = must(create_world({.max_agents = 1}, {.meshes = {mesh}}));
+    const auto status = [](NavQuery query) { return must(query.path({1, 0, 1}, {11, 0, 1})).status; };
+    EXPECT_EQ(status(must(NavQuery::create(mesh))), status(must(NavQuery::create(world))));
+    return status(must(NavQuery::create(mesh))) == RouteStatus::complete;
+  };
+  EXPECT_TRUE(joined({9.7F, 0.45F, 1}, 0.4F));
+  EXPECT_FALSE(joined({9.5F, 0, 1}, 0.4F));
+  EXPECT_TRUE(joined({6.5F, 0, 1}, 4));
+  EXPECT_FALSE(joined({11, 0.9F, 1}, 4));
+}
+
+TEST(Detour, Recast4jsOwnFormatNamesItsSwitch) {
+  using namespace std::string_literals;
+  for (const std::string& start :
+       {"TESM\x02\x88\0\0"s, "MSET\0\0\x88\x01"s, "VAND\x07\x88\0\0"s, "DNAV\0\0\x88\x09"s})
+    EXPECT_TRUE(fails(NavMesh::from_bytes(bytes_of(start + std::string(200, '\0'))), StatusCode::unsupported,
+                      "cCompatibility"));
 }
 
 TEST(Detour, JoinsLayersOnlyWhereDetourDoes) {

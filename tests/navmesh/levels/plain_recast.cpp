@@ -1,5 +1,7 @@
 #include "tests/navmesh/levels/plain_recast.hpp"
 
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
 #include <Recast.h>
 
 #include <algorithm>
@@ -63,50 +65,111 @@ std::vector<std::vector<Vec3>> parts_of(const rcCompactHeightfield& open, const 
   return parts;
 }
 
+struct Pipeline {
+  Owned<rcCompactHeightfield> open{rcAllocCompactHeightfield(), rcFreeCompactHeightfield};
+  Owned<rcPolyMesh> mesh{rcAllocPolyMesh(), rcFreePolyMesh};
+  Owned<rcPolyMeshDetail> detail{rcAllocPolyMeshDetail(), rcFreePolyMeshDetail};
+
+  /// `border` is the cells of `box` that belong to other tiles.
+  bool run(const Geometry& geometry, const BakeDef& def, Bounds box, int border, bool monotone) const {
+    const float cell = def.cell, cell_height = cell / 2;
+    const auto height = static_cast<int>(std::lround(def.height / cell_height));
+    const auto climb = static_cast<int>(std::lround(def.climb / cell_height));
+    const float* vertices = &geometry.vertices[0].x;
+    const auto vertex_count = static_cast<int>(geometry.vertices.size());
+    const std::vector<int> indices(geometry.indices.begin(), geometry.indices.end());
+    const auto triangle_count = static_cast<int>(indices.size() / 3);
+
+    int columns = 0, rows = 0;
+    rcCalcGridSize(&box.low.x, &box.high.x, cell, &columns, &rows);
+    rcContext context(false);
+    const Owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
+    const Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+    std::vector<unsigned char> areas(triangle_count);
+    rcMarkWalkableTriangles(&context, def.slope, vertices, vertex_count, indices.data(), triangle_count,
+                            areas.data());
+    if (!rcCreateHeightfield(&context, *solid, columns, rows, &box.low.x, &box.high.x, cell, cell_height) ||
+        !rcRasterizeTriangles(&context, vertices, vertex_count, indices.data(), areas.data(), triangle_count,
+                              *solid, climb)) {
+      return false;
+    }
+    rcFilterLowHangingWalkableObstacles(&context, climb, *solid);
+    rcFilterLedgeSpans(&context, height, climb, *solid);
+    rcFilterWalkableLowHeightSpans(&context, height, *solid);
+    // The numbers are RecastDemo's defaults.
+    return rcBuildCompactHeightfield(&context, height, climb, *solid, *open) &&
+           rcErodeWalkableArea(&context, static_cast<int>(std::lround(def.radius / cell)), *open) &&
+           rcBuildDistanceField(&context, *open) &&
+           (monotone ? rcBuildRegionsMonotone : rcBuildRegions)(&context, *open, border, 8 * 8, 20 * 20) &&
+           rcBuildContours(&context, *open, 1.3F, static_cast<int>(12 / cell), *contours) &&
+           rcBuildPolyMesh(&context, *contours, 6, *mesh) &&
+           rcBuildPolyMeshDetail(&context, *mesh, *open, 6 * cell, cell_height, *detail);
+  }
+
+  void add_tile(const BakeDef& def, int column, int row, dtNavMesh& detour) const {
+    std::fill_n(mesh->flags, mesh->npolys, 1);
+    dtNavMeshCreateParams params{.verts = mesh->verts,
+                                 .vertCount = mesh->nverts,
+                                 .polys = mesh->polys,
+                                 .polyFlags = mesh->flags,
+                                 .polyAreas = mesh->areas,
+                                 .polyCount = mesh->npolys,
+                                 .nvp = mesh->nvp,
+                                 .detailMeshes = detail->meshes,
+                                 .detailVerts = detail->verts,
+                                 .detailVertsCount = detail->nverts,
+                                 .detailTris = detail->tris,
+                                 .detailTriCount = detail->ntris,
+                                 .tileX = column,
+                                 .tileY = row,
+                                 .bmin = {mesh->bmin[0], mesh->bmin[1], mesh->bmin[2]},
+                                 .bmax = {mesh->bmax[0], mesh->bmax[1], mesh->bmax[2]},
+                                 .walkableHeight = def.height,
+                                 .walkableRadius = def.radius,
+                                 .walkableClimb = def.climb,
+                                 .cs = mesh->cs,
+                                 .ch = mesh->ch,
+                                 .buildBvTree = true};
+    unsigned char* data = nullptr;
+    int size = 0;
+    if (dtCreateNavMeshData(&params, &data, &size)) detour.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr);
+  }
+};
+
+Bounds box_of(const Geometry& geometry) {
+  Bounds box;
+  rcCalcBounds(&geometry.vertices[0].x, static_cast<int>(geometry.vertices.size()), &box.low.x, &box.high.x);
+  return box;
+}
+
 }  // namespace
 
 std::vector<std::vector<Vec3>> parts_of_plain_recast(const Geometry& geometry, const BakeDef& def) {
-  constexpr int kRadiusInCells = 3;
-  const float cell = def.radius / kRadiusInCells;
-  const float cell_height = cell / 2;
-  const auto height = static_cast<int>(std::lround(def.height / cell_height));
-  const auto climb = static_cast<int>(std::lround(def.climb / cell_height));
-  const float* vertices = &geometry.vertices[0].x;
-  const auto vertex_count = static_cast<int>(geometry.vertices.size());
-  const std::vector<int> indices(geometry.indices.begin(), geometry.indices.end());
-  const auto triangle_count = static_cast<int>(indices.size() / 3);
+  BakeDef fine = def;
+  fine.cell = def.radius / 3;
+  const Pipeline solo;
+  if (!solo.run(geometry, fine, box_of(geometry), 0, false)) return {};
+  return parts_of(*solo.open, *solo.mesh, *solo.detail);
+}
 
-  float low[3], high[3];
-  int columns = 0, rows = 0;
-  rcCalcBounds(vertices, vertex_count, low, high);
-  rcCalcGridSize(low, high, cell, &columns, &rows);
-  rcContext context(false);
-  const Owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
-  const Owned<rcCompactHeightfield> open(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-  const Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
-  const Owned<rcPolyMesh> mesh(rcAllocPolyMesh(), rcFreePolyMesh);
-  const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-
-  std::vector<unsigned char> areas(triangle_count);
-  rcMarkWalkableTriangles(&context, def.slope, vertices, vertex_count, indices.data(), triangle_count,
-                          areas.data());
-  if (!rcCreateHeightfield(&context, *solid, columns, rows, low, high, cell, cell_height) ||
-      !rcRasterizeTriangles(&context, vertices, vertex_count, indices.data(), areas.data(), triangle_count,
-                            *solid, climb)) {
-    return {};
+DetourMesh detour_of_plain_recast(const Geometry& geometry, const BakeDef& def, bool monotone) {
+  const auto [low, high] = box_of(geometry);
+  const float side = std::round(def.tile_size / def.cell) * def.cell;
+  const int border = static_cast<int>(std::lround(def.radius / def.cell)) + 3;
+  const float margin = static_cast<float>(border) * def.cell;
+  DetourMesh detour(dtAllocNavMesh());
+  const dtNavMeshParams params{{low.x, low.y, low.z}, side, side, 1 << 10, 1 << 12};
+  detour->init(&params);
+  for (int row = 0; low.z + static_cast<float>(row) * side < high.z; ++row) {
+    for (int column = 0; low.x + static_cast<float>(column) * side < high.x; ++column) {
+      const Vec3 corner = low + Vec3{static_cast<float>(column), 0, static_cast<float>(row)} * side;
+      const Bounds box{corner - Vec3{margin, 0, margin},
+                       {corner.x + side + margin, high.y, corner.z + side + margin}};
+      if (const Pipeline tile; tile.run(geometry, def, box, border, monotone))
+        tile.add_tile(def, column, row, *detour);
+    }
   }
-  rcFilterLowHangingWalkableObstacles(&context, climb, *solid);
-  rcFilterLedgeSpans(&context, height, climb, *solid);
-  rcFilterWalkableLowHeightSpans(&context, height, *solid);
-  // The numbers are RecastDemo's defaults.
-  const bool built = rcBuildCompactHeightfield(&context, height, climb, *solid, *open) &&
-                     rcErodeWalkableArea(&context, kRadiusInCells, *open) &&
-                     rcBuildDistanceField(&context, *open) &&
-                     rcBuildRegions(&context, *open, 0, 8 * 8, 20 * 20) &&
-                     rcBuildContours(&context, *open, 1.3F, static_cast<int>(12 / cell), *contours) &&
-                     rcBuildPolyMesh(&context, *contours, 6, *mesh) &&
-                     rcBuildPolyMeshDetail(&context, *mesh, *open, 6 * cell, cell_height, *detail);
-  return built ? parts_of(*open, *mesh, *detail) : std::vector<std::vector<Vec3>>{};
+  return detour;
 }
 
 }  // namespace throng::test

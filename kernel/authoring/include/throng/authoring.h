@@ -25,6 +25,9 @@ typedef struct ThrongCompileDef {
   bool stub_unknown;             ///< Accepts unknown nodes; one with no child is a host action.
   const ThrongCatalog* catalog;  ///< Null: only the built-in nodes.
   const char* main_tree;         ///< Null takes the document's choice.
+  /// Null, or told of each entry that is read but that nothing writes or declares.
+  void (*warn)(void* user, const char* message);
+  void* user;
 } ThrongCompileDef;
 void throng_compile_def_init(ThrongCompileDef* def, size_t size);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -47,6 +48,8 @@ struct CompileOptions {
   /// Accepts unknown nodes and ignores their ports. With no child one is a host action, with one it
   /// passes on the child's result, and with more it is a Sequence.
   bool stub_unknown = false;
+  /// Told of each entry that is read but that nothing writes or declares, as a misspelt one is.
+  std::function<void(const std::string& message)> warn;
 };
 
 /// Errors name the file, the line and the cause. Any number of threads may share the arguments.

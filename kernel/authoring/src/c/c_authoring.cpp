@@ -18,8 +18,10 @@ Status compile_as(const ThrongCompileDef* given, ThrongBehavior** out, Compile c
   Zeros defaults;
   ThrongCompileDef def;
   THRONG_TRY(read_sized("ThrongCompileDef", given, defaults, def));
-  const CompileOptions options{.main_tree = def.main_tree != nullptr ? def.main_tree : "",
-                               .stub_unknown = def.stub_unknown};
+  CompileOptions options{.main_tree = def.main_tree != nullptr ? def.main_tree : "",
+                         .stub_unknown = def.stub_unknown};
+  if (def.warn != nullptr)
+    options.warn = [&](const std::string& message) { def.warn(def.user, message.c_str()); };
   if (def.catalog == nullptr) return give_boxed(compile(NodeCatalog(), options), out);
   return give_boxed(compile(def.catalog->catalog, options), out);
 }

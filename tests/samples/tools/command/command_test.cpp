@@ -6,6 +6,7 @@
 #include <map>
 
 #include "scene/json.hpp"
+#include "scene/simulation.hpp"
 #include "scene/text.hpp"
 #include "tests/support/scratch.hpp"
 #include "throng/debug_draw.hpp"
@@ -183,6 +184,51 @@ TEST_F(Command, ResumesInANewProcess) {
   EXPECT_EQ(hash_of({scene, "--seconds 10 --threads 1 --resume half.save --isa", name_of(other)}), whole);
   write("cut.save", read("half.save").substr(0, 1000));
   expect_refusal({"run --resume cut.save", sample_scene("head-on")}, "cut.save");
+}
+
+TEST_F(Command, TheOrderOfProfilesDoesNotChangeWhatASaveResumesAs) {
+  const std::string far = R"("far": {"senses": {"factions": [1], "sight_range": 30}})";
+  const std::string near = R"("near": {"faction": 1, "senses": {"factions": [0], "sight_range": 2}})";
+  const auto scene = [&](const std::string& name, const std::string& profiles) {
+    return write(name, R"({"level": "square.obj", "profiles": {)" + profiles + R"(}, "groups": [
+      {"profile": "near", "count": 9, "goal": "roam"}, {"profile": "far", "count": 9, "goal": "roam"}]})");
+  };
+  write("square.obj", kSquare);
+  const std::string one = scene("one.json", far + "," + near), other = scene("other.json", near + "," + far);
+  hash_of({one, "--seconds 2 --save half.save"});
+  EXPECT_EQ(hash_of({other, "--seconds 20 --resume half.save"}), hash_of({one, "--seconds 20"}));
+
+  // Release 1.0 numbered the profiles in the order of their keys.
+  Scene old = must(read_scene(one));
+  std::swap(old.profiles[0], old.profiles[1]);
+  std::swap(old.groups[0].profile, old.groups[1].profile);
+  ASSERT_OK(must(Simulation::create(old)).save(path("old.save")));
+  Simulation resumed = must(Simulation::create(must(read_scene(one))));
+  ASSERT_OK(resumed.resume(path("old.save")));
+  const Senses& senses = resumed.world().senses();
+  EXPECT_EQ(must(senses.profile(senses.profile_of(resumed.group(0)[0]))).sight_range, 2);
+  EXPECT_EQ(must(senses.profile(senses.profile_of(resumed.group(1)[0]))).sight_range, 30);
+}
+
+TEST_F(Command, WritesThroughASymbolicLinkAndKeepsTheOldFileIfThatFails) {
+  namespace fs = std::filesystem;
+  for (const std::string option : {"--tracks", "--events", "--report", "--save", "--picture", "--trace"}) {
+    fs::create_symlink("target", path("link"));
+    const std::string command =
+        "cd '" + path("") + "' && '" THRONG_COMMAND "' run '" + sample_scene("head-on") + "' ";
+    const auto run_after = [&](std::string before) {
+      return std::system(before.append(command).append(option).append(" link >/dev/null 2>&1").c_str());
+    };
+    EXPECT_EQ(run_after(""), 0) << option;
+    EXPECT_NE(read("target"), "") << option;
+    write("target", "old");
+    EXPECT_NE(run_after("trap '' XFSZ; ulimit -f 0; "), 0) << option;
+    EXPECT_EQ(read("target"), "old") << option;
+    EXPECT_TRUE(fs::is_symlink(path("link"))) << option;
+    EXPECT_FALSE(fs::exists(path("target.partial"))) << option;
+    fs::remove(path("link"));
+    fs::remove(path("target"));
+  }
 }
 
 TEST_F(Command, ResumesOnlyItsOwnSceneAndOnlyForwards) {

@@ -25,9 +25,10 @@ expect(0 "^tick,node,what
 3,Afraid,success
 3,Flee,success
 3,root,success
-$" tick flee.xml --ticks 3 ${leaves})
+$" tick flee.xml --ticks 3 ${leaves} --set brave=false)
 expect(0 "\n2,ReactiveSequence,skipped\n2,Patrol,running\n" tick flee.xml --ticks 2 ${leaves} --set 2:brave=true --all)
 expect(2 "flee.xml:3: unknown node \"Afraid\"" tick flee.xml)
+expect(0 "flee.xml:3: warning: entry \"brave\" is read" compile flee.xml --stub-unknown)
 expect(2 "letters" tick flee.xml --leaf Afraid=X)
 expect(2 "no entry \"bold\"" tick flee.xml ${leaves} --set bold=1)
 

@@ -40,7 +40,7 @@ TEST_F(SceneFile, ReadsEveryKindOfKey) {
   EXPECT_EQ(scene.tick_count(), 150U);
   EXPECT_EQ(scene.world.seed, ~std::uint64_t{0});
   EXPECT_EQ(scene.navigation.search_budget, 10000U);
-  EXPECT_EQ(scene.profiles[0].body.mover, Mover::immovable);
+  EXPECT_EQ(scene.profiles[scene.groups[1].profile].body.mover, Mover::immovable);
   const Profile& guard = scene.profiles[scene.groups[0].profile];
   EXPECT_EQ(guard.body.layers, 9);
   EXPECT_EQ(guard.body.avoids, 0);

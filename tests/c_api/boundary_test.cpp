@@ -148,14 +148,6 @@ TEST_F(CApi, ASizeThatEndsInsideAFieldIsRefused) {
     EXPECT_TRUE(refused(add_agent_of_size(size), THRONG_INVALID_ARGUMENT, "ends inside a field"));
   EXPECT_DONE(add_agent_of_size(offsetof(ThrongAgentDef, facing)));
   EXPECT_DONE(add_agent_of_size(offsetof(ThrongAgentDef, body)));
-
-  ThrongFilter filter = defaults(throng_filter_init);
-  uint8_t id = 0;
-  for (const size_t size : {offsetof(ThrongFilter, allowed) + 4, offsetof(ThrongFilter, costs) + 8}) {
-    filter.size = size;
-    EXPECT_TRUE(refused(throng_filter_add(world, &filter, &id, &error), THRONG_INVALID_ARGUMENT,
-                        "ends inside a field"));
-  }
 }
 
 TEST_F(CApi, TheCompilersWarningsReachTheHost) {

@@ -246,6 +246,11 @@ TEST_F(CNavmesh, TheHostTakesAnAgentOverALink) {
   ThrongFilter filter = defaults(throng_filter_init);
   filter.allowed = 1;
   uint8_t no_links = 0;
+  for (const size_t size : {offsetof(ThrongFilter, allowed) + 4, offsetof(ThrongFilter, costs) + 8}) {
+    ThrongFilter cut = filter;
+    cut.size = size;
+    EXPECT_TRUE(refused(throng_filter_add(world, &cut, &no_links, &error), THRONG_INVALID_ARGUMENT, "inside a field"));
+  }
   ASSERT_DONE(throng_filter_add(world, &filter, &no_links, &error));
   ASSERT_DONE(throng_agent_set_filter(world, agent, no_links, &error));
   ASSERT_DONE(throng_agent_move_to(world, agent, kWest, nullptr, &error));

@@ -110,7 +110,18 @@ Result<Scene> SceneInput::read() {
 Result<Simulation> SceneInput::start() {
   auto scene = read();
   THRONG_TRY(scene);
-  auto simulation = Simulation::create(*std::move(scene));
+  return start(*std::move(scene));
+}
+
+Result<Simulation> SceneInput::start(Scene scene) const {
+  auto level = load_level(scene);
+  THRONG_TRY(level);
+  const auto shared = std::make_shared<const Level>(*std::move(level));
+  auto simulation = Simulation::create(scene, shared);
+  // A level that is too small for the default crowd gets a smaller one.
+  const bool is_default = !agents_ && scene.path == scene.level;
+  while (is_default && simulation.status().code() == StatusCode::capacity && (scene.groups[0].count /= 10) > 0)
+    simulation = Simulation::create(scene, shared);
   THRONG_TRY(simulation);
   for (const std::string& warning : simulation->warnings()) print_warning(warning);
   return simulation;

@@ -42,6 +42,8 @@ class SceneInput {
 
   /// The simulation uses this object's threads, so it must not outlive it.
   Result<Simulation> start();
+  /// From what read() gave.
+  Result<Simulation> start(Scene scene) const;
   Result<Scene> read();
 
  private:

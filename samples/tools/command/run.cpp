@@ -98,9 +98,8 @@ Result<Exit> run(RunOptions& options) {
   auto scene = options.input.read();
   THRONG_TRY(scene);
   THRONG_TRY(check_files(options, *scene));
-  auto simulation = Simulation::create(*std::move(scene));
+  auto simulation = options.input.start(*std::move(scene));
   THRONG_TRY(simulation);
-  for (const std::string& warning : simulation->warnings()) print_warning(warning);
   if (!options.resume.empty()) THRONG_TRY(resume(*simulation, options.resume));
 
   Recorder recorder(options, *simulation);

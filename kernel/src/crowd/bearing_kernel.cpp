@@ -16,10 +16,14 @@ constexpr float kMostDelay = 16;
 constexpr float kReach = 5, kReachShare = 0.7F;
 // Costs of a metre: the least delay that is worth a look round, then those of losing all headway, of changing
 // its sine by 1, and of a sine of 1 to the left of an oncoming flow of 1.
-constexpr float kLeastDelay = 0.1F;
-constexpr float kHeadwayCost = 2.5F;
+constexpr float kLeastDelay = 0.6F;
+constexpr float kHeadwayCost = 3;
 constexpr float kTurningCost = 0.1F;
-constexpr float kLeftCost = 17;
+constexpr float kLeftCost = 22;
+/// A stream that comes out of a door needs the ground to the left of the queue for it. These are the cells
+/// beside the corner where it is looked for, from how far, and the cost of a sine of 1 into a flow of 1.
+constexpr float kExitCells[] = {0.5F, 1.5F, 2.5F};
+constexpr float kExitWithin = 14, kExitCost = 300;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.
 constexpr float kEasing = 0.35F;
 /// The mean cosine between its heading and those of a queue that it is in.
@@ -47,7 +51,7 @@ Vectors lane_heading(const AgentTable& agents, Slot slot, Vectors position, Vect
   return select(in_lane, tangent, aim);
 }
 
-Ints choose_bearing(const CrowdFrame& frame, Slot slot) {
+Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   const AgentTable& agents = *frame.agents;
   const CongestionGrid& grid = frame.congestion;
   const Vectors position = load(agents.x, agents.z, slot);
@@ -76,10 +80,16 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot) {
   // To pass those who queue for the same corner would gain nothing.
   const Mask queues = (alike > 0.0F) & (load(agents.beyond_corner, slot) > 0.0F) &
                       (distance < load(agents.radius, slot) * kNearCorner);
-  const Mask chooses = has_room & (!queues) & is_moving(agents, slot) & (ahead * weight > kLeastDelay);
+  const Mask chooses = has_room & (!queues) & looks & (ahead * weight > kLeastDelay);
   Floats best = 0.0F;
   if (any(chooses)) {
     Floats least = ahead * weight + abs(before) * kTurningCost;
+    Floats exiting = 0.0F;
+    for (const float cells : kExitCells) {
+      const Vectors beside = position + to_corner - right_of(heading) * (grid.cell * cells);
+      exiting = max(exiting, -congestion_at(grid, beside, storey, heading).flow);
+    }
+    exiting = keep(distance < grid.cell * kExitWithin, exiting) * weight * kExitCost;
     for (const float sine : kSines) {
       const Vectors direction = veered(heading, sine);
       Floats free = 1.0F;
@@ -94,8 +104,8 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot) {
         delay = delay + min(congestion_at(grid, point, storey, direction).delay(), kMostDelay);
       }
       const Floats lost = 1.0F - free * dot(direction, heading);
-      const Floats cost = delay * weight + lost * kHeadwayCost + abs(before - sine) * kTurningCost -
-                          oncoming * weight * (sine * kLeftCost);
+      const Floats cost = exiting * (sine < 0 ? -sine : 0.0F) + delay * weight + lost * kHeadwayCost +
+                          abs(before - sine) * kTurningCost - oncoming * weight * (sine * kLeftCost);
       best = select(cost < least, sine, best);
       least = min(cost, least);
     }
@@ -112,7 +122,11 @@ void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first)
   for (Slot slot = first; slot < first + kMaxLanes; slot += kLanes) {
     const Mask ordered = is(agents.order, slot, Order::move);
     if (!any(ordered)) continue;
-    const Ints chosen = select(is_moving(agents, slot), choose_bearing(frame, slot), Ints(0));
+    // One who walks alone and straight leaves what comes to avoidance.
+    const Mask looks =
+        is_moving(agents, slot) & ((load_bytes(&agents.is_mapped[slot]) > 0) |
+                                   !(load(agents.bearing, slot) == 0) | !is(agents.lane, slot, Lane::none));
+    const Ints chosen = any(looks) ? select(looks, choose_bearing(frame, slot, looks), Ints(0)) : Ints(0);
     store(&motion.bearing[slot], select(ordered, chosen, load(agents.bearing, slot)));
   }
 }

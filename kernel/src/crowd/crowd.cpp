@@ -195,7 +195,8 @@ void Crowd::look_round(Slot first, const BlockResults& results, std::uint32_t wo
     const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0 && agents.alive(slot);
     writes_.motion.is_mapped[slot] = stands || has_company ? 1 : 0;
     if (stands) review_settled(*this, core_, writes_, slot);
-    if (agents.is_guided(slot) && (core_.congestion.has_standers() || agents.lane[slot] == Lane::round_goal))
+    if (agents.is_guided(slot) &&
+        ((has_company && core_.congestion.has_standers()) || agents.lane[slot] == Lane::round_goal))
       review_approach(core_, writes_.orders, slot, worker);
   }
   THRONG_KERNEL(core_.isa, choose_bearings)(frame_, writes_.motion, first);

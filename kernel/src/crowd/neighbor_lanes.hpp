@@ -38,13 +38,19 @@ struct Neighbor {
 /// and those at its head do not lock into an arch across a door.
 [[gnu::always_inline]] inline Floats responsibility_of(const AgentLanes& self, const AgentLanes& other,
                                                        Mask one_sided) {
+  const Vectors offset = other.position - self.position;
   const Floats contact = self.radius + other.radius;
-  const Floats most = keep(!(self.standing | other.standing), contact * kMostDeference);
+  const Floats whole = contact * contact;
+  const Floats squeezed = max(whole - dot(offset, offset), 0.0F);
+  const Floats crossing = min(1.0F - dot(self.heading, other.heading), 1.0F);
+  const Floats deference =
+      whole * (crossing * kCrossingDeference + kLeastDeference) + squeezed * kSqueezedDeference;
+  const Floats most = keep(!(self.standing | other.standing), min(deference, whole * kMostDeference));
   const Floats behind =
-      clamp(dot(other.position - self.position, self.heading + other.heading) * kDeferenceGain, -most, most);
-  const Floats own_inverse_mass = self.inverse_mass * (contact + behind);
+      clamp(dot(offset, self.heading + other.heading) * (contact * kDeferenceGain), -most, most);
+  const Floats own_inverse_mass = self.inverse_mass * (whole + behind);
   return own_inverse_mass /
-         (own_inverse_mass + keep(!one_sided, other.inverse_mass * (contact - behind)) + kTiny);
+         (own_inverse_mass + keep(!one_sided, other.inverse_mass * (whole - behind)) + kTiny);
 }
 
 /// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
@@ -89,8 +95,13 @@ struct NeighborSummary {
                                                        Floats touch_margin, NeighborSummary& summary) {
   summary.opposition = summary.overlaps = 0.0F;
   summary.within_touch = 0;
-  summary.contacts =
-      count < kCompany ? Ints(0) : select(others[kCompany - 1].present, Ints(in_company), Ints(0));
+  summary.contacts = 0;
+  if (count >= kCompany) {
+    const Neighbor& last = others[kCompany - 1];
+    const Floats within = last.contact * kCompanyWithin;
+    summary.contacts =
+        select(last.present & (last.distance_squared < within * within), Ints(in_company), Ints(0));
+  }
   for (std::uint32_t row = 0; row < count; ++row) {
     const Neighbor& other = others[row];
     const Floats ahead = dot(other.offset, heading);

@@ -71,13 +71,22 @@ void Bypasses::review(Slot slot) {
     if (bypassing) routes_.set_lane(slot, Lane::none);
     return;
   }
-  const Vec2 pivot{agents_.pivot_x[slot], agents_.pivot_z[slot]};
-  if (bypassing && length(pivot - flat(from)) < agents_.speed[slot]) routes_.set_lane(slot, Lane::none);
   // Those who have no way round yet go first, and chance keeps one from starving the rest.
   Request& request = requests_[slot / kBlockSize];
   const float urgency = delay * core_.random(slot, Stream::navigation).uniform(0.1F, 1) *
                         (agents_.lane[slot] == Lane::bypass ? 1 : 100);
   if (urgency > request.urgency) request = {urgency, slot};
+}
+
+void Bypasses::pass_pivots(SlotRange slots) {
+  for_each_set(agents_.lane, slots, [&](Slot slot) {
+    if (agents_.lane[slot] != Lane::bypass) return;
+    const Vec2 pivot{agents_.pivot_x[slot], agents_.pivot_z[slot]};
+    // All who go round one end have the same pivot, and would crowd each other off it.
+    if (length(pivot - flat(agents_.position(slot))) > 2 * agents_.radius[slot]) return;
+    routes_.set_lane(slot, Lane::none);
+    if (agents_.is_guided(slot)) review(slot);
+  });
 }
 
 NavLocation Bypasses::end_of(Slot slot) const {

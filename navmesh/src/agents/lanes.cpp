@@ -8,14 +8,18 @@ namespace {
 constexpr float kBusyAbove = 0.2F, kKeptAbove = 0.5F;
 constexpr float kWidestStream = 12;
 /// The density at which a stream flows freely, and the share of a corner's width that streams may fill.
-constexpr float kFlowingDensity = 0.4F, kUsableWidth = 0.8F;
-constexpr float kOncomingMargin = 1.2F;
+constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.72F;
+constexpr float kOncomingMargin = 1.65F;
+/// The share of its stream that even the innermost leaves room for, or the others would press it on the wall.
+constexpr float kInnerMargin = 0.2F;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
+/// An oncoming stream that is already beside it counts this many times.
+constexpr float kBesideWeight = 3;
 /// Anything wider is open ground, with no sides to keep to.
 constexpr float kWidestStreet = 10;
 /// A dense stream aims for less than half of the street, since its own pressure spreads it again.
-constexpr float kShareWhenEmpty = 0.7F, kShareLostToDensity = 0.9F, kLeastShare = 0.2F;
+constexpr float kShareWhenEmpty = 0.85F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
 /// A lane must be free of walls this far: along a street, and round a corner.
 constexpr float kClearAlong = 10, kClearRound = 5;
 
@@ -72,10 +76,13 @@ class LaneFinder {
     const Section after = section(at, exit, onward);
     const float against = std::max(before.crowd.against, after.crowd.against) * kOncomingMargin;
     const float all = right_.crowd.with + left_.crowd.with + against;
-    const float spread =
-        std::min(1 / kFlowingDensity, std::min(before.width, after.width) * kUsableWidth / (all + 1e-3F));
+    const float base = (right_.crowd.with + left_.crowd.with) * kInnerMargin;
+    // Both sections can miss the far post of a door.
+    const float door = gap_at(view_.graph(), at.poly, corner, normalized(entry + exit), 0.5F);
+    const float width = std::min({before.width, after.width, door});
+    const float spread = std::min(1 / kFlowingDensity, width * kUsableWidth / (all + 1e-3F));
     return {Lane::round_corner, corner,
-            (side > 0 ? left_.crowd.with + against : -right_.crowd.with) * spread};
+            (side > 0 ? left_.crowd.with + against + base : -right_.crowd.with - base) * spread};
   }
 
   /// In a street with an oncoming stream, its own packs into the right half.
@@ -94,7 +101,7 @@ class LaneFinder {
     if (shift <= 0) return {};
     const Vec2 aim = (target - from_) * (1 / distance);
     const float seen = along(here_, from_ + aim * std::min(distance, cell * kOncomingWithin), aim).against +
-                       left_.crowd.against * 2;
+                       left_.crowd.against * kBesideWeight;
     if (seen < cell * kLeastOncoming) return {};
     // The right side may be a recess, or end at the wall beside a door.
     const Vec2 pivot = from_ + aim * ahead;
@@ -170,8 +177,22 @@ LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const 
 
 }  // namespace
 
+float gap_at(const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine) {
+  float nearest = 1e6F;
+  for (const Wall& wall : graph.walls_near(poly)) {
+    const Vec2 offset = closest_on_segment(wall.from, wall.to, corner) - corner;
+    const float distance = dot(offset, offset);
+    const float across = dot(offset, outward);
+    const bool opposite =
+        (across > 4 * graph.tolerance()) & (across * across > least_cosine * least_cosine * distance);
+    nearest = std::min(nearest, opposite ? distance : nearest);
+  }
+  return std::sqrt(nearest);
+}
+
 bool meets_crowd(const Core& core, Slot slot) {
   const AgentTable& agents = core.agents;
+  if (agents.is_mapped[slot] == 0) return false;
   const Vec3 position = agents.position(slot);
   const Vec3 target{agents.corner_x[slot], position.y, agents.corner_z[slot]};
   return agents.crowd_weight(slot) > 0 &&

@@ -107,6 +107,7 @@ void MeshNavigator::step() {
   if (!core.congestion.has_standers()) return;
   core.for_each_block("bypasses", [&](SlotRange slots, std::uint32_t) {
     for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
+    bypasses.pass_pivots(slots);
   });
   if (const std::optional<Slot> barred = bypasses.step())
     planner.reconsider(*barred, 0, Planner::Occasion::barrier);

@@ -90,6 +90,7 @@ void MeshNavigator::save(Writer& writer) const {
   writer.put_all(routes.passage_stages.first(agents.slot_count()));
   writer.put_all(routes.passage_tickets.first(agents.slot_count()));
   writer.put_all(planner.review_debts());
+  planner.tolls.save(writer);
 }
 
 Status MeshNavigator::load(const Container& file, LoadReport& report) {
@@ -125,6 +126,7 @@ Status MeshNavigator::load_passages(Reader reader) {
   reader.get_all(routes.passage_stages.first(agents.slot_count()));
   reader.get_all(routes.passage_tickets.first(agents.slot_count()));
   reader.get_all(planner.review_debts());
+  planner.tolls.load(reader);
   for (const std::int32_t debt : planner.review_debts())
     reader.require(debt >= 0 && debt < 1 << 30, "the planner's turns are out of range");
   for (Slot slot = 0; slot < agents.slot_count(); ++slot) {

@@ -1,18 +1,18 @@
 // Who is served when. What serving one agent means is in planner_routes.cpp.
 #include "agents/planner.hpp"
 
+#include "agents/delays.hpp"
+
 namespace throng {
 namespace {
-
-/// When more in a block wait, their routes ignore crowds until they come to one.
-constexpr std::uint32_t kFewOrders = 8;
 
 std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
 
 }  // namespace
 
 Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def)
-    : core_(core),
+    : tolls(core.arena, core.agents.max_agents),
+      core_(core),
       agents_(core.agents),
       routes_(routes),
       navmesh_(navmesh),
@@ -41,6 +41,7 @@ void Planner::navmesh_changed() {
 }
 
 void Planner::step(bool is_busy) {
+  collect_tolls(core_, routes_, tolls);
   bool slots_wanted = false;
   const std::span<Demand> demands = list_demands(slots_wanted);
   std::uint64_t total_weight = 0;
@@ -109,15 +110,7 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
 
   Block& block = blocks_[demand.block];
   PlanTask task{work_space(worker), worker, demand.credit - block.debt};
-  Slot few[kFewOrders];
-  std::uint32_t few_count = 0;
-  if (demand.weight <= kFewOrders && core_.congestion.has_jams()) {
-    for_each_set(routes_.needs, slots, [&](Slot slot) {
-      if (routes_.needs[slot] == SearchNeed::quick_search && few_count < kFewOrders) few[few_count++] = slot;
-    });
-  }
   serve_in_turn(task, demand.block, SearchNeed::quick_search, block.quick_turn);
-  for (const Slot slot : std::span(few, few_count)) reconsider(slot, worker, Occasion::new_route);
 
   std::uint32_t pending = 0;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
@@ -179,6 +172,7 @@ void Planner::charge(PlanTask& task, std::uint32_t work) {
 void Planner::reset() {
   std::fill(blocks_.begin(), blocks_.end(), Block{});
   std::ranges::fill(review_debts_, 0);
+  tolls.clear();
   std::fill(slots_.begin(), slots_.end(), LongSearch{});
 }
 

@@ -25,10 +25,12 @@ class Planner {
 
   /// Gives a block its share of this step's work for reconsider().
   void fund_reviews(SlotRange slots);
-  enum class Occasion : std::uint8_t { new_route, review, barrier };
+  enum class Occasion : std::uint8_t { review, barrier };
   /// Changes the front of the agent's route if crowds make another way better.
   void reconsider(Slot slot, std::uint32_t worker, Occasion occasion);
   std::span<std::int32_t> review_debts() const { return review_debts_.first(agents_.block_count()); }
+
+  Tolls tolls;
 
   /// For use within a task.
   AStarSearch& work_space(std::uint32_t worker) { return spaces_[worker].search; }
@@ -76,6 +78,7 @@ class Planner {
     const FilteredView* view = nullptr;
     NavLocation end;
     DirectedLinkId banned = kNoDirectedLink;
+    float toll_weight = 0;
   };
 
   std::span<Demand> list_demands(bool& slots_wanted);
@@ -88,6 +91,7 @@ class Planner {
 
   Request request_of(Slot slot) const;
   std::int32_t review_share() const;
+  TollCost tolls_for(Slot slot) const;
   bool plan(PlanTask& task, Slot slot);
   void resume(PlanTask& task, Space& space);
   void conclude(PlanTask& task, Slot slot, const Request& request, AStarSearch::Outcome outcome);

@@ -18,20 +18,24 @@ constexpr float kSeenWithin = 23;
 constexpr std::uint32_t kLongestFront = 250;
 /// Another way must save this many metres, and a share of the cost that is drawn from up to this.
 constexpr float kLeastGain = 8, kMostGainShare = 0.2F;
-/// A new route is mostly far from any jam, which may clear meanwhile.
-constexpr float kDiscountOfNewRoute = 0.45F;
+/// One who is at a jam weighs its toll more than one who sets out: a young jam's has not risen to its delay
+/// yet. The crowd on the way is then only what tells two ways out of it apart.
+constexpr float kTollWeight = 6;
+constexpr float kJamShare = 0.35F, kOncomingShare = 0.5F;
 /// The share of the search budget that goes to all this, on top of that for orders.
-constexpr std::uint32_t kBudgetsPerShare = 4;
-/// New routes may run up a debt of this many steps' shares, so they go before reviews.
-constexpr std::int32_t kCreditOfNewRoutes = 40;
+constexpr std::uint32_t kBudgetsPerShare = 12;
+/// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
+constexpr std::int32_t kCreditAtBarrier = 40;
 constexpr std::uint32_t kMostWork = 8000;
 
 struct WayCost {
   float plain = 0, delay = 0;
 };
 
-WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, PolyList& chain, Vec3 from, Vec3 end) {
+WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, TollCost tolls, PolyList& chain, Vec3 from,
+                Vec3 end) {
   WayCost cost{walk_along(view, chain, from, end, kUnlimited).cost};
+  for (const PolyId poly : chain.all().subspan(1)) cost.delay += tolls(poly);
   for_each_corner(view.graph(), chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t) {
     const Vec3 to =
         corner.side == TurnSide::none ? end : location_in(view.graph(), chain[corner.portal], corner.at).at;
@@ -42,6 +46,10 @@ WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, PolyList& cha
 }
 
 }  // namespace
+
+TollCost Planner::tolls_for(Slot slot) const {
+  return {&tolls, routes_[slot].mesh, tolls.empty() ? 0 : agents_.crowd_weight(slot)};
+}
 
 std::int32_t Planner::review_share() const {
   constexpr std::uint32_t kLeastBlocks = 4, kMostShare = 1000000;
@@ -57,12 +65,11 @@ void Planner::fund_reviews(SlotRange slots) {
 void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const Route& route = routes_[slot];
   std::int32_t& debt = review_debts_[slot / kBlockSize];
-  const bool is_new = occasion == Occasion::new_route;
-  const std::int32_t credit = occasion == Occasion::review ? 0 : kCreditOfNewRoutes * review_share();
+  const std::int32_t credit = occasion == Occasion::review ? 0 : kCreditAtBarrier * review_share();
   if (debt > credit || agents_.crowd_weight(slot) == 0) return;
-  CrowdCost crowds(core_.congestion, core_.isa,
-                   agents_.crowd_weight(slot) * (is_new ? kDiscountOfNewRoute : 1));
-  if (is_new) crowds.oncoming = 0;
+  CrowdCost crowds(core_.congestion, core_.isa, agents_.crowd_weight(slot));
+  crowds.jams *= kJamShare;
+  crowds.oncoming *= kOncomingShare;
   const Vec3 here = agents_.position(slot);
   const Vec2 ahead = agents_.corner(slot) - flat(here);
   const Vec2 seen =
@@ -88,10 +95,12 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   PolyList front(old_room);
   const bool whole = routes_.read_chain(slot, kLongestFront, front);
   const Vec3 last = whole ? route.end.at : view.graph().outline(front.back()).middle();
-  const float horizon = is_new ? kUnlimited : kHorizon * core_.congestion.cell() * view.least_cost();
+  const float horizon = kHorizon * core_.congestion.cell() * view.least_cost();
   const NavLocation end = walk_along(view, front, here, last, horizon).end;
   charge(4 + front.size());
-  const WayCost old = cost_of(view, crowds, front, here, end.at);
+  TollCost toll_cost = tolls_for(slot);
+  toll_cost.weight *= kTollWeight;
+  const WayCost old = cost_of(view, crowds, toll_cost, front, here, end.at);
   const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
   const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;
   if (old.delay < least_gain || end.poly == route.poly) return;
@@ -99,13 +108,13 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   // Two streams that meet both turn off to the right, so that they do not meet again in the next street.
   CrowdCost keeping_right = crowds;
   keeping_right.jams = 0;
-  if (!is_new && cost_of(view, keeping_right, front, here, end.at).delay > kLeastGain) {
+  if (cost_of(view, keeping_right, {}, front, here, end.at).delay > kLeastGain) {
     keeping_right.origin = flat(here);
     keeping_right.leftwards = normalized(right_of(flat(here - end.at)));
   }
   keeping_right.jams = crowds.jams;
   AStarSearch& search = work_space(worker);
-  search.begin(view, end, kNoDirectedLink, keeping_right);
+  search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
   search.seek(routes_.location(slot));
   const bool found = search.run(kMostWork) == AStarSearch::Outcome::found;
   charge(search.work() + front.size());
@@ -117,7 +126,7 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const AStarSearch::Leg leg = search.trace(search.first_node(), chain);
   if (!leg.whole || leg.directed_link != nullptr) return;
   string_pull(view, chain, flat(here), flat(end.at));
-  const WayCost fresh = cost_of(view, crowds, chain, here, end.at);
+  const WayCost fresh = cost_of(view, crowds, toll_cost, chain, here, end.at);
   const bool fits =
       route.corridor.length + chain.size() - front.size() <= routes_.corridors.room(slot, route.corridor);
   if (!fits || old.plain + old.delay - fresh.plain - fresh.delay < least_gain) return;

@@ -139,9 +139,11 @@ bool Planner::plan(PlanTask& task, Slot slot) {
   }
 
   const DirectedLinkId banned = routes_[slot].banned;
-  const bool shared =
-      task.view == &view && task.end.poly == end.poly && task.end.at == end.at && task.banned == banned;
-  if (!shared) search.begin(view, end, banned);
+  // A search in a slot may last for many steps, in which the tolls change.
+  const TollCost toll_cost = task.slot == nullptr ? tolls_for(slot) : TollCost{};
+  const bool shared = task.view == &view && task.end.poly == end.poly && task.end.at == end.at &&
+                      task.banned == banned && task.toll_weight == toll_cost.weight;
+  if (!shared) search.begin(view, end, banned, {}, toll_cost);
   const std::uint32_t before = search.work();
   search.seek(request.start);
   const AStarSearch::Outcome outcome =
@@ -150,6 +152,7 @@ bool Planner::plan(PlanTask& task, Slot slot) {
   task.view = outcome == AStarSearch::Outcome::found ? &view : nullptr;
   task.end = end;
   task.banned = banned;
+  task.toll_weight = toll_cost.weight;
 
   if (outcome == AStarSearch::Outcome::paused) {
     // A shared tree could not be replayed from one request, so that search starts again.

@@ -56,19 +56,6 @@ SteerTarget target_at(const FilteredView& view, PolyId poly, Vec2 from, Vec2 at,
   return {at, wedge, end.reached};
 }
 
-/// Metres from a corner to the nearest wall on its open side.
-float gap_at(const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward) {
-  float nearest = 1e6F;
-  for (const Wall& wall : graph.walls_near(poly)) {
-    const Vec2 offset = closest_on_segment(wall.from, wall.to, corner) - corner;
-    const float distance = dot(offset, offset);
-    const float across = dot(offset, outward);
-    const bool opposite = (across > 4 * graph.tolerance()) & (across * across > 0.1F * distance);
-    nearest = std::min(nearest, opposite ? distance : nearest);
-  }
-  return std::sqrt(nearest);
-}
-
 SteerTarget target_past(Core& core, const Routes& routes, Slot slot, const Corner& corner,
                         const PolyList& chain) {
   const FilteredView& view = routes.view(slot);
@@ -87,8 +74,9 @@ SteerTarget target_past(Core& core, const Routes& routes, Slot slot, const Corne
   // An end that is near, but many polygons on, is behind a wall or on another storey.
   const bool end_is_near = route.corridor.length <= corner.portal + kWindows[0];
   const float nearer_end = std::min(distance_squared(from, corner.at), end_is_near ? to_end : kUnlimited);
-  const float clearance = std::min({radii * core.agents.radius[slot], std::sqrt(nearer_end) / 2,
-                                    share * gap_at(view.graph(), chain[corner.portal], corner.at, outward)});
+  const float clearance =
+      std::min({radii * core.agents.radius[slot], std::sqrt(nearer_end) / 2,
+                share * gap_at(view.graph(), chain[corner.portal], corner.at, outward, 0.32F)});
 
   // It goes on to where the next stretch clears the corner as well: by the tangent of half the turn.
   const Vec2 onward = normalized(corner.beyond - corner.at);

@@ -56,14 +56,15 @@ void AStarSearch::clear(const FilteredView& view) {
 }
 
 void AStarSearch::begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned,
-                        std::optional<CrowdCost> crowds) {
+                        std::optional<CrowdCost> crowds, TollCost tolls) {
   assert(end.found());
   clear(view);
   root_ = end;
   banned_ = banned;
   crowds_ = crowds;
+  tolls_ = tolls;
   outward_ = false;
-  weight_ = (crowds ? kHeuristicWeightInCrowds : kHeuristicWeight) * view.least_cost();
+  weight_ = (crowds || tolls.weight > 0 ? kHeuristicWeightInCrowds : kHeuristicWeight) * view.least_cost();
   most_cost_ = kUnreached;
   nodes_[kRoot] = {};
   push(heap_key(0, kRoot));
@@ -254,9 +255,9 @@ bool AStarSearch::weigh(NodeId node) {
 
 inline bool AStarSearch::expand(NodeId node) {
   const NavGraph& graph = view_->graph();
-  const float cost = nodes_[node].cost;
-  nodes_[node].cost = -cost;
   const PortalNode portal_node = portal_node_of(node);
+  const float cost = nodes_[node].cost + (portal_node.to != target_.poly ? tolls_(portal_node.to) : 0);
+  nodes_[node].cost = -cost;
   ++work_;
 
   PolyId behind = kNoPoly;

@@ -20,6 +20,7 @@
 #include "query/crowd_cost.hpp"
 #include "query/filtered_view.hpp"
 #include "query/heap.hpp"
+#include "query/tolls.hpp"
 
 namespace throng {
 
@@ -54,9 +55,9 @@ class AStarSearch {
   Status resize(Arena& arena, SearchSize size);
 
   /// Starts a tree of the routes that lead to `end` without the directed link `banned`.
-  /// A search with `crowds` must end within the step, since they change.
+  /// A search with `crowds` or `tolls` must end within the step, since they change.
   void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink,
-             std::optional<CrowdCost> crowds = {});
+             std::optional<CrowdCost> crowds = {}, TollCost tolls = {});
   /// Names the start that run() is to find.
   void seek(const NavLocation& start);
   /// Goes on until work() reaches `most_work`. Stopping and going on changes no result.
@@ -132,6 +133,7 @@ class AStarSearch {
   LandmarkDistances target_distances_{};
   const FilteredView* view_ = nullptr;
   std::optional<CrowdCost> crowds_;
+  TollCost tolls_;
   NavLocation root_;
   NavLocation target_;
   DirectedLinkId banned_ = kNoDirectedLink;

@@ -20,10 +20,6 @@ constexpr float kLeastDelay = 0.6F;
 constexpr float kHeadwayCost = 3;
 constexpr float kTurningCost = 0.1F;
 constexpr float kLeftCost = 22;
-/// A stream that comes out of a door needs the ground to the left of the queue for it. These are the cells
-/// beside the corner where it is looked for, from how far, and the cost of a sine of 1 into a flow of 1.
-constexpr float kExitCells[] = {0.5F, 1.5F, 2.5F};
-constexpr float kExitWithin = 14, kExitCost = 300;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.
 constexpr float kEasing = 0.35F;
 /// The mean cosine between its heading and those of a queue that it is in.
@@ -84,12 +80,6 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   Floats best = 0.0F;
   if (any(chooses)) {
     Floats least = ahead * weight + abs(before) * kTurningCost;
-    Floats exiting = 0.0F;
-    for (const float cells : kExitCells) {
-      const Vectors beside = position + to_corner - right_of(heading) * (grid.cell * cells);
-      exiting = max(exiting, -congestion_at(grid, beside, storey, heading).flow);
-    }
-    exiting = keep(distance < grid.cell * kExitWithin, exiting) * weight * kExitCost;
     for (const float sine : kSines) {
       const Vectors direction = veered(heading, sine);
       Floats free = 1.0F;
@@ -104,8 +94,8 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
         delay = delay + min(congestion_at(grid, point, storey, direction).delay(), kMostDelay);
       }
       const Floats lost = 1.0F - free * dot(direction, heading);
-      const Floats cost = exiting * (sine < 0 ? -sine : 0.0F) + delay * weight + lost * kHeadwayCost +
-                          abs(before - sine) * kTurningCost - oncoming * weight * (sine * kLeftCost);
+      const Floats cost = delay * weight + lost * kHeadwayCost + abs(before - sine) * kTurningCost -
+                          oncoming * weight * (sine * kLeftCost);
       best = select(cost < least, sine, best);
       least = min(cost, least);
     }

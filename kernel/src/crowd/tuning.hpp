@@ -20,8 +20,8 @@ inline constexpr float kIdleDamping = 0.8F;
 inline constexpr float kIdleWeight = 0.1F;  // Against 1 for an agent with somewhere to go.
 /// The one behind takes up to (1 + deference) / 2. It is low in a stream, which would otherwise slow down,
 /// and rises for two who cross or are squeezed together.
-inline constexpr float kLeastDeference = 0.14F, kMostDeference = 0.4F;
-inline constexpr float kCrossingDeference = 0.1F, kSqueezedDeference = 0.5F;
+inline constexpr float kLeastDeference = 0.11F, kMostDeference = 0.4F;
+inline constexpr float kCrossingDeference = 0.1F, kSqueezedDeference = 0.9F;
 inline constexpr float kDeferenceGain = 2.5F;
 /// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
 inline constexpr float kPressureWeight = 300;       // For each unit of summed overlap, as in a pile.
@@ -49,7 +49,7 @@ inline constexpr float kDeadAheadOpposition = 0.3F;
 inline constexpr float kSwerveRange = 4.0F;
 inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
-inline constexpr float kSameCourse = 1.05F;     // Quarter turns between two who are bound the same way.
+inline constexpr float kSameCourse = 1.15F;     // Quarter turns between two who are bound the same way.
 inline constexpr float kNearCorner = 40;        // Radii.
 inline constexpr float kContagion = 0.87F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
@@ -61,9 +61,10 @@ inline constexpr unsigned kCompany = 4;
 inline constexpr float kCompanyWithin = 2.4F;
 
 // Separation.
-/// Agents press further into each other in a longer step, so it has more passes.
+/// Agents press further into each other in a longer step, so it has more passes. More passes in a short
+/// step would make contacts so stiff that a crowd arches across a door.
 inline constexpr float kPassesPerSecond = 140;
-inline constexpr float kLeastPasses = 4, kMostPasses = 8;
+inline constexpr float kLeastPasses = 2, kMostPasses = 8;
 inline constexpr float kTouchMargin = 2.0F;  // Times the distance that an agent can walk in a step.
 inline constexpr float kPushGain = 0.35F;    // With more, a packed crowd overshoots and shivers.
 inline constexpr float kToleratedOverlap = 0.045F;

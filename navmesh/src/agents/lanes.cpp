@@ -8,10 +8,10 @@ namespace {
 constexpr float kBusyAbove = 0.2F, kKeptAbove = 0.5F;
 constexpr float kWidestStream = 12;
 /// The density at which a stream flows freely, and the share of a corner's width that streams may fill.
-constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.72F;
+constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.8F;
 constexpr float kOncomingMargin = 1.65F;
 /// The share of its stream that even the innermost leaves room for, or the others would press it on the wall.
-constexpr float kInnerMargin = 0.2F;
+constexpr float kInnerMargin = 0.35F;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
 /// An oncoming stream that is already beside it counts this many times.
@@ -19,7 +19,7 @@ constexpr float kBesideWeight = 3;
 /// Anything wider is open ground, with no sides to keep to.
 constexpr float kWidestStreet = 10;
 /// A dense stream aims for less than half of the street, since its own pressure spreads it again.
-constexpr float kShareWhenEmpty = 0.85F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
+constexpr float kShareWhenEmpty = 0.88F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
 /// A lane must be free of walls this far: along a street, and round a corner.
 constexpr float kClearAlong = 10, kClearRound = 5;
 

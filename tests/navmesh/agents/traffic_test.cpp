@@ -74,6 +74,30 @@ TEST(StandingBodies, AreWalkedRoundWhenTheyFormACupOrAVehicle) {
   EXPECT_EQ(status_of(world, at_vehicle), AgentStatus::arrived);
 }
 
+TEST(Tolls, SendLaterRoutesRoundAJamUntilItIsForgotten) {
+  World world = world_for(
+      bake_slabs({{-40, -10, -1, 20}, {1, -10, 40, 20}, {-1, -0.9F, 1, 0.9F}, {-1, 8, 1, 14}}), 256);
+  for (int index = 0; index < 200; ++index) {
+    const AgentId patrol =
+        add_walker(world, in_rows({-16, 0, -6}, index, 14, 0.9F), in_rows({14, 0, -8}, index, 10, 1.2F));
+    ASSERT_OK(world.set_congestion_weight(patrol, 0));
+  }
+  const auto door_taken = [&](float weight) {
+    const AgentId walker = add_walker(world, {-39, 0, 2}, {3, 0, 0});
+    EXPECT_OK(world.set_congestion_weight(walker, weight));
+    run_for(world, 2);
+    const bool heads_for_wide_door = must(world.agent(walker)).velocity.z > 0.1F;
+    EXPECT_OK(world.remove_agent(walker));
+    return heads_for_wide_door ? "wide" : "narrow";
+  };
+  EXPECT_STREQ(door_taken(1), "narrow");
+  run_for(world, 25);
+  EXPECT_STREQ(door_taken(1), "wide");
+  EXPECT_STREQ(door_taken(0), "narrow");
+  run_for(world, 300);
+  EXPECT_STREQ(door_taken(1), "narrow");
+}
+
 TEST(Holdup, NamesTheObstacleOnAGoal) {
   World world = world_for(bake_slabs({{-20, -20, 20, 20}}), 4);
   const ObstacleId crate = must(navigation(world)->add_obstacle({.position = {5, 0, 0}, .radius = 2}));

@@ -16,6 +16,8 @@ constexpr float kSettledCost = 12;
 constexpr float kHeuristicWeight = 1.3F;
 /// Of the lattice, in radii. The second is for what is too wide for the first.
 constexpr float kSpacings[] = {2, 6};
+/// Radii from its pivot. All who go round one end have the same one, and would crowd each other off it.
+constexpr float kPassedWithin = 2;
 constexpr float kUnreached = 1e30F;
 
 bool is_held(const AgentTable& agents, Slot slot) {
@@ -82,8 +84,7 @@ void Bypasses::pass_pivots(SlotRange slots) {
   for_each_set(agents_.lane, slots, [&](Slot slot) {
     if (agents_.lane[slot] != Lane::bypass) return;
     const Vec2 pivot{agents_.pivot_x[slot], agents_.pivot_z[slot]};
-    // All who go round one end have the same pivot, and would crowd each other off it.
-    if (length(pivot - flat(agents_.position(slot))) > 2 * agents_.radius[slot]) return;
+    if (length(pivot - flat(agents_.position(slot))) > kPassedWithin * agents_.radius[slot]) return;
     routes_.set_lane(slot, Lane::none);
     if (agents_.is_guided(slot)) review(slot);
   });
@@ -258,7 +259,10 @@ bool Bypasses::serve(Slot slot) {
                                           sees(node, agents_.corner(slot)) || sees(node, from));
     }
     if (!stays_in_sight) break;
-    routes_.set_lane(slot, aim == &nodes_[*last] || aim->at == from ? Lane::none : Lane::bypass, aim->at);
+    // A pivot that it has as good as passed would never take it out of a wedge.
+    const float least = 2 * kPassedWithin * agents_.radius[slot];
+    const Vec2 pivot = length(aim->at - from) < least ? from + normalized(aim->at - from) * least : aim->at;
+    routes_.set_lane(slot, aim == &nodes_[*last] || aim->at == from ? Lane::none : Lane::bypass, pivot);
     return true;
   }
   routes_.set_lane(slot, Lane::none);

@@ -83,7 +83,7 @@ TEST(Tolls, SendLaterRoutesRoundAJamUntilItIsForgotten) {
     ASSERT_OK(world.set_congestion_weight(patrol, 0));
   }
   const auto door_taken = [&](float weight) {
-    const AgentId walker = add_walker(world, {-39, 0, 2}, {3, 0, 0});
+    const AgentId walker = add_walker(world, {-39, 0, 2}, {30, 0, 0});
     EXPECT_OK(world.set_congestion_weight(walker, weight));
     run_for(world, 2);
     const bool heads_for_wide_door = must(world.agent(walker)).velocity.z > 0.1F;

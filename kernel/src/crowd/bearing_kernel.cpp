@@ -19,7 +19,7 @@ constexpr float kReach = 5, kReachShare = 0.7F;
 constexpr float kLeastDelay = 0.6F;
 constexpr float kHeadwayCost = 3;
 constexpr float kTurningCost = 0.1F;
-constexpr float kLeftCost = 22;
+constexpr float kLeftCost = 15;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.
 constexpr float kEasing = 0.35F;
 /// The mean cosine between its heading and those of a queue that it is in.

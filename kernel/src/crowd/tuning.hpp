@@ -11,17 +11,17 @@ inline constexpr float kPerWallHorizon = 10.0F;
 inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
 /// The share of its preferred velocity that an agent keeps whatever others need. Perfect courtesy jams a
 /// dense crowd.
-inline constexpr float kPressing = 0.5F;
+inline constexpr float kPressing = 0.53F;
 /// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
-inline constexpr float kLeastMomentum = 0.3F;
+inline constexpr float kLeastMomentum = 0.2F;
 inline constexpr float kIdleDamping = 0.8F;
 
 // Who yields.
 inline constexpr float kIdleWeight = 0.1F;  // Against 1 for an agent with somewhere to go.
 /// The one behind takes up to (1 + deference) / 2. It is low in a stream, which would otherwise slow down,
 /// and rises for two who cross or are squeezed together.
-inline constexpr float kLeastDeference = 0.11F, kMostDeference = 0.4F;
-inline constexpr float kCrossingDeference = 0.1F, kSqueezedDeference = 0.9F;
+inline constexpr float kLeastDeference = 0.15F, kMostDeference = 0.4F;
+inline constexpr float kCrossingDeference = 0.1F, kSqueezedDeference = 0.8F;
 inline constexpr float kDeferenceGain = 2.5F;
 /// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
 inline constexpr float kPressureWeight = 300;       // For each unit of summed overlap, as in a pile.
@@ -37,7 +37,7 @@ inline constexpr float kLeastOpposition = 0.06F;
 inline constexpr float kHeldUpAfter = 0.3F;  // Seconds of stall.
 inline constexpr float kHeldUpRate = 2.0F;
 inline constexpr float kRightOfWayGain = 4.0F;
-inline constexpr float kQueueRightOfWay = 0.52F;  // Weight changes by up to (1 + this) / (1 - this).
+inline constexpr float kQueueRightOfWay = 0.64F;  // Weight changes by up to (1 + this) / (1 - this).
 inline constexpr float kTrafficRightOfWay = 0.32F;
 inline constexpr float kLoserSlowing = 0.3F;
 
@@ -51,7 +51,7 @@ inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
 inline constexpr float kSameCourse = 1.15F;     // Quarter turns between two who are bound the same way.
 inline constexpr float kNearCorner = 40;        // Radii.
-inline constexpr float kContagion = 0.87F;      // The share of opposition that passes to the one behind.
+inline constexpr float kContagion = 0.95F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
 inline constexpr float kOppositionFall = 3.0F;
 inline constexpr float kOpposedSine = 0.92F;
@@ -66,8 +66,8 @@ inline constexpr float kCompanyWithin = 2.4F;
 inline constexpr float kPassesPerSecond = 140;
 inline constexpr float kLeastPasses = 2, kMostPasses = 8;
 inline constexpr float kTouchMargin = 2.0F;  // Times the distance that an agent can walk in a step.
-inline constexpr float kPushGain = 0.35F;    // With more, a packed crowd overshoots and shivers.
-inline constexpr float kToleratedOverlap = 0.045F;
+inline constexpr float kPushGain = 0.37F;    // With more, a packed crowd overshoots and shivers.
+inline constexpr float kToleratedOverlap = 0.04F;
 inline constexpr float kBackingOff = 1.1F;
 
 // Piles. Overlap is summed over the neighbours, each from 0 at contact to 1 on the same spot.

@@ -11,7 +11,7 @@ constexpr float kWidestStream = 12;
 constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.8F;
 constexpr float kOncomingMargin = 1.65F;
 /// The share of its stream that even the innermost leaves room for, or the others would press it on the wall.
-constexpr float kInnerMargin = 0.35F;
+constexpr float kInnerMargin = 0.3F;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
 /// An oncoming stream that is already beside it counts this many times.

@@ -10,7 +10,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kPinnedHash = 0x36aef1a22f53c926;
+constexpr std::uint64_t kPinnedHash = 0x36f3307f00cf71d5;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

@@ -45,6 +45,11 @@ class Crowd {
   std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
   /// False if it slept or coasted in the last step, or was on a link.
   bool looked_for_neighbors(Slot slot) const;
+  /// Where one who has or is a neighbour was before this step's move, which other tasks may be making.
+  Vec2 position_before_move(Slot slot) const {
+    const auto& motion = frame_.avoidance_agents[frame_.ranks[slot]].motion;
+    return {motion.x, motion.z};
+  }
   bool is_alone(Slot slot) const {
     Slot neighbors[kMaxNeighbors];
     return neighbors_of(slot, neighbors) == 0;

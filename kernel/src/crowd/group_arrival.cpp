@@ -14,14 +14,14 @@ constexpr float kPacked = 0.75F;
 /// How far round an agent looks: the cosine and sine of 34 degrees.
 constexpr Vec2 kLookRound{0.8253F, 0.5646F};
 /// A side must be shallower by this many cells and this share of the depth; by less if it is going that way.
-constexpr float kLeastSlope = 0.5F, kSlopeShare = 0.05F, kPersistence = 0.3F;
+constexpr float kLeastSlope = 0.7F, kSlopeShare = 0.05F, kPersistence = 0.3F;
 /// The depth on its own side counts for this share of the radius at which it goes round.
 constexpr float kOwnDepthShare = 0.7F;
 // Seconds of stall after which it gives up: pressing on the edge of a level crowd, a goal that an immovable
 // stranger stands on, and a walk round the crowd.
 constexpr float kPatienceAtEdge = 0.25F;
 constexpr float kPatience = 1.5F;
-constexpr float kPatienceGoingRound = 3;
+constexpr float kPatienceGoingRound = 2;
 
 bool has_settled(AgentStatus status) {
   return status == AgentStatus::arrived || status == AgentStatus::crowded_out ||

@@ -16,7 +16,7 @@ constexpr float kWellOff = 3;
 bool has_gap_ahead(const Crowd& crowd, const AgentTable& agents, Slot slot, Vec2 way, float cosine) {
   Slot neighbors[kMaxNeighbors];
   for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
-    const Vec2 offset = flat(agents.position(other) - agents.position(slot));
+    const Vec2 offset = crowd.position_before_move(other) - crowd.position_before_move(slot);
     const float distance = length(offset);
     if (distance < (agents.radius[slot] + agents.radius[other]) * kGapBeyond &&
         dot(offset, way) > distance * cosine) {

@@ -155,9 +155,18 @@ World in_traffic(Isa isa = Isa::best, Scheduler* scheduler = nullptr) {
   return world;
 }
 
+/// Neighbours in it belong to different blocks, which move at the same time.
+World at_a_gathering(Isa isa = Isa::best, Scheduler* scheduler = nullptr) {
+  static const NavMesh kField = bake_slabs({{-30, -30, 30, 30}});
+  World world = world_for(kField, 800, isa, scheduler);
+  for (int index = 0; index < 800; ++index)
+    add_walker(world, in_rows({-16, 0, -12}, index * 77 % 800, 25, 1), {});
+  return world;
+}
+
 TEST(Traffic, GivesTheSameBitsEverywhereAndAfterEverySaveAndRollback) {
   ShuffledScheduler scheduler(3);
-  for (const auto make : {at_a_passage, in_traffic}) {
+  for (const auto make : {at_a_passage, in_traffic, at_a_gathering}) {
     World plain = make(Isa::scalar, nullptr);
     World other = make(Isa::best, &scheduler);
     for (int round = 0; round < 16; ++round) {

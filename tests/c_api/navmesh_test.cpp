@@ -249,7 +249,8 @@ TEST_F(CNavmesh, TheHostTakesAnAgentOverALink) {
   for (const size_t size : {offsetof(ThrongFilter, allowed) + 4, offsetof(ThrongFilter, costs) + 8}) {
     ThrongFilter cut = filter;
     cut.size = size;
-    EXPECT_TRUE(refused(throng_filter_add(world, &cut, &no_links, &error), THRONG_INVALID_ARGUMENT, "inside a field"));
+    EXPECT_TRUE(refused(throng_filter_add(world, &cut, &no_links, &error), THRONG_INVALID_ARGUMENT,
+                        "inside a field"));
   }
   ASSERT_DONE(throng_filter_add(world, &filter, &no_links, &error));
   ASSERT_DONE(throng_agent_set_filter(world, agent, no_links, &error));

@@ -120,7 +120,8 @@ Result<Simulation> SceneInput::start(Scene scene) const {
   auto simulation = Simulation::create(scene, shared);
   // A level that is too small for the default crowd gets a smaller one.
   const bool is_default = !agents_ && scene.path == scene.level;
-  while (is_default && simulation.status().code() == StatusCode::capacity && (scene.groups[0].count /= 10) > 0)
+  while (is_default && simulation.status().code() == StatusCode::capacity &&
+         (scene.groups[0].count /= 10) > 0)
     simulation = Simulation::create(scene, shared);
   THRONG_TRY(simulation);
   for (const std::string& warning : simulation->warnings()) print_warning(warning);

@@ -83,7 +83,7 @@ inline constexpr float kRestsBelow =
 
 // Gathering.
 /// The share of its speed at which one who has settled closes a gap.
-inline constexpr float kClosingSpeedShare = 0.4F;
+inline constexpr float kClosingSpeedShare = 0.5F;
 /// Seconds of stall after which an agent gives up a goal that an idle stranger stands on.
 inline constexpr float kLongestPatience = 14.5F;  // Seconds of stall.
 

@@ -223,7 +223,8 @@ TEST_F(Horde, RestsRoundItsGoalFacingItAndClosesGaps) {
   }
   const float before = mean_distance(world);
   EXPECT_EQ(count_of(run_for(world, 30), EventKind::arrived), 0U);
-  EXPECT_GT(world.crowd_at({1, 0, 1}).density, 0.3F);
+  const auto is_central = [&](AgentId agent) { return agent && length(position_of(world, agent)) < 2; };
+  EXPECT_GT(std::ranges::count_if(world.columns().ids, is_central), 13) << "under 0.3 of the ground";
   EXPECT_LT(mean_distance(world), before - 0.5F);
 }
 

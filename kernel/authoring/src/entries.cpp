@@ -94,8 +94,9 @@ std::uint16_t Unit::place(EntryId id) {
   Entry& entry = entries[id];
   if (entry.index != kNoEntry) return entry.index;
   ProgramEntry placed{entry.name, type_of(entry.kind), type_of(entry.kind)};
-  if (entry.kind == Kind::whole || entry.widened_by == Fraction::quotient)
-    placed.narrowest = ValueType::integer;
+  const bool may_be_cut =
+      entry.kind == Kind::real && entry.given == Fraction::possible && (entry.widened || !entry.fixed);
+  if (entry.kind == Kind::whole || may_be_cut) placed.narrowest = ValueType::integer;
   if (!entry.written) placed.narrowest = ValueType::boolean;
   if (entry.literal) {
     const std::optional<Value> initial = convert(*entry.literal, placed.type);

@@ -98,12 +98,13 @@ class Inference {
   bool is_plain_store(const Expr& expr) const { return expr.op == TermOp::store && expr.component < 0; }
 
   void admit_fraction(Entry& entry, ExprId value) {
-    if (entry.declared || !entry.fixed || (entry.kind != Kind::integer && !entry.widened_by)) return;
     const Fraction fraction = unit_.fraction_in(value);
-    if (fraction <= entry.widened_by.value_or(Fraction::none)) return;
-    entry.kind = Kind::real;
-    entry.widened_by = fraction;
+    if (fraction <= entry.given) return;
+    entry.given = fraction;
     changed_ = true;
+    if (entry.declared || !entry.fixed || entry.kind != Kind::integer) return;
+    entry.kind = Kind::real;
+    entry.widened = true;
   }
 
   void assign(const Expr& expr) {
@@ -185,9 +186,14 @@ Fraction Unit::fraction_in(ExprId id) const {
     return of_number(number_in(convert(*text, ValueType::real).value_or(0)));
   }
   if (expr.form == ExprForm::number) return of_number(expr.number);
-  if (kind_of(id) != Kind::real) return Fraction::none;
-  if (expr.entry != kNone) return entries[expr.entry].widened_by.value_or(Fraction::stated);
-  Fraction most = expr.op == TermOp::divide ? Fraction::quotient : Fraction::none;
+  const Kind kind = kind_of(id);
+  if (kind != Kind::real && kind != Kind::whole) return Fraction::none;
+  if (expr.entry != kNone) {
+    const Entry& entry = entries[expr.entry];
+    const bool is_float_by_type = expr.component >= 0 || (entry.fixed && !entry.widened);
+    return is_float_by_type ? Fraction::stated : std::max(entry.given, Fraction::possible);
+  }
+  Fraction most = expr.op == TermOp::divide ? Fraction::possible : Fraction::none;
   for (ExprId child = expr.first; child != kNone; child = exprs[child].next) {
     if (expr.op != TermOp::choose || child != expr.first) most = std::max(most, fraction_in(child));
   }

@@ -31,9 +31,9 @@ constexpr bool is_number(Kind kind) { return kind >= Kind::boolean && kind <= Ki
 Kind kind_of(ValueType type);
 ValueType type_of(Kind kind);
 
-/// Why a number may not be whole. An int that the game declared refuses a stated fraction, and cuts a
-/// quotient off.
-enum class Fraction : std::uint8_t { none, quotient, stated };
+/// Whether a number has a fraction. A quotient may, and so may a float that the game can write. An int that
+/// the game declared refuses a stated fraction, and cuts a possible one off.
+enum class Fraction : std::uint8_t { none, possible, stated };
 
 struct Entry {
   std::string name;
@@ -42,7 +42,8 @@ struct Entry {
   /// By a declaration, a port or its first value; otherwise it widens as needed. Even so, an int that was not
   /// declared becomes a float if it is given a fraction.
   bool fixed = false;
-  std::optional<Fraction> widened_by;  ///< Of such a float.
+  bool widened = false;             ///< It is such a float.
+  Fraction given = Fraction::none;  ///< The most that scripts assign to it.
   bool written = false;
   bool given_to_stub = false;  ///< An unknown node has it in a port, and might write it.
   Location typed_at;

@@ -41,7 +41,9 @@ Status StreamedFile::failure() const {
 Result<StreamedFile> StreamedFile::open(const std::string& path) {
   std::error_code ignored;
   const bool is_new = !fs::exists(fs::symlink_status(path, ignored));
-  const bool replaces = fs::is_regular_file(path, ignored) && !fs::equivalent(path, "/dev/stdout", ignored);
+  // A name such as /dev/fd/3 stands for a file that somebody has open, which a rename would leave behind.
+  const bool replaces = fs::is_regular_file(path, ignored) && !path.starts_with("/dev/fd/") &&
+                        !path.starts_with("/dev/std") && !path.starts_with("/proc/");
   StreamedFile file;
   file.path_ = path;
   // Through a symbolic link, the file that it leads to is replaced.

@@ -90,6 +90,7 @@ TEST(Scripts, AnIntThatTheGameDeclaredStaysOne) {
   NodeCatalog catalog;
   ASSERT_OK(catalog.declare("r", ValueType::integer));
   EXPECT_EQ(result_of("a := 7; a /= 2; r := a", catalog), Value(3));
+  EXPECT_EQ(result_of("a := 7; a /= 2; b := a; r := b", catalog), Value(3));
   for (const char* code : {"r = 0.5", "a := 1; a = 0.5; r += a"})
     EXPECT_TRUE(fails(compile_tree(script(code), catalog), StatusCode::bad_data, "is given a fraction"))
         << code;
@@ -98,6 +99,13 @@ TEST(Scripts, AnIntThatTheGameDeclaredStaysOne) {
   ASSERT_OK(world.minds().declare("r", ValueType::integer));
   EXPECT_OK(world.minds().add(must(compile_tree(script("r := 7; r /= 2")))));
   EXPECT_TRUE(fails(world.minds().add(must(compile_tree(script("r := 7; r *= 0.5")))), StatusCode::mismatch));
+}
+
+TEST(Scripts, AFractionThatTheGameWritesIsNotCutOff) {
+  Rehearsal rehearsal = rehearse(script("r := 0; r += speed"));
+  put(rehearsal, "speed", 2.5F);
+  rehearsal.tick();
+  EXPECT_EQ(number(rehearsal, "r"), 2.5F);
 }
 
 TEST(Scripts, AProductOfFractionsMayTimeANode) {

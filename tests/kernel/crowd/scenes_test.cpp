@@ -1,5 +1,6 @@
 // The crowd and traffic scenes hold their limits as they are, and turned, mirrored, shifted and resized, and
 // at other rates.
+#include <algorithm>
 #include <tuple>
 
 #include "scene/metrics_recorder.hpp"

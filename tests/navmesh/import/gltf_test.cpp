@@ -46,6 +46,11 @@ TEST(Gltf, AppliesNestedTransformsAndKeepsMirroredFloorsFacingUp) {
   EXPECT_NEAR(facing_areas(level).first, 8, 1e-4);
 }
 
+TEST(Gltf, NodesOutsideTheSceneDoNotMoveIt) {
+  const std::string json = gltf_json(R"({"mesh":0},{"scale":[2,2,2],"children":[0]},{"children":[0]})");
+  EXPECT_EQ(facing_areas(must(parse(glb_of(json), "a.glb"))), std::pair(2.0, 0.0));
+}
+
 TEST(Gltf, ReadsStripsAndSparseAccessors) {
   const std::string strip = replaced(kPlainJson, R"("indices":1)", R"("mode":5)");
   EXPECT_EQ(facing_areas(must(parse(glb_of(strip), "a.glb"))), std::pair(2.0, 0.0));

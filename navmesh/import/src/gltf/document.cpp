@@ -55,7 +55,8 @@ void check_version(const JsonValue& asset) {
 bool leaves_geometry_alone(const std::string& name) {
   const std::string subject = name.substr(name.find('_') + 1);
   return std::ranges::any_of(
-      std::array{"materials_", "texture_", "lights_", "techniques_", "animation_", "audio", "xmp", "image_"},
+      std::array{"materials_", "texture_", "lights_", "technique", "structural_metadata", "mesh_features",
+                 "instance_features", "animation_", "audio", "xmp", "image_"},
       [&](const char* start) { return subject.starts_with(start); });
 }
 

@@ -21,26 +21,23 @@ Transform transform_of(const JsonValue& node) {
 class SceneReader {
  public:
   SceneReader(const JsonValue& root, Buffers& buffers, Geometry& geometry)
-      : root_(root), nodes_(root["nodes"]), buffers_(buffers), geometry_(geometry) {}
+      : root_(root), nodes_(root["nodes"]), buffers_(buffers), geometry_(geometry), placed_(nodes_.size()) {}
 
   void read() {
-    const std::vector<std::size_t> tops = place_nodes();
     const JsonValue scenes = root_["scenes"];
-    std::vector<std::size_t> shown = scenes.size() == 0 ? tops : std::vector<std::size_t>{};
+    const std::vector<std::size_t> tops = nodes_without_parent();
+    std::vector<std::size_t> roots = scenes.size() == 0 ? tops : std::vector<std::size_t>{};
     if (scenes.size() > 0) {
       for (const JsonValue& top :
            scenes.at(root_["scene"].optional_index(scenes).value_or(0))["nodes"].items())
-        shown.push_back(top.index(nodes_));
+        roots.push_back(top.index(nodes_));
     }
-    std::vector<bool> seen(nodes_.size());
-    for (std::size_t done = 0; done < shown.size(); ++done) {
-      const std::size_t index = shown[done];
+    const std::vector<std::size_t> shown = place_nodes(roots, true);
+    place_nodes(tops, false);  // A joint need not be in the scene.
+    for (const std::size_t index : shown) {
       const JsonValue node = nodes_.at(index);
-      if (seen[index]) node.refuse("it is in the scene twice, or is its own ancestor");
-      seen[index] = true;
       if (const auto mesh = node["mesh"].optional_index(root_["meshes"]))
-        add_mesh(*mesh, node, placed_[index]);
-      for (const JsonValue& child : node["children"].items()) shown.push_back(child.whole());
+        add_mesh(*mesh, node, placed(index));
     }
     for (std::size_t mesh = 0; nodes_.size() == 0 && mesh < root_["meshes"].size(); ++mesh)
       add_mesh(mesh, nodes_.at(0), {});
@@ -48,36 +45,42 @@ class SceneReader {
   }
 
  private:
-  /// Finds where every node is in the world, since a joint need not be in the scene. Returns those with no
-  /// parent.
-  std::vector<std::size_t> place_nodes() {
+  std::vector<std::size_t> nodes_without_parent() const {
     std::vector<bool> has_parent(nodes_.size());
     for (const JsonValue& node : nodes_.items()) {
-      placed_.push_back(transform_of(node));
-      for (const JsonValue& child : node["children"].items()) {
-        if (has_parent[child.index(nodes_)]) nodes_.at(child.whole()).refuse("it has two parents");
-        has_parent[child.whole()] = true;
-      }
+      for (const JsonValue& child : node["children"].items()) has_parent[child.index(nodes_)] = true;
     }
     std::vector<std::size_t> tops;
     for (std::size_t node = 0; node < has_parent.size(); ++node) {
       if (!has_parent[node]) tops.push_back(node);
     }
-    for (std::vector<std::size_t> waiting = tops; !waiting.empty();) {
-      const std::size_t parent = waiting.back();
-      waiting.pop_back();
-      for (const JsonValue& child : nodes_.at(parent)["children"].items()) {
-        waiting.push_back(child.whole());
-        placed_[waiting.back()] = placed_[parent] * placed_[waiting.back()];
-      }
-    }
     return tops;
   }
 
-  void add_mesh(std::size_t index, const JsonValue& node, const Transform& placed) {
+  /// Finds where these nodes and their descendants are in the world, and lists those that were not yet
+  /// placed.
+  std::vector<std::size_t> place_nodes(const std::vector<std::size_t>& roots, bool is_scene) {
+    std::vector<std::size_t> nodes;
+    const auto place = [&](std::size_t node, const Transform& parent) {
+      if (placed_[node] && is_scene) nodes_.at(node).refuse("it has two parents, or is its own ancestor");
+      if (placed_[node]) return;
+      placed_[node] = parent * transform_of(nodes_.at(node));
+      nodes.push_back(node);
+    };
+    for (const std::size_t root : roots) place(root, {});
+    for (std::size_t done = 0; done < nodes.size(); ++done) {
+      const Transform parent = placed(nodes[done]);
+      for (const JsonValue& child : nodes_.at(nodes[done])["children"].items()) place(child.whole(), parent);
+    }
+    return nodes;
+  }
+
+  Transform placed(std::size_t node) const { return placed_[node].value_or(Transform{}); }
+
+  void add_mesh(std::size_t index, const JsonValue& node, const Transform& world) {
     const JsonValue mesh = root_["meshes"].at(index);
     const std::vector<Transform> joints = joints_of(node);
-    const std::vector<Transform> instances = instances_of(node, placed);
+    const std::vector<Transform> instances = instances_of(node, world);
     std::vector<Primitive>& primitives = meshes_[{index, !joints.empty()}];
     for (std::size_t place = 0; place < mesh["primitives"].size(); ++place) {
       const JsonValue source = mesh["primitives"].at(place);
@@ -105,7 +108,7 @@ class SceneReader {
     const JsonValue skin = root_["skins"].at(*index), binds = skin["inverseBindMatrices"];
     buffers_.spend(skin["joints"].size() * sizeof(Transform), skin);
     std::vector<Transform> joints;
-    for (const JsonValue& joint : skin["joints"].items()) joints.push_back(placed_[joint.index(nodes_)]);
+    for (const JsonValue& joint : skin["joints"].items()) joints.push_back(placed(joint.index(nodes_)));
     if (!binds) return joints;
     const std::vector<float> matrices = buffers_.read<float>(binds, 16);
     if (matrices.size() < 16 * joints.size()) binds.refuse("there are fewer than the joints");
@@ -114,7 +117,7 @@ class SceneReader {
     return joints;
   }
 
-  std::vector<Transform> instances_of(const JsonValue& node, const Transform& placed) {
+  std::vector<Transform> instances_of(const JsonValue& node, const Transform& world) {
     const JsonValue attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
     struct Part {
       const char* name;
@@ -131,12 +134,12 @@ class SceneReader {
       if (count.value_or(own_count) != own_count) attributes.refuse("they differ in their counts");
       count = own_count;
     }
-    if (!count) return {placed};
+    if (!count) return {world};
     if (*count > kMaxTriangles) insist(too_many_triangles());
     buffers_.spend(*count * sizeof(Transform), attributes);
     std::vector<Transform> instances(*count);
     for (std::size_t at = 0; at < *count; ++at)
-      instances[at] = placed * Transform::of_parts(parts[0].of(at), parts[1].of(at), parts[2].of(at));
+      instances[at] = world * Transform::of_parts(parts[0].of(at), parts[1].of(at), parts[2].of(at));
     return instances;
   }
 
@@ -204,7 +207,7 @@ class SceneReader {
   JsonValue nodes_;
   Buffers& buffers_;
   Geometry& geometry_;
-  std::vector<Transform> placed_;  ///< By node.
+  std::vector<std::optional<Transform>> placed_;  ///< By node.
   /// By mesh and by whether it is skinned, so that one which many nodes use is decoded once.
   std::map<std::pair<std::size_t, bool>, std::vector<Primitive>> meshes_;
 };

@@ -24,10 +24,13 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongValue, as, 4, 16);
   EXPECT_LAYOUT(ThrongPort, description, 32, 40);
   EXPECT_LAYOUT(ThrongLeafDef, user, 56, 64);
-  EXPECT_LAYOUT(ThrongSenseProfile, aim_error_degrees, 68, 72);
+  EXPECT_LAYOUT(ThrongSenseProfile, aim_error_degrees, 68, 96);
+  EXPECT_LAYOUT(ThrongSenseProfile, muffled_confidence, 92, 96);
   EXPECT_LAYOUT(ThrongStimulus, generation, 4, 8);
   EXPECT_LAYOUT(ThrongStimulusDef, follows_source, 39, 40);
-  EXPECT_LAYOUT(ThrongKnownThing, felt, 40, 44);
+  EXPECT_LAYOUT(ThrongKnownThing, felt, 40, 52);
+  EXPECT_LAYOUT(ThrongKnownThing, awareness, 44, 52);
+  EXPECT_LAYOUT(ThrongSightReport, blocker, 53, 56);
   EXPECT_LAYOUT(ThrongSightRay, target, 32, 40);
   EXPECT_LAYOUT(ThrongWorldDef, allocator, 56, 64);
   EXPECT_LAYOUT(ThrongBody, mover, 36, 40);
@@ -68,6 +71,9 @@ TEST(CLayout, EnumerationsKeepTheirValues) {
   EXPECT_EQ(THRONG_COLUMN_ROUTE, 9);
   EXPECT_EQ(THRONG_EVENT_EMITTED, 13);
   EXPECT_EQ(THRONG_EVENT_TRAPPED, 15);
+  EXPECT_EQ(THRONG_EVENT_TOLD, 16);
+  EXPECT_EQ(THRONG_SIGHT_NOT_NOTICED, 9);
+  EXPECT_EQ(THRONG_BLOCKER_HOST, 4);
   EXPECT_EQ(THRONG_BEHAVIOR_CHANGED, 2);
   EXPECT_EQ(THRONG_UP_Z, 1);
   EXPECT_EQ(THRONG_WINDING_EITHER, 2);

@@ -34,6 +34,8 @@ enum class EventKind : std::uint8_t {
   // An obstacle took the ground from under the agent.
   displaced,  ///< It was moved to the nearest ground that it could have walked to, `value` metres away.
   trapped,    ///< There was no such ground. It stays where it is, and cannot walk until its ground is back.
+
+  told,  ///< It was told of a thing that it did not know. The fields are those of `noticed`.
 };
 
 const char* name_of(EventKind kind);

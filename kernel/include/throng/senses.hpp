@@ -17,6 +17,7 @@ namespace throng {
 inline constexpr std::uint32_t kAllFactions = 0xFFFFFFFF;
 inline constexpr std::uint32_t kMaxKnownThings = 8;
 inline constexpr std::uint32_t kMaxNearest = 64;
+inline constexpr std::uint32_t kMaxTargetPoints = 5;
 inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 
 struct SensesDef {
@@ -54,6 +55,17 @@ struct SenseProfile {
   float overlook_chance = 0;    ///< Of missing a new thing in sight, on each turn; 0 to 1.
   float position_error = 0;     ///< The most metres that it misplaces a thing by, per 10 m; 0 to 10.
   float aim_error_degrees = 0;  ///< The most that Senses::aim is off to either side, 0 to 180.
+
+  float eye_height = 0.9F;  ///< As a share of its body's height, 0 to 10.
+  /// How many points of a body it casts rays to, 1 to kMaxTargetPoints: the middle, the head, each shoulder
+  /// and the knees, in that order. Along the navmesh it casts only one.
+  std::uint32_t target_points = 1;
+  float vertical_cone_degrees = 180;  ///< The whole angle, round the level of its eyes; above 0, to 180.
+  /// Awareness gained in a second of an agent that is close, straight ahead and in full view; 0 to 1,000.
+  /// It notices the agent at an awareness of 1. With 0, time_to_notice decides instead.
+  float awareness_gain = 0;
+  float awareness_drain = 0.2F;  ///< Awareness lost in a second out of sight, 0 to 1,000.
+  float muffled_confidence = 1;  ///< The share of a sound's confidence that is left behind a wall, 0 to 1.
 };
 
 using StimulusId = Handle<struct StimulusTag>;
@@ -83,9 +95,13 @@ struct KnownThing {
   bool seen = false;     ///< These three tell how it was last sensed.
   bool heard = false;
   bool felt = false;  ///< By proximity.
+  bool told = false;  ///< What it knows is what it was told. Such a thing is also `lost`.
+  /// It has glimpsed this agent, but not noticed it yet. Then `seen` is false and `confidence` is 0.
+  bool suspected = false;
+  float awareness = 0;  ///< 0 to 1. Always 1 without SenseProfile::awareness_gain.
 };
 
-/// From an agent's eyes to the middle of another agent, or to a stimulus.
+/// From an agent's eyes to a point on another agent, or to a stimulus.
 struct SightRay {
   Vec3 from;
   Vec3 to;
@@ -102,6 +118,36 @@ class SightTester {
 
  protected:
   ~SightTester() = default;
+};
+
+/// The first of these that holds is why one agent does not see another.
+enum class SightVerdict : std::uint8_t {
+  seen,
+  blind,            ///< It has no senses, or no sight_range.
+  faction_ignored,  ///< SenseProfile::factions.
+  out_of_range,
+  too_faint,       ///< It would be in range, but for the target's visibility.
+  outside_cone,    ///< SenseProfile::cone_degrees.
+  above_or_below,  ///< SenseProfile::vertical_cone_degrees or max_height_difference.
+  blocked,
+  not_yet_aware,  ///< In view, but its awareness is below 1, or time_to_notice has not passed.
+  not_noticed,    ///< In view, but it has had no turn since, overlooked it, or has no room to know of it.
+};
+const char* name_of(SightVerdict verdict);
+
+enum class SightBlocker : std::uint8_t { none, navmesh_edge, level, obstacle, host };
+const char* name_of(SightBlocker blocker);
+
+struct SightReport {
+  SightVerdict verdict = SightVerdict::blind;
+  SightBlocker blocker = SightBlocker::none;  ///< Of the ray to the target's middle, if it is `blocked`.
+  Handle<struct ObstacleTag> obstacle;        ///< An ObstacleId, if one is the blocker.
+  Vec3 eyes;
+  Vec3 end;             ///< Where that ray is blocked, if that is known; else the target's middle.
+  float distance = 0;   ///< Metres, from feet to feet.
+  float range = 0;      ///< Metres within which it can see this target now.
+  float exposure = 0;   ///< The share of the target's points in view.
+  float awareness = 0;  ///< 0 to 1.
 };
 
 /// A sphere, or a slice of one, in which to look for agents. Walls do not count.
@@ -141,8 +187,29 @@ class Senses {
   std::size_t stimuli(std::span<StimulusDef> out) const;
 
   /// Fills `out` with what the agent knows and returns how many it wrote: first what it senses, nearest
-  /// first, then what it has lost, latest first. A stale handle knows nothing.
+  /// first, then what it suspects, then what it has lost, latest first. A stale handle knows nothing.
   std::size_t knowledge(AgentId agent, std::span<KnownThing> out) const;
+
+  /// Gives the listener a thing's kind, source, position, age and confidence, where 0 stands for 1, and a
+  /// stimulus's faction. The listener keeps what it knows if that is as recent.
+  Status tell(AgentId listener, const KnownThing& thing);
+  /// Tells the agents of `factions` who would hear a sound of that range from the speaker. Returns how many.
+  Result<std::uint32_t> tell_nearby(AgentId speaker, const KnownThing& thing, float range,
+                                    std::uint32_t factions = kAllFactions);
+  /// Only the thing's kind counts, with an agent's source or a stimulus's faction.
+  Status forget(AgentId agent, const KnownThing& thing);
+  Status forget_all(AgentId agent);
+
+  /// How well an agent shows, 0 to 1 in steps of 0.01; it starts at 1. It scales the range at which others
+  /// see the agent, and how fast they grow aware of it. The world must have a sense profile.
+  Status set_visibility(AgentId agent, float visibility);
+  Result<float> visibility(AgentId agent) const;
+
+  /// Why the watcher does or does not see the target, where they stand now. It calls the SightTester, if any.
+  Result<SightReport> explain_sight(AgentId watcher, AgentId target) const;
+  /// Sets clear[i] to whether no triangle or obstacle cuts rays[i], in parallel. The world's navmesh must
+  /// have been baked for sight against the level.
+  Status test_rays(std::span<const SightRay> rays, std::span<std::uint8_t> clear);
 
   /// The unit vector from the agent to `target`, turned aside by its aim error, which is new each step.
   Result<Vec3> aim(AgentId agent, Vec3 target) const;

@@ -100,7 +100,7 @@ Status EventQueue::load(const Container& file, std::uint32_t max_agents) {
   for (std::uint32_t left = reader.get_count(1); left > 0; --left) {
     const Event event{reader.get<EventKind>(), reader.get<AgentId>(),       reader.get<AgentId>(),
                       reader.get<Name>(),      reader.get<std::uint32_t>(), reader.get<float>()};
-    if (!reader.require(event.kind <= EventKind::trapped && event.agent.index < max_agents,
+    if (!reader.require(event.kind <= EventKind::told && event.agent.index < max_agents,
                         "an event is invalid"))
       break;
     push(event);

@@ -34,11 +34,11 @@ const char* name_of(RouteStatus status) {
 }
 
 const char* name_of(EventKind kind) {
-  static constexpr const char* kNames[] = {"arrived",       "unreachable",   "blocked",      "link_entered",
-                                           "link_exited",   "link_aborted",  "noticed",      "lost",
-                                           "forgotten",     "state_entered", "state_exited", "action_started",
-                                           "action_halted", "emitted",       "displaced",    "trapped"};
-  return pick<EventKind::trapped>(kind, kNames);
+  static constexpr const char* kNames[] = {
+      "arrived",       "unreachable", "blocked",   "link_entered",  "link_exited",  "link_aborted",
+      "noticed",       "lost",        "forgotten", "state_entered", "state_exited", "action_started",
+      "action_halted", "emitted",     "displaced", "trapped",       "told"};
+  return pick<EventKind::told>(kind, kNames);
 }
 
 const char* name_of(Phase phase) {

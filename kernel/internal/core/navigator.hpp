@@ -14,6 +14,18 @@ struct SightLine {
   Vec3 to;
 };
 
+/// A straight line through the air.
+struct LevelRay {
+  Vec3 from, to;
+};
+
+/// What a line of sight meets first.
+struct Blocking {
+  SightBlocker blocker = SightBlocker::none;
+  Vec3 point;
+  Handle<struct ObstacleTag> obstacle;
+};
+
 /// A reachable point for an agent to wander to.
 struct PointRequest {
   Slot slot;
@@ -51,6 +63,13 @@ class Navigator : public Subsystem {
   /// Sets clear[i] to whether no wall cuts lines[i]. Any task may call it for any agents.
   virtual void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                           std::uint32_t worker) = 0;
+  /// Where a line that test_sight() finds cut ends.
+  virtual Vec3 end_of_sight(const SightLine& line) { return line.to; }
+  /// Whether the level's triangles block sight, rather than the ground's edges. The next two need it.
+  virtual bool has_level_sight() const { return false; }
+  /// Sets clear[i] to whether no triangle or obstacle cuts rays[i]. Any task may call it.
+  virtual void test_level_rays(std::span<const LevelRay> /*rays*/, std::span<std::uint8_t> /*clear*/) const {}
+  virtual Blocking find_blocker(const LevelRay& /*ray*/) const { return {}; }
   /// Any task may call it for any agents.
   virtual void pick_points(std::span<PointRequest> requests, std::uint32_t worker) = 0;
 

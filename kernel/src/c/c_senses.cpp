@@ -8,6 +8,15 @@ static_assert(sizeof(SightRay) == sizeof(ThrongSightRay) &&
               offsetof(SightRay, watcher) == offsetof(ThrongSightRay, watcher) &&
               offsetof(SightRay, target) == offsetof(ThrongSightRay, target));
 
+static_assert(same_values({SightVerdict::seen, SightVerdict::blind, SightVerdict::faction_ignored,
+                           SightVerdict::out_of_range, SightVerdict::too_faint, SightVerdict::outside_cone,
+                           SightVerdict::above_or_below, SightVerdict::blocked, SightVerdict::not_yet_aware,
+                           SightVerdict::not_noticed},
+                          THRONG_SIGHT_NOT_NOTICED));
+static_assert(same_values({SightBlocker::none, SightBlocker::navmesh_edge, SightBlocker::level,
+                           SightBlocker::obstacle, SightBlocker::host},
+                          THRONG_BLOCKER_HOST));
+
 void HostSight::test(std::span<const SightRay> rays, std::span<std::uint8_t> clear) {
   function(user, reinterpret_cast<const ThrongSightRay*>(rays.data()), clear.data(), rays.size());
 }
@@ -30,6 +39,12 @@ void pair_fields(Copier& copy, ThrongSenseProfile& fields, SenseProfile& profile
   copy(fields.overlook_chance, profile.overlook_chance);
   copy(fields.position_error, profile.position_error);
   copy(fields.aim_error_degrees, profile.aim_error_degrees);
+  copy(fields.eye_height, profile.eye_height);
+  copy(fields.target_points, profile.target_points);
+  copy(fields.vertical_cone_degrees, profile.vertical_cone_degrees);
+  copy(fields.awareness_gain, profile.awareness_gain);
+  copy(fields.awareness_drain, profile.awareness_drain);
+  copy(fields.muffled_confidence, profile.muffled_confidence);
 }
 
 void pair_fields(Copier& copy, ThrongStimulusDef& fields, StimulusDef& def) {
@@ -55,6 +70,32 @@ void pair_fields(Copier& copy, ThrongKnownThing& fields, KnownThing& thing) {
   copy(fields.seen, thing.seen);
   copy(fields.heard, thing.heard);
   copy(fields.felt, thing.felt);
+  copy(fields.awareness, thing.awareness);
+  copy(fields.told, thing.told);
+  copy(fields.suspected, thing.suspected);
+}
+
+void pair_fields(Copier& copy, ThrongSightReport& fields, SightReport& report) {
+  copy(fields.eyes, report.eyes);
+  copy(fields.end, report.end);
+  copy(fields.distance, report.distance);
+  copy(fields.range, report.range);
+  copy(fields.exposure, report.exposure);
+  copy(fields.awareness, report.awareness);
+  copy(fields.obstacle_index, report.obstacle.index);
+  copy(fields.obstacle_generation, report.obstacle.generation);
+  copy(fields.verdict, report.verdict);
+  copy(fields.blocker, report.blocker);
+}
+
+/// Source code that lists the older fields in braces leaves these at zero.
+static void fill_in_later_fields(SenseProfile& profile) {
+  constexpr SenseProfile kDefaults;
+  profile.target_points = kDefaults.target_points;
+  for (const auto field : {&SenseProfile::eye_height, &SenseProfile::vertical_cone_degrees,
+                           &SenseProfile::awareness_drain, &SenseProfile::muffled_confidence}) {
+    if (profile.*field == 0) profile.*field = kDefaults.*field;
+  }
 }
 
 }  // namespace throng::c
@@ -72,6 +113,7 @@ ThrongStatus throng_sense_profile_add(ThrongWorld* world, const ThrongSenseProfi
   return guarded(error, THRONG_NEEDS(world, profile, id), [&] {
     SenseProfile wanted;
     THRONG_TRY(read_sized("ThrongSenseProfile", profile, wanted));
+    if (wanted.target_points == 0) fill_in_later_fields(wanted);
     return give(native(world).senses().add_profile(wanted), id);
   });
 }
@@ -115,6 +157,65 @@ size_t throng_agent_knowledge(const ThrongWorld* world, ThrongAgent agent, Thron
     std::memcpy(reinterpret_cast<std::byte*>(out) + index * size, &thing, size);
   }
   return count;
+}
+
+ThrongStatus throng_agent_tell(ThrongWorld* world, ThrongAgent listener, const ThrongKnownThing* thing,
+                               ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, thing), [&] {
+    KnownThing given;
+    THRONG_TRY(read_sized("ThrongKnownThing", thing, given));
+    return native(world).senses().tell(from_c(listener), given);
+  });
+}
+
+ThrongStatus throng_agent_tell_nearby(ThrongWorld* world, ThrongAgent speaker, const ThrongKnownThing* thing,
+                                      float range, uint32_t factions, uint32_t* listeners,
+                                      ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, thing), [&] {
+    KnownThing given;
+    THRONG_TRY(read_sized("ThrongKnownThing", thing, given));
+    return give(native(world).senses().tell_nearby(from_c(speaker), given, range, factions), listeners);
+  });
+}
+
+ThrongStatus throng_agent_forget(ThrongWorld* world, ThrongAgent agent, const ThrongKnownThing* thing,
+                                 ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world), [&] {
+    if (thing == nullptr) return native(world).senses().forget_all(from_c(agent));
+    KnownThing given;
+    THRONG_TRY(read_sized("ThrongKnownThing", thing, given));
+    return native(world).senses().forget(from_c(agent), given);
+  });
+}
+
+ThrongStatus throng_agent_set_visibility(ThrongWorld* world, ThrongAgent agent, float visibility,
+                                         ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world),
+                 [&] { return native(world).senses().set_visibility(from_c(agent), visibility); });
+}
+
+ThrongStatus throng_agent_visibility(const ThrongWorld* world, ThrongAgent agent, float* visibility,
+                                     ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, visibility),
+                 [&] { return give(native(world).senses().visibility(from_c(agent)), visibility); });
+}
+
+ThrongStatus throng_agent_explain_sight(const ThrongWorld* world, ThrongAgent watcher, ThrongAgent target,
+                                        ThrongSightReport* report, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world, report), [&] {
+    const Result<SightReport> found = native(world).senses().explain_sight(from_c(watcher), from_c(target));
+    THRONG_TRY(found.status());
+    return write_sized("ThrongSightReport", as_c_struct<ThrongSightReport>(*found), report);
+  });
+}
+
+ThrongStatus throng_world_test_rays(ThrongWorld* world, const ThrongSightRay* rays, uint8_t* clear,
+                                    size_t count, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world), [&] {
+    THRONG_TRY(check_array("rays", rays, count));
+    THRONG_TRY(check_array("clear", clear, count));
+    return native(world).senses().test_rays({reinterpret_cast<const SightRay*>(rays), count}, {clear, count});
+  });
 }
 
 ThrongStatus throng_agent_aim(const ThrongWorld* world, ThrongAgent agent, ThrongVec3 target,

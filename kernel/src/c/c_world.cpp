@@ -12,8 +12,8 @@ static_assert(same_values({EventKind::arrived, EventKind::unreachable, EventKind
                            EventKind::noticed, EventKind::lost, EventKind::forgotten,
                            EventKind::state_entered, EventKind::state_exited, EventKind::action_started,
                            EventKind::action_halted, EventKind::emitted, EventKind::displaced,
-                           EventKind::trapped},
-                          THRONG_EVENT_TRAPPED));
+                           EventKind::trapped, EventKind::told},
+                          THRONG_EVENT_TOLD));
 static_assert(sizeof(Event) == sizeof(ThrongEvent) &&
               offsetof(Event, agent) == offsetof(ThrongEvent, agent) &&
               offsetof(Event, other) == offsetof(ThrongEvent, other) &&

@@ -12,15 +12,21 @@ using Stage = Record::Stage;
 // knowledge does not churn in a crowd. The nearest of a sort always gets in, if there is room for two.
 constexpr float kIncumbentShare = 0.5F;
 
+void push_event(Core& core, Slot slot, EventKind kind, const Record& record) {
+  core.events.push({kind, core.agents.id[slot], record.source, record.kind, record.faction});
+}
+
 /// One turn's changes to one agent's records.
 class Revision {
  public:
-  Revision(Core& core, Slot slot, const Profile& profile, Millis now, Records records)
-      : core_(core), slot_(slot), profile_(profile), now_(now) {
+  Revision(Core& core, const Turn& turn, Records records)
+      : core_(core), turn_(turn), slot_(turn.slot), profile_(turn.profile), now_(turn.now) {
     for (const Record& record : records) entries_[count_++] = {record, record.stage};
   }
 
   void take_in(const Observation& observation);
+  /// In place of a turn. Returns whether it was news.
+  bool take_in(const Record& hearsay);
   /// Loses what was not sensed, and forgets what has been lost for too long.
   void age();
   void trim_to(std::uint32_t most);
@@ -34,6 +40,8 @@ class Revision {
       if (entry.record.stage == Stage::sensed && is_new) {
         announce(EventKind::noticed, entry.record);
         if (core_.tiers.in_use()) core_.tiers.rouse(slot_);
+      } else if (entry.record.stage == Stage::lost && entry.stage_before == Stage::glimpsed) {
+        announce(EventKind::told, entry.record);
       }
       keep(entry.record);
     }
@@ -47,17 +55,26 @@ class Revision {
     bool refreshed;
     bool is_news;
     bool is_nearest;
+    bool is_unknown;  ///< It had no record.
   };
 
-  Entry* find(const Observation& observation);
+  template <typename Thing>
+  Entry* find(const Thing& thing) {
+    for (Entry& entry : std::span(entries_, count_)) {
+      if (entry.record.is_of(thing)) return &entry;
+    }
+    return nullptr;
+  }
+  /// The record's awareness, after that much more or less.
+  std::uint16_t awareness_after(const Record& record, float change) const;
+  /// For an agent that is in view, and not noticed.
+  void grow_aware(Entry& entry, const Observation& observation) const;
   Random random(const Observation& observation, std::uint32_t use) const {
     return core_.random(slot_, Stream::senses)
         .fork((std::uint64_t{observation.kind.hash} << 32) + observation.target * 2 + use);
   }
   Vec3 misplace(const Observation& observation) const;
-  void announce(EventKind kind, const Record& record) const {
-    core_.events.push({kind, core_.agents.id[slot_], record.source, record.kind, record.faction});
-  }
+  void announce(EventKind kind, const Record& record) const { push_event(core_, slot_, kind, record); }
   /// By stage; then the lost by age, and the others by weigh(entry).
   template <typename Weigh>
   void sort(const Weigh& weigh);
@@ -68,6 +85,7 @@ class Revision {
   }
 
   Core& core_;
+  const Turn& turn_;
   Slot slot_;
   const Profile& profile_;
   Millis now_;
@@ -77,15 +95,26 @@ class Revision {
   };
 };
 
-Revision::Entry* Revision::find(const Observation& observation) {
-  for (Entry& entry : std::span(entries_, count_)) {
-    if (entry.record.kind != observation.kind) continue;
-    if (observation.kind ? entry.record.faction == observation.faction
-                         : entry.record.source == observation.source) {
-      return &entry;
-    }
-  }
-  return nullptr;
+std::uint16_t Revision::awareness_after(const Record& record, float change) const {
+  // Rounding at random keeps the rate true, however short the turns.
+  const float rounding = core_.random(slot_, Stream::senses).fork(~1ULL).uniform();
+  return static_cast<std::uint16_t>(
+      std::clamp<float>(static_cast<float>(record.awareness) + std::floor(change * Record::kAware + rounding),
+                        0, Record::kAware));
+}
+
+void Revision::grow_aware(Entry& entry, const Observation& observation) const {
+  const AgentTable& agents = core_.agents;
+  const float exposure =
+      observation.rays > 0 ? static_cast<float>(observation.clear_rays) / static_cast<float>(observation.rays)
+                           : 1;
+  const float rate =
+      awareness_rate(profile_, agents.facing(slot_), observation.position - agents.position(slot_),
+                     turn_.visibility.of(observation.target));
+  // On average, a thing comes into view half way between two turns.
+  const float seconds = entry.is_unknown ? turn_.seconds / 2 : turn_.seconds;
+  entry.record.awareness =
+      std::max<std::uint16_t>(awareness_after(entry.record, rate * exposure * seconds), 1);
 }
 
 Vec3 Revision::misplace(const Observation& observation) const {
@@ -108,30 +137,67 @@ void Revision::take_in(const Observation& observation) {
       return;
     }
     entry = &entries_[count_++];
-    *entry = {{.time = now_, .stage = Stage::glimpsed}, Stage::glimpsed};
+    *entry = {Record{.time = now_, .stage = Stage::glimpsed}, Stage::glimpsed};
+    entry->is_unknown = true;
   }
   entry->is_news |= observation.is_news;
   if (entry->refreshed && entry->distance_squared <= observation.distance_squared) return;
-  const bool too_soon = entry->record.stage == Stage::glimpsed && only_seen &&
-                        since(entry->record.time, now_) < profile_.notice_ms;
-  entry->record = {.position = misplace(observation),
-                   .kind = observation.kind,
-                   .source = observation.source,
-                   .time = too_soon ? entry->record.time : now_,
-                   .strength = observation.senses == kHeard ? observation.loudness : std::uint8_t{255},
-                   .faction = observation.faction,
-                   .senses = observation.senses,
-                   .stage = too_soon ? Stage::glimpsed : Stage::sensed};
+  bool too_soon = only_seen && entry->record.stage != Stage::sensed;
+  const bool by_awareness = profile_.is_graded() && !observation.kind;
+  if (too_soon && by_awareness) {
+    grow_aware(*entry, observation);
+    too_soon = entry->record.awareness < Record::kAware;
+  } else if (too_soon) {
+    too_soon = entry->record.stage == Stage::glimpsed && since(entry->record.time, now_) < profile_.notice_ms;
+    entry->record.awareness = 0;
+  }
+  entry->record = Record{.position = misplace(observation),
+                         .kind = observation.kind,
+                         .source = observation.source,
+                         .time = too_soon && !by_awareness ? entry->record.time : now_,
+                         .strength = observation.senses == kHeard ? observation.loudness : std::uint8_t{255},
+                         .faction = observation.faction,
+                         .stage = too_soon ? entry->record.stage : Stage::sensed,
+                         .senses = observation.senses,
+                         .awareness = too_soon ? entry->record.awareness : Record::kAware};
   entry->distance_squared = observation.distance_squared;
   entry->refreshed = true;
   entry->is_nearest = observation.rank == 1;
+}
+
+bool Revision::take_in(const Record& hearsay) {
+  for (Entry& entry : std::span(entries_, count_)) entry.refreshed = true;
+  Entry* entry = find(hearsay);
+  if (entry == nullptr) {
+    entry = &entries_[count_++];
+    *entry = {hearsay, Stage::glimpsed};
+  } else if (entry->record.stage == Stage::sensed) {
+    return false;
+  } else if (since(entry->record.time, hearsay.time) > 0) {
+    entry->record = hearsay;
+  } else if (entry->record.stage == Stage::glimpsed) {
+    // Its own glimpse is the later, and now it knows what that was.
+    entry->record.stage = Stage::lost;
+    entry->record.senses = kTold;
+    entry->record.awareness = Record::kAware;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Revision::age() {
   for (std::uint32_t place = 0; place < count_;) {
     Record& record = entries_[place].record;
     bool stays = entries_[place].refreshed;
-    if (!stays && record.stage != Stage::glimpsed) {
+    if (!stays && profile_.is_graded()) {
+      record.awareness = awareness_after(record, -profile_.awareness_drain * turn_.seconds);
+    }
+    if (!stays && record.stage == Stage::glimpsed) {
+      record.senses = 0;
+      entries_[place].distance_squared = kUnlimited;
+      stays = profile_.is_graded() && record.awareness > 0 && since(record.time, now_) < profile_.memory_ms;
+    } else if (!stays) {
       if (record.stage == Stage::sensed) announce(EventKind::lost, record);
       record.stage = Stage::lost;
       stays = since(record.time, now_) < profile_.memory_ms;
@@ -204,53 +270,36 @@ void KnowledgeTable::append(Slot slot, const Record& record) {
       (summary_[slot] + (1 << kCountShift)) | (record.stage == Stage::sensed ? record.senses : 0);
 }
 
-void KnowledgeTable::update(Core& core, Slot slot, const Profile& profile,
-                            std::span<const Observation> observations, Millis now) {
-  Revision revision(core, slot, profile, now, records(slot));
+void KnowledgeTable::update(Core& core, const Turn& turn, std::span<const Observation> observations) {
+  Revision revision(core, turn, records(turn.slot));
   for (const Observation& observation : observations) revision.take_in(observation);
   revision.age();
   revision.trim_to(records_each_);
+  clear(turn.slot);
+  revision.finish([&](const Record& record) { append(turn.slot, record); });
+}
+
+void KnowledgeTable::tell(Core& core, const Turn& turn, const Record& hearsay) {
+  if (hearsay.source == core.agents.id[turn.slot] || since(hearsay.time, turn.now) >= turn.profile.memory_ms)
+    return;
+  Revision revision(core, turn, records(turn.slot));
+  if (!revision.take_in(hearsay)) return;
+  revision.trim_to(records_each_);
+  clear(turn.slot);
+  revision.finish([&](const Record& record) { append(turn.slot, record); });
+}
+
+void KnowledgeTable::forget(Core& core, Slot slot, const Record* thing) {
+  const Records before = records(slot);
   clear(slot);
-  revision.finish([&](const Record& record) { append(slot, record); });
-}
-
-void KnowledgeTable::save(Slot slot, Writer& writer) const {
-  writer.put(static_cast<std::uint8_t>(count(slot)));
-  for (const Record& record : records(slot)) {
-    writer.put(record.position, record.kind, record.source, record.time, record.strength, record.faction,
-               record.senses, record.stage);
+  for (const Record& record : before) {
+    if (thing != nullptr && !record.is_of(*thing)) {
+      append(slot, record);
+      continue;
+    }
+    if (record.stage == Stage::sensed) push_event(core, slot, EventKind::lost, record);
+    if (record.stage != Stage::glimpsed) push_event(core, slot, EventKind::forgotten, record);
   }
-}
-
-void KnowledgeTable::load(Slot slot, Reader& reader) {
-  clear(slot);
-  for (auto left = reader.get<std::uint8_t>(); left > 0; --left) {
-    // The values of a braced list are read in order.
-    const Record record = {reader.get<Vec3>(),         reader.get<Name>(),         reader.get<AgentId>(),
-                           reader.get<Millis>(),       reader.get<std::uint8_t>(), reader.get<std::uint8_t>(),
-                           reader.get<std::uint8_t>(), reader.get<Stage>()};
-    const bool sound = in_range(record.position) && record.faction < kFactionCount && record.senses != 0 &&
-                       record.senses <= kAnySense && record.stage <= Stage::lost;
-    if (!reader.require(sound, "an agent's knowledge is out of range")) return;
-    if (count(slot) < records_each_) append(slot, record);
-  }
-}
-
-KnownThing to_known_thing(const Record& record, const Profile& profile, Millis now) {
-  const std::int32_t age = std::max(since(record.time, now), 0);
-  const bool lost = record.stage == Stage::lost;
-  float confidence = static_cast<float>(record.strength) / 255;
-  if (lost) confidence *= age < profile.memory_ms ? 1 - to_seconds(age) / to_seconds(profile.memory_ms) : 0;
-  return {.kind = record.kind,
-          .source = record.source,
-          .faction = record.faction,
-          .position = record.position,
-          .age = to_seconds(age),
-          .confidence = confidence,
-          .lost = lost,
-          .seen = (record.senses & kSeen) != 0,
-          .heard = (record.senses & kHeard) != 0,
-          .felt = (record.senses & kFelt) != 0};
 }
 
 }  // namespace throng

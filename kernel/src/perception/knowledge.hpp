@@ -5,7 +5,7 @@
 
 #include "base/prefetch.hpp"
 #include "core/core.hpp"
-#include "perception/profile.hpp"
+#include "perception/detection.hpp"
 
 namespace throng {
 
@@ -13,18 +13,29 @@ namespace throng {
 struct Record {
   enum class Stage : std::uint8_t {
     sensed,
-    glimpsed,  ///< In sight, but not yet for time_to_notice. Only perception knows of it.
+    glimpsed,  ///< Not noticed yet. With some awareness it is suspected; else only perception knows of it.
     lost,
   };
+
+  static constexpr std::uint16_t kAware = 4095;
+
+  /// Whether the game and leaves are shown it.
+  bool is_reported() const { return stage != Stage::glimpsed || awareness > 0; }
+  /// An agent is known by its handle, and a stimulus by its kind and faction.
+  template <typename Thing>
+  bool is_of(const Thing& thing) const {
+    return kind == thing.kind && (kind ? faction == thing.faction : source == thing.source);
+  }
 
   Vec3 position;
   Name kind;
   AgentId source;
-  Millis time;            ///< When it was last sensed, or first glimpsed.
+  Millis time;            ///< When it was last sensed; while time_to_notice runs, when that began.
   std::uint8_t strength;  ///< The confidence then, in 255ths.
-  std::uint8_t faction;
-  std::uint8_t senses;  ///< How it was last sensed.
-  Stage stage;
+  std::uint8_t faction : 5;
+  Stage stage : 3;
+  std::uint16_t senses : 4;      ///< How it was last sensed; 0 for what is suspected but out of view.
+  std::uint16_t awareness : 12;  ///< Up to kAware.
 };
 static_assert(sizeof(Record) == 32);
 
@@ -60,8 +71,20 @@ struct Observation {
   std::uint8_t loudness;         ///< In 255ths.
   std::uint8_t rank;             ///< 0 if it is in sight already, else its place among the nearest like it.
   bool is_news;                  ///< A stimulus that began since the agent's last turn.
+  std::uint8_t rays;             ///< How many senses_if_clear waits for.
+  std::uint8_t clear_rays;
 };
 inline constexpr std::uint32_t kMaxObservations = 24;
+inline constexpr std::uint32_t kMaxTurnRays = kMaxObservations * kMaxTargetPoints;
+
+/// What a turn needs to know besides its observations.
+struct Turn {
+  Slot slot;
+  const Profile& profile;
+  const VisibilityTable& visibility;
+  Millis now;
+  float seconds;  ///< Since the agent's last turn.
+};
 
 /// What every agent knows. Tasks may use it for the agents of their own block.
 class KnowledgeTable {
@@ -88,12 +111,18 @@ class KnowledgeTable {
 
   void clear(Slot slot) { summary_[slot] = 0; }
   /// Takes in what the agent sensed on its turn, and pushes the events that follow from it.
-  void update(Core& core, Slot slot, const Profile& profile, std::span<const Observation> observations,
-              Millis now);
+  void update(Core& core, const Turn& turn, std::span<const Observation> observations);
+  /// Takes in a record from to_hearsay(), unless it knows better. It pushes events too, as forget() does.
+  void tell(Core& core, const Turn& turn, const Record& hearsay);
+  /// With null, everything.
+  void forget(Core& core, Slot slot, const Record* thing);
 
   void save(Slot slot, Writer& writer) const;
   /// Keeps the most relevant records if there are too many.
   void load(Slot slot, Reader& reader);
+  /// Apart from the rest, which older files have without it.
+  void save_awareness(Slot slot, Writer& writer) const;
+  void load_awareness(Slot slot, Reader& reader);
 
  private:
   static constexpr int kCountShift = 4;
@@ -105,7 +134,12 @@ class KnowledgeTable {
   std::uint32_t records_each_ = 0;
 };
 
-/// For a record that is not merely glimpsed.
+/// For a record that is_reported().
 KnownThing to_known_thing(const Record& record, const Profile& profile, Millis now);
+/// What the listener is to know of a valid thing.
+Record to_hearsay(const KnownThing& thing, const AgentTable& agents, Millis now);
+
+void write_record(const Record& record, Writer& writer);
+Record read_record(Reader& reader);
 
 }  // namespace throng

@@ -44,6 +44,8 @@ class PerceptionIndex::Search {
   }
 
  private:
+  enum class Walls : std::uint8_t { ignored, muffle, block };
+
   std::span<const Hit> find(const Layer& layer, const Probe& probe, std::uint32_t most,
                             const StimulusFilter* filter = nullptr) {
     NearestSearch search = {{hits_, most}, filter, true};
@@ -54,12 +56,14 @@ class PerceptionIndex::Search {
 
   /// Adds `sense` to the observation of this target. Returns that if it is new, to be filled in.
   Observation* add(Name kind, std::uint32_t target, float distance_squared, std::uint8_t rank,
-                   std::uint8_t sense, bool needs_ray) {
-    const std::uint8_t if_clear = needs_ray && world_.most_rays_ > 0 ? sense : 0;
+                   std::uint8_t sense, Walls walls) {
+    if (world_.most_rays_ == 0) walls = Walls::ignored;
+    const std::uint8_t anyway = walls != Walls::block ? sense : 0;
+    const std::uint8_t if_clear = walls != Walls::ignored ? sense : 0;
     const std::span<Observation> all(out_, counts_.count);
     for (Observation& other : all) {
       if (other.target != target || other.kind != kind) continue;
-      other.senses |= sense ^ if_clear;
+      other.senses |= anyway;
       other.senses_if_clear |= if_clear;
       return nullptr;
     }
@@ -74,7 +78,7 @@ class PerceptionIndex::Search {
     added->target = target;
     added->distance_squared = distance_squared;
     added->rank = rank;
-    added->senses = sense ^ if_clear;
+    added->senses = anyway;
     added->senses_if_clear = if_clear;
     added->is_news = false;
     return added;
@@ -84,27 +88,52 @@ class PerceptionIndex::Search {
            std::tie(b.rank, b.distance_squared, b.kind.hash, b.target);
   }
 
+  bool in_vertical_view(Vec3 foot, float height) const {
+    return in_vertical_cone(profile_, eyes_of(agents_, observer_.slot, profile_), foot, height);
+  }
+  /// The tests that the index does not make.
+  bool shows(Slot slot, float distance_squared, float range) const {
+    range *= world_.visibility_.of(slot);
+    return range > 0 && distance_squared <= range * range &&
+           (profile_.vertical_cone == kAllRound ||
+            in_vertical_view(agents_.position(slot), agents_.height[slot]));
+  }
+
   void add_agent(Slot slot, float distance_squared, std::uint8_t rank, std::uint8_t sense) {
-    Observation* added =
-        add({}, slot, distance_squared, rank, sense, sense == kSeen && profile_.line_of_sight);
+    Observation* added = add({}, slot, distance_squared, rank, sense,
+                             sense == kSeen && profile_.line_of_sight ? Walls::block : Walls::ignored);
     if (added == nullptr) return;
     added->position = agents_.position(slot);
     added->source = agents_.id[slot];
     added->faction = agents_.faction[slot];
   }
   void add_agents(std::span<const Hit> hits, std::uint8_t rank, std::uint8_t sense) {
-    for (const Hit& hit : hits) add_agent(index_in_tag(hit.tag), hit.distance_squared, rank++, sense);
+    for (const Hit& hit : hits) {
+      const Slot slot = index_in_tag(hit.tag);
+      if (sense != kSeen || shows(slot, hit.distance_squared, profile_.sight_range)) {
+        add_agent(slot, hit.distance_squared, rank++, sense);
+      } else {
+        ++counts_.unseen;
+      }
+    }
+  }
+
+  /// Graded senses watch for all whom they know of, since awareness fills only while a thing stays in view.
+  bool is_watched(const Record& record) const {
+    return profile_.is_graded() || (record.stage != Record::Stage::lost && (record.senses & kSeen) != 0);
   }
 
   /// Those in sight stay so out to the longer range, even when others come nearer.
   void keep_in_sight() {
     for (const Record& record : observer_.records) {
-      if (record.kind || record.stage == Record::Stage::lost || (record.senses & kSeen) == 0) continue;
+      if (record.kind || !is_watched(record)) continue;
       if (profile_.sight_range == 0 || !agents_.contains(record.source)) continue;
       const Slot slot = record.source.index;
       const Vec3 offset = agents_.position(slot) - sight_.position;
-      const float range = record.stage == Record::Stage::sensed ? profile_.keep_range : profile_.sight_range;
-      if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && sight_.covers(offset, range)) {
+      const bool is_seen = record.stage == Record::Stage::sensed && (record.senses & kSeen) != 0;
+      const float range = is_seen ? profile_.keep_range : profile_.sight_range;
+      if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && sight_.covers(offset, range) &&
+          shows(slot, dot(offset, offset), range)) {
         add_agent(slot, dot(offset, offset), 0, kSeen);
       }
     }
@@ -138,7 +167,8 @@ class PerceptionIndex::Search {
     probe.range = std::min(profile_.sight_range, layer.sight_range);
     if (probe.range > 0) add_stimuli(layer.layer, probe, kSeen, profile_.line_of_sight);
     probe = {.position = sight_.position, .range = std::min(profile_.hearing_range, layer.sound_range)};
-    if (probe.range > 0) add_stimuli(layer.layer, probe, kHeard, profile_.muffling > 0);
+    if (probe.range > 0)
+      add_stimuli(layer.layer, probe, kHeard, profile_.muffling > 0 || profile_.muffled_confidence < 1);
   }
 
   void add_stimuli(const Layer& layer, const Probe& probe, std::uint8_t sense, bool walls_count) {
@@ -147,12 +177,15 @@ class PerceptionIndex::Search {
     std::uint8_t rank = 1;
     for (const Hit& hit : find(layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
       const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
+      if (sense == kSeen && !in_vertical_view(stimulus.position, 0)) continue;
       const float distance = std::sqrt(hit.distance_squared);
       const float through_walls =
           sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
-      const bool needs_ray = walls_count && distance > through_walls;
+      const Walls walls = walls_count && distance > through_walls              ? Walls::block
+                          : sense == kHeard && profile_.muffled_confidence < 1 ? Walls::muffle
+                                                                               : Walls::ignored;
       if (Observation* added =
-              add(stimulus.kind, index_in_tag(hit.tag), hit.distance_squared, rank++, sense, needs_ray)) {
+              add(stimulus.kind, index_in_tag(hit.tag), hit.distance_squared, rank++, sense, walls)) {
         added->position = stimulus.position;
         added->source = stimulus.source;
         added->faction = stimulus.faction;
@@ -160,18 +193,20 @@ class PerceptionIndex::Search {
             static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F));
         added->is_news = since(observer_.last_turn, stimulus.first_tick) > 0;
       }
-      if (!needs_ray) break;
+      if (walls != Walls::block) break;
     }
   }
 
   /// A turn never needs more rays than a step has, or it would wait for ever.
   void count_rays() {
     const std::span<Observation> all(out_, counts_.count);
-    if (all.size() > world_.most_rays_ && world_.most_rays_ > 0)
+    const std::uint32_t points = std::min(profile_.target_points, world_.most_points_);
+    if (all.size() * points > world_.most_rays_ && world_.most_rays_ > 0)
       std::sort(all.begin(), all.end(), comes_before);
     for (Observation& observation : all) {
-      if (counts_.rays == world_.most_rays_) observation.senses_if_clear = 0;
-      if (observation.senses_if_clear != 0) ++counts_.rays;
+      const std::uint32_t wanted = observation.senses_if_clear == 0 ? 0 : observation.kind ? 1 : points;
+      observation.rays = static_cast<std::uint8_t>(std::min(wanted, world_.most_rays_ - counts_.rays));
+      counts_.rays += observation.rays;
     }
   }
 
@@ -200,7 +235,8 @@ void PerceptionIndex::serve(const Profile& profile) {
   stimulus_reach_ = std::max(stimulus_reach_, stimulus_reach);
 }
 
-void PerceptionIndex::rebuild(std::uint32_t nearest, std::uint32_t most_rays) {
+void PerceptionIndex::rebuild(std::uint32_t nearest, std::uint32_t most_rays, std::uint32_t most_points) {
+  most_points_ = most_points;
   nearest_ = nearest;
   most_rays_ = most_rays;
   index_agents();

@@ -22,9 +22,10 @@ struct Observer {
 };
 
 struct ObservationCounts {
-  std::uint32_t count = 0;  ///< Of observations.
-  std::uint32_t rays = 0;   ///< Of those with senses_if_clear.
-  float unsearched = 0;     ///< The squared distance past which there may be more to see, or 0.
+  std::uint32_t count = 0;   ///< Of observations.
+  std::uint32_t rays = 0;    ///< Of all observations together.
+  std::uint32_t unseen = 0;  ///< Agents that were too faint, or above or below its view.
+  float unsearched = 0;      ///< The squared distance past which there may be more to see, or 0.
   bool sampled = false;
 };
 
@@ -32,7 +33,8 @@ struct ObservationCounts {
 /// of stimuli. An agent searches only the layers that it can notice.
 class PerceptionIndex {
  public:
-  explicit PerceptionIndex(const Core& core, const StimulusTable& stimuli) : core_(core), stimuli_(stimuli) {}
+  PerceptionIndex(const Core& core, const StimulusTable& stimuli, const VisibilityTable& visibility)
+      : core_(core), stimuli_(stimuli), visibility_(visibility) {}
 
   struct Memory {
     TargetIndex agents, stimuli;
@@ -47,8 +49,8 @@ class PerceptionIndex {
 
   /// Makes sure that what the profile can notice is indexed from now on.
   void serve(const Profile& profile);
-  /// `most_rays` is for one turn; with 0, nothing can block a sense.
-  void rebuild(std::uint32_t nearest, std::uint32_t most_rays);
+  /// `most_rays` is for one turn; with 0, nothing can block a sense. `most_points` is for one body.
+  void rebuild(std::uint32_t nearest, std::uint32_t most_rays, std::uint32_t most_points);
 
   /// `out` has room for kMaxObservations. It changes nothing, so it can be repeated.
   ObservationCounts observe(const Observer& observer, Observation* out) const;
@@ -60,6 +62,7 @@ class PerceptionIndex {
 
   const Core& core_;
   const StimulusTable& stimuli_;
+  const VisibilityTable& visibility_;
   Memory memory_;
 
   std::uint32_t noticed_factions_ = 0;
@@ -69,6 +72,7 @@ class PerceptionIndex {
 
   std::uint32_t nearest_ = 0;
   std::uint32_t most_rays_ = 0;
+  std::uint32_t most_points_ = 1;
   std::uint32_t present_factions_ = 0;
   std::array<Layer, kFactionCount> agent_layers_;
   std::uint32_t stimulus_layer_count_ = 0;

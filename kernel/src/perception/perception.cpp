@@ -8,7 +8,7 @@ Perception::Perception(Core& core, const SensesDef& def)
     : core_(core),
       def_(def),
       stimuli_(core, def.max_stimuli != 0 ? def.max_stimuli : std::max(core.agents.max_agents / 8, 32U)),
-      index_(core, stimuli_) {}
+      index_(core, stimuli_, visibility_) {}
 
 Perception::RayBudget Perception::allocate_ray_budget() const {
   if (!ray_budget_.queue.empty()) return ray_budget_;
@@ -35,6 +35,8 @@ Status Perception::allocate_for_profile() {
                            arena.state<std::uint32_t>(capacity), arena.state<float>(capacity),
                            arena.state<std::uint32_t>(1)};
   const KnowledgeTable known(arena, capacity, def_.known_things);
+  const VisibilityTable visibility(arena, capacity);
+  const MessageQueue messages(arena, core_.agents.max_agents, stimuli_.capacity());
   const StimulusTable::Queues queues = stimuli_.allocate_queues();
   const TargetIndex& agents = index_.memory().agents;  // A query may have made it.
   const PerceptionIndex::Memory memory = {
@@ -45,6 +47,8 @@ Status Perception::allocate_for_profile() {
   profiles_ = profiles;
   columns_ = columns;
   known_ = known;
+  visibility_ = visibility;
+  messages_ = messages;
   stimuli_.use_queues(queues);
   index_.memory() = memory;
   ray_budget_ = ray_budget;
@@ -59,7 +63,11 @@ Status Perception::check_profile(SenseProfileId id) const {
 
 Status Perception::check(const AgentDef& def) const { return check_profile(def.senses); }
 void Perception::add(Slot slot, const AgentDef& def) { assign(slot, def.senses); }
-void Perception::remove(Slot slot) { assign(slot, SenseProfileId::none); }
+
+void Perception::remove(Slot slot) {
+  assign(slot, SenseProfileId::none);
+  visibility_.set(slot, 1);
+}
 
 void Perception::assign(Slot slot, SenseProfileId id) {
   if (profile_count_ == 0 || columns_.profile[slot] == id) return;
@@ -93,6 +101,7 @@ bool Perception::emit_from_task(const StimulusDef& def, std::uint32_t worker) {
 }
 
 void Perception::step() {
+  if (messages_.count() > 0) deliver_messages();
   const bool any_ended = stimuli_.advance();
   const bool any_watchers = profile_count_ > 0 && columns_.watcher_count[0] > 0;
   if (any_watchers) take_turns();
@@ -113,6 +122,27 @@ void Perception::save(Writer& writer) const {
                columns_.look_beyond[slot]);
     known_.save(slot, writer);
   }
+  save_awareness(writer);
+  visibility_.save(writer);
+  messages_.save(writer);
+}
+
+void Perception::save_awareness(Writer& writer) const {
+  if (std::ranges::none_of(profiles_.first(profile_count_), &Profile::is_graded)) return;
+  writer.section("AWAR");
+  for (Slot slot = 0; slot < core_.agents.slot_count(); ++slot) {
+    if (columns_.profile[slot] != SenseProfileId::none) known_.save_awareness(slot, writer);
+  }
+}
+
+Status Perception::load_awareness(const Container& file) {
+  if (!file.has("AWAR") || std::ranges::none_of(profiles_.first(profile_count_), &Profile::is_graded))
+    return {};
+  Reader reader = file.section("AWAR");
+  for (Slot slot = 0; slot < core_.agents.slot_count(); ++slot) {
+    if (columns_.profile[slot] != SenseProfileId::none) known_.load_awareness(slot, reader);
+  }
+  return reader.status();
 }
 
 Status Perception::load(const Container& file, LoadReport& /*report*/) {
@@ -139,7 +169,10 @@ Status Perception::load(const Container& file, LoadReport& /*report*/) {
     reader.require(columns_.look_beyond[slot] >= 0, "a distance is out of range");
     known_.load(slot, reader);
   }
-  return reader.status();
+  THRONG_TRY(reader.status());
+  THRONG_TRY(load_awareness(file));
+  THRONG_TRY(visibility_.load(file, core_.agents));
+  return messages_.load(file);
 }
 
 Result<Subsystem*> make_perception(Core& core, const SensesDef& def) {

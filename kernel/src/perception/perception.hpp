@@ -5,6 +5,7 @@
 
 #include "core/subsystem.hpp"
 #include "perception/knowledge.hpp"
+#include "perception/messages.hpp"
 #include "perception/observe.hpp"
 #include "perception/stimuli.hpp"
 
@@ -29,6 +30,15 @@ class Perception final : public Subsystem, public Senses {
   /// For the task that has the block of def.source. It can be sensed from the next step on. Returns
   /// false, and counts it, if there is no room.
   bool emit_from_task(const StimulusDef& def, std::uint32_t worker);
+
+  // As the calls of Senses, for the task that has the block of the first argument. The thing must pass
+  // validate(), and the range be above 0. They take effect at the start of the next step, but an agent that
+  // itself forgets does so at once. Each returns false, and counts it, if this step has no more room.
+  bool tell_from_task(Slot speaker, AgentId listener, const KnownThing& thing, std::uint32_t worker);
+  bool tell_nearby_from_task(Slot speaker, const KnownThing& thing, float range, std::uint32_t factions,
+                             std::uint32_t worker);
+  /// With a null `thing` it forgets everything.
+  bool forget_from_task(Slot sender, AgentId agent, const KnownThing* thing, std::uint32_t worker);
 
   Status check(const AgentDef& def) const override;
   void add(Slot slot, const AgentDef& def) override;
@@ -68,12 +78,25 @@ class Perception final : public Subsystem, public Senses {
   void assign(Slot slot, SenseProfileId id);
   void schedule(Slot slot, Millis time) { columns_.next_turn[slot] = time != 0 ? time : 1; }
   void take_turns();
+  void save_awareness(Writer& writer) const;
+  Status load_awareness(const Container& file);
+
+  bool send(Slot sender, const Message& message, std::uint32_t worker);
+  void deliver_messages();
+  void tell_now(Slot listener, const Record& hearsay);
+  Layer index_listeners(std::uint32_t factions, float reach);
+  bool is_wall_between(Slot listener, Slot speaker) const;
+  /// Returns how many heard it.
+  std::uint32_t shout(const Layer& listeners, const Message& message);
+
   /// Indexes the agents that the queries can find.
   Result<Layer> index_for(std::span<const AgentQuery> queries, std::size_t counts);
 
   Core& core_;
   SensesDef def_;
   StimulusTable stimuli_;
+  VisibilityTable visibility_;
+  MessageQueue messages_;
   PerceptionIndex index_;
   std::span<Profile> profiles_;
   std::uint32_t profile_count_ = 0;

@@ -10,6 +10,7 @@ namespace throng {
 namespace {
 
 constexpr float kMaxRange = 100000;
+constexpr float kMaxAge = 1e6;  // Seconds; Millis wrap at twice this.
 
 struct Bound {
   const char* name;
@@ -37,6 +38,8 @@ float cone_limit(float degrees) {
 Profile::Profile(const SenseProfile& def)
     : SenseProfile(def),
       cone(cone_limit(def.cone_degrees)),
+      vertical_cone(def.vertical_cone_degrees < 180 ? cone_limit(def.vertical_cone_degrees) : kAllRound),
+      cone_depth(std::max(1 - direction_of(def.cone_degrees * (kPi / 360)).x, 1e-6F)),
       keep_range(std::max(def.sight_range, def.lose_range)),
       least_interval(to_millis(def.min_reaction_time)),
       interval_spread(to_millis(def.max_reaction_time) - least_interval),
@@ -63,7 +66,13 @@ Status validate(const SenseProfile& def) {
                 {"time_to_notice", def.time_to_notice, 0, 3600},
                 {"overlook_chance", def.overlook_chance, 0, 1},
                 {"position_error", def.position_error, 0, 10},
-                {"aim_error_degrees", def.aim_error_degrees, 0, 180}});
+                {"aim_error_degrees", def.aim_error_degrees, 0, 180},
+                {"eye_height", def.eye_height, 0, 10},
+                {"target_points", static_cast<double>(def.target_points), 1, kMaxTargetPoints},
+                {"vertical_cone_degrees", def.vertical_cone_degrees, 0, 180, true},
+                {"awareness_gain", def.awareness_gain, 0, 1000},
+                {"awareness_drain", def.awareness_drain, 0, 1000},
+                {"muffled_confidence", def.muffled_confidence, 0, 1}});
 }
 
 Status validate(const StimulusDef& def) {
@@ -75,6 +84,16 @@ Status validate(const StimulusDef& def) {
   return check({{"faction", static_cast<double>(def.faction), 0, kFactionCount - 1},
                 {"range", def.range, 0, kUnlimited, true},
                 {"lifetime", def.lifetime, 0, kUnlimited}});
+}
+
+Status validate(const KnownThing& thing) {
+  if (!thing.kind && !thing.source) {
+    return Status::error(StatusCode::invalid_argument, "a known thing needs a kind or a source");
+  }
+  THRONG_TRY(validate(thing.position, "position"));
+  return check({{"faction", static_cast<double>(thing.faction), 0, kFactionCount - 1},
+                {"age", thing.age, 0, kMaxAge},
+                {"confidence", thing.confidence, 0, 1}});
 }
 
 Status validate(const AgentQuery& query) {

@@ -23,6 +23,8 @@ inline constexpr std::uint8_t kSeen = 1;
 inline constexpr std::uint8_t kHeard = 2;
 inline constexpr std::uint8_t kFelt = 4;
 inline constexpr std::uint8_t kAnySense = kSeen | kHeard | kFelt;
+/// In place of a sense.
+inline constexpr std::uint8_t kTold = 8;
 
 inline constexpr std::uint32_t kFactionCount = 32;
 
@@ -36,8 +38,12 @@ struct Profile : SenseProfile {
   Profile() = default;
   explicit Profile(const SenseProfile& def);
 
+  bool is_graded() const { return awareness_gain > 0; }
+
   float cone = 0;
-  float keep_range = 0;  ///< lose_range with its default filled in.
+  float vertical_cone = 0;  ///< See cone_limit.
+  float cone_depth = 0;     ///< 1 minus the cosine of the half angle.
+  float keep_range = 0;     ///< lose_range with its default filled in.
   Millis least_interval = 0, interval_spread = 0;
   std::int32_t memory_ms = 0, notice_ms = 0;
 };
@@ -47,5 +53,6 @@ Status validate(const SensesDef& def);
 Status validate(const SenseProfile& def);
 Status validate(const StimulusDef& def);
 Status validate(const AgentQuery& query);
+Status validate(const KnownThing& thing);
 
 }  // namespace throng

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/navigator.hpp"
 #include "jobs/float_mode.hpp"
 #include "perception/perception.hpp"
 
@@ -10,6 +11,7 @@ namespace throng {
 namespace {
 
 constexpr std::size_t kQueriesPerTask = 64;
+constexpr std::size_t kRaysPerTask = 256;
 constexpr std::size_t kMostQueriesWithoutGrid =
     16;  // Sorting into cells costs about as much as this many scans.
 
@@ -69,6 +71,31 @@ Result<Layer> Perception::index_for(std::span<const AgentQuery> queries, std::si
   return index.add_layer(list_agents(core_, factions, index),
                          queries.size() > kMostQueriesWithoutGrid ? reach : 0,
                          [&](Slot slot) { return core_.agents.position(slot); });
+}
+
+Status Senses::test_rays(std::span<const SightRay> rays, std::span<std::uint8_t> clear) {
+  Core& core = static_cast<Perception&>(*this).core_;
+  if (!core.navigator->has_level_sight()) {
+    return Status::error(StatusCode::invalid_argument,
+                         "the world has no navmesh that was baked with BakeDef::sight set to level");
+  }
+  if (clear.size() < rays.size())
+    return Status::error(StatusCode::invalid_argument, "there are fewer answers than rays");
+  for (const SightRay& ray : rays) {
+    THRONG_TRY(validate(ray.from, "the start of a ray"));
+    THRONG_TRY(validate(ray.to, "the end of a ray"));
+  }
+  const FloatMode mode;
+  const auto tasks = static_cast<std::uint32_t>((rays.size() + kRaysPerTask - 1) / kRaysPerTask);
+  core.jobs.for_each("rays", tasks, [&](std::size_t task, std::uint32_t /*worker*/) {
+    const std::size_t first = task * kRaysPerTask;
+    const std::size_t count = std::min(kRaysPerTask, rays.size() - first);
+    LevelRay batch[kRaysPerTask];
+    for (std::size_t index = 0; index < count; ++index)
+      batch[index] = {rays[first + index].from, rays[first + index].to};
+    core.navigator->test_level_rays({batch, count}, clear.subspan(first, count));
+  });
+  return {};
 }
 
 Status Senses::find_all(std::span<const AgentQuery> queries, std::span<AgentId> found,

@@ -136,6 +136,20 @@ template <typename Test, typename Visit>
   }
 }
 
+/// Calls visit(tag). It takes copies, which the visitor's writes cannot alias.
+template <typename Visit>
+[[gnu::always_inline]] inline void for_each_match(const Layer layer, const Probe probe, const Visit& visit) {
+  const LaneTest test(layer, probe);
+  const float far_squared = probe.range * probe.range;
+  const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*cells*/) {
+    for_each_set(
+        begin, end,
+        [&](std::uint32_t place) { return test(place, end, probe.beyond_squared, far_squared).passes; },
+        [&](std::uint32_t place) { visit(layer.tag[place]); });
+  };
+  for_each_run(layer, probe.position, probe.range, scan);
+}
+
 }  // namespace
 
 // It searches ever wider rings, so that its cost follows the number wanted and not the number in range.
@@ -170,21 +184,17 @@ std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch
 }
 
 std::uint32_t find_all(const Layer& layer, const Probe& probe, const AgentId* ids, std::span<AgentId> found) {
-  const Layer own_layer = layer;  // Copies, which the writes to `found` cannot alias.
-  const Probe own_probe = probe;
-  const LaneTest test(own_layer, own_probe);
-  const float far_squared = probe.range * probe.range;
   std::uint32_t count = 0;
-  const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*cells*/) {
-    for_each_set(
-        begin, end,
-        [&](std::uint32_t place) { return test(place, end, own_probe.beyond_squared, far_squared).passes; },
-        [&](std::uint32_t place) {
-          if (count < found.size()) found[count] = ids[index_in_tag(own_layer.tag[place])];
-          ++count;
-        });
-  };
-  for_each_run(own_layer, own_probe.position, own_probe.range, scan);
+  for_each_match(layer, probe, [&](Tag tag) {
+    if (count < found.size()) found[count] = ids[index_in_tag(tag)];
+    ++count;
+  });
+  return count;
+}
+
+std::uint32_t find_tags(const Layer& layer, const Probe& probe, Tag* found) {
+  std::uint32_t count = 0;
+  for_each_match(layer, probe, [&](Tag tag) { found[count++] = tag; });
   return count;
 }
 

@@ -85,6 +85,9 @@ THRONG_DECLARE_KERNEL(std::uint32_t find_nearest(const Layer& layer, const Probe
 THRONG_DECLARE_KERNEL(std::uint32_t find_all(const Layer& layer, const Probe& probe, const AgentId* ids,
                                              std::span<AgentId> found));
 
+/// As find_all, into room for the whole layer.
+THRONG_DECLARE_KERNEL(std::uint32_t find_tags(const Layer& layer, const Probe& probe, Tag* found));
+
 // The columns of the three below have a length that is a multiple of kMaxLanes.
 
 /// Writes the tags of the agents in `factions`, and returns how many.

@@ -8,8 +8,9 @@
 namespace throng {
 namespace {
 
-constexpr std::uint32_t kBatchSize = 128;  // Observations; a turn can add kMaxObservations to them.
-constexpr float kEyeHeight = 0.9F;         // As a share of the body's.
+constexpr std::uint32_t kBatchSize = 128;  // Observations or rays; one turn can add to them.
+// Metres that a ray stops short of a stimulus, which may lie on the ground or on a wall.
+constexpr float kStimulusClearance = 0.1F;
 constexpr int kSlotBits = 32;
 constexpr std::size_t kTurnsAhead = 6;
 
@@ -25,7 +26,8 @@ class Perception::SenseSchedule {
         now_(perception.now()),
         tick_(static_cast<std::uint32_t>(core_.clock().tick)),
         step_ms_(static_cast<std::int32_t>(to_millis(core_.clock().dt)) + 1),
-        jitter_(Random(core_.clock().seed).fork(core_.clock().tick).bits()) {}
+        jitter_(Random(core_.clock().seed).fork(core_.clock().tick).bits()),
+        by_level_(core_.navigator->has_level_sight()) {}
 
   void run() {
     if (core_.tiers.in_use()) skip_turns();
@@ -34,10 +36,11 @@ class Perception::SenseSchedule {
     const auto budget =
         static_cast<std::uint32_t>(by_host ? self_.host_.rays.size() : self_.def_.rays_per_step);
     const bool has_walls = by_host || core_.navigator->has_mesh();
-    const std::uint32_t most_rays = budget != 0 ? std::min(budget, kMaxObservations) : kMaxObservations;
-    self_.index_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0);
+    const std::uint32_t most_rays = budget != 0 ? std::min(budget, kMaxTurnRays) : kMaxTurnRays;
+    self_.index_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0,
+                         by_host || by_level_ ? kMaxTargetPoints : 1);
     if (!has_walls || budget == 0) {
-      for_each_list("sense", &SenseSchedule::list_due, &SenseSchedule::take_on_navmesh);
+      for_each_list("sense", &SenseSchedule::list_due, &SenseSchedule::take_with_own_rays);
       return;
     }
     // Observing again costs less than keeping every agent's observations until the rays are shared out.
@@ -46,7 +49,7 @@ class Perception::SenseSchedule {
     const std::uint32_t rays = admit(budget);
     if (rays == 0) return;
     if (!by_host) {
-      for_each_list("sense", &SenseSchedule::list_waiting, &SenseSchedule::take_on_navmesh);
+      for_each_list("sense", &SenseSchedule::list_waiting, &SenseSchedule::take_with_own_rays);
       return;
     }
     for_each_list("aim rays", &SenseSchedule::list_waiting, &SenseSchedule::write_host_rays);
@@ -70,18 +73,20 @@ class Perception::SenseSchedule {
   struct Batch {
     Batch() {}
     static constexpr std::uint32_t kRoom = kBatchSize + kMaxObservations;
-    struct Turn {
+    static constexpr std::uint32_t kRayRoom = kBatchSize + kMaxTurnRays;
+    struct Waiting {
       Slot slot;
       ObservationCounts counts;
     };
     Room<kRoom> observations;
     union {
-      Turn turns[kRoom];
+      Waiting turns[kRoom];
     };
     union {
-      SightLine lines[kRoom];
+      SightLine lines[kRayRoom];
+      LevelRay rays[kRayRoom];
     };
-    std::uint32_t turn_count = 0, observation_count = 0, line_count = 0;
+    std::uint32_t turn_count = 0, observation_count = 0, ray_count = 0;
   };
 
   void for_each_list(const char* name, List list, Work work) {
@@ -141,17 +146,27 @@ class Perception::SenseSchedule {
   void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
               const std::uint8_t* clear, std::uint32_t worker) {
     const Profile& profile = self_.profile_at(slot);
-    if (counts.count > 0 || self_.known_.count(slot) > 0) {
-      std::uint32_t hidden = 0;
+    if (counts.count > 0 || counts.unseen > 0 || self_.known_.count(slot) > 0) {
+      std::uint32_t hidden = counts.unseen;
       std::uint32_t seen = 0;
       for (Observation& observation : std::span(observations, counts.count)) {
-        if (observation.senses_if_clear == 0) continue;
-        const bool is_clear = *clear++ != 0;
-        if (is_clear) observation.senses |= observation.senses_if_clear;
+        if (observation.rays == 0) continue;
+        observation.clear_rays = 0;
+        for (std::uint32_t ray = 0; ray < observation.rays; ++ray)
+          observation.clear_rays += *clear++ != 0 ? 1 : 0;
+        const bool is_clear = observation.clear_rays > 0;
+        if (is_clear) {
+          observation.senses |= observation.senses_if_clear;
+        } else if (observation.kind) {
+          observation.loudness = static_cast<std::uint8_t>(
+              std::ceil(static_cast<float>(observation.loudness) * profile.muffled_confidence));
+        }
         if (!observation.kind) ++(is_clear ? seen : hidden);
       }
       columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? counts.unsearched : 0;
-      self_.known_.update(core_, slot, profile, {observations, counts.count}, now_);
+      const float seconds = static_cast<float>(tick_ - columns_.last_turn[slot]) * core_.clock().dt;
+      self_.known_.update(core_, {slot, profile, self_.visibility_, now_, seconds},
+                          {observations, counts.count});
       core_.count(Counter::sight_rays, counts.rays, worker);
     }
     if (counts.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
@@ -182,8 +197,12 @@ class Perception::SenseSchedule {
   }
 
   void flush(Batch& batch, std::uint32_t worker) {
-    std::uint8_t clear[Batch::kRoom];
-    core_.navigator->test_sight({batch.lines, batch.line_count}, {clear, batch.line_count}, worker);
+    std::uint8_t clear[Batch::kRayRoom];
+    if (by_level_) {
+      core_.navigator->test_level_rays({batch.rays, batch.ray_count}, {clear, batch.ray_count});
+    } else {
+      core_.navigator->test_sight({batch.lines, batch.ray_count}, {clear, batch.ray_count}, worker);
+    }
     Observation* observations = batch.observations.all;
     const std::uint8_t* answers = clear;
     for (const auto& [slot, counts] : std::span(batch.turns, batch.turn_count)) {
@@ -191,10 +210,45 @@ class Perception::SenseSchedule {
       observations += counts.count;
       answers += counts.rays;
     }
-    batch.turn_count = batch.observation_count = batch.line_count = 0;
+    batch.turn_count = batch.observation_count = batch.ray_count = 0;
   }
 
-  void take_on_navmesh(std::span<const Slot> slots, std::uint32_t worker) {
+  /// Calls visit(observation, from, to, whether that is on a body) for each ray of a turn.
+  template <typename Visit>
+  void for_each_ray(Slot slot, std::span<const Observation> observations, const Visit& visit) const {
+    const AgentTable& agents = core_.agents;
+    const Vec3 eyes = eyes_of(agents, slot, self_.profile_at(slot));
+    for (const Observation& observation : observations) {
+      const bool is_body =
+          !observation.kind || (self_.stimuli_.all()[observation.target].follows_source != 0 &&
+                                agents.contains(observation.source));
+      for (std::uint32_t point = 0; point < observation.rays; ++point) {
+        visit(observation, eyes,
+              is_body ? point_on_body(agents, observation.source.index, observation.position, eyes, point)
+                      : observation.position,
+              is_body);
+      }
+    }
+  }
+
+  void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
+    if (!by_level_) {
+      for (const Observation& observation : observations) {
+        if (observation.rays != 0) batch.lines[batch.ray_count++] = {slot, observation.position};
+      }
+      return;
+    }
+    for_each_ray(slot, observations,
+                 [&](const Observation& /*observation*/, Vec3 from, Vec3 to, bool is_body) {
+                   const auto nearer = [](float end, float start) {
+                     return end + std::clamp(start - end, -kStimulusClearance, kStimulusClearance);
+                   };
+                   if (!is_body) to = {nearer(to.x, from.x), nearer(to.y, from.y), nearer(to.z, from.z)};
+                   batch.rays[batch.ray_count++] = {from, to};
+                 });
+  }
+
+  void take_with_own_rays(std::span<const Slot> slots, std::uint32_t worker) {
     Batch batch;
     core_.events.prefetch(slots[0]);
     for_each_prefetched(slots, [&](Slot slot) {
@@ -204,12 +258,10 @@ class Perception::SenseSchedule {
         finish(slot, counts, observations, nullptr, worker);
         return;
       }
-      for (const Observation& observation : std::span(observations, counts.count)) {
-        if (observation.senses_if_clear != 0) batch.lines[batch.line_count++] = {slot, observation.position};
-      }
+      add_rays(batch, slot, {observations, counts.count});
       batch.turns[batch.turn_count++] = {slot, counts};
       batch.observation_count += counts.count;
-      if (batch.observation_count > kBatchSize) flush(batch, worker);
+      if (batch.observation_count > kBatchSize || batch.ray_count > kBatchSize) flush(batch, worker);
     });
     if (batch.turn_count > 0) flush(batch, worker);
   }
@@ -265,15 +317,10 @@ class Perception::SenseSchedule {
     std::uint32_t ray = ray_budget_.first_ray[slots[0] / kBlockSize];
     Room<kMaxObservations> room;
     for (const Slot slot : slots) {
-      const Vec3 eyes = agents.position(slot) + Vec3{0, agents.height[slot] * kEyeHeight, 0};
-      for (const Observation& observation : std::span(room.all, observe(slot, room.all).count)) {
-        if (observation.senses_if_clear == 0) continue;
-        const bool is_body =
-            !observation.kind || (self_.stimuli_.all()[observation.target].follows_source != 0 &&
-                                  agents.contains(observation.source));
-        const Vec3 middle = {0, is_body ? agents.height[observation.source.index] / 2 : 0, 0};
-        self_.host_.rays[ray++] = {eyes, observation.position + middle, agents.id[slot], observation.source};
-      }
+      for_each_ray(slot, {room.all, observe(slot, room.all).count},
+                   [&](const Observation& observation, Vec3 from, Vec3 to, bool /*is_body*/) {
+                     self_.host_.rays[ray++] = {from, to, agents.id[slot], observation.source};
+                   });
     }
   }
 
@@ -295,6 +342,7 @@ class Perception::SenseSchedule {
   std::uint32_t tick_;
   std::int32_t step_ms_;
   std::uint64_t jitter_;
+  bool by_level_;
 };
 
 void Perception::take_turns() { SenseSchedule(*this).run(); }

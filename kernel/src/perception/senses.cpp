@@ -13,11 +13,12 @@ constexpr std::uint32_t kLeastHostRays = 64;
 
 std::uint64_t hash_of(const SenseProfile& def, std::uint64_t seed) {
   Writer writer;
-  writer.put(seed, def.factions, def.stimulus_factions, def.line_of_sight);
+  writer.put(seed, def.factions, def.stimulus_factions, def.line_of_sight, def.target_points);
   for (const float value :
        {def.sight_range, def.lose_range, def.cone_degrees, def.max_height_difference, def.hearing_range,
         def.muffling, def.proximity_range, def.memory, def.min_reaction_time, def.max_reaction_time,
-        def.time_to_notice, def.overlook_chance, def.position_error, def.aim_error_degrees}) {
+        def.time_to_notice, def.overlook_chance, def.position_error, def.aim_error_degrees, def.eye_height,
+        def.vertical_cone_degrees, def.awareness_gain, def.awareness_drain, def.muffled_confidence}) {
     writer.put(value);
   }
   return writer.hash();
@@ -119,10 +120,31 @@ std::size_t Senses::knowledge(AgentId agent, std::span<KnownThing> out) const {
   const FloatMode mode;
   std::size_t count = 0;
   for (const Record& record : self.known_.records(agent.index)) {
-    if (record.stage == Record::Stage::glimpsed || count == out.size()) continue;
+    if (!record.is_reported() || count == out.size()) continue;
     out[count++] = to_known_thing(record, self.profile_at(agent.index), self.now());
   }
   return count;
+}
+
+Status Senses::set_visibility(AgentId agent, float visibility) {
+  auto& self = static_cast<Perception&>(*this);
+  const FloatMode mode;
+  THRONG_TRY(self.core_.agents.check(agent));
+  if (!(visibility >= 0 && visibility <= 1)) {
+    return Status::error(StatusCode::invalid_argument, "visibility is %g; it must be 0 to 1", visibility);
+  }
+  if (self.profile_count_ == 0) {
+    return Status::error(StatusCode::invalid_argument, "add a sense profile before setting any visibility");
+  }
+  self.visibility_.set(agent.index, visibility);
+  return {};
+}
+
+Result<float> Senses::visibility(AgentId agent) const {
+  const auto& self = static_cast<const Perception&>(*this);
+  THRONG_TRY(self.core_.agents.check(agent));
+  const FloatMode mode;
+  return self.visibility_.of(agent.index);
 }
 
 Result<Vec3> Senses::aim(AgentId agent, Vec3 target) const {

@@ -66,6 +66,12 @@ SenseProfile read_senses(const JsonValue& json) {
   json["overlook_chance"].read(senses.overlook_chance, 0, 1);
   json["position_error"].read(senses.position_error, 0, 10);
   json["aim_error_degrees"].read(senses.aim_error_degrees, 0, 180);
+  json["eye_height"].read(senses.eye_height, 0, 10);
+  json["target_points"].read(senses.target_points, 1, kMaxTargetPoints);
+  json["vertical_cone_degrees"].read(senses.vertical_cone_degrees, kSmallest, 180);
+  json["awareness_gain"].read(senses.awareness_gain, 0, 1000);
+  json["awareness_drain"].read(senses.awareness_drain, 0, 1000);
+  json["muffled_confidence"].read(senses.muffled_confidence, 0, 1);
   return senses;
 }
 

@@ -19,11 +19,17 @@ constexpr SenseProfile kFallible = {.lose_range = 18,
                                     .overlook_chance = 0.2F,
                                     .position_error = 0.4F};
 
+constexpr SenseProfile kGraded = {.hearing_range = 10,
+                                  .target_points = 3,
+                                  .vertical_cone_degrees = 50,
+                                  .awareness_gain = 2,
+                                  .muffled_confidence = 0.5F};
+
 /// A crowd that mills about among walls and noises, with too few rays.
 struct Bustle : Stage {
   explicit Bustle(Isa isa = Isa::best, Scheduler* scheduler = nullptr, std::uint32_t agents = 700)
       : Stage({.senses = {.rays_per_step = 400}, .isa = isa, .scheduler = scheduler}) {
-    const SenseProfileId profiles[] = {profile(kFallible), profile({.factions = kEnemies}),
+    const SenseProfileId profiles[] = {profile(kFallible), profile({.factions = kEnemies}), profile(kGraded),
                                        SenseProfileId::none};
     wall({0, -30}, {0, 20});
     wall({-25, 5}, {30, 8});
@@ -32,7 +38,8 @@ struct Bustle : Stage {
       const AgentId agent =
           must(world.add_agent({.position = {random.uniform(-40, 40), 0, random.uniform(-40, 40)},
                                 .faction = static_cast<std::uint8_t>(i % 4),
-                                .senses = profiles[i % 3]}));
+                                .senses = profiles[i / 4 % 4]}));
+      EXPECT_OK(world.senses().set_visibility(agent, random.uniform(0.5F, 1)));
       EXPECT_OK(world.move_to(agent, {random.uniform(-40, 40), 0, random.uniform(-40, 40)}));
     }
   }
@@ -45,6 +52,8 @@ struct Bustle : Stage {
                                      .position = {random.uniform(-40, 40), 0, random.uniform(-40, 40)},
                                      .visible = true,
                                      .lifetime = random.uniform(0, 0.3F)}));
+      const AgentId speaker = world.columns().ids[random.below(100) % world.columns().ids.size()];
+      for (const KnownThing& thing : known(speaker)) EXPECT_OK(world.senses().tell_nearby(speaker, thing, 8));
       step();
     }
   }

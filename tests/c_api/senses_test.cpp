@@ -1,0 +1,46 @@
+// Telling, graded detection and the reasons for not seeing, in C.
+
+#include "tests/c_api/fixture.hpp"
+
+namespace throng::test {
+namespace {
+
+TEST_F(CApi, AGuardGrowsAwareAndTellsAnother) {
+  ThrongSenseProfile profile = defaults(throng_sense_profile_init);
+  profile.hearing_range = 30;
+  profile.awareness_gain = 1;
+  uint16_t wary = 0;
+  ASSERT_DONE(throng_sense_profile_add(world, &profile, &wary, &error));
+  const ThrongAgent guard = add_agent({0, 0, 0}), other = add_agent({25, 0, 0}), thief = add_agent({0, 0, 3});
+  for (const ThrongAgent agent : {guard, other})
+    ASSERT_DONE(throng_agent_set_senses(world, agent, wary, &error));
+  ASSERT_DONE(throng_agent_set_visibility(world, thief, 0.5F, &error));
+  float visibility = 0;
+  ASSERT_DONE(throng_agent_visibility(world, thief, &visibility, &error));
+  EXPECT_EQ(visibility, 0.5F);
+  run(30);
+
+  ThrongKnownThing thing{.size = sizeof thing};
+  ASSERT_EQ(throng_agent_knowledge(world, guard, &thing, 1), 1U);
+  ThrongSightReport report{.size = sizeof report};
+  ASSERT_DONE(throng_agent_explain_sight(world, guard, thief, &report, &error));
+  EXPECT_TRUE(thing.suspected);
+  EXPECT_EQ(report.verdict, THRONG_SIGHT_NOT_YET_AWARE);
+  EXPECT_EQ(report.awareness, thing.awareness);
+
+  uint32_t listeners = 0;
+  ASSERT_DONE(throng_agent_tell_nearby(world, guard, &thing, 30, 1, &listeners, &error));
+  EXPECT_EQ(listeners, 1U);
+  ASSERT_EQ(throng_agent_knowledge(world, other, &thing, 1), 1U);
+  EXPECT_TRUE(thing.told);
+  ASSERT_DONE(throng_agent_forget(world, other, nullptr, &error));
+  ASSERT_DONE(throng_agent_tell(world, other, &thing, &error));
+  ASSERT_DONE(throng_agent_forget(world, other, &thing, &error));
+  EXPECT_EQ(run(1, THRONG_EVENT_TOLD).size(), 2U);
+  EXPECT_EQ(throng_agent_knowledge(world, other, &thing, 1), 0U);
+  EXPECT_TRUE(refused(throng_world_test_rays(world, nullptr, nullptr, 0, &error), THRONG_INVALID_ARGUMENT,
+                      "BakeDef::sight"));
+}
+
+}  // namespace
+}  // namespace throng::test

@@ -8,6 +8,7 @@ function(throng_add_benchmark name)
   target_link_libraries(bench_${name} PRIVATE ${arg_LIBRARIES} benchmark::benchmark_main)
 endfunction()
 
-foreach(folder step budget kernel/behavior kernel/crowd kernel/evolution kernel/perception navmesh/bake navmesh/query)
+foreach(folder step budget kernel/behavior kernel/crowd kernel/evolution kernel/perception navmesh/bake navmesh/query
+    navmesh/sight)
   add_subdirectory(${folder})
 endforeach()

@@ -39,7 +39,38 @@ TEST_F(CApi, AGuardGrowsAwareAndTellsAnother) {
   EXPECT_EQ(run(1, THRONG_EVENT_TOLD).size(), 2U);
   EXPECT_EQ(throng_agent_knowledge(world, other, &thing, 1), 0U);
   EXPECT_TRUE(refused(throng_world_test_rays(world, nullptr, nullptr, 0, &error), THRONG_INVALID_ARGUMENT,
-                      "BakeDef::sight"));
+                      "BakeDef::level_sight"));
+}
+
+TEST_F(CApi, TrianglesAndObstaclesBlockRaysUnlessSeeThrough) {
+  const uint8_t glass[] = {1, 0};
+  const ThrongVec3 curtain[] = {{5, 0, 0}, {5, 0, 4}, {5, 4, 2}};
+  ThrongGeometry floor = square_floor();
+  floor.see_through = glass;
+  floor.occluders = curtain;
+  floor.occluder_count = 1;
+  ThrongBakeDef bake = defaults(throng_bake_def_init);
+  bake.level_sight = true;
+  ThrongNavMesh* mesh = nullptr;
+  ASSERT_DONE(throng_navmesh_bake(&floor, &bake, &mesh, &error));
+  throng_world_destroy(std::exchange(world, nullptr));
+  ASSERT_DONE(throng_world_create_on_meshes(nullptr, nullptr, &mesh, 1, &world, &error));
+  throng_navmesh_destroy(mesh);
+  ThrongObstacleDef post = defaults(throng_obstacle_def_init);
+  ThrongObstacle obstacle{};
+  for (const float z : {8.0F, 12.0F}) {
+    post.position = {5, 0, z};
+    post.see_through = z == 12;
+    ASSERT_DONE(throng_obstacle_add(world, &post, &obstacle, &error));
+  }
+  const ThrongSightRay rays[] = {{{1, 1, 18}, {1, -1, 18}},
+                                 {{18, 1, 1}, {18, -1, 1}},
+                                 {{1, 1, 2}, {9, 1, 2}},
+                                 {{1, 1, 8}, {9, 1, 8}},
+                                 {{1, 1, 12}, {9, 1, 12}}};
+  std::vector<uint8_t> clear(5);
+  ASSERT_DONE(throng_world_test_rays(world, rays, clear.data(), 5, &error));
+  EXPECT_EQ(clear, (std::vector<uint8_t>{1, 0, 0, 0, 1}));
 }
 
 }  // namespace

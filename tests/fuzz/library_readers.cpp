@@ -126,12 +126,17 @@ Status walk_on(const Result<NavMesh>& mesh) {
   if (const Result<AgentId> agent = world->add_agent({.position = *from, .body = {.speed = 20}}))
     static_cast<void>(world->move_to(*agent, *to, {.accept_nearest = true}));
   static_cast<void>(navigation(*world)->add_obstacle({.position = *to}));
+  const SightRay ray = {*from + Vec3{0, 1, 0}, *to};
+  std::uint8_t clear = 0;
+  static_cast<void>(world->senses().test_rays({&ray, 1}, {&clear, 1}));
   step(*world, 3);
   return {};
 }
 
 std::vector<Bytes> navmesh_seeds() {
-  return {source_file("tests/navmesh/io/version-1.navmesh"), depot_navigation().meshes[1].to_bytes()};
+  const Geometry room = insist(parse_geometry(source_file("tests/fuzz/seeds/room.map"), "room.map"));
+  return {source_file("tests/navmesh/io/version-1.navmesh"), depot_navigation().meshes[1].to_bytes(),
+          insist(NavMesh::bake(room, {.tile_size = 4, .level_sight = true})).to_bytes()};
 }
 
 /// The depot as a tile set, and its first tile alone.
@@ -164,7 +169,7 @@ Status read_level(Input input, const char* path) {
   for (const Vec3 vertex : level->vertices) {
     if (std::abs(vertex.x) > 40 || std::abs(vertex.z) > 40) return {};
   }
-  static_cast<void>(walk_on(NavMesh::bake(*level, {.cell = 1})));
+  static_cast<void>(walk_on(NavMesh::bake(*level, {.cell = 1, .level_sight = true})));
   return {};
 }
 

@@ -1,5 +1,15 @@
 add_subdirectory(levels)
 
+# Embree is the oracle of sight's tests and the peer of its benchmark. Both do without it.
+add_library(throng_sight_rays INTERFACE)
+target_link_libraries(throng_sight_rays INTERFACE throng::import throng_level_generator)
+find_package(embree 3 QUIET)
+if(embree_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  target_link_libraries(throng_sight_rays INTERFACE embree)
+  target_compile_definitions(throng_sight_rays INTERFACE THRONG_EMBREE)
+endif()
+throng_add_test(sight sight/level_sight_test.cpp LIBRARIES throng_sight_rays)
+
 throng_add_test(mesh
   bake/bake_test.cpp bake/walkable_test.cpp carve/carve_test.cpp import/gltf_test.cpp import/import_test.cpp
   import/obj_test.cpp io/detour_test.cpp io/file_test.cpp io/recast_bakes_test.cpp mesh/mesh_checks.cpp

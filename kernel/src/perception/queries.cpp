@@ -77,7 +77,7 @@ Status Senses::test_rays(std::span<const SightRay> rays, std::span<std::uint8_t>
   Core& core = static_cast<Perception&>(*this).core_;
   if (!core.navigator->has_level_sight()) {
     return Status::error(StatusCode::invalid_argument,
-                         "the world has no navmesh that was baked with BakeDef::sight set to level");
+                         "the world has no navmesh that was baked with BakeDef::level_sight");
   }
   if (clear.size() < rays.size())
     return Status::error(StatusCode::invalid_argument, "there are fewer answers than rays");

@@ -10,6 +10,9 @@
 
 namespace throng {
 
+/// Whether a material's name says that it does not block sight.
+bool names_see_through(std::string_view material);
+
 Status read_obj(std::string_view text, Geometry& geometry);
 Status read_grid_map(std::string_view text, Geometry& geometry);
 /// Either form, told apart by content. Buffers in other files are sought in `folder`.

@@ -11,6 +11,7 @@ namespace throng {
 namespace {
 
 constexpr int kMaxSide = 16384;
+constexpr float kWallHeight = 100;
 
 Status read_header(TextLines& lines, int& width, int& height) {
   for (std::string_view line; lines.next(line);) {
@@ -57,6 +58,44 @@ void add_row(std::string_view cells, float z, std::vector<std::uint32_t>& rectan
   }
 }
 
+/// Puts occluders between walls and the cells that can be seen across: ground and water.
+class WallBuilder {
+ public:
+  WallBuilder(int width, Geometry& geometry) : geometry_(geometry), last_wall_(width) {}
+
+  void add_row(std::string_view cells, float z) {
+    std::size_t last_across = 0;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const auto x = static_cast<float>(column);
+      if (column > 0 && is_wall(cells[column]) != is_wall(cells[column - 1]))
+        add({x, 0, z}, {x, 0, z + 1}, last_wall_[column]);
+      if (!above_.empty() && is_wall(cells[column]) != is_wall(above_[column]))
+        add({x, 0, z}, {x + 1, 0, z}, last_across);
+    }
+    above_ = cells;
+  }
+
+ private:
+  static bool is_wall(char cell) { return cell != '.' && cell != 'G' && cell != 'S' && cell != 'W'; }
+
+  /// Or lengthens the wall whose corners end at `last`, if it stops where this one starts.
+  void add(Vec3 from, Vec3 to, std::size_t& last) {
+    constexpr Vec3 kUp = {0, kWallHeight, 0};
+    std::vector<Vec3>& corners = geometry_.occluders;
+    if (last != 0 && corners[last - 1] == from) {
+      from = corners[last - 6];
+    } else {
+      corners.resize(last = corners.size() + 6);
+    }
+    std::ranges::copy(std::initializer_list<Vec3>{from, from + kUp, to + kUp, from, to + kUp, to},
+                      &corners[last - 6]);
+  }
+
+  Geometry& geometry_;
+  std::string_view above_;
+  std::vector<std::size_t> last_wall_;  ///< On the left of each column.
+};
+
 }  // namespace
 
 Status parse_map_size(std::string_view text, int& width, int& height) {
@@ -71,6 +110,7 @@ Status read_grid_map(std::string_view text, Geometry& geometry) {
   int height = 0;
   THRONG_TRY(read_header(lines, width, height));
   std::vector<std::uint32_t> rectangles(width);
+  WallBuilder walls(width, geometry);
   int row = 0;
   for (std::string_view line; lines.next(line);) {
     const std::string_view cells = take_word(line);
@@ -80,6 +120,7 @@ Status read_grid_map(std::string_view text, Geometry& geometry) {
       return lines.fault("the row is not " + std::to_string(width) +
                          " cells with no spaces, as the width says");
     }
+    walls.add_row(cells, static_cast<float>(row));
     add_row(cells, static_cast<float>(row++), rectangles, geometry);
     if (geometry.indices.size() > 3 * kMaxTriangles) return too_many_triangles();
   }

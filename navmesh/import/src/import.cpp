@@ -34,6 +34,10 @@ Status read_format(std::span<const std::byte> bytes, std::string_view path, Geom
 
 }  // namespace
 
+bool names_see_through(std::string_view material) {
+  return lower_case(material).find("see_through") != std::string::npos;
+}
+
 Result<Geometry> parse_geometry(std::span<const std::byte> bytes, const char* path) {
   if (path == nullptr) return Status::error(StatusCode::invalid_argument, "the level's path is null");
   const FloatMode mode;

@@ -46,6 +46,7 @@ class ObjReader {
       const std::string_view keyword = take_word(line);
       if (keyword == "v" || keyword == "V") THRONG_TRY(read_vertex(line));
       if (keyword == "f" || keyword == "F") THRONG_TRY(read_face(line));
+      if (keyword == "usemtl") see_through_ = names_see_through(line);
     }
     if (faces_.empty())
       return Status::error(StatusCode::bad_data, "it has no faces (OBJ lines that start with f)");
@@ -55,14 +56,17 @@ class ObjReader {
       const std::uint32_t highest = std::ranges::max(rest.first(face.corner_count));
       if (highest >= geometry_.vertices.size()) return no_such_vertex(face.line, highest + 1LL);
       triangulate(rest.first(face.corner_count), geometry_);
+      geometry_.see_through.resize(geometry_.indices.size() / 3, face.see_through ? 1 : 0);
       rest = rest.subspan(face.corner_count);
     }
+    if (std::ranges::none_of(faces_, &Face::see_through)) geometry_.see_through = {};
     return {};
   }
 
  private:
   struct Face {
     std::size_t line, corner_count;
+    bool see_through;
   };
 
   /// Drops comments, and joins a vertex or face that ends in a backslash to the next line.
@@ -97,7 +101,7 @@ class ObjReader {
   }
 
   Status read_face(std::string_view line) {
-    Face face{lines_.number(), 0};
+    Face face{lines_.number(), 0, see_through_};
     for (std::string_view word = take_word(line); !word.empty();
          word = take_word(line), ++face.corner_count) {
       const std::optional<int> index = parse<int>(word.substr(0, word.find('/')));
@@ -123,6 +127,7 @@ class ObjReader {
   TextLines lines_;
   Geometry& geometry_;
   std::string joined_;
+  bool see_through_ = false;
   std::vector<Face> faces_;
   std::vector<std::uint32_t> corners_;
 };

@@ -36,6 +36,10 @@ struct Geometry {
   std::vector<AreaVolume> volumes;
   /// Empty, or for each triangle 1 if it can be floor from either side, whatever BakeDef::winding says.
   std::vector<std::uint8_t> two_sided;
+  /// Empty, or for each triangle 1 if it does not block sight, as glass or a fence.
+  std::vector<std::uint8_t> see_through;
+  /// Three corners for each triangle that blocks sight but not walking, as a curtain or foliage.
+  std::vector<Vec3> occluders;
 
   bool is_two_sided(std::size_t triangle) const {
     return triangle < two_sided.size() && two_sided[triangle] != 0;
@@ -67,6 +71,9 @@ struct BakeDef {
   Scheduler* scheduler = nullptr;  ///< Bakes tiles in parallel. The result does not depend on it.
   /// Told the tiles done so far, always on the thread that bakes. The last call has done == total.
   std::function<void(std::uint32_t done, std::uint32_t total)> progress;
+
+  /// Keeps the triangles with the mesh, so that they block sight instead of its edges. See docs/sight.md.
+  bool level_sight = false;
 };
 
 }  // namespace throng

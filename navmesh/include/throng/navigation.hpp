@@ -42,6 +42,9 @@ struct NavigationDef {
   std::uint32_t max_filters = 16;      ///< With the standard one; 1 to 256.
   std::uint32_t max_obstacles = 1024;  ///< 0 to 65,536.
   std::uint32_t max_links = 256;       ///< Besides those that a mesh came with; 0 to 4,096.
+
+  /// Casts rays along the ground even if a mesh was baked with BakeDef::level_sight.
+  bool ignore_level_sight = false;
 };
 
 /// A world whose agents walk on def.meshes. It shares them, so `def` need not outlive the call.

@@ -15,11 +15,14 @@ typedef struct ThrongNavMesh ThrongNavMesh;
 typedef struct ThrongGeometry {
   uint32_t size;
   uint32_t vertex_count, triangle_count;
-  uint32_t vertex_stride;    ///< Bytes from one vertex to the next; 0 if they are packed.
-  const void* vertices;      ///< Each starts with three floats.
-  const uint32_t* indices;   ///< Three for each triangle.
-  const uint8_t* areas;      ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
-  const uint8_t* two_sided;  ///< Null, or for each triangle 1 if it can be floor from either side.
+  uint32_t vertex_stride;       ///< Bytes from one vertex to the next; 0 if they are packed.
+  const void* vertices;         ///< Each starts with three floats.
+  const uint32_t* indices;      ///< Three for each triangle.
+  const uint8_t* areas;         ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
+  const uint8_t* two_sided;     ///< Null, or for each triangle 1 if it can be floor from either side.
+  const uint8_t* see_through;   ///< Null, or for each triangle 1 if it does not block sight.
+  const ThrongVec3* occluders;  ///< Three corners for each triangle that blocks only sight.
+  size_t occluder_count;        ///< Of triangles.
 } ThrongGeometry;
 void throng_geometry_init(ThrongGeometry* geometry, size_t size);
 
@@ -40,6 +43,7 @@ typedef struct ThrongBakeDef {
   /// May be null. Told the tiles done so far, on the thread that bakes.
   void (*progress)(void* user, uint32_t done, uint32_t total);
   void* user;
+  bool level_sight;  ///< Keeps the triangles, so that they block sight.
 } ThrongBakeDef;
 void throng_bake_def_init(ThrongBakeDef* def, size_t size);
 
@@ -103,6 +107,7 @@ typedef struct ThrongNavigationDef {
   uint32_t tiles_per_step;
   float placing_distance;  ///< Metres.
   uint32_t max_filters, max_obstacles, max_links;
+  bool ignore_level_sight;
 } ThrongNavigationDef;
 void throng_navigation_def_init(ThrongNavigationDef* def, size_t size);
 
@@ -147,6 +152,7 @@ typedef struct ThrongObstacleDef {
   float width, depth;         ///< Of a box.
   const ThrongVec3* corners;  ///< Of a prism: 3 to 12, convex, relative to `position`. Copied.
   size_t corner_count;
+  bool see_through;
 } ThrongObstacleDef;
 void throng_obstacle_def_init(ThrongObstacleDef* def, size_t size);
 

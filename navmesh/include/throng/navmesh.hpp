@@ -46,11 +46,12 @@ class NavMesh {
   Status save(const char* path) const;
   std::vector<std::byte> to_bytes() const;
 
-  Bounds bounds() const;        ///< Of the polygons' corners.
-  float agent_radius() const;   ///< Metres.
-  float agent_height() const;   ///< Metres.
-  float cell() const;           ///< Metres: the voxel size of the bake.
-  float walkable_area() const;  ///< Square metres, seen from above.
+  Bounds bounds() const;         ///< Of the polygons' corners.
+  float agent_radius() const;    ///< Metres.
+  float agent_height() const;    ///< Metres.
+  float cell() const;            ///< Metres: the voxel size of the bake.
+  float walkable_area() const;   ///< Square metres, seen from above.
+  bool has_level_sight() const;  ///< BakeDef::level_sight.
   std::uint32_t polygon_count() const;
   /// `index` is below polygon_count(). The corners live as long as the mesh.
   NavPolygon polygon(std::uint32_t index) const;

@@ -24,6 +24,7 @@ struct ObstacleDef {
   /// Of a prism: 3 to kMaxPrismCorners corners of a convex outline, in either order, relative to
   /// `position`. Y is ignored. They are copied.
   std::span<const Vec3> corners;
+  bool see_through = false;  ///< For a mesh with BakeDef::level_sight.
 };
 
 }  // namespace throng

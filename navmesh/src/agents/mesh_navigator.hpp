@@ -28,6 +28,10 @@ class MeshNavigator final : public Navigator, public Navigation {
   Holdup holdup_of(Slot slot) const override;
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
+  Vec3 end_of_sight(const SightLine& line) override;
+  bool has_level_sight() const override { return navmesh.sight_mesh() != nullptr; }
+  void test_level_rays(std::span<const LevelRay> rays, std::span<std::uint8_t> clear) const override;
+  Blocking find_blocker(const LevelRay& ray) const override;
   void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
   bool has_many_floors() const override { return navmesh.has_many_floors(); }
   bool has_mesh() const override { return true; }

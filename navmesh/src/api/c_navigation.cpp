@@ -16,6 +16,7 @@ void pair_fields(Copier& copy, ThrongNavigationDef& fields, NavigationDef& def) 
   copy(fields.max_filters, def.max_filters);
   copy(fields.max_obstacles, def.max_obstacles);
   copy(fields.max_links, def.max_links);
+  copy(fields.ignore_level_sight, def.ignore_level_sight);
 }
 
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter) {
@@ -31,6 +32,7 @@ void pair_fields(Copier& copy, ThrongObstacleDef& fields, ObstacleDef& def) {
   copy(fields.radius, def.radius);
   copy(fields.width, def.width);
   copy(fields.depth, def.depth);
+  copy(fields.see_through, def.see_through);
 }
 
 void pair_fields(Copier& copy, ThrongLinkDef& fields, LinkDef& def) {

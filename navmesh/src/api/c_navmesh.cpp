@@ -17,6 +17,7 @@ void pair_fields(Copier& copy, ThrongBakeDef& fields, BakeDef& def) {
   copy(fields.scale, def.scale);
   copy.choice("up", fields.up, def.up, UpAxis::z);
   copy.choice("winding", fields.winding, def.winding, Winding::either);
+  copy(fields.level_sight, def.level_sight);
 }
 
 Status BakeDraft::read(const ThrongBakeDef* given) {
@@ -38,13 +39,14 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   THRONG_TRY(read_sized("ThrongGeometry", given, defaults, fields));
   THRONG_TRY(check_array("ThrongGeometry.vertices", fields.vertices, fields.vertex_count));
   THRONG_TRY(check_array("ThrongGeometry.indices", fields.indices, fields.triangle_count));
+  THRONG_TRY(check_array("ThrongGeometry.occluders", fields.occluders, fields.occluder_count));
   const std::size_t stride = fields.vertex_stride != 0 ? fields.vertex_stride : sizeof(Vec3);
   if (stride < sizeof(Vec3)) {
     return Status::error(StatusCode::invalid_argument,
                          "vertex_stride is %u; a vertex takes at least 12 bytes", fields.vertex_stride);
   }
   const std::size_t triangles = fields.triangle_count;
-  if (triangles > kMaxTriangles || fields.vertex_count > 3 * kMaxTriangles) {
+  if (std::max(triangles, fields.occluder_count) > kMaxTriangles || fields.vertex_count > 3 * kMaxTriangles) {
     return Status::error(StatusCode::capacity,
                          "a level has at most %u triangles, and three vertices for each",
                          static_cast<unsigned>(kMaxTriangles));
@@ -59,6 +61,10 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   geometry.indices.assign(fields.indices, fields.indices + 3 * triangles);
   if (fields.areas != nullptr) geometry.areas.assign(fields.areas, fields.areas + triangles);
   if (fields.two_sided != nullptr) geometry.two_sided.assign(fields.two_sided, fields.two_sided + triangles);
+  if (fields.see_through != nullptr)
+    geometry.see_through.assign(fields.see_through, fields.see_through + triangles);
+  const std::span<const Vec3> occluders = from_c(fields.occluders, 3 * fields.occluder_count);
+  geometry.occluders.assign(occluders.begin(), occluders.end());
   return geometry;
 }
 

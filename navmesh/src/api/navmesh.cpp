@@ -93,6 +93,7 @@ Bounds NavMesh::bounds() const { return data_->bounds; }
 float NavMesh::agent_radius() const { return data_->mesh.agent_radius; }
 float NavMesh::agent_height() const { return data_->mesh.agent_height; }
 float NavMesh::cell() const { return data_->mesh.cell; }
+bool NavMesh::has_level_sight() const { return data_->mesh.has_sight; }
 float NavMesh::walkable_area() const { return data_->walkable_area; }
 std::uint32_t NavMesh::polygon_count() const { return data_->polys_before.back(); }
 std::span<const MeshLink> NavMesh::links() const { return data_->links; }

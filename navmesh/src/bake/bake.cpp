@@ -4,6 +4,7 @@
 
 #include "bake/tile_stages.hpp"
 #include "jobs/heap_jobs.hpp"
+#include "sight/bake_sight.hpp"
 
 namespace throng {
 namespace {
@@ -63,6 +64,8 @@ Result<MeshSource> bake_level(const Geometry& geometry, const BakeDef& def, Jobs
             .agent_height = def.height,
             .climb = def.climb,
             .cell = cell};
+  mesh.has_sight = def.level_sight;
+  if (mesh.has_sight) THRONG_TRY(bake_sight(geometry, def, mesh, 0, mesh.columns, jobs, drafts));
   THRONG_TRY(link_tiles(drafts, jobs, mesh));
   return MeshSource{std::move(mesh)};
 }

@@ -298,7 +298,7 @@ Tile link_carved_tile(const Mesh& baked, std::span<const std::unique_ptr<Carving
                       std::uint32_t tile) {
   const Carving* carving = carvings[tile].get();
   const Tile& source = carving != nullptr ? carving->pieces : *baked.tiles[tile];
-  Tile linked{.polys = source.polys, .triangles = source.triangles};
+  Tile linked{.polys = source.polys, .sight = baked.tiles[tile]->sight, .triangles = source.triangles};
   PieceLinker linker(baked, carvings, tile);
   if (carving != nullptr) {
     for (const EdgeSource& edge : carving->sources) linker.link(edge);

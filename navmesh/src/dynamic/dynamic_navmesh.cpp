@@ -30,9 +30,12 @@ DynamicNavMesh::DynamicNavMesh(Arena& arena, Jobs& jobs, const NavigationDef& de
       tiles_(tiles_of(meshes_, def.max_obstacles)),
       views_(meshes_.size()),
       placing_distance_(def.placing_distance),
+      sight_mesh_(def.ignore_level_sight
+                      ? meshes_.size()
+                      : std::ranges::find_if(meshes_, &NavMesh::has_level_sight) - meshes_.begin()),
       filters_(arena, def.max_filters),
       links_(arena, def.max_links, data_of(meshes_[0]).attached_links),
-      obstacles_(arena, def.max_obstacles, tiles_),
+      obstacles_(arena, def.max_obstacles, tiles_, sight_mesh_ < meshes_.size()),
       settings_hash_(arena.state<std::uint64_t>(1)) {}
 
 std::uint32_t DynamicNavMesh::mesh_for(float radius) const {

@@ -27,6 +27,10 @@ class DynamicNavMesh {
     return views_[mesh].by_filter[static_cast<std::size_t>(filter)];
   }
   bool has_many_floors() const;
+  /// The mesh whose triangles block sight, or null.
+  const Mesh* sight_mesh() const {
+    return sight_mesh_ < meshes_.size() ? &graph(sight_mesh_).mesh() : nullptr;
+  }
   float placing_distance() const { return placing_distance_; }
   /// Enough for a search on any view.
   SearchSize search_size() const;
@@ -53,6 +57,7 @@ class DynamicNavMesh {
   std::vector<DynamicTiles> tiles_;
   std::vector<FilteredViews> views_;
   float placing_distance_;
+  std::uint32_t sight_mesh_;
   FilterTable filters_;
   LinkTable links_;
   ObstacleTable obstacles_;

@@ -17,6 +17,7 @@ void DynamicNavMesh::save(Writer& writer) const {
   links_.save(writer);
   obstacles_.save(writer);
   for (const DynamicTiles& tiles : tiles_) tiles.carved.save(writer);
+  obstacles_.sight().save(writer);
 }
 
 Status NavMeshTransaction::load(const Container& file, bool same_level) {
@@ -34,7 +35,8 @@ Status NavMeshTransaction::load(const Container& file, bool same_level) {
       THRONG_TRY(changes.status());
       old_tiles_[mesh] = tiles.update_graph(*changes, navmesh_.jobs_);
     }
-    return navmesh_.obstacles_.count_loaded(reader);
+    THRONG_TRY(navmesh_.obstacles_.count_loaded(reader));
+    return navmesh_.obstacles_.load_sight(file);
   };
   return guard_heap([&] { return edit_settings(read); });
 }

@@ -20,6 +20,7 @@ Result<ObstacleId> ObstacleTable::add(const ObstacleDef& def) {
   std::uint32_t index = tally.count == tally.end ? tally.end : 0;
   while (index < tally.end && meshes_[0].carved.has_obstacle(index)) ++index;
   for (DynamicTiles& mesh : meshes_) mesh.carved.set_obstacle(index, def);
+  sight_.add(index, meshes_[0].carved.obstacle(index), def.see_through);
   ++tally.count;
   tally.end = std::max(tally.end, index + 1);
   std::uint32_t& generation = generations_[index];
@@ -37,6 +38,7 @@ Status ObstacleTable::move(ObstacleId id, Vec3 position, float yaw) {
   THRONG_TRY(check(id));
   THRONG_TRY(make_room());
   for (DynamicTiles& mesh : meshes_) THRONG_TRY(mesh.carved.move_obstacle(id.index, position, yaw));
+  sight_.move(id.index, meshes_[0].carved.obstacle(id.index));
   return {};
 }
 
@@ -44,6 +46,7 @@ Status ObstacleTable::remove(ObstacleId id) {
   THRONG_TRY(check(id));
   THRONG_TRY(make_room());
   for (DynamicTiles& mesh : meshes_) mesh.carved.remove_obstacle(id.index);
+  sight_.remove(id.index);
   --tally_[0].count;
   return {};
 }
@@ -90,6 +93,15 @@ Status ObstacleTable::count_loaded(Reader& reader) {
     }
   }
   return reader.status();
+}
+
+Status ObstacleTable::load_sight(const Container& file) {
+  THRONG_TRY(sight_.load(file));
+  const CarvedMesh& carved = meshes_[0].carved;
+  for (std::uint32_t index = 0; index < tally_[0].end; ++index) {
+    if (carved.has_obstacle(index)) sight_.move(index, carved.obstacle(index));
+  }
+  return {};
 }
 
 }  // namespace throng

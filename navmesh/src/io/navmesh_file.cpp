@@ -3,6 +3,7 @@
 #include "base/heap_guard.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/tile_draft.hpp"
+#include "sight/sight_tile.hpp"
 #include "throng/file.hpp"
 
 namespace throng {
@@ -81,6 +82,12 @@ Result<MeshSource> read_navmesh(std::span<const std::byte> bytes, Jobs& jobs) {
   tiles.require(tiles.at_end(), "there are more tiles than the grid holds");
   tiles.require(any, "the navmesh has no polygons");
   THRONG_TRY(tiles.status());
+  mesh.has_sight = file->has("SIGH");
+  if (mesh.has_sight) {
+    Reader sight = file->section("SIGH");
+    for (TileDraft& draft : drafts) draft.tile.sight = read_sight_tile(sight);
+    THRONG_TRY(sight.status());
+  }
 
   std::vector<MeshLink> links;
   THRONG_TRY(read_links(file->section("LINK"), links));
@@ -102,6 +109,9 @@ void write_navmesh(const MeshSource& data, Writer& writer) {
   writer.put(static_cast<std::uint32_t>(data.links.size()));
   for (const MeshLink& link : data.links)
     writer.put(link.start, link.end, link.radius, link.two_way, link.area, link.user_id);
+  if (!mesh.has_sight) return;
+  writer.section("SIGH");
+  for (const auto& tile : mesh.tiles) write_sight_tile(tile->sight.get(), writer);
 }
 
 std::vector<std::byte> NavMesh::to_bytes() const {

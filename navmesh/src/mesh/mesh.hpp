@@ -54,12 +54,16 @@ struct Triangle {
   Vec3 a, b, c;
 };
 
+struct SightTile;
+
 /// One square of the grid, with all its storeys. A polygon's portals and walls are each sorted by edge
 /// and then along it, and together they cover its outline.
 struct Tile {
   std::vector<Poly> polys;
   std::vector<Portal> portals;
   std::vector<Wall> walls;
+  std::shared_ptr<const SightTile>
+      sight;  ///< Null if nothing blocks sight here. All versions of a tile share it.
   std::vector<Triangle> triangles;
 
   std::size_t bytes() const { return sizeof *this + bytes_of(polys, portals, walls, triangles); }
@@ -76,6 +80,7 @@ struct Mesh {
   float tile_size = 0;
   std::uint32_t columns = 0, rows = 0;  ///< Tile index = row * columns + column; rows run along z.
   float agent_radius = 0, agent_height = 0, climb = 0, cell = 0;
+  bool has_sight = false;                          ///< BakeDef::level_sight.
   std::vector<std::shared_ptr<const Tile>> tiles;  ///< None is null, though some have no polygons.
 
   const Tile& tile(PolyId id) const { return *tiles[tile_of(id)]; }

@@ -229,7 +229,7 @@ Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) 
   const BorderLinker linker(mesh, drafts);
   mesh.tiles.assign(count, std::make_shared<const Tile>());
   for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
-    if (drafts[index].tile.polys.empty()) return;
+    if (drafts[index].tile.polys.empty() && !drafts[index].tile.sight) return;
     TileLinks& own = tiles[index];
     linker.link(own, own.loose);
     if (index % mesh.columns > 0) linker.link(own, tiles[index - 1].loose);

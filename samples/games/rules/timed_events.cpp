@@ -192,6 +192,7 @@ DropObstacles read_obstacles(const JsonValue& json) {
   json["width"].read(drop.box.width, 0.01F, 1000);
   json["depth"].read(drop.box.depth, 0.01F, 1000);
   json["height"].read(drop.box.height, 0.01F, 1000);
+  json["see_through"].read(drop.box.see_through);
   return drop;
 }
 

@@ -37,6 +37,7 @@ void LevelInput::add_options(CommandLine& line, const char* name, const char* he
   line.choice("--up", kUpAxisNames, into(up_), "The level's up axis (y)");
   line.real("--scale", 1e-6, 1e6, into(scale_), "Metres for each of the level's units (1)");
   line.choice("--winding", kWindingNames, into(winding_), "The order of a floor's corners, seen from above");
+  line.choice("--sight", kSightNames, into(level_sight_), "What blocks sight (navmesh)");
   line.whole("--threads", 1, kMostThreads, into(threads_), "Threads (one for each core)");
 }
 
@@ -52,6 +53,7 @@ void LevelInput::apply(Scene& scene) {
   bake.up = up_.value_or(bake.up);
   bake.scale = scale_.value_or(bake.scale);
   bake.winding = winding_.value_or(bake.winding);
+  bake.level_sight = level_sight_.value_or(bake.level_sight);
   bake.progress = [](std::uint32_t done, std::uint32_t total) { show_progress("baking ", done, total); };
   if (!scheduler_) scheduler_ = std::make_unique<TbbScheduler>(threads_);
   scene.world.scheduler = scheduler_.get();

@@ -30,6 +30,7 @@ class LevelInput {
   std::optional<float> radius_, height_, cell_, climb_, slope_, scale_;
   std::optional<UpAxis> up_;
   std::optional<Winding> winding_;
+  std::optional<bool> level_sight_;
   std::uint32_t threads_ = 0;
   std::unique_ptr<Scheduler> scheduler_;
 };

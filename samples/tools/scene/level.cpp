@@ -69,8 +69,9 @@ std::string extension_of(const std::string& path) {
 Result<Geometry> geometry_of(const Scene& scene) {
   auto geometry = scene.geometry ? Result<Geometry>(*scene.geometry) : load_geometry(scene.level.c_str());
   THRONG_TRY(geometry);
-  for (Vec3& vertex : geometry->vertices) {
-    vertex = (scene.bake.up == UpAxis::z ? Vec3{vertex.x, vertex.z, -vertex.y} : vertex) * scene.bake.scale;
+  for (std::vector<Vec3>* points : {&geometry->vertices, &geometry->occluders}) {
+    for (Vec3& point : *points)
+      point = (scene.bake.up == UpAxis::z ? Vec3{point.x, point.z, -point.y} : point) * scene.bake.scale;
   }
   face_upwards(*geometry, scene.bake.winding);
   return geometry;
@@ -102,6 +103,11 @@ Result<Level> load_level(const Scene& scene) {
   if (is_baked(scene)) {
     const auto mesh = NavMesh::load(scene.level.c_str(), scene.world.scheduler);
     THRONG_TRY(mesh);
+    if (scene.bake.level_sight && !mesh->has_level_sight()) {
+      return Status::error(StatusCode::invalid_argument,
+                           "sight against the level needs a mesh that was baked with --sight level")
+          .at(scene.level.c_str());
+    }
     return level_of(*mesh);
   }
   auto geometry = geometry_of(scene);
@@ -115,6 +121,7 @@ Result<Level> load_level(const Scene& scene) {
     const auto mesh = NavMesh::bake(level.geometry, def);
     if (!mesh) return mesh.status().at(scene.level.empty() ? "the level" : scene.level.c_str());
     level.meshes.push_back(*mesh);
+    def.level_sight = false;  // One mesh's triangles serve all.
   }
   return level;
 }

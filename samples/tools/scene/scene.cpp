@@ -83,6 +83,7 @@ Result<Scene> transformed(Scene scene, const Transform& transform) {
     auto geometry = geometry_of(scene);
     THRONG_TRY(geometry);
     move(geometry->vertices, transform);
+    move(geometry->occluders, transform);
     for (std::size_t first = 0; transform.mirror && first + 2 < geometry->indices.size(); first += 3)
       std::swap(geometry->indices[first], geometry->indices[first + 1]);
     for (AreaVolume& volume : geometry->volumes) {

@@ -16,6 +16,8 @@ namespace throng::samples {
 /// How scene files and options spell UpAxis and Winding, in the order of their values.
 inline const std::vector<std::string> kUpAxisNames{"y", "z"};
 inline const std::vector<std::string> kWindingNames{"counter-clockwise", "clockwise", "either"};
+/// BakeDef::level_sight: false and true.
+inline const std::vector<std::string> kSightNames{"navmesh", "level"};
 
 struct Profile {
   std::string name;

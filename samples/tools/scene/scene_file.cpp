@@ -189,6 +189,8 @@ Result<Scene> read_scene(const std::string& path) {
   Scene scene{.path = path};
   json["level"].read_path(scene.level);
   read_bake(json["bake"], scene.bake);
+  json["sight"].read_choice(scene.bake.level_sight, kSightNames);
+  if (scene.bake.level_sight && scene.level.empty()) json["sight"].fail("needs a level");
   json["rate"].read(scene.rate, 1, 1000);
   json["seconds"].read(scene.seconds, 0, kLargest);
   json["seed"].read(scene.world.seed);

@@ -68,6 +68,7 @@ Status Simulation::make_world() {
   if (rules_) rules_->adjust(def);
   NavigationDef navigation = scene_.navigation;
   navigation.meshes = level_->meshes;
+  navigation.ignore_level_sight = !scene_.bake.level_sight;
   auto world = navigation.meshes.empty() ? World::create(def) : create_world(def, navigation);
   THRONG_TRY(world);
   world_ = std::make_unique<World>(*std::move(world));

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "formats.hpp"
+
+#include "formats.hpp"
 #include "gltf/compression.hpp"
 
 namespace throng::gltf {
@@ -24,6 +26,19 @@ std::vector<std::uint32_t> triangles_of(std::vector<std::uint32_t> corners, std:
                      {corners[mode == kFan ? 0 : at], corners[at + 1 + odd], corners[at + 2 - odd]});
   }
   return triangles;
+}
+
+/// Blending alone is not enough: exporters set it on opaque materials too.
+bool is_see_through(const JsonValue& material) {
+  try {
+    const JsonValue transmission = material.extension("KHR_materials_transmission")["transmissionFactor"];
+    return (material["name"] && names_see_through(material["name"].text())) ||
+           (transmission && transmission.number() > 0) ||
+           (material["alphaMode"] && material["alphaMode"].text() == "BLEND" &&
+            material["pbrMetallicRoughness"]["baseColorFactor"].numbers_or({1, 1, 1, 1})[3] < 1);
+  } catch (const Refusal&) {
+    return false;  // A fault in a material's looks does not spoil the level.
+  }
 }
 
 }  // namespace
@@ -71,8 +86,9 @@ Primitive read_primitive(const JsonValue& root, const JsonValue& primitive, bool
     primitive["indices"].refuse("an index is out of range");
 
   const JsonValue material = primitive["material"];
-  result.two_sided =
-      material && material.number() >= 0 && root["materials"].at(material.whole())["doubleSided"].flag();
+  if (!material || material.number() < 0) return result;
+  result.two_sided = root["materials"].at(material.whole())["doubleSided"].flag();
+  result.see_through = is_see_through(root["materials"].at(material.whole()));
   return result;
 }
 

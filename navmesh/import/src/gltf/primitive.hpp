@@ -14,7 +14,7 @@ struct Primitive {
   std::vector<float> positions;        ///< Three for each vertex.
   std::vector<std::uint32_t> indices;  ///< Three for each triangle.
   std::vector<Influences> influences;
-  bool two_sided = false;
+  bool two_sided = false, see_through = false;
 };
 
 /// It has no indices if it is made of points or lines.

@@ -42,6 +42,7 @@ class SceneReader {
     for (std::size_t mesh = 0; nodes_.size() == 0 && mesh < root_["meshes"].size(); ++mesh)
       add_mesh(mesh, nodes_.at(0), {});
     if (std::ranges::count(geometry_.two_sided, 1) == 0) geometry_.two_sided = {};
+    if (std::ranges::count(geometry_.see_through, 1) == 0) geometry_.see_through = {};
   }
 
  private:
@@ -196,6 +197,7 @@ class SceneReader {
         geometry_.indices.push_back(first + primitive.indices[at + corner]);
     }
     geometry_.two_sided.resize(geometry_.indices.size() / 3, primitive.two_sided ? 1 : 0);
+    geometry_.see_through.resize(geometry_.indices.size() / 3, primitive.see_through ? 1 : 0);
   }
 
   static float finite(double coordinate, const JsonValue& place) {

@@ -5,6 +5,8 @@
 // rays take turns, a node or a leaf at a time, from two lists. That also lets their cache misses overlap.
 #include "sight/ray_kernels.hpp"
 
+#include <utility>
+
 #include "base/bits.hpp"
 #include "sight/sight_obstacles.hpp"
 #include "simd/lanes.hpp"
@@ -26,60 +28,40 @@ struct BranchLists {
 };
 constexpr BranchLists kBranchLists;
 
-/// A ray as the test of boxes needs it. Distances along it run from 0 to 1.
-struct SlabRay {
-  float from[3], inverse[3];
-  std::uint8_t near[3];  ///< Where in Boxes::planes those that it meets first begin.
+Ints signed_lanes(std::uint32_t value) { return static_cast<std::int32_t>(value); }
 
-  [[gnu::always_inline]] void aim(int axis, float start, float step) {
-    constexpr float kLeastStep = 1e-20F;
-    const std::uint32_t sign = std::bit_cast<std::uint32_t>(step) >> 31;
-    from[axis] = start;
-    inverse[axis] = 1 / (step + std::bit_cast<float>(std::bit_cast<std::uint32_t>(kLeastStep) | sign << 31));
-    near[axis] = static_cast<std::uint8_t>((2 * axis + sign) * kBranches);
-  }
-  [[gnu::always_inline]] void aim(const LevelRay& ray) {
-    aim(0, ray.from.x, ray.to.x - ray.from.x);
-    aim(1, ray.from.y, ray.to.y - ray.from.y);
-    aim(2, ray.from.z, ray.to.z - ray.from.z);
+/// Up to kMaxTileVisits rays, a column for each value that the tests need. Distances along a ray run from 0
+/// to 1.
+class RayColumns {
+ public:
+  /// `locate(index)` gives a LevelRay.
+  template <typename Locate>
+  [[gnu::always_inline]] RayColumns(std::uint32_t count, const Locate& locate) {
+    for (std::uint32_t first = 0; first < count; first += kLanes) {
+      const float* rays[kLanes];
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+        rays[lane] = &locate(first + lane < count ? first + lane : first).from.x;
+      const Quad head = load_quads([&](std::uint32_t lane) { return rays[lane]; });
+      const Quad tail = load_quads([&](std::uint32_t lane) { return rays[lane] + 2; });
+      aim(first, {head.a, head.b, head.c}, {tail.b - head.a, tail.c - head.b, tail.d - head.c});
+    }
   }
 
-  /// A bit for each box that it meets.
-  [[gnu::always_inline]] std::uint32_t meets(const Boxes& boxes) const {
+  /// A bit for each box that the ray meets.
+  [[gnu::always_inline]] std::uint32_t meets(std::size_t ray, const Boxes& boxes) const {
     std::uint32_t set = 0;
     for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
-      const auto at = [&](int axis, std::size_t flip) {
-        return (load(boxes.planes + (near[axis] ^ flip) + lane) - from[axis]) * inverse[axis];
+      const auto at = [&](const auto& planes, int axis) {
+        return (from_[axis][ray] - load(boxes.planes + lane + planes[axis][ray])) * back_[axis][ray];
       };
-      const Floats enters = max(max(at(0, 0), at(1, 0)), max(at(2, 0), 0.0F));
-      const Floats leaves = min(min(at(0, kBranches), at(1, kBranches)), min(at(2, kBranches), 1.0F));
+      const Floats enters = max(max(at(near_, 0), at(near_, 1)), max(at(near_, 2), 0.0F));
+      const Floats leaves = min(min(at(far_, 0), at(far_, 1)), min(at(far_, 2), 1.0F));
       set |= bits(enters <= leaves) << lane;
     }
     return set;
   }
-};
 
-/// A ray as the test of triangles needs it: its axes turned so that it runs most along the last.
-struct ShearedRay {
-  float from[3], shear[2], length;
-  std::uint8_t axes[3];  ///< Where each begins in a leaf's corner.
-
-  [[gnu::always_inline]] void aim(const LevelRay& ray, const SlabRay& slabs) {
-    const float step[3] = {ray.to.x - ray.from.x, ray.to.y - ray.from.y, ray.to.z - ray.from.z};
-    const float size[3] = {__builtin_fabsf(step[0]), __builtin_fabsf(step[1]), __builtin_fabsf(step[2])};
-    std::uint32_t longest = size[1] > size[0] ? 1 : 0;
-    longest += (size[2] > size[longest] ? 1 : 0) * (2 - longest);
-    static constexpr std::uint8_t kOrder[] = {1, 2, 0, 1, 2};
-    for (std::uint32_t k = 0; k < 3; ++k) {
-      const std::uint8_t axis = kOrder[longest + k];
-      from[k] = slabs.from[axis];
-      axes[k] = static_cast<std::uint8_t>(axis * kBranches);
-      if (k < 2) shear[k] = step[axis] * slabs.inverse[longest];
-    }
-    length = step[longest];
-  }
-
-  [[gnu::always_inline]] bool meets(const SightTile::Leaf& leaf) const {
+  [[gnu::always_inline]] bool meets(std::size_t ray, const SightTile::Leaf& leaf) const {
     std::uint32_t set = 0;
     for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
       struct Corner {
@@ -87,9 +69,9 @@ struct ShearedRay {
         Floats along;
       };
       const auto sheared = [&](const float* corner) {
-        const auto offset = [&](int k) { return load(corner + axes[k] + lane) - from[k]; };
+        const auto offset = [&](int k) { return turned_from_[k][ray] - load(corner + lane + axes_[k][ray]); };
         const Floats along = offset(2);
-        return Corner{{offset(0) - along * shear[0], offset(1) - along * shear[1]}, along};
+        return Corner{{offset(0) - along * shear_[0][ray], offset(1) - along * shear_[1][ray]}, along};
       };
       const Corner a = sheared(leaf.corners[0]), b = sheared(leaf.corners[1]), c = sheared(leaf.corners[2]);
       // Two triangles get exactly opposite values for an edge that they share, so no ray slips between.
@@ -97,73 +79,101 @@ struct ShearedRay {
                    w = cross(a.across, b.across);
       const Mask inside = (min(min(u, v), w) >= 0.0F) | (max(max(u, v), w) <= 0.0F);
       const Floats hit = u * a.along + v * b.along + w * c.along;
-      set |= bits(inside & (hit * ((u + v + w) * length - hit) > 0.0F));
+      set |= bits(inside & (hit * ((u + v + w) * length_[ray] + hit) < 0.0F));
     }
     return set != 0;
   }
-};
 
-/// One ray's way through one tile.
-struct alignas(64) Traversal {
-  SlabRay slabs;
-  ShearedRay sheared;
-  std::int32_t next;  ///< Above 0 a node, below 0 a leaf. The root is 0, and after it that is the end.
-  std::uint32_t depth;
-  std::int32_t stack[(kBranches - 1) * SightTile::kMaxDepth + kBranches + 2];
-
-  [[gnu::always_inline]] void enter(const SightTile::Node& node) {
-    const std::uint32_t set = slabs.meets(node.boxes) & node.filled;
-    const auto signed_lanes = [](std::uint32_t value) { return Ints(static_cast<std::int32_t>(value)); };
-    const std::uint32_t top = depth;
-    for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
-      const Ints places = load_bytes(kBranchLists.places[set] + lane);
-      store(stack + top + lane, places + select(places < signed_lanes(node.node_count),
-                                                signed_lanes(node.first_node), signed_lanes(node.leaf_base)));
+ private:
+  [[gnu::always_inline]] void aim(std::uint32_t first, const Floats (&from)[3], const Floats (&step)[3]) {
+    constexpr float kLeastStep = 1e-20F;
+    Floats inverse[3];
+    Ints starts[3];
+    for (std::uint32_t axis = 0; axis < 3; ++axis) {
+      const Mask falls = step[axis] < 0.0F;
+      inverse[axis] = 1.0F / (step[axis] + select(falls, Floats(-kLeastStep), Floats(kLeastStep)));
+      starts[axis] = signed_lanes(axis * kBranches);
+      const Ints near = signed_lanes(2 * axis * kBranches) + select(falls, signed_lanes(kBranches), Ints(0));
+      store(from_[axis] + first, from[axis]);
+      store(back_[axis] + first, -inverse[axis]);
+      store(near_[axis] + first, near);
+      store(far_[axis] + first, near ^ signed_lanes(kBranches));
     }
-    depth = top + kBranchLists.counts[set] - 1;
-    next = stack[depth];
+    const Mask along_y = abs(step[1]) > abs(step[0]);
+    const Mask along_z = abs(step[2]) > max(abs(step[0]), abs(step[1]));
+    const auto turned = [&](const auto& values, int k) {
+      return select(along_z, values[k], select(along_y, values[(k + 2) % 3], values[(k + 1) % 3]));
+    };
+    for (int k = 0; k < 3; ++k) {
+      store(turned_from_[k] + first, turned(from, k));
+      store(axes_[k] + first, turned(starts, k));
+      if (k < 2) store(shear_[k] + first, turned(step, k) * turned(inverse, 2));
+    }
+    store(length_ + first, turned(step, 2));
   }
+
+  template <typename T>
+  using Column = T[kMaxTileVisits];
+
+  // For boxes: minus the inverse of its step, and where in Boxes::planes those begin that it meets first and
+  // last.
+  Column<float> from_[3], back_[3];
+  Column<std::uint32_t> near_[3], far_[3];
+  // For triangles, with its axes turned so that it runs most along the last.
+  Column<float> turned_from_[3], shear_[2], length_;
+  Column<std::uint32_t> axes_[3];  ///< Where each begins in a leaf's corner.
 };
 
 }  // namespace
 
 void meet_triangles(std::span<const TileVisit> visits, const LevelRay* rays, std::uint8_t* clear) {
-  Traversal all[kMaxTileVisits];
-  // With room for a write past the last.
-  std::uint32_t at_node[kMaxTileVisits + 1], at_leaf[kMaxTileVisits + 1];
-  auto node_count = static_cast<std::uint32_t>(visits.size());
-  for (std::uint32_t index = 0; index < node_count; ++index) {
-    Traversal& own = all[index];
-    own.slabs.aim(rays[visits[index].ray]);
-    own.sheared.aim(rays[visits[index].ray], own.slabs);
-    own.next = own.stack[0] = 0;
-    own.depth = 1;
+  const auto count = static_cast<std::uint32_t>(visits.size());
+  const RayColumns columns(count,
+                           [&](std::uint32_t index) -> const LevelRay& { return rays[visits[index].ray]; });
+
+  // A child above 0 is a node, and one below 0 a leaf. At the bottom of a stack, 0 stands for the end.
+  std::int32_t stacks[kMaxTileVisits][(kBranches - 1) * SightTile::kMaxDepth + 3];
+  std::int32_t* tops[kMaxTileVisits];
+  std::int32_t next[kMaxTileVisits];
+  const SightTile::Node* nodes[kMaxTileVisits];
+  std::uint8_t misses[kMaxTileVisits];
+  std::uint32_t at_node[kMaxTileVisits + 1],
+      at_leaf[kMaxTileVisits + 1];  // With room for a write past the last.
+  for (std::uint32_t index = 0; index < count; ++index) {
+    next[index] = stacks[index][0] = 0;
+    tops[index] = &stacks[index][1];
+    nodes[index] = visits[index].nodes;
     at_node[index] = index;
   }
-  std::uint32_t leaf_count = 0;
-  const auto list = [&](std::uint32_t index, std::int32_t next) {
-    at_node[node_count] = at_leaf[leaf_count] = index;
-    node_count += next > 0 ? 1 : 0;
-    leaf_count += next < 0 ? 1 : 0;
+  std::size_t node_count = count, leaf_count = 0;
+  const auto list = [&](std::size_t index, std::int32_t child) {
+    at_node[node_count] = at_leaf[leaf_count] = static_cast<std::uint32_t>(index);
+    node_count += child > 0 ? 1 : 0;
+    leaf_count += child < 0 ? 1 : 0;
   };
+  // Short loops let the processor overlap many rays. Loads would wait to learn where the lists' stores go.
   while (node_count + leaf_count > 0) {
-    const std::uint32_t nodes = node_count;
-    node_count = 0;
-    for (std::uint32_t place = 0; place < nodes; ++place) {
-      const std::uint32_t index = at_node[place];
-      all[index].enter(visits[index].nodes[all[index].next]);
-      list(index, all[index].next);
+    const std::span<std::uint32_t> in_nodes(at_node, std::exchange(node_count, 0));
+    for (const std::size_t index : in_nodes) {
+      const SightTile::Node& node = nodes[index][next[index]];
+      const std::size_t set = columns.meets(index, node.boxes) & node.filled;
+      std::int32_t* top = tops[index];
+      for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
+        const Ints places = load_bytes(kBranchLists.places[set] + lane);
+        store(top + lane, places + select(places < signed_lanes(node.node_count),
+                                          signed_lanes(node.first_node), signed_lanes(node.leaf_base)));
+      }
+      tops[index] = top + kBranchLists.counts[set] - 1;
     }
-    const std::uint32_t leaves = leaf_count;
-    leaf_count = 0;
-    for (std::uint32_t place = 0; place < leaves; ++place) {
-      const std::uint32_t index = at_leaf[place];
-      Traversal& own = all[index];
-      const TileVisit& visit = visits[index];
-      const std::int32_t goes_on = own.sheared.meets(visit.leaves[own.next & ~SightTile::kLeafBit]) ? 0 : 1;
-      own.next = own.stack[--own.depth] & -goes_on;
-      list(index, own.next);
-      clear[visit.ray] &= goes_on;
+    for (const std::size_t index : in_nodes) list(index, next[index] = *tops[index]);
+
+    const std::span<std::uint32_t> in_leaves(at_leaf, std::exchange(leaf_count, 0));
+    for (const std::size_t index : in_leaves) {
+      misses[index] = columns.meets(index, visits[index].leaves[next[index] & ~SightTile::kLeafBit]) ? 0 : 1;
+    }
+    for (const std::size_t index : in_leaves) {
+      const std::uint8_t goes_on = clear[visits[index].ray] &= misses[index];
+      list(index, next[index] = *--tops[index] & -goes_on);
     }
   }
 }
@@ -173,15 +183,15 @@ void meet_obstacles(const SightObstacles& obstacles, std::span<const LevelRay> r
     std::uint32_t level, index;
   };
   const std::uint32_t top = obstacles.top_level();
+  const RayColumns columns(static_cast<std::uint32_t>(rays.size()),
+                           [&](std::uint32_t index) -> const LevelRay& { return rays[index]; });
   for (std::size_t index = 0; index < rays.size(); ++index) {
-    if (clear[index] == 0) continue;
-    SlabRay slabs;
-    slabs.aim(rays[index]);
     Place stack[kBranches * SightObstacles::kMaxLevels];
     stack[0] = {top, 0};
     for (std::uint32_t depth = 1; depth > 0 && clear[index] != 0;) {
       const Place node = stack[--depth];
-      for (const std::uint32_t branch : SetBits(slabs.meets(obstacles.boxes(node.level, node.index)))) {
+      for (const std::uint32_t branch :
+           SetBits(columns.meets(index, obstacles.boxes(node.level, node.index)))) {
         const std::uint32_t child = node.index * kBranches + branch;
         if (node.level > 0) {
           stack[depth++] = {node.level - 1, child};

@@ -18,12 +18,12 @@ struct TileVisit {
   const SightTile::Leaf* leaves;
   std::uint32_t ray;
 };
-inline constexpr std::uint32_t kMaxTileVisits = 64;
+inline constexpr std::uint32_t kMaxTileVisits = 96;
 
 /// Sets clear[ray] to 0 for each visit that meets a triangle, and leaves the others.
 THRONG_DECLARE_KERNEL(void meet_triangles(std::span<const TileVisit> visits, const LevelRay* rays,
                                           std::uint8_t* clear));
-/// Likewise.
+/// Likewise, for up to kMaxTileVisits rays.
 THRONG_DECLARE_KERNEL(void meet_obstacles(const SightObstacles& obstacles, std::span<const LevelRay> rays,
                                           std::uint8_t* clear));
 

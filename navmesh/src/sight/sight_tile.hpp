@@ -11,7 +11,7 @@ namespace throng {
 
 struct SightTile {
   /// No leaf has more nodes above it.
-  static constexpr std::uint32_t kMaxDepth = 10;
+  static constexpr std::uint32_t kMaxDepth = 8;
   /// Set in the number of a child that is a leaf.
   static constexpr std::uint32_t kLeafBit = 0x80000000;
 

@@ -9,6 +9,7 @@ namespace {
 
 // Knowledge holds one stimulus of a kind. A second is tried in case a wall hides the first.
 constexpr std::uint32_t kStimuliOfAKind = 2;
+constexpr std::uint32_t kMostHits = kStimuliOfAKind * kMaxKnownThings;
 
 }  // namespace
 
@@ -31,13 +32,14 @@ class PerceptionIndex::Search {
   ObservationCounts run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
     keep_in_sight();
-    for (const std::uint32_t faction : SetBits(factions)) {
-      const Layer& layer = world_.agent_layers_[faction];
-      if (profile_.sight_range > 0) look_for_agents(layer);
-      if (profile_.proximity_range > 0) feel_agents(layer);
+    for (const std::uint32_t faction : SetBits(factions & ~world_.mixed_factions_)) {
+      sense_agents(world_.agent_layers_[faction], kAllFactions);
     }
-    for (const auto& layer : world_.memory_.stimulus_layers.first(world_.stimulus_layer_count_)) {
-      if ((profile_.stimulus_factions >> layer.faction & 1) != 0) sense_stimuli(layer);
+    if ((factions & world_.mixed_factions_) != 0)
+      sense_agents(world_.mixed_agents_, factions & world_.mixed_factions_);
+    for (const StimulusLayer& layer :
+         std::span(world_.stimulus_layers_).first(world_.stimulus_layer_count_)) {
+      if ((profile_.stimulus_factions & layer.factions) != 0) sense_stimuli(layer);
     }
     count_rays();
     return counts_;
@@ -57,7 +59,7 @@ class PerceptionIndex::Search {
   /// Adds `sense` to the observation of this target. Returns that if it is new, to be filled in.
   Observation* add(Name kind, std::uint32_t target, float distance_squared, std::uint8_t rank,
                    std::uint8_t sense, Walls walls) {
-    if (world_.most_rays_ == 0) walls = Walls::ignored;
+    if (world_.limits_.rays == 0) walls = Walls::ignored;
     const std::uint8_t anyway = walls != Walls::block ? sense : 0;
     const std::uint8_t if_clear = walls != Walls::ignored ? sense : 0;
     const std::span<Observation> all(out_, counts_.count);
@@ -107,14 +109,38 @@ class PerceptionIndex::Search {
     added->source = agents_.id[slot];
     added->faction = agents_.faction[slot];
   }
-  void add_agents(std::span<const Hit> hits, std::uint8_t rank, std::uint8_t sense) {
+  /// Returns their factions.
+  std::uint32_t add_agents(std::span<const Hit> hits, std::uint8_t first_rank, std::uint8_t sense) {
+    std::uint32_t factions = 0;
+    std::uint8_t rank = first_rank;
     for (const Hit& hit : hits) {
       const Slot slot = index_in_tag(hit.tag);
-      if (sense != kSeen || shows(slot, hit.distance_squared, profile_.sight_range)) {
-        add_agent(slot, hit.distance_squared, rank++, sense);
-      } else {
+      if (sense == kSeen && !shows(slot, hit.distance_squared, profile_.sight_range)) {
         ++counts_.unseen;
+        continue;
       }
+      const std::uint32_t faction = 1U << hit.tag % kFactionCount;
+      add_agent(slot, hit.distance_squared, (factions & faction) == 0 ? first_rank : ++rank, sense);
+      factions |= faction;
+    }
+    return factions;
+  }
+
+  /// In a mixed layer, the nearest of other factions than those `found`, until it has as many as it can know.
+  void add_other_factions(const Layer& layer, Probe probe, std::uint32_t found, std::uint8_t sense) {
+    const std::uint32_t most = world_.limits_.nearest;
+    if (&layer != &world_.mixed_agents_) return;
+    for (auto count = static_cast<std::uint32_t>(std::popcount(found)); count < most;) {
+      probe.factions &= ~found;
+      const std::uint32_t wanted = most - count;
+      const std::span<const Hit> hits = find(layer, probe, wanted);
+      for (const Hit& hit : hits) {
+        if ((found >> hit.tag % kFactionCount & 1) != 0) continue;
+        found |= 1U << hit.tag % kFactionCount;
+        ++count;
+        add_agents({&hit, 1}, 1, sense);
+      }
+      if (hits.size() < wanted) return;
     }
   }
 
@@ -139,73 +165,105 @@ class PerceptionIndex::Search {
     }
   }
 
-  void look_for_agents(const Layer& layer) {
-    std::span<const Hit> hits = find(layer, sight_, world_.nearest_);
-    add_agents(hits, 1, kSeen);
-    if (hits.size() < world_.nearest_) return;
+  void sense_agents(const Layer& layer, std::uint32_t factions) {
+    Probe probe = sight_;
+    probe.factions = factions;
+    if (profile_.sight_range > 0) look_for_agents(layer, probe);
+    if (profile_.proximity_range == 0) return;
+    probe.range = profile_.proximity_range;
+    probe.cone = kAllRound;
+    const std::span<const Hit> hits = find(layer, probe, world_.limits_.nearest);
+    const std::uint32_t found = add_agents(hits, 1, kFelt);
+    if (hits.size() == world_.limits_.nearest) add_other_factions(layer, probe, found, kFelt);
+  }
+
+  void look_for_agents(const Layer& layer, Probe probe) {
+    const std::uint32_t most = world_.limits_.nearest;
+    std::span<const Hit> hits = find(layer, probe, most);
+    const std::uint32_t found = add_agents(hits, 1, kSeen);
+    if (hits.size() < most) return;
+    float last = hits.back().distance_squared;
+    add_other_factions(layer, probe, found, kSeen);
     if (observer_.look_beyond > 0) {
-      Probe further = sight_;
-      further.beyond_squared = std::max(observer_.look_beyond, hits.back().distance_squared);
-      hits = find(layer, further, world_.nearest_);
+      probe.beyond_squared = std::max(observer_.look_beyond, last);
+      hits = find(layer, probe, most);
       add_agents(hits, 1 + kMaxKnownThings, kSeen);
-      if (hits.size() < world_.nearest_) return;
+      if (hits.size() < most) return;
+      last = hits.back().distance_squared;
     }
-    const float last = hits.back().distance_squared;
     counts_.unsearched = counts_.unsearched > 0 ? std::min(counts_.unsearched, last) : last;
   }
 
-  void feel_agents(const Layer& layer) {
-    Probe probe = sight_;
-    probe.range = profile_.proximity_range;
-    probe.cone = kAllRound;
-    add_agents(find(layer, probe, world_.nearest_), 1, kFelt);
-  }
-
-  void sense_stimuli(const Memory::StimulusLayer& layer) {
+  void sense_stimuli(const StimulusLayer& layer) {
+    const std::uint32_t factions = layer.is_mixed ? profile_.stimulus_factions : kAllFactions;
     Probe probe = sight_;
     probe.except = kNoTag;
+    probe.factions = factions;
     probe.range = std::min(profile_.sight_range, layer.sight_range);
-    if (probe.range > 0) add_stimuli(layer.layer, probe, kSeen, profile_.line_of_sight);
-    probe = {.position = sight_.position, .range = std::min(profile_.hearing_range, layer.sound_range)};
+    if (probe.range > 0) add_stimuli(layer, probe, kSeen, profile_.line_of_sight);
+    probe = {.position = sight_.position,
+             .range = std::min(profile_.hearing_range, layer.sound_range),
+             .factions = factions};
     if (probe.range > 0)
-      add_stimuli(layer.layer, probe, kHeard, profile_.muffling > 0 || profile_.muffled_confidence < 1);
+      add_stimuli(layer, probe, kHeard, profile_.muffling > 0 || profile_.muffled_confidence < 1);
   }
 
-  void add_stimuli(const Layer& layer, const Probe& probe, std::uint8_t sense, bool walls_count) {
+  void add_stimuli(const StimulusLayer& layer, const Probe& probe, std::uint8_t sense, bool walls_count) {
     const StimulusFilter filter = {world_.stimuli_.all().data(), agents_.id[observer_.slot],
                                    observer_.last_turn, sense};
+    if (layer.is_mixed) return add_mixed_stimuli(layer, probe, filter, walls_count);
     std::uint8_t rank = 1;
-    for (const Hit& hit : find(layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
-      const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
-      if (sense == kSeen && !in_vertical_view(stimulus.position, 0)) continue;
-      const float distance = std::sqrt(hit.distance_squared);
-      const float through_walls =
-          sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
-      const Walls walls = walls_count && distance > through_walls              ? Walls::block
-                          : sense == kHeard && profile_.muffled_confidence < 1 ? Walls::muffle
-                                                                               : Walls::ignored;
-      if (Observation* added =
-              add(stimulus.kind, index_in_tag(hit.tag), hit.distance_squared, rank++, sense, walls)) {
-        added->position = stimulus.position;
-        added->source = stimulus.source;
-        added->faction = stimulus.faction;
-        added->loudness =
-            static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F));
-        added->is_news = since(observer_.last_turn, stimulus.first_tick) > 0;
-      }
-      if (walls != Walls::block) break;
+    for (const Hit& hit : find(layer.layer, probe, walls_count ? kStimuliOfAKind : 1, &filter)) {
+      if (add_stimulus(hit, rank++, filter.sense, walls_count)) return;
     }
+  }
+
+  /// Finds the few that could win a place in its knowledge: the nearest sorts, and news.
+  void add_mixed_stimuli(const StimulusLayer& layer, const Probe& probe, StimulusFilter filter,
+                         bool walls_count) {
+    const auto add_nearest = [&](std::uint32_t most) {
+      const std::span<const Hit> hits = find(layer.layer, probe, most, &filter);
+      for (const Hit& hit : hits) add_stimulus(hit, 1, filter.sense, walls_count);
+      return hits.size() == most;
+    };
+    filter.one_of_each = true;
+    const bool may_be_more =
+        add_nearest(walls_count && world_.limits_.rays > 0 ? kMostHits : world_.limits_.nearest);
+    filter.only_news = true;
+    if (may_be_more && layer.is_recent) add_nearest(world_.limits_.nearest);
+  }
+
+  /// Returns whether it is sensed whatever a ray may say.
+  bool add_stimulus(Hit hit, std::uint8_t rank, std::uint8_t sense, bool walls_count) {
+    const Stimulus& stimulus = world_.stimuli_.all()[index_in_tag(hit.tag)];
+    if (sense == kSeen && !in_vertical_view(stimulus.position, 0)) return false;
+    const float distance = std::sqrt(hit.distance_squared);
+    const float through_walls =
+        sense == kHeard ? std::min(profile_.hearing_range, stimulus.range) * (1 - profile_.muffling) : 0;
+    const Walls walls = walls_count && distance > through_walls              ? Walls::block
+                        : sense == kHeard && profile_.muffled_confidence < 1 ? Walls::muffle
+                                                                             : Walls::ignored;
+    if (Observation* added =
+            add(stimulus.kind, index_in_tag(hit.tag), hit.distance_squared, rank, sense, walls)) {
+      added->position = stimulus.position;
+      added->source = stimulus.source;
+      added->faction = stimulus.faction;
+      added->loudness =
+          static_cast<std::uint8_t>(std::clamp(256 * (1 - distance / stimulus.range), 1.0F, 255.0F));
+      added->is_news = since(observer_.last_turn, stimulus.first_tick) > 0;
+    }
+    return walls != Walls::block;
   }
 
   /// A turn never needs more rays than a step has, or it would wait for ever.
   void count_rays() {
     const std::span<Observation> all(out_, counts_.count);
-    const std::uint32_t points = std::min(profile_.target_points, world_.most_points_);
-    if (all.size() * points > world_.most_rays_ && world_.most_rays_ > 0)
+    const std::uint32_t points = std::min(profile_.target_points, world_.limits_.points);
+    if (all.size() * points > world_.limits_.rays && world_.limits_.rays > 0)
       std::sort(all.begin(), all.end(), comes_before);
     for (Observation& observation : all) {
       const std::uint32_t wanted = observation.senses_if_clear == 0 ? 0 : observation.kind ? 1 : points;
-      observation.rays = static_cast<std::uint8_t>(std::min(wanted, world_.most_rays_ - counts_.rays));
+      observation.rays = static_cast<std::uint8_t>(std::min(wanted, world_.limits_.rays - counts_.rays));
       counts_.rays += observation.rays;
     }
   }
@@ -217,85 +275,11 @@ class PerceptionIndex::Search {
   Observation* out_;
   Probe sight_;
   ObservationCounts counts_;
-  Hit hits_[kMaxKnownThings];
+  Hit hits_[kMostHits];
 };
 
 ObservationCounts PerceptionIndex::observe(const Observer& observer, Observation* out) const {
   return Search(*this, observer, out).run();
-}
-
-void PerceptionIndex::serve(const Profile& profile) {
-  const float agent_reach = std::max(profile.sight_range, profile.proximity_range);
-  for (std::uint32_t faction = 0; faction < kFactionCount; ++faction) {
-    if ((profile.factions >> faction & 1) != 0) reach_[faction] = std::max(reach_[faction], agent_reach);
-  }
-  if (agent_reach > 0) noticed_factions_ |= profile.factions;
-  const float stimulus_reach = std::max(profile.sight_range, profile.hearing_range);
-  if (stimulus_reach > 0) noticed_stimulus_factions_ |= profile.stimulus_factions;
-  stimulus_reach_ = std::max(stimulus_reach_, stimulus_reach);
-}
-
-void PerceptionIndex::rebuild(std::uint32_t nearest, std::uint32_t most_rays, std::uint32_t most_points) {
-  most_points_ = most_points;
-  nearest_ = nearest;
-  most_rays_ = most_rays;
-  index_agents();
-  index_stimuli();
-}
-
-std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, TargetIndex& index) {
-  const AgentTable& agents = core.agents;
-  const std::uint32_t count =
-      THRONG_KERNEL(core.isa, list_agents)(agents.faction.first(round_up(agents.slot_count(), kMaxLanes)),
-                                           agents.id.data(), factions, index.unsorted().data());
-  return index.unsorted().first(count);
-}
-
-void PerceptionIndex::index_agents() {
-  TargetIndex& index = memory_.agents;
-  index.clear();
-  present_factions_ = 0;
-  if (noticed_factions_ == 0) return;
-  std::span<const Tag> tags = list_agents(core_, noticed_factions_, index);
-  for (const Tag tag : tags) present_factions_ |= 1U << tag % kFactionCount;
-  for (const std::uint32_t faction : SetBits(present_factions_)) {
-    if (!std::has_single_bit(present_factions_)) tags = list_agents(core_, 1U << faction, index);
-    agent_layers_[faction] =
-        index.add_layer(tags, reach_[faction], [&](Slot slot) { return core_.agents.position(slot); });
-  }
-}
-
-void PerceptionIndex::index_stimuli() {
-  TargetIndex& index = memory_.stimuli;
-  index.clear();
-  stimulus_layer_count_ = 0;
-  if (stimuli_.empty()) return;
-  const std::span<const Stimulus> all = stimuli_.all();
-  std::size_t count = 0;
-  for (std::uint32_t place = 0; place < all.size(); ++place) {
-    if (all[place].stage != Stimulus::Stage::free &&
-        (noticed_stimulus_factions_ >> all[place].faction & 1) != 0) {
-      index.unsorted()[count++] = make_tag(place, all[place].faction);
-    }
-  }
-  std::span<Tag> tags = index.unsorted().first(count);
-  while (!tags.empty()) {
-    const Stimulus& first = all[index_in_tag(tags[0])];
-    Memory::StimulusLayer& layer = memory_.stimulus_layers[stimulus_layer_count_++];
-    layer = {.faction = first.faction};
-    std::size_t alike = 0;
-    for (Tag& tag : tags) {
-      const Stimulus& stimulus = all[index_in_tag(tag)];
-      if (stimulus.kind != first.kind || stimulus.faction != first.faction) continue;
-      if ((stimulus.senses & kSeen) != 0) layer.sight_range = std::max(layer.sight_range, stimulus.range);
-      if ((stimulus.senses & kHeard) != 0) layer.sound_range = std::max(layer.sound_range, stimulus.range);
-      std::swap(tag, tags[alike++]);
-    }
-    layer.layer = index.add_layer(tags.first(alike),
-                                  std::min(stimulus_reach_, std::max(layer.sight_range, layer.sound_range)),
-                                  [&](std::uint32_t place) { return all[place].position; });
-    tags = tags.subspan(alike);
-  }
 }
 
 }  // namespace throng

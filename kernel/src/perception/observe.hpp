@@ -30,7 +30,8 @@ struct ObservationCounts {
 };
 
 /// All that some profile can notice, in a layer for each faction of agents and for each kind and faction
-/// of stimuli. An agent searches only the layers that it can notice.
+/// of stimuli. An agent searches only the layers that it can notice. Where that would make many layers, the
+/// small ones are mixed, so that a turn's cost does not grow with their number.
 class PerceptionIndex {
  public:
   PerceptionIndex(const Core& core, const StimulusTable& stimuli, const VisibilityTable& visibility)
@@ -38,27 +39,43 @@ class PerceptionIndex {
 
   struct Memory {
     TargetIndex agents, stimuli;
-    struct StimulusLayer {
-      Layer layer;
-      float sight_range, sound_range;  ///< The greatest among its stimuli.
-      std::uint8_t faction;
-    };
-    std::span<StimulusLayer> stimulus_layers;
   };
   Memory& memory() { return memory_; }
 
   /// Makes sure that what the profile can notice is indexed from now on.
   void serve(const Profile& profile);
-  /// `most_rays` is for one turn; with 0, nothing can block a sense. `most_points` is for one body.
-  void rebuild(std::uint32_t nearest, std::uint32_t most_rays, std::uint32_t most_points);
+
+  struct Limits {
+    std::uint32_t nearest;  ///< Things that an agent can know.
+    std::uint32_t rays;     ///< In one turn; with 0, nothing can block a sense.
+    std::uint32_t points;   ///< On one body.
+  };
+  /// No agent's last turn was more than `longest_wait` ticks ago. That counts only if may_mix_stimuli().
+  void rebuild(std::span<const Profile> profiles, const Limits& limits, std::int32_t longest_wait);
+  bool may_mix_stimuli() const { return stimuli_.count() > kMostUnmixed; }
 
   /// `out` has room for kMaxObservations. It changes nothing, so it can be repeated.
   ObservationCounts observe(const Observer& observer, Observation* out) const;
 
  private:
   class Search;
-  void index_agents();
-  void index_stimuli();
+
+  /// Up to this many factions, or sorts of stimuli, each has its layer. Beyond that, those do that have more
+  /// than one part in so many.
+  static constexpr std::uint32_t kMostUnmixed = 8;
+  static constexpr std::uint32_t kMaxStimulusLayers = 32;
+
+  struct StimulusLayer {
+    Layer layer;
+    float sight_range, sound_range;  ///< The greatest among its stimuli.
+    std::uint32_t factions;
+    bool is_mixed;
+    bool is_recent;  ///< Of a mixed one: its stimuli may be news to someone.
+  };
+
+  std::uint32_t factions_to_mix(std::span<const Profile> profiles, std::span<const Tag> tags);
+  void index_agents(std::span<const Profile> profiles);
+  void index_stimuli(std::int32_t longest_wait);
 
   const Core& core_;
   const StimulusTable& stimuli_;
@@ -70,11 +87,11 @@ class PerceptionIndex {
   std::array<float, kFactionCount> reach_{};  ///< Of the profiles that notice each faction's agents.
   float stimulus_reach_ = 0;
 
-  std::uint32_t nearest_ = 0;
-  std::uint32_t most_rays_ = 0;
-  std::uint32_t most_points_ = 1;
-  std::uint32_t present_factions_ = 0;
+  Limits limits_{};
+  std::uint32_t present_factions_ = 0, mixed_factions_ = 0;
   std::array<Layer, kFactionCount> agent_layers_;
+  Layer mixed_agents_;
+  std::array<StimulusLayer, kMaxStimulusLayers> stimulus_layers_;
   std::uint32_t stimulus_layer_count_ = 0;
 };
 

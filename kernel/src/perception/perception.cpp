@@ -39,9 +39,8 @@ Status Perception::allocate_for_profile() {
   const MessageQueue messages(arena, core_.agents.max_agents, stimuli_.capacity());
   const StimulusTable::Queues queues = stimuli_.allocate_queues();
   const TargetIndex& agents = index_.memory().agents;  // A query may have made it.
-  const PerceptionIndex::Memory memory = {
-      agents.allocated() ? agents : TargetIndex(arena, capacity), TargetIndex(arena, stimuli_.capacity()),
-      arena.scratch<PerceptionIndex::Memory::StimulusLayer>(stimuli_.capacity())};
+  const PerceptionIndex::Memory memory = {agents.allocated() ? agents : TargetIndex(arena, capacity),
+                                          TargetIndex(arena, stimuli_.capacity())};
   const RayBudget ray_budget = def_.rays_per_step != 0 ? allocate_ray_budget() : ray_budget_;
   THRONG_TRY(arena.settle(mark));
   profiles_ = profiles;
@@ -105,11 +104,13 @@ void Perception::step() {
   const bool any_ended = stimuli_.advance();
   const bool any_watchers = profile_count_ > 0 && columns_.watcher_count[0] > 0;
   if (any_watchers) take_turns();
-  if (!any_ended) return;
-  const std::uint32_t slots = any_watchers ? round_up(core_.agents.slot_count(), kMaxLanes) : 0;
-  stimuli_.free_ended(THRONG_KERNEL(core_.isa, longest_wait)(columns_.next_turn.first(slots),
-                                                             columns_.last_turn.data(),
-                                                             static_cast<std::uint32_t>(core_.clock().tick)));
+  if (any_ended) stimuli_.free_ended(any_watchers ? longest_wait() : 0);
+}
+
+std::int32_t Perception::longest_wait() const {
+  return THRONG_KERNEL(core_.isa, longest_wait)(
+      columns_.next_turn.first(round_up(core_.agents.slot_count(), kMaxLanes)), columns_.last_turn.data(),
+      static_cast<std::uint32_t>(core_.clock().tick));
 }
 
 void Perception::save(Writer& writer) const {

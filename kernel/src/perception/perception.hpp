@@ -78,6 +78,8 @@ class Perception final : public Subsystem, public Senses {
   void assign(Slot slot, SenseProfileId id);
   void schedule(Slot slot, Millis time) { columns_.next_turn[slot] = time != 0 ? time : 1; }
   void take_turns();
+  /// The most ticks that any agent has gone without a turn.
+  std::int32_t longest_wait() const;
   void save_awareness(Writer& writer) const;
   Status load_awareness(const Container& file);
 

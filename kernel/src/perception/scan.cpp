@@ -92,7 +92,19 @@ bool nearer(Hit a, Hit b) {
 bool accepts(const StimulusFilter& filter, Hit hit) {
   const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
   return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
-         hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent;
+         hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent &&
+         (!filter.only_news || since(filter.last_turn, stimulus.first_tick) > 0);
+}
+
+/// The place of the hit that has this one's kind and faction, or `count`.
+std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count, Hit hit) {
+  const Stimulus& stimulus = stimuli[index_in_tag(hit.tag)];
+  std::uint32_t found = count;
+  for (std::uint32_t place = 0; place < count; ++place) {
+    const Stimulus& other = stimuli[index_in_tag(hits[place].tag)];
+    if (other.kind == stimulus.kind && other.faction == stimulus.faction) found = place;
+  }
+  return found;
 }
 
 /// Sorts the lanes that pass in among the first `count` hits, and returns the new count.
@@ -114,7 +126,13 @@ std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest:
     const Hit hit = {squared[lane], tags[lane]};
     if (count == most && !nearer(hit, hits[most - 1])) continue;
     if (search.filter != nullptr && !accepts(*search.filter, hit)) continue;
-    std::uint32_t place = count < most ? count++ : most - 1;
+    const bool is_unique = search.filter != nullptr && search.filter->one_of_each;
+    std::uint32_t place = is_unique ? place_of_like(search.filter->stimuli, hits, count, hit) : count;
+    if (place == count) {
+      place = count < most ? count++ : most - 1;
+    } else if (!nearer(hit, hits[place])) {
+      continue;
+    }
     for (; place > 0 && nearer(hit, hits[place - 1]); --place) hits[place] = hits[place - 1];
     hits[place] = hit;
   }

@@ -64,6 +64,8 @@ struct StimulusFilter {
   AgentId agent;
   std::uint32_t last_turn;
   std::uint8_t sense;
+  bool only_news = false;    ///< Those that began since its last turn.
+  bool one_of_each = false;  ///< Only the nearest of each kind and faction.
 };
 
 struct Hit {

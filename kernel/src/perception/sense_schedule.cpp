@@ -37,8 +37,10 @@ class Perception::SenseSchedule {
         static_cast<std::uint32_t>(by_host ? self_.host_.rays.size() : self_.def_.rays_per_step);
     const bool has_walls = by_host || core_.navigator->has_mesh();
     const std::uint32_t most_rays = budget != 0 ? std::min(budget, kMaxTurnRays) : kMaxTurnRays;
-    self_.index_.rebuild(self_.def_.known_things, has_walls ? most_rays : 0,
-                         by_host || by_level_ ? kMaxTargetPoints : 1);
+    self_.index_.rebuild(
+        self_.profiles_.first(self_.profile_count_),
+        {self_.def_.known_things, has_walls ? most_rays : 0, by_host || by_level_ ? kMaxTargetPoints : 1},
+        self_.index_.may_mix_stimuli() ? self_.longest_wait() : 0);
     if (!has_walls || budget == 0) {
       for_each_list("sense", &SenseSchedule::list_due, &SenseSchedule::take_with_own_rays);
       return;

@@ -14,7 +14,8 @@ class StimulusTable {
   StimulusTable(Core& core, std::uint32_t capacity);
 
   std::uint32_t capacity() const { return static_cast<std::uint32_t>(table_.size()); }
-  bool empty() const { return tally_[0].count == 0; }
+  std::uint32_t count() const { return tally_[0].count; }
+  bool empty() const { return count() == 0; }
   /// Free places are among them.
   std::span<const Stimulus> all() const { return table_.first(tally_[0].used); }
 

@@ -163,6 +163,90 @@ TEST(Sight, AgreesWithBruteForce) {
   }
 }
 
+/// What the rules of knowledge pick from things that are sorted by distance: the nearest of each sort, and
+/// then the nearest others, unless they are stimuli.
+std::vector<AgentId> most_relevant(const std::vector<std::tuple<float, std::uint32_t, AgentId>>& things,
+                                   bool stimuli) {
+  std::vector<std::uint32_t> sorts;
+  std::vector<std::size_t> chosen;
+  for (std::size_t place = 0; place < things.size(); ++place) {
+    if (std::ranges::count(sorts, std::get<1>(things[place])) > 0) continue;
+    sorts.push_back(std::get<1>(things[place]));
+    chosen.push_back(place);
+  }
+  for (std::size_t place = 0; !stimuli && place < things.size(); ++place) {
+    if (std::ranges::count(chosen, place) == 0) chosen.push_back(place);
+  }
+  chosen.resize(std::min<std::size_t>(chosen.size(), 4));
+  std::ranges::sort(chosen);
+  std::vector<AgentId> sources;
+  for (const std::size_t place : chosen) sources.push_back(std::get<2>(things[place]));
+  return sources;
+}
+
+TEST(MixedLayers, GiveTheNearestOfEachFactionAndOfEachKind) {
+  for (std::uint32_t round = 0; round < 8; ++round) {
+    const bool stimuli = round % 2 == 1;
+    Random random(round);
+    Stage stage(
+        {.senses = {.max_stimuli = 600}, .isa = supported_isas()[round / 2 % supported_isas().size()]});
+    const auto place = [&] { return Vec3{random.uniform(-40, 40), 0, random.uniform(-40, 40)}; };
+    const std::uint32_t noticed = ~0x21U;
+    const SenseProfileId senses = stage.profile({.factions = stimuli ? 0 : noticed,
+                                                 .stimulus_factions = noticed,
+                                                 .sight_range = round < 4 ? 15.0F : 0,
+                                                 .cone_degrees = 360,
+                                                 .hearing_range = 15,
+                                                 .proximity_range = round < 4 ? 0.0F : 15});
+    stage.profile({});
+    std::vector<StimulusDef> things;
+    for (std::uint32_t index = 0; index < 600; ++index) {
+      // A third are of one sort, and the others keep to a few for each part of the ground.
+      const Vec3 position = place();
+      const std::uint32_t sort =
+          index % 3 == 0 ? 1 : static_cast<std::uint32_t>(position.x + 40) / 3 + random.below(1 + round / 2);
+      const auto faction = static_cast<std::uint8_t>(stimuli ? sort % 7 : sort);
+      things.push_back({.kind = Name(std::to_string(sort).c_str()),
+                        .source = stage.target(position, faction),
+                        .faction = faction,
+                        .position = position,
+                        .range = stimuli ? random.uniform(2, 30) : 15,
+                        .lifetime = 9});
+      if (stimuli) must(stage.world.senses().emit(things.back()));
+    }
+    stage.step();
+    for (int index = 0; index < 100; ++index) stage.watcher(senses, place());
+    stage.turn();
+    for (const AgentId watcher : stage.world.columns().ids.subspan(600, 100)) {
+      std::vector<std::tuple<float, std::uint32_t, AgentId>> near;
+      for (const StimulusDef& thing : things) {
+        const float distance = length(thing.position - must(stage.world.agent(watcher)).position);
+        if (distance <= std::min(thing.range, 15.0F) && (noticed >> thing.faction & 1) != 0)
+          near.emplace_back(distance, thing.kind.hash, thing.source);
+      }
+      std::ranges::sort(near, {}, [](const auto& thing) { return std::get<0>(thing); });
+      std::vector<AgentId> known;
+      for (const KnownThing& thing : stage.known(watcher)) known.push_back(thing.source);
+      ASSERT_EQ(known, most_relevant(near, stimuli)) << "round " << round << " agent " << watcher.index;
+    }
+  }
+}
+
+TEST(MixedLayers, NearNoisesDoNotDrownNews) {
+  Stage stage;
+  Senses& senses = stage.world.senses();
+  const AgentId guard = stage.watcher({.sight_range = 0, .hearing_range = 20});
+  for (int index = 0; index < 20; ++index) {
+    ASSERT_OK(senses.emit({.kind = Name(std::to_string(index).c_str()),
+                           .position = {5 + 0.1F * static_cast<float>(index), 0, 0},
+                           .lifetime = 9}));
+  }
+  stage.run(1);
+  ASSERT_OK(senses.emit({.kind = "scream", .position = {19, 0, 0}}));
+  stage.turn();
+  EXPECT_EQ(std::ranges::count(stage.events, Event{EventKind::noticed, guard, {}, "scream"}), 1);
+}
+
 TEST(Sight, SamplesAPileAndSaysSo) {
   Stage stage({.max_agents = 3000});
   const SenseProfileId profile = stage.profile({});

@@ -41,7 +41,7 @@ class PerceptionIndex::Search {
          std::span(world_.stimulus_layers_).first(world_.stimulus_layer_count_)) {
       if ((profile_.stimulus_factions & layer.factions) != 0) sense_stimuli(layer);
     }
-    count_rays();
+    if (counts_.count > 0) count_rays();
     return counts_;
   }
 
@@ -95,10 +95,10 @@ class PerceptionIndex::Search {
   }
   /// The tests that the index does not make.
   bool shows(Slot slot, float distance_squared, float range) const {
+    if (!world_.visibility_.in_use() && profile_.vertical_cone == kAllRound) return true;
     range *= world_.visibility_.of(slot);
     return range > 0 && distance_squared <= range * range &&
-           (profile_.vertical_cone == kAllRound ||
-            in_vertical_view(agents_.position(slot), agents_.height[slot]));
+           in_vertical_view(agents_.position(slot), agents_.height[slot]);
   }
 
   void add_agent(Slot slot, float distance_squared, std::uint8_t rank, std::uint8_t sense) {
@@ -165,11 +165,17 @@ class PerceptionIndex::Search {
     }
   }
 
-  void sense_agents(const Layer& layer, std::uint32_t factions) {
+  [[gnu::always_inline]] void sense_agents(const Layer& layer, std::uint32_t factions) {
+    sight_.factions = factions;
+    if (profile_.sight_range > 0) {
+      const std::span<const Hit> hits = find(layer, sight_, world_.limits_.nearest);
+      if (!hits.empty()) add_seen(layer, hits);
+    }
+    if (profile_.proximity_range > 0) feel_agents(layer);
+  }
+
+  void feel_agents(const Layer& layer) {
     Probe probe = sight_;
-    probe.factions = factions;
-    if (profile_.sight_range > 0) look_for_agents(layer, probe);
-    if (profile_.proximity_range == 0) return;
     probe.range = profile_.proximity_range;
     probe.cone = kAllRound;
     const std::span<const Hit> hits = find(layer, probe, world_.limits_.nearest);
@@ -177,16 +183,16 @@ class PerceptionIndex::Search {
     if (hits.size() == world_.limits_.nearest) add_other_factions(layer, probe, found, kFelt);
   }
 
-  void look_for_agents(const Layer& layer, Probe probe) {
+  void add_seen(const Layer& layer, std::span<const Hit> hits) {
     const std::uint32_t most = world_.limits_.nearest;
-    std::span<const Hit> hits = find(layer, probe, most);
     const std::uint32_t found = add_agents(hits, 1, kSeen);
     if (hits.size() < most) return;
     float last = hits.back().distance_squared;
-    add_other_factions(layer, probe, found, kSeen);
+    add_other_factions(layer, sight_, found, kSeen);
     if (observer_.look_beyond > 0) {
-      probe.beyond_squared = std::max(observer_.look_beyond, last);
-      hits = find(layer, probe, most);
+      Probe further = sight_;
+      further.beyond_squared = std::max(observer_.look_beyond, last);
+      hits = find(layer, further, most);
       add_agents(hits, 1 + kMaxKnownThings, kSeen);
       if (hits.size() < most) return;
       last = hits.back().distance_squared;

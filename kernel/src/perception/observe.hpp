@@ -24,8 +24,8 @@ struct Observer {
 struct ObservationCounts {
   std::uint32_t count = 0;   ///< Of observations.
   std::uint32_t rays = 0;    ///< Of all observations together.
-  std::uint32_t unseen = 0;  ///< Agents that were too faint, or above or below its view.
   float unsearched = 0;      ///< The squared distance past which there may be more to see, or 0.
+  std::uint16_t unseen = 0;  ///< Agents that were too faint, or above or below its view.
   bool sampled = false;
 };
 

@@ -89,7 +89,7 @@ bool nearer(Hit a, Hit b) {
          (a.distance_squared == b.distance_squared && a.tag < b.tag);
 }
 
-bool accepts(const StimulusFilter& filter, Hit hit) {
+[[gnu::noinline]] bool accepts(const StimulusFilter& filter, Hit hit) {
   const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
   return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
          hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent &&
@@ -97,7 +97,8 @@ bool accepts(const StimulusFilter& filter, Hit hit) {
 }
 
 /// The place of the hit that has this one's kind and faction, or `count`.
-std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count, Hit hit) {
+[[gnu::noinline]] std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count,
+                                              Hit hit) {
   const Stimulus& stimulus = stimuli[index_in_tag(hit.tag)];
   std::uint32_t found = count;
   for (std::uint32_t place = 0; place < count; ++place) {
@@ -125,14 +126,13 @@ std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest:
   for (const std::uint32_t lane : SetBits(bits(passes))) {
     const Hit hit = {squared[lane], tags[lane]};
     if (count == most && !nearer(hit, hits[most - 1])) continue;
-    if (search.filter != nullptr && !accepts(*search.filter, hit)) continue;
-    const bool is_unique = search.filter != nullptr && search.filter->one_of_each;
-    std::uint32_t place = is_unique ? place_of_like(search.filter->stimuli, hits, count, hit) : count;
-    if (place == count) {
-      place = count < most ? count++ : most - 1;
-    } else if (!nearer(hit, hits[place])) {
-      continue;
+    std::uint32_t place = count;
+    if (search.filter != nullptr) {
+      if (!accepts(*search.filter, hit)) continue;
+      if (search.filter->one_of_each) place = place_of_like(search.filter->stimuli, hits, count, hit);
+      if (place < count && !nearer(hit, hits[place])) continue;
     }
+    if (place == count) place = count < most ? count++ : most - 1;
     for (; place > 0 && nearer(hit, hits[place - 1]); --place) hits[place] = hits[place - 1];
     hits[place] = hit;
   }
@@ -171,7 +171,7 @@ template <typename Visit>
 }  // namespace
 
 // It searches ever wider rings, so that its cost follows the number wanted and not the number in range.
-std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
+[[gnu::flatten]] std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
   const LaneTest test(layer, probe);
   std::uint32_t count = 0;
   float near_squared = probe.beyond_squared;

@@ -101,7 +101,7 @@ class Perception::SenseSchedule {
 
   /// Those who are due lie too far apart for the CPU to foresee.
   template <typename Visit>
-  void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
+  [[gnu::always_inline]] void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
     const AgentTable& agents = core_.agents;
     for (std::size_t ahead = 0; ahead < slots.size() + kTurnsAhead; ++ahead) {
       if (ahead < slots.size()) {
@@ -144,32 +144,38 @@ class Perception::SenseSchedule {
                                 out);
   }
 
-  /// Ends a turn. `clear` has an answer for each of the sweep's rays.
-  void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
-              const std::uint8_t* clear, std::uint32_t worker) {
+  /// `clear` has an answer for each of the turn's rays.
+  void learn(Slot slot, const ObservationCounts& counts, Observation* observations, const std::uint8_t* clear,
+             std::uint32_t worker) {
     const Profile& profile = self_.profile_at(slot);
-    if (counts.count > 0 || counts.unseen > 0 || self_.known_.count(slot) > 0) {
-      std::uint32_t hidden = counts.unseen;
-      std::uint32_t seen = 0;
-      for (Observation& observation : std::span(observations, counts.count)) {
-        if (observation.rays == 0) continue;
-        observation.clear_rays = 0;
-        for (std::uint32_t ray = 0; ray < observation.rays; ++ray)
-          observation.clear_rays += *clear++ != 0 ? 1 : 0;
-        const bool is_clear = observation.clear_rays > 0;
-        if (is_clear) {
-          observation.senses |= observation.senses_if_clear;
-        } else if (observation.kind) {
-          observation.loudness = static_cast<std::uint8_t>(
-              std::ceil(static_cast<float>(observation.loudness) * profile.muffled_confidence));
-        }
-        if (!observation.kind) ++(is_clear ? seen : hidden);
+    std::uint32_t hidden = counts.unseen;
+    std::uint32_t seen = 0;
+    for (Observation& observation : std::span(observations, counts.count)) {
+      if (observation.rays == 0) continue;
+      observation.clear_rays = 0;
+      for (std::uint32_t ray = 0; ray < observation.rays; ++ray)
+        observation.clear_rays += *clear++ != 0 ? 1 : 0;
+      const bool is_clear = observation.clear_rays > 0;
+      if (is_clear) {
+        observation.senses |= observation.senses_if_clear;
+      } else if (observation.kind) {
+        observation.loudness = static_cast<std::uint8_t>(
+            std::ceil(static_cast<float>(observation.loudness) * profile.muffled_confidence));
       }
-      columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? counts.unsearched : 0;
-      const float seconds = static_cast<float>(tick_ - columns_.last_turn[slot]) * core_.clock().dt;
-      self_.known_.update(core_, {slot, profile, self_.visibility_, now_, seconds},
-                          {observations, counts.count});
-      core_.count(Counter::sight_rays, counts.rays, worker);
+      if (!observation.kind) ++(is_clear ? seen : hidden);
+    }
+    columns_.look_beyond[slot] = hidden > 0 && seen < self_.def_.known_things ? counts.unsearched : 0;
+    const float seconds = static_cast<float>(tick_ - columns_.last_turn[slot]) * core_.clock().dt;
+    self_.known_.update(core_, {slot, profile, self_.visibility_, now_, seconds},
+                        {observations, counts.count});
+    core_.count(Counter::sight_rays, counts.rays, worker);
+  }
+
+  /// Ends a turn. Most have nothing to learn.
+  [[gnu::always_inline]] void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
+                                     const std::uint8_t* clear, std::uint32_t worker) {
+    if (counts.count > 0 || counts.unseen > 0 || self_.known_.count(slot) > 0) {
+      learn(slot, counts, observations, clear, worker);
     }
     if (counts.sampled) core_.count(Counter::neighbors_sampled, 1, worker);
     core_.count(Counter::agents_sensed, 1, worker);
@@ -233,7 +239,7 @@ class Perception::SenseSchedule {
     }
   }
 
-  void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
+  [[gnu::noinline]] void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
     if (!by_level_) {
       for (const Observation& observation : observations) {
         if (observation.rays != 0) batch.lines[batch.ray_count++] = {slot, observation.position};

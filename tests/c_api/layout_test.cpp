@@ -23,7 +23,8 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongScheduler, run, 16, 24);
   EXPECT_LAYOUT(ThrongValue, as, 4, 16);
   EXPECT_LAYOUT(ThrongPort, description, 32, 40);
-  EXPECT_LAYOUT(ThrongLeafDef, user, 56, 64);
+  EXPECT_LAYOUT(ThrongLeafDef, user, 56, 72);
+  EXPECT_LAYOUT(ThrongLeafDef, finds_positions, 69, 72);
   EXPECT_LAYOUT(ThrongSenseProfile, aim_error_degrees, 68, 96);
   EXPECT_LAYOUT(ThrongSenseProfile, muffled_confidence, 92, 96);
   EXPECT_LAYOUT(ThrongStimulus, generation, 4, 8);
@@ -59,6 +60,17 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongPath, link_count, 40, 48);
   EXPECT_LAYOUT(ThrongRayHit, normal, 20, 32);
   EXPECT_LAYOUT(ThrongWanderDef, away, 16, 28);
+  EXPECT_LAYOUT(ThrongStateChange, behavior, 20, 24);
+  EXPECT_LAYOUT(ThrongCallAgent, stands_still, 31, 32);
+  EXPECT_LAYOUT(ThrongAgentQuery, except, 44, 52);
+  EXPECT_LAYOUT(ThrongNearestQuery, nearest, 24, 36);
+  EXPECT_LAYOUT(ThrongRayQuery, normal, 44, 56);
+  EXPECT_LAYOUT(ThrongSightQuery, answer, 36, 40);
+  EXPECT_LAYOUT(ThrongReachQuery, answer, 28, 32);
+  EXPECT_LAYOUT(ThrongPathQuery, cost, 52, 56);
+  EXPECT_LAYOUT(ThrongRandomPointQuery, point, 48, 60);
+  EXPECT_LAYOUT(ThrongPositionQuery, reserve, 144, 148);
+  EXPECT_LAYOUT(ThrongScoredPoint, verdict, 16, 20);
 }
 
 TEST(CLayout, EnumerationsKeepTheirValues) {

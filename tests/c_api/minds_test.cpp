@@ -206,5 +206,70 @@ TEST_F(CMinds, TheCompilerTakesOptionsAndNamesFaults) {
   EXPECT_EQ(get(agent, "ammo").type, THRONG_TYPE_INTEGER);
 }
 
+/// Walks to a place 3 m from the nearest other agent, and asks all else that it can on the way.
+void keep_company(ThrongCall* call, void* /*user*/) {
+  ThrongVec3 here{}, there{};
+  throng_call_read(call, THRONG_COLUMN_POSITION, throng_call_agent(call, 0), &here);
+  if (throng_call_starting(call, 0)) {
+    ThrongAgentQuery near = defaults(throng_agent_query_init);
+    near.except = throng_call_agent(call, 0);
+    ThrongAgent other{};
+    ASSERT_EQ(throng_call_find_agents(call, &near, &other, 1), 1U);
+    ThrongPositionQuery query = defaults(throng_position_query_init);
+    query.pattern = THRONG_PATTERN_RING;
+    query.radius = 3;
+    throng_call_read(call, THRONG_COLUMN_POSITION, other, &query.centre);
+    EXPECT_TRUE(throng_call_start_query(call, 0, &query));
+    EXPECT_FALSE(throng_call_start_query(call, 1, &query));
+    const ThrongKnownThing thing = {.size = sizeof thing, .source = other, .position = query.centre};
+    EXPECT_TRUE(throng_call_tell(call, 0, near.except, &thing));
+    return;
+  }
+  if (throng_call_take_answer(call, 0, &there, nullptr) != THRONG_ANSWER_YES) return;
+  ThrongVec3 corners[2];
+  ThrongPathQuery path = {.from = here, .to = there, .capacity = 2, .corners = corners};
+  throng_call_ask_paths(call, &path, 1);
+  EXPECT_TRUE(path.answer == THRONG_ANSWER_YES && path.corner_count == 2 && corners[1].x == there.x);
+  ThrongRandomPointQuery wander[] = {{.centre = {50, 0, 0}, .range = 1}, {.method = 9, .range = 1}};
+  throng_call_ask_random_points(call, wander, 2);
+  EXPECT_NEAR(wander[0].point.x, 50, 1);
+  EXPECT_EQ(wander[1].answer, THRONG_ANSWER_INVALID);
+  ThrongKnownThing known = {.size = sizeof known};
+  EXPECT_TRUE(throng_call_knowledge(call, 0, &known, 1) == 1 && known.told);
+  EXPECT_TRUE(throng_call_forget(call, 0, throng_call_agent(call, 0), &known));
+  EXPECT_EQ(throng_call_knowledge(call, 0, &known, 1), 0U);
+  throng_call_move_to(call, 0, there, nullptr);
+  ThrongCallAgent self = {.size = sizeof self};
+  EXPECT_TRUE(throng_call_self(call, 0, &self) && self.order == THRONG_ORDER_MOVE && self.goal.x == there.x);
+}
+
+TEST_F(CMinds, ALeafAsksAboutTheWorld) {
+  ThrongLeafDef leaf = defaults(throng_leaf_def_init);
+  leaf.name = "KeepCompany";
+  leaf.tick = keep_company;
+  leaf.finds_agents = leaf.finds_positions = true;
+  add_leaf(leaf);
+  ASSERT_DONE(throng_world_keep_state_changes(world, 4, &error));
+  const ThrongAgent agent = add_agent(
+      {}, add_behavior("<StateMachine><State name='Near'><KeepCompany/></State></StateMachine>", catalog));
+  ThrongSenseProfile blind = defaults(throng_sense_profile_init);
+  blind.sight_range = 0;
+  uint16_t senses = 0;
+  ASSERT_DONE(throng_sense_profile_add(world, &blind, &senses, &error));
+  ASSERT_DONE(throng_agent_set_senses(world, agent, senses, &error));
+  add_agent({-7, 0, 0});
+  EXPECT_EQ(run(150).size(), 1U);
+
+  ThrongVec3 reserved{};
+  ASSERT_TRUE(throng_agent_reserved_position(world, agent, &reserved));
+  EXPECT_FLOAT_EQ(reserved.x, -4);
+  ThrongScoredPoint points[20];
+  EXPECT_EQ(throng_agent_scored_points(world, agent, points, 20), 10U);
+  EXPECT_TRUE(points[0].verdict == THRONG_POINT_PASSED && points[0].score == -4);
+  ThrongStateChange changes[4];
+  ASSERT_EQ(throng_agent_state_changes(world, agent, changes, 4), 1U);
+  EXPECT_EQ(changes[0].to, throng_name("Near"));
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -53,7 +53,8 @@ class Compiler : public Unit {
   const CompileOptions& options_;
   std::map<std::string_view, const Tree*> trees_;
   std::map<std::string_view, const NodeModel*> subtree_models_;
-  std::map<std::pair<std::string_view, bool>, std::uint16_t> leaves_;  ///< By name, and whether a stub.
+  /// By name, and by how many ports are compiled; -1 for a stub.
+  std::map<std::pair<std::string_view, std::ptrdiff_t>, std::uint16_t> leaves_;
   std::vector<const Tree*> open_trees_;
   std::vector<Op> open_ops_;
   std::size_t text_read_ = 0;

@@ -15,6 +15,7 @@ namespace {
 constexpr const char* kRelationMarks[] = {" == ", " != ", " < ", " <= ", " > ", " >= "};
 constexpr const char* kTermMarks[] = {"",    "",    " := ", "; ",  " : ", "",    " && ", " || ", "!",
                                       " + ", " - ", " * ",  " / ", "-",   " & ", " | ",  " ^ ",  "~"};
+constexpr const char* kFunctionNames[] = {"abs", "min", "max", "length", "vector"};
 
 std::string number_text(double number) {
   char digits[32];
@@ -105,6 +106,15 @@ class Disassembler {
            program_.entries[at.entry].type == ValueType::name;
   }
 
+  std::string call(TermIndex index) const {
+    const Term& at = program_.terms[index];
+    std::string text = at.op == TermOp::vector ? program_.entries[at.entry].name + " := " : "";
+    text += kFunctionNames[static_cast<std::size_t>(at.op) - static_cast<std::size_t>(TermOp::absolute)];
+    for (const TermIndex child : Children(program_.terms.data(), index))
+      text += (child == index + 1 ? "(" : ", ") + term(child, true);
+    return text + ')';
+  }
+
   std::string term(TermIndex index, bool bare, bool among_names = false) const {
     const Term* terms = program_.terms.data();
     const Term& at = terms[index];
@@ -113,6 +123,7 @@ class Disassembler {
       return among_names && could_be_hash ? name(static_cast<std::uint32_t>(at.constant))
                                           : number_text(at.constant);
     }
+    if (at.op >= TermOp::absolute) return call(index);
     const char* mark = kTermMarks[static_cast<std::size_t>(at.op)];
     std::string text;
     if (at.op == TermOp::load || at.op == TermOp::store) {

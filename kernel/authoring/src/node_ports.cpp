@@ -31,6 +31,15 @@ std::optional<Value> look_up(std::span<const Word> words, std::string_view text)
 
 bool has_text(std::string_view text) { return !text.empty(); }
 
+/// The ports that built-in leaves have gained since the first release. A tree that does not use one compiles
+/// to the bytecode that it did before, so that its agents carry on from a save.
+bool is_unused_addition(const NodeType& type, const PortModel& port, const TreeNode& node) {
+  constexpr std::pair<std::string_view, std::string_view> kAdditions[] = {{"Wander", "centre"}};
+  const std::pair<std::string_view, std::string_view> own = {type.model.id, port.name};
+  return type.provider == Provider::game_leaf && !has_text(attribute(node, port.name)) &&
+         std::ranges::find(kAdditions, own) != std::end(kAdditions);
+}
+
 }  // namespace
 
 bool Compiler::add_hooks(const Visit& visit) {
@@ -117,15 +126,18 @@ bool Compiler::add_port(const Visit& visit, const PortModel& port) {
 }
 
 bool Compiler::add_leaf(const Visit& visit) {
-  const auto [place, is_new] =
-      leaves_.emplace(std::pair(std::string_view(visit.source.type), visit.type == nullptr),
-                      static_cast<std::uint16_t>(program.leaves.size()));
+  std::span<const PortModel> used;
+  if (visit.type != nullptr) used = visit.type->model.ports;
+  while (!used.empty() && is_unused_addition(*visit.type, used.back(), visit.source))
+    used = used.first(used.size() - 1);
+  const auto [place, is_new] = leaves_.emplace(
+      std::pair(std::string_view(visit.source.type), visit.type != nullptr ? std::ssize(used) : -1),
+      static_cast<std::uint16_t>(program.leaves.size()));
   program.code[visit.node].link = place->second;
   if (is_new)
     program.leaves.push_back(
         {visit.source.type, visit.type != nullptr ? visit.type->leaf_kind : LeafKind::host_action});
-  if (visit.type == nullptr) return true;
-  for (const PortModel& port : visit.type->model.ports) {
+  for (const PortModel& port : used) {
     if (is_new) program.leaves.back().ports.push_back({port.name, port.type, port.direction});
     add_port(visit, port);
   }

@@ -1,5 +1,5 @@
 // Checks a script's types and writes its terms. The machine knows only numbers, so a vector is
-// assigned and compared a component at a time.
+// worked out, assigned and compared a component at a time.
 #include "bytecode/literals.hpp"
 #include "unit.hpp"
 
@@ -98,7 +98,11 @@ class Emitter {
   /// Writes the expression where a value of kind `wanted` is needed.
   void emit(ExprId id, Kind wanted, int component = 0) {
     const Expr& expr = unit_.exprs[id];
+    // Each level of length() triples the terms within it.
+    if (terms_.size() > kMaxTerms) return;
     if (const auto text = unit_.text_in(id)) return literal(id, *text, wanted, component);
+    if (wanted == Kind::vector && expr.op >= TermOp::add && expr.op <= TermOp::negate)
+      return vector_arithmetic(id, component);
     if (expr.op != TermOp::choose && !is_compatible(unit_.kind_of(id), wanted) && !joins_text(expr)) {
       conflict(describe(id) + " is used as " + (is_number(wanted) ? "a number" : name_of(type_of(wanted))));
     }
@@ -114,15 +118,22 @@ class Emitter {
         return nest(expr.op,
                     [&] { for_each_child(expr, [&](ExprId child) { emit(child, unit_.kind_of(child)); }); });
       case TermOp::choose:
-        if (wanted == Kind::vector) conflict("?: cannot choose between vectors");
         return nest(expr.op, [&] {
-          for_each_child(expr,
-                         [&](ExprId child) { child == expr.first ? test(child) : emit(child, wanted); });
+          for_each_child(expr, [&](ExprId child) {
+            child == expr.first ? test(child) : emit(child, wanted, component);
+          });
         });
       case TermOp::both:
       case TermOp::either:
       case TermOp::logical_not:
         return nest(expr.op, [&] { for_each_child(expr, [&](ExprId child) { test(child); }); });
+      case TermOp::length:
+        return nest(expr.op, [&] { components(expr.first); });
+      case TermOp::vector: {
+        ExprId child = expr.first;
+        for (; component > 0; --component) child = unit_.exprs[child].next;
+        return emit(child, Kind::real);
+      }
       default:
         return arithmetic(expr);
     }
@@ -141,7 +152,8 @@ class Emitter {
     nest(expr.op, [&] {
       for_each_child(expr, [&](ExprId child) {
         const Expr& operand = unit_.exprs[child];
-        if (expr.op >= TermOp::bit_and && operand.form == ExprForm::number && !is_integer(operand.number)) {
+        if (expr.op >= TermOp::bit_and && expr.op <= TermOp::bit_not && operand.form == ExprForm::number &&
+            !is_integer(operand.number)) {
           conflict("bit operators need whole numbers");
         }
         emit(child, Kind::real);
@@ -149,9 +161,30 @@ class Emitter {
     });
   }
 
+  /// Vectors are added to vectors, and multiplied and divided by numbers.
+  void vector_arithmetic(ExprId id, int component) {
+    const Expr& expr = unit_.exprs[id];
+    const bool scales = expr.op == TermOp::multiply || expr.op == TermOp::divide;
+    ExprId scaled = expr.first;
+    if (expr.op == TermOp::multiply && is_number(unit_.kind_of(scaled))) scaled = unit_.exprs[scaled].next;
+    nest(expr.op, [&] {
+      for_each_child(expr, [&](ExprId child) {
+        scales&& child != scaled ? emit(child, Kind::real) : emit(child, Kind::vector, component);
+      });
+    });
+  }
+
+  void components(ExprId id) {
+    require_no_assignment(id);
+    for (int component = 0; component < 3 && unit_.ok(); ++component) emit(id, Kind::vector, component);
+  }
+
   void store(ExprId id) {
     const Expr& expr = unit_.exprs[id];
     const Kind kind = unit_.kind_of(id);
+    // A component of the result may depend on the others of the entry, as in v := v / length(v).
+    if (kind == Kind::vector && unit_.exprs[expr.first].first != kNone)
+      return nest(access(TermOp::vector, expr, 0), [&] { components(expr.first); });
     if (!unit_.text_in(expr.first) && unit_.exprs[expr.first].op != TermOp::choose &&
         !joins_text(unit_.exprs[expr.first]) && !is_compatible(unit_.kind_of(expr.first), kind)) {
       conflict(describe(id) + " is given " + describe(expr.first));
@@ -163,16 +196,15 @@ class Emitter {
       nest(access(TermOp::store, expr, component), [&] { emit(expr.first, kind, component); });
     };
     if (kind != Kind::vector) return assign(0);
-    require_plain_vector(expr.first);
     nest(TermOp::list, [&] {
       for (int component = 0; component < 3 && unit_.ok(); ++component) assign(component);
     });
   }
 
-  /// Anything else would run once for each component.
-  void require_plain_vector(ExprId id) {
-    if (!unit_.text_in(id) && unit_.exprs[id].op != TermOp::load)
-      conflict("a vector must be an entry or a literal");
+  /// It would run once for each component.
+  void require_no_assignment(ExprId id) {
+    if (unit_.exprs[id].op == TermOp::store) conflict("a vector's value cannot hold an assignment");
+    for_each_child(unit_.exprs[id], [&](ExprId child) { require_no_assignment(child); });
   }
 
   /// Text takes the type of what it is compared with. Two of Switch's literals are numbers if both can be.
@@ -213,8 +245,8 @@ class Emitter {
       });
     }
     if (kind != Kind::vector) return pair(left, relation, right, kind, 0);
-    require_plain_vector(left);
-    require_plain_vector(right);
+    require_no_assignment(left);
+    require_no_assignment(right);
     if (!unit_.ok()) return;
     const TermOp all = relation == Relation::equal ? TermOp::both : TermOp::either;
     nest(all, [&] {
@@ -238,7 +270,7 @@ class Emitter {
   void link(ExprId id, Relation relation, Kind kind, int component) {
     const std::size_t index = terms_.size();
     emit(id, kind, component);
-    if (unit_.ok()) terms_[index].relation = relation;
+    if (unit_.ok() && index < terms_.size()) terms_[index].relation = relation;
   }
 
   Unit& unit_;

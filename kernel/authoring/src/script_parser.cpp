@@ -33,6 +33,15 @@ constexpr Operator kAssignments[] = {{":=", TermOp::store},    {"=", TermOp::sto
                                      {"*=", TermOp::multiply}, {"/=", TermOp::divide}};
 constexpr std::string_view kRelations[] = {"==", "!=", "<", "<=", ">", ">="};
 
+struct Function {
+  std::string_view name;
+  TermOp op;
+  std::size_t arguments;
+};
+constexpr Function kFunctions[] = {{"abs", TermOp::absolute, 1},    {"min", TermOp::minimum, 2},
+                                   {"max", TermOp::maximum, 2},     {"length", TermOp::length, 1},
+                                   {"distance", TermOp::length, 2}, {"vector", TermOp::vector, 3}};
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Parser {
@@ -203,9 +212,28 @@ class Parser {
     if (first != '\'' && first != '@' && !is_digit(first) && !is_letter(first)) return expected("a value");
     advance();
     if (is_digit(first)) return number(word);
-    if (first != '\'') return token_ == "(" ? fail("scripts cannot call functions") : name(word);
+    if (first != '\'') return accept("(") ? call(word) : name(word);
     if (word.size() < 2 || word.back() != '\'') return fail("a quote is not closed");
     return operation(Expr{.form = ExprForm::text, .text = word.substr(1, word.size() - 2)}, {});
+  }
+
+  ExprId call(std::string_view word) {
+    const auto* function = std::ranges::find(kFunctions, word, &Function::name);
+    if (function == std::end(kFunctions))
+      return fail("cannot call " + in_quotes(word) +
+                  ": the functions are abs, min, max, length, distance and vector");
+    std::vector<ExprId> arguments;
+    do {
+      arguments.push_back(expression());
+    } while (accept(","));
+    if (!accept(")")) return expected("\")\"");
+    if (arguments.size() != function->arguments) {
+      return fail("cannot call " + in_quotes(word) + " with " + std::to_string(arguments.size()) +
+                  ": it takes " + std::to_string(function->arguments) +
+                  (function->arguments == 1 ? " argument" : " arguments"));
+    }
+    if (word == "distance") arguments = {operation(TermOp::subtract, arguments)};
+    return operation(function->op, arguments);
   }
 
   ExprId constant(double value, Kind kind) {

@@ -20,6 +20,7 @@ class Inference {
       if (port.entry != kNone && !bind(port)) return false;
     }
     take_first_values();
+    find_vectors();
     settle([&](const Expr& expr) { assign(expr); });
     settle([&](const Expr& expr) { assign_text(expr); });
     settle([&](const Expr& expr) { hint_by_value(expr); });
@@ -76,6 +77,50 @@ class Inference {
     }
   }
 
+  /// Before all else, since arithmetic on entries of no known type counts as that of numbers.
+  void find_vectors() {
+    changed_ = true;
+    for (int round = 0; round < kMostRounds && std::exchange(changed_, false); ++round) {
+      for (ExprId id = 0; id < unit_.exprs.size(); ++id) {
+        const Expr& expr = unit_.exprs[id];
+        if (is_plain_store(expr) && unit_.entries[expr.entry].kind == Kind::unknown &&
+            !unit_.text_in(expr.first) && unit_.kind_of(expr.first) == Kind::vector) {
+          widen(expr.entry, Kind::vector);
+        }
+        const bool is_sum = expr.op == TermOp::add || expr.op == TermOp::subtract;
+        if (is_sum && unit_.kind_of(id) == Kind::vector) need_vector(id);
+        if (expr.op == TermOp::length || (is_plain_store(expr) && unit_.kind_of(id) == Kind::vector))
+          need_vector(expr.first);
+      }
+    }
+  }
+
+  void need_vector(ExprId id) {
+    const Expr& expr = unit_.exprs[id];
+    if (expr.op == TermOp::load && unit_.entries[expr.entry].kind == Kind::unknown)
+      widen(expr.entry, Kind::vector);
+    if (expr.first == kNone) return;
+    const ExprId second = unit_.exprs[expr.first].next;
+    switch (expr.op) {
+      case TermOp::add:
+      case TermOp::subtract:
+        need_vector(second);
+        [[fallthrough]];
+      case TermOp::divide:
+      case TermOp::negate:
+        return need_vector(expr.first);
+      case TermOp::multiply:
+        return need_vector(unit_.kind_of(second) == Kind::vector || is_number(unit_.kind_of(expr.first))
+                               ? second
+                               : expr.first);
+      case TermOp::choose:
+        need_vector(second);
+        return need_vector(unit_.exprs[second].next);
+      default:
+        return;
+    }
+  }
+
   template <typename Visit>
   void settle(const Visit& visit) {
     changed_ = true;
@@ -112,6 +157,11 @@ class Inference {
     admit_fraction(unit_.entries[expr.entry], expr.first);
     if (unit_.exprs[expr.first].form == ExprForm::any_text) return;
     const Kind kind = unit_.kind_of(expr.first);
+    // The arithmetic may have passed for that of numbers, while a vector in it had no type.
+    Entry& entry = unit_.entries[expr.entry];
+    if (kind == Kind::vector && unit_.exprs[expr.first].op >= TermOp::add && is_number(entry.kind) &&
+        !entry.fixed)
+      entry.kind = Kind::unknown;
     // `health = 100` does not make the entry, so it says nothing against fractions.
     widen(expr.entry, kind == Kind::integer && !expr.creates ? Kind::whole : kind);
     only_text_[expr.entry] = false;
@@ -193,6 +243,7 @@ Fraction Unit::fraction_in(ExprId id) const {
     const bool is_float_by_type = expr.component >= 0 || (entry.fixed && !entry.widened);
     return is_float_by_type ? Fraction::stated : std::max(entry.given, Fraction::possible);
   }
+  if (expr.op == TermOp::length) return Fraction::possible;
   Fraction most = expr.op == TermOp::divide ? Fraction::possible : Fraction::none;
   for (ExprId child = expr.first; child != kNone; child = exprs[child].next) {
     if (expr.op != TermOp::choose || child != expr.first) most = std::max(most, fraction_in(child));
@@ -224,12 +275,23 @@ Kind Unit::kind_of(ExprId id) const {
     case TermOp::add:
     case TermOp::subtract:
     case TermOp::multiply:
-      if (kind_of(exprs[expr.first].next) == Kind::real) return Kind::real;
-      [[fallthrough]];
-    case TermOp::negate:
-      return kind_of(expr.first) == Kind::real ? Kind::real : Kind::whole;
     case TermOp::divide:
+    case TermOp::negate:
+    case TermOp::absolute:
+    case TermOp::minimum:
+    case TermOp::maximum: {
+      Kind kind = expr.op == TermOp::divide ? Kind::real : Kind::whole;
+      for (ExprId child = expr.first; child != kNone; child = exprs[child].next) {
+        const Kind own = kind_of(child);
+        if (own == Kind::real || (own == Kind::vector && expr.op <= TermOp::negate))
+          kind = std::max(kind, own);
+      }
+      return kind;
+    }
+    case TermOp::length:
       return Kind::real;
+    case TermOp::vector:
+      return Kind::vector;
     default:
       return expr.op >= TermOp::bit_and ? Kind::integer : Kind::boolean;
   }

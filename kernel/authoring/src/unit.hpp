@@ -62,7 +62,8 @@ enum class ExprForm : std::uint8_t {
 
 struct Expr {
   ExprForm form = ExprForm::operation;
-  TermOp op = TermOp::constant;
+  TermOp op = TermOp::constant;  ///< Here `length` has one child, a vector, and `vector` makes one and stores
+                                 ///< nothing.
   Relation relation = Relation::equal;
   Kind kind = Kind::unknown;  ///< Of a number.
   bool creates = false;       ///< Of a store: it was written as `:=`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "throng/c/base.h"
+#include "throng/c/leaf_queries.h"
 #include "throng/c/minds.h"
 #include "throng/c/senses.h"
 #include "throng/c/world.h"

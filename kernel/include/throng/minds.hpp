@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -14,8 +15,13 @@
 
 namespace throng {
 
+struct ScoredPoint;  // In throng/position_query.hpp.
+
 struct MindsDef {
   std::uint32_t posted_events = 4;  ///< How many can wait for one agent's state machine; 1 to 64.
+  /// The most position queries answered in a step, up to 100,000; who has waited longest goes first. 0 takes
+  /// 1 for each 250 of WorldDef::max_agents, and at least 40. Each holds 5 KB of work space.
+  std::uint32_t queries_per_step = 0;
 };
 
 /// How often a node had each outcome, over all agents. A transition that is taken succeeds.
@@ -35,6 +41,15 @@ struct TraceRow {
   Outcome outcome = Outcome::running;
 
   friend constexpr bool operator==(TraceRow, TraceRow) = default;
+};
+
+/// An agent's entry into a state, in any of its state machines.
+struct StateChange {
+  double time = 0;  ///< As World::time.
+  Name from, to;    ///< `from` is null if the machine has just started.
+  /// The node that was taken, or 0 if the machine has just started. Behavior::node gives its name and line.
+  std::uint32_t transition = 0;
+  BehaviorId behavior = BehaviorId::none;
 };
 
 /// A world's behaviors and blackboard. Leaves, entries, point lists and behaviors are set-up: save
@@ -108,6 +123,19 @@ class Minds {
   Status set_traced(AgentId agent);
   /// The last tick's record: halts of nodes that were running before it, then the rest as they ended.
   std::span<const TraceRow> trace() const;
+
+  /// Starts keeping every agent's last `count` state changes, up to 64; 0 stops it. It does not change the
+  /// simulation. A rollback forgets the changes that it undoes, and a load forgets all.
+  Status keep_state_changes(std::uint32_t count);
+  /// The latest first. They last until the next step.
+  std::span<const StateChange> state_changes(AgentId agent) const;
+
+  /// Works the agent's last position query out again, from where it stood then, and fills `out` with the
+  /// points, best first. Returns how many it wrote. It uses the world's work space, so call it from one
+  /// thread.
+  std::size_t scored_points(AgentId agent, std::span<ScoredPoint> out) const;
+  /// The point that a position query has reserved for the agent, if it still holds one.
+  std::optional<Vec3> reserved_position(AgentId agent) const;
 
  protected:
   Minds() = default;

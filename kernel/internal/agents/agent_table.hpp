@@ -69,6 +69,8 @@ struct AgentTable : BodyColumns,
   /// The status of one that has no order.
   AgentStatus resting_status(Slot slot) const;
 
+  /// The one that add() will take, unless the table is full.
+  Slot next_slot() const { return tally_[0].first_empty; }
   /// Into the lowest empty slot.
   AgentId add(const AgentDef& def);
   void remove(Slot slot);

@@ -140,6 +140,12 @@ enum class TermOp : std::uint8_t {
   bit_or,
   bit_xor,
   bit_not,
+  // From version 2 of the file on.
+  absolute,
+  minimum,
+  maximum,
+  length,  ///< Of the vector that its three children make.
+  vector,  ///< Works out its three children, and then stores them in a vector entry. Its value is 0.
 };
 
 enum class Relation : std::uint8_t { equal, unequal, less, less_equal, greater, greater_equal };

@@ -1,4 +1,6 @@
 // The stored form of bytecode. Each record's fields are listed once, for writing and for reading.
+#include <algorithm>
+
 #include "base/heap_guard.hpp"
 #include "base/stream.hpp"
 #include "bytecode/literals.hpp"
@@ -8,7 +10,13 @@ namespace throng {
 namespace {
 
 constexpr std::string_view kMagic = "THRONGBT";
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
+
+/// The oldest that can hold it, so that older libraries read all that they can run.
+std::uint32_t version_for(const Program& program) {
+  return std::ranges::any_of(program.terms, [](const Term& term) { return term.op >= TermOp::absolute; }) ? 2
+                                                                                                          : 1;
+}
 
 template <typename Record, typename Archive>
 void fields(Record& r, Archive& archive) {
@@ -120,7 +128,7 @@ std::uint64_t hash_of(const Program& program) {
 }
 
 std::vector<std::byte> Behavior::to_bytes() const {
-  Writer writer(kMagic, kVersion);
+  Writer writer(kMagic, version_for(*program_));
   Saver saver(writer);
   writer.section("CODE");
   saver(*program_);

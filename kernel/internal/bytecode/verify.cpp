@@ -20,10 +20,13 @@ bool fits_children(TermOp op, std::uint32_t count) {
     case TermOp::logical_not:
     case TermOp::negate:
     case TermOp::bit_not:
+    case TermOp::absolute:
       return count == 1;
     case TermOp::list:
       return count >= 1;
     case TermOp::choose:
+    case TermOp::length:
+    case TermOp::vector:
       return count == 3;
     case TermOp::compare:
       return count >= 2;
@@ -40,7 +43,7 @@ class Verifier {
     THRONG_TRY(check_sizes());
     THRONG_TRY(check_tables());
     for (TermIndex term = 0; term < program_.terms.size(); term = program_.terms[term].end) {
-      if (const char* what = check_term(term, program_.terms.size(), 1))
+      if (const char* what = check_term(term, program_.terms.size(), 1, 1))
         return fault(what, "script term", at_);
       starts_script_[term] = true;
     }
@@ -98,11 +101,12 @@ class Verifier {
     return {};
   }
 
-  const char* check_term(TermIndex index, std::size_t limit, std::uint32_t depth) {
+  /// `room` counts the values that are held while it is worked out, its own included.
+  const char* check_term(TermIndex index, std::size_t limit, std::uint32_t depth, std::uint32_t room) {
     const Term& term = program_.terms[at_ = index];
     if (term.end <= index || term.end > limit) return "ends outside its parent";
     if (depth > kMaxTermNesting) return "is nested too deeply";
-    if (term.op > TermOp::bit_not || term.relation > Relation::greater_equal) return "is unknown";
+    if (term.op > TermOp::vector || term.relation > Relation::greater_equal) return "is unknown";
     if (!std::isfinite(term.constant)) return "is not finite";
     if (term.op == TermOp::load || term.op == TermOp::store) {
       if (term.entry >= program_.entries.size()) return "names a missing entry";
@@ -110,10 +114,15 @@ class Verifier {
         return "names a missing component";
       }
     }
-    program_.term_depth = std::max(program_.term_depth, depth);
+    if (term.op == TermOp::vector &&
+        (term.entry >= program_.entries.size() || program_.entries[term.entry].type != ValueType::vector)) {
+      return "names no vector entry";
+    }
+    program_.term_depth = std::max(program_.term_depth, room);
+    const std::uint32_t held = term.op >= TermOp::length ? 2 : 1;
     std::uint32_t count = 0;
     for (const TermIndex child : Children(program_.terms.data(), index)) {
-      if (const char* what = check_term(child, term.end, depth + 1)) return what;
+      if (const char* what = check_term(child, term.end, depth + 1, room + held)) return what;
       ++count;
     }
     at_ = index;

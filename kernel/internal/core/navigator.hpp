@@ -4,9 +4,10 @@
 #include <span>
 
 #include "core/subsystem.hpp"
-#include "throng/wander.hpp"
 
 namespace throng {
+
+class GroundQueries;
 
 /// A line along the ground from where an agent stands.
 struct SightLine {
@@ -24,15 +25,6 @@ struct Blocking {
   SightBlocker blocker = SightBlocker::none;
   Vec3 point;
   Handle<struct ObstacleTag> obstacle;
-};
-
-/// A reachable point for an agent to wander to.
-struct PointRequest {
-  Slot slot;
-  WanderDef def;
-  Random random;
-  Vec3 point;  ///< The answer, if `found`.
-  bool found;
 };
 
 /// All that the kernel knows of the ground. In a step it is called per block or batch, never per agent.
@@ -70,8 +62,8 @@ class Navigator : public Subsystem {
   /// Sets clear[i] to whether no triangle or obstacle cuts rays[i]. Any task may call it.
   virtual void test_level_rays(std::span<const LevelRay> /*rays*/, std::span<std::uint8_t> /*clear*/) const {}
   virtual Blocking find_blocker(const LevelRay& /*ray*/) const { return {}; }
-  /// Any task may call it for any agents.
-  virtual void pick_points(std::span<PointRequest> requests, std::uint32_t worker) = 0;
+  /// What leaves can ask about the ground.
+  virtual GroundQueries& queries() = 0;
 
   /// The one part of restoring a rollback image that can fail, and so the first: `state` is the arena's part
   /// of the image, and `own` is what take_rollback() wrote. On failure nothing has changed.

@@ -37,6 +37,8 @@ class Subsystem {
   /// after the arena's state is back, and is also the place to drop caches of that state.
   virtual std::size_t rollback_size() const { return 0; }
   virtual void take_rollback(std::span<std::byte> /*image*/) const {}
+  /// Comes first, and may allocate. Nothing that can be seen changes.
+  virtual Status make_room_for(std::span<const std::byte> /*image*/) { return {}; }
   virtual void restore_rollback(std::span<const std::byte> /*image*/) {}
   virtual std::size_t bytes_outside_arena() const { return 0; }
 

@@ -1,6 +1,7 @@
 target_sources(throng_kernel PRIVATE
-  blackboard.cpp controls.cpp decorators.cpp evaluator.cpp leaf_call.cpp linked.cpp machine.cpp mind_file.cpp
-  mind_store.cpp mind_system.cpp minds.cpp states.cpp)
+  agent_index.cpp blackboard.cpp controls.cpp decorators.cpp evaluator.cpp leaf_call.cpp leaf_queries.cpp linked.cpp
+  machine.cpp mind_file.cpp mind_store.cpp mind_system.cpp minds.cpp point_ranking.cpp position_queries.cpp
+  reservations.cpp state_history.cpp states.cpp tree_memory.cpp)
 throng_add_simd_sources(throng_kernel compare_lanes.cpp)
 add_subdirectory(leaves)
 

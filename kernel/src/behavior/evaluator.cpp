@@ -114,6 +114,14 @@ void Evaluator::combine(TermIndex index, Bits who, double* out, const Operation&
   for (const std::uint32_t lane : SetBits(who)) out[lane] = narrow(operation(out[lane], right[lane]));
 }
 
+/// Leaves them side by side, from `out` on.
+void Evaluator::components(TermIndex index, Bits who, double* out) const {
+  for (const TermIndex child : Children(terms_, index)) {
+    value(child, who, out);
+    out += kGroupSize;
+  }
+}
+
 void Evaluator::value(TermIndex index, Bits who, double* out) const {
   const Term& term = terms_[index];
   const TermIndex first = index + 1;
@@ -150,6 +158,27 @@ void Evaluator::value(TermIndex index, Bits who, double* out) const {
       return combine(index, who, out, [](double a, double b) { return to_integer(a) | to_integer(b); });
     case TermOp::bit_xor:
       return combine(index, who, out, [](double a, double b) { return to_integer(a) ^ to_integer(b); });
+    case TermOp::minimum:
+      return combine(index, who, out, [](double a, double b) { return std::min(a, b); });
+    case TermOp::maximum:
+      return combine(index, who, out, [](double a, double b) { return std::max(a, b); });
+    case TermOp::absolute:
+      value(first, who, out);
+      for (const std::uint32_t lane : SetBits(who)) out[lane] = std::abs(out[lane]);
+      return;
+    case TermOp::length:
+      components(index, who, out);
+      for (const std::uint32_t lane : SetBits(who)) {
+        const double x = out[lane], y = out[kGroupSize + lane], z = out[2 * kGroupSize + lane];
+        out[lane] = narrow(std::sqrt(x * x + y * y + z * z));
+      }
+      return;
+    case TermOp::vector:
+      components(index, who, out);
+      for (std::uint8_t component = 0; component < 3; ++component)
+        store({.component = component, .entry = term.entry}, who, out + std::size_t{component} * kGroupSize);
+      for (const std::uint32_t lane : SetBits(who)) out[lane] = 0;
+      return;
     case TermOp::negate:
     case TermOp::bit_not:
       value(first, who, out);

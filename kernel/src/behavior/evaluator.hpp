@@ -37,6 +37,7 @@ class Evaluator {
   std::optional<Bits> compare_columns(const Term& left, Relation relation, const Term& right, Bits who) const;
   template <typename Operation>
   void combine(TermIndex index, Bits who, double* out, const Operation& operation) const;
+  void components(TermIndex index, Bits who, double* out) const;
   void load(const Term& term, Bits who, double* out) const;
   void store(const Term& term, Bits who, const double* values) const;
 

@@ -1,5 +1,4 @@
 // Calling leaves, and what they can ask of the machine.
-#include "behavior/leaf_access.hpp"
 #include "behavior/machine.hpp"
 
 namespace throng {
@@ -26,7 +25,12 @@ TickResult Machine::run_leaf(Node node, Bits who) {
   }
   TickResult got = call(node, who, starting, leaf->tick);
   if (leaf->kind != LeafKind::action) got.failure |= fault(std::exchange(got.running, 0));
+  if (leaf->finds_positions) drop_queries(node, got.finished());
   return result |= got;
+}
+
+void Machine::drop_queries(Node node, Bits who) {
+  for (const std::uint32_t lane : SetBits(who)) world_.positions.drop(base_ + lane, node);
 }
 
 TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(LeafCall&)) {
@@ -41,13 +45,14 @@ TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(Le
   }
   LeafCall call;
   call.machine_ = this;
+  call.columns_ = &world_.columns;
   call.slots_ = {slots, count};
   call.starting_ = starting;
   call.finished_ = leaf.kind != LeafKind::action ? who : 0;
   call.succeeded_ = leaf.kind == LeafKind::instant_action ? who : 0;
   call.ports_ = nodes_[node].ports;
-  call.state_ = store_.row(0) + nodes_[node].offset;
-  call.state_stride_ = store_.row_size();
+  call.state_ = memory(node, 0);
+  call.state_stride_ = row_size_;
   call.context_ = leaf.context;
   call.node_ = node;
   function(call);
@@ -99,6 +104,7 @@ void Machine::halt_leaf(Node node, Bits who) {
     return;
   }
   if (leaf->halt != nullptr) call(node, who, 0, leaf->halt);
+  if (leaf->finds_positions) drop_queries(node, who);
   const AgentTable& agents = core_.agents;
   for (const std::uint32_t lane : SetBits(who)) {
     const Slot slot = base_ + lane;
@@ -127,6 +133,8 @@ bool LeafCall::refuse() const {
   machine_->fault(bit(0));
   return false;
 }
+
+void LeafCall::fail_on_bad_value(std::size_t i) { finish(i, refuse()); }
 
 bool LeafCall::move_to(std::size_t i, Vec3 goal, const MoveOptions& options) {
   const AgentTable& agents = machine_->core_.agents;
@@ -159,20 +167,15 @@ void LeafCall::emit(std::size_t i, Name name, AgentId other, float value) {
 }
 
 float LeafCall::random(std::size_t i, std::uint32_t draw) const {
-  return LeafAccess::random(*this, i).fork(draw).uniform();
+  return machine_->random(node_, slots_[i]).fork(draw).uniform();
 }
 
 AgentColumns LeafCall::columns() const { return machine_->core_.agents.columns(); }
 double LeafCall::time() const { return machine_->core_.clock().time; }
 float LeafCall::dt() const { return machine_->core_.clock().dt * static_cast<float>(machine_->steps_); }
+std::uint32_t LeafCall::steps() const { return machine_->steps_; }
+std::uint64_t LeafCall::tick() const { return machine_->core_.clock().tick; }
 std::uint32_t LeafCall::worker() const { return machine_->worker_; }
-
-Core& LeafAccess::core(const LeafCall& call) { return call.machine_->core_; }
-std::uint32_t LeafAccess::steps(const LeafCall& call) { return call.machine_->steps_; }
-
-Random LeafAccess::random(const LeafCall& call, std::size_t i) {
-  return call.machine_->random(call.node_, call.slots_[i]);
-}
 
 namespace {
 

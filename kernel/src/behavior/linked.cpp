@@ -118,6 +118,13 @@ Status LinkedProgram::check(const Program& program, const Blackboard& board, con
   return {};
 }
 
+Footprint LinkedProgram::footprint_of(const Program& program, const LeafRegistry& leaves) {
+  Footprint footprint = {static_cast<std::uint32_t>(program.code.size())};
+  for (Node node = 0; node < footprint.node_count; ++node)
+    footprint.row_size += state_size(program.code[node].op, leaf_of(program, node, leaves));
+  return footprint;
+}
+
 LinkedProgram::LinkedProgram(Arena& arena, const Behavior& source, const Blackboard& board,
                              const LeafRegistry& leaves)
     : behavior(source),
@@ -140,6 +147,7 @@ LinkedProgram::LinkedProgram(Arena& arena, const Behavior& source, const Blackbo
     has_initial_values |= program.entries[index].has_initial;
   }
   std::size_t next_port = 0;
+  std::uint32_t row_size = 0;
   for (Node node = 0; node < nodes.size(); ++node) {
     const Op op = program.code[node].op;
     next_port += link_ports(node, next_port);
@@ -148,7 +156,10 @@ LinkedProgram::LinkedProgram(Arena& arena, const Behavior& source, const Blackbo
     signature = mix(signature + row_size);
     has_host_actions |= op == Op::leaf && nodes[node].leaf == nullptr;
     listens |= op == Op::transition && nodes[node].ports[transition_event].given;
+    finds_agents |= nodes[node].leaf != nullptr && nodes[node].leaf->finds_agents;
+    finds_positions |= nodes[node].leaf != nullptr && nodes[node].leaf->finds_positions;
   }
+  footprint = {static_cast<std::uint32_t>(nodes.size()), row_size};
 }
 
 LinkedProgram::~LinkedProgram() {

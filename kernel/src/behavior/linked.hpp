@@ -4,6 +4,7 @@
 
 #include "behavior/blackboard.hpp"
 #include "behavior/leaf_access.hpp"
+#include "behavior/tree_memory.hpp"
 #include "bytecode/program.hpp"
 #include "throng/minds.hpp"
 
@@ -48,6 +49,8 @@ class LinkedProgram {
  public:
   /// Whether the world has what the program needs, or can declare it.
   static Status check(const Program& program, const Blackboard& board, const LeafRegistry& leaves);
+  /// Of one that has passed that check.
+  static Footprint footprint_of(const Program& program, const LeafRegistry& leaves);
 
   /// The board has all the program's entries. Check the arena before using it.
   LinkedProgram(Arena& arena, const Behavior& source, const Blackboard& board, const LeafRegistry& leaves);
@@ -61,7 +64,9 @@ class LinkedProgram {
   std::span<LinkedNode> nodes;
   std::span<NodeCoverage> coverage;  ///< For each worker, each node; empty while nobody counts.
 
-  std::uint32_t row_size = 0;
+  Footprint footprint;
+  bool finds_agents = false;  ///< These two are as in LeafDef, for any of its leaves.
+  bool finds_positions = false;
   bool has_host_actions = false;
   bool has_initial_values = false;
   bool listens = false;  ///< To posted events.

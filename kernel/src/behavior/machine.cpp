@@ -3,20 +3,25 @@
 
 namespace throng {
 
-Machine::Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store,
+Machine::Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store, LeafWorld& world,
                  const LinkedProgram& linked, Slot base, std::uint32_t worker)
     : core_(core),
       orders_(orders),
       board_(board),
       store_(store),
+      world_(world),
       linked_(linked),
       code_(linked.program.code.data()),
       nodes_(linked.nodes.data()),
-      marks_(store.marks(base)),
       scripts_(core, linked, base, store.numbers(worker)),
       base_(base),
       worker_(worker),
-      observed_(!linked.coverage.empty()) {}
+      observed_(!linked.coverage.empty()) {
+  const GroupMemory memory = store.memory(linked.footprint, base);
+  marks_ = memory.marks;
+  rows_ = memory.rows;
+  row_size_ = memory.footprint.row_size;
+}
 
 void Machine::tick_root(Bits who, std::uint32_t steps, Bits slow) {
   steps_ = steps;

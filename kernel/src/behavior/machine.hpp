@@ -5,6 +5,7 @@
 #pragma once
 
 #include "behavior/evaluator.hpp"
+#include "behavior/leaf_world.hpp"
 #include "behavior/mind_store.hpp"
 #include "bytecode/literals.hpp"
 
@@ -33,8 +34,8 @@ struct TickResult {
 class Machine {
  public:
   /// `base` is the group's first slot.
-  Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store, const LinkedProgram& linked,
-          Slot base, std::uint32_t worker);
+  Machine(Core& core, Orders orders, const Blackboard& board, MindStore& store, LeafWorld& world,
+          const LinkedProgram& linked, Slot base, std::uint32_t worker);
 
   /// The tick stands for `steps` of the world's. The `slow` may have missed some before it.
   void tick_root(Bits who, std::uint32_t steps, Bits slow);
@@ -42,7 +43,6 @@ class Machine {
 
  private:
   friend class LeafCall;
-  friend struct LeafAccess;
 
   // machine.cpp
   TickResult tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : TickResult{}; }
@@ -97,6 +97,8 @@ class Machine {
   void enter_state(Node state, Bits who);
   void exit_state(Node state, Bits who);
   void pass_through(Node state, Op actions, Bits who);
+  /// Before they leave their old state. The transition is 0 for a machine that starts.
+  void note_change(Node machine, Node transition, Node state, Bits who);
   void announce(EventKind kind, Node state, Bits who);
 
   // leaf_call.cpp
@@ -105,6 +107,13 @@ class Machine {
   void halt_leaf(Node node, Bits who);
   TickResult call(Node node, Bits who, Bits starting, void (*function)(LeafCall&));
   Event action_event(EventKind kind, Node node, std::uint32_t lane) const;
+  void drop_queries(Node node, Bits who);
+
+  // leaf_queries.cpp
+  template <typename Query>
+  GroundQueries& open(const LeafCall& call, std::span<Query> queries);
+  template <typename Query, typename Serve>
+  void serve_in_turn(LeafCall& call, std::span<Query> queries, const Serve& serve);
 
   Children<Instruction> children(Node node) const { return {code_, node}; }
   Bits active(Node node) const { return marks_[node].running | marks_[node].succeeded | marks_[node].failed; }
@@ -113,7 +122,7 @@ class Machine {
     return {0, who & marks_[node].succeeded, who & marks_[node].failed};
   }
   std::byte* memory(Node node, std::uint32_t lane) const {
-    return store_.row(base_ + lane) + nodes_[node].offset;
+    return rows_ + lane * row_size_ + nodes_[node].offset;
   }
   template <typename T>
   T operand(Node node, std::size_t index, std::uint32_t lane) const {
@@ -137,10 +146,13 @@ class Machine {
   Orders orders_;
   const Blackboard& board_;
   MindStore& store_;
+  LeafWorld& world_;
   const LinkedProgram& linked_;
   const Instruction* code_;
   const LinkedNode* nodes_;
   NodeMarks* marks_;
+  std::byte* rows_;
+  std::size_t row_size_;
   Evaluator scripts_;
   Slot base_;
   std::uint32_t worker_;

@@ -54,14 +54,16 @@ void MindSystem::save(Writer& writer) const {
     writer.put(id_at(slot), store.tickets.empty() ? 0 : store.tickets[slot]);
     const LinkedProgram* linked = find(id_at(slot));
     if (linked == nullptr) continue;
-    save_marks(writer, {store.marks(slot), linked->nodes.size()}, slot % kGroupSize);
-    writer.put_text({reinterpret_cast<const char*>(store.row(slot)), linked->row_size});
+    const GroupMemory memory = store.memory(linked->footprint, slot);
+    save_marks(writer, {memory.marks, linked->nodes.size()}, slot % kGroupSize);
+    writer.put_text({reinterpret_cast<const char*>(memory.row(slot)), linked->footprint.row_size});
     const std::span<const Name> inbox = store.inbox(slot);
     const auto posted =
         static_cast<std::uint32_t>(std::find(inbox.begin(), inbox.end(), Name()) - inbox.begin());
     writer.put(posted);
     writer.put_all(inbox.first(posted));
   }
+  leaf_world.positions.save(writer);
 }
 
 /// A game may have patched its behaviors, added some, or registered them in another order.
@@ -78,21 +80,26 @@ BehaviorId MindSystem::successor_of(const Saved& saved, std::size_t index) const
   return best;
 }
 
-void MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report) {
+/// A fault in the file is left in the reader.
+Status MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report) {
   const auto id = reader.get<std::uint16_t>();
   const auto ticket = reader.get<std::uint32_t>();
   if (!store.tickets.empty()) store.tickets[slot] = ticket;
-  if (!reader.require(id <= saved.size(), "an agent has a behavior that the file lacks") || id == 0) return;
+  if (!reader.require(id <= saved.size(), "an agent has a behavior that the file lacks") || id == 0)
+    return {};
 
   const Saved& old = saved[id - 1];
   const LinkedProgram* linked = find(old.successor);
   const bool same = linked != nullptr && linked->signature == old.signature;
   if (!reader.require(!same || old.node_count == linked->nodes.size(), "a behavior has the wrong size"))
-    return;
-  load_marks(reader, old.node_count, same ? store.marks(slot) : nullptr, slot % kGroupSize);
+    return {};
+  THRONG_TRY(prepare(old.successor, slot));
+  const GroupMemory memory = same ? store.memory(linked->footprint, slot) : GroupMemory{};
+  load_marks(reader, old.node_count, memory.marks, slot % kGroupSize);
   const std::string_view row = reader.get_text();
-  if (!reader.require(!same || row.size() == linked->row_size, "a behavior's state has the wrong size"))
-    return;
+  if (!reader.require(!same || row.size() == linked->footprint.row_size,
+                      "a behavior's state has the wrong size"))
+    return {};
   for (std::uint32_t left = reader.get_count(sizeof(Name)); left > 0; --left) {
     const auto event = reader.get<Name>();
     if (linked == nullptr || !linked->listens) continue;
@@ -101,20 +108,24 @@ void MindSystem::load_agent(Reader& reader, Slot slot, std::span<const Saved> sa
 
   if (same) {
     store.behavior[slot] = static_cast<std::int32_t>(old.successor);
-    std::copy(row.begin(), row.end(), reinterpret_cast<char*>(store.row(slot)));
-    return;
+    std::copy(row.begin(), row.end(), reinterpret_cast<char*>(memory.row(slot)));
+    return {};
   }
   report.behavior_changed = true;
   if (core.agents.order_owner[slot] != 0) orders.stop(slot);
   if (core.agents.look_owner[slot] != 0) orders.face(slot, {});
+  leaf_world.positions.clear(slot);
   begin(slot, old.successor);
+  return {};
 }
 
 Status MindSystem::load(const Container& file, LoadReport& report) {
   THRONG_TRY(board.load(file));
   for (Slot slot = 0; slot < store.behavior.size(); ++slot) {
-    if (std::exchange(store.behavior[slot], 0) != 0) store.clear(slot);
+    if (const LinkedProgram* linked = find(id_at(slot))) store.clear(linked->footprint, slot);
+    store.behavior[slot] = 0;
   }
+  THRONG_TRY(leaf_world.positions.load(file));
   std::fill(store.tickets.begin(), store.tickets.end(), 0);
 
   Reader reader = file.section("MIND");
@@ -127,11 +138,16 @@ Status MindSystem::load(const Container& file, LoadReport& report) {
     saved[index] = {reader.get<Name>(), reader.get<std::uint64_t>(), reader.get<std::uint32_t>()};
     saved[index].successor = successor_of(saved[index], index);
   }
-  for (Slot slot = 0; slot < core.agents.slot_count() && count != 0 && reader.ok(); ++slot) {
-    if (core.agents.alive(slot)) load_agent(reader, slot, saved, report);
+  Status status;
+  for (Slot slot = 0; slot < core.agents.slot_count() && count != 0 && reader.ok() && status; ++slot) {
+    if (core.agents.alive(slot)) status = load_agent(reader, slot, saved, report);
   }
   core.arena.release(saved.data());
-  return reader.status();
+  THRONG_TRY(status);
+  THRONG_TRY(reader.status());
+  // Minds load last, so nothing can fail after this.
+  store.history.forget_after(-1);
+  return {};
 }
 
 }  // namespace throng

@@ -43,10 +43,11 @@ Status MindStore::fit(const LinkedProgram& linked, std::uint64_t mark) {
   const std::size_t workers = core_.jobs.max_workers();
   const std::size_t held =
       std::max(kLeastHeldEvents, std::min<std::size_t>(slots, kGroupSize) * kHeldEventsPerAgent);
+  const Footprint small = linked.footprint.is_large() ? small_ : small_.joined(linked.footprint);
 
   Growth behaviors(arena, behavior, slots, true);
-  Growth marks(arena, marks_, groups * program.code.size(), true);
-  Growth rows(arena, rows_, slots * linked.row_size, true);
+  Growth marks(arena, marks_, groups * small.node_count, true);
+  Growth rows(arena, rows_, slots * small.row_size, true);
   Growth ticket_column(arena, tickets, linked.has_host_actions ? slots : 0, true);
   Growth inboxes(arena, inbox_, linked.listens ? slots * inbox_size_ : 0, true);
   Growth posted_bits(arena, posted_, linked.listens ? groups : 0, true);
@@ -66,17 +67,17 @@ Status MindStore::fit(const LinkedProgram& linked, std::uint64_t mark) {
   events.commit();
   trace_rows.commit();
   trace_starts.commit();
-  node_count_ = marks_.size() / groups;
-  row_size_ = rows_.size() / slots;
+  small_ = small;
   return {};
 }
 
-void MindStore::clear(Slot slot) {
+void MindStore::clear(Footprint used, Slot slot) {
+  const GroupMemory group = memory(used, slot);
   const Bits others = ~bit(slot % kGroupSize);
-  for (NodeMarks& node : std::span(marks(slot), node_count_)) {
+  for (NodeMarks& node : std::span(group.marks, used.node_count)) {
     node = {node.running & others, node.succeeded & others, node.failed & others, node.flag & others};
   }
-  std::fill_n(row(slot), row_size_, std::byte{0});
+  std::fill_n(group.row(slot), used.row_size, std::byte{0});
   clear_inbox(slot);
 }
 

@@ -2,16 +2,10 @@
 
 #include <cstring>
 
-#include "behavior/bits.hpp"
 #include "behavior/linked.hpp"
+#include "behavior/state_history.hpp"
 
 namespace throng {
-
-/// One node for one group. A node with none of the first three bits is idle.
-struct NodeMarks {
-  Bits running, succeeded, failed;
-  Bits flag;  ///< For the node's parent to use.
-};
 
 /// One agent's outcomes in the last tick.
 struct Trace {
@@ -23,19 +17,23 @@ struct Trace {
 };
 
 /// Where each agent is in its behavior, and the machine's work space. An agent has one behavior at a
-/// time, so all behaviors share this memory, and it is as large as the largest of them needs.
+/// time, so all small behaviors share this memory, and it is as large as the largest of them needs.
 class MindStore {
  public:
-  MindStore(Core& core, const MindsDef& def) : core_(core), inbox_size_(def.posted_events) {}
+  MindStore(Core& core, const MindsDef& def) : pages(core), core_(core), inbox_size_(def.posted_events) {}
 
   /// Grows to fit `linked`. On failure it frees all that was allocated since `mark`.
   Status fit(const LinkedProgram& linked, std::uint64_t mark);
   /// Makes the agent idle in every node, with nothing remembered or posted.
-  void clear(Slot slot);
+  void clear(Footprint used, Slot slot);
 
-  NodeMarks* marks(Slot slot) const { return marks_.data() + std::size_t{slot / kGroupSize} * node_count_; }
-  std::byte* row(Slot slot) const { return rows_.data() + std::size_t{slot} * row_size_; }
-  std::size_t row_size() const { return row_size_; }
+  /// Of the slot's group. A large behavior needs TreePages::make_room first.
+  GroupMemory memory(Footprint used, Slot slot) const {
+    if (used.is_large()) return pages[slot];
+    const std::size_t group = slot / kGroupSize;
+    return {marks_.data() + group * small_.node_count, rows_.data() + group * kGroupSize * small_.row_size,
+            small_};
+  }
 
   /// Posted events, oldest first, and then null names. Empty if no behavior listens.
   std::span<Name> inbox(Slot slot) const {
@@ -55,6 +53,8 @@ class MindStore {
 
   std::span<std::int32_t> behavior;  ///< A BehaviorId, as wide as a lane. Empty until there is a behavior.
   std::span<std::uint32_t> tickets;  ///< Of each agent's last host action. Empty until there is one.
+  TreePages pages;
+  StateHistory history;
   Trace trace;
   bool traces = false;
 
@@ -66,8 +66,7 @@ class MindStore {
 
   Core& core_;
   std::uint32_t inbox_size_;
-  std::size_t node_count_ = 0;
-  std::size_t row_size_ = 0;
+  Footprint small_;
   std::span<NodeMarks> marks_;
   std::span<std::byte> rows_;
   std::span<Name> inbox_;

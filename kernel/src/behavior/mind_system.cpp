@@ -1,6 +1,7 @@
 #include "behavior/mind_system.hpp"
 
 #include "base/prefetch.hpp"
+#include "base/range.hpp"
 #include "behavior/machine.hpp"
 #include "jobs/float_mode.hpp"
 
@@ -12,14 +13,18 @@ static_assert(kBlockSize % kGroupSize == 0);
 constexpr std::uint16_t kFormerLeaf = 0xFFFF;
 static_assert(kMaxNodes < kFormerLeaf);
 
-Status MindSystem::check(BehaviorId id) const {
-  if (id == BehaviorId::none || find(id) != nullptr) return {};
+Status MindSystem::check(const AgentDef& def) const { return prepare(def.behavior, core.agents.next_slot()); }
+
+Status MindSystem::prepare(BehaviorId id, Slot slot) const {
+  if (id == BehaviorId::none) return {};
+  if (const LinkedProgram* linked = find(id)) return store.pages.make_room(linked->footprint, slot);
   return Status::error(StatusCode::invalid_argument, "the world has no behavior %u; see Minds::add",
                        static_cast<unsigned>(id));
 }
 
 void MindSystem::add(Slot slot, const AgentDef& def) {
   board.clear(slot);
+  store.history.forget(slot);
   if (!store.tickets.empty()) store.tickets[slot] = 0;
   begin(slot, def.behavior);
 }
@@ -41,18 +46,26 @@ void MindSystem::end(Slot slot) {
   const LinkedProgram* linked = find(id_at(slot));
   if (linked == nullptr) return;
   const FloatMode mode;
-  Machine(core, orders, board, store, *linked, slot - slot % kGroupSize, 0).halt_root(bit(slot % kGroupSize));
-  store.clear(slot);
+  Machine(core, orders, board, store, leaf_world, *linked, slot - slot % kGroupSize, 0)
+      .halt_root(bit(slot % kGroupSize));
+  store.clear(linked->footprint, slot);
+  leaf_world.positions.clear(slot);
   store.behavior[slot] = 0;
   // Orders from leaves that have finished stand, but the next behavior numbers its nodes afresh.
   orders.set_owners(slot, core.agents.order_owner[slot] != 0 ? kFormerLeaf : 0, 0);
 }
 
-Result<LinkedProgram*> MindSystem::link(const Behavior& behavior) {
+Result<LinkedProgram*> MindSystem::link(const Behavior& behavior, BehaviorId replaced) {
   const Program& program = BehaviorAccess::program(behavior);
   if (const Status status = LinkedProgram::check(program, board, leaves); !status) {
     const std::string& file = program.texts[program.origins[0].file];
     return status.at(file.empty() ? program.name.c_str() : file.c_str());
+  }
+  if (replaced != BehaviorId::none) {
+    const Footprint footprint = LinkedProgram::footprint_of(program, leaves);
+    for (Slot slot = 0; slot < core.agents.slot_count(); ++slot) {
+      if (id_at(slot) == replaced) THRONG_TRY(store.pages.make_room(footprint, slot));
+    }
   }
   THRONG_TRY(board.make_room(program.entries.size()));
   Arena& arena = core.arena;
@@ -61,12 +74,20 @@ Result<LinkedProgram*> MindSystem::link(const Behavior& behavior) {
   for (const ProgramEntry& entry : program.entries) board.require(entry.name, entry.type);
   const auto coverage = counts_coverage ? make_coverage(program) : std::span<NodeCoverage>();
   auto* linked = arena.make<LinkedProgram>(arena, behavior, board, leaves);
+  LeafWorld grown = leaf_world;
+  if (!arena.failed() && linked->finds_agents && !grown.agents.allocated())
+    grown.agents = AgentIndex(arena, core.agents.capacity);
+  if (!arena.failed() && linked->finds_positions && !grown.positions.allocated()) {
+    const std::uint32_t usual = std::max(core.agents.max_agents / 250, 40U);
+    grown.positions = PositionQueries(core, def_.queries_per_step != 0 ? def_.queries_per_step : usual);
+  }
   const Status status = arena.failed() ? arena.settle(mark) : store.fit(*linked, mark);
   if (!status) {
     board.truncate(column_count);
     return status;
   }
   linked->coverage = coverage;
+  leaf_world = grown;
   return linked;
 }
 
@@ -75,6 +96,7 @@ void MindSystem::step() {
   store.trace.count = 0;
   store.trace.early_halts = 0;
   std::fill(store.trace.started.begin(), store.trace.started.end(), 0);
+  if (leaf_world.agents.allocated()) leaf_world.agents.build(core);
   core.for_each_block("decide", [&](SlotRange slots, std::uint32_t worker) {
     for (Slot base = slots.begin; base < slots.end; base += kGroupSize) {
       const std::uint32_t count = std::min(kGroupSize, slots.end - base);
@@ -85,6 +107,13 @@ void MindSystem::step() {
       }
     }
   });
+  leaf_world.agents.expire();
+  leaf_world.positions.step();
+}
+
+void MindSystem::restore_rollback(std::span<const std::byte> image) {
+  store.pages.restore_rollback(image);
+  store.history.forget_after(core.clock().time);
 }
 
 void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker) {
@@ -116,7 +145,7 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint
   while (left != 0) {
     const std::int32_t id = ids[*SetBits(left)];
     const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
-    Machine(core, orders, board, store, *behaviors[id - 1], base, worker)
+    Machine(core, orders, board, store, leaf_world, *behaviors[id - 1], base, worker)
         .tick_root(who, turn.steps, turn.slow);
     left &= ~who;
   }
@@ -132,6 +161,7 @@ Result<Subsystem*> make_minds(Core& core, Orders orders, const MindsDef& def) {
   if (def.posted_events < 1 || def.posted_events > 64) {
     return Status::error(StatusCode::invalid_argument, "MindsDef::posted_events must be from 1 to 64");
   }
+  THRONG_TRY(check_range(def.queries_per_step, 0, 100000, "MindsDef::queries_per_step"));
   return core.arena.make<MindSystem>(core, orders, def);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "behavior/leaf_world.hpp"
 #include "behavior/mind_store.hpp"
 #include "core/subsystem.hpp"
 
@@ -9,18 +10,30 @@ namespace throng {
 class MindSystem final : public Subsystem, public Minds {
  public:
   MindSystem(Core& world, Orders view, const MindsDef& def)
-      : core(world), orders(view), board(world), leaves(world.arena), store(world, def) {}
+      : core(world),
+        orders(view),
+        board(world),
+        leaves(world.arena),
+        store(world, def),
+        leaf_world(world.agents),
+        def_(def) {}
 
-  Status check(const AgentDef& def) const override { return check(def.behavior); }
+  Status check(const AgentDef& def) const override;
   void add(Slot slot, const AgentDef& def) override;
   void remove(Slot slot) override;
   void step() override;
   void save(Writer& writer) const override;
   Status load(const Container& file, LoadReport& report) override;
   std::uint64_t fingerprint() const override;
+  std::size_t rollback_size() const override { return store.pages.rollback_size(); }
+  void take_rollback(std::span<std::byte> image) const override { store.pages.take_rollback(image); }
+  Status make_room_for(std::span<const std::byte> image) override {
+    return store.pages.prepare_rollback(image);
+  }
+  void restore_rollback(std::span<const std::byte> image) override;
 
-  /// Fails unless it is none or one of the world's.
-  Status check(BehaviorId id) const;
+  /// Fails unless it is none or one of the world's, and there is memory for it in that slot.
+  Status prepare(BehaviorId id, Slot slot) const;
   /// Null for none and for an unknown id.
   LinkedProgram* find(BehaviorId id) const {
     const std::size_t index = static_cast<std::size_t>(id) - 1;
@@ -30,21 +43,24 @@ class MindSystem final : public Subsystem, public Minds {
     return store.behavior.empty() ? BehaviorId::none : static_cast<BehaviorId>(store.behavior[slot]);
   }
 
-  /// Declares its entries and makes room for it, or fails and changes nothing.
-  Result<LinkedProgram*> link(const Behavior& behavior);
+  /// Declares its entries and makes room for it, also for the agents of `replaced`; or fails and changes
+  /// nothing.
+  Result<LinkedProgram*> link(const Behavior& behavior, BehaviorId replaced = BehaviorId::none);
   std::span<NodeCoverage> make_coverage(const Program& program) {
     return core.arena.scratch<NodeCoverage>(core.jobs.max_workers() * program.code.size());
   }
   /// Halts the agent's behavior and leaves it with none.
   void end(Slot slot);
-  /// For an agent with no behavior.
+  /// For an agent with no behavior, after prepare().
   void begin(Slot slot, BehaviorId id);
 
   Core& core;
   Orders orders;
   Blackboard board;
   LeafRegistry leaves;
-  MindStore store;
+  /// Const calls may add pages to the one, and use the work space of the other.
+  mutable MindStore store;
+  mutable LeafWorld leaf_world;
   ArenaList<LinkedProgram*> behaviors;
   bool counts_coverage = false;
 
@@ -59,7 +75,9 @@ class MindSystem final : public Subsystem, public Minds {
   };
   void step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker);
   BehaviorId successor_of(const Saved& saved, std::size_t index) const;
-  void load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
+  Status load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
+
+  MindsDef def_;
 };
 
 /// As make_perception().

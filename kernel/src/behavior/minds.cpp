@@ -17,7 +17,7 @@ template <typename Visit>
 void visit_running(const MindSystem& system, AgentId agent, const Visit& visit) {
   const LinkedProgram* linked = system.find(system.behavior_of(agent));
   if (linked == nullptr) return;
-  const NodeMarks* marks = system.store.marks(agent.index);
+  const NodeMarks* marks = system.store.memory(linked->footprint, agent.index).marks;
   for (Node node = 0; node < linked->nodes.size();) {
     const bool running = (marks[node].running & bit(agent.index % kGroupSize)) != 0;
     if (running && !visit(*linked, node)) return;
@@ -43,7 +43,8 @@ Result<RunningAction> find_action(const MindSystem& system, AgentId agent, std::
   RunningAction found;
   visit_running(system, agent, [&](const LinkedProgram& linked, Node node) {
     if (linked.program.code[node].op != Op::leaf || linked.nodes[node].leaf != nullptr) return true;
-    std::byte* memory = system.store.row(agent.index) + linked.nodes[node].offset;
+    std::byte* memory =
+        system.store.memory(linked.footprint, agent.index).row(agent.index) + linked.nodes[node].offset;
     const auto state = peek<HostActionState>(memory);
     if (state.ticket == ticket && state.outcome == 0) found = {&linked, node, memory};
     return found.linked == nullptr;
@@ -93,7 +94,7 @@ Status Minds::replace(BehaviorId id, const Behavior& behavior) {
   if (old == nullptr) {
     return Status::error(kInvalid, "the world has no behavior %u to replace", static_cast<unsigned>(id));
   }
-  const Result<LinkedProgram*> linked = system.link(behavior);
+  const Result<LinkedProgram*> linked = system.link(behavior, id);
   THRONG_TRY(linked.status());
   LinkedProgram*& place = system.behaviors[static_cast<std::size_t>(id) - 1];
   for (Slot slot = 0; slot < system.core.agents.slot_count() && (*linked)->signature != old->signature;
@@ -123,7 +124,7 @@ std::uint32_t Minds::behavior_count() const {
 Status Minds::assign(AgentId agent, BehaviorId id) {
   MindSystem& system = system_of(this);
   THRONG_TRY(system.core.agents.check(agent));
-  THRONG_TRY(system.check(id));
+  THRONG_TRY(system.prepare(id, agent.index));
   system.end(agent.index);
   system.begin(agent.index, id);
   if (agent == system.store.trace.agent) system.store.trace.count = 0;
@@ -297,6 +298,28 @@ Status Minds::set_traced(AgentId agent) {
 std::span<const TraceRow> Minds::trace() const {
   const Trace& trace = system_of(this).store.trace;
   return trace.rows.first(trace.count);
+}
+
+Status Minds::keep_state_changes(std::uint32_t count) {
+  MindSystem& system = system_of(this);
+  return system.store.history.resize(system.core, count);
+}
+
+std::span<const StateChange> Minds::state_changes(AgentId agent) const {
+  const MindSystem& system = system_of(this);
+  return system.core.agents.contains(agent) ? system.store.history.of(agent) : std::span<const StateChange>();
+}
+
+std::size_t Minds::scored_points(AgentId agent, std::span<ScoredPoint> out) const {
+  const MindSystem& system = system_of(this);
+  const FloatMode mode;
+  return system.core.agents.contains(agent) ? system.leaf_world.positions.scored_points(agent.index, out) : 0;
+}
+
+std::optional<Vec3> Minds::reserved_position(AgentId agent) const {
+  const MindSystem& system = system_of(this);
+  return system.core.agents.contains(agent) ? system.leaf_world.positions.reserved(agent.index)
+                                            : std::nullopt;
 }
 
 }  // namespace throng

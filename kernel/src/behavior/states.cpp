@@ -11,6 +11,7 @@ TickResult Machine::run_state_machine(Node node, Bits who) {
   };
   Bits outside = who;
   for_each_state([&](Node /*state*/, Bits inside) { outside &= ~inside; });
+  note_change(node, 0, code_[node].link, outside);
   enter_state(code_[node].link, outside);
 
   Bits free = who;
@@ -30,6 +31,7 @@ Bits Machine::take_transitions(Node machine, Node from, Bits who) {
     const Bits asked = may_take(machine, from, transition, left);
     const Bits taken = tick(transition, asked).success;
     reset(transition, asked);
+    note_change(machine, transition, code_[transition].link, taken);
     reset_children(machine, taken);
     enter_state(code_[transition].link, taken);
     left &= ~taken;
@@ -122,6 +124,21 @@ void Machine::pass_through(Node state, Op actions, Bits who) {
     if (code_[child].op != actions) continue;
     tick(child, who);
     reset(child, who);
+  }
+}
+
+void Machine::note_change(Node machine, Node transition, Node state, Bits who) {
+  if (!store_.history.is_kept()) return;
+  for (const std::uint32_t lane : SetBits(who)) {
+    StateChange change = {.time = core_.clock().time,
+                          .to = operand<Name>(state, state_name, lane),
+                          .transition = transition,
+                          .behavior = static_cast<BehaviorId>(store_.behavior[base_ + lane])};
+    for (const Node child : children(machine)) {
+      if (code_[child].op == Op::state && (marks_[child].running & bit(lane)) != 0)
+        change.from = operand<Name>(child, state_name, lane);
+    }
+    store_.history.add(core_.agents.id[base_ + lane], change);
   }
 }
 

@@ -1,11 +1,6 @@
 // Leaves written in C, and what they can ask of their call.
 #include "behavior/leaf_access.hpp"
-#include "c_boundary/objects.hpp"
-
-struct ThrongCall {
-  throng::LeafCall& call;
-  const throng::c::HostLeaf& leaf;
-};
+#include "c/c_call.hpp"
 
 namespace throng::c {
 
@@ -19,6 +14,9 @@ void pair_fields(Copier& copy, ThrongLeafDef& fields, LeafDef& def) {
   copy.choice("kind", fields.kind, def.kind, LeafKind::host_action);
   copy(fields.restarts, def.restarts);
   copy(fields.state_size, def.state_size);
+  copy(fields.search_budget, def.search_budget);
+  copy(fields.finds_agents, def.finds_agents);
+  copy(fields.finds_positions, def.finds_positions);
 }
 
 namespace {
@@ -54,7 +52,6 @@ Status add_leaf(ThrongWorld* world, LeafDraft& draft) {
   return added;
 }
 
-bool has_agent(const ThrongCall* call, std::size_t i) { return call != nullptr && i < call->call.size(); }
 bool has_port(const ThrongCall* call, std::size_t port) {
   return call != nullptr && port < call->leaf.port_count;
 }

@@ -109,6 +109,22 @@ ThrongName throng_agent_machine_state(const ThrongWorld* world, ThrongAgent agen
   return world != nullptr ? native(world).minds().state(from_c(agent)).hash : 0;
 }
 
+ThrongStatus throng_world_keep_state_changes(ThrongWorld* world, uint32_t count, ThrongError* error) {
+  return guarded(error, THRONG_NEEDS(world), [&] { return native(world).minds().keep_state_changes(count); });
+}
+
+size_t throng_agent_state_changes(const ThrongWorld* world, ThrongAgent agent, ThrongStateChange* out,
+                                  size_t capacity) {
+  if (world == nullptr || out == nullptr) return 0;
+  const std::span<const StateChange> changes = native(world).minds().state_changes(from_c(agent));
+  const size_t count = std::min(capacity, changes.size());
+  std::ranges::transform(changes.first(count), out, [](const StateChange& change) {
+    return ThrongStateChange{change.time, change.from.hash, change.to.hash, change.transition,
+                             static_cast<uint16_t>(change.behavior)};
+  });
+  return count;
+}
+
 ThrongStatus throng_blackboard_declare(ThrongWorld* world, const char* name, ThrongValueType type,
                                        ThrongError* error) {
   return guarded(error, THRONG_NEEDS(world, name), [&] {

@@ -3,25 +3,15 @@
 #include <algorithm>
 
 #include "core/navigator.hpp"
+#include "world/open_ground.hpp"
 
 namespace throng {
 namespace {
 
-Vec3 wander_point(Vec3 from, const WanderDef& def, Random& random) {
-  Vec2 direction = direction_of(random.uniform(-kPi, kPi));
-  float distance = def.range * std::sqrt(random.uniform());
-  if (def.method == WanderMethod::random_path) {
-    distance = def.range + def.spread * random.uniform();
-    if (dot(direction, flat(def.away)) > 0) direction = direction * -1;
-  }
-  const Vec2 point = flat(from) + direction * distance;
-  return {std::clamp(point.x, -kMaxCoordinate, kMaxCoordinate), from.y,
-          std::clamp(point.z, -kMaxCoordinate, kMaxCoordinate)};
-}
-
 class OpenSpace final : public Navigator {
  public:
-  OpenSpace(const AgentTable& agents, NavigatorView writes) : agents_(agents), writes_(writes) {}
+  OpenSpace(const AgentTable& agents, NavigatorView writes)
+      : agents_(agents), writes_(writes), ground_(agents) {}
 
   Status check(const AgentDef& /*def*/) const override { return {}; }
   void add(Slot /*slot*/, const AgentDef& /*def*/) override {}
@@ -75,12 +65,7 @@ class OpenSpace final : public Navigator {
     std::fill_n(clear.begin(), lines.size(), 1);
   }
 
-  void pick_points(std::span<PointRequest> requests, std::uint32_t /*worker*/) override {
-    for (PointRequest& request : requests) {
-      request.point = wander_point(agents_.position(request.slot), request.def, request.random);
-      request.found = true;
-    }
-  }
+  GroundQueries& queries() override { return ground_; }
 
   bool has_many_floors() const override { return true; }
   bool has_mesh() const override { return false; }
@@ -88,6 +73,7 @@ class OpenSpace final : public Navigator {
  private:
   const AgentTable& agents_;
   NavigatorView writes_;
+  OpenGround ground_;
 };
 
 }  // namespace

@@ -80,6 +80,8 @@ Status World::Parts::restore(std::span<const std::byte> image) {
   }
   const std::byte* next = image.data() + sizeof header;
   const std::size_t state_bytes = arena.state_bytes();
+  THRONG_TRY(
+      core.minds->make_room_for(image.first(header.image_size(arena)).last(header.subsystem_bytes[2])));
   THRONG_TRY(core.navigator->restore_ground(
       next, {next + state_bytes + header.event_bytes, header.subsystem_bytes[0]}));
   arena.copy_state_from(next);

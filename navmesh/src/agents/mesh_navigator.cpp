@@ -5,7 +5,6 @@
 #include "agents/lanes.hpp"
 #include "agents/path_following.hpp"
 #include "query/sight.hpp"
-#include "query/wander.hpp"
 #include "query/way_out.hpp"
 
 namespace throng {
@@ -270,24 +269,6 @@ void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::
       sight.to = to;
     }
     test_sights({room.sights, count}, &clear[first]);
-  }
-}
-
-void MeshNavigator::pick_points(std::span<PointRequest> requests, std::uint32_t worker) {
-  std::optional<Wanderer> wanderer;
-  Slot last = 0;
-  for (PointRequest& request : requests) {
-    request.found = false;
-    if (!wanderer || request.slot != last || !wanderer->adopt(request.def)) {
-      const NavLocation from = routes.location_or_nearest(request.slot);
-      if (!from.found()) continue;
-      wanderer.emplace(routes.view(request.slot), planner.work_space(worker), from, request.def);
-      last = request.slot;
-    }
-    const NavLocation location = wanderer->pick(request.random);
-    request.point = location.at;
-    request.found = location.found();
-    if (wanderer->was_cut()) core.count(Counter::wanders_cut, 1, worker);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "agents/bypass.hpp"
 #include "agents/link_traffic.hpp"
+#include "agents/mesh_ground.hpp"
 #include "agents/passages.hpp"
 #include "agents/planner.hpp"
 #include "core/navigator.hpp"
@@ -32,7 +33,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   bool has_level_sight() const override { return navmesh.sight_mesh() != nullptr; }
   void test_level_rays(std::span<const LevelRay> rays, std::span<std::uint8_t> clear) const override;
   Blocking find_blocker(const LevelRay& ray) const override;
-  void pick_points(std::span<PointRequest> requests, std::uint32_t worker) override;
+  GroundQueries& queries() override { return ground_; }
   bool has_many_floors() const override { return navmesh.has_many_floors(); }
   bool has_mesh() const override { return true; }
 
@@ -72,6 +73,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   Status load_passages(Reader reader);
   void place_again();
 
+  MeshGround ground_{core, navmesh, routes, planner};
   std::uint32_t tiles_per_step_;
   std::optional<NavMeshTransaction> loading_;  ///< Open until the whole world has loaded.
 };

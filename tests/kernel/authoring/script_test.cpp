@@ -149,6 +149,40 @@ TEST(Scripts, VectorsAreCopiedComparedAndTakenApart) {
   EXPECT_EQ(result_of("v.z := 1; r := v == w"), Value(false));
 }
 
+TEST(Scripts, VectorsHaveArithmetic) {
+  const std::string start = "v := vector(3, 0, 4); w := vector(1, 2, 1 + 1); ";
+  EXPECT_EQ(result_of(start + "r := -v + w * 2 - '1;1;1' + 0.5 * (w / 2)"), Value(Vec3{-1.75F, 3.5F, -0.5F}));
+  EXPECT_EQ(result_of(start + "r := v; r /= length(r); r *= 10; r += w"), Value(Vec3{7, 2, 10}));
+  EXPECT_EQ(result_of(start + "r := v; r = vector(r.z, r.x, r.y)"), Value(Vec3{4, 3, 0}));
+  EXPECT_EQ(result_of(start + "r := length(v) > length(w) ? w : v"), Value(Vec3{1, 2, 2}));
+  EXPECT_EQ(result_of(start + "r := distance(v + w, w) + length(w)"), Value(8.0F));
+  EXPECT_EQ(result_of(start + "r := v + w == w + v && v * 2 != v"), Value(true));
+  // Entries that only the game writes take their types from their use.
+  EXPECT_EQ(result_of("gap := a - b * k; r := length(gap) + distance(c, '0;3;4')"), Value(5.0F));
+}
+
+TEST(Scripts, NumbersHaveMinMaxAndAbs) {
+  EXPECT_EQ(result_of("r := min(2, 0.5) + max(-3, abs(-4.5))"), Value(5.0F));
+  EXPECT_EQ(result_of("r := 7; r = max(0, min(r - 10, 5))"), Value(0));
+  EXPECT_EQ(result_of("min := 3; r := min(min, 9) == 3"), Value(true));
+}
+
+TEST(Scripts, OnlyBytecodeWithFunctionsIsOfVersion2) {
+  const auto version = [](const char* code) {
+    const std::vector<std::byte> bytes = must(compile_tree(script(code))).to_bytes();
+    EXPECT_EQ(must(Behavior::from_bytes(bytes)).to_bytes(), bytes);
+    return static_cast<int>(bytes[8]);
+  };
+  EXPECT_EQ(version("v.x := 1; w := v"), 1);
+  EXPECT_EQ(version("v := v / length(v)"), 2);
+  EXPECT_NE(
+      disassemble(must(compile_tree(script("v := vector(abs(a), 1, 2)")))).find("v := vector(abs(a), 1, 2)"),
+      std::string::npos);
+  std::string nested = "v";
+  for (int level = 0; level < 30; ++level) nested = "v * length(" + nested + ")";
+  EXPECT_TRUE(fails(compile_tree(script("v := " + nested)), StatusCode::capacity, "too long"));
+}
+
 TEST(Scripts, ARemovedAgentReadsAsNone) {
   NodeCatalog catalog;
   ASSERT_OK(catalog.declare("target", ValueType::agent));
@@ -197,7 +231,13 @@ TEST(Scripts, MistakesAreNamed) {
       {"a := 'x'; a < 'y'", "only numbers have an order"},
       {"a := 'x'; b := a * 2", "entry \"a\" (name) is used as a number"},
       {"a := 1.5 & 1", "whole numbers"},
-      {"v.x := 1; v := v + v", "type conflict"},
+      {"a := sqrt(2)", "the functions are"},
+      {"a := length(1)", "is used as vector"},
+      {"v.x := 1; v := v * v", "is used as a number"},
+      {"v.x := 1; v := v + 1", "is used as vector"},
+      {"v.x := 1; v := 2 / v", "is used as"},
+      {"v.x := 1; a := abs(v)", "is used as a number"},
+      {"v.x := 1; v := v * (a := 2)", "cannot hold an assignment"},
       {"v.x := 1; !v", "neither true nor false"}};
   for (const auto& [code, words] : cases) {
     const Result<Behavior> behavior = compile_tree("\n" + script(code));

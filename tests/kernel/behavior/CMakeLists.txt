@@ -4,6 +4,7 @@ throng_add_test(behavior
   LIBRARIES throng::authoring)
 
 if(THRONG_SAMPLES)
-  throng_add_test(leaves leaves/knowing_leaves_test.cpp leaves/slow_minds_test.cpp leaves/walking_leaves_test.cpp
+  throng_add_test(leaves leaves/knowing_leaves_test.cpp leaves/own_leaves_test.cpp leaves/position_query_test.cpp
+    leaves/slow_minds_test.cpp leaves/walking_leaves_test.cpp ${malloc_counter}
     LIBRARIES throng::throng)
 endif()

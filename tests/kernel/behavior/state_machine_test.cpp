@@ -32,6 +32,35 @@ TEST(StateMachines, TakeTheFirstOpenTransitionAndOneAStep) {
   EXPECT_EQ(states(rehearsal, 2), "DD");
 }
 
+TEST(StateMachines, KeepTheirLastChangesWhenAsked) {
+  Rehearsal rehearsal = rehearse(machine(R"(<Transition name="reset" to="A" on="reset"/>
+    <State name="A"><Transition to="B"/></State><State name="B"><Transition to="C"/></State><State name="C"/>)"));
+  Minds& minds = rehearsal.minds();
+  const auto changes = [&] {
+    std::string story;
+    for (const StateChange& change : minds.state_changes(rehearsal.agent()))
+      story += std::string(minds.text_of(change.from)) + '>' + std::string(minds.text_of(change.to)) + ' ';
+    return story;
+  };
+  EXPECT_TRUE(fails(minds.keep_state_changes(65), StatusCode::invalid_argument, "64"));
+  ASSERT_OK(minds.keep_state_changes(3));
+  rehearsal.tick();
+  EXPECT_EQ(changes(), "A>B >A ");
+  std::vector<std::byte> image(rehearsal.world().rollback_size());
+  ASSERT_OK(rehearsal.world().take_rollback(image));
+  rehearsal.tick();
+  post(rehearsal, "reset");
+  rehearsal.tick();
+  EXPECT_EQ(changes(), "C>A B>C A>B ");
+  const StateChange last = minds.state_changes(rehearsal.agent())[0];
+  EXPECT_EQ(last.time, rehearsal.world().time());
+  EXPECT_EQ(minds.behavior(last.behavior)->node(last.transition).name, "reset");
+  ASSERT_OK(rehearsal.world().restore_rollback(image));
+  EXPECT_EQ(changes(), "A>B ");
+  ASSERT_OK(rehearsal.world().load(must(rehearsal.world().save())));
+  EXPECT_EQ(changes(), "");
+}
+
 TEST(StateMachines, LeavingHaltsTheTreeThenRunsExitThenEntry) {
   Rehearsal rehearsal = rehearse(machine(R"(
     <State name="A" on_entry="log = 1" on_exit="log = log * 10 + 4"><Transition to="B" if="go"/>

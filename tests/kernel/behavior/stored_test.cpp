@@ -77,8 +77,21 @@ TEST(Bytecode, Version1FilesStillOpenAndActLikeTheirSource) {
   EXPECT_TRUE(events == play_on(fresh, 100));
 }
 
-TEST(Bytecode, DamageIsRefusedOrHarmless) {
-  const std::vector<std::byte> bytes = soldier().to_bytes();
+/// Its script is: v := vector(3, 0, abs(-4)); v /= length(v); r := max(0, min(distance(v, v * 3), 9))
+Behavior with_functions() {
+  return must(load_behavior(source_path("tests/kernel/behavior/data/vectors-v2.bt")));
+}
+
+TEST(Bytecode, Version2FilesStillOpen) {
+  World world = world_with({with_functions()});
+  const AgentId agent = must(world.add_agent({.behavior = BehaviorId{1}}));
+  play_on(world, 1);
+  EXPECT_EQ(must(world.minds().get(agent, "v")), Value(Vec3{0.6F, 0, 0.8F}));
+  EXPECT_FLOAT_EQ(must(world.minds().get(agent, "r")).as<float>(), 2);
+}
+
+void expect_damage_refused_or_harmless(const Behavior& whole) {
+  const std::vector<std::byte> bytes = whole.to_bytes();
   EXPECT_EQ(must(Behavior::from_bytes(bytes)).to_bytes(), bytes);
   EXPECT_TRUE(fails(Behavior::from_bytes(std::span(bytes).first(bytes.size() - 1)), StatusCode::bad_data,
                     "checksum"));
@@ -98,6 +111,11 @@ TEST(Bytecode, DamageIsRefusedOrHarmless) {
   }
   EXPECT_GT(refused, 500);
   EXPECT_GT(ran, 500);
+}
+
+TEST(Bytecode, DamageIsRefusedOrHarmless) {
+  expect_damage_refused_or_harmless(soldier());
+  expect_damage_refused_or_harmless(with_functions());
 }
 
 TEST(Bytecode, OutlivesALeafThatGainsAndReordersPorts) {
@@ -190,6 +208,69 @@ TEST(Snapshots, DamagedMindsAreRefusedOrHarmless) {
     }
   }
   EXPECT_GT(refused, 50);
+}
+
+/// Far larger than the trees for which every agent has room. It emits an event at each of its timers.
+Behavior boss(int timers) {
+  std::string body;
+  for (int timer = 0; timer < timers; ++timer)
+    body += "<Cooldown msec='900'><Sleep msec='50'/></Cooldown><EmitEvent event='tick' value='" +
+            std::to_string(timer) + "'/>";
+  return must(compile_tree("<Sequence>" + body + "</Sequence>"));
+}
+
+TEST(LargeTrees, CostMemoryOnlyWhereTheyAreUsed) {
+  const auto bytes = [](int timers) {
+    World world = must(World::create({.max_agents = 10000}));
+    const BehaviorId small = must(world.minds().add(boss(2))), large = must(world.minds().add(boss(timers)));
+    for (int index = 0; index < 10000; ++index)
+      must(world.add_agent(
+          {.position = {float(index % 100), 0, float(index) / 100}, .behavior = index == 1 ? large : small}));
+    EXPECT_OK(world.step(kStep));
+    return static_cast<double>(world.stats().bytes);
+  };
+  EXPECT_LT(bytes(500) / bytes(3), 1.1);
+}
+
+TEST(LargeTrees, KeepTheirPlaceThroughGrowthRollbacksAndLoads) {
+  const std::vector<Behavior> behaviors = {sleeper(), boss(20), boss(60)};
+  World world = world_with(behaviors), alone = world_with(behaviors);
+  const AgentId first = must(world.add_agent({.behavior = BehaviorId{2}}));
+  must(alone.add_agent({.behavior = BehaviorId{2}}));
+  const auto ticks_of_first = [&](World& some, int steps) {
+    std::vector<float> values;
+    for (const Event& event : play_on(some, steps)) {
+      if (event.agent == first) values.push_back(event.value);
+    }
+    return values;
+  };
+  EXPECT_EQ(ticks_of_first(world, 9), ticks_of_first(alone, 9));
+  std::vector<std::byte> early(world.rollback_size());
+  ASSERT_OK(world.take_rollback(early));
+  const std::uint64_t early_hash = world.state_hash();
+  populate(world, 200);  // The first group's page grows.
+  EXPECT_EQ(ticks_of_first(world, 9), ticks_of_first(alone, 9));
+
+  std::vector<std::byte> image(world.rollback_size());
+  ASSERT_OK(world.take_rollback(image));
+  const std::vector<std::byte> save = must(world.save());
+  play_on(world, 20);
+  World restored = world_with(behaviors), loaded = world_with(behaviors);
+  ASSERT_OK(restored.restore_rollback(image));
+  ASSERT_OK(loaded.load(save));
+  for (World* other : {&restored, &loaded}) {
+    play_on(*other, 20);
+    EXPECT_EQ(other->state_hash(), world.state_hash());
+  }
+
+  ASSERT_OK(world.restore_rollback(early));
+  EXPECT_EQ(world.state_hash(), early_hash);
+  populate(world, 200);
+  play_on(world, 9);
+  play_on(world, 20);
+  EXPECT_EQ(world.state_hash(), loaded.state_hash());
+  ASSERT_OK(world.minds().replace(BehaviorId{1}, boss(90)));
+  EXPECT_FALSE(play_on(world, 5).empty());
 }
 
 }  // namespace

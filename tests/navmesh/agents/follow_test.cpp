@@ -210,7 +210,7 @@ TEST(Follow, WandersInAStepSayWhenTheyWereCutShort) {
   const Slot slot = must(world.add_agent({.position = {60, 0, 60}})).index;
   PointRequest requests[] = {{slot, {WanderMethod::circle, 10}, Random(1)},
                              {slot, {WanderMethod::within_cost, 100}, Random(2)}};
-  inside(world).pick_points(requests, 0);
+  inside(world).queries().pick_points(requests, 0);
   EXPECT_TRUE(requests[0].found && requests[1].found);
   EXPECT_LE(flat_distance(requests[0].point, {60, 0, 60}), 10);
   EXPECT_EQ(inside(world).core.take_counters()[static_cast<std::size_t>(Counter::wanders_cut)], 1U);

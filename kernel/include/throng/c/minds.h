@@ -33,6 +33,19 @@ ThrongStatus throng_agent_post(ThrongWorld* world, ThrongAgent agent, ThrongName
 /// The state of its outermost running state machine, or 0.
 ThrongName throng_agent_machine_state(const ThrongWorld* world, ThrongAgent agent);
 
+typedef struct ThrongStateChange {
+  double time;
+  ThrongName from, to;  ///< `from` is 0 if the machine has just started.
+  uint32_t transition;  ///< The node that was taken.
+  uint16_t behavior;
+} ThrongStateChange;
+
+/// Starts keeping every agent's last `count` state changes, up to 64; 0 stops it.
+ThrongStatus throng_world_keep_state_changes(ThrongWorld* world, uint32_t count, ThrongError* error);
+/// Writes them, the latest first, and returns how many.
+size_t throng_agent_state_changes(const ThrongWorld* world, ThrongAgent agent, ThrongStateChange* out,
+                                  size_t capacity);
+
 // The blackboard.
 
 typedef uint8_t ThrongValueType;
@@ -120,6 +133,8 @@ typedef struct ThrongLeafDef {
   ThrongLeafFunction tick;  ///< Null only for a host action.
   ThrongLeafFunction halt;  ///< May be null.
   void* user;
+  uint32_t search_budget;  ///< These three are as in throng::LeafDef.
+  bool finds_agents, finds_positions;
 } ThrongLeafDef;
 void throng_leaf_def_init(ThrongLeafDef* def, size_t size);
 
@@ -127,7 +142,7 @@ void throng_leaf_def_init(ThrongLeafDef* def, size_t size);
 ThrongStatus throng_world_add_leaf(ThrongWorld* world, const ThrongLeafDef* def, ThrongError* error);
 
 // Inside a leaf. `i` counts the call's agents from 0. With an `i` or a `port` out of range, these do
-// nothing and give zero.
+// nothing and give zero. throng/c/leaf_queries.h has what a leaf can ask about the world.
 
 size_t throng_call_count(const ThrongCall* call);
 ThrongAgent throng_call_agent(const ThrongCall* call, size_t i);

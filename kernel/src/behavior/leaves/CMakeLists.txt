@@ -1,1 +1,1 @@
-target_sources(throng_kernel PRIVATE pursuing.cpp sensing.cpp table.cpp walking.cpp)
+target_sources(throng_kernel PRIVATE positioning.cpp pursuing.cpp sensing.cpp table.cpp walking.cpp)

@@ -1,71 +1,111 @@
-// The built-in game leaves, and what they share. docs/leaves.md describes each.
+// The built-in game leaves, and what they share. docs/leaves.md describes each. They reach the world only
+// through LeafCall, as a game's own leaves do.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
+#include <optional>
 
-#include "behavior/leaf_access.hpp"
-#include "core/navigator.hpp"
-#include "perception/perception.hpp"
+#include "base/bits.hpp"
+#include "base/math.hpp"
+#include "throng/leaf.hpp"
 
 namespace throng::leaves {
 
-extern const LeafDef kSees, kHears, kFeels, kRemembers, kEmitStimulus;
+extern const LeafDef kSees, kHears, kFeels, kRemembers, kSuspects, kLocate, kEmitStimulus, kTell, kForget;
 extern const LeafDef kMoveTo, kPatrol, kWander, kStop;
 extern const LeafDef kChase, kFlee, kFace;
+extern const LeafDef kFindPosition, kTakeCover, kFlank, kSearch;
 
 inline constexpr PortDef kSpeedPort = {"speed", ValueType::real, "1",
                                        "Share of the body's speed, above 0, to 1."};
+
+/// Where eyes are, as a share of the body's height.
+inline constexpr float kEyeShare = 0.9F;
 
 // Every leaf that reads knowledge has these as its first three ports.
 inline constexpr PortDef kKindPort = {"kind", ValueType::name, "", "A kind of stimulus; without it, agents."};
 inline constexpr PortDef kFactionPort = {"faction", ValueType::integer, "", "Only this faction."};
 inline constexpr PortDef kAgentPort = {"agent", ValueType::agent, "", "Only this agent, or what it emitted."};
 
-/// Picks records of knowledge by those three ports.
-class KnowledgeFilter {
- public:
-  /// Without `kind`, it picks any stimulus if `stimuli` is set, and otherwise any agent.
-  explicit KnowledgeFilter(const LeafCall& call, bool stimuli = false)
-      : call_(call), known_(Perception::of(LeafAccess::core(call)).known()), stimuli_(stimuli) {}
+/// Of a faction that does not exist, none.
+inline std::uint32_t faction_mask(std::int32_t faction) {
+  return faction >= 0 && faction < 32 ? 1U << faction : 0;
+}
 
-  /// The most relevant record that the ports and accepts(record) allow, or null.
-  template <typename Accepts>
-  const Record* find(std::size_t i, const Accepts& accepts) const {
-    if (!known_.allocated()) return nullptr;
-    for (const Record& record : known_.records(call_.slots()[i])) {
-      if (record.stage != Record::Stage::glimpsed && matches(i, record) && accepts(record)) return &record;
+/// What those three ports ask for.
+inline KnownFilter filter_of(const LeafCall& call, std::size_t i) {
+  enum Port { kind, faction, agent };
+  KnownFilter filter;
+  if (call.has(kind)) filter.kind = call.get<Name>(kind, i);
+  if (call.has(faction)) filter.factions = faction_mask(call.get<std::int32_t>(faction, i));
+  if (call.has(agent)) filter.source = call.get<AgentId>(agent, i);
+  return filter;
+}
+
+/// The thing that each of a call's agents acts on.
+class Subjects {
+ public:
+  /// Those that the first three ports choose.
+  explicit Subjects(const LeafCall& call, std::uint64_t who = ~std::uint64_t{0})
+      : Subjects(call, who, false, [&](std::size_t i) { return filter_of(call, i); }) {}
+  /// filter_for(i) adds to those ports. `more_varies` says whether what it adds differs between agents.
+  template <typename FilterFor>
+  Subjects(const LeafCall& call, std::uint64_t who, bool more_varies, const FilterFor& filter_for) {
+    if (who == 0) return;
+    if (!more_varies && !call.varies(0) && !call.varies(1) && !call.varies(2)) {
+      found_ = call.recall(who, filter_for(0), places_);
+      return;
     }
-    return nullptr;
+    for (const std::size_t i : SetBits(who)) {
+      if (i < call.size()) found_ |= call.recall(std::uint64_t{1} << i, filter_for(i), places_);
+    }
   }
-  const Record* find(std::size_t i) const {
-    return find(i, [](const Record& /*record*/) { return true; });
+  /// None, if the tree gives the port `place` instead.
+  static Subjects unless(const LeafCall& call, std::size_t place) {
+    return Subjects(call, call.has(place) ? 0 : ~std::uint64_t{0});
   }
+
+  std::uint64_t found() const { return found_; }
+  const KnownPlace* operator[](std::size_t i) const { return (found_ >> i & 1) != 0 ? &places_[i] : nullptr; }
 
  private:
-  enum Port { kind, faction, agent };
-
-  bool matches(std::size_t i, const Record& record) const {
-    return (call_.has(kind) ? record.kind == call_.get<Name>(kind, i)
-                            : static_cast<bool>(record.kind) == stimuli_) &&
-           (!call_.has(faction) || record.faction == call_.get<std::int32_t>(faction, i)) &&
-           (!call_.has(agent) || record.source == call_.get<AgentId>(agent, i));
-  }
-
-  const LeafCall& call_;
-  const KnowledgeTable& known_;
-  bool stimuli_;
+  union {  // Left uninitialised.
+    KnownPlace places_[64];
+  };
+  std::uint64_t found_ = 0;
 };
 
-/// Fails the agent because a port has a value that makes no sense.
-inline void fail_on_bad_value(LeafCall& call, std::size_t i) {
-  LeafAccess::core(call).count(Counter::node_errors, 1, call.worker());
-  call.finish(i, false);
+/// The `place` port if the tree gives it, or else the subject's last known position. A place that is out of
+/// range is counted as an error, and gives none.
+inline std::optional<Vec3> locate(LeafCall& call, const Subjects& subjects, std::size_t place,
+                                  std::size_t i) {
+  if (!call.has(place)) return subjects[i] != nullptr ? std::optional(subjects[i]->position) : std::nullopt;
+  const auto position = call.get<Vec3>(place, i);
+  if (in_range(position)) return position;
+  call.fail_on_bad_value(i);
+  call.set_outcome(i, Outcome::running);
+  return std::nullopt;
 }
 
 /// Whether the agent's own orders can move it.
-inline bool can_walk(const AgentTable& agents, Slot slot) { return agents.mover[slot] == Mover::crowd; }
+inline bool can_walk(LeafAgent agent) { return agent.mover() == Mover::crowd; }
+
+/// For an agent whose move order has ended.
+inline bool got_there(LeafAgent agent) {
+  return agent.status() == AgentStatus::arrived || agent.status() == AgentStatus::crowded_out;
+}
+
+/// Ends the leaf, and the walk that it ordered.
+inline void stop_and_finish(LeafCall& call, std::size_t i, bool success) {
+  if (call.owns_movement(i)) call.stop(i);
+  call.finish(i, success);
+}
+
+/// Rounded to the nearest. It wraps, so compare two only by their difference.
+inline std::uint32_t in_milliseconds(double seconds) {
+  return static_cast<std::uint32_t>((static_cast<std::uint64_t>(seconds * 2000) + 1) >> 1);
+}
 
 /// Picking points is too slow to do for everyone in one tick, so each call serves only a few of those
 /// who ask. Who is first changes from tick to tick.
@@ -74,36 +114,13 @@ class RequestQueue {
   void add(std::size_t i) { waiting_[count_++] = static_cast<std::uint8_t>(i); }
   /// Of the `i` that were added, up to `per_step` for each step that the tick stands for.
   std::span<const std::uint8_t> admit(const LeafCall& call, std::size_t per_step) {
-    const std::size_t most = per_step * LeafAccess::steps(call);
-    if (count_ <= most) return {waiting_, count_};
-    const std::size_t first = LeafAccess::core(call).clock().tick * per_step % count_;
-    std::rotate(waiting_, waiting_ + first, waiting_ + count_);
-    return {waiting_, most};
+    if (count_ <= per_step || count_ <= per_step * call.steps()) return {waiting_, count_};
+    std::rotate(waiting_, waiting_ + call.tick() * per_step % count_, waiting_ + count_);
+    return {waiting_, per_step * call.steps()};
   }
 
  private:
   std::uint8_t waiting_[64];
-  std::size_t count_ = 0;
-};
-
-/// Up to Size requests for one call to the navigator.
-template <std::size_t Size>
-class PointBatch {
- public:
-  PointBatch() {}
-  std::size_t size() const { return count_; }
-  void add(Slot slot, const WanderDef& def, Random random) {
-    std::construct_at(requests_ + count_++, PointRequest{slot, def, random, {}, false});
-  }
-  std::span<const PointRequest> pick(const LeafCall& call) {
-    if (count_ > 0) LeafAccess::core(call).navigator->pick_points({requests_, count_}, call.worker());
-    return {requests_, count_};
-  }
-
- private:
-  union {  // A request has no default value.
-    PointRequest requests_[Size];
-  };
   std::size_t count_ = 0;
 };
 

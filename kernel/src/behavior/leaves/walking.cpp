@@ -7,15 +7,6 @@
 namespace throng::leaves {
 namespace {
 
-/// For an agent whose move order has ended.
-bool got_there(const AgentTable& agents, Slot slot) {
-  return agents.status[slot] == AgentStatus::arrived || agents.status[slot] == AgentStatus::crowded_out;
-}
-
-bool walks_for_the_game(const AgentTable& agents, Slot slot) {
-  return agents.order[slot] != Order::none && agents.order_owner[slot] == 0;
-}
-
 namespace move_to {
 
 enum Port { goal, speed, within, accept_nearest };
@@ -29,26 +20,24 @@ constexpr PortDef kPorts[] = {
 };
 
 void tick(LeafCall& call) {
-  const AgentTable& agents = LeafAccess::core(call).agents;
   for (std::size_t i = 0; i < call.size(); ++i) {
-    const Slot slot = call.slots()[i];
+    const LeafAgent self = call.self(i);
     const auto wanted = call.get<Vec3>(goal, i);
-    if (!can_walk(agents, slot) || (!call.starting(i) && !call.owns_movement(i))) {
+    if (!can_walk(self) || (!call.starting(i) && !call.owns_movement(i))) {
       call.finish(i, false);
     } else if (call.starting(i) || wanted != call.state<Vec3>(i)) {
       const MoveOptions options = {call.get<float>(speed, i), call.get<float>(within, i),
                                    call.get<bool>(accept_nearest, i)};
       // A goal that never holds still is reached too.
-      const bool reached = !call.starting(i) && agents.order[slot] == Order::none &&
-                           got_there(agents, slot) &&
-                           length(wanted - call.state<Vec3>(i)) <= agents.radius[slot];
+      const bool reached = !call.starting(i) && self.order() == OrderKind::none && got_there(self) &&
+                           length(wanted - call.state<Vec3>(i)) <= self.radius();
       if (reached || !call.move_to(i, wanted, options)) {
         call.finish(i, reached);
       } else {
         call.set_state(i, wanted);
       }
-    } else if (agents.order[slot] == Order::none) {
-      call.finish(i, got_there(agents, slot));
+    } else if (self.order() == OrderKind::none) {
+      call.finish(i, got_there(self));
     }
   }
 }
@@ -86,9 +75,9 @@ std::uint32_t nearest_point(std::span<const Vec3> route, Vec3 position) {
 
 /// Its order has ended. Returns whether to set off for the next stop.
 bool leave_stop(LeafCall& call, std::size_t i, State& state, std::uint32_t lap) {
-  const bool reached = got_there(LeafAccess::core(call).agents, call.slots()[i]);
-  if (reached && to_seconds(static_cast<std::int32_t>(state.paused_ms)) < call.get<float>(pause, i)) {
-    state.paused_ms += std::max(to_millis(call.dt()), 1U);
+  const bool reached = got_there(call.self(i));
+  if (reached && static_cast<float>(state.paused_ms) / 1000 < call.get<float>(pause, i)) {
+    state.paused_ms += std::max(in_milliseconds(call.dt()), 1U);
     return false;
   }
   const auto wanted_laps = call.get<std::int32_t>(laps, i);
@@ -105,27 +94,26 @@ bool leave_stop(LeafCall& call, std::size_t i, State& state, std::uint32_t lap) 
 }
 
 void tick(LeafCall& call) {
-  const AgentTable& agents = LeafAccess::core(call).agents;
   for (std::size_t i = 0; i < call.size(); ++i) {
-    const Slot slot = call.slots()[i];
-    if (!call.starting(i) && agents.order[slot] != Order::none) continue;
+    const LeafAgent self = call.self(i);
+    if (!call.starting(i) && self.order() != OrderKind::none) continue;
     const std::span<const Vec3> route = call.points(points, i);
     if (route.empty()) {
-      fail_on_bad_value(call, i);
+      call.fail_on_bad_value(i);
       continue;
     }
     const auto count = static_cast<std::uint32_t>(route.size());
     const std::uint32_t lap = call.get<bool>(back_and_forth, i) && count > 1 ? 2 * count - 2 : count;
     auto state = call.state<State>(i);
-    if (call.starting(i)) state.stop = nearest_point(route, agents.position(slot));
+    if (call.starting(i)) state.stop = nearest_point(route, self.position());
     state.stop %= lap;
     // After an order from elsewhere it heads for the same point again.
-    if (!walks_for_the_game(agents, slot) &&
+    if (!self.obeys_the_game() &&
         (call.starting(i) || !call.owns_movement(i) || leave_stop(call, i, state, lap))) {
       const std::uint32_t index = state.stop < count ? state.stop : lap - state.stop;
       call.set(waypoint, i, static_cast<std::int32_t>(index));
       const MoveOptions options = {call.get<float>(speed, i), call.get<float>(within, i)};
-      if (!can_walk(agents, slot) || !call.move_to(i, route[index], options)) call.finish(i, false);
+      if (!can_walk(self) || !call.move_to(i, route[index], options)) call.finish(i, false);
     }
     call.set_state(i, state);
   }
@@ -135,7 +123,7 @@ void tick(LeafCall& call) {
 
 namespace wander {
 
-enum Port { method, range, spread, away, speed, goal };
+enum Port { method, range, spread, away, speed, goal, centre };
 
 constexpr PortDef kPorts[] = {
     {"method", ValueType::name, "circle", "circle, anywhere, random-path, within-cost or breadth-first."},
@@ -145,6 +133,7 @@ constexpr PortDef kPorts[] = {
     {"away", ValueType::vector, "", "For random-path: a direction to head away from."},
     kSpeedPort,
     {"goal", ValueType::vector, nullptr, "The point that it picked.", PortDirection::out},
+    {"centre", ValueType::vector, "", "What `range` is measured from; without it, the agent."},
 };
 
 constexpr std::size_t kPicksPerCall = 4;
@@ -159,63 +148,42 @@ std::optional<WanderMethod> method_named(Name name) {
   return std::nullopt;
 }
 
-std::optional<WanderDef> read_def(const LeafCall& call, std::size_t i) {
+void set_off(LeafCall& call, std::size_t i) {
   const std::optional<WanderMethod> how = method_named(call.get<Name>(method, i));
-  if (!how) return std::nullopt;
-  const WanderDef def = {*how, call.get<float>(range, i), call.get<float>(spread, i),
-                         call.get<Vec3>(away, i)};
-  const bool valid =
-      def.range > 0 && def.spread >= 0 && def.range + def.spread < kUnlimited && in_range(def.away);
-  return valid ? std::optional(def) : std::nullopt;
-}
-
-void set_off(LeafCall& call, std::span<const std::uint8_t> admitted) {
-  const Core& core = LeafAccess::core(call);
-  PointBatch<kPicksPerCall> batch;
-  std::uint8_t asker[kPicksPerCall];
-  for (const std::uint8_t i : admitted) {
-    if (const std::optional<WanderDef> def = read_def(call, i)) {
-      asker[batch.size()] = i;
-      batch.add(call.slots()[i], *def, LeafAccess::random(call, i));
-    } else {
-      fail_on_bad_value(call, i);
-    }
-  }
-  const std::uint8_t* next = asker;
-  for (const PointRequest& request : batch.pick(call)) {
-    const std::size_t i = *next++;
-    const float near_enough =
-        std::max(core.agents.stopping_distance[request.slot], std::min(kNearEnough, request.def.range / 10));
-    if (request.found && call.move_to(i, request.point, {call.get<float>(speed, i), near_enough})) {
-      call.set_state<std::uint8_t>(i, 1);
-      call.set(goal, i, request.point);
-    } else {
-      call.finish(i, false);
-    }
+  if (!how) return call.fail_on_bad_value(i);
+  const LeafAgent self = call.self(i);
+  RandomPointQuery query = {
+      static_cast<std::uint32_t>(i),
+      call.has(centre) ? call.get<Vec3>(centre, i) : self.position(),
+      {*how, call.get<float>(range, i), call.get<float>(spread, i), call.get<Vec3>(away, i)}};
+  call.ask({&query, 1});
+  const float near_enough = std::max(self.stopping_distance(), std::min(kNearEnough, query.def.range / 10));
+  if (query.answer == Answer::yes && call.move_to(i, query.point, {call.get<float>(speed, i), near_enough})) {
+    call.set_state<std::uint8_t>(i, 1);
+    call.set(goal, i, query.point);
+  } else {
+    call.finish(i, false);
   }
 }
 
 /// Its state is whether it has set off.
 void tick(LeafCall& call) {
-  const AgentTable& agents = LeafAccess::core(call).agents;
   RequestQueue queue;
   for (std::size_t i = 0; i < call.size(); ++i) {
-    const Slot slot = call.slots()[i];
+    const LeafAgent self = call.self(i);
     const bool set_off = call.state<std::uint8_t>(i) != 0;
-    const bool has_order = agents.order[slot] != Order::none;
-    if (set_off && has_order && agents.status[slot] != AgentStatus::blocked) continue;
-    if (walks_for_the_game(agents, slot)) continue;
-    if (!can_walk(agents, slot)) {
+    const bool has_order = self.order() != OrderKind::none;
+    if (set_off && has_order && self.status() != AgentStatus::blocked) continue;
+    if (self.obeys_the_game()) continue;
+    if (!can_walk(self)) {
       call.finish(i, false);
-    } else if (set_off && !has_order && call.owns_movement(i) && got_there(agents, slot)) {
+    } else if (set_off && !has_order && call.owns_movement(i) && got_there(self)) {
       call.finish(i, true);
     } else if (!set_off || !has_order || call.owns_movement(i)) {
       queue.add(i);
     }
   }
-  const auto admitted = queue.admit(call, kPicksPerCall);
-  for (std::size_t first = 0; first < admitted.size(); first += kPicksPerCall)
-    set_off(call, admitted.subspan(first, std::min(kPicksPerCall, admitted.size() - first)));
+  for (const std::size_t i : queue.admit(call, kPicksPerCall)) set_off(call, i);
 }
 
 }  // namespace wander
@@ -243,7 +211,8 @@ constinit const LeafDef kWander = {.name = "Wander",
                                    .ports = wander::kPorts,
                                    .tick = wander::tick,
                                    .state_size = 1,
-                                   .description = "Walks to one random point that it can reach."};
+                                   .description = "Walks to one random point that it can reach.",
+                                   .search_budget = 0};
 
 constinit const LeafDef kStop = {
     .name = "Stop", .kind = LeafKind::instant_action, .tick = stop, .description = "Stops walking."};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ class Playground {
 
   explicit Playground(const std::vector<Floor>& floors = {}, const WorldDef& def = {.max_agents = 64})
       : world(world_on(floors, def)) {}
+  explicit Playground(World made) : world(std::move(made)) {}
 
   /// Runs `nodes` on every tick, and keeps its last result in the entry "result".
   BehaviorId looping(const std::string& nodes) {
@@ -47,8 +49,19 @@ class Playground {
   }
 
   BehaviorId add(const std::string& nodes) {
-    return must(world.minds().add(must(compile_xml(R"(<root BTCPP_format="4"><BehaviorTree ID="Test">)" +
-                                                   nodes + "</BehaviorTree></root>"))));
+    return must(world.minds().add(must(compile_xml(
+        R"(<root BTCPP_format="4"><BehaviorTree ID="Test">)" + nodes + "</BehaviorTree></root>", catalog))));
+  }
+
+  /// An action called "Own", which runs `tick` for all its agents.
+  BehaviorId own_leaf(std::function<void(LeafCall&)> tick, LeafDef def = {}) {
+    own_tick_ = std::move(tick);
+    def.name = "Own";
+    def.tick = [](LeafCall& call) { static_cast<Playground*>(call.context())->own_tick_(call); };
+    def.context = this;
+    EXPECT_OK(catalog.add(def));
+    EXPECT_OK(world.minds().add_leaf(def));
+    return add("<Own/>");
   }
 
   /// It faces +Z and notices only factions other than its own, 0.
@@ -86,12 +99,25 @@ class Playground {
   long count(EventKind kind) const { return std::ranges::count(events, kind, &Event::kind); }
 
   World world;
+  NodeCatalog catalog;
   std::vector<Event> events;
   std::uint32_t node_errors = 0;
 
  private:
+  std::function<void(LeafCall&)> own_tick_;
   inline static const std::string kKeepResult = R"(_onSuccess="result := 1" _onFailure="result := 2")";
 };
+
+/// Square blocks of 4 m, with streets of 4 m round each.
+inline std::vector<Floor> streets(int blocks_a_side) {
+  const auto size = static_cast<float>(8 * blocks_a_side + 4);
+  std::vector<Floor> floors;
+  for (int street = 0; street <= blocks_a_side; ++street) {
+    const auto at = static_cast<float>(8 * street);
+    floors.insert(floors.end(), {{{at, 0}, {at + 4, size}}, {{0, at}, {size, at + 4}}});
+  }
+  return floors;
+}
 
 /// Two rooms of 10 by 10 m side by side, with a 1 m wall between them and a doorway at the far end.
 inline const std::vector<Floor> kTwoRooms = {{{0, 0}, {10, 10}}, {{11, 0}, {21, 10}}, {{10, 8}, {11, 10}}};

@@ -59,5 +59,8 @@ void draw_neighbors(DebugDraw& out, const World& world, AgentId agent);
 void draw_senses(DebugDraw& out, const World& world, AgentId agent);
 /// Lines to where it believes things are: red for seen, blue for heard or felt, grey for lost.
 void draw_knowledge(DebugDraw& out, const World& world, AgentId agent);
+/// The points of its last position query: yellow to green by rising score, red where a line of sight failed,
+/// blue if another's, and else grey. A ring marks the one that it holds. Call it from one thread at a time.
+void draw_scored_points(DebugDraw& out, const World& world, AgentId agent);
 
 }  // namespace throng

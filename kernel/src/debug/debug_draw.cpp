@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/math.hpp"
+#include "throng/position_query.hpp"
 #include "throng/world.hpp"
 
 namespace throng {
@@ -166,6 +167,24 @@ void draw_knowledge(DebugDraw& out, const World& world, AgentId agent) {
     out.line(position_of(world.columns(), agent.index), thing.position, color);
     draw_circle(out, thing.position, kMarkRadius, color);
   }
+}
+
+void draw_scored_points(DebugDraw& out, const World& world, AgentId agent) {
+  std::array<ScoredPoint, kMaxQueryPoints> room;
+  const auto points = std::span(room).first(world.minds().scored_points(agent, room));
+  const auto passed =
+      static_cast<float>(std::ranges::count(points, PointVerdict::passed, &ScoredPoint::verdict));
+  float rank = 0;
+  for (const ScoredPoint& point : points) {
+    Color color = point.verdict == PointVerdict::reserved  ? kBlue
+                  : point.verdict > PointVerdict::reserved ? kRed
+                                                           : kGrey;
+    if (point.verdict == PointVerdict::passed)
+      color = {static_cast<std::uint8_t>(30 + 220 * rank++ / passed), 190, 40};
+    out.disc(point.position, kMarkRadius / 2, color);
+  }
+  if (const std::optional<Vec3> held = world.minds().reserved_position(agent))
+    draw_circle(out, *held, kMarkRadius, kInk);
 }
 
 }  // namespace throng

@@ -88,6 +88,21 @@ void show_marks(View& view) {
   ImGui::Checkbox("Senses", &view.shows_senses);
   ImGui::SameLine(kColumn);
   ImGui::Checkbox("Knowledge", &view.shows_knowledge);
+  ImGui::SameLine(2 * kColumn);
+  ImGui::Checkbox("Query", &view.shows_query);
+}
+
+void show_state_changes(const Minds& minds, AgentId agent) {
+  const std::span<const StateChange> changes = minds.state_changes(agent);
+  if (!changes.empty()) heading("STATE CHANGES");
+  for (const StateChange& change : changes) {
+    const std::string from = change.from ? text_of(change.from, minds) + " " : "";
+    row(formatted("%.1f s", change.time), from + "-> " + text_of(change.to, minds));
+    if (change.transition == 0) continue;
+    const NodeInfo why = minds.behavior(change.behavior)->node(change.transition);
+    hint(formatted("%s\n%s:%u", std::string(why.name).c_str(), std::string(why.file).c_str(), why.line)
+             .c_str());
+  }
 }
 
 void show_knowledge(const World& world, AgentId agent) {
@@ -193,6 +208,7 @@ void show_inspector(const Session& session, View& view) {
   row("Group", group_name(session.simulation(), agent));
   show_motion(world, agent, *state);
   show_marks(view);
+  show_state_changes(world.minds(), agent);
   show_behavior(session, agent);
   show_knowledge(world, agent);
   show_blackboard(world.minds(), agent);

@@ -150,6 +150,7 @@ void SceneRenderer::fill_marks() {
     if (view_.shows_senses) draw_senses(marks_, world, agent);
     if (view_.shows_neighbors) draw_neighbors(marks_, world, agent);
     if (view_.shows_knowledge) draw_knowledge(marks_, world, agent);
+    if (view_.shows_query) draw_scored_points(marks_, world, agent);
     if (view_.shows_path) draw_path(marks_, world, agent);
     const float pixel = view_.camera.distance() / view_.camera.focal_length();
     const float radius = std::max(2 * state->body.radius, 8 * pixel);

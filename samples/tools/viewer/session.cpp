@@ -33,6 +33,8 @@ std::vector<std::uint64_t> behavior_hashes(const World& world) {
 
 Session::Session(Simulation simulation, std::size_t rewind_bytes)
     : simulation_(std::move(simulation)), history_(rewind_bytes), threads_(most_threads()) {
+  constexpr std::uint32_t kStateChanges = 5;
+  succeeded(simulation_.world().minds().keep_state_changes(kStateChanges));
   watch_.watch(simulation_);
   remember();
 }

@@ -28,6 +28,7 @@ struct View {
   Coloring coloring;
   bool shows_level = true, shows_navmesh = true, shows_congestion = false;
   bool shows_path = true, shows_neighbors = true, shows_senses = true, shows_knowledge = true;
+  bool shows_query = true;
   float budget_ms = 0;
 
   void show_everything() {

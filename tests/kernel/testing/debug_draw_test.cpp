@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tests/kernel/testing/yard.hpp"
+#include "throng/compile.hpp"
 #include "throng/nav_draw.hpp"
 
 namespace throng {
@@ -40,7 +41,7 @@ TEST(DebugDraw, AgentsAreDiscsInTheirColours) {
   EXPECT_TRUE(plain.reaches({7, 0, 0}));
   EXPECT_EQ(plain.last_fill, color_of(AgentStatus::idle));
   EXPECT_EQ(sketch(draw_agents, world, std::vector{Color{}, Color{1, 2, 3}}).last_fill, (Color{1, 2, 3}));
-  for (const auto draw : {draw_neighbors, draw_senses, draw_knowledge, draw_path}) {
+  for (const auto draw : {draw_neighbors, draw_senses, draw_knowledge, draw_path, draw_scored_points}) {
     EXPECT_TRUE(sketch(draw, world, gone).line_ends.empty());
   }
 }
@@ -59,6 +60,18 @@ TEST(DebugDraw, ShowsAnAgentsPathNeighboursSightAndKnowledge) {
   EXPECT_TRUE(sketch(draw_knowledge, world, guard).reaches(test::position_of(world, other)));
   EXPECT_TRUE(sketch(draw_path, world, guard).reaches({0, 0, 4.3F}, 1.2F));
   EXPECT_TRUE(sketch(draw_path, world, guard).reaches({5, 0, -8}));
+}
+
+TEST(DebugDraw, ShowsThePointsOfAQuery) {
+  World world = test::open_world();
+  const BehaviorId behavior =
+      must(world.minds().add(must(compile_xml(R"(<root BTCPP_format="4"><BehaviorTree ID="T">
+      <FindPosition pattern="ring" centre="10;0;0" radius="4"/></BehaviorTree></root>)"))));
+  const AgentId agent = must(world.add_agent({.behavior = behavior}));
+  test::run_for(world, 0.1F);
+  const Sketch drawn = sketch(draw_scored_points, world, agent);
+  EXPECT_NEAR(drawn.area, 13 * kPi / 16, 0.15F) << "13 discs";
+  EXPECT_TRUE(drawn.reaches(world.minds().reserved_position(agent).value_or(Vec3{}), 0.51F));
 }
 
 TEST(DebugDraw, ShowsTheMeshObstaclesAndLinks) {

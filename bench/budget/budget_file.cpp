@@ -11,9 +11,18 @@ namespace {
 using samples::JsonValue;
 using Names = std::vector<std::string>;
 
-constexpr const char* kMeasureNames[] = {
-    "ms",         "times_dtcrowd", "times_faster",     "cost_per_agent", "bytes_per_agent",
-    "mean_speed", "overlap_share", "route_wait_ticks", "sense_gap_ms",   "slow_move_share"};
+constexpr const char* kMeasureNames[] = {"ms",
+                                         "times_dtcrowd",
+                                         "times_faster",
+                                         "cost_per_agent",
+                                         "worst_over_median",
+                                         "bytes_per_agent",
+                                         "mean_speed",
+                                         "overlap_share",
+                                         "route_wait_ticks",
+                                         "sense_gap_ms",
+                                         "slow_move_share",
+                                         "query_wait_ticks"};
 constexpr double kSmallest = 1e-9, kLargest = 1e12;
 constexpr double kMostSlack = 1.5;
 
@@ -89,7 +98,7 @@ class Reader {
   /// Returns the end of the row's name.
   static std::string read_time(const JsonValue& json, Row& row) {
     const JsonValue of = json["of"], phases = json["phase"];
-    if (!is_timed(row.measure)) {
+    if (!is_timed(row.measure) || row.measure == Measure::worst_over_median) {
       if (of || phases) json.fail(R"(only a time has "of" and "phase")");
       return "";
     }
@@ -121,7 +130,7 @@ class Reader {
 
   void read_budget(const JsonValue& json) {
     Row row;
-    json["measure"].required().read_choice(row.measure, names_up_to(Measure::slow_move_share));
+    json["measure"].required().read_choice(row.measure, names_up_to(Measure::query_wait_ticks));
     json["target"].required().read(row.target, is_timed(row.measure) ? kSmallest : 0, kLargest);
     if (const JsonValue documented = json["documented"])
       documented.read(row.documented.emplace(), is_timed(row.measure) ? kSmallest : 0, kLargest);

@@ -26,6 +26,7 @@ enum class Measure : std::uint8_t {
   times_dtcrowd,
   times_faster,
   cost_per_agent,
+  worst_over_median,
   // The same on any machine.
   bytes_per_agent,
   mean_speed,
@@ -33,10 +34,11 @@ enum class Measure : std::uint8_t {
   route_wait_ticks,
   sense_gap_ms,
   slow_move_share,
+  query_wait_ticks,
 };
 
 const char* name_of(Measure measure);
-inline bool is_timed(Measure measure) { return measure <= Measure::cost_per_agent; }
+inline bool is_timed(Measure measure) { return measure <= Measure::worst_over_median; }
 /// Whether it takes a watched run, and not a timed one.
 inline bool is_audited(Measure measure) { return measure >= Measure::mean_speed; }
 inline bool more_is_better(Measure measure) {

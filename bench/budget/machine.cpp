@@ -94,7 +94,8 @@ Result<Audit> Machine::audit(const Run& run) {
                judge.metrics()[samples::Metric::overlap_share],
                waits.route_ticks(),
                waits.sense_ms(),
-               total(Counter::slow_moves) / std::max(total(Counter::agents), 1.0)};
+               total(Counter::slow_moves) / std::max(total(Counter::agents), 1.0),
+               waits.query_ticks()};
 }
 
 }  // namespace throng::bench

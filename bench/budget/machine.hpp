@@ -25,6 +25,7 @@ struct Audit {
   std::optional<Wait> route_ticks;  ///< Absent if nobody has orders.
   std::optional<Wait> sense_ms;     ///< Absent if nobody has senses.
   double slow_move_share = 0;
+  std::optional<Wait> query_ticks;  ///< Absent if nobody makes a position query.
 };
 
 /// Tests put made-up times in place of this machine's.

@@ -37,6 +37,18 @@ std::string blame_of(const Verdict& verdict, const Times& times) {
       blame.ticks == 1 ? "tick" : "ticks", blame.worst_tick);
 }
 
+/// The slowest tick after the warm-up.
+void judge_spike(Verdict& verdict, const Times& times, std::string& where) {
+  const auto worst =
+      std::ranges::max_element(std::span(times.ticks).subspan(times.warm_up), {}, &TickTime::whole);
+  const std::size_t phase = std::ranges::max_element(worst->phases) - worst->phases.begin();
+  const double median = std::max(times.ms(Statistic::median), kLeastMs);
+  verdict.ms = worst->whole;
+  verdict.value = worst->whole / median;
+  where = formatted("tick %td takes %.3g ms, most in phase %s, and the median %.3g ms",
+                    &*worst - times.ticks.data() + 1, worst->whole, tick_phase_name(phase), median);
+}
+
 /// Returns the value, and says which phase answers for it.
 double audited_value(Measure measure, const Audit& audit, std::string& where) {
   if (measure == Measure::mean_speed || measure == Measure::overlap_share) {
@@ -48,10 +60,12 @@ double audited_value(Measure measure, const Audit& audit, std::string& where) {
     where = "phase move leaves SIMD at walls and where polygons or slopes change";
     return audit.slow_move_share;
   }
-  const bool for_route = measure == Measure::route_wait_ticks;
-  const Wait wait = (for_route ? audit.route_ticks : audit.sense_ms).value_or(Wait{});
-  where = formatted("agent %u waited for phase %s (tick %" PRIu64 ")", wait.agent,
-                    name_of(for_route ? Phase::plan : Phase::perceive), wait.tick);
+  const auto [longest, phase] =
+      measure == Measure::route_wait_ticks ? std::pair(audit.route_ticks, Phase::plan)
+      : measure == Measure::sense_gap_ms   ? std::pair(audit.sense_ms, Phase::perceive)
+                                           : std::pair(audit.query_ticks, Phase::decide);
+  const Wait wait = longest.value_or(Wait{});
+  where = formatted("agent %u waited for phase %s (tick %" PRIu64 ")", wait.agent, name_of(phase), wait.tick);
   return wait.length;
 }
 
@@ -63,7 +77,7 @@ const char* name_of(Verdict::Outcome outcome) {
 }
 
 double limit_of(const Row& row, std::optional<double> ci_slack) {
-  if (!ci_slack || !row.against) return row.target;
+  if (!ci_slack || (!row.against && row.measure != Measure::worst_over_median)) return row.target;
   const double documented = row.documented.value_or(row.target);
   return more_is_better(row.measure) ? documented / *ci_slack : documented * *ci_slack;
 }
@@ -73,9 +87,13 @@ Verdict judge(const Row& row, double limit, std::span<const Findings> findings) 
   Verdict verdict{.row = &row, .limit = limit};
   if (row.measure == Measure::sense_gap_ms && !own.audit->sense_ms) verdict.note = "nobody has senses";
   if (row.measure == Measure::route_wait_ticks && !own.audit->route_ticks) verdict.note = "nobody has orders";
+  if (row.measure == Measure::query_wait_ticks && !own.audit->query_ticks)
+    verdict.note = "nobody makes a position query";
   if (!verdict.note.empty()) return verdict;
   std::string where;
-  if (is_timed(row.measure)) {
+  if (row.measure == Measure::worst_over_median) {
+    judge_spike(verdict, own.timing->times, where);
+  } else if (is_timed(row.measure)) {
     verdict.ms = ms_of(row, *own.timing);
     verdict.value = timed_value(row, findings);
     where = blame_of(verdict, own.timing->times);

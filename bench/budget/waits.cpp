@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "behavior/mind_system.hpp"
 #include "core/core.hpp"
 #include "perception/perception.hpp"
 
@@ -17,6 +18,7 @@ void keep_longer(std::optional<Wait>& longest, const Wait& wait) {
 void Waits::look(const samples::Simulation& simulation) {
   const World& world = simulation.world();
   const Perception& perception = Perception::of(WorldAccess::core(world));
+  const PositionQueries& queries = static_cast<const MindSystem&>(world.minds()).leaf_world.positions;
   const AgentColumns agents = world.columns();
   const std::uint64_t tick = simulation.tick();
   const auto substep = static_cast<std::uint32_t>(world.tick());
@@ -30,6 +32,9 @@ void Waits::look(const samples::Simulation& simulation) {
     watched.pending_ticks = agents.route[slot] == RouteStatus::pending ? watched.pending_ticks + 1 : 0;
     if (agents.route[slot] != RouteStatus::none)
       keep_longer(route_ticks_, {watched.pending_ticks > 0 ? watched.pending_ticks + 1.0 : 0, slot, tick});
+
+    watched.queued_ticks = queries.is_waiting(slot) ? watched.queued_ticks + 1 : 0;
+    if (queries.has_query(slot)) keep_longer(query_ticks_, {watched.queued_ticks + 1.0, slot, tick});
 
     if (world.senses().profile_of(watched.agent) == SenseProfileId::none) {
       watched.last_turn.reset();

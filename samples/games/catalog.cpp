@@ -1,6 +1,7 @@
 #include "rules/asteroids.hpp"
 #include "rules/firefight.hpp"
 #include "rules/sentries.hpp"
+#include "rules/stealth.hpp"
 #include "rules/timed_events.hpp"
 #include "scene/json.hpp"
 #include "survival/survival.hpp"
@@ -8,10 +9,10 @@
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, timed_events };
+  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, timed_events, stealth };
   Game game = Game::unknown;
-  settings["name"].required().read_choice(game,
-                                          {"sentries", "firefight", "asteroids", "survival", "happenings"});
+  settings["name"].required().read_choice(
+      game, {"sentries", "firefight", "asteroids", "survival", "happenings", "stealth"});
   switch (game) {
     case Game::sentries:
       return sentries_rules(read_sentries(settings));
@@ -23,6 +24,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return survival_rules(read_survival(settings));
     case Game::timed_events:
       return timed_event_rules(read_timed_events(settings));
+    case Game::stealth:
+      return stealth_rules(read_stealth(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

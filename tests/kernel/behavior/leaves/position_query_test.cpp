@@ -41,6 +41,7 @@ TEST(PositionQueries, ScoreAndJudgeEachPointAsAPlainReferenceDoes) {
   const AgentId agent = ground.actor(ground.own_leaf(tick, {.finds_positions = true}), {2, 0, 2});
   Random random(3);
   std::set<PointVerdict> verdicts;
+  double costs = 0, taut_costs = 0;
   for (int round = 0; round < 90; ++round) {
     const Vec3 here = must(reference.random_point()), threat = must(reference.random_point());
     ASSERT_OK(ground.world.teleport(agent, here));
@@ -68,8 +69,11 @@ TEST(PositionQueries, ScoreAndJudgeEachPointAsAPlainReferenceDoes) {
                   angle = degrees_at(threat, here, point.position);
       const float cost = query.distance.weight * distance + 0.05F * angle - point.score;
       const float taut = must(reference.path(here, point.position)).cost;
-      EXPECT_TRUE(cost > taut / 1.2F - 0.05F && cost < 1.15F * taut + 0.5F && cost < 14.01F)
-          << cost << " for " << taut;
+      // Either search may take the slightly longer way round a block, but a straight walk is exact.
+      EXPECT_NEAR(cost, taut, is_clear(ground, here, point.position) ? 0.02F : taut / 4);
+      EXPECT_LT(cost, 14.01F);
+      costs += cost;
+      taut_costs += taut;
       if (point.verdict != PointVerdict::passed && point.verdict < PointVerdict::reserved) continue;
       EXPECT_TRUE(distance >= 2 && distance <= 30 && angle > 9.9F && angle < 170.1F);
       // Sight reaches a little beyond the mesh's edge.
@@ -82,6 +86,7 @@ TEST(PositionQueries, ScoreAndJudgeEachPointAsAPlainReferenceDoes) {
     ASSERT_EQ(found.answer, best != nullptr ? Answer::yes : Answer::no);
     EXPECT_TRUE(best == nullptr || (found.position == best->position && found.score == best->score));
   }
+  EXPECT_NEAR(costs / taut_costs, 1, 0.01);
   EXPECT_EQ(verdicts.size(), 6U) << "all but reserved";
 }
 

@@ -15,6 +15,14 @@ std::uint8_t bit_for(SensedBy sense) {
                                         : 0;
 }
 
+/// The greatest age that KnownThing would give as no more than `seconds`.
+std::int32_t whole_millis_within(float seconds) {
+  if (!(seconds >= 0)) return -1;
+  if (seconds > 1e6F) return std::numeric_limits<std::int32_t>::max();
+  const auto millis = static_cast<std::int32_t>(to_millis(seconds));
+  return to_seconds(millis) <= seconds ? millis : millis - 1;
+}
+
 /// A KnownFilter, made ready for many agents.
 class RecordFinder {
  public:
@@ -23,7 +31,9 @@ class RecordFinder {
         known_(Perception::of(core).known()),
         filter_(filter),
         now_(Perception::of(core).now()),
-        sense_(bit_for(filter.sensed_by)) {}
+        oldest_(whole_millis_within(filter.max_age)),
+        sense_(bit_for(filter.sensed_by)),
+        stages_(sense_ != 0 ? kSensed : kSensed | kLost | (filter.min_awareness > 0 ? kGlimpsed : 0)) {}
 
   /// Most filters ask only for a kind, factions, and a sense or an age.
   bool needs_all_tests() const {
@@ -36,18 +46,22 @@ class RecordFinder {
     for (const Record& record : known_.records(slot)) {
       if (kAllTests && filter_.any_stimulus ? !record.kind : record.kind != filter_.kind) continue;
       if ((filter_.factions >> record.faction & 1) == 0) continue;
-      if (record.stage == Record::Stage::sensed ? sense_ != 0 && (record.senses & sense_) == 0
-                                                : !is_remembered(record))
-        continue;
+      if (!is_recent(record)) continue;
       if (!kAllTests || passes_the_rest(record, slot)) return &record;
     }
     return nullptr;
   }
 
  private:
-  bool is_remembered(const Record& record) const {
-    return sense_ == 0 && (record.stage == Record::Stage::lost || filter_.min_awareness > 0) &&
-           to_seconds(since(record.time, now_)) <= filter_.max_age;
+  static constexpr std::uint32_t kSensed = 1U << static_cast<int>(Record::Stage::sensed),
+                                 kGlimpsed = 1U << static_cast<int>(Record::Stage::glimpsed),
+                                 kLost = 1U << static_cast<int>(Record::Stage::lost);
+
+  /// With no branch, since whether a thing is still sensed is anyone's guess.
+  bool is_recent(const Record& record) const {
+    const std::uint32_t if_young = since(record.time, now_) <= oldest_ ? ~0U : 0;
+    return (((stages_ & if_young) | kSensed) >> static_cast<int>(record.stage) & 1) != 0 &&
+           (sense_ == 0 || (record.senses & sense_) != 0);
   }
   bool passes_the_rest(const Record& record, Slot slot) const {
     return record.source == filter_.source.value_or(record.source) &&
@@ -61,7 +75,9 @@ class RecordFinder {
   const KnowledgeTable known_;
   const KnownFilter filter_;
   Millis now_;
+  std::int32_t oldest_;
   std::uint8_t sense_;
+  std::uint32_t stages_;  ///< Those that it takes, a bit each.
 };
 
 bool is_valid(const NearestQuery& query) {
@@ -125,14 +141,15 @@ void Machine::serve_in_turn(LeafCall& call, std::span<Query> queries, const Serv
 std::uint64_t LeafCall::knowers(SensedBy sense) const {
   const KnowledgeTable& known = Perception::of(machine_->core_).known();
   if (!known.allocated()) return 0;
-  // Which agents know something is too hard to predict for a branch.
-  Bits found = 0;
   const std::uint8_t wanted = bit_for(sense);
-  for (std::size_t i = slots_.size(); i-- > 0;)
-    found = found * 2 +
-            ((wanted != 0 ? known.senses_now(slots_[i]) & wanted : known.count(slots_[i])) != 0 ? 1 : 0);
-  for (const std::uint32_t i : SetBits(found)) prefetch_line(known.records(slots_[i]).first);
-  return found;
+  const auto those_who = [&](const auto& know) {
+    // Which agents know something is too hard to predict for a branch.
+    Bits bits = 0;
+    for (std::size_t i = slots_.size(); i-- > 0;) bits = bits * 2 + (know(slots_[i]) ? 1 : 0);
+    return bits;
+  };
+  return wanted != 0 ? those_who([&](Slot slot) { return (known.senses_now(slot) & wanted) != 0; })
+                     : those_who([&](Slot slot) { return known.count(slot) != 0; });
 }
 
 std::size_t LeafCall::knowledge(std::size_t i, std::span<KnownThing> out) const {
@@ -154,12 +171,21 @@ std::uint64_t LeafCall::recall(std::uint64_t who, const KnownFilter& filter,
   if (who == 0 || !Perception::of(machine_->core_).known().allocated()) return 0;
   const RecordFinder finder(machine_->core_, filter);
   const auto find_each = [&]<bool kAllTests>() {
-    return those(who, [&, slots = slots_.data()](std::uint32_t i) {
-      const Record* found = finder.find<kAllTests>(slots[i]);
-      if (found != nullptr)
-        out[i] = {found->position, found->kind, found->source, found->stage != Record::Stage::sensed};
-      return found != nullptr;
-    });
+    const Slot* slots = slots_.data();
+    Bits found = who;
+    for (const std::uint32_t i : SetBits(who)) {
+      if (const Record* record = finder.find<kAllTests>(slots[i])) {
+        // Field by field: copying a whole that was just put together would stall.
+        KnownPlace& place = out[i];
+        place.position = record->position;
+        place.kind = record->kind;
+        place.source = record->source;
+        place.lost = record->stage != Record::Stage::sensed;
+      } else {
+        found ^= bit(i);
+      }
+    }
+    return found;
   };
   return finder.needs_all_tests() ? find_each.operator()<true>() : find_each.operator()<false>();
 }

@@ -1,5 +1,7 @@
 #include "behavior/position_queries.hpp"
 
+#include <cstring>
+
 #include "core/navigator.hpp"
 
 namespace throng {
@@ -69,12 +71,26 @@ bool PositionQueries::still_wants(Slot slot) const {
   return dot(offset, offset) <= (claim.radius + kLeeway) * (claim.radius + kLeeway);
 }
 
-void PositionQueries::index_reservations(std::size_t more) {
-  const std::span<const Mark> marks = marks_.first(core_->agents.slot_count());
-  taken_.reset(std::ranges::count(marks, true, &Mark::holds) + more);
-  for (Slot slot = 0; slot < marks.size(); ++slot) {
-    if (marks[slot].holds) taken_.add(slot, claims_[slot].point, claims_[slot].radius);
+/// Few agents have a query or a point, so it reads the marks of eight at a time.
+template <typename Visit>
+void PositionQueries::for_each_busy(const Visit& visit) const {
+  for (Slot first = 0, end = core_->agents.slot_count(); first < end; first += 8) {
+    std::uint64_t words[2];
+    static_assert(sizeof words == 8 * sizeof(Mark));
+    std::memcpy(words, &marks_[first], sizeof words);
+    if ((words[0] | words[1]) == 0) continue;
+    for (Slot slot = first; slot < first + 8; ++slot) {
+      if (!marks_[slot].is_idle()) visit(slot);
+    }
   }
+}
+
+void PositionQueries::index_reservations(std::size_t more) {
+  for_each_busy([&](Slot slot) { more += marks_[slot].holds ? 1 : 0; });
+  taken_.reset(more);
+  for_each_busy([&](Slot slot) {
+    if (marks_[slot].holds) taken_.add(slot, claims_[slot].point, claims_[slot].radius);
+  });
 }
 
 bool PositionQueries::rank(PointRanking& ranking, Slot slot, std::uint32_t worker) const {
@@ -97,14 +113,13 @@ void PositionQueries::step() {
   if (!allocated()) return;
   const auto tick = static_cast<std::uint32_t>(core_->clock().tick);
   std::size_t waiting = 0;
-  for (Slot slot = 0, end = core_->agents.slot_count(); slot < end; ++slot) {
+  for_each_busy([&](Slot slot) {
     Mark& mark = marks_[slot];
-    if (mark.is_idle()) continue;
     mark.holds = mark.holds && still_wants(slot);
     // The longest wait sorts first, and then the lowest slot.
     if (mark.stage == Stage::waiting)
       queue_[waiting++] = std::uint64_t{~(tick - claims_[slot].asked)} << 32 | slot;
-  }
+  });
   if (waiting == 0) return;
   const std::size_t count = std::min(waiting, rankings_.size());
   std::partial_sort(queue_.data(), queue_.data() + count, queue_.data() + waiting);

@@ -55,6 +55,8 @@ class PositionQueries {
     double kept_until;    ///< The agent has until then to set off for the point.
   };
 
+  template <typename Visit>
+  void for_each_busy(const Visit& visit) const;
   bool still_wants(Slot slot) const;
   void index_reservations(std::size_t more);
   bool rank(PointRanking& ranking, Slot slot, std::uint32_t worker) const;

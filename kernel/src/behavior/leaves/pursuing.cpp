@@ -42,7 +42,7 @@ bool is_time_to_retry(const LeafCall& call, std::size_t i) {
 bool needs_order(const LeafCall& call, std::size_t i, const KnownPlace& quarry, float metres, float reach) {
   const Vec3 moved = quarry.position - call.state<Vec3>(i);
   if (call.self(i).order() == OrderKind::move) {
-    const float ignored = quarry.lost ? 0 : metres * kIgnoredMoveShare;
+    const float ignored = metres * kIgnoredMoveShare * static_cast<float>(!quarry.lost);  // With no branch.
     return dot(moved, moved) > ignored * ignored;
   }
   // What stopped it short, such as a crowd or a closed door, may have gone.
@@ -53,7 +53,7 @@ bool needs_order(const LeafCall& call, std::size_t i, const KnownPlace& quarry, 
 /// again.
 bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace& quarry) {
   const LeafAgent self = call.self(i);
-  if (!quarry.lost || self.status() != AgentStatus::arrived || self.arrives_within() <= self.radius() ||
+  if (self.status() != AgentStatus::arrived || !quarry.lost || self.arrives_within() <= self.radius() ||
       (self.stands_still() && !is_time_to_retry(call, i))) {
     return false;
   }

@@ -171,9 +171,7 @@ bool Revision::take_in(const Record& hearsay) {
   if (entry == nullptr) {
     entry = &entries_[count_++];
     *entry = {hearsay, Stage::glimpsed};
-  } else if (entry->record.stage == Stage::sensed) {
-    return false;
-  } else if (since(entry->record.time, hearsay.time) > 0) {
+  } else if (entry->record.stage != Stage::sensed && since(entry->record.time, hearsay.time) > 0) {
     entry->record = hearsay;
   } else if (entry->record.stage == Stage::glimpsed) {
     // Its own glimpse is the later, and now it knows what that was.

@@ -6,14 +6,14 @@
 namespace throng {
 namespace {
 
-constexpr std::uint32_t kLeastQueue = 32;
+constexpr std::uint32_t kLeastMessages = 32;
 constexpr std::size_t kMessageBytes = 56;
 
 }  // namespace
 
 MessageQueue::MessageQueue(Arena& arena, std::uint32_t max_agents, std::uint32_t capacity) {
   const std::uint32_t blocks = (max_agents + kBlockSize - 1) / kBlockSize;
-  each_ = std::max((capacity + blocks - 1) / blocks, kLeastQueue);
+  each_ = std::max((capacity + blocks - 1) / blocks, kLeastMessages);
   waiting_ = arena.state<Message>(std::size_t{each_} * blocks);
   counts_ = arena.state<std::uint32_t>(blocks);
 }

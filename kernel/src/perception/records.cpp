@@ -6,12 +6,10 @@
 
 namespace throng {
 
-using Stage = Record::Stage;
-
 KnownThing to_known_thing(const Record& record, const Profile& profile, Millis now) {
   const std::int32_t age = std::max(since(record.time, now), 0);
-  const bool lost = record.stage == Stage::lost;
-  const bool suspected = record.stage == Stage::glimpsed;
+  const bool lost = record.stage == Record::Stage::lost;
+  const bool suspected = record.stage == Record::Stage::glimpsed;
   float confidence = suspected ? 0 : static_cast<float>(record.strength) / 255;
   if (lost) confidence *= age < profile.memory_ms ? 1 - to_seconds(age) / to_seconds(profile.memory_ms) : 0;
   return {.kind = record.kind,
@@ -38,7 +36,7 @@ Record to_hearsay(const KnownThing& thing, const AgentTable& agents, Millis now)
                 .time = now - to_millis(thing.age),
                 .strength = static_cast<std::uint8_t>(std::max(std::lround(confidence * 255), 1L)),
                 .faction = is_alive ? agents.faction[thing.source.index] : thing.faction,
-                .stage = Stage::lost,
+                .stage = Record::Stage::lost,
                 .senses = kTold,
                 .awareness = Record::kAware};
 }
@@ -46,27 +44,27 @@ Record to_hearsay(const KnownThing& thing, const AgentTable& agents, Millis now)
 void write_record(const Record& record, Writer& writer) {
   writer.put(record.position, record.kind, record.source, record.time, record.strength,
              static_cast<std::uint8_t>(record.faction), static_cast<std::uint8_t>(record.senses),
-             static_cast<Stage>(record.stage));
+             static_cast<Record::Stage>(record.stage));
 }
 
 Record read_record(Reader& reader) {
   Record record{};
   std::uint8_t faction = 0, senses = 0;
-  Stage stage{};
+  Record::Stage stage{};
   reader.get_each(record.position, record.kind, record.source, record.time, record.strength, faction, senses,
                   stage);
-  const bool has_senses = senses == kTold ? stage == Stage::lost
-                          : senses == 0   ? stage == Stage::glimpsed
+  const bool has_senses = senses == kTold ? stage == Record::Stage::lost
+                          : senses == 0   ? stage == Record::Stage::glimpsed
                                           : senses <= kAnySense;
   if (!reader.require(
-          in_range(record.position) && faction < kFactionCount && has_senses && stage <= Stage::lost,
+          in_range(record.position) && faction < kFactionCount && has_senses && stage <= Record::Stage::lost,
           "an agent's knowledge is out of range")) {
     return {};
   }
   record.faction = faction;
   record.senses = senses;
   record.stage = stage;
-  record.awareness = stage == Stage::glimpsed ? 0 : Record::kAware;
+  record.awareness = stage == Record::Stage::glimpsed ? 0 : Record::kAware;
   return record;
 }
 

@@ -9,8 +9,8 @@
 namespace throng {
 namespace {
 
-/// Of a triangle in a tile.
-constexpr std::size_t kMaxEntries = 5 * kMaxTriangles;
+/// Each tile has its own copy of a triangle.
+constexpr std::size_t kMaxCopies = 5 * kMaxTriangles;
 
 Status check(const Geometry& geometry, float scale) {
   const std::size_t count = geometry.indices.size() / 3;
@@ -59,19 +59,19 @@ Status bake_sight(const Geometry& geometry, const BakeDef& def, const Mesh& grid
   const std::uint32_t left = first_tile % grid.columns, top = first_tile / grid.columns;
   const auto rows = static_cast<std::uint32_t>(drafts.size() / columns);
   std::vector<std::vector<Triangle>> by_tile(drafts.size());
-  std::size_t entries = 0;
+  std::size_t copies = 0;
   for_each_opaque(geometry, def, [&](const Triangle& triangle) {
     const auto [low, high] = padded(bounds_around(std::array{triangle.a, triangle.b, triangle.c}));
     const TileWalk::Run across = walk.columns(low.x, high.x), down = walk.rows(low.z, high.z);
     for (std::uint32_t row = std::max(down.first, top);
-         row <= down.last && row < top + rows && entries <= kMaxEntries; ++row) {
+         row <= down.last && row < top + rows && copies <= kMaxCopies; ++row) {
       for (std::uint32_t column = std::max(across.first, left);
-           column <= across.last && column < left + columns; ++column, ++entries) {
+           column <= across.last && column < left + columns; ++column, ++copies) {
         by_tile[(row - top) * columns + column - left].push_back(triangle);
       }
     }
   });
-  if (entries > kMaxEntries) {
+  if (copies > kMaxCopies) {
     return Status::error(StatusCode::capacity,
                          "too many triangles that block sight cross too many tiles: raise tile_size");
   }

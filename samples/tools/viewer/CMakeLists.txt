@@ -1,6 +1,6 @@
 # What the viewer does, apart from its window, needs none of the window's packages.
 add_library(throng_viewing STATIC
-  behavior_watch.cpp camera.cpp coloring.cpp history.cpp picking.cpp session.cpp)
+  behavior_watch.cpp camera.cpp coloring.cpp history.cpp picking.cpp session.cpp sightings.cpp)
 throng_set_options(throng_viewing)
 target_link_libraries(throng_viewing PUBLIC throng_scene throng::tbb)
 

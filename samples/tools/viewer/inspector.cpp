@@ -5,6 +5,7 @@
 
 #include "scene/text.hpp"
 #include "viewer/panels.hpp"
+#include "viewer/sightings.hpp"
 #include "viewer/widgets.hpp"
 
 namespace throng::samples {
@@ -112,10 +113,17 @@ void show_knowledge(const World& world, AgentId agent) {
   const std::size_t count = world.senses().knowledge(agent, things);
   if (count == 0) text("Nothing", kQuiet);
   for (const KnownThing& thing : std::span(things).first(count)) {
-    const char* sensed = thing.heard ? "heard" : "felt";
+    const char* sensed = thing.suspected ? "glimpsed" : thing.told ? "told" : thing.heard ? "heard" : "felt";
     row(thing.kind ? text_of(thing.kind, world.minds()) : text_of(thing.source),
-        formatted("%s %.1f s ago, %.0f%%", thing.seen ? "seen" : sensed, thing.age, 100 * thing.confidence));
+        formatted("%s %.1f s ago, %.0f%%", thing.seen ? "seen" : sensed, thing.age,
+                  100 * (thing.suspected ? thing.awareness : thing.confidence)));
   }
+}
+
+void show_sightings(const Session& session) {
+  const std::vector<Sighting> all = sightings(session);
+  if (!all.empty()) heading("SIGHT OF");
+  for (const auto& [target, report] : all) row(text_of(target), reason_for(report));
 }
 
 void show_blackboard(const Minds& minds, AgentId agent) {
@@ -211,6 +219,7 @@ void show_inspector(const Session& session, View& view) {
   show_state_changes(world.minds(), agent);
   show_behavior(session, agent);
   show_knowledge(world, agent);
+  show_sightings(session);
   show_blackboard(world.minds(), agent);
 }
 

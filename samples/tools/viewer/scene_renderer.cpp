@@ -5,6 +5,7 @@
 
 #include "scene/bounds.hpp"
 #include "throng/nav_draw.hpp"
+#include "viewer/sightings.hpp"
 
 namespace throng::samples {
 namespace {
@@ -148,6 +149,7 @@ void SceneRenderer::fill_marks() {
   }
   if (const Result<AgentState> state = world.agent(agent)) {
     if (view_.shows_senses) draw_senses(marks_, world, agent);
+    if (view_.shows_senses) draw_sightings(marks_, session_);
     if (view_.shows_neighbors) draw_neighbors(marks_, world, agent);
     if (view_.shows_knowledge) draw_knowledge(marks_, world, agent);
     if (view_.shows_query) draw_scored_points(marks_, world, agent);

@@ -7,6 +7,7 @@
 #include "tests/support/checks.hpp"
 #include "viewer/coloring.hpp"
 #include "viewer/picking.hpp"
+#include "viewer/sightings.hpp"
 
 namespace throng::samples {
 namespace {
@@ -48,6 +49,20 @@ TEST(Session, MarksForASecondThoseWhomAnObstacleMoved) {
   EXPECT_EQ(session.displacements()[0].second.agent, sentry);
   session.skip(60);
   EXPECT_TRUE(session.displacements().empty());
+}
+
+TEST(Session, SaysWhyTheInspectedAgentDoesNotSeeOthers) {
+  Session session(sentries(), kPlenty);
+  EXPECT_TRUE(sightings(session).empty());
+  const AgentColumns agents = session.world().columns();
+  session.select({agents.ids[0]});
+  ASSERT_FALSE(sightings(session).empty());
+  EXPECT_NE(agents.faction[sightings(session)[0].target.index], agents.faction[0]);
+  session.select({agents.ids[0], agents.ids[1]});
+  ASSERT_EQ(sightings(session).size(), 1U);
+  EXPECT_EQ(reason_for(sightings(session)[0].report), "faction ignored");
+  EXPECT_EQ(reason_for({.verdict = SightVerdict::blocked, .blocker = SightBlocker::navmesh_edge}),
+            "blocked by navmesh edge");
 }
 
 TEST(Session, PlayingOnDropsWhatWasRewound) {

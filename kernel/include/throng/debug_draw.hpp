@@ -57,7 +57,8 @@ void draw_congestion(DebugDraw& out, const World& world);
 void draw_neighbors(DebugDraw& out, const World& world, AgentId agent);
 /// Its sight cone, and circles for hearing and proximity. Walls are not cut out of them.
 void draw_senses(DebugDraw& out, const World& world, AgentId agent);
-/// Lines to where it believes things are: red for seen, blue for heard or felt, grey for lost.
+/// Lines to where it believes things are: red for seen, pink for suspected, blue for heard or felt, and grey
+/// for lost.
 void draw_knowledge(DebugDraw& out, const World& world, AgentId agent);
 /// The points of its last position query: yellow to green by rising score, red where a line of sight failed,
 /// blue if another's, and else grey. A ring marks the one that it holds. Call it from one thread at a time.

@@ -161,7 +161,7 @@ void draw_knowledge(DebugDraw& out, const World& world, AgentId agent) {
   std::array<KnownThing, kMaxKnownThings> things;
   const std::size_t count = world.senses().knowledge(agent, things);
   for (const KnownThing& thing : std::span(things).first(count)) {
-    const Color sensed = thing.seen ? kRed : kBlue;
+    const Color sensed = thing.suspected ? kPink : thing.seen ? kRed : kBlue;
     const Color color =
         (thing.lost ? kGrey : sensed).with_alpha(static_cast<std::uint8_t>(95 + 160 * thing.confidence));
     out.line(position_of(world.columns(), agent.index), thing.position, color);

@@ -52,7 +52,7 @@ function(throng_precompile target)
   endif()
 endfunction()
 
-# The package tests build the libraries without them, which shows any include that those lack.
+# The sanitizer presets build the libraries without them, which shows any include that a folder lacks.
 function(throng_precompile_all)
   get_property(targets GLOBAL PROPERTY THRONG_TARGETS)
   foreach(target IN LISTS targets)

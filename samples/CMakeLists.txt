@@ -5,3 +5,7 @@ endforeach()
 
 # It names every game, so it stands above them all.
 target_sources(throng_scene PRIVATE games/catalog.cpp)
+
+if(TARGET throng::detour_crowd AND TARGET RecastNavigation::DetourTileCache)
+  add_subdirectory(detour_crowd)
+endif()

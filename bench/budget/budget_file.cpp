@@ -58,10 +58,14 @@ Run read_run(const std::string& name, const JsonValue& json) {
   json["threads"].read(run.threads, 1, 256);
   json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
   json["dtcrowd"].read(run.by_dtcrowd);
+  json["stand_in"].read(run.by_stand_in);
+  if (run.by_stand_in && (run.by_dtcrowd || run.isa != Isa::best))
+    json.fail(R"("stand_in" takes neither "dtcrowd" nor "isa")");
   if (run.by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))
     json.fail(R"(dtCrowd takes neither "threads" nor "isa")");
   const auto thinks = [](const samples::Profile& profile) { return !profile.behavior.empty(); };
-  if (run.by_dtcrowd && (run.scene.rules || std::ranges::any_of(run.scene.profiles, thinks)))
+  if ((run.by_dtcrowd || run.by_stand_in) &&
+      (run.scene.rules || std::ranges::any_of(run.scene.profiles, thinks)))
     json.fail("dtCrowd only steers, so its scene can have neither behaviors nor rules");
   return run;
 }

@@ -18,6 +18,7 @@ struct Run {
   std::uint32_t threads = 1;
   Isa isa = Isa::best;
   bool by_dtcrowd = false;
+  bool by_stand_in = false;  ///< The program for dtCrowd, on throng::DetourCrowd.
 };
 
 enum class Measure : std::uint8_t {

@@ -38,10 +38,11 @@ Result<Timing> time_throng(samples::Simulation& simulation) {
   return timing;
 }
 
-Result<Timing> time_dtcrowd(const samples::Simulation& simulation) {
+Result<Timing> time_program(CrowdClass which, const samples::Simulation& simulation) {
   const samples::Scene& scene = simulation.scene();
-  auto crowd = DetourCrowd::create(simulation);
-  THRONG_TRY(crowd.status().at(scene.path.c_str()));
+  auto program = CrowdProgram::create(which, simulation);
+  THRONG_TRY(program.status().at(scene.path.c_str()));
+  CrowdProgram* crowd = program->get();
   Timing timing{.times = no_times_yet(scene), .agents = scene.agent_count()};
   std::vector<Vec3> before = crowd->positions();
   double walked = 0;
@@ -72,7 +73,8 @@ Result<Timing> Machine::time(const Run& run) {
   TbbScheduler scheduler(run.threads);
   auto simulation = start_scene(run.scene, &scheduler, run.isa);
   THRONG_TRY(simulation);
-  return run.by_dtcrowd ? time_dtcrowd(*simulation) : time_throng(*simulation);
+  if (!run.by_dtcrowd && !run.by_stand_in) return time_throng(*simulation);
+  return time_program(run.by_dtcrowd ? CrowdClass::dtcrowd : CrowdClass::stand_in, *simulation);
 }
 
 Result<Audit> Machine::audit(const Run& run) {

@@ -102,7 +102,9 @@ class Suite {
 
   void compare_state(const Run& run, std::uint64_t hash) {
     const auto& [first_hash, first_run] =
-        first_states_.try_emplace({run.scene.path, run.scene.tick_count(), run.by_dtcrowd}, hash, &run)
+        first_states_
+            .try_emplace({run.scene.path, run.scene.tick_count(), run.by_dtcrowd, run.by_stand_in}, hash,
+                         &run)
             .first->second;
     if (hash == first_hash) return;
     results_.divergences.insert(run.name + " (" + run.scene.path + ") ended with another state hash than " +
@@ -113,7 +115,8 @@ class Suite {
   const Plan& plan_;
   Machine& machine_;
   Results results_;
-  std::map<std::tuple<std::string, std::uint64_t, bool>, std::pair<std::uint64_t, const Run*>> first_states_;
+  std::map<std::tuple<std::string, std::uint64_t, bool, bool>, std::pair<std::uint64_t, const Run*>>
+      first_states_;
 };
 
 }  // namespace

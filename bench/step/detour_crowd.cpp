@@ -8,7 +8,7 @@
 #include <chrono>
 
 #include "scene/metrics_recorder.hpp"
-#include "throng/detour.hpp"
+#include "throng/detour_crowd.hpp"
 #include "throng/nav_query.hpp"
 
 namespace throng::bench {
@@ -34,127 +34,159 @@ dtCrowdAgentParams settings_for(const Body& body) {
   return settings;
 }
 
-}  // namespace
+template <typename Work>
+double milliseconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
 
-struct DetourCrowd::Parts {
+template <typename Crowd>
+class Program final : public CrowdProgram {
+ public:
+  template <typename... CrowdArguments>
+  Program(DetourMesh mesh, NavQuery roaming, CrowdArguments... arguments)
+      : mesh_(std::move(mesh)), roaming_(std::move(roaming)), crowd_(arguments...) {}
+
+  bool set_up(const samples::Simulation& simulation) {
+    dt_ = static_cast<float>(1 / simulation.scene().rate);
+    const AgentColumns columns = simulation.world().columns();
+    if (!crowd_.init(static_cast<int>(simulation.agents().size()), std::ranges::max(columns.radius),
+                     mesh_.get()))
+      return false;
+    if (dtStatusFailed(search_.init(mesh_.get(), kSearchNodes))) return false;
+    dtObstacleAvoidanceParams avoidance = *crowd_.getObstacleAvoidanceParams(0);
+    avoidance.velBias = 0.5F;
+    avoidance.adaptiveDivs = 7;
+    avoidance.adaptiveRings = 3;
+    avoidance.adaptiveDepth = 3;
+    crowd_.setObstacleAvoidanceParams(0, &avoidance);
+
+    for (const AgentId agent : simulation.agents()) {
+      const AgentState state = *simulation.world().agent(agent);
+      const dtCrowdAgentParams settings = settings_for(state.body);
+      const int index = crowd_.addAgent(floats_of(state.position).data(), &settings);
+      if (index < 0 || crowd_.getAgent(index)->state != DT_CROWDAGENT_STATE_WALKING) return false;
+      const bool roams = simulation.scene().groups[simulation.group_of(agent).value_or(0)].roams;
+      orders_.push_back({state.route == RouteStatus::none ? std::nullopt : std::optional(state.goal), roams});
+      positions_.push_back(point_of(crowd_.getAgent(index)->npos));
+      route(index);
+    }
+    return true;
+  }
+
+  double step() override {
+    std::vector<int> renewed;
+    for (int index = 0; index < std::ssize(orders_); ++index) {
+      if (renew_order(index)) renewed.push_back(index);
+    }
+    const double orders = milliseconds_of([&] {
+      for (const int index : renewed) route(index);
+    });
+    const double update = milliseconds_of([&] { crowd_.update(dt_, nullptr); });
+    const double reading = milliseconds_of([&] {
+      for (int index = 0; Vec3 & position : positions_) position = point_of(crowd_.getAgent(index++)->npos);
+    });
+    return kPlansItself ? orders + update + reading : update;
+  }
+
+  const std::vector<Vec3>& positions() const override { return positions_; }
+
+ private:
+  static constexpr bool kPlansItself = std::is_same_v<Crowd, DetourCrowd>;
+
   struct Order {
     std::optional<Vec3> goal;
     bool roams = false;
     bool is_prefix = false;  ///< The corridor ends short of the goal.
   };
 
-  DetourMesh mesh;
-  NavQuery roaming;
-  float dt;
-  dtCrowd crowd;
-  dtNavMeshQuery search;
-  std::vector<Order> orders;
-
-  bool set_up(const samples::Simulation& simulation) {
-    const AgentColumns columns = simulation.world().columns();
-    if (!crowd.init(static_cast<int>(simulation.agents().size()), std::ranges::max(columns.radius),
-                    mesh.get()))
-      return false;
-    if (dtStatusFailed(search.init(mesh.get(), kSearchNodes))) return false;
-    dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
-    avoidance.velBias = 0.5F;
-    avoidance.adaptiveDivs = 7;
-    avoidance.adaptiveRings = 3;
-    avoidance.adaptiveDepth = 3;
-    crowd.setObstacleAvoidanceParams(0, &avoidance);
-
-    for (const AgentId agent : simulation.agents()) {
-      const AgentState state = *simulation.world().agent(agent);
-      const dtCrowdAgentParams settings = settings_for(state.body);
-      const int index = crowd.addAgent(floats_of(state.position).data(), &settings);
-      if (index < 0 || crowd.getAgent(index)->state != DT_CROWDAGENT_STATE_WALKING) return false;
-      const bool roams = simulation.scene().groups[simulation.group_of(agent).value_or(0)].roams;
-      orders.push_back({state.route == RouteStatus::none ? std::nullopt : std::optional(state.goal), roams});
-      route(index);
-    }
-    return true;
-  }
-
   void route(int index) {
-    Order& order = orders[index];
+    Order& order = orders_[index];
     if (!order.goal) return;
-    dtCrowdAgent& agent = *crowd.getEditableAgent(index);
-    const dtQueryFilter* filter = crowd.getFilter(0);
+    const dtQueryFilter* filter = crowd_.getFilter(0);
     dtPolyRef last = 0;
     std::array<float, 3> goal{};
-    search.findNearestPoly(floats_of(*order.goal).data(), crowd.getQueryHalfExtents(), filter, &last,
-                           goal.data());
+    search_.findNearestPoly(floats_of(*order.goal).data(), crowd_.getQueryHalfExtents(), filter, &last,
+                            goal.data());
+    if (kPlansItself) {
+      crowd_.requestMoveTarget(index, last, goal.data());
+      return;
+    }
+    dtCrowdAgent& agent = *crowd_.getEditableAgent(index);
     std::array<dtPolyRef, kCorridorPolygons> path;
     int count = 0;
-    search.findPath(agent.corridor.getFirstPoly(), last, agent.npos, goal.data(), filter, path.data(), &count,
-                    kCorridorPolygons);
+    search_.findPath(agent.corridor.getFirstPoly(), last, agent.npos, goal.data(), filter, path.data(),
+                     &count, kCorridorPolygons);
     if (count == 0) return;
     order.is_prefix = path[count - 1] != last;
-    search.closestPointOnPoly(path[count - 1], goal.data(), agent.targetPos, nullptr);
+    search_.closestPointOnPoly(path[count - 1], goal.data(), agent.targetPos, nullptr);
     agent.corridor.setCorridor(agent.targetPos, path.data(), count);
     agent.boundary.reset();
     agent.targetRef = path[count - 1];
     agent.targetState = DT_CROWDAGENT_TARGET_VALID;
   }
 
-  void renew_order(int index) {
-    const dtCrowdAgent& agent = *crowd.getAgent(index);
-    Order& order = orders[index];
-    if (agent.targetState == DT_CROWDAGENT_TARGET_VALID &&
+  /// Returns whether it needs a route.
+  bool renew_order(int index) {
+    const dtCrowdAgent& agent = *crowd_.getAgent(index);
+    Order& order = orders_[index];
+    if (agent.targetState >= DT_CROWDAGENT_TARGET_VALID &&
         dtVdist2D(agent.npos, agent.targetPos) > kNearTarget)
-      return;
-    if (!order.is_prefix && !order.roams) return;
-    if (!order.is_prefix) {
-      Vec3 goal;
-      const auto found = roaming.wander(point_of(agent.npos), {.method = WanderMethod::anywhere}, {&goal, 1});
-      if (found && *found == 1) order.goal = goal;
-    }
-    route(index);
+      return false;
+    if (order.is_prefix || !order.roams) return order.is_prefix;
+    Vec3 goal;
+    const auto found = roaming_.wander(point_of(agent.npos), {.method = WanderMethod::anywhere}, {&goal, 1});
+    if (found && *found == 1) order.goal = goal;
+    return true;
   }
+
+  DetourMesh mesh_;
+  NavQuery roaming_;
+  Crowd crowd_;
+  dtNavMeshQuery search_;
+  float dt_ = 0;
+  std::vector<Order> orders_;
+  std::vector<Vec3> positions_;
 };
 
-DetourCrowd::DetourCrowd(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
-DetourCrowd::DetourCrowd(DetourCrowd&& other) noexcept = default;
-DetourCrowd::~DetourCrowd() = default;
+}  // namespace
 
-Result<DetourCrowd> DetourCrowd::create(const samples::Simulation& simulation) {
-  if (simulation.level().meshes.empty() || simulation.agents().size() > kMaxAgents) {
+Result<std::unique_ptr<CrowdProgram>> CrowdProgram::create(CrowdClass which,
+                                                           const samples::Simulation& simulation,
+                                                           DetourMesh mesh) {
+  if (simulation.level().meshes.empty() ||
+      (which == CrowdClass::dtcrowd && simulation.agents().size() > kMaxAgents)) {
     return Status::error(StatusCode::unsupported, "dtCrowd needs a navmesh, and at most %u agents",
                          kMaxAgents);
   }
-  auto mesh = to_detour(simulation.level().meshes[0]);
-  THRONG_TRY(mesh);
+  if (!mesh) {
+    auto ours = to_detour(simulation.level().meshes[0]);
+    THRONG_TRY(ours);
+    mesh = *std::move(ours);
+  }
   auto roaming = NavQuery::create(simulation.level().meshes[0]);
   THRONG_TRY(roaming);
-  std::unique_ptr<Parts> parts(new Parts{*std::move(mesh), *std::move(roaming),
-                                         static_cast<float>(1 / simulation.scene().rate), dtCrowd(),
-                                         dtNavMeshQuery()});
-  if (!parts->set_up(simulation))
-    return Status::error(StatusCode::unsupported, "dtCrowd refused the scene's agents");
-  return DetourCrowd(std::move(parts));
+  const auto started = [&](auto program) -> Result<std::unique_ptr<CrowdProgram>> {
+    if (program->set_up(simulation)) return std::unique_ptr<CrowdProgram>(std::move(program));
+    return Status::error(StatusCode::unsupported, "the crowd refused the scene's agents");
+  };
+  if (which == CrowdClass::dtcrowd)
+    return started(std::make_unique<Program<dtCrowd>>(std::move(mesh), *std::move(roaming)));
+  return started(std::make_unique<Program<DetourCrowd>>(std::move(mesh), *std::move(roaming),
+                                                        simulation.scene().world.scheduler));
 }
 
-double DetourCrowd::step() {
-  for (int index = 0; index < static_cast<int>(parts_->orders.size()); ++index) parts_->renew_order(index);
-  const auto start = std::chrono::steady_clock::now();
-  parts_->crowd.update(parts_->dt, nullptr);
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-std::vector<Vec3> DetourCrowd::positions() const {
-  std::vector<Vec3> positions(parts_->orders.size());
-  for (int index = 0; Vec3 & position : positions) position = point_of(parts_->crowd.getAgent(index++)->npos);
-  return positions;
-}
-
-Result<samples::Metrics> measure_baseline_figures(const samples::Simulation& simulation) {
-  auto crowd = DetourCrowd::create(simulation);
-  THRONG_TRY(crowd);
+Result<samples::Metrics> measure_through(CrowdClass which, const samples::Simulation& simulation,
+                                         DetourMesh mesh) {
+  auto program = CrowdProgram::create(which, simulation, std::move(mesh));
+  THRONG_TRY(program);
+  CrowdProgram& crowd = **program;
   samples::MetricsRecorder judge(simulation.scene(), simulation.level());
-  judge.add_frame(crowd->positions());
+  judge.add_frame(crowd.positions());
   for (std::uint64_t tick = 0; tick < simulation.scene().tick_count(); ++tick) {
-    crowd->step();
-    judge.add_frame(crowd->positions());
+    crowd.step();
+    judge.add_frame(crowd.positions());
   }
   return judge.metrics();
 }

@@ -12,7 +12,8 @@ void judge_scene(benchmark::State& state, const std::string& scene, bool baselin
   for ([[maybe_unused]] auto iteration : state) {
     auto simulation = start_scene(scene);
     if (!simulation) return state.SkipWithError(simulation.status().message());
-    const auto figures = baseline ? measure_baseline_figures(*simulation) : samples::measure(*simulation);
+    const auto figures =
+        baseline ? measure_through(CrowdClass::dtcrowd, *simulation) : samples::measure(*simulation);
     if (!figures) return state.SkipWithError(figures.status().message());
     state.SetLabel(samples::verdict(*figures, simulation->scene().limits()));
   }

@@ -128,8 +128,9 @@ class StackingMonitor final : public Monitor {
   /// unusually large agent goes on, and marks all that are in it, so that the others need not look as far.
   std::vector<AgentId> find_partners(const World& world, const AgentColumns& agents) const {
     std::vector<AgentId> order, partners(agents.ids.size());
-    std::ranges::copy_if(agents.ids, std::back_inserter(order),
-                         [](AgentId agent) { return static_cast<bool>(agent); });
+    std::ranges::copy_if(agents.ids, std::back_inserter(order), [&](AgentId agent) {
+      return agent && agents.status[agent.index] != AgentStatus::dormant;
+    });
     if (order.empty()) return partners;
     const auto middle = order.begin() + std::ssize(order) / 2;
     std::ranges::nth_element(order, middle, {}, [&](AgentId agent) { return agents.radius[agent.index]; });
@@ -168,7 +169,9 @@ class OffGroundMonitor final : public Monitor {
     const AgentColumns agents = world.columns();
     for (const AgentId agent : agents.ids) {
       const AgentStatus status = agents.status[agent.index];
-      if (!agent || status == AgentStatus::crossing_link || status == AgentStatus::moved_by_host) continue;
+      if (!agent || status == AgentStatus::crossing_link || status == AgentStatus::moved_by_host ||
+          status == AgentStatus::dormant)
+        continue;
       const Vec3 at = position_of(agents, agent);
       if (!ground_.holds(at)) report(agent, "there is no ground at " + text_of(at));
     }

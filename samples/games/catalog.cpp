@@ -1,5 +1,6 @@
 #include "rules/asteroids.hpp"
 #include "rules/firefight.hpp"
+#include "rules/open_world.hpp"
 #include "rules/sentries.hpp"
 #include "rules/stealth.hpp"
 #include "rules/timed_events.hpp"
@@ -9,10 +10,19 @@
 namespace throng::samples {
 
 RulesMaker read_rules(const JsonValue& settings) {
-  enum class Game { unknown = -1, sentries, firefight, asteroids, survival, timed_events, stealth };
+  enum class Game {
+    unknown = -1,
+    sentries,
+    firefight,
+    asteroids,
+    survival,
+    timed_events,
+    stealth,
+    open_world
+  };
   Game game = Game::unknown;
   settings["name"].required().read_choice(
-      game, {"sentries", "firefight", "asteroids", "survival", "happenings", "stealth"});
+      game, {"sentries", "firefight", "asteroids", "survival", "happenings", "stealth", "open_world"});
   switch (game) {
     case Game::sentries:
       return sentries_rules(read_sentries(settings));
@@ -26,6 +36,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return timed_event_rules(read_timed_events(settings));
     case Game::stealth:
       return stealth_rules(read_stealth(settings));
+    case Game::open_world:
+      return open_world_rules(read_open_world(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

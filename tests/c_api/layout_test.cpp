@@ -5,7 +5,7 @@
 #include "throng/authoring.h"
 #include "throng/import.h"
 #include "throng/kernel.h"
-#include "throng/navmesh.h"
+#include "throng/nav_chunk.h"
 
 namespace {
 
@@ -49,14 +49,19 @@ TEST(CLayout, StructsKeepTheirFieldsInPlace) {
   EXPECT_LAYOUT(ThrongBakeDef, level_sight, 64, 72);
   EXPECT_LAYOUT(ThrongMeshPart, point, 8, 20);
   EXPECT_LAYOUT(ThrongMeshGap, cause, 32, 36);
-  EXPECT_LAYOUT(ThrongNavigationDef, max_links, 36, 44);
-  EXPECT_LAYOUT(ThrongNavigationDef, ignore_level_sight, 40, 44);
-  EXPECT_LAYOUT(ThrongFilter, costs, 16, 272);
+  EXPECT_LAYOUT(ThrongNavigationDef, max_links, 36, 48);
+  EXPECT_LAYOUT(ThrongNavigationDef, ignore_level_sight, 40, 48);
+  EXPECT_LAYOUT(ThrongNavigationDef, chunk_history, 44, 48);
+  EXPECT_LAYOUT(ThrongBounds, high, 12, 24);
+  EXPECT_LAYOUT(ThrongChunkName, region, 12, 40);
+  EXPECT_LAYOUT(ThrongFilter, costs, 16, 280);
+  EXPECT_LAYOUT(ThrongFilter, exclude_flags, 274, 280);
   EXPECT_LAYOUT(ThrongObstacle, generation, 4, 8);
   EXPECT_LAYOUT(ThrongObstacleDef, corner_count, 48, 64);
   EXPECT_LAYOUT(ThrongObstacleDef, see_through, 56, 64);
   EXPECT_LAYOUT(ThrongLink, generation, 4, 8);
-  EXPECT_LAYOUT(ThrongLinkDef, max_radius, 40, 44);
+  EXPECT_LAYOUT(ThrongLinkDef, max_radius, 40, 48);
+  EXPECT_LAYOUT(ThrongLinkDef, flags, 44, 48);
   EXPECT_LAYOUT(ThrongPath, link_count, 40, 48);
   EXPECT_LAYOUT(ThrongRayHit, normal, 20, 32);
   EXPECT_LAYOUT(ThrongWanderDef, away, 16, 28);
@@ -83,6 +88,10 @@ TEST(CLayout, EnumerationsKeepTheirValues) {
   EXPECT_EQ(THRONG_AGENT_MOVED_BY_HOST, 14);
   EXPECT_EQ(THRONG_ROUTE_UNREACHABLE, 4);
   EXPECT_EQ(THRONG_HOLDUP_LINK, 4);
+  EXPECT_EQ(THRONG_AGENT_DORMANT, 16);
+  EXPECT_EQ(THRONG_ROUTE_UNLOADED, 5);
+  EXPECT_EQ(THRONG_HOLDUP_UNLOADED, 5);
+  EXPECT_EQ(THRONG_EVENT_WOKE, 18);
   EXPECT_EQ(THRONG_TIER_BY_DISTANCE, 255);
   EXPECT_EQ(THRONG_COLUMN_ROUTE, 9);
   EXPECT_EQ(THRONG_EVENT_EMITTED, 13);

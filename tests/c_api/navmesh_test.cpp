@@ -6,6 +6,7 @@
 #include "tests/c_api/fixture.hpp"
 #include "tests/support/floors.hpp"
 #include "throng/import.h"
+#include "throng/nav_chunk.h"
 
 namespace throng::test {
 namespace {
@@ -55,6 +56,45 @@ class CNavmesh : public CApi {
   ThrongNavMesh* mesh = nullptr;
   ThrongQuery* query = nullptr;
 };
+
+TEST_F(CNavmesh, GroundGoesAndComesBackAsAChunkThatASaveNames) {
+  const ThrongAgent agent = add_agent(kWest);
+  const ThrongBounds all = throng_navmesh_grid(mesh);
+  ASSERT_DONE(throng_world_remove_tiles(world, all, &error));
+  EXPECT_EQ(run(1, THRONG_EVENT_WENT_DORMANT).size(), 1U);
+  EXPECT_EQ(state_of(agent).status, THRONG_AGENT_DORMANT);
+  EXPECT_FALSE(throng_world_is_loaded(world, kWest, 0));
+
+  const ThrongGeometry floor = square_floor();
+  ThrongChunk *baked = nullptr, *read = nullptr;
+  ThrongBuffer *bytes = nullptr, *save = nullptr;
+  ASSERT_DONE(throng_chunk_bake(mesh, all, &floor, nullptr, &baked, &error));
+  ASSERT_DONE(throng_chunk_to_bytes(baked, &bytes, &error));
+  EXPECT_TRUE(refused(throng_chunk_from_bytes(throng_buffer_data(bytes), 40, &read, &error), THRONG_BAD_DATA,
+                      "chunk"));
+  ASSERT_DONE(throng_chunk_from_bytes(throng_buffer_data(bytes), throng_buffer_size(bytes), &read, &error));
+  ASSERT_DONE(throng_world_add_chunk(world, read, &error));
+  throng_chunk_destroy(read);
+  EXPECT_EQ(run(1, THRONG_EVENT_WOKE).size(), 1U);
+  ASSERT_DONE(throng_world_save(world, &save, &error));
+
+  ThrongNavMesh* level = nullptr;
+  ThrongWorld* other = nullptr;
+  ASSERT_DONE(throng_navmesh_without_tiles(mesh, &level, &error));
+  EXPECT_EQ(throng_navmesh_tile_size(level), throng_navmesh_tile_size(mesh));
+  ASSERT_DONE(throng_world_create_on_meshes(nullptr, nullptr, &mesh, 1, &other, &error));
+  ThrongChunkName name{};
+  size_t count = 0;
+  EXPECT_DONE(throng_world_missing_chunks(other, throng_buffer_data(save), throng_buffer_size(save), &name, 1,
+                                          &count, &error));
+  EXPECT_EQ(count, 1U);
+  EXPECT_EQ(name.hash, throng_chunk_hash(baked));
+  EXPECT_EQ(name.region.high.x, throng_chunk_region(baked).high.x);
+  throng_world_destroy(other);
+  throng_navmesh_destroy(level);
+  throng_chunk_destroy(baked);
+  for (ThrongBuffer* buffer : {bytes, save}) throng_buffer_destroy(buffer);
+}
 
 TEST_F(CNavmesh, AQueryForABodyAsksTheMeshOfItsSize) {
   const ThrongGeometry floor = square_floor();

@@ -30,6 +30,8 @@ World& busy_depot() {
     insist(world.take_rollback(taken));
     return taken;
   }();
+  // So that a save can name it.
+  [[maybe_unused]] static const bool knows_chunk = navigation(world)->add_chunk(depot_chunks()[4]).ok();
   insist(world.restore_rollback(image));
   return world;
 }
@@ -56,6 +58,9 @@ std::vector<Bytes> save_seeds() {
   insist(navigation(world)->add_obstacle({.shape = ObstacleShape::box, .position = {8, 0, 8}, .width = 4}));
   insist(world.minds().post(world.columns().ids[0], Name("hit")));
   insist(world.move_to(world.columns().ids[1], {21, 3, 14}));
+  seeds.push_back(insist(world.save()));
+  insist(navigation(world)->add_chunk(depot_chunks()[4]));
+  insist(navigation(world)->remove_tiles({{1, 0, 1}, {2, 0, 10}}));
   seeds.push_back(insist(world.save()));
   return seeds;
 }
@@ -136,8 +141,27 @@ Status walk_on(const Result<NavMesh>& mesh) {
 std::vector<Bytes> navmesh_seeds() {
   const Geometry room = insist(parse_geometry(source_file("tests/fuzz/seeds/room.map"), "room.map"));
   return {source_file("tests/navmesh/io/version-1.navmesh"), depot_navigation().meshes[1].to_bytes(),
-          insist(NavMesh::bake(room, {.tile_size = 4, .level_sight = true})).to_bytes()};
+          insist(NavMesh::bake(room, {.tile_size = 4, .level_sight = true})).to_bytes(),
+          insist(depot_navigation().meshes[1].without_tiles()).to_bytes()};
 }
+
+Status read_chunk(Input input) {
+  const Result<NavChunk> chunk = NavChunk::from_bytes(resealed(input));
+  THRONG_TRY(chunk.status());
+  insist(insist(NavChunk::from_bytes(chunk->to_bytes())).hash() == chunk->hash(), "saving changed a chunk");
+  World& world = busy_depot();
+  const std::uint64_t before = world.state_hash();
+  if (const Status added = navigation(world)->add_chunk(*chunk); !added) {
+    insist(world.state_hash() == before, "a refused chunk changed the world");
+    return added;
+  }
+  step(world, 3);
+  insist(navigation(world)->remove_tiles(chunk->region()));
+  step(world, 1);
+  return {};
+}
+
+std::vector<Bytes> chunk_seeds() { return {depot_chunks()[1].to_bytes(), depot_chunks()[9].to_bytes()}; }
 
 /// The depot as a tile set, and its first tile alone.
 std::vector<Bytes> mset_seeds() {
@@ -194,6 +218,7 @@ std::vector<FuzzedReader> library_readers() {
       {"bytecode", [](Input input) { return run_behavior(Behavior::from_bytes(resealed(input))); },
        bytecode_seeds},
       {"navmesh", [](Input input) { return walk_on(NavMesh::from_bytes(resealed(input))); }, navmesh_seeds},
+      {"chunk", read_chunk, chunk_seeds},
       {"xml", [](Input input) { return run_behavior(compile_text(input)); }, xml_seeds, xml_words()},
       {"mset", [](Input input) { return walk_on(NavMesh::from_bytes(input)); }, mset_seeds},
       {"obj", [](Input input) { return read_level(input, "level.obj"); }, obj_seeds,

@@ -15,6 +15,9 @@ if(THRONG_EXCEPTIONS AND NOT THRONG_SANITIZERS MATCHES "thread")
   find_package(pugixml REQUIRED)
   target_sources(test_hard_use PRIVATE failing_heap.cpp heap_test.cpp)
   target_link_libraries(test_hard_use PRIVATE throng::import pugixml::pugixml)
+endif()
+
+if(THRONG_EXCEPTIONS AND NOT THRONG_UNITY)
   foreach(library kernel navmesh)
     add_test(NAME hard_use.OnlyListedSourcesUseTheHeap.${library}
       COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:throng_${library}>"

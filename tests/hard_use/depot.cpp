@@ -1,5 +1,6 @@
 #include "tests/hard_use/depot.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/random.hpp"
@@ -25,6 +26,30 @@ const NavigationDef& depot_navigation() {
     return made;
   }();
   return def;
+}
+
+const std::vector<NavChunk>& depot_chunks() {
+  static const std::vector<NavChunk> chunks = [] {
+    std::vector<NavChunk> made;
+    for (const NavMesh& mesh : depot_navigation().meshes) {
+      for (const Vec3 low : {Vec3{0, 0, 0}, Vec3{16, 0, 0}, Vec3{0, 0, 16}, Vec3{16, 0, 16}})
+        made.push_back(insist(NavChunk::cut(mesh, {low, low + Vec3{16, 0, 16}})));
+      const Geometry bridged = floors({{13, 0, 24, 20}, {24, 3, 26, 6}, {26, 2, 31, 7}});
+      made.push_back(insist(NavChunk::bake(mesh, {{16, 0, 0}, {32, 0, 8}}, bridged)));
+    }
+    return made;
+  }();
+  return chunks;
+}
+
+Status add_missing_chunks(World& world, std::span<const std::byte> save) {
+  const Result<std::vector<ChunkName>> missing = navigation(world)->missing_chunks(save);
+  THRONG_TRY(missing);
+  for (const NavChunk& chunk : depot_chunks()) {
+    if (std::ranges::count(*missing, chunk.hash(), &ChunkName::hash) > 0)
+      THRONG_TRY(navigation(world)->add_chunk(chunk));
+  }
+  return {};
 }
 
 const std::vector<Behavior>& depot_trees() {

@@ -28,6 +28,10 @@ inline constexpr std::uint32_t kDepotProfiles = 2, kDepotTrees = 3;
 
 /// Two halls with a door between them, a ramp to a balcony, and an island; in several tiles, for two radii.
 const NavigationDef& depot_navigation();
+/// Of both meshes: the quarters of the depot, and some of them baked again with a bridge to the island.
+const std::vector<NavChunk>& depot_chunks();
+/// Adds those that the save needs.
+Status add_missing_chunks(World& world, std::span<const std::byte> save);
 /// kDepotTrees of them.
 const std::vector<Behavior>& depot_trees();
 

@@ -50,6 +50,12 @@ void check_on_ground(const World& world, const RandomCalls& calls) {
     const AgentState state = must(world.agent(id));
     if (state.body.mover == Mover::host || navigation(world)->crossing(id)) continue;
     const Vec3 at = state.position;
+    if (static_cast<const MeshNavigator*>(navigation(world))->routes[id.index].poly == kNoPoly) {
+      // Dormant, or trapped where it woke.
+      const NavGraph& graph = navmesh.graph(navmesh.mesh_for(state.body.radius));
+      ASSERT_EQ(state.status == AgentStatus::dormant, is_unloaded(graph.mesh(), flat(at))) << id.index;
+      continue;
+    }
     ASSERT_TRUE(
         nearest_location(navmesh.graph(navmesh.mesh_for(state.body.radius)), at, {0.01F, 0.3F}).found())
         << "agent " << id.index << ", " << name_of(state.status) << ", at " << at.x << " " << at.y << " "
@@ -112,6 +118,7 @@ void soak(std::uint64_t seed) {
     World loaded = depot_world(def);
     for (std::uint16_t id = 1; id <= kDepotTrees; ++id)
       ASSERT_OK(loaded.minds().replace(BehaviorId{id}, *world.minds().behavior(BehaviorId{id})));
+    ASSERT_OK(add_missing_chunks(loaded, file));
     ASSERT_OK(loaded.load(file));
     ASSERT_EQ(loaded.state_hash(), start);
     ASSERT_EQ(play(loaded, calls_after_load), story);
@@ -197,6 +204,10 @@ std::vector<std::function<Status(World&)>> allocating_calls() {
       [](World& world) {
         return navigation(world)->add_link({{1, 0, 1}, {20, 0, 1}}).status();
       },
+      [](World& world) {
+        return navigation(world)->remove_tiles({{1, 0, 1}, {2, 0, 2}});
+      },
+      [](World& world) { return navigation(world)->add_chunk(depot_chunks()[4]); },
   };
 }
 

@@ -189,6 +189,24 @@ TEST(FailedHeap, IsNotMetByTheStateHashOrByARollbackThatLeavesTheGroundAlone) {
   EXPECT_EQ(under({0, true}, [&] { return world.state_hash(); }), before);
 }
 
+TEST(FailedHeap, InMakingOrStreamingChunks) {
+  const NavMesh& level = depot_navigation().meshes[0];
+  const NavChunk& bridge = depot_chunks()[4];
+  const Bytes file = bridge.to_bytes();
+  const Geometry floor = floors({{0, 0, 6, 6}});
+  const Bounds corner{{1, 0, 1}, {2, 0, 2}};
+  check_making(
+      "without_tiles", [&] { return level.without_tiles(); }, own_hash);
+  check_making(
+      "cut", [&] { return NavChunk::cut(level, corner); }, own_hash);
+  check_making(
+      "bake", [&] { return NavChunk::bake(level, corner, floor); }, own_hash);
+  check_making(
+      "from_bytes", [&] { return NavChunk::from_bytes(file); }, own_hash);
+  check_change("add_chunk", [&](World& world) { return navigation(world)->add_chunk(bridge); });
+  check_change("remove_tiles", [&](World& world) { return navigation(world)->remove_tiles({kHall, kHall}); });
+}
+
 TEST(FailedHeap, InChangingFiltersAreasOrLinks) {
   AreaFilter dry;
   dry.allowed = 1;

@@ -162,6 +162,12 @@ Status RandomCalls::change_obstacles(Navigation& ground) {
               obstacles_);
 }
 
+Status RandomCalls::change_tiles(Navigation& ground) {
+  const Vec3 corner = point();
+  if (one_in(4)) return ground.remove_tiles({corner, corner + Vec3{number(0, 8), 0, number(0, 8)}});
+  return ground.add_chunk(depot_chunks()[random_.below(depot_chunks().size())]);
+}
+
 Status RandomCalls::change_ways(Navigation& ground) {
   if (one_in(6)) return ground.set_area_open(1, one_in(2));
   if (one_in(6)) {
@@ -200,7 +206,8 @@ Status RandomCalls::call(World& world) {
   if (roll < 35) return remove_agent(world);
   if (roll < 38) return change_tiers(world);
   if (roll < 66) return order(world);
-  if (roll < 85) return change_agent(world);
+  if (roll < 81) return change_agent(world);
+  if (roll < 85) return change_tiles(*navigation(world));
   if (roll < 92) return change_stimuli(world.senses());
   if (roll < 97) return change_obstacles(*navigation(world));
   return change_ways(*navigation(world));

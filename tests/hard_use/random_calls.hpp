@@ -37,6 +37,7 @@ class RandomCalls {
   Status change_tiers(World& world);
   Status change_stimuli(Senses& senses);
   Status change_obstacles(Navigation& ground);
+  Status change_tiles(Navigation& ground);
   Status change_ways(Navigation& ground);
 
   Random random_;

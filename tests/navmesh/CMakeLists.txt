@@ -19,5 +19,12 @@ throng_add_test(navigation
   agents/displacement_test.cpp agents/follow_test.cpp agents/order_test.cpp agents/planner_test.cpp
   agents/slope_test.cpp agents/traffic_test.cpp
   dynamic/change_test.cpp dynamic/link_test.cpp dynamic/store_test.cpp query/query_test.cpp
+  agents/repair_test.cpp dynamic/stream_test.cpp
   query/sight_test.cpp query/surface_test.cpp fixtures.cpp ${malloc_counter}
-  LIBRARIES throng::navmesh throng::import RecastNavigation::Detour)
+  LIBRARIES throng_level_generator throng::navmesh throng::import RecastNavigation::Detour)
+
+if(TARGET tile_cache_level AND TARGET throng_baseline)
+  throng_add_test(detour_crowd detour_crowd/both_crowds_test.cpp detour_crowd/stand_in_test.cpp
+    LIBRARIES throng::detour_crowd tile_cache_level throng_baseline throng_level_generator)
+  add_test(NAME detour_crowd.Sample COMMAND detour_crowd)
+endif()

@@ -16,10 +16,14 @@ void add_slab(Geometry& geometry, const Slab& slab, Vec3 shift) {
 
 }  // namespace
 
-NavMesh bake_slabs(const std::vector<Slab>& slabs, const BakeDef& def, Vec3 shift) {
+Geometry geometry_of(const std::vector<Slab>& slabs, Vec3 shift) {
   Geometry geometry;
   for (const Slab& slab : slabs) add_slab(geometry, slab, shift);
-  return must(NavMesh::bake(geometry, def));
+  return geometry;
+}
+
+NavMesh bake_slabs(const std::vector<Slab>& slabs, const BakeDef& def, Vec3 shift) {
+  return must(NavMesh::bake(geometry_of(slabs, shift), def));
 }
 
 const NavMesh& town() {

@@ -15,6 +15,7 @@ struct Slab {
   float rise = 0;  ///< From low_x to high_x.
 };
 
+Geometry geometry_of(const std::vector<Slab>& slabs, Vec3 shift = {});
 NavMesh bake_slabs(const std::vector<Slab>& slabs, const BakeDef& def = {.cell = 0.2F}, Vec3 shift = {});
 
 /// 120 m square: streets 8 m wide round 16 blocks, in 10 m tiles.

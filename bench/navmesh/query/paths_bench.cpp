@@ -53,8 +53,11 @@ class Contest {
     Result<NavMesh> mesh = NavMesh::bake(*geometry, bake);
     if (!mesh) return mesh.status();
     Jobs jobs(nullptr);
-    preprocessing_ = seconds_of([&] { build_baked_graph(data_of(*mesh).mesh, jobs); });
-    table_bytes_ = data_of(*mesh).baked->graph.bytes() + data_of(*mesh).baked->regions->bytes();
+    preprocessing_ = seconds_of([&] { build_baked_graph(data_of(*mesh), jobs); });
+    const BakedGraph& baked = *data_of(*mesh).baked;
+    table_bytes_ = baked.graph.table_bytes() + baked.regions->bytes();
+    for (std::uint32_t tile = 0; tile < baked.graph.tile_count(); ++tile)
+      table_bytes_ += baked.graph.tile_data(tile).bytes();
 
     Result<World> world = create_world({.max_agents = 1}, {.meshes = {*mesh}, .tiles_per_step = 1000});
     if (!world) return world.status();

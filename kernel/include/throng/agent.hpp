@@ -63,6 +63,8 @@ enum class AgentStatus : std::uint8_t {
   unreachable,    ///< No route leads to its goal.
   immovable,
   moved_by_host,
+  waiting_for_ground,  ///< It stands at the edge of the loaded ground, and its way leads on from there.
+  dormant,             ///< Its ground is unloaded. It keeps its place and its order, and does nothing.
 };
 
 enum class RouteStatus : std::uint8_t {
@@ -71,6 +73,7 @@ enum class RouteStatus : std::uint8_t {
   complete,     ///< It leads to the goal.
   partial,      ///< It leads as near to an unreachable goal as possible (MoveOptions::accept_nearest).
   unreachable,  ///< There is none.
+  unloaded,     ///< It leads to the edge of the loaded ground, on the way to the goal.
 };
 
 const char* name_of(AgentStatus status);
@@ -82,6 +85,7 @@ enum class HoldupKind : std::uint8_t {
   obstacle,  ///< An obstacle has trapped it, covers its goal, or is what it has stopped at.
   passage,   ///< It waits for its turn at a passage with room for one.
   link,      ///< It waits for room on an off-mesh link.
+  unloaded,  ///< The ground under it, or next on its way, is not loaded.
 };
 
 /// What keeps an agent from its goal.

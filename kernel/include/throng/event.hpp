@@ -36,6 +36,9 @@ enum class EventKind : std::uint8_t {
   trapped,    ///< There was no such ground. It stays where it is, and cannot walk until its ground is back.
 
   told,  ///< It was told of a thing that it did not know. The fields are those of `noticed`.
+
+  went_dormant,  ///< The ground under it was unloaded, or it was put where there is none loaded.
+  woke,          ///< It has ground again, and goes on with its order.
 };
 
 const char* name_of(EventKind kind);

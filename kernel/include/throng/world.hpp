@@ -120,8 +120,10 @@ class World {
 
   /// Rollback: a fast copy of the whole world, for a world in the same build with the same definition,
   /// meshes, sense profiles, behaviors, entries and point lists. It is not a stored format. The size changes
-  /// with obstacles.
+  /// with obstacles and chunks, and is enough for any number of agents.
   std::size_t rollback_size() const;
+  /// What an image takes with the agents that there are now. No more than this is written or read.
+  std::size_t least_rollback_size() const;
   Status take_rollback(std::span<std::byte> image) const;
   Status restore_rollback(std::span<const std::byte> image);
 

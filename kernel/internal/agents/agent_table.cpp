@@ -1,5 +1,6 @@
 #include "agents/agent_table.hpp"
 
+#include <bit>
 #include <type_traits>
 
 #include "agents/phase_views.hpp"
@@ -34,11 +35,33 @@ AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
     : max_agents(limit),
       capacity(round_up(limit, kMaxLanes)),
       tally_(arena.state<Tally>(1)),
+      alive_(arena.state<std::uint64_t>(round_up(limit, kBlockSize) / 64)),
+      awake_(arena.state<std::uint64_t>(alive_.size())),
       generation_(arena.state<std::uint32_t>(capacity)) {
-  const auto allocate = [&]<typename T>(Column<T>& column) { column = Column(arena.state<T>(capacity)); };
+  const auto allocate = [&]<typename T>(Column<T>& column) {
+    column = Column(arena.slot_state<T>(capacity));
+  };
+  arena.set_slots_in_use(alive_);
   for_each_column(*this, allocate);
   for_each_traffic_column(*this, allocate);
   allocate(end_y);
+}
+
+SlotRange AgentTable::active(std::uint32_t index) const {
+  const Slot base = index * kBlockSize;
+  SlotRange slots{base, base};
+  for (Slot first = base; first < base + kBlockSize; first += 64) {
+    const std::uint64_t word = awake_from(first);
+    if (word == 0) continue;
+    if (slots.end == base) slots.begin = first + std::countr_zero(word) / kMaxLanes * kMaxLanes;
+    slots.end = first + round_up(std::bit_width(word), kMaxLanes);
+  }
+  return slots;
+}
+
+void AgentTable::set_awake(Slot slot, bool awake) {
+  const std::uint64_t bit = std::uint64_t{1} << slot % 64;
+  awake_[slot / 64] = awake ? awake_[slot / 64] | bit : awake_[slot / 64] & ~bit;
 }
 
 Status AgentTable::check(AgentId agent) const {
@@ -109,6 +132,8 @@ AgentId AgentTable::add(const AgentDef& def) {
   const Slot slot = tally.first_empty;
   generation_[slot] = std::max(generation_[slot] + 1, 1U);
   id[slot] = {slot, generation_[slot]};
+  alive_[slot / 64] |= std::uint64_t{1} << slot % 64;
+  set_awake(slot, true);
   faction[slot] = def.faction;
   set_body(slot, def.body);
   congestion_weight[slot] = 1;
@@ -129,6 +154,8 @@ void AgentTable::remove(Slot slot) {
   const auto clear = [&](auto& column) { column[slot] = {}; };
   for_each_column(*this, clear);
   for_each_traffic_column(*this, clear);
+  alive_[slot / 64] &= ~(std::uint64_t{1} << slot % 64);
+  set_awake(slot, false);
   --tally_[0].count;
   tally_[0].first_empty = std::min(tally_[0].first_empty, slot);
 }
@@ -154,8 +181,8 @@ bool AgentTable::is_sound(Slot slot) const {
                        onward_z[slot]) &&
                at_most(2 * kMaxCoordinate, corner_x[slot], corner_z[slot]) && beyond_corner[slot] >= 0 &&
                at_most(1, still_for[slot]) && status[slot] != AgentStatus::absent &&
-               status[slot] <= AgentStatus::moved_by_host && order[slot] <= Order::steer &&
-               route_request[slot] <= RouteRequest::replan && route[slot] <= RouteStatus::unreachable &&
+               status[slot] <= AgentStatus::dormant && order[slot] <= Order::steer &&
+               route_request[slot] <= RouteRequest::replan && route[slot] <= RouteStatus::unloaded &&
                link_use[slot] <= LinkUse::crossing && guidance[slot] <= Guidance::wait &&
                validate_congestion_weight(congestion_weight[slot]).ok() && report[slot] <= Report::never &&
                lane[slot] <= Lane::bypass &&
@@ -193,8 +220,12 @@ Status AgentTable::load(const Container& file) {
   }
 
   tally_[0] = {.count = slots, .slot_count = slots, .first_empty = slots};
+  std::ranges::fill(alive_, 0);
+  std::ranges::fill(awake_, 0);
   for (Slot slot = 0; slot < slots; ++slot) {
     if (alive(slot)) {
+      alive_[slot / 64] |= std::uint64_t{1} << slot % 64;
+      set_awake(slot, !is_dormant(slot));
       reader.require(is_sound(slot), "an agent has a value out of range");
     } else {
       remove(slot);

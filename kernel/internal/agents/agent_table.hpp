@@ -6,6 +6,7 @@
 
 #include "agents/columns.hpp"
 #include "base/arena.hpp"
+#include "base/bits.hpp"
 #include "base/math.hpp"
 #include "base/prefetch.hpp"
 #include "base/stream.hpp"
@@ -15,10 +16,13 @@ namespace throng {
 /// Slots are worked on, and their events buffered, in fixed blocks whatever the thread count.
 inline constexpr std::uint32_t kBlockSize = 256;
 
-/// The used part of one block. `end` is a multiple of kMaxLanes; some slots may be empty.
+/// A part of one block. Both ends are multiples of kMaxLanes; some slots may be empty.
 struct SlotRange {
   Slot begin;
   Slot end;
+
+  /// The block's first slot.
+  Slot base() const { return begin / kBlockSize * kBlockSize; }
 };
 
 /// Where the agents of one block would move to, by slot % kBlockSize.
@@ -47,6 +51,20 @@ struct AgentTable : BodyColumns,
     assert(index < block_count());
     return {index * kBlockSize, std::min((index + 1) * kBlockSize, (slot_count() + 7) / 8 * 8)};
   }
+
+  /// The least part of the block that holds all its agents who are awake. It may be empty.
+  SlotRange active(std::uint32_t index) const;
+  /// A bit for each of 64 slots, from a multiple of 64, that has an agent; or one who is not dormant.
+  std::uint64_t alive_from(Slot first) const { return alive_[first / 64]; }
+  std::uint64_t awake_from(Slot first) const { return awake_[first / 64]; }
+  template <typename Visit>
+  void for_each_alive(const Visit& visit) const {
+    for (Slot first = 0; first < slot_count(); first += 64) {
+      for (const std::uint32_t place : SetBits(alive_from(first))) visit(first + place);
+    }
+  }
+  /// For the task that has its block.
+  void set_awake(Slot slot, bool awake);
 
   bool alive(Slot slot) const { return id[slot].generation != 0; }
   bool contains(AgentId agent) const { return agent && agent.index < max_agents && id[agent.index] == agent; }
@@ -89,6 +107,7 @@ struct AgentTable : BodyColumns,
   bool is_sound(Slot slot) const;
 
   std::span<Tally> tally_;
+  std::span<std::uint64_t> alive_, awake_;
   std::span<std::uint32_t> generation_;  ///< Of the last agent in each slot.
 };
 

@@ -111,6 +111,11 @@ struct ProgressColumns {
   Column<LinkUse> link_use;
   Column<AgentStatus> status;
 
+  bool is_dormant(Slot slot) const { return status[slot] == AgentStatus::dormant; }
+  /// A dormant agent stays so.
+  void set_status(Slot slot, AgentStatus to) {
+    if (!is_dormant(slot)) status[slot] = to;
+  }
   void request_route(Slot slot, RouteRequest request) {
     route_request[slot] = std::max(route_request[slot], request);
   }

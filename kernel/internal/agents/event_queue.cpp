@@ -27,7 +27,8 @@ void sort_by_agent(std::span<const Event> events, Event* out) {
 bool needs_answer(const Event& event) {
   return event.kind == EventKind::action_started || event.kind == EventKind::action_halted ||
          event.kind == EventKind::link_entered || event.kind == EventKind::link_aborted ||
-         event.kind == EventKind::trapped;
+         event.kind == EventKind::trapped || event.kind == EventKind::went_dormant ||
+         event.kind == EventKind::woke;
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ Status EventQueue::load(const Container& file, std::uint32_t max_agents) {
   for (std::uint32_t left = reader.get_count(1); left > 0; --left) {
     const Event event{reader.get<EventKind>(), reader.get<AgentId>(),       reader.get<AgentId>(),
                       reader.get<Name>(),      reader.get<std::uint32_t>(), reader.get<float>()};
-    if (!reader.require(event.kind <= EventKind::told && event.agent.index < max_agents,
+    if (!reader.require(event.kind <= EventKind::woke && event.agent.index < max_agents,
                         "an event is invalid"))
       break;
     push(event);

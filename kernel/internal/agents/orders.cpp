@@ -45,7 +45,7 @@ void Orders::move_to(Slot slot, Vec3 target, const MoveOptions& options, std::ui
   // Pending until the navigator has seen it, so that the old route's end never reads as arrival.
   agents_.route[slot] = RouteStatus::pending;
   agents_.request_route(slot, RouteRequest::update);
-  if (!under_way) agents_.status[slot] = AgentStatus::waiting_for_path;
+  if (!under_way) agents_.set_status(slot, AgentStatus::waiting_for_path);
 }
 
 void Orders::resume(Slot slot) {
@@ -55,7 +55,28 @@ void Orders::resume(Slot slot) {
   agents_.report[slot] = Report::never;
   agents_.route[slot] = RouteStatus::pending;
   agents_.request_route(slot, RouteRequest::update);
-  agents_.status[slot] = AgentStatus::waiting_for_path;
+  agents_.set_status(slot, AgentStatus::waiting_for_path);
+}
+
+void Orders::suspend(Slot slot) {
+  leave_lane(slot);
+  agents_.velocity_x[slot] = agents_.velocity_z[slot] = agents_.wanted_x[slot] = agents_.wanted_z[slot] = 0;
+  agents_.is_mapped[slot] = 0;
+  agents_.status[slot] = AgentStatus::dormant;
+  agents_.set_awake(slot, false);
+}
+
+void Orders::wake(Slot slot) {
+  const Order order = agents_.order[slot];
+  const RouteStatus ended = agents_.route[slot];
+  agents_.status[slot] = order == Order::move                ? AgentStatus::waiting_for_path
+                         : order == Order::steer             ? AgentStatus::steered
+                         : ended == RouteStatus::complete    ? AgentStatus::arrived
+                         : ended == RouteStatus::partial     ? AgentStatus::stopped_short
+                         : ended == RouteStatus::unreachable ? AgentStatus::unreachable
+                                                             : agents_.resting_status(slot);
+  agents_.still_for[slot] = 0;
+  agents_.set_awake(slot, true);
 }
 
 void Orders::go_round_goal(Slot slot, float clearance) {
@@ -78,7 +99,7 @@ void Orders::stop(Slot slot) {
   agents_.order_owner[slot] = 0;
   agents_.route[slot] = RouteStatus::none;
   agents_.guidance[slot] = Guidance::none;
-  agents_.status[slot] = agents_.resting_status(slot);
+  agents_.set_status(slot, agents_.resting_status(slot));
 }
 
 void Orders::steer(Slot slot, Vec2 wanted, std::uint16_t owner) {
@@ -88,7 +109,7 @@ void Orders::steer(Slot slot, Vec2 wanted, std::uint16_t owner) {
   agents_.order_owner[slot] = owner;
   agents_.steer_x[slot] = wanted.x;
   agents_.steer_z[slot] = wanted.z;
-  agents_.status[slot] = AgentStatus::steered;
+  agents_.set_status(slot, AgentStatus::steered);
 }
 
 void Orders::face(Slot slot, Vec2 direction, std::uint16_t owner) {

@@ -21,6 +21,9 @@ class Orders {
   void stop(Slot slot);
   /// Takes up again a move order that has ended. It gives no second `arrived` event.
   void resume(Slot slot);
+  /// For an agent whose ground is unloaded, and has come back. It keeps its order meanwhile.
+  void suspend(Slot slot);
+  void wake(Slot slot);
   /// Circles the end of its route at that clearance. Zero heads straight for it.
   void go_round_goal(Slot slot, float clearance);
   void note_reported(Slot slot) { agents_.report[slot] = Report::at_end; }
@@ -39,11 +42,13 @@ class Orders {
 
 /// For the navigator: the plan and follow phases, and its part of move.
 struct NavigatorView {
-  explicit NavigatorView(AgentTable& agents) : progress(agents), guidance(agents), position(agents) {}
+  explicit NavigatorView(AgentTable& agents)
+      : progress(agents), guidance(agents), position(agents), orders(agents) {}
 
   ProgressColumns& progress;
   GuidanceColumns& guidance;
   PositionColumns& position;
+  Orders orders;  ///< To suspend them, and to take them up again.
 };
 
 /// For the crowd's part of the move phase.

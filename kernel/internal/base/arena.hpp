@@ -34,6 +34,23 @@ class Arena {
     return array<T>(count, true);
   }
 
+  /// State of which each slot has `each` values. An image leaves out groups of 8 slots that have no agent,
+  /// and restoring it makes them zeros.
+  template <typename T>
+  std::span<T> slot_state(std::size_t slots, std::size_t each = 1) {
+    return divided(state<T>(slots * each), kSmallGroup, kSmallGroup * each);
+  }
+  /// The same for `rows` columns, one after the other.
+  template <typename T>
+  std::span<T> slot_rows(std::size_t slots, std::uint32_t rows) {
+    return divided(state<T>(slots * rows), kSmallGroup, kSmallGroup, rows);
+  }
+  /// The same for state of which each group of 256 slots has `each` values. The last may have fewer.
+  template <typename T>
+  std::span<T> block_state(std::size_t count, std::size_t each) {
+    return divided(state<T>(count), kLargeGroup, each);
+  }
+
   /// Memory that a rollback leaves alone: work space within a step, and set-up.
   template <typename T>
   std::span<T> scratch(std::size_t count) {
@@ -62,7 +79,12 @@ class Arena {
 
   std::size_t bytes() const { return bytes_; }
 
+  /// A bit for each slot that has an agent, in whole groups of 256. It must be state itself.
+  void set_slots_in_use(std::span<std::uint64_t> bits) { in_use_ = bits; }
+
+  /// The most that an image can take, and what one takes now.
   std::size_t state_bytes() const;
+  std::size_t image_bytes() const;
   /// Equal for arenas whose state blocks have the same sizes in the same order.
   std::uint64_t state_layout() const;
   void copy_state_to(std::byte* image) const;
@@ -76,6 +98,21 @@ class Arena {
 
  private:
   struct Block;
+  static constexpr std::uint32_t kSmallGroup = 8, kLargeGroup = 256;
+
+  template <typename T>
+  std::span<T> divided(std::span<T> block, std::uint32_t group_slots, std::size_t group_values,
+                       std::uint32_t rows = 1) {
+    if (!block.empty()) divide(block.data(), group_slots, group_values * sizeof(T), rows);
+    return block;
+  }
+  static void divide(void* data, std::uint32_t group_slots, std::size_t group_bytes, std::uint32_t rows);
+  /// Visits the bytes of divided blocks whose group has a bit set in word_at(index).
+  template <typename WordAt, typename Visit>
+  void for_each_part(const WordAt& word_at, const Visit& visit) const;
+  /// Visits all that an image holds, in its order.
+  template <typename Visit>
+  void for_each_in_image(const Visit& visit) const;
 
   template <typename T>
   std::span<T> array(std::size_t count, bool is_state) {
@@ -89,6 +126,7 @@ class Arena {
   void adopt(void* data, void (*destroy)(void*));
 
   Allocator& allocator_;
+  std::span<std::uint64_t> in_use_;
   Block* youngest_ = nullptr;
   std::uint64_t next_serial_ = 0;
   std::size_t bytes_ = 0;

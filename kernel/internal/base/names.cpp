@@ -22,23 +22,27 @@ const char* name_of(Isa isa) {
 
 const char* name_of(AgentStatus status) {
   static constexpr const char* kNames[] = {
-      "absent",      "idle",          "waiting_for_path", "walking",       "steered",
-      "queueing",    "blocked",       "waiting_at_link",  "crossing_link", "arrived",
-      "crowded_out", "stopped_short", "unreachable",      "immovable",     "moved_by_host"};
-  return pick<AgentStatus::moved_by_host>(status, kNames);
+      "absent",        "idle",      "waiting_for_path", "walking",
+      "steered",       "queueing",  "blocked",          "waiting_at_link",
+      "crossing_link", "arrived",   "crowded_out",      "stopped_short",
+      "unreachable",   "immovable", "moved_by_host",    "waiting_for_ground",
+      "dormant"};
+  return pick<AgentStatus::dormant>(status, kNames);
 }
 
 const char* name_of(RouteStatus status) {
-  static constexpr const char* kNames[] = {"none", "pending", "complete", "partial", "unreachable"};
-  return pick<RouteStatus::unreachable>(status, kNames);
+  static constexpr const char* kNames[] = {"none",    "pending",     "complete",
+                                           "partial", "unreachable", "unloaded"};
+  return pick<RouteStatus::unloaded>(status, kNames);
 }
 
 const char* name_of(EventKind kind) {
-  static constexpr const char* kNames[] = {
-      "arrived",       "unreachable", "blocked",   "link_entered",  "link_exited",  "link_aborted",
-      "noticed",       "lost",        "forgotten", "state_entered", "state_exited", "action_started",
-      "action_halted", "emitted",     "displaced", "trapped",       "told"};
-  return pick<EventKind::told>(kind, kNames);
+  static constexpr const char* kNames[] = {"arrived",       "unreachable",   "blocked",      "link_entered",
+                                           "link_exited",   "link_aborted",  "noticed",      "lost",
+                                           "forgotten",     "state_entered", "state_exited", "action_started",
+                                           "action_halted", "emitted",       "displaced",    "trapped",
+                                           "told",          "went_dormant",  "woke"};
+  return pick<EventKind::woke>(kind, kNames);
 }
 
 const char* name_of(Phase phase) {

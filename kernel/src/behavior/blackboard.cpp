@@ -72,7 +72,7 @@ void Blackboard::require(std::string_view name, ValueType type) {
   if (find(name) != nullptr) return;
   const char* text = copy_text(core_.arena, name);
   columns_.push(
-      {name, type, text, core_.arena.state<std::byte>(core_.agents.capacity * size_of(type)).data()});
+      {name, type, text, core_.arena.slot_state<std::byte>(core_.agents.capacity, size_of(type)).data()});
 }
 
 Status Blackboard::declare(std::string_view name, ValueType type) {

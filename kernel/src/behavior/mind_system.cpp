@@ -140,7 +140,7 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint
   }
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
-  Bits left = turn.due & compare(ids, Relation::unequal, {nullptr, 0}, count);
+  Bits left = turn.due & core.agents.awake_from(base) & compare(ids, Relation::unequal, {nullptr, 0}, count);
   core.count(Counter::agents_thought, std::popcount(left), worker);
   while (left != 0) {
     const std::int32_t id = ids[*SetBits(left)];

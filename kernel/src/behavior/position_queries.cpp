@@ -27,9 +27,9 @@ void fields(Query& query, const Archive& archive) {
 
 PositionQueries::PositionQueries(Core& core, std::uint32_t per_step)
     : core_(&core),
-      marks_(core.arena.state<Mark>(core.agents.capacity)),
-      requests_(core.arena.state<Request>(core.agents.capacity)),
-      claims_(core.arena.state<Claim>(core.agents.capacity)),
+      marks_(core.arena.slot_state<Mark>(core.agents.capacity)),
+      requests_(core.arena.slot_state<Request>(core.agents.capacity)),
+      claims_(core.arena.slot_state<Claim>(core.agents.capacity)),
       queue_(core.arena.scratch<std::uint64_t>(core.agents.capacity)),
       rankings_(core.arena.scratch<PointRanking>(std::min(per_step, core.agents.max_agents))),
       taken_(core.arena, core.agents.capacity + rankings_.size()) {}

@@ -8,15 +8,16 @@ static_assert(same_values({AgentStatus::absent, AgentStatus::idle, AgentStatus::
                            AgentStatus::walking, AgentStatus::steered, AgentStatus::queueing,
                            AgentStatus::blocked, AgentStatus::waiting_at_link, AgentStatus::crossing_link,
                            AgentStatus::arrived, AgentStatus::crowded_out, AgentStatus::stopped_short,
-                           AgentStatus::unreachable, AgentStatus::immovable, AgentStatus::moved_by_host},
-                          THRONG_AGENT_MOVED_BY_HOST));
+                           AgentStatus::unreachable, AgentStatus::immovable, AgentStatus::moved_by_host,
+                           AgentStatus::waiting_for_ground, AgentStatus::dormant},
+                          THRONG_AGENT_DORMANT));
 static_assert(same_values({RouteStatus::none, RouteStatus::pending, RouteStatus::complete,
-                           RouteStatus::partial, RouteStatus::unreachable},
-                          THRONG_ROUTE_UNREACHABLE));
+                           RouteStatus::partial, RouteStatus::unreachable, RouteStatus::unloaded},
+                          THRONG_ROUTE_UNLOADED));
 
 static_assert(same_values({HoldupKind::none, HoldupKind::agent, HoldupKind::obstacle, HoldupKind::passage,
-                           HoldupKind::link},
-                          THRONG_HOLDUP_LINK));
+                           HoldupKind::link, HoldupKind::unloaded},
+                          THRONG_HOLDUP_UNLOADED));
 
 void pair_fields(Copier& copy, ThrongBody& fields, Body& body) {
   copy(fields.radius, body.radius);

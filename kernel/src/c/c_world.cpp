@@ -12,8 +12,8 @@ static_assert(same_values({EventKind::arrived, EventKind::unreachable, EventKind
                            EventKind::noticed, EventKind::lost, EventKind::forgotten,
                            EventKind::state_entered, EventKind::state_exited, EventKind::action_started,
                            EventKind::action_halted, EventKind::emitted, EventKind::displaced,
-                           EventKind::trapped, EventKind::told},
-                          THRONG_EVENT_TOLD));
+                           EventKind::trapped, EventKind::told, EventKind::went_dormant, EventKind::woke},
+                          THRONG_EVENT_WOKE));
 static_assert(sizeof(Event) == sizeof(ThrongEvent) &&
               offsetof(Event, agent) == offsetof(ThrongEvent, agent) &&
               offsetof(Event, other) == offsetof(ThrongEvent, other) &&
@@ -207,6 +207,10 @@ const ThrongEvent* throng_world_events(const ThrongWorld* world, size_t* count) 
   const std::span<const Event> events = world != nullptr ? native(world).events() : std::span<const Event>();
   if (count != nullptr) *count = events.size();
   return reinterpret_cast<const ThrongEvent*>(events.data());
+}
+
+size_t throng_world_least_rollback_size(const ThrongWorld* world) {
+  return world != nullptr ? native(world).least_rollback_size() : 0;
 }
 
 size_t throng_world_rollback_size(const ThrongWorld* world) {

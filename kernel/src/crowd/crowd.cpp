@@ -32,7 +32,8 @@ void sort_by_neighbors(std::span<const ContactCandidate> candidates, ContactCand
 template <typename Visit>
 void for_each_due_group(const Clock& clock, SlotRange slots, const Visit& visit) {
   for_each_due(clock, CongestionMap::kPeriod, kBlockSize / kMaxLanes, [&](std::uint32_t group) {
-    if (const Slot first = slots.begin + group * kMaxLanes; first < slots.end) visit(first);
+    if (const Slot first = slots.base() + group * kMaxLanes; first >= slots.begin && first < slots.end)
+      visit(first);
   });
 }
 
@@ -41,14 +42,14 @@ void for_each_due_group(const Clock& clock, SlotRange slots, const Visit& visit)
 Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(core), group_arrival_(core) {
   Arena& arena = core.arena;
   const std::uint32_t capacity = core.agents.capacity;
-  host_move_x_ = arena.state<float>(capacity);
-  host_move_z_ = arena.state<float>(capacity);
+  host_move_x_ = arena.slot_state<float>(capacity);
+  host_move_z_ = arena.slot_state<float>(capacity);
   contact_groups_ = arena.scratch<ContactGroup>(capacity / kRanksPerGroup);
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
-            .columns = {arena.state<float>(capacity), arena.state<float>(capacity),
-                        arena.state<float>(capacity), arena.state<float>(capacity),
-                        arena.state<float>(capacity), arena.state<std::int32_t>(capacity)},
+            .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
+                        arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
+                        arena.slot_state<float>(capacity), arena.state<std::int32_t>(capacity)},
             .grid = &grid_.layout(),
             .cell_starts = grid_.cell_starts(),
             .ranks = grid_.ranks().data(),
@@ -97,12 +98,15 @@ void Crowd::begin_step(float dt) {
   if (!may_have_host_agents_) return;
   may_have_host_agents_ = false;
   const AgentTable& agents = core_.agents;
-  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
-    if (agents.mover[slot] != Mover::host) continue;
-    may_have_host_agents_ = true;
-    writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-    writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-    host_move_x_[slot] = host_move_z_[slot] = 0;
+  for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
+    const SlotRange slots = agents.active(block);
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+      if (agents.mover[slot] != Mover::host) continue;
+      may_have_host_agents_ = true;
+      writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+      writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+      host_move_x_[slot] = host_move_z_[slot] = 0;
+    }
   }
 }
 
@@ -122,7 +126,7 @@ void Crowd::index() {
 }
 
 void Crowd::follow() {
-  core_.for_each_block("follow", [&](SlotRange slots, std::uint32_t worker) {
+  core_.for_each_active_block("follow", [&](SlotRange slots, std::uint32_t worker) {
     core_.navigator->follow(slots, worker);
     THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, slots);
   });
@@ -153,9 +157,8 @@ void Crowd::avoid() {
   });
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
   // results lie.
-  std::fill(frame_.results + frame_.count, frame_.results + round_up(indexed_slots_, kMaxLanes),
-            AvoidanceResult{});
-  std::fill(frame_.dodges + frame_.count, frame_.dodges + round_up(indexed_slots_, kMaxLanes), 0);
+  std::fill(frame_.results + frame_.count, frame_.results + grid_.rank_count(), AvoidanceResult{});
+  std::fill(frame_.dodges + frame_.count, frame_.dodges + grid_.rank_count(), 0);
 }
 
 void Crowd::separate() {
@@ -171,7 +174,7 @@ void Crowd::separate() {
 
 void Crowd::move() {
   separate();
-  core_.for_each_block("move", [&](SlotRange slots, std::uint32_t worker) {
+  core_.for_each_active_block("move", [&](SlotRange slots, std::uint32_t worker) {
     BlockResults results;
     THRONG_KERNEL(core_.isa, propose_moves)(frame_, writes_.motion, slots, results);
     core_.navigator->constrain(slots, results.targets, worker);
@@ -191,6 +194,7 @@ void Crowd::move() {
 void Crowd::look_round(Slot first, const BlockResults& results, std::uint32_t worker) {
   const AgentTable& agents = core_.agents;
   for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
+    if (agents.is_dormant(slot)) continue;
     const bool stands = agents.order[slot] == Order::none && agents.alive(slot);
     const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0 && agents.alive(slot);
     writes_.motion.is_mapped[slot] = stands || has_company ? 1 : 0;
@@ -207,7 +211,7 @@ void Crowd::map_congestion() {
   CongestionMap& map = core_.congestion;
   for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(); });
   for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
-    for_each_due_group(core_.clock(), agents.block(block), [&](Slot first) {
+    for_each_due_group(core_.clock(), agents.active(block), [&](Slot first) {
       for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
         if (agents.is_mapped[slot] != 0) add_to_map(agents, map, slot);
       }
@@ -216,12 +220,12 @@ void Crowd::map_congestion() {
 }
 
 bool Crowd::looked_for_neighbors(Slot slot) const {
-  return slot < indexed_slots_ && frame_.ranks[slot] < frame_.count &&
+  return slot < indexed_slots_ && grid_.holds(slot) &&
          frame_.avoidance_levels[frame_.ranks[slot] / kRanksPerGroup] == AvoidanceLevel::full;
 }
 
 std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
-  if (slot >= indexed_slots_ || frame_.ranks[slot] >= frame_.count) return 0;
+  if (slot >= indexed_slots_ || !grid_.holds(slot)) return 0;
   const std::uint32_t rank = frame_.ranks[slot];
   std::uint32_t count = 0;
   const std::uint32_t group = rank / kRanksPerGroup;

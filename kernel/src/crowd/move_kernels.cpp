@@ -11,7 +11,7 @@ constexpr float kFacingLag = 0.1F;
 
 Mask is_simulated(const AgentTable& agents, Slot slot) {
   return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
-         !is(agents.link_use, slot, LinkUse::crossing);
+         !is(agents.link_use, slot, LinkUse::crossing) & !is(agents.status, slot, AgentStatus::dormant);
 }
 
 /// Those who have come to rest round their goal, and not on it.

@@ -110,6 +110,7 @@ void report_end(Core& core, Slot slot) {
 
 Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, Vec2 host_move) {
   const AgentTable& agents = core.agents;
+  if (agents.is_dormant(slot)) return Review::done;
   const std::uint32_t rank = frame.ranks[slot];
   const std::int32_t contacts = rank < frame.count ? frame.results[rank].contacts : 0;
   review_pile(core, frame.columns, slot, (contacts & buried) != 0);
@@ -127,8 +128,11 @@ Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, 
   } else if (route == RouteStatus::unreachable) {
     end_move(core, writes.orders, slot, AgentStatus::unreachable);
   } else if (!agents.is_guided(slot)) {
-    if (agents.status[slot] != AgentStatus::blocked)
+    if (route == RouteStatus::unloaded) {
+      writes.progress.status[slot] = AgentStatus::waiting_for_ground;
+    } else if (agents.status[slot] != AgentStatus::blocked) {
       writes.progress.status[slot] = AgentStatus::waiting_for_path;
+    }
   } else if (agents.guidance[slot] == Guidance::wait) {
     writes.progress.status[slot] = AgentStatus::queueing;
   } else if (answered && has_arrived(agents, slot)) {

@@ -77,6 +77,7 @@ Color color_of(AgentStatus status) {
     case AgentStatus::steered:
       return kTeal;
     case AgentStatus::waiting_for_path:
+    case AgentStatus::waiting_for_ground:
       return kOlive;
     case AgentStatus::queueing:
     case AgentStatus::waiting_at_link:
@@ -95,6 +96,8 @@ Color color_of(AgentStatus status) {
       return kPink;
     case AgentStatus::immovable:
       return kInk;
+    case AgentStatus::dormant:
+      return {205, 208, 214};
     case AgentStatus::absent:
     case AgentStatus::idle:
       break;

@@ -258,8 +258,8 @@ void Revision::trim_to(std::uint32_t most) {
 }  // namespace
 
 KnowledgeTable::KnowledgeTable(Arena& arena, std::uint32_t capacity, std::uint32_t records_each)
-    : records_(arena.state<Record>(std::size_t{capacity} * records_each)),
-      summary_(arena.state<std::uint8_t>(capacity)),
+    : records_(arena.slot_rows<Record>(capacity, records_each)),
+      summary_(arena.slot_state<std::uint8_t>(capacity)),
       records_each_(records_each) {}
 
 void KnowledgeTable::append(Slot slot, const Record& record) {

@@ -46,7 +46,12 @@ std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, Targe
   const std::uint32_t count =
       THRONG_KERNEL(core.isa, list_agents)(agents.faction.first(round_up(agents.slot_count(), kMaxLanes)),
                                            agents.id.data(), factions, index.unsorted().data());
-  return index.unsorted().first(count);
+  const std::span<Tag> tags = index.unsorted().first(count);
+  const auto dormant = std::ranges::remove_if(tags, [&](Tag tag) {
+    const Slot slot = index_in_tag(tag);
+    return (agents.awake_from(slot) >> slot % 64 & 1) == 0;
+  });
+  return tags.first(count - dormant.size());
 }
 
 std::uint32_t PerceptionIndex::factions_to_mix(std::span<const Profile> profiles, std::span<const Tag> tags) {

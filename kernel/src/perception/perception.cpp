@@ -31,8 +31,8 @@ Status Perception::allocate_for_profile() {
     return {};
   }
   const std::uint32_t capacity = core_.agents.capacity;
-  const Columns columns = {arena.state<SenseProfileId>(capacity), arena.state<Millis>(capacity),
-                           arena.state<std::uint32_t>(capacity), arena.state<float>(capacity),
+  const Columns columns = {arena.slot_state<SenseProfileId>(capacity), arena.slot_state<Millis>(capacity),
+                           arena.slot_state<std::uint32_t>(capacity), arena.slot_state<float>(capacity),
                            arena.state<std::uint32_t>(1)};
   const KnowledgeTable known(arena, capacity, def_.known_things);
   const VisibilityTable visibility(arena, capacity);

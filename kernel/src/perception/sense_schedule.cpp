@@ -30,7 +30,7 @@ class Perception::SenseSchedule {
         by_level_(core_.navigator->has_level_sight()) {}
 
   void run() {
-    if (core_.tiers.in_use()) skip_turns();
+    if (core_.tiers.in_use() || any_dormant()) skip_turns();
     if (!any_due()) return;
     const bool by_host = self_.host_.tester != nullptr;
     const auto budget =
@@ -192,12 +192,24 @@ class Perception::SenseSchedule {
     self_.schedule(slot, (since(due, now_) > step_ms_ ? now_ : due) + profile.least_interval + jitter);
   }
 
-  /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next.
+  bool any_dormant() const {
+    for (Slot first = 0; first < core_.agents.slot_count(); first += 64) {
+      if (core_.agents.alive_from(first) != core_.agents.awake_from(first)) return true;
+    }
+    return false;
+  }
+
+  /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next. So
+  /// do the dormant, who then do not all sense in the step in which they wake.
   void skip_turns() {
     core_.for_each_block("skip turns", [&](SlotRange block, std::uint32_t) {
       Slot slots[kBlockSize];
       for (const Slot slot : std::span(slots, list_due(block, slots))) {
-        if (!core_.tiers.skips_turn(slot)) continue;
+        if (core_.agents.is_dormant(slot)) {
+          columns_.last_turn[slot] = tick_;
+        } else if (!core_.tiers.in_use() || !core_.tiers.skips_turn(slot)) {
+          continue;
+        }
         schedule_next(slot);
         if (since(columns_.next_turn[slot], now_) >= 0) self_.schedule(slot, now_ + 1);
       }

@@ -32,8 +32,8 @@ std::int32_t power_of_two_for(std::int64_t cells) {
       std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(cells, 1 << 30))));
 }
 
-void fold_to_budget(GridLevel& level) {
-  while (std::int64_t{level.rows} * level.columns > cell_budget(level.agents)) {
+void fold_to_budget(GridLevel& level, std::uint32_t budget) {
+  while (std::int64_t{level.rows} * level.columns > budget) {
     if (level.columns > level.rows * kColumnsPerRowHeight) {
       fold(level.columns, level.column_mask);
     } else {
@@ -43,7 +43,7 @@ void fold_to_budget(GridLevel& level) {
 }
 
 /// A storey is as high as the tallest agent, so it holds one floor and a search spans three.
-void add_storeys(GridLevel& level, float height) {
+void add_storeys(GridLevel& level, float height, std::uint32_t budget) {
   level.per_storey = std::min(1 / level.max_height, kMaxStoreys / height);
   level.last_storey = static_cast<std::int32_t>(height * level.per_storey);
   level.row_shift = level.rows;
@@ -52,7 +52,7 @@ void add_storeys(GridLevel& level, float height) {
   level.columns = power_of_two_for(level.columns);
   level.row_mask = level.rows - 1;
   level.column_mask = level.columns - 1;
-  fold_to_budget(level);
+  fold_to_budget(level, budget);
   if (level.rows >= all_rows) return;
   // With no room side by side, shifts by these two irrational shares scatter the storeys evenly.
   level.row_shift = static_cast<std::int32_t>(0.7548777F * level.rows) | 1;
@@ -63,6 +63,7 @@ void add_storeys(GridLevel& level, float height) {
 
 AgentGrid::AgentGrid(Core& core)
     : core_(core),
+      ranges_(core.arena.scratch<SlotRange>(core.agents.capacity / kBlockSize + 1)),
       block_bounds_(core.arena.scratch<AgentBounds>(core.agents.capacity / kBlockSize + 1)),
       cells_(core.arena.scratch<std::uint32_t>(core.agents.capacity)),
       cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
@@ -77,16 +78,15 @@ void AgentGrid::take_census() {
   std::uint32_t common_bits = ~0U;
   layout_.least_height = kMaxCoordinate;
   double radii = 0, heights = 0, walkers = 0;
-  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
-    if (!agents.alive(slot)) continue;
+  agents.for_each_alive([&](Slot slot) {
     least_radius = std::min(least_radius, agents.radius[slot]);
     layout_.least_height = std::min(layout_.least_height, agents.height[slot]);
     common_bits &= agents.layer_bits[slot];
-    if (agents.mover[slot] != Mover::crowd) continue;
+    if (agents.mover[slot] != Mover::crowd) return;
     radii += agents.radius[slot];
     heights += agents.height[slot];
     ++walkers;
-  }
+  });
   layout_.mean_radius = static_cast<float>(radii / std::max(walkers, 1.0));
   layout_.mean_height = static_cast<float>(heights / std::max(walkers, 1.0));
   // Unless some layer is one that all are in and all avoid.
@@ -100,8 +100,7 @@ void AgentGrid::take_census() {
   float limit = least_radius;
   for (Tally& tally : tallies) tally.limit = limit *= kRadiusRatioPerLevel;
   tallies.back().limit = kMaxCoordinate;
-  for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
-    if (!agents.alive(slot)) continue;
+  agents.for_each_alive([&](Slot slot) {
     Tally* tally = tallies.data();
     while (agents.radius[slot] > tally->limit) ++tally;
     const float ahead = lookahead(agents.radius[slot], agents.speed[slot]);
@@ -110,7 +109,7 @@ void AgentGrid::take_census() {
     tally->max_lookahead = std::max(tally->max_lookahead, ahead);
     tally->total_lookahead += ahead;
     ++tally->agents;
-  }
+  });
 
   layout_.level_count = 0;
   for (const Tally& tally : tallies) {
@@ -144,10 +143,11 @@ void AgentGrid::lay_out(const AgentBounds& bounds) {
     level.row_mask = level.column_mask = -1;
     level.per_storey = 0;
     level.last_storey = level.row_shift = level.column_shift = 0;
+    const std::uint32_t budget = cell_budget(std::min(level.agents, rank_count_));
     if (layout_.stacked) {
-      add_storeys(level, height);
+      add_storeys(level, height, budget);
     } else {
-      fold_to_budget(level);
+      fold_to_budget(level, budget);
     }
     level.first_cell = layout_.cell_count;
     layout_.cell_count += level.rows * level.columns;
@@ -160,7 +160,7 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
   const std::uint64_t all_cells = layout_.cell_count + 1;
   const auto first_cell = static_cast<std::uint32_t>(all_cells * band / band_count);
   const auto cell_count = static_cast<std::uint32_t>(all_cells * (band + 1) / band_count) - first_cell;
-  const std::uint32_t slot_count = round_up(core_.agents.slot_count(), kMaxLanes);
+  const std::span<const SlotRange> ranges = ranges_.first(core_.agents.block_count());
   const std::uint32_t* cells = cells_.data();
 
   const auto sort = [&](std::uint32_t first_rank, std::uint32_t count, const auto& member) {
@@ -187,18 +187,21 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
       slots[ranks[slot]] = slot;
     }
   };
-  if (band_count == 1) return sort(0, slot_count, [](std::uint32_t index) { return index; });
+  if (band_count == 1 && rank_count_ == round_up(core_.agents.slot_count(), kMaxLanes))
+    return sort(0, rank_count_, [](std::uint32_t index) { return index; });
 
   std::uint32_t first_rank = 0;
-  if (band > 0) {
-    for (Slot slot = 0; slot < slot_count; ++slot) first_rank += cells[slot] < first_cell ? 1 : 0;
+  for (const auto [begin, end] : ranges.first(band > 0 ? ranges.size() : 0)) {
+    for (Slot slot = begin; slot < end; ++slot) first_rank += cells[slot] < first_cell ? 1 : 0;
   }
   // The loop writes one past its last member, hence a spare entry for each band.
   std::uint32_t* members = band_members_.data() + first_rank + band;
   std::uint32_t member_count = 0;
-  for (Slot slot = 0; slot < slot_count; ++slot) {
-    members[member_count] = slot;
-    member_count += cells[slot] - first_cell < cell_count ? 1 : 0;
+  for (const auto [begin, end] : ranges) {
+    for (Slot slot = begin; slot < end; ++slot) {
+      members[member_count] = slot;
+      member_count += cells[slot] - first_cell < cell_count ? 1 : 0;
+    }
   }
   sort(first_rank, member_count, [members](std::uint32_t index) { return members[index]; });
 }
@@ -207,11 +210,17 @@ void AgentGrid::rebuild() {
   const AgentTable& agents = core_.agents;
   if (census_is_stale_) take_census();
 
-  core_.for_each_block("bounds", [&](SlotRange slots, std::uint32_t) {
+  core_.for_each_active_block("bounds", [&](SlotRange slots, std::uint32_t) {
     block_bounds_[slots.begin / kBlockSize] = THRONG_KERNEL(core_.isa, measure_bounds)(agents, slots);
   });
-  AgentBounds bounds = block_bounds_[0];
-  for (const auto& [low, high] : block_bounds_.first(agents.block_count())) {
+  AgentBounds bounds{};
+  rank_count_ = 0;
+  for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
+    const auto [begin, end] = ranges_[block] = agents.active(block);
+    if (begin == end) continue;
+    if (rank_count_ == 0) bounds = block_bounds_[block];
+    rank_count_ += end - begin;
+    const auto& [low, high] = block_bounds_[block];
     bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
                   std::min(bounds.low.z, low.z)};
     bounds.high = {std::max(bounds.high.x, high.x), std::max(bounds.high.y, high.y),
@@ -219,10 +228,10 @@ void AgentGrid::rebuild() {
   }
   lay_out(bounds);
 
-  core_.for_each_block("cells", [&](SlotRange slots, std::uint32_t) {
+  core_.for_each_active_block("cells", [&](SlotRange slots, std::uint32_t) {
     THRONG_KERNEL(core_.isa, find_cells)(agents, slots, layout_, cells_.data());
   });
-  const std::uint32_t bands = std::min(core_.jobs.workers(), agents.slot_count() / kAgentsPerBand + 1);
+  const std::uint32_t bands = std::min(core_.jobs.workers(), rank_count_ / kAgentsPerBand + 1);
   core_.jobs.for_each("sort", bands, [&](std::uint32_t band, std::uint32_t) { sort_cells(band, bands); });
 }
 

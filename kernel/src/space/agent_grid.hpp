@@ -71,14 +71,18 @@ class AgentGrid {
   void rebuild();
 
   const GridLayout& layout() const { return layout_; }
-  /// The agents in the grid: all but those on a link.
+  /// The agents in the grid: all but the dormant and those on a link.
   std::uint32_t count() const { return cell_starts_[layout_.cell_count]; }
   /// The first rank in each cell, and one more entry for the end.
   const std::uint32_t* cell_starts() const { return cell_starts_.data(); }
   /// By rank.
   std::span<const Slot> slots() const { return slots_; }
-  /// By slot, padded to whole lanes. Those outside the grid have ranks from count() on.
+  /// By slot, for the active part of each block. Those outside the grid have ranks from count() to
+  /// rank_count().
   std::span<const std::uint32_t> ranks() const { return ranks_; }
+  std::uint32_t rank_count() const { return rank_count_; }
+  /// For any slot.
+  bool holds(Slot slot) const { return ranks_[slot] < count() && slots_[ranks_[slot]] == slot; }
 
  private:
   void take_census();
@@ -88,6 +92,8 @@ class AgentGrid {
   Core& core_;
   GridLayout layout_{};
   bool census_is_stale_ = true;
+  std::uint32_t rank_count_ = 0;
+  std::span<SlotRange> ranges_;  ///< Of each block, its active part.
   std::span<AgentBounds> block_bounds_;
   std::span<std::uint32_t> cells_, cell_starts_, band_members_, slots_, ranks_;
 };

@@ -27,12 +27,17 @@ struct Extent {
   }
 };
 
+Mask is_awake(const AgentTable& agents, Slot slot) {
+  const Ints status = load_bytes(&agents.status[slot]);
+  return (status > 0) & !(status == static_cast<int>(AgentStatus::dormant));
+}
+
 }  // namespace
 
 AgentBounds measure_bounds(const AgentTable& agents, SlotRange slots) {
   Extent x, y, z;
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Mask present = load_bytes(&agents.status[slot]) > 0;
+    const Mask present = is_awake(agents, slot);
     x.add(present, load(&agents.x[slot]));
     y.add(present, load(&agents.y[slot]));
     z.add(present, load(&agents.z[slot]));
@@ -64,7 +69,7 @@ void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& lay
       cell = select(radius <= level.radius_limit, own, cell);
     }
     const Mask on_link = load_bytes(&agents.link_use[slot]) == static_cast<int>(LinkUse::crossing);
-    store(cells + slot, select((radius > 0.0F) & !on_link, cell, layout.cell_count));
+    store(cells + slot, select(is_awake(agents, slot) & !on_link, cell, layout.cell_count));
   }
 }
 

@@ -20,7 +20,7 @@ void plan_again(AgentTable& agents, Slot slot) {
   agents.request_route(slot, RouteRequest::replan);
   agents.route[slot] = RouteStatus::pending;
   agents.guidance[slot] = Guidance::none;
-  agents.status[slot] = AgentStatus::waiting_for_path;
+  agents.set_status(slot, AgentStatus::waiting_for_path);
 }
 
 }  // namespace

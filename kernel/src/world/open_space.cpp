@@ -24,6 +24,7 @@ class OpenSpace final : public Navigator {
     if (file.has("OPEN")) return {};
     report.level_changed = true;
     for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
+      if (agents_.is_dormant(slot)) writes_.orders.wake(slot);
       writes_.guidance.clear_walls(slot);
       writes_.guidance.lane[slot] = Lane::none;
       writes_.progress.link_use[slot] = LinkUse::none;
@@ -56,8 +57,10 @@ class OpenSpace final : public Navigator {
   }
 
   void constrain(SlotRange slots, const Targets& targets, std::uint32_t /*worker*/) override {
-    std::copy_n(targets.x, slots.end - slots.begin, &writes_.position.x[slots.begin]);
-    std::copy_n(targets.z, slots.end - slots.begin, &writes_.position.z[slots.begin]);
+    std::copy_n(targets.x + slots.begin % kBlockSize, slots.end - slots.begin,
+                &writes_.position.x[slots.begin]);
+    std::copy_n(targets.z + slots.begin % kBlockSize, slots.end - slots.begin,
+                &writes_.position.z[slots.begin]);
   }
 
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,

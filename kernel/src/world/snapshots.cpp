@@ -17,17 +17,18 @@ constexpr std::uint32_t kVersion =
 /// Then come the arena's state, the waiting events, and what each subsystem holds outside the arena.
 struct ImageHeader {
   std::uint64_t fingerprint;
-  std::uint64_t event_bytes;
+  std::uint64_t state_bytes, event_bytes;
   std::uint64_t subsystem_bytes[3];
 
-  std::size_t image_size(const Arena& arena) const {
-    return sizeof *this + arena.state_bytes() + event_bytes + subsystem_bytes[0] + subsystem_bytes[1] +
+  std::size_t image_size() const {
+    return sizeof *this + state_bytes + event_bytes + subsystem_bytes[0] + subsystem_bytes[1] +
            subsystem_bytes[2];
   }
 };
 
-ImageHeader header_of(const Core& core, std::uint64_t fingerprint) {
+ImageHeader header_of(const Core& core, std::uint64_t fingerprint, std::size_t state_bytes) {
   return {fingerprint,
+          state_bytes,
           core.events.rollback_size(),
           {core.navigator->rollback_size(), core.perception->rollback_size(), core.minds->rollback_size()}};
 }
@@ -44,18 +45,24 @@ std::uint64_t World::Parts::fingerprint() const {
   return hash;
 }
 
-std::size_t World::rollback_size() const { return header_of(parts_->core, 0).image_size(parts_->arena); }
+std::size_t World::rollback_size() const {
+  return header_of(parts_->core, 0, parts_->arena.state_bytes()).image_size();
+}
+
+std::size_t World::least_rollback_size() const {
+  return header_of(parts_->core, 0, parts_->arena.image_bytes()).image_size();
+}
 
 Status World::take_rollback(std::span<std::byte> image) const {
-  const ImageHeader header = header_of(parts_->core, parts_->fingerprint());
-  if (const std::size_t size = header.image_size(parts_->arena); image.size() < size) {
+  const ImageHeader header = header_of(parts_->core, parts_->fingerprint(), parts_->arena.image_bytes());
+  if (const std::size_t size = header.image_size(); image.size() < size) {
     return Status::error(StatusCode::capacity, "the rollback image needs %zu bytes, but has %zu", size,
                          image.size());
   }
   std::memcpy(image.data(), &header, sizeof header);
   std::byte* next = image.data() + sizeof header;
   parts_->arena.copy_state_to(next);
-  next += parts_->arena.state_bytes();
+  next += header.state_bytes;
   parts_->core.events.take_rollback(next);
   next += header.event_bytes;
   const std::uint64_t* size = header.subsystem_bytes;
@@ -75,13 +82,12 @@ Status World::Parts::restore(std::span<const std::byte> image) {
                          "this is not a rollback image of a world with this definition, meshes, sense "
                          "profiles, behaviors, entries and point lists");
   }
-  if (image.size() < header.image_size(arena)) {
+  if (image.size() < header.image_size()) {
     return Status::error(StatusCode::bad_data, "the rollback image is cut short");
   }
   const std::byte* next = image.data() + sizeof header;
-  const std::size_t state_bytes = arena.state_bytes();
-  THRONG_TRY(
-      core.minds->make_room_for(image.first(header.image_size(arena)).last(header.subsystem_bytes[2])));
+  const std::size_t state_bytes = header.state_bytes;
+  THRONG_TRY(core.minds->make_room_for(image.first(header.image_size()).last(header.subsystem_bytes[2])));
   THRONG_TRY(core.navigator->restore_ground(
       next, {next + state_bytes + header.event_bytes, header.subsystem_bytes[0]}));
   arena.copy_state_from(next);
@@ -145,13 +151,17 @@ Result<std::vector<std::byte>> World::save() const {
   });
 }
 
+Result<Container> WorldAccess::open_save(std::span<const std::byte> bytes) {
+  return Container::open(bytes, kSaveMagic, kSaveVersion, "save");
+}
+
 Result<LoadReport> World::load(std::span<const std::byte> bytes) {
   const FloatMode mode;
-  const Result<Container> file = Container::open(bytes, kSaveMagic, kSaveVersion, "save");
+  const Result<Container> file = WorldAccess::open_save(bytes);
   THRONG_TRY(file.status());
 
   Arena undo_memory(parts_->allocator);
-  const std::span<std::byte> undo = undo_memory.scratch<std::byte>(rollback_size());
+  const std::span<std::byte> undo = undo_memory.scratch<std::byte>(least_rollback_size());
   THRONG_TRY(undo_memory.settle(0));
   THRONG_TRY(take_rollback(undo));
 

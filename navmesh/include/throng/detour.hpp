@@ -9,8 +9,8 @@ class dtNavMesh;
 
 namespace throng {
 
-/// Copies the tiles that `mesh` holds now; it is not needed afterwards. Areas keep their numbers, and
-/// off-mesh connections become NavMesh::links(). Polygon flags are not kept.
+/// Copies the tiles that `mesh` holds now; it is not needed afterwards. Areas and flags keep their numbers,
+/// and off-mesh connections become NavMesh::links().
 Result<NavMesh> adopt_detour(const dtNavMesh& mesh, Scheduler* scheduler = nullptr);
 
 struct DetourMeshDeleter {
@@ -18,7 +18,7 @@ struct DetourMeshDeleter {
 };
 using DetourMesh = std::unique_ptr<dtNavMesh, DetourMeshDeleter>;
 
-/// The same polygons, heights and links as a Detour mesh, all with flags 1. Fails with `capacity` where
+/// The same polygons, heights, flags and links as a Detour mesh. Fails with `capacity` where
 /// Detour's references have too few bits for the tiles and their polygons.
 Result<DetourMesh> to_detour(const NavMesh& mesh);
 

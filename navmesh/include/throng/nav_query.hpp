@@ -13,7 +13,8 @@
 namespace throng {
 
 struct Path {
-  /// Complete, partial (as near to an unreachable goal as possible) or unreachable (no corners).
+  /// Complete, partial (as near to an unreachable goal as possible), unloaded (to the edge of the loaded
+  /// ground) or unreachable (no corners).
   RouteStatus status = RouteStatus::unreachable;
   /// From the start to the end, both included. They last until the query's next path or wander.
   std::span<const Vec3> corners;

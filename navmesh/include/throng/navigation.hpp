@@ -1,4 +1,4 @@
-// Worlds on a navmesh, and what changes in them at run time: filters, obstacles and links.
+// Worlds on a navmesh, and what changes in them at run time: filters, obstacles, links and tiles.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "throng/navmesh.hpp"
+#include "throng/nav_chunk.hpp"
 #include "throng/obstacle.hpp"
 #include "throng/world.hpp"
 
@@ -41,10 +41,13 @@ struct NavigationDef {
 
   std::uint32_t max_filters = 16;      ///< With the standard one; 1 to 256.
   std::uint32_t max_obstacles = 1024;  ///< 0 to 65,536.
-  std::uint32_t max_links = 256;       ///< Besides those that a mesh came with; 0 to 4,096.
+  std::uint32_t max_links = 256;       ///< Besides those that a mesh came with; 0 to 65,536.
 
   /// Casts rays along the ground even if a mesh was baked with BakeDef::level_sight.
   bool ignore_level_sight = false;
+  /// Steps for which the world holds on to a chunk that it no longer uses, so that a rollback can bring it
+  /// back. After that, it still can while the game holds the chunk.
+  std::uint32_t chunk_history = 120;
 };
 
 /// A world whose agents walk on def.meshes. It shares them, so `def` need not outlive the call.
@@ -55,7 +58,10 @@ struct AreaFilter {
   AreaFilter() { costs.fill(1); }
 
   std::uint64_t allowed = ~std::uint64_t{0};  ///< A bit for each area.
-  std::array<float, 64> costs;                ///< For each area, the cost of a metre; 1 to 1,000.
+  std::array<float, 64> costs;                ///< For each area, the cost of a metre; 0.001 to 1,000.
+  /// As in Detour, ground and links need one of the first flags and none of the second. Unlike there, 0 asks
+  /// for no flag.
+  std::uint16_t include_flags = 0, exclude_flags = 0;
 };
 
 using ObstacleId = Handle<struct ObstacleTag>;
@@ -64,7 +70,7 @@ using LinkId = Handle<struct LinkTag>;
 
 /// A way between two points that is not over the ground: a jump, a ladder, a lift.
 struct LinkDef {
-  Vec3 start, end;  ///< Each within NavigationDef::placing_distance of ground; any distance apart.
+  Vec3 start, end;  ///< Each unloaded, or within NavigationDef::placing_distance of ground.
   bool two_way = true;
   /// False: the agent goes over in a straight line at its own speed. True: from link_entered on, the
   /// host moves it with World::write_position, until it calls Navigation::finish_link.
@@ -73,6 +79,7 @@ struct LinkDef {
   float extra_cost = 0;               ///< Added to the cost of its length; 0 to 1,000,000.
   std::uint32_t capacity = 0;         ///< Agents on it at once; the rest queue. 0 is any number.
   float max_radius = kMaxCoordinate;  ///< Metres. Meshes baked for a larger radius do not have it.
+  std::uint16_t flags = 1;            ///< For filters to include or exclude it by.
 };
 
 /// The link that an agent is on, and which way it goes.
@@ -113,11 +120,21 @@ class Navigation {
   /// Puts an agent that is on a link at its far end, with a link_exited event.
   Status finish_link(AgentId agent);
 
+  /// Puts the chunk's tiles in place of those that are there, at once, in the mesh that it was made for.
+  Status add_chunk(const NavChunk& chunk);
+  /// Unloads the tiles that the region overlaps, at once, in every mesh. Agents on them go dormant.
+  Status remove_tiles(const Bounds& region);
+  /// Whether meshes()[mesh] has its tile there, with or without ground in it.
+  bool is_loaded(Vec3 point, std::uint32_t mesh = 0) const;
+  /// The chunks that a save file needs and this world does not have. Add them, in any order, before
+  /// World::load.
+  Result<std::vector<ChunkName>> missing_chunks(std::span<const std::byte> save) const;
+
   /// Fills `out` with the corners ahead of the agent, and returns how many it wrote. The last is the end
   /// of what is planned: the goal, the next link, or the end of a prefix.
   std::size_t corners(AgentId agent, std::span<Vec3> out) const;
   /// The polygons of meshes()[mesh] with the obstacles cut out, for drawing. They last until the world next
-  /// steps, loads or is restored.
+  /// steps, loads, is restored or has its tiles changed.
   std::vector<NavPolygon> polygons(std::uint32_t mesh = 0) const;
 
   Navigation(const Navigation&) = delete;

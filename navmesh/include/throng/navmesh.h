@@ -108,6 +108,7 @@ typedef struct ThrongNavigationDef {
   float placing_distance;  ///< Metres.
   uint32_t max_filters, max_obstacles, max_links;
   bool ignore_level_sight;
+  uint32_t chunk_history;  ///< Steps.
 } ThrongNavigationDef;
 void throng_navigation_def_init(ThrongNavigationDef* def, size_t size);
 
@@ -121,8 +122,9 @@ size_t throng_agent_corners(const ThrongWorld* world, ThrongAgent agent, ThrongV
 
 typedef struct ThrongFilter {
   uint32_t size;
-  uint64_t allowed;  ///< A bit for each area.
-  float costs[64];   ///< For each area, the cost of a metre; 1 to 1,000.
+  uint64_t allowed;                       ///< A bit for each area.
+  float costs[64];                        ///< For each area, the cost of a metre; 0.001 to 1,000.
+  uint16_t include_flags, exclude_flags;  ///< As in Detour, but 0 asks for no flag.
 } ThrongFilter;
 void throng_filter_init(ThrongFilter* filter, size_t size);
 
@@ -179,6 +181,7 @@ typedef struct ThrongLinkDef {
   float extra_cost;
   uint32_t capacity;  ///< Agents on it at once; 0 is any number.
   float max_radius;   ///< Metres.
+  uint16_t flags;
 } ThrongLinkDef;
 void throng_link_def_init(ThrongLinkDef* def, size_t size);
 

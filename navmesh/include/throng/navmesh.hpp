@@ -28,6 +28,7 @@ struct MeshLink {
   bool two_way = false;
   std::uint8_t area = 0;  ///< 0 to 63.
   std::uint32_t user_id = 0;
+  std::uint16_t flags = 1;
 };
 
 /// The ground that agents of one radius can stand on. It never changes, copies share their data, and
@@ -36,6 +37,13 @@ class NavMesh {
  public:
   /// If nothing is walkable, the error names the likely cause and the setting that mends it.
   static Result<NavMesh> bake(const Geometry& geometry, const BakeDef& def = {});
+
+  /// A level whose tiles are all unloaded, for worlds that get their ground as chunks (see nav_chunk.hpp).
+  /// Its grid covers `extent`, and has a corner at the origin.
+  static Result<NavMesh> unloaded(const Bounds& extent, const BakeDef& def = {});
+  /// This level with all its tiles unloaded. It keeps a coarse graph of them, by which agents head for far
+  /// goals.
+  Result<NavMesh> without_tiles() const;
 
   /// Reads a .navmesh file or a RecastDemo tile set (MSET), told apart by content and checked in full.
   /// The scheduler speeds up the planner's preprocessing.
@@ -46,18 +54,22 @@ class NavMesh {
   Status save(const char* path) const;
   std::vector<std::byte> to_bytes() const;
 
-  Bounds bounds() const;         ///< Of the polygons' corners.
+  Bounds bounds() const;         ///< Of the polygons' corners, loaded or not.
   float agent_radius() const;    ///< Metres.
   float agent_height() const;    ///< Metres.
   float cell() const;            ///< Metres: the voxel size of the bake.
+  float tile_size() const;       ///< Metres.
+  Bounds grid() const;           ///< The outline of all tiles, at height 0. Ground can appear only within it.
   float walkable_area() const;   ///< Square metres, seen from above.
   bool has_level_sight() const;  ///< BakeDef::level_sight.
   std::uint32_t polygon_count() const;
   /// `index` is below polygon_count(). The corners live as long as the mesh.
   NavPolygon polygon(std::uint32_t index) const;
+  /// Those that it had in Detour. A bake gives 1.
+  std::uint16_t polygon_flags(std::uint32_t index) const;
   /// Empty unless the mesh came from Detour.
   std::span<const MeshLink> links() const;
-  /// Equal for meshes with equal content.
+  /// Equal for meshes with equal content, whatever their flags.
   std::uint64_t hash() const;
 
  private:

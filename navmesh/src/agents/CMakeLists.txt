@@ -1,3 +1,4 @@
+target_sources(throng_navmesh PRIVATE navigator_changes.cpp route_repair.cpp siege.cpp)
 target_sources(throng_navmesh PRIVATE
   bypass.cpp delays.cpp corridors.cpp lanes.cpp link_traffic.cpp local_boundary.cpp mesh_navigator.cpp moves.cpp passages.cpp
   planner.cpp planner_crowds.cpp planner_routes.cpp routes.cpp steer_target.cpp)

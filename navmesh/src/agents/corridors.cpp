@@ -19,10 +19,10 @@ CorridorPool::CorridorPool(Arena& arena, std::uint32_t max_agents, std::uint32_t
       sure_each_(std::max(chunks_each_ * 3 / 5, 2U)),
       least_spare_(std::min(chunks_for(2 * mesh_polygons), 256U)),
       stride_(kBlockSize * sure_each_ + spare_in(0)),
-      pools_(arena.state<Pool>((max_agents + kBlockSize - 1) / kBlockSize)) {
+      pools_(arena.block_state<Pool>((max_agents + kBlockSize - 1) / kBlockSize, 1)) {
   const std::uint32_t last = (max_agents - 1) / kBlockSize;
-  chunks_ = arena.state<Chunk>(std::size_t{last} * stride_ + (max_agents - last * kBlockSize) * sure_each_ +
-                               spare_in(last));
+  chunks_ = arena.block_state<Chunk>(
+      std::size_t{last} * stride_ + (max_agents - last * kBlockSize) * sure_each_ + spare_in(last), stride_);
 }
 
 std::uint32_t CorridorPool::spare_in(std::uint32_t block) const {

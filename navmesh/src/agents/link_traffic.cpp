@@ -113,7 +113,7 @@ void LinkTraffic::land(Slot slot, Vec3 at, EventKind how) {
   const float distance = navmesh_.placing_distance();
   const NavLocation location = nearest_location(baked, at, {distance, distance});
   routes_.put_or_displace(slot, baked.mesh(), location.found() ? location : NavLocation{at});
-  if (agents_.order[slot] != Order::move) return;
+  if (agents_.order[slot] != Order::move || agents_.is_dormant(slot)) return;
   routes_.ask(slot);
   routes_.writes.progress.route[slot] = RouteStatus::pending;
 }

@@ -4,8 +4,8 @@
 
 #include "agents/lanes.hpp"
 #include "agents/path_following.hpp"
+#include "agents/route_repair.hpp"
 #include "query/sight.hpp"
-#include "query/way_out.hpp"
 
 namespace throng {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 constexpr double kRoutePeriod = 3, kLanePeriod = 1.6;
 
 template <typename Visit>
-void for_each_in(const BlockMask& mask, Slot first, const Visit& visit) {
+void for_each_in(const BlockMask& mask, SlotRange slots, const Visit& visit) {
+  Slot first = slots.base();
   for (const std::uint64_t word : mask.words) {
     for (const std::uint32_t place : SetBits(word)) visit(first + place);
     first += 64;
@@ -26,7 +27,7 @@ template <typename Visit>
 void for_each_due_walker(const Core& core, SlotRange slots, double period, const Visit& visit) {
   for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
     // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
-    const Slot slot = slots.begin + ((turn / 4 * 25 + slots.begin / kBlockSize) * 4 + turn % 4) % kBlockSize;
+    const Slot slot = slots.base() + ((turn / 4 * 25 + slots.begin / kBlockSize) * 4 + turn % 4) % kBlockSize;
     if (slot < slots.end && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
   });
 }
@@ -37,6 +38,8 @@ Result<NavLocation> MeshNavigator::ground_for(Vec3 position, const Body& body, A
   if (body.mover == Mover::host) return NavLocation{position};
   const FilteredView& view = navmesh.view(mesh_for(body), filter);
   const float distance = navmesh.placing_distance();
+  if (is_unloaded(view.graph().mesh(), flat(position)) && !ground_under(view.graph(), position).found())
+    return NavLocation{position};
   const NavLocation location = location_for(view, position, distance);
   if (!location.found()) return no_ground("the position", position, distance);
   return location;
@@ -48,9 +51,11 @@ Status MeshNavigator::check(const AgentDef& def) const {
 }
 
 void MeshNavigator::add(Slot slot, const AgentDef& def) {
+  routes[slot] = {};  // After a rollback, an empty slot may hold zeros.
   routes[slot].mesh = mesh_for(def.body);
   routes[slot].filter = def.filter;
   routes.put(slot, *ground_for(def.position, def.body, def.filter));
+  if (routes[slot].poly == kNoPoly && def.body.mover != Mover::host) routes.writes.orders.suspend(slot);
 }
 
 void MeshNavigator::remove(Slot slot) {
@@ -68,8 +73,7 @@ Status MeshNavigator::teleport(Slot slot, Vec3 position) {
   // The nearest ground for a new size may be behind a wall, or on the roof of a crawlspace.
   if (mesh != route.mesh && location->found() && route.poly != kNoPoly &&
       position == core.agents.position(slot)) {
-    const FilteredView& view = navmesh.view(mesh, route.filter);
-    location = way_out(routes.graph(slot).mesh(), routes.location(slot), view.graph(), view.access());
+    location = way_out(routes.graph(slot).mesh(), routes.location(slot), navmesh, mesh, route.filter);
     if (!location->found()) {
       return Status::error(StatusCode::off_ground,
                            "agent %u cannot walk to any ground that has room for that body", slot);
@@ -80,6 +84,7 @@ Status MeshNavigator::teleport(Slot slot, Vec3 position) {
   bypasses.body_moved(slot);
   route.mesh = mesh;
   routes.put(slot, *location);
+  routes.update_dormancy(slot);
   return {};
 }
 
@@ -99,12 +104,13 @@ void MeshNavigator::write_position(Slot slot, Vec3 position) {
 }
 
 void MeshNavigator::step() {
+  navmesh.release_old_chunks(core.clock().tick);
   const bool rebuilt = rebuild_tiles();
   traffic.step();
   planner.step(rebuilt);
   passages.step();
   if (!core.congestion.has_standers()) return;
-  core.for_each_block("bypasses", [&](SlotRange slots, std::uint32_t) {
+  core.for_each_active_block("bypasses", [&](SlotRange slots, std::uint32_t) {
     for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
     bypasses.pass_pivots(slots);
   });
@@ -113,6 +119,7 @@ void MeshNavigator::step() {
 }
 
 void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
+  halt_at_frontier(slots);
   passages.approach(slots);
   planner.fund_reviews(slots);
   if (core.congestion.has_jams()) {
@@ -127,65 +134,21 @@ void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
   });
 }
 
-bool MeshNavigator::rebuild_tiles() {
-  bool changed = false;
-  for (std::uint32_t mesh = 0; mesh < navmesh.meshes().size(); ++mesh) {
-    if (navmesh.pending_tiles(mesh) == 0) continue;
-    NavMeshTransaction transaction(navmesh);
-    const Result<NavMeshTransaction::Rebuilt> rebuilt = transaction.rebuild(mesh, tiles_per_step_);
-    const Status status = finish(transaction, rebuilt.status());
-    if (!status) core.step_status = status.at("tiles stay pending");
-    core.count(Counter::tiles_pending, navmesh.pending_tiles(mesh), 0);
-    if (!status || rebuilt->tiles == 0) continue;
-    core.count(Counter::tiles_rebuilt, rebuilt->tiles, 0);
-    core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
-    planner.navmesh_changed();
-    revise_routes(mesh, rebuilt->renumbering);
-    bypasses.forget_barriers();
-    changed = true;
-  }
-  return changed;
-}
-
-Status MeshNavigator::finish(NavMeshTransaction& transaction, const Status& outcome) {
-  const bool refit = transaction.has_replaced_views();
-  const Status status = outcome && refit ? planner.fit_navmesh() : outcome;
-  transaction.end(status.ok());
-  // The planner had room for the old views, and never gives room up.
-  if (refit && !status) static_cast<void>(planner.fit_navmesh());
-  return status;
-}
-
-void MeshNavigator::settings_changed() {
-  planner.navmesh_changed();
-  for (std::uint32_t mesh = 0; mesh < navmesh.meshes().size(); ++mesh) revise_routes(mesh, {});
-}
-
-void MeshNavigator::revise_routes(std::uint32_t mesh, const Renumbering& renumbering) {
-  core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {
-    for (Slot slot = slots.begin; slot < slots.end; ++slot) routes.prefetch_corridor(slot);
-    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
-      if (!core.agents.alive(slot) || routes[slot].mesh != mesh) continue;
-      revise_route(core.agents, routes, slot, renumbering, planner.work_space(worker).empty_chain());
-    }
-  });
-}
-
 void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
   review(slots, worker);
   const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, slots);
-  for_each_in(expired.walls, slots.begin, [&](Slot slot) { routes.prefetch(slot); });
-  for_each_in(expired.steer_targets, slots.begin, [&](Slot slot) { routes.prefetch_corridor(slot); });
+  for_each_in(expired.walls, slots, [&](Slot slot) { routes.prefetch(slot); });
+  for_each_in(expired.steer_targets, slots, [&](Slot slot) { routes.prefetch_corridor(slot); });
   for (const BlockMask& mask : {expired.walls, expired.steer_targets})
-    for_each_in(mask, slots.begin, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
-  for_each_in(expired.walls, slots.begin,
+    for_each_in(mask, slots, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
+  for_each_in(expired.walls, slots,
               [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
-  for_each_in(expired.steer_targets, slots.begin,
+  for_each_in(expired.steer_targets, slots,
               [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_portals>(slot); });
-  for_each_in(expired.walls, slots.begin, [&](Slot slot) {
+  for_each_in(expired.walls, slots, [&](Slot slot) {
     if (routes[slot].poly != kNoPoly) update_local_boundary(core.agents, routes, slot);
   });
-  for_each_in(expired.steer_targets, slots.begin,
+  for_each_in(expired.steer_targets, slots,
               [&](Slot slot) { update_steer_target(core, routes, slot, worker); });
 }
 
@@ -203,7 +166,7 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
   } crossings[kBlockSize];
   std::uint32_t crossing_count = 0;
   std::uint32_t count = 0;
-  for_each_in(others, slots.begin, [&](Slot slot) {
+  for_each_in(others, slots, [&](Slot slot) {
     ++count;
     const Outline& outline = *routes.outlines[slot];
     const int offset =
@@ -221,15 +184,15 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
     others.words[slot % kBlockSize / 64] ^= std::uint64_t{1} << slot % 64;
   }
 
-  for_each_in(others, slots.begin, [&](Slot slot) {
+  for_each_in(others, slots, [&](Slot slot) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
   });
-  for_each_in(others, slots.begin, [&](Slot slot) {
+  for_each_in(others, slots, [&](Slot slot) {
     routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes.prefetch_next_head(slot);
   });
-  for_each_in(others, slots.begin,
+  for_each_in(others, slots,
               [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
   core.count(Counter::slow_moves, count, worker);
   traffic.carry(slots);
@@ -240,6 +203,8 @@ Holdup MeshNavigator::holdup_of(Slot slot) const {
   const AgentStatus status = agents.status[slot];
   if (agents.guidance[slot] == Guidance::wait && routes[slot].poly != kNoPoly)
     return {HoldupKind::passage, passages.mouth_of(slot)};
+  if (status == AgentStatus::waiting_for_ground || status == AgentStatus::dormant)
+    return {HoldupKind::unloaded, agents.position(slot)};
   if (status == AgentStatus::waiting_at_link) return {HoldupKind::link, routes[slot].end.at};
   const bool is_trapped =
       routes[slot].poly == kNoPoly && agents.mover[slot] != Mover::host && !traffic.is_crossing(slot);

@@ -50,8 +50,10 @@ class MeshNavigator final : public Navigator, public Navigation {
 
   /// Commits the transaction if it went well and the planner can make room for it too, or else rolls it back.
   Status finish(NavMeshTransaction& transaction, const Status& outcome);
-  /// Brings the searches and routes into line after filters, areas or links have changed.
-  void settings_changed();
+  /// Brings the searches and routes into line with a transaction that has been committed.
+  void ground_changed(const NavMeshTransaction& transaction);
+  /// The same for an agent whose filter has changed, which then also looks for a better route.
+  void filter_changed(Slot slot);
 
   Core& core;
   DynamicNavMesh navmesh;
@@ -68,7 +70,9 @@ class MeshNavigator final : public Navigator, public Navigation {
   void review(SlotRange slots, std::uint32_t worker);
   /// Returns whether any changed.
   bool rebuild_tiles();
-  void revise_routes(std::uint32_t mesh, const Renumbering& renumbering);
+  void revise_routes(std::uint32_t mesh, const GroundChange& change);
+  /// Has those of a block wait who have come to the edge of the loaded ground.
+  void halt_at_frontier(SlotRange slots);
   Status load_routes(Reader& reader);
   Status load_passages(Reader reader);
   void place_again();

@@ -26,9 +26,13 @@ bool is_sound(const MeshNavigator& navigator, Slot slot) {
   const SearchNeed need = navigator.routes.needs[slot];
   const LinkStage stage = navigator.routes.link_stages[slot];
   if (route.mesh >= navigator.navmesh.meshes().size() || route.ending > CorridorEnd::link ||
-      route.answer > RouteStatus::partial || stage > LinkStage::crossing || !in_range(route.goal) ||
-      !in_range(route.end.at) || !(route.drift >= 0) || need > SearchNeed::in_slot ||
+      !(route.answer <= RouteStatus::pending || is_answer(route.answer)) || stage > LinkStage::crossing ||
+      !in_range(route.goal) || !in_range(route.end.at) || !(route.drift >= 0) || need > SearchNeed::in_slot ||
       static_cast<int>(need) == 3) {
+    return false;
+  }
+  if (navigator.core.agents.is_dormant(slot) &&
+      (route.poly != kNoPoly || stage != LinkStage::none || need != SearchNeed::none)) {
     return false;
   }
   const NavGraph& graph = navigator.routes.graph(slot);
@@ -101,7 +105,7 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
   Reader reader = file.section("NAVI");
   const bool same_level = had_mesh && reader.get<std::uint64_t>() == navmesh.fingerprint();
   if (had_mesh) {
-    THRONG_TRY(loading_.emplace(navmesh).load(file, same_level));
+    THRONG_TRY(loading_.emplace(navmesh, core.clock().tick).load(file, same_level));
     THRONG_TRY(planner.fit_navmesh());
     for (Slot slot = 0; slot < agents.slot_count(); ++slot) {
       const auto filter = reader.get<AreaFilterId>();
@@ -166,6 +170,7 @@ Status MeshNavigator::load_routes(Reader& reader) {
     reader.get_all(std::span(chain).subspan(1));
     if (!reader.require(is_sound(*this, slot), "an agent's route is out of range")) break;
     routes.cache_outline(slot);
+    routes.cover_place(slot);
     routes.set_end(slot, route.end);
     if (route.ending == CorridorEnd::none) continue;
     if (!reader.require(is_chain(routes.graph(slot), chain) && chain.back() == route.end.poly,
@@ -182,12 +187,13 @@ void MeshNavigator::place_again() {
     if (!agents.alive(slot)) continue;
     routes[slot].mesh = navmesh.mesh_for(agents.radius[slot], agents.height[slot]);
     routes.drop(slot);
-    if (agents.mover[slot] == Mover::host) {
+    if (agents.mover[slot] == Mover::host ||
+        is_unloaded(routes.graph(slot).mesh(), flat(agents.position(slot)))) {
       routes.put(slot, {agents.position(slot)});
     } else {
       routes.put(slot, nearest_on_storey(routes.view(slot), agents.position(slot)));
     }
-    if (agents.order[slot] != Order::move) continue;
+    if (routes.update_dormancy(slot) || agents.order[slot] != Order::move) continue;
     routes.writes.progress.route[slot] = RouteStatus::pending;
     routes.writes.progress.status[slot] = AgentStatus::waiting_for_path;
     routes.ask(slot);
@@ -195,14 +201,16 @@ void MeshNavigator::place_again() {
 }
 
 Status MeshNavigator::restore_ground(const std::byte* state, std::span<const std::byte> own) {
-  NavMeshTransaction transaction(navmesh);
-  return finish(transaction, transaction.restore_rollback(core.arena, state, own));
+  NavMeshTransaction transaction(navmesh, core.clock().tick);
+  THRONG_TRY(finish(transaction, transaction.restore_rollback(core.arena, state, own)));
+  core.agents.for_each_alive([&](Slot slot) { routes.forget_outline(slot); });
+  return {};
 }
 
 void MeshNavigator::restore_rollback(std::span<const std::byte> /*image*/) {
   // restore_ground() has made the room, so this only drops the paused searches.
   static_cast<void>(planner.fit_navmesh());
-  for (Slot slot = 0; slot < core.agents.capacity; ++slot) routes.cache_outline(slot);
+  core.agents.for_each_alive([&](Slot slot) { routes.cache_outline(slot); });
 }
 
 }  // namespace throng

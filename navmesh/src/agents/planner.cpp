@@ -33,6 +33,11 @@ Status Planner::fit_navmesh() {
   for (std::uint32_t index = 0; index < spaces_.size(); ++index) {
     THRONG_TRY(spaces_[index].search.resize(core_.arena, index < core_.jobs.max_workers() ? quick : whole));
   }
+  for (std::uint32_t mesh = 0; mesh < navmesh_.meshes().size(); ++mesh) {
+    if (!navmesh_.graph(mesh).has_unloaded_tiles()) continue;
+    for (Space& space : spaces_.first(core_.jobs.max_workers()))
+      THRONG_TRY(space.coarse_search.resize(core_.arena, navmesh_.coarse_graph(mesh)));
+  }
   return {};
 }
 
@@ -78,7 +83,7 @@ void Planner::step(bool is_busy) {
 std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
   std::uint32_t count = 0;
   for (std::uint32_t block = 0; block < agents_.block_count(); ++block) {
-    const SlotRange slots = agents_.block(block);
+    const SlotRange slots = agents_.active(block);
     std::uint64_t requests = 0;
     std::uint64_t needs = 0;
     for (Slot slot = slots.begin; slot < slots.end; slot += 8) {
@@ -100,7 +105,7 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
 }
 
 void Planner::serve_block(Demand& demand, std::uint32_t worker) {
-  const SlotRange slots = agents_.block(demand.block);
+  const SlotRange slots = agents_.active(demand.block);
   for_each_set(agents_.route_request, slots, [&](Slot slot) {
     routes_.prefetch(slot);
     agents_.prefetch_goal(slot);
@@ -216,8 +221,7 @@ Status Planner::load(Reader& reader) {
         break;
       }
       const Mesh& mesh = routes_.graph(slot.agent).mesh();
-      const bool answers =
-          destination.status == RouteStatus::complete || destination.status == RouteStatus::partial;
+      const bool answers = is_answer(destination.status);
       reader.require(!start.found() ||
                          (mesh.contains(start.poly) && mesh.contains(destination.location.poly) && answers),
                      "a search is off the mesh");

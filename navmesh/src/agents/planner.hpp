@@ -4,6 +4,7 @@
 #include <span>
 
 #include "agents/routes.hpp"
+#include "query/coarse_search.hpp"
 
 namespace throng {
 
@@ -22,6 +23,8 @@ class Planner {
   void navmesh_changed();
   /// A step that has other heavy work gets half the budget.
   void step(bool is_busy);
+
+  std::uint32_t budget() const { return budget_; }
 
   /// Gives a block its share of this step's work for reconsider().
   void fund_reviews(SlotRange slots);
@@ -42,6 +45,7 @@ class Planner {
  private:
   struct alignas(64) Space {
     AStarSearch search;
+    CoarseSearch coarse_search;
     bool holds_paused;  ///< In a slot: the search is as LongSearch describes it, with no need to replay it.
   };
   struct alignas(64) Block {
@@ -89,7 +93,8 @@ class Planner {
   bool follow_goal(Slot slot, std::uint32_t worker);
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
-  Request request_of(Slot slot) const;
+  bool reaches_goal(Slot slot) const;
+  Request request_of(PlanTask& task, Slot slot);
   std::int32_t review_share() const;
   TollCost tolls_for(Slot slot) const;
   bool plan(PlanTask& task, Slot slot);

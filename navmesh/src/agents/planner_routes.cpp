@@ -3,6 +3,8 @@
 
 #include "agents/lanes.hpp"
 #include "agents/planner.hpp"
+#include "agents/siege.hpp"
+#include "query/waypoint.hpp"
 
 namespace throng {
 namespace {
@@ -31,7 +33,7 @@ std::uint32_t work_limit(std::int64_t done, std::int64_t credit) {
 void Planner::take_order(Slot slot, std::uint32_t worker) {
   const RouteRequest request = std::exchange(routes_.writes.progress.route_request[slot], RouteRequest::none);
   Route& route = routes_[slot];
-  if (agents_.order[slot] != Order::move) {
+  if (agents_.order[slot] != Order::move || agents_.is_dormant(slot)) {
     routes_.drop(slot);
     return;
   }
@@ -63,7 +65,7 @@ bool Planner::follow_goal(Slot slot, std::uint32_t worker) {
   // Of a metre of the goal's move, against the cheapest ground.
   float dearness = 1;
   if (!(goal_is_end && move_end(slot, worker, dearness))) {
-    if (goal_is_end || request_of(slot).destination.status != RouteStatus::complete) return false;
+    if (goal_is_end || !reaches_goal(slot)) return false;
   }
   route.goal = goal;
   // In plain sight the straight line is the best way, unless ground differs in cost.
@@ -92,9 +94,11 @@ bool Planner::move_end(Slot slot, std::uint32_t worker, float& dearness) {
   const Extent extent = goal_extent(graph.mesh(), 0);
   if (std::abs(end.at.y - goal.y) > extent.vertical / 2) return false;
   // A goal just beyond a thin wall is on other ground, which a search has to find.
-  if (at != flat(goal) && (length(at - flat(goal)) > extent.sideways ||
-                           length(request_of(slot).destination.location.at - end.at) > graph.mesh().cell)) {
-    return false;
+  if (at != flat(goal)) {
+    if (length(at - flat(goal)) > extent.sideways) return false;
+    const Destination nearest =
+        view.destination(routes_.location(slot), goal, agents_.arrive_within[slot], false);
+    if (length(nearest.location.at - end.at) > graph.mesh().cell) return false;
   }
   if (!view.has_even_costs()) {
     for (const PolyId poly : trail.all()) dearness = std::max(dearness, view.cost(poly) / view.least_cost());
@@ -114,20 +118,38 @@ bool Planner::move_end(Slot slot, std::uint32_t worker, float& dearness) {
   return true;
 }
 
-Planner::Request Planner::request_of(Slot slot) const {
+bool Planner::reaches_goal(Slot slot) const {
+  return routes_.view(slot).reaches(routes_.location(slot), agents_.goal(slot), agents_.arrive_within[slot]);
+}
+
+Planner::Request Planner::request_of(PlanTask& task, Slot slot) {
   Request request{routes_.location(slot), {}, agents_.goal(slot)};
-  if (!request.start.found()) return request;
-  request.destination = routes_.view(slot).destination(
-      request.start, request.goal, agents_.arrive_within[slot], agents_.accept_nearest[slot] != 0);
+  std::uint32_t work = kWorkPerOrder;
+  if (request.start.found()) {
+    const FilteredView& view = routes_.view(slot);
+    const std::uint32_t mesh = routes_[slot].mesh;
+    request.destination = view.destination(request.start, request.goal, agents_.arrive_within[slot],
+                                           agents_.accept_nearest[slot] != 0);
+    NavLocation better;
+    if (request.destination.status == RouteStatus::partial) {
+      work = kWorkPerHunt;
+      better = find_siege_point(navmesh_, mesh, view, request.start, request.goal, work);
+    } else if (request.destination.status == RouteStatus::unloaded) {
+      CoarseSearch& search = spaces_[task.worker].coarse_search;
+      better = search.find_exit(navmesh_.coarse_graph(mesh), view, request.start, request.goal);
+      work = kWorkPerHunt + search.work();
+    }
+    if (better.found()) request.destination.location = better;
+  }
+  charge(task, work);
   return request;
 }
 
 /// Returns whether it left a tree that others with this goal can use.
 bool Planner::plan(PlanTask& task, Slot slot) {
   const FilteredView& view = routes_.view(slot);
-  const Request request = request_of(slot);
+  const Request request = request_of(task, slot);
   const NavLocation& end = request.destination.location;
-  charge(task, request.destination.status == RouteStatus::partial ? kWorkPerHunt : kWorkPerOrder);
   if (request.destination.status == RouteStatus::unreachable) {
     refuse(task, slot);
     return false;
@@ -141,6 +163,25 @@ bool Planner::plan(PlanTask& task, Slot slot) {
   const DirectedLinkId banned = routes_[slot].banned;
   // A search in a slot may last for many steps, in which the tolls change.
   const TollCost toll_cost = task.slot == nullptr ? tolls_for(slot) : TollCost{};
+  std::uint32_t coarse_work = 0;
+  const NavLocation waypoint =
+      task.slot == nullptr ? find_waypoint(view, request.start, end, coarse_work) : NavLocation{};
+  charge(task, coarse_work);
+  if (waypoint.found()) {
+    task.view = nullptr;
+    search.begin(view, waypoint, banned, {}, toll_cost);
+    search.seek(request.start);
+    const bool is_found = search.run() == AStarSearch::Outcome::found;
+    charge(task, search.work());
+    if (is_found) {
+      PolyList chain = search.empty_chain();
+      chain.step_to(request.start.poly);
+      AStarSearch::Leg leg = search.trace(search.first_node(), chain);
+      leg.whole = leg.directed_link != nullptr;
+      accept(task, slot, request, chain, leg);
+      return false;
+    }
+  }
   const bool shared = task.view == &view && task.end.poly == end.poly && task.end.at == end.at &&
                       task.banned == banned && task.toll_weight == toll_cost.weight;
   if (!shared) search.begin(view, end, banned, {}, toll_cost);
@@ -170,7 +211,7 @@ void Planner::resume(PlanTask& task, Space& space) {
   LongSearch& paused = *task.slot;
   const Slot slot = paused.agent;
   Request& request = paused.request;
-  if (!request.start.found()) request = request_of(slot);
+  if (!request.start.found()) request = request_of(task, slot);
   if (request.destination.status == RouteStatus::unreachable) {
     paused.busy = false;
     refuse(task, slot);
@@ -227,7 +268,8 @@ void Planner::accept(PlanTask& task, Slot slot, const Request& request, const Po
       (leg.directed_link != nullptr
            ? routes_.set_corridor(slot, chain.all(), leg.directed_link->entry, CorridorEnd::link)
            : routes_.set_corridor(slot, chain.all(), request.destination.location, CorridorEnd::goal));
-  if (!whole) core_.count(Counter::corridors_cut, 1, task.worker);
+  const bool ends_at_waypoint = !leg.whole && !chain.spare().empty();
+  if (!whole && !ends_at_waypoint) core_.count(Counter::corridors_cut, 1, task.worker);
   route.goal = request.goal;
   route.drift = 0;
   route.banned = kNoDirectedLink;
@@ -239,7 +281,7 @@ void Planner::accept(PlanTask& task, Slot slot, const Request& request, const Po
   if (task.slot != nullptr) core_.count(Counter::routes_pending, -1U, task.worker);
 
   // The order may have changed while a slot worked on it.
-  const bool wanted = route.answer == RouteStatus::complete || agents_.accept_nearest[slot] != 0;
+  const bool wanted = route.answer != RouteStatus::partial || agents_.accept_nearest[slot] != 0;
   if (wanted && request.goal == agents_.goal(slot)) {
     routes_.writes.progress.route[slot] = route.answer;
   } else {

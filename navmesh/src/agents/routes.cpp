@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "query/way_out.hpp"
+#include "agents/route_repair.hpp"
 
 namespace throng {
 namespace {
@@ -14,19 +14,21 @@ constexpr Outline kNowhere = Outline::point({4 * kMaxCoordinate, 0}, 0);
 
 Routes::Routes(Core& core, NavigatorView view, const DynamicNavMesh& navmesh, const NavigationDef& def)
     : writes(view),
-      corridors(core.arena, core.agents.max_agents, def.corridor_polygons, navmesh.graph(0).poly_count()),
-      needs(core.arena.state<SearchNeed>(core.agents.capacity)),
-      link_stages(core.arena.state<LinkStage>(core.agents.capacity)),
-      passage_stages(core.arena.state<PassageStage>(core.agents.capacity)),
-      passage_tickets(core.arena.state<std::uint32_t>(core.agents.capacity)),
-      facets(core.arena.state<std::uint16_t>(core.agents.capacity)),
+      corridors(core.arena, core.agents.max_agents, def.corridor_polygons,
+                navmesh.graph(0).has_unloaded_tiles() ? kMaxTilePolys : navmesh.graph(0).poly_count()),
+      needs(core.arena.slot_state<SearchNeed>(core.agents.capacity)),
+      link_stages(core.arena.slot_state<LinkStage>(core.agents.capacity)),
+      passage_stages(core.arena.slot_state<PassageStage>(core.agents.capacity)),
+      passage_tickets(core.arena.slot_state<std::uint32_t>(core.agents.capacity)),
+      tiles(core.arena.slot_state<TileBox>(core.agents.capacity)),
+      facets(core.arena.slot_state<std::uint16_t>(core.agents.capacity)),
       outlines(core.arena.scratch<const Outline*>(core.agents.capacity)),
       core_(core),
       agents_(core.agents),
       navmesh_(navmesh),
-      routes_(core.arena.state<Route>(core.agents.capacity)) {
+      routes_(core.arena.slot_state<Route>(core.agents.capacity)) {
   steering_cache.for_each(
-      [&](std::span<float>& column) { column = core.arena.state<float>(core.agents.capacity); });
+      [&](std::span<float>& column) { column = core.arena.slot_state<float>(core.agents.capacity); });
   forget_all();
 }
 
@@ -52,6 +54,7 @@ void Routes::put(Slot slot, const NavLocation& location) {
   writes.position.set_position(slot, location.at);
   routes_[slot].poly = location.poly;
   facets[slot] = 0;
+  if (routes_[slot].ending == CorridorEnd::none) cover_place(slot);
   if (location.found()) {
     stand_at(slot, flat(location.at));
     expire_walls(slot);
@@ -63,12 +66,42 @@ void Routes::put(Slot slot, const NavLocation& location) {
 
 void Routes::put_or_displace(Slot slot, const Mesh& before, const NavLocation& location) {
   if (const NavLocation same = ground_under(graph(slot), location.at); same.found()) return put(slot, same);
+  if (is_unloaded(graph(slot).mesh(), flat(location.at))) {
+    put(slot, {location.at});
+    update_dormancy(slot);
+    return;
+  }
   const NavLocation moved =
-      location.found() ? way_out(before, location, graph(slot), view(slot).access()) : NavLocation{};
+      location.found() ? way_out(before, location, navmesh_, routes_[slot].mesh, routes_[slot].filter)
+                       : NavLocation{};
   put(slot, moved.found() ? moved : NavLocation{location.at});
   core_.events.push({.kind = moved.found() ? EventKind::displaced : EventKind::trapped,
                      .agent = agents_.id[slot],
                      .value = length(agents_.position(slot) - location.at)});
+}
+
+bool Routes::update_dormancy(Slot slot) {
+  const bool is_dormant = routes_[slot].poly == kNoPoly && agents_.mover[slot] != Mover::host &&
+                          is_unloaded(graph(slot).mesh(), flat(agents_.position(slot)));
+  if (is_dormant == agents_.is_dormant(slot)) return is_dormant;
+  if (is_dormant) drop(slot);
+  is_dormant ? writes.orders.suspend(slot) : writes.orders.wake(slot);
+  core_.events.push(
+      {.kind = is_dormant ? EventKind::went_dormant : EventKind::woke, .agent = agents_.id[slot]});
+  return is_dormant;
+}
+
+void Routes::cover_place(Slot slot) {
+  const Mesh& mesh = graph(slot).mesh();
+  const PolyId poly = routes_[slot].poly;
+  tiles[slot] =
+      TileBox::of(mesh, poly != kNoPoly ? tile_of(poly) : tile_at(mesh, flat(agents_.position(slot))));
+}
+
+void Routes::cover(Slot slot, std::span<const PolyId> chain) {
+  for (std::size_t index = 1; index < chain.size(); ++index) {
+    if (tile_of(chain[index]) != tile_of(chain[index - 1])) cover(slot, chain[index]);
+  }
 }
 
 void Routes::stand_at(Slot slot, Vec2 point) {
@@ -84,6 +117,8 @@ void Routes::stand_at(Slot slot, Vec2 point) {
   set_outline(slot, *outline);
   writes.position.set_position(slot, {point.x, found.y, point.z});
 }
+
+void Routes::forget_outline(Slot slot) { set_outline(slot, kNowhere); }
 
 void Routes::cache_outline(Slot slot) {
   const PolyId poly = routes_[slot].poly;
@@ -105,6 +140,8 @@ bool Routes::set_corridor(Slot slot, std::span<const PolyId> chain, const NavLoc
     return false;
   }
   corridors.push(slot, route.corridor, chain.subspan(1));
+  cover_place(slot);
+  cover(slot, chain);
   set_end(slot, end);
   route.ending = ending;
   return true;
@@ -128,6 +165,7 @@ bool Routes::replace_front(Slot slot, std::uint32_t count, std::span<const PolyI
   }
   if (corridor.length + chain.size() - 1 <= corridors.room(slot, corridor)) {
     corridors.push(slot, corridor, chain.subspan(1));
+    cover(slot, chain);
     return chain.size() == size;
   }
   PolyId room[128];
@@ -156,6 +194,7 @@ void Routes::drop(Slot slot) {
   route.ending = CorridorEnd::none;
   route.answer = RouteStatus::none;
   needs[slot] = SearchNeed::none;
+  cover_place(slot);
   leave_link_queue(slot);
   clear_steer_target(slot);
 }

@@ -31,7 +31,8 @@ enum class PassageStage : std::uint8_t { none, ahead, near, waiting, admitted, i
 
 /// One cache line.
 struct alignas(64) Route {
-  PolyId poly = kNoPoly;  ///< That the agent stands on. None on a link, if trapped or if the host moves it.
+  PolyId poly =
+      kNoPoly;  ///< That the agent stands on. None if it is on a link, trapped, dormant or host-moved.
   Corridor corridor{};
   NavLocation end;
   Vec3 goal;        ///< That `end` was worked out for.
@@ -85,6 +86,9 @@ class Routes {
   /// The same for a place on another mesh, whose ground may have gone since. If so, the agent is moved off it
   /// or trapped there, and the game is told.
   void put_or_displace(Slot slot, const Mesh& before, const NavLocation& location);
+  /// For one that has just been put somewhere: it goes dormant if its ground is unloaded, and else wakes.
+  /// Returns whether it is dormant.
+  bool update_dormancy(Slot slot);
   /// Sets the position to a point of the agent's polygon.
   void stand_at(Slot slot, Vec2 point);
   /// The same for a point of a facet, which is `offset` places on from the agent's own.
@@ -95,6 +99,7 @@ class Routes {
   }
   /// For after the polygon or its tile data has changed.
   void cache_outline(Slot slot);
+  void forget_outline(Slot slot);
 
   /// Makes a chain that starts with the agent's polygon its corridor. False if it had to be cut.
   bool set_corridor(Slot slot, std::span<const PolyId> chain, const NavLocation& end, CorridorEnd ending);
@@ -109,6 +114,11 @@ class Routes {
   bool replace_front(Slot slot, std::uint32_t count, std::span<const PolyId> chain, std::uint32_t worker);
   /// Fills an empty chain with the agent's polygon and up to `count` more. True if that is all.
   bool read_chain(Slot slot, std::uint32_t count, PolyList& chain) const;
+
+  /// Notes that the route has a polygon in this one's tile.
+  void cover(Slot slot, PolyId poly) { tiles[slot].add(TileBox::of(graph(slot).mesh(), tile_of(poly))); }
+  /// Shrinks its box of tiles to where it stands.
+  void cover_place(Slot slot);
 
   /// Forgets the route and any search for one. An agent on a link stays on it.
   void drop(Slot slot);
@@ -137,6 +147,9 @@ class Routes {
   std::span<LinkStage> link_stages;
   std::span<PassageStage> passage_stages;
   std::span<std::uint32_t> passage_tickets;  ///< The tick at which it came to its passage.
+  /// Holds the agent and its corridor, so that a change visits only the routes that may cross it. How much
+  /// more it holds depends on history, so no result may.
+  std::span<TileBox> tiles;
   SteeringCache steering_cache;
   std::span<std::uint16_t> facets;  ///< Which of its polygon's the agent stands on.
   /// Of that facet, or of a level polygon. A cache: it holds pointers, so it is no part of the state.
@@ -146,6 +159,7 @@ class Routes {
   static constexpr float kAlwaysNear = 1e30F;
 
   NavLocation ground_near(Slot slot) const;
+  void cover(Slot slot, std::span<const PolyId> chain);
   /// Atomic, because the task of the block before reads ahead into this one.
   void set_outline(Slot slot, const Outline& outline) {
     __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);

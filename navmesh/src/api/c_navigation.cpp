@@ -17,11 +17,14 @@ void pair_fields(Copier& copy, ThrongNavigationDef& fields, NavigationDef& def) 
   copy(fields.max_obstacles, def.max_obstacles);
   copy(fields.max_links, def.max_links);
   copy(fields.ignore_level_sight, def.ignore_level_sight);
+  copy(fields.chunk_history, def.chunk_history);
 }
 
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter) {
   copy(fields.allowed, filter.allowed);
   copy(fields.costs, filter.costs);
+  copy(fields.include_flags, filter.include_flags);
+  copy(fields.exclude_flags, filter.exclude_flags);
 }
 
 void pair_fields(Copier& copy, ThrongObstacleDef& fields, ObstacleDef& def) {
@@ -44,26 +47,9 @@ void pair_fields(Copier& copy, ThrongLinkDef& fields, LinkDef& def) {
   copy(fields.extra_cost, def.extra_cost);
   copy(fields.capacity, def.capacity);
   copy(fields.max_radius, def.max_radius);
+  copy(fields.flags, def.flags);
 }
 
-namespace {
-
-template <typename Host>
-auto* navigation_of(Host* world) {
-  return world != nullptr ? navigation(native(world)) : nullptr;
-}
-
-/// As `guarded`, with the world's Navigation as the body's argument.
-template <typename Host, typename Body>
-ThrongStatus on_mesh(Host* world, ThrongError* error, const Status& arguments, Body body) {
-  return guarded(error, arguments, [&] {
-    auto* found = navigation_of(world);
-    return found != nullptr ? body(*found)
-                            : Status::error(StatusCode::unsupported, "the world has no navmesh");
-  });
-}
-
-}  // namespace
 }  // namespace throng::c
 
 using namespace throng;

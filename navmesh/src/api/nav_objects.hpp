@@ -21,12 +21,29 @@ struct BakeDraft {
 
 Result<Geometry> read_geometry(const ThrongGeometry* given);
 
+template <typename Host>
+auto* navigation_of(Host* world) {
+  return world != nullptr ? navigation(native(world)) : nullptr;
+}
+
+/// As `guarded`, with the world's Navigation as the body's argument.
+template <typename Host, typename Body>
+ThrongStatus on_mesh(Host* world, ThrongError* error, const Status& arguments, Body body) {
+  return guarded(error, arguments, [&] {
+    auto* found = navigation_of(world);
+    return found != nullptr ? body(*found)
+                            : Status::error(StatusCode::unsupported, "the world has no navmesh");
+  });
+}
+
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter);
 
 template <>
 inline bool ends_inside_a_field<ThrongFilter>(std::size_t size) {
-  return size > offsetof(ThrongFilter, allowed) && size != offsetof(ThrongFilter, costs) &&
-         size < sizeof(ThrongFilter);
+  if (size >= offsetof(ThrongFilter, include_flags))
+    return size % 2 != 0 &&
+           size < offsetof(ThrongFilter, exclude_flags) + sizeof(ThrongFilter::exclude_flags);
+  return size > offsetof(ThrongFilter, allowed) && size != offsetof(ThrongFilter, costs);
 }
 
 }  // namespace throng::c

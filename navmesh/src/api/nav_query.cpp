@@ -1,15 +1,39 @@
 #include "throng/nav_query.hpp"
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "agents/mesh_navigator.hpp"
 #include "base/heap_guard.hpp"
 #include "jobs/float_mode.hpp"
+#include "query/coarse_search.hpp"
 #include "query/funnel.hpp"
 #include "query/wander.hpp"
 
 namespace throng {
+namespace {
+
+/// A ray that runs along an edge is in the polygons on both sides, and is stopped only if both stop it.
+RayEnd cast_grazing_ray(const FilteredView& view, PolyId start, Vec2 from, Vec2 to) {
+  const NavGraph& graph = view.graph();
+  const Vec2 along = normalized(to - from);
+  const auto reach = [&](RayEnd end) { return dot(wall_hit(graph, end.poly, from, to).at - from, along); };
+  RayEnd end = cast_ray(graph, view.access(), start, from, to);
+  for (PolyId tried = kNoPoly; !arrives(graph, end, to) && std::exchange(tried, end.poly) != end.poly;) {
+    for (const Portal& portal : graph.portals(tried)) {
+      const float aside = std::max(std::abs(cross(along, portal.left() - from)),
+                                   std::abs(cross(along, portal.right() - from)));
+      if (aside > graph.tolerance() || !view.access().passes(graph, tried, portal.to)) continue;
+      const RayEnd other = cast_ray(graph, view.access(), portal.to, from, to);
+      if (arrives(graph, other, to)) return other;
+      if (reach(other) > reach(end) + graph.tolerance()) end = other;
+    }
+  }
+  return end;
+}
+
+}  // namespace
 
 struct NavQuery::Parts {
   const FilteredView& view() const {
@@ -38,6 +62,7 @@ struct NavQuery::Parts {
   float placing_distance = NavigationDef{}.placing_distance;
   Arena arena{default_allocator()};
   AStarSearch search;
+  CoarseSearch coarse_search;
   Random random{1};
   Path path;
   std::vector<Vec3> corners;
@@ -143,7 +168,7 @@ Result<NavQuery> NavQuery::create(const NavMesh& mesh, const AreaFilter& filter)
                                         parts->placing_distance)
                            : PlacedLink{});
     }
-    const AreaMask access = access_for(tables.graph, filter.allowed);
+    const AreaMask access = access_of(filter).on(tables.graph.kinds());
     parts->own_view.emplace(
         tables.graph, access.is_total() ? tables.regions : std::make_shared<Regions>(tables.graph, access),
         filter, links);
@@ -195,8 +220,8 @@ Result<RayHit> NavQuery::ray(Vec3 from, Vec3 to) const {
   const NavLocation ahead =
       nearest_location(graph, start->at + Vec3{nudge.x, 0, nudge.z}, {graph.tolerance(), graph.mesh().climb},
                        parts_->view().access());
-  const RayEnd end = cast_ray(graph, parts_->view().access(), ahead.found() ? ahead.poly : start->poly,
-                              flat(start->at), flat(to));
+  const RayEnd end =
+      cast_grazing_ray(parts_->view(), ahead.found() ? ahead.poly : start->poly, flat(start->at), flat(to));
   if (arrives(graph, end, flat(to))) return RayHit{false, location_in(graph, end.poly, flat(to)).at, {}};
   const WallHit hit = wall_hit(graph, end.poly, flat(start->at), flat(to));
   return RayHit{true, location_in(graph, end.poly, hit.at).at, {hit.normal.x, 0, hit.normal.z}};
@@ -206,15 +231,21 @@ Result<bool> NavQuery::reachable(Vec3 from, Vec3 to) const {
   const FloatMode mode;
   const Result<NavLocation> start = parts_->start(from, to);
   THRONG_TRY(start.status());
-  return parts_->view().destination(*start, to, 0, false).status == RouteStatus::complete;
+  return parts_->view().reaches(*start, to, 0);
 }
 
 Result<Path> NavQuery::path(Vec3 from, Vec3 to, bool accept_nearest) {
   const FloatMode mode;
   const Result<NavLocation> start = parts_->start(from, to);
   THRONG_TRY(start.status());
-  const Destination end = parts_->view().destination(*start, to, 0, accept_nearest);
+  Destination end = parts_->view().destination(*start, to, 0, accept_nearest);
   if (end.status == RouteStatus::unreachable) return Path{};
+  if (end.status == RouteStatus::unloaded) {
+    const CoarseGraph& coarse = parts_->navmesh->coarse_graph(parts_->mesh_index);
+    THRONG_TRY(parts_->coarse_search.resize(parts_->arena, coarse));
+    const NavLocation exit = parts_->coarse_search.find_exit(coarse, parts_->view(), *start, to);
+    if (exit.found()) end.location = exit;
+  }
   return guard_heap([&] { return parts_->find_path(*start, end.location, end.status); });
 }
 
@@ -231,7 +262,7 @@ void NavQuery::seed(std::uint64_t seed) { parts_->random = Random(seed); }
 namespace {
 
 Status no_open_ground() {
-  return Status::error(StatusCode::off_ground, "the filter allows none of the ground");
+  return Status::error(StatusCode::off_ground, "the filter allows none of the ground, or none is loaded");
 }
 
 }  // namespace
@@ -240,14 +271,15 @@ Result<Vec3> NavQuery::random_point() {
   const FloatMode mode;
   const Regions& regions = parts_->view().regions();
   if (regions.total_size() == 0) return no_open_ground();
-  return parts_->point_in(regions.poly_at(fine_uniform(parts_->random)));
+  return parts_->point_in(regions.random_poly(parts_->view().graph(), parts_->random));
 }
 
 Result<Vec3> NavQuery::random_point_in_largest_part() {
   const FloatMode mode;
   const Regions& regions = parts_->view().regions();
   if (regions.total_size() == 0) return no_open_ground();
-  return parts_->point_in(regions.poly_at(regions.largest(), fine_uniform(parts_->random)));
+  const std::uint32_t largest[] = {regions.largest()};
+  return parts_->point_in(regions.random_poly(parts_->view().graph(), largest, parts_->random));
 }
 
 Result<std::size_t> NavQuery::wander(Vec3 from, const WanderDef& def, std::span<Vec3> out,

@@ -2,7 +2,6 @@
 #include "throng/navigation.hpp"
 
 #include "agents/mesh_navigator.hpp"
-#include "agents/path_following.hpp"
 #include "base/heap_guard.hpp"
 #include "base/range.hpp"
 #include "jobs/float_mode.hpp"
@@ -16,10 +15,27 @@ const MeshNavigator& inside(const Navigation& navigation) {
   return static_cast<const MeshNavigator&>(navigation);
 }
 
-template <typename Edit>
-Status edit_settings(MeshNavigator& navigator, const Edit& edit) {
-  NavMeshTransaction transaction(navigator.navmesh);
-  return navigator.finish(transaction, guard_heap([&] { return transaction.edit_settings(edit); }));
+/// Runs change(NavMeshTransaction&), which returns a Status, and then before_routes() if that worked.
+template <typename Change, typename Then>
+Status change_ground(MeshNavigator& navigator, const Change& change, const Then& before_routes) {
+  const FloatMode mode;
+  NavMeshTransaction transaction(navigator.navmesh, navigator.core.clock().tick);
+  THRONG_TRY(navigator.finish(transaction, guard_heap([&] { return change(transaction); })));
+  before_routes();
+  navigator.ground_changed(transaction);
+  return {};
+}
+
+template <typename Change>
+Status change_ground(MeshNavigator& navigator, const Change& change) {
+  return change_ground(navigator, change, [] {});
+}
+
+template <typename Edit, typename... Then>
+Status edit_settings(MeshNavigator& navigator, const Edit& edit, const Then&... before_routes) {
+  return change_ground(
+      navigator, [&](NavMeshTransaction& transaction) { return transaction.edit_settings(edit); },
+      before_routes...);
 }
 
 class Factory final : public NavigatorFactory {
@@ -39,7 +55,7 @@ class Factory final : public NavigatorFactory {
     THRONG_TRY(check_range(def_.placing_distance, 0.01F, 1000, "NavigationDef::placing_distance"));
     THRONG_TRY(check_range(def_.max_filters, 1, 256, "NavigationDef::max_filters"));
     THRONG_TRY(check_range(def_.max_obstacles, 0, 65536, "NavigationDef::max_obstacles"));
-    THRONG_TRY(check_range(def_.max_links, 0, 4096, "NavigationDef::max_links"));
+    THRONG_TRY(check_range(def_.max_links, 0, 65536, "NavigationDef::max_links"));
     MeshNavigator* navigator = nullptr;
     if (!heap_suffices([&] { navigator = core.arena.make<MeshNavigator>(core, writes, def_); }))
       return heap_exhausted();
@@ -55,11 +71,6 @@ class Factory final : public NavigatorFactory {
  private:
   const NavigationDef& def_;
 };
-
-/// Has an agent that is under way look for a better route.
-void reconsider(MeshNavigator& navigator, Slot slot) {
-  if (navigator.routes[slot].ending != CorridorEnd::none) navigator.routes.ask(slot);
-}
 
 }  // namespace
 
@@ -92,19 +103,18 @@ Result<AreaFilterId> Navigation::add_filter(const AreaFilter& filter) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
   THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) { return filters.add(filter); }));
-  self.planner.navmesh_changed();
   return static_cast<AreaFilterId>(self.navmesh.filters().all().size() - 1);
 }
 
 Status Navigation::set_filter(AreaFilterId id, const AreaFilter& filter) {
   const FloatMode mode;
   MeshNavigator& self = inside(*this);
-  THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) { return filters.set(id, filter); }));
-  self.settings_changed();
-  for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
-    if (self.routes[slot].filter == id) reconsider(self, slot);
-  }
-  return {};
+  const auto set = [&](FilterTable& filters, LinkTable&) { return filters.set(id, filter); };
+  return edit_settings(self, set, [&] {
+    self.core.agents.for_each_alive([&](Slot slot) {
+      if (self.routes[slot].filter == id) self.filter_changed(slot);
+    });
+  });
 }
 
 Status Navigation::set_agent_filter(AgentId agent, AreaFilterId id) {
@@ -116,8 +126,7 @@ Status Navigation::set_agent_filter(AgentId agent, AreaFilterId id) {
   if (self.routes[slot].filter == id) return {};
   self.routes[slot].filter = id;
   if (self.routes.needs[slot] == SearchNeed::in_slot) self.routes.needs[slot] = SearchNeed::slot;
-  revise_route(self.core.agents, self.routes, slot, {}, self.planner.work_space(0).empty_chain());
-  reconsider(self, slot);
+  self.filter_changed(slot);
   return {};
 }
 
@@ -125,17 +134,14 @@ Status Navigation::set_area_open(std::uint8_t area, bool open) {
   const FloatMode mode;
   THRONG_TRY(check_range(area, 0, kAreaCount - 1, "area"));
   if (open == is_area_open(area)) return {};
-  MeshNavigator& self = inside(*this);
-  THRONG_TRY(edit_settings(self, [&](FilterTable& filters, LinkTable&) {
+  return edit_settings(inside(*this), [&](FilterTable& filters, LinkTable&) {
     filters.toggle_area(area);
     return Status();
-  }));
-  self.settings_changed();
-  return {};
+  });
 }
 
 bool Navigation::is_area_open(std::uint8_t area) const {
-  return area < kAreaCount && AreaMask{~inside(*this).navmesh.filters().closed_areas()}.allows(area);
+  return area < kAreaCount && (inside(*this).navmesh.filters().closed_areas() >> area & 1) == 0;
 }
 
 Result<ObstacleId> Navigation::add_obstacle(const ObstacleDef& def) {
@@ -169,7 +175,6 @@ Result<LinkId> Navigation::add_link(const LinkDef& def) {
   THRONG_TRY(edit_settings(self, [&](FilterTable&, LinkTable& links) {
     return links.add(def, self.navmesh.baked_graph(0), self.navmesh.placing_distance(), id);
   }));
-  self.settings_changed();
   return id;
 }
 
@@ -182,17 +187,42 @@ Status Navigation::remove_link(LinkId link) {
     for (const int end : {0, 1})
       entries[mesh][end] = self.navmesh.entry_of(mesh, directed_link_id(link.index, end == 1));
   }
-  THRONG_TRY(edit_settings(self, [&](FilterTable&, LinkTable& links) {
+  const auto remove = [&](FilterTable&, LinkTable& links) {
     links.remove(link.index);
     return Status();
-  }));
-  for (Slot slot = 0; slot < self.core.agents.slot_count(); ++slot) {
-    const Route& route = self.routes[slot];
-    if (self.traffic.is_crossing(slot) && link_of(route.directed_link) == link.index)
-      self.traffic.turn_back(slot, entries[route.mesh][route.directed_link % 2]);
-  }
-  self.settings_changed();
-  return {};
+  };
+  return edit_settings(self, remove, [&] {
+    for_each_set(self.routes.link_stages, {0, self.core.agents.slot_count()}, [&](Slot slot) {
+      const Route& route = self.routes[slot];
+      if (self.traffic.is_crossing(slot) && link_of(route.directed_link) == link.index)
+        self.traffic.turn_back(slot, entries[route.mesh][route.directed_link % 2]);
+    });
+  });
+}
+
+Status Navigation::add_chunk(const NavChunk& chunk) {
+  return change_ground(inside(*this),
+                       [&](NavMeshTransaction& transaction) { return transaction.add_chunk(chunk); });
+}
+
+Status Navigation::remove_tiles(const Bounds& region) {
+  return change_ground(inside(*this),
+                       [&](NavMeshTransaction& transaction) { return transaction.remove_tiles(region); });
+}
+
+bool Navigation::is_loaded(Vec3 point, std::uint32_t mesh) const {
+  const FloatMode mode;
+  if (mesh >= meshes().size() || !in_range(point)) return false;
+  const Mesh& ground = inside(*this).navmesh.graph(mesh).mesh();
+  const std::uint32_t tile = tile_at(ground, flat(point));
+  return !ground.tiles[tile]->is_unloaded && distance_to_tile(ground, tile, flat(point)) <= ground.cell;
+}
+
+Result<std::vector<ChunkName>> Navigation::missing_chunks(std::span<const std::byte> save) const {
+  const FloatMode mode;
+  const Result<Container> file = WorldAccess::open_save(save);
+  THRONG_TRY(file);
+  return inside(*this).navmesh.missing_chunks(*file);
 }
 
 Result<LinkCrossing> Navigation::crossing(AgentId agent) const {

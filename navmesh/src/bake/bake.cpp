@@ -36,7 +36,39 @@ std::size_t most_polys(const std::vector<TileDraft>& drafts) {
   return most;
 }
 
+/// With no tiles yet.
+Mesh mesh_of(const BakePlan& plan, const BakeDef& def) {
+  return {
+      .origin = {static_cast<float>(plan.first_x * plan.cell), static_cast<float>(plan.first_z * plan.cell)},
+      .tile_size = static_cast<float>(plan.tile_cells * plan.cell),
+      .columns = plan.columns,
+      .rows = plan.rows,
+      .agent_radius = def.radius,
+      .agent_height = def.height,
+      .climb = def.climb,
+      .cell = static_cast<float>(plan.cell),
+      .has_sight = def.level_sight};
+}
+
 }  // namespace
+
+Result<Mesh> lay_grid(const Bounds& extent, const BakeDef& def) {
+  const Result<BakePlan> plan = plan_grid(extent, def);
+  if (!plan) return plan.status();
+  return mesh_of(*plan, def);
+}
+
+Result<std::vector<TileDraft>> bake_region(const Geometry& geometry, const BakeDef& def, const Mesh& level,
+                                           TileBox box, Jobs& jobs) {
+  const Result<BakePlan> plan = plan_region(geometry, def, level, box);
+  if (!plan) return plan.status();
+  std::vector<TileDraft> drafts;
+  THRONG_TRY(bake_tiles(*plan, def, jobs, drafts));
+  if (level.has_sight)
+    THRONG_TRY(bake_sight(geometry, def, level, box.first_row * level.columns + box.first_column,
+                          plan->columns, jobs, drafts));
+  return drafts;
+}
 
 Result<MeshSource> bake_level(const Geometry& geometry, const BakeDef& def, Jobs& jobs) {
   const Result<BakePlan> plan = plan_bake(geometry, def);
@@ -44,27 +76,16 @@ Result<MeshSource> bake_level(const Geometry& geometry, const BakeDef& def, Jobs
   std::vector<TileDraft> drafts;
   const Status baked = bake_tiles(*plan, def, jobs, drafts);
 
-  const auto cell = static_cast<float>(plan->cell);
-  const auto tile_size = static_cast<float>(plan->tile_cells * plan->cell);
+  Mesh mesh = mesh_of(*plan, def);
   // A tile size that we chose must hold all storeys, and leave room for the pieces that obstacles cut.
   if (def.tile_size == 0 &&
       (baked.code() == StatusCode::capacity || most_polys(drafts) > kMaxTilePolys / 2)) {
     BakeDef smaller = def;
-    smaller.tile_size = tile_size / (!baked || most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
+    smaller.tile_size = mesh.tile_size / (!baked || most_polys(drafts) > 2 * kMaxTilePolys ? 4.0F : 2.0F);
     return bake_level(geometry, smaller, jobs);
   }
   THRONG_TRY(baked);
   if (most_polys(drafts) == 0) return explain_nothing_walkable(geometry, def);
-  Mesh mesh{.origin = {static_cast<float>(plan->first_x * plan->cell),
-                       static_cast<float>(plan->first_z * plan->cell)},
-            .tile_size = tile_size,
-            .columns = plan->columns,
-            .rows = plan->rows,
-            .agent_radius = def.radius,
-            .agent_height = def.height,
-            .climb = def.climb,
-            .cell = cell};
-  mesh.has_sight = def.level_sight;
   if (mesh.has_sight) THRONG_TRY(bake_sight(geometry, def, mesh, 0, mesh.columns, jobs, drafts));
   THRONG_TRY(link_tiles(drafts, jobs, mesh));
   return MeshSource{std::move(mesh)};

@@ -96,7 +96,6 @@ Status check_geometry(const Geometry& geometry, float scale) {
     return Status::error(StatusCode::invalid_argument,
                          "the level has %zu indices, not three for each triangle", geometry.indices.size());
   }
-  if (count == 0) return Status::error(StatusCode::invalid_argument, "the level has no triangles");
   if (count > kMaxTriangles) {
     return Status::error(StatusCode::capacity, "the level has %zu triangles; the limit is %zu", count,
                          kMaxTriangles);
@@ -219,9 +218,10 @@ int choose_tile_cells(const BakeDef& def, double cell, double width, double dept
   return static_cast<int>(std::max(std::ceil(extent / count), 16.0));
 }
 
-Status lay_tiles(const BakeDef& def, const Box& floors, BakePlan& plan) {
-  plan.first_x = static_cast<int>(std::floor(floors.low.x / plan.cell + kSnap));
-  plan.first_z = static_cast<int>(std::floor(floors.low.z / plan.cell + kSnap));
+/// The grid starts at a multiple of `alignment` cells.
+Status lay_tiles(const BakeDef& def, const Box& floors, int alignment, BakePlan& plan) {
+  plan.first_x = alignment * static_cast<int>(std::floor((floors.low.x / plan.cell + kSnap) / alignment));
+  plan.first_z = alignment * static_cast<int>(std::floor((floors.low.z / plan.cell + kSnap) / alignment));
   const double width = std::max(std::ceil(floors.high.x / plan.cell - kSnap) - plan.first_x, 1.0);
   const double depth = std::max(std::ceil(floors.high.z / plan.cell - kSnap) - plan.first_z, 1.0);
   plan.tile_cells = choose_tile_cells(def, plan.cell, width, depth);
@@ -284,10 +284,23 @@ Status check_cells(const BakePlan& plan, const Survey& survey) {
                        kScaleHint);
 }
 
+/// Follows the laying of the tiles.
+Status put_on_grid(const Survey& survey, BakePlan& plan) {
+  plan.shells = find_shells(plan.triangles, kSnap * plan.cell);
+  for (GridTriangle& triangle : plan.triangles) {
+    for (GridPoint& corner : triangle.corners)
+      corner = {corner.x / plan.cell, corner.y, corner.z / plan.cell};
+  }
+  THRONG_TRY(sort_into_tiles(plan));
+  return check_cells(plan, survey);
+}
+
 }  // namespace
 
 Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def) {
   THRONG_TRY(check_def(def));
+  if (geometry.indices.empty())
+    return Status::error(StatusCode::invalid_argument, "the level has no triangles");
   THRONG_TRY(check_geometry(geometry, def.scale));
   BakePlan plan{};
   plan.volumes = &geometry.volumes;
@@ -298,14 +311,49 @@ Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def) {
   if (!cell) return cell.status();
   plan.cell = *cell;
   THRONG_TRY(size_agent(def, plan));
-  THRONG_TRY(lay_tiles(def, survey.floors, plan));
-  plan.shells = find_shells(plan.triangles, kSnap * plan.cell);
-  for (GridTriangle& triangle : plan.triangles) {
-    for (GridPoint& corner : triangle.corners)
-      corner = {corner.x / plan.cell, corner.y, corner.z / plan.cell};
+  THRONG_TRY(lay_tiles(def, survey.floors, 1, plan));
+  THRONG_TRY(put_on_grid(survey, plan));
+  return plan;
+}
+
+Result<BakePlan> plan_region(const Geometry& geometry, BakeDef def, const Mesh& level, TileBox box) {
+  def.radius = level.agent_radius;
+  def.height = level.agent_height;
+  def.climb = level.climb;
+  def.cell = level.cell;
+  THRONG_TRY(check_def(def));
+  THRONG_TRY(check_geometry(geometry, def.scale));
+  BakePlan plan{.cell = level.cell, .volumes = &geometry.volumes};
+  const auto in_cells = [&](float metres) { return static_cast<int>(std::round(metres / plan.cell)); };
+  const auto is_whole = [&](float metres) {
+    return static_cast<float>(in_cells(metres) * plan.cell) == metres;
+  };
+  plan.tile_cells = in_cells(level.tile_size);
+  if (!is_whole(level.origin.x) || !is_whole(level.origin.z) || !is_whole(level.tile_size) ||
+      plan.tile_cells < 16 || plan.tile_cells > 1024) {
+    return Status::error(
+        StatusCode::unsupported,
+        "the level's tiles are not on the grid of a bake: it must come from NavMesh::bake or "
+        "NavMesh::unloaded");
   }
-  THRONG_TRY(sort_into_tiles(plan));
-  THRONG_TRY(check_cells(plan, survey));
+  plan.first_x = in_cells(level.origin.x) + box.first_column * plan.tile_cells;
+  plan.first_z = in_cells(level.origin.z) + box.first_row * plan.tile_cells;
+  plan.columns = box.last_column - box.first_column + 1;
+  plan.rows = box.last_row - box.first_row + 1;
+  THRONG_TRY(size_agent(def, plan));
+  THRONG_TRY(put_on_grid(read_triangles(geometry, def, plan), plan));
+  return plan;
+}
+
+Result<BakePlan> plan_grid(const Bounds& extent, const BakeDef& def) {
+  THRONG_TRY(check_def(def));
+  BakePlan plan{.cell = *choose_cell(def, {})};
+  THRONG_TRY(size_agent(def, plan));
+  BakeDef sized = def;
+  if (def.tile_size == 0)
+    sized.tile_size = static_cast<float>(std::clamp(50.0, 64 * plan.cell, 512 * plan.cell));
+  const Box box{{extent.low.x, 0, extent.low.z}, {extent.high.x, 0, extent.high.z}};
+  THRONG_TRY(lay_tiles(sized, box, choose_tile_cells(sized, plan.cell, 0, 0), plan));
   return plan;
 }
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "throng/geometry.hpp"
-#include "throng/status.hpp"
+#include "mesh/tile_box.hpp"
+#include "throng/navmesh.hpp"
 
 namespace throng::baking {
 
@@ -78,6 +78,11 @@ struct BakePlan {
 };
 
 Result<BakePlan> plan_bake(const Geometry& geometry, const BakeDef& def);
+
+/// For the tiles of `box` alone, on the grid of `level` and for its agent.
+Result<BakePlan> plan_region(const Geometry& geometry, BakeDef def, const Mesh& level, TileBox box);
+/// A plan with no triangles, whose grid covers the extent and has a corner at the origin.
+Result<BakePlan> plan_grid(const Bounds& extent, const BakeDef& def);
 
 /// Says why a valid level gave no polygons.
 Status explain_nothing_walkable(const Geometry& geometry, const BakeDef& def);

@@ -155,7 +155,7 @@ struct LabelledPoly {
 void add_piece(const Tile& baked, std::uint16_t parent, const Convex& outline, bool whole, Tile& pieces,
                std::vector<LabelledPoly>& out) {
   const Poly& source = baked.polys[parent];
-  LabelledPoly piece{{.area = source.area}, parent, {}};
+  LabelledPoly piece{{.area = source.area, .flags = source.flags}, parent, {}};
   Poly& poly = piece.poly;
   for (std::size_t k = 0; k < outline.size(); ++k) {
     Vec3 corner = outline[k].point();
@@ -289,6 +289,7 @@ std::unique_ptr<Carving> carve_tile(const Mesh& baked, std::uint32_t tile,
       carving->sources.push_back({piece.parent, piece.labels[edge], index, edge});
     }
     carving->pieces.polys.push_back(piece.poly);
+    carving->parents.push_back(piece.parent);
   }
   std::ranges::stable_sort(carving->sources, {}, line_of);
   return carving;

@@ -22,8 +22,9 @@ struct EdgeSource {
 };
 
 struct Carving {
-  Tile pieces;                      ///< With no portals or walls.
-  std::vector<EdgeSource> sources;  ///< Sorted by parent and label.
+  Tile pieces;                         ///< With no portals or walls.
+  std::vector<EdgeSource> sources;     ///< Sorted by parent and label.
+  std::vector<std::uint16_t> parents;  ///< The baked polygon that each piece lies in.
   std::uint32_t pieces_lost = 0;
 };
 

@@ -81,6 +81,10 @@ std::size_t size_of(const Record& record) {
   return size;
 }
 
+std::size_t size_of(const Carving* carving) {
+  return carving != nullptr ? carving->pieces.bytes() + bytes_of(carving->sources, carving->parents) : 0;
+}
+
 /// Whether the image starts with the record.
 bool starts_with(std::span<const std::byte> image, const Record& record) {
   bool same = true;
@@ -131,6 +135,7 @@ class CarvedMesh::State {
   const Mesh& mesh() const { return mesh_; }
   const Record& record() const { return record_; }
   bool is_carved(std::uint32_t tile) const { return carvings_[tile] != nullptr; }
+  const Carving& carving(std::uint32_t tile) const { return *carvings_[tile]; }
   std::uint32_t carved_count() const { return carved_count_; }
 
   void make_room() {
@@ -161,13 +166,14 @@ class CarvedMesh::State {
     }
   }
 
-  TileChanges rebuild(Jobs& jobs, std::uint32_t max_tiles) {
+  TileChanges rebuild(Jobs& jobs, std::uint32_t max_tiles, const TileChanges& baked) {
     const FloatMode mode;
     keep();
     const std::vector<std::uint32_t>& queue = record_.queue;
     const auto end = queue.begin() + std::min<std::ptrdiff_t>(max_tiles, std::ssize(queue));
     stale_.assign(queue.begin(), end);
-    std::ranges::sort(stale_);
+    stale_.insert(stale_.end(), baked.rebuilt.begin(), baked.rebuilt.end());
+    sort_unique(stale_);
     spare_.queue.assign(end, queue.end());
 
     std::vector<Entry> wanted;
@@ -186,7 +192,7 @@ class CarvedMesh::State {
     }
     spare_.built.insert(spare_.built.end(), next, std::as_const(record_.built).data() + record_.built.size());
     swap_records(swapped_ = Swapped::tiles);
-    return carve_stale(jobs);
+    return carve_stale(jobs, baked);
   }
 
   /// Where restore() takes its record from.
@@ -207,7 +213,7 @@ class CarvedMesh::State {
     add_wanted(spare_.obstacles, stale_, spare_.built);
   }
 
-  TileChanges restore(Jobs& jobs) {
+  TileChanges restore(Jobs& jobs, const TileChanges& baked) {
     swap_records(swapped_ = Swapped::all);
     stale_.clear();
     if (!same_bytes(record_.built, spare_.built)) {
@@ -219,7 +225,7 @@ class CarvedMesh::State {
         return same_obstacles(with_key(record_.built, tile), with_key(spare_.built, tile));
       });
     }
-    return carve_stale(jobs);
+    return carve_stale(jobs, baked);
   }
 
   void undo() {
@@ -236,12 +242,8 @@ class CarvedMesh::State {
   }
 
   std::size_t bytes() const {
-    std::size_t total = sizeof *this + bytes_of(mesh_.tiles, carvings_) + size_of(record_) + size_of(spare_);
-    for (std::size_t tile = 0; tile < carvings_.size(); ++tile) {
-      if (mesh_.tiles[tile] != baked_.tiles[tile]) total += mesh_.tiles[tile]->bytes();
-      if (carvings_[tile]) total += carvings_[tile]->pieces.bytes() + bytes_of(carvings_[tile]->sources);
-    }
-    return total;
+    return sizeof *this + bytes_of(mesh_.tiles, carvings_) + size_of(record_) + size_of(spare_) +
+           carving_bytes_;
   }
 
  private:
@@ -263,6 +265,7 @@ class CarvedMesh::State {
       const std::uint32_t tile = rebuilt_[index];
       carved_count_ +=
           static_cast<int>(other_carvings_[index] != nullptr) - static_cast<int>(is_carved(tile));
+      carving_bytes_ += size_of(other_carvings_[index].get()) - size_of(carvings_[tile].get());
       carvings_[tile].swap(other_carvings_[index]);
     }
   }
@@ -322,7 +325,9 @@ class CarvedMesh::State {
   }
 
   /// Brings the stale tiles into line with the record.
-  TileChanges carve_stale(Jobs& jobs) {
+  TileChanges carve_stale(Jobs& jobs, const TileChanges& baked) {
+    stale_.insert(stale_.end(), baked.rebuilt.begin(), baked.rebuilt.end());
+    sort_unique(stale_);
     if (stale_.empty()) return {};
     std::vector<std::unique_ptr<Carving>> made(stale_.size());
     for_each_on_heap(jobs, "carve", static_cast<std::uint32_t>(stale_.size()),
@@ -334,10 +339,12 @@ class CarvedMesh::State {
                      });
     std::uint32_t lost = 0;
     rebuilt_.clear();
-    relinked_.clear();
+    relinked_.assign(baked.relinked.begin(), baked.relinked.end());
     for (std::size_t index = 0; index < made.size(); ++index) {
       const std::uint32_t tile = stale_[index];
-      if (same_carving(made[index].get(), carvings_[tile].get())) continue;
+      if (same_carving(made[index].get(), carvings_[tile].get()) &&
+          !std::ranges::binary_search(baked.rebuilt, tile))
+        continue;
       if (made[index]) lost += made[index]->pieces_lost;
       made[rebuilt_.size()].swap(made[index]);
       rebuilt_.push_back(tile);
@@ -372,6 +379,7 @@ class CarvedMesh::State {
   std::vector<std::unique_ptr<Carving>> carvings_;  ///< By tile.
   std::vector<bool> queued_;                        ///< By tile.
   std::uint32_t carved_count_ = 0;
+  std::size_t carving_bytes_ = 0;
   std::vector<std::uint32_t> stale_, rebuilt_, relinked_;
 
   // What the last change replaced, with spare_.
@@ -396,6 +404,10 @@ TileChanges CarvedMesh::adopt(const TileChanges& changes) {
 }
 
 bool CarvedMesh::has_baked_polygons(std::uint32_t tile) const { return !state_ || !state_->is_carved(tile); }
+std::uint32_t CarvedMesh::parent_of(PolyId poly) const {
+  return has_baked_polygons(tile_of(poly)) ? index_of(poly)
+                                           : state_->carving(tile_of(poly)).parents[index_of(poly)];
+}
 std::uint32_t CarvedMesh::carved_count() const { return state_ ? state_->carved_count() : 0; }
 std::size_t CarvedMesh::bytes() const { return state_ ? state_->bytes() : 0; }
 
@@ -434,7 +446,11 @@ std::uint32_t CarvedMesh::pending() const {
 }
 
 TileChanges CarvedMesh::rebuild(Jobs& jobs, std::uint32_t max_tiles) {
-  return pending() > 0 ? adopt(state_->rebuild(jobs, max_tiles)) : TileChanges{};
+  return pending() > 0 ? adopt(state_->rebuild(jobs, max_tiles, {})) : TileChanges{};
+}
+
+TileChanges CarvedMesh::follow(const TileChanges& baked, Jobs& jobs) {
+  return baked.empty() ? baked : adopt(state_->rebuild(jobs, 0, baked));
 }
 
 void CarvedMesh::undo() {
@@ -451,7 +467,7 @@ void CarvedMesh::save(Writer& writer) const {
                [&](std::span<const std::byte> bytes) { writer.put_bytes(bytes); });
 }
 
-Result<TileChanges> CarvedMesh::load(Reader& reader, Jobs& jobs, bool other_mesh) {
+Result<TileChanges> CarvedMesh::load(Reader& reader, Jobs& jobs, bool other_mesh, const TileChanges& baked) {
   const FloatMode mode;
   Record record;
   read_record(reader, record);
@@ -460,10 +476,12 @@ Result<TileChanges> CarvedMesh::load(Reader& reader, Jobs& jobs, bool other_mesh
   if (!state_ && is_empty(record)) return TileChanges{};
   state().spare() = std::move(record);
   if (other_mesh) state_->settle_spare();
-  return adopt(state_->restore(jobs));
+  return adopt(state_->restore(jobs, baked));
 }
 
-std::size_t CarvedMesh::rollback_size() const { return state_ ? size_of(state_->record()) : size_of({}); }
+std::size_t CarvedMesh::rollback_size() const {
+  return state_ ? size_of(state_->record()) : size_of(Record{});
+}
 
 void CarvedMesh::take_rollback(std::span<std::byte> image) const {
   const Record none;
@@ -472,10 +490,11 @@ void CarvedMesh::take_rollback(std::span<std::byte> image) const {
                [&](std::span<const std::byte> bytes) { out = std::copy(bytes.begin(), bytes.end(), out); });
 }
 
-TileChanges CarvedMesh::restore_rollback(std::span<const std::byte>& image, Jobs& jobs) {
+TileChanges CarvedMesh::restore_rollback(std::span<const std::byte>& image, Jobs& jobs,
+                                         const TileChanges& baked) {
   keep();
   const Record none;
-  if (starts_with(image, state_ ? state_->record() : none)) {
+  if (baked.empty() && starts_with(image, state_ ? state_->record() : none)) {
     image = image.subspan(rollback_size());
     return {};
   }
@@ -483,7 +502,7 @@ TileChanges CarvedMesh::restore_rollback(std::span<const std::byte>& image, Jobs
   Record& record = state().spare();
   read_record(reader, record);
   image = image.subspan(std::min(size_of(record), image.size()));
-  return adopt(state_->restore(jobs));
+  return adopt(state_->restore(jobs, baked));
 }
 
 }  // namespace throng

@@ -43,6 +43,8 @@ class CarvedMesh {
   const Mesh& baked() const { return *baked_; }
   /// Whether the tile has the baked polygons. Its portals may still differ, beside a carved one.
   bool has_baked_polygons(std::uint32_t tile) const;
+  /// The place in its tile of the baked polygon that this one lies in.
+  std::uint32_t parent_of(PolyId poly) const;
   /// How many tiles do not have the baked polygons.
   std::uint32_t carved_count() const;
 
@@ -61,25 +63,29 @@ class CarvedMesh {
   std::uint32_t pending() const;
   /// Rebuilds up to `max_tiles` of them, longest waiting first. With none pending it does nothing.
   TileChanges rebuild(Jobs& jobs, std::uint32_t max_tiles);
+  /// Cuts the obstacles out of baked tiles that have been replaced. make_room() must come before that change,
+  /// as it must where load() or restore_rollback() is told of one.
+  TileChanges follow(const TileChanges& baked, Jobs& jobs);
 
   /// Values only: the caller opens the section. A hashing writer allocates nothing.
   void save(Writer& writer) const;
   /// Checks every value and rebuilds the tiles that differ. On failure nothing has changed.
   /// If the save was made on another mesh, only its obstacles are taken, and all are cut out at once.
-  Result<TileChanges> load(Reader& reader, Jobs& jobs, bool other_mesh = false);
+  Result<TileChanges> load(Reader& reader, Jobs& jobs, bool other_mesh = false,
+                           const TileChanges& baked = {});
 
   std::size_t rollback_size() const;
   /// Both use the first rollback_size() bytes, and restore_rollback() takes them off the front of `image`.
   /// Restoring what it holds already allocates nothing.
   void take_rollback(std::span<std::byte> image) const;
-  TileChanges restore_rollback(std::span<const std::byte>& image, Jobs& jobs);
+  TileChanges restore_rollback(std::span<const std::byte>& image, Jobs& jobs, const TileChanges& baked = {});
 
   /// Takes back the last call that returns TileChanges, finished or not. It allocates nothing.
   void undo();
   /// Frees what undo() would need.
   void keep();
 
-  /// Memory that the baked mesh does not share.
+  /// Without the tiles of mesh().
   std::size_t bytes() const;
 
  private:

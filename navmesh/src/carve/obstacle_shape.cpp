@@ -128,6 +128,22 @@ Rectangle reach_of(const Obstacle& obstacle, float margin) {
   return {flat(obstacle.position) + reach.low - spare, flat(obstacle.position) + reach.high + spare};
 }
 
+float distance_to(const Obstacle& obstacle, Vec2 point) {
+  const Vec2 offset = point - flat(obstacle.position);
+  if (obstacle.corner_count == 0) return std::max(length(offset) - obstacle.radius, 0.0F);
+  const Vec2 local = turned(offset, direction_of(-obstacle.yaw));
+  float distance = 0;
+  Vec2 from = obstacle.corners[obstacle.corner_count - 1];
+  for (const Vec2 to : std::span(obstacle.corners).first(obstacle.corner_count)) {
+    const Vec2 along = to - from;
+    const float share = std::clamp(dot(local - from, along) / dot(along, along), 0.0F, 1.0F);
+    const float to_edge = length(from + along * share - local);
+    if (cross(along, local - from) > 0 && (distance == 0 || to_edge < distance)) distance = to_edge;
+    from = to;
+  }
+  return distance;
+}
+
 std::vector<Line> outline_of(const Obstacle& obstacle, float margin) {
   std::vector<Line> lines;
   if (obstacle.corner_count == 0) {

@@ -40,6 +40,9 @@ struct Rectangle {
 /// Holds the obstacle's outline, grown by `margin`.
 Rectangle reach_of(const Obstacle& obstacle, float margin);
 
+/// Metres from the point to the obstacle's outline, seen from above; 0 inside it.
+float distance_to(const Obstacle& obstacle, Vec2 point);
+
 /// The outline grown by `margin` is what lies behind all of these.
 std::vector<Line> outline_of(const Obstacle& obstacle, float margin);
 

@@ -36,6 +36,7 @@ DynamicNavMesh::DynamicNavMesh(Arena& arena, Jobs& jobs, const NavigationDef& de
       filters_(arena, def.max_filters),
       links_(arena, def.max_links, data_of(meshes_[0]).attached_links),
       obstacles_(arena, def.max_obstacles, tiles_, sight_mesh_ < meshes_.size()),
+      chunks_(def.chunk_history),
       settings_hash_(arena.state<std::uint64_t>(1)) {}
 
 std::uint32_t DynamicNavMesh::mesh_for(float radius) const {
@@ -54,7 +55,8 @@ std::uint32_t DynamicNavMesh::mesh_for(float radius, float height) const {
 }
 
 bool DynamicNavMesh::has_many_floors() const {
-  return std::ranges::any_of(tiles_, [](const DynamicTiles& tiles) { return tiles.baked().has_many_floors; });
+  return std::ranges::any_of(
+      tiles_, [](const DynamicTiles& tiles) { return tiles.streamed->graph().has_many_floors(); });
 }
 
 SearchSize DynamicNavMesh::search_size() const {

@@ -2,13 +2,14 @@
 
 #include <cassert>
 
+#include "dynamic/chunk_library.hpp"
 #include "dynamic/filtered_views.hpp"
 #include "dynamic/obstacle_table.hpp"
 #include "query/a_star.hpp"
 
 namespace throng {
 
-/// One world's meshes with its obstacles, filters and links, and the views that follow from them.
+/// One world's meshes with its chunks, obstacles, filters and links, and the views that follow from them.
 ///
 /// Only a NavMeshTransaction changes those views. Bringing the agents' routes into line is the caller's job.
 class DynamicNavMesh {
@@ -20,7 +21,15 @@ class DynamicNavMesh {
   std::uint32_t mesh_for(float radius) const;
   /// See NavigationDef::meshes.
   std::uint32_t mesh_for(float radius, float height) const;
-  const NavGraph& baked_graph(std::uint32_t mesh) const { return tiles_[mesh].baked().graph; }
+  const NavGraph& baked_graph(std::uint32_t mesh) const { return tiles_[mesh].streamed->graph(); }
+  const CoarseGraph& coarse_graph(std::uint32_t mesh) const { return tiles_[mesh].streamed->own().coarse; }
+  /// The place in its tile of the baked polygon that this one lies in.
+  std::uint32_t parent_of(std::uint32_t mesh, PolyId poly) const {
+    return tiles_[mesh].carved.parent_of(poly);
+  }
+  bool is_carved(std::uint32_t mesh, std::uint32_t tile) const {
+    return !tiles_[mesh].carved.has_baked_polygons(tile);
+  }
   const NavGraph& graph(std::uint32_t mesh) const { return tiles_[mesh].graph(); }
   const FilteredView& view(std::uint32_t mesh, AreaFilterId filter) const {
     assert(filters_.check(filter).ok());
@@ -43,6 +52,10 @@ class DynamicNavMesh {
   const ObstacleTable& obstacles() const { return obstacles_; }
   ObstacleTable& obstacles() { return obstacles_; }
 
+  void release_old_chunks(std::uint64_t tick) { chunks_.release_old(tick); }
+  /// None if the save is of another level.
+  Result<std::vector<ChunkName>> missing_chunks(const Container& file) const;
+
   std::uint64_t fingerprint() const;
   void save(Writer& writer) const;
   std::size_t rollback_size() const;
@@ -51,6 +64,10 @@ class DynamicNavMesh {
 
  private:
   friend class NavMeshTransaction;
+  using Sources = std::vector<StreamedTiles::Source>;
+
+  /// Of one mesh. A chunk that it lacks goes on `missing`.
+  Sources read_sources(Reader& reader, std::uint32_t mesh, std::vector<ChunkName>& missing) const;
 
   Jobs& jobs_;
   std::vector<NavMesh> meshes_;
@@ -61,6 +78,7 @@ class DynamicNavMesh {
   FilterTable filters_;
   LinkTable links_;
   ObstacleTable obstacles_;
+  ChunkLibrary chunks_;
   std::span<std::uint64_t> settings_hash_;  ///< Of the filters and links, for a rollback to compare.
   std::size_t bytes_ = 0;
   bool in_transaction_ = false;

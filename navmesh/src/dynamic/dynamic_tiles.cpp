@@ -1,83 +1,75 @@
 #include "dynamic/dynamic_tiles.hpp"
 
-#include <cmath>
-
 #include "jobs/heap_jobs.hpp"
-#include "query/filtered_view.hpp"
 
 namespace throng {
 
-namespace {
+DynamicTiles::DynamicTiles(const NavMesh& mesh, std::uint32_t max_obstacles)
+    : streamed(std::make_unique<StreamedTiles>(mesh)),
+      carved(streamed->graph().mesh(), max_obstacles),
+      graph_(streamed->graph()),
+      before_(graph_.mesh()),
+      tile_bytes_(graph_.tile_count()) {}
 
-/// Carving only takes ground away, so the baked distances to the landmarks stay lower bounds. New portal
-/// nodes get theirs from the baked polygon that they lie in.
-void inherit_landmark_distances(TileData& tile_data, std::uint32_t tile, const NavGraph& baked,
-                                bool has_baked_polygons) {
-  tile_data.landmark_distances.reserve(tile_data.portal_nodes.size());
-  for (std::uint32_t index = 0; index < tile_data.infos.size(); ++index) {
-    const PolyId parent =
-        has_baked_polygons
-            ? poly_id(tile, index)
-            : nearest_location_anywhere(baked, tile_data.outlines[index].middle(), [&](PolyId poly) {
-                return tile_of(poly) == tile;
-              }).poly;
-    const std::span<const PortalNode> known = baked.portal_nodes(parent);
-    const PolyInfo& info = tile_data.infos[index];
-    for (const PortalNode& portal_node :
-         std::span(tile_data.portal_nodes).subspan(info.first_portal_node, info.portal_node_count)) {
-      const auto same = std::find_if(known.begin(), known.end(),
-                                     [&](const PortalNode& old) { return old.at == portal_node.at; });
-      tile_data.landmark_distances.push_back(same != known.end()
-                                                 ? baked.landmark_distances(parent)[same - known.begin()]
-                                                 : landmark_distances_at(baked, {portal_node.at, parent}));
-    }
-  }
-}
-
-/// The tiles that changed, and those whose lists of walls reach into them.
-std::vector<std::uint32_t> tiles_round(const Mesh& mesh, const TileChanges& changes) {
-  const auto reach = static_cast<std::uint32_t>(std::ceil(kWallReach / mesh.tile_size));
-  std::vector<std::uint32_t> tiles(changes.relinked.begin(), changes.relinked.end());
-  for (const std::uint32_t tile : changes.rebuilt) {
-    const std::uint32_t row = tile / mesh.columns;
-    const std::uint32_t column = tile % mesh.columns;
-    for (std::uint32_t z = row - std::min(row, reach); z < std::min(row + reach + 1, mesh.rows); ++z) {
-      for (std::uint32_t x = column - std::min(column, reach); x < std::min(column + reach + 1, mesh.columns);
-           ++x) {
-        tiles.push_back(z * mesh.columns + x);
-      }
-    }
-  }
-  sort_unique(tiles);
-  return tiles;
-}
-
-}  // namespace
-
-DynamicTiles::Undo DynamicTiles::update_graph(const TileChanges& changes, Jobs& jobs) {
-  if (changes.empty()) return {};
-  if (own_graph_ == nullptr) own_graph_ = std::make_unique<NavGraph>(baked_->graph);
-  Undo replaced{graph_, tiles_round(carved.mesh(), changes)};
-  std::vector<std::shared_ptr<const TileData>> data(replaced.tiles.size());
-  for_each_on_heap(jobs, "tile data", data.size(), [&](std::uint32_t index, std::uint32_t /*worker*/) {
-    const std::uint32_t tile = replaced.tiles[index];
-    const bool rebuilt = std::ranges::find(changes.rebuilt, tile) != changes.rebuilt.end();
-    TileData tile_data =
-        make_tile_data(carved.mesh(), tile, rebuilt ? nullptr : graph_->tile_data(tile).facets);
-    inherit_landmark_distances(tile_data, tile, baked_->graph, carved.has_baked_polygons(tile));
-    data[index] = std::make_shared<const TileData>(std::move(tile_data));
+std::shared_ptr<const TileData> DynamicTiles::make_data(std::uint32_t tile,
+                                                        std::span<const std::uint32_t> rebuilt) const {
+  const Mesh& mesh = carved.mesh();
+  const NavGraph& baked = streamed->graph();
+  bool is_as_baked = true;
+  TileBox::of(mesh, tile).for_each(mesh, wall_reach_in_tiles(mesh), [&](std::uint32_t other) {
+    is_as_baked = is_as_baked && carved.has_baked_polygons(other);
   });
-  for (const std::uint32_t tile : replaced.tiles) replaced.old_data.push_back(graph_->shared_tile_data(tile));
-  own_graph_->replace(carved.mesh(), replaced.tiles, data);
-  graph_ = own_graph_.get();
-  return replaced;
+  if (is_as_baked || baked.mesh().tiles[tile]->polys.empty()) return baked.shared_tile_data(tile);
+
+  const auto is_new = [&](std::uint32_t other) { return std::ranges::binary_search(rebuilt, other); };
+  TileData data = is_new(tile) ? make_tile_data(mesh, tile)
+                               : remake_tile_data(mesh, tile, graph_.tile_data(tile), is_new);
+  data.landmark_savings = baked.tile_data(tile).landmark_savings;
+  inherit_landmark_distances(data, baked.landmark_unit(), [&](std::uint32_t index) {
+    return LandmarkSamples::of(baked, poly_id(tile, carved.parent_of(poly_id(tile, index))));
+  });
+  return std::make_shared<TileData>(std::move(data));
 }
 
-void DynamicTiles::undo(const Undo& replaced) {
-  carved.undo();
-  if (replaced.graph == nullptr) return;
-  own_graph_->replace(carved.mesh(), replaced.tiles, replaced.old_data);
-  graph_ = replaced.graph;
+std::span<const std::uint32_t> DynamicTiles::update_graph(const TileChanges& changes,
+                                                          std::span<const std::uint32_t> rebaked, Jobs& jobs,
+                                                          UndoLog& log) {
+  if (changes.empty()) return {};
+  const Mesh& mesh = carved.mesh();
+  for (const std::uint32_t tile : refreshed_) before_.tiles[tile] = graph_.mesh().tiles[tile];
+  refreshed_ = tiles_round(mesh, changes.rebuilt, wall_reach_in_tiles(mesh));
+  refreshed_.insert(refreshed_.end(), rebaked.begin(), rebaked.end());
+  sort_unique(refreshed_);
+
+  std::vector<std::shared_ptr<const TileData>> data(refreshed_.size());
+  for_each_on_heap(jobs, "tile data", data.size(), [&](std::uint32_t index, std::uint32_t /*worker*/) {
+    data[index] = make_data(refreshed_[index], changes.rebuilt);
+  });
+  for (std::size_t index = 0; index < data.size(); ++index) {
+    set_tile(graph_, refreshed_[index], mesh.tiles[refreshed_[index]], log);
+    set_tile_data(graph_, refreshed_[index], data[index], log);
+  }
+  return refreshed_;
+}
+
+void DynamicTiles::count_bytes() {
+  for (const std::uint32_t tile : refreshed_) {
+    std::size_t bytes = 0;
+    const NavGraph* shared = &streamed->own().graph;
+    for (const NavGraph* graph : {&streamed->graph(), &std::as_const(graph_)}) {
+      const Tile& polygons = *graph->mesh().tiles[tile];
+      if (polygons.polys.empty()) break;
+      if (&polygons != shared->mesh().tiles[tile].get()) bytes += polygons.bytes();
+      if (&graph->tile_data(tile) != &shared->tile_data(tile)) bytes += graph->tile_data(tile).bytes();
+      shared = graph;
+    }
+    all_tile_bytes_ += bytes - std::exchange(tile_bytes_[tile], bytes);
+  }
+}
+
+std::size_t DynamicTiles::bytes() const {
+  return streamed->table_bytes() + carved.bytes() + graph_.table_bytes() +
+         bytes_of(before_.tiles, refreshed_, tile_bytes_) + all_tile_bytes_;
 }
 
 }  // namespace throng

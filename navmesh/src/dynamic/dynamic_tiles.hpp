@@ -1,40 +1,39 @@
 #pragma once
 
-#include "carve/carved_mesh.hpp"
-#include "query/baked_graph.hpp"
+#include "dynamic/streamed_tiles.hpp"
 
 namespace throng {
 
-/// The tiles of one mesh as a world's obstacles have left them, and the search graph that goes with those.
+/// The tiles of one mesh as a world's chunks and obstacles have left them, and the search graph that goes
+/// with those.
 class DynamicTiles {
  public:
-  /// What update_graph() replaced.
-  struct Undo {
-    const NavGraph* graph = nullptr;  ///< Null if nothing.
-    std::vector<std::uint32_t> tiles;
-    std::vector<std::shared_ptr<const TileData>> old_data;
-  };
+  DynamicTiles(const NavMesh& mesh, std::uint32_t max_obstacles);
 
-  DynamicTiles(const NavMesh& mesh, std::uint32_t max_obstacles)
-      : carved(data_of(mesh).mesh, max_obstacles),
-        baked_(data_of(mesh).baked.get()),
-        graph_(&baked_->graph) {}
+  const NavGraph& graph() const { return graph_; }
+  /// The mesh as it was before the last update_graph().
+  const Mesh& before() const { return before_; }
+  std::size_t bytes() const;
 
-  const BakedGraph& baked() const { return *baked_; }
-  const NavGraph& graph() const { return *graph_; }
-  std::size_t bytes() const { return carved.bytes() + (own_graph_ ? own_graph_->bytes(&baked_->graph) : 0); }
+  /// Brings the graph up to date with `carved`, and with the tiles whose baked data changed. Returns the
+  /// tiles whose data it replaced, in rising order.
+  std::span<const std::uint32_t> update_graph(const TileChanges& changes,
+                                              std::span<const std::uint32_t> rebaked, Jobs& jobs,
+                                              UndoLog& log);
+  /// Follows that once it stands.
+  void count_bytes();
 
-  /// Brings the graph up to date with `carved`, unless the heap fails.
-  Undo update_graph(const TileChanges& changes, Jobs& jobs);
-  /// Takes that back, and the change to `carved` before it. It allocates nothing.
-  void undo(const Undo& replaced);
-
+  std::unique_ptr<StreamedTiles> streamed;  ///< On the heap, since `carved` points into it.
   CarvedMesh carved;
 
  private:
-  const BakedGraph* baked_;
-  const NavGraph* graph_;
-  std::unique_ptr<NavGraph> own_graph_;  ///< From the first rebuild on.
+  std::shared_ptr<const TileData> make_data(std::uint32_t tile, std::span<const std::uint32_t> rebuilt) const;
+
+  NavGraph graph_;
+  Mesh before_;
+  std::vector<std::uint32_t> refreshed_;
+  std::vector<std::uint32_t> tile_bytes_;  ///< Of what each tile does not share with the baked mesh.
+  std::size_t all_tile_bytes_ = 0;
 };
 
 }  // namespace throng

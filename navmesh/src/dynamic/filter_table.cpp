@@ -33,6 +33,22 @@ void FilterTable::save(Writer& writer) const {
   }
 }
 
+bool FilterTable::has_flags() const {
+  return std::ranges::any_of(all(), [](const AreaFilter& filter) { return access_of(filter).tests_flags(); });
+}
+
+void FilterTable::save_flags(Writer& writer) const {
+  writer.put(tally_[0].count);
+  for (const AreaFilter& filter : all()) writer.put(filter.include_flags, filter.exclude_flags);
+}
+
+void FilterTable::load_flags(Reader& reader) {
+  const auto count = reader.get<std::uint32_t>();
+  if (!reader.require(count <= tally_[0].count, "there are flags for more filters than there are")) return;
+  for (AreaFilter& filter : filters_.first(count))
+    reader.get_each(filter.include_flags, filter.exclude_flags);
+}
+
 Status FilterTable::load(Reader& reader) {
   Tally& tally = tally_[0];
   tally.closed_areas = reader.get<std::uint64_t>();
@@ -42,6 +58,7 @@ Status FilterTable::load(Reader& reader) {
   // Filters that the game has added since the file was written stay.
   tally.count = std::max(tally.count, count);
   for (AreaFilter& filter : filters_.first(count)) {
+    filter = {};
     filter.allowed = reader.get<std::uint64_t>();
     reader.get_all(std::span<float>(filter.costs));
     reader.require(validate(filter).ok(), "an area filter is out of range");

@@ -25,6 +25,9 @@ class FilterTable {
 
   void save(Writer& writer) const;
   Status load(Reader& reader);
+  bool has_flags() const;
+  void save_flags(Writer& writer) const;
+  void load_flags(Reader& reader);
   auto arrays() { return std::tuple(tally_, filters_); }
 
  private:

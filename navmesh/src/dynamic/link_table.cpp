@@ -23,7 +23,8 @@ void LinkTable::put(std::uint32_t index, const LinkDef& def, bool came_with_mesh
 Status LinkTable::add(const LinkDef& def, const NavGraph& baked, float distance, LinkId& added) {
   THRONG_TRY(validate(def));
   for (const Vec3 point : {def.start, def.end}) {
-    if (!nearest_location(baked, point, {distance, distance}).found())
+    if (!is_unloaded(baked.mesh(), flat(point)) &&
+        !nearest_location(baked, point, {distance, distance}).found())
       return no_ground("the link's end", point, distance);
   }
   std::uint32_t index = 0;
@@ -63,8 +64,25 @@ Status LinkTable::load(Reader& reader, bool same_level) {
       return needs_more("links", count);
     }
   }
-  THRONG_TRY(reader.status());
-  return same_level ? Status() : take_links_of_mesh();
+  return reader.status();
+}
+
+bool LinkTable::has_flags() const {
+  return std::ranges::any_of(links_.first(end()),
+                             [](const Link& link) { return link.def.flags != kPlainFlags; });
+}
+
+void LinkTable::save_flags(Writer& writer) const {
+  writer.put(end());
+  for (const Link& link : links_.first(end())) writer.put(link.def.flags);
+}
+
+void LinkTable::load_flags(Reader& reader) {
+  const std::uint32_t count = reader.get_count(sizeof(std::uint16_t));
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const auto flags = reader.get<std::uint16_t>();
+    if (has(index)) links_[index].def.flags = flags;
+  }
 }
 
 Status LinkTable::take_links_of_mesh() {

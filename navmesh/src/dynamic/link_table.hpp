@@ -25,7 +25,7 @@ class LinkTable {
   LinkId id(std::uint32_t index) const { return {index, links_[index].generation}; }
   Status check(LinkId link) const;
 
-  /// Both ends need ground within `distance`.
+  /// Both ends need ground within `distance`, unless their tiles are unloaded.
   Status add(const LinkDef& def, const NavGraph& baked, float distance, LinkId& added);
   void remove(std::uint32_t index) { links_[index] = {{}, links_[index].generation}; }
   /// Replaces the links that came with another mesh by this one's. The game's own keep their handles.
@@ -33,6 +33,9 @@ class LinkTable {
 
   void save(Writer& writer) const;
   Status load(Reader& reader, bool same_level);
+  bool has_flags() const;
+  void save_flags(Writer& writer) const;
+  void load_flags(Reader& reader);
   auto arrays() { return std::tuple(end_, links_); }
 
  private:

@@ -54,17 +54,16 @@ Status ObstacleTable::remove(ObstacleId id) {
 Holdup ObstacleTable::holdup_at(Vec3 point, float margin) const {
   const CarvedMesh& carved = meshes_[0].carved;
   Holdup nearest;
+  // The corners of a grown outline stand out further than its sides.
+  float least = 1.5F * margin;
   for (std::uint32_t index = 0; index < tally_[0].end; ++index) {
     if (!carved.has_obstacle(index)) continue;
     const Obstacle& obstacle = carved.obstacle(index);
     const float rise = point.y - obstacle.position.y;
-    if (!reach_of(obstacle, margin).overlaps({flat(point), flat(point)}) || rise > obstacle.height ||
-        -rise > carved.mesh().agent_height) {
-      continue;
-    }
-    if (nearest.kind == HoldupKind::none ||
-        length(obstacle.position - point) < length(nearest.position - point))
-      nearest = {HoldupKind::obstacle, obstacle.position, {}, {index, generations_[index]}};
+    const float distance = distance_to(obstacle, flat(point));
+    if (distance > least || rise > obstacle.height || -rise > carved.mesh().agent_height) continue;
+    least = distance;
+    nearest = {HoldupKind::obstacle, obstacle.position, {}, {index, generations_[index]}};
   }
   return nearest;
 }

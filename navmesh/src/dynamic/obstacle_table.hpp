@@ -22,7 +22,7 @@ class ObstacleTable {
   Result<ObstacleId> add(const ObstacleDef& def);
   Status move(ObstacleId id, Vec3 position, float yaw);
   Status remove(ObstacleId id);
-  /// The nearest obstacle whose bounds come within `margin` of the point, if any.
+  /// The nearest obstacle that comes within `margin` of the point, if any.
   Holdup holdup_at(Vec3 point, float margin) const;
 
   /// The handles only: each CarvedMesh stores its shapes.

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "dynamic/dynamic_navmesh.hpp"
-#include "dynamic/renumbering.hpp"
+#include "dynamic/ground_change.hpp"
 
 namespace throng {
 
@@ -13,11 +13,10 @@ namespace throng {
 class NavMeshTransaction {
  public:
   struct Rebuilt {
-    Renumbering renumbering;
     std::uint32_t tiles, pieces_lost;
   };
 
-  explicit NavMeshTransaction(DynamicNavMesh& navmesh);
+  NavMeshTransaction(DynamicNavMesh& navmesh, std::uint64_t tick);
   NavMeshTransaction(const NavMeshTransaction&) = delete;
   NavMeshTransaction& operator=(const NavMeshTransaction&) = delete;
   ~NavMeshTransaction() { end(false); }
@@ -31,15 +30,28 @@ class NavMeshTransaction {
     return {};
   }
   Result<Rebuilt> rebuild(std::uint32_t mesh, std::uint32_t most_tiles);
+  Status add_chunk(const NavChunk& chunk);
+  Status remove_tiles(const Bounds& region);
   Status load(const Container& file, bool same_level);
   /// Comes before the arena's `state` is copied back, and takes from that what it needs.
   Status restore_rollback(const Arena& arena, const std::byte* state, std::span<const std::byte> image);
 
   bool has_replaced_views() const;
+  /// Null if the mesh is as it was. It lasts until the next transaction.
+  const GroundChange* change(std::uint32_t mesh) const {
+    return meshes_[mesh].change ? &*meshes_[mesh].change : nullptr;
+  }
   /// Commits it, or rolls it back. Later calls do nothing.
   void end(bool commit);
 
  private:
+  struct MeshChange {
+    StreamedTiles::Changes streamed;
+    std::span<const std::uint32_t> rebuilt, refreshed;
+    std::optional<FilteredViews> old_views;
+    std::optional<GroundChange> change;
+  };
+
   /// Visits the spans of the arena that hold the filters and links.
   template <typename Visit>
   void for_each_setting(const Visit& visit) {
@@ -49,13 +61,21 @@ class NavMeshTransaction {
   }
   void back_up_settings();
   void apply_settings();
+
+  // A change to tiles goes through these in turn, with the carving between the first two.
+  Status stream(std::uint32_t mesh, std::span<const StreamedTiles::Edit> edits);
+  void update_graph(std::uint32_t mesh, const TileChanges& carved);
   void replace_views(std::uint32_t mesh);
+  Status fill(std::uint32_t mesh, TileBox box, const std::shared_ptr<const Chunk>& chunk);
+  /// For the sources that a save file or an image names.
+  Status stream(std::uint32_t mesh, Reader& reader);
 
   DynamicNavMesh& navmesh_;
+  std::uint64_t tick_;
   bool open_ = true;
   std::vector<std::byte> old_settings_;
-  std::array<DynamicTiles::Undo, kMaxMeshes> old_tiles_;
-  std::array<std::optional<FilteredViews>, kMaxMeshes> old_views_;
+  UndoLog log_;
+  std::array<MeshChange, kMaxMeshes> meshes_;
 };
 
 }  // namespace throng

@@ -80,7 +80,7 @@ Status read_polys(const DetourTile& tile, std::vector<PolyDraft>& polys) {
   for (std::size_t index = 0; index < tile.polys.size(); ++index) {
     const dtPoly& source = tile.polys[index];
     if (source.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
-    PolyDraft& poly = polys.emplace_back(PolyDraft{.area = source.getArea()});
+    PolyDraft& poly = polys.emplace_back(PolyDraft{.area = source.getArea(), .flags = source.flags});
     for (int k = 0; k < source.vertCount; ++k)
       poly.add_corner(tile.vertices[source.verts[k]], source.neis[k] != 0);
     THRONG_TRY(read_heights(tile, index, poly));
@@ -98,7 +98,8 @@ Status read_links(const DetourTile& tile, std::vector<MeshLink>& links) {
                      .radius = source.rad,
                      .two_way = (source.flags & DT_OFFMESH_CON_BIDIR) != 0,
                      .area = tile.polys[source.poly].getArea(),
-                     .user_id = source.userId});
+                     .user_id = source.userId,
+                     .flags = tile.polys[source.poly].flags});
     if (!is_valid(links.back())) return damaged("an off-mesh connection is out of range");
   }
   return {};
@@ -127,24 +128,31 @@ Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size,
   return arrays.used_exactly() ? Status{} : damaged("its counts do not match its size");
 }
 
+Status convert_polys(DetourTile& tile, std::vector<PolyDraft>& polys) {
+  THRONG_TRY(check_corners(tile));
+  widen_slivers(tile);
+  return read_polys(tile, polys);
+}
+
+void take_sizes(const dtMeshHeader& header, Mesh& mesh) {
+  mesh.agent_radius = header.walkableRadius;
+  mesh.agent_height = header.walkableHeight;
+  mesh.climb = header.walkableClimb;
+  mesh.cell = header.bvQuantFactor > 0 ? std::clamp(1 / header.bvQuantFactor, 0.005F, 10.0F) : 0.3F;
+}
+
 Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs) {
   std::vector<PolyDraft> polys;
   std::vector<MeshLink> links;
   for (DetourTile& tile : tiles) {
-    THRONG_TRY(check_corners(tile));
-    widen_slivers(tile);
-    THRONG_TRY(read_polys(tile, polys));
+    THRONG_TRY(convert_polys(tile, polys));
     THRONG_TRY(read_links(tile, links));
   }
   if (polys.empty()) return Status::error(StatusCode::bad_data, "the Detour mesh has no polygons");
 
-  const dtMeshHeader& first = tiles[0].header;
   Mesh mesh{.origin = {params.orig[0], params.orig[2]},
-            .tile_size = std::max(params.tileWidth, params.tileHeight),
-            .agent_radius = first.walkableRadius,
-            .agent_height = first.walkableHeight,
-            .climb = first.walkableClimb,
-            .cell = first.bvQuantFactor > 0 ? std::clamp(1 / first.bvQuantFactor, 0.005F, 10.0F) : 0.3F};
+            .tile_size = std::max(params.tileWidth, params.tileHeight)};
+  take_sizes(tiles[0].header, mesh);
   std::vector<TileDraft> drafts;
   THRONG_TRY(retile(polys, mesh, drafts));
   THRONG_TRY(link_tiles(drafts, jobs, mesh));

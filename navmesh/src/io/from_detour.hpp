@@ -4,6 +4,7 @@
 #include <DetourNavMesh.h>
 
 #include <array>
+#include <functional>
 
 #include "jobs/jobs.hpp"
 #include "mesh/navmesh_data.hpp"
@@ -28,10 +29,18 @@ Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size,
 /// Gives an area to polygons that have none. Their corners must have been checked.
 void widen_slivers(DetourTile& tile);
 
+/// Checks the tile's ground polygons, and adds one draft for each.
+Status convert_polys(DetourTile& tile, std::vector<PolyDraft>& polys);
+/// Sets the agent's size and the cell.
+void take_sizes(const dtMeshHeader& header, Mesh& mesh);
+
 Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs);
 
 Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs);
 
+/// Cuts a polygon along the borders of the mesh's grid, and calls take(tile, piece) for each piece.
+void cut_into_tiles(const PolyDraft& poly, const Mesh& mesh,
+                    const std::function<void(std::uint32_t, const PolyDraft&)>& take);
 /// Sorts another tool's polygons into tiles, and sets the grid of `mesh`. It comes with that tool's
 /// origin and tile size, which are kept where they suit us. Polygons that cross a border are cut there.
 Status retile(const std::vector<PolyDraft>& polys, Mesh& mesh, std::vector<TileDraft>& drafts);

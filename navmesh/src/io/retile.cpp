@@ -16,16 +16,14 @@ constexpr std::size_t kMaxPieces = 4'000'000;
 
 class Retiler {
  public:
-  Retiler(const Mesh& mesh, std::vector<TileDraft>& drafts) : mesh_(mesh), drafts_(drafts) {
-    drafts_.assign(std::size_t{mesh.columns} * mesh.rows, {});
-  }
+  using Take = std::function<void(std::uint32_t, const PolyDraft&)>;
 
-  /// False once there are too many pieces.
-  bool add(const PolyDraft& poly) {
+  Retiler(const Mesh& mesh, const Take& take) : mesh_(mesh), take_(take) {}
+
+  void add(const PolyDraft& poly) {
     for (Convex& strip : slice(convex_of({poly.corners, poly.corner_count}), 1, 0, mesh_.origin.x)) {
       for (Convex& piece : slice(std::move(strip), 0, 1, mesh_.origin.z)) add_piece(poly, piece);
     }
-    return pieces_ <= kMaxPieces;
   }
 
  private:
@@ -53,7 +51,7 @@ class Retiler {
       for (const Convex& half : halves) add_piece(whole, half);
       return;
     }
-    PolyDraft poly{.area = whole.area};
+    PolyDraft poly{.area = whole.area, .flags = whole.flags};
     double x = 0;
     double z = 0;
     for (const CutCorner& corner : piece) {
@@ -65,13 +63,11 @@ class Retiler {
     append_overlapping(whole.triangles, piece, poly.triangles);
     const auto column = static_cast<std::uint32_t>(std::clamp(x, 0.0, mesh_.columns - 1.0));
     const auto row = static_cast<std::uint32_t>(std::clamp(z, 0.0, mesh_.rows - 1.0));
-    drafts_[row * mesh_.columns + column].add(poly);
-    pieces_ += 1 + poly.triangles.size() / 4;
+    take_(row * mesh_.columns + column, poly);
   }
 
   const Mesh& mesh_;
-  std::vector<TileDraft>& drafts_;
-  std::size_t pieces_ = 0;
+  const Take& take_;
 };
 
 /// Moves the origin by whole tiles to the first that is used, and returns how many are.
@@ -91,6 +87,11 @@ std::uint32_t fit_axis(const std::vector<PolyDraft>& polys, float Vec3::*axis, f
 
 }  // namespace
 
+void cut_into_tiles(const PolyDraft& poly, const Mesh& mesh,
+                    const std::function<void(std::uint32_t, const PolyDraft&)>& take) {
+  Retiler(mesh, take).add(poly);
+}
+
 Status retile(const std::vector<PolyDraft>& polys, Mesh& mesh, std::vector<TileDraft>& drafts) {
   for (;; mesh.tile_size /= 2) {
     mesh.columns = mesh.rows = 1;
@@ -98,8 +99,14 @@ Status retile(const std::vector<PolyDraft>& polys, Mesh& mesh, std::vector<TileD
     mesh.columns = fit_axis(polys, &Vec3::x, mesh.tile_size, mesh.origin.x);
     mesh.rows = fit_axis(polys, &Vec3::z, mesh.tile_size, mesh.origin.z);
     THRONG_TRY(check_grid(mesh));
-    Retiler retiler(mesh, drafts);
-    if (!std::ranges::all_of(polys, [&](const PolyDraft& poly) { return retiler.add(poly); })) {
+    drafts.assign(std::size_t{mesh.columns} * mesh.rows, {});
+    std::size_t pieces = 0;
+    for (const PolyDraft& poly : polys) {
+      cut_into_tiles(poly, mesh, [&](std::uint32_t tile, const PolyDraft& piece) {
+        drafts[tile].add(piece);
+        pieces += 1 + piece.triangles.size() / 4;
+      });
+      if (pieces <= kMaxPieces) continue;
       return Status::error(StatusCode::capacity, "the mesh has over %zu polygons once cut into tiles",
                            kMaxPieces);
     }

@@ -34,9 +34,10 @@ struct LinkArrays {
   std::vector<unsigned char> areas, directions;
   std::vector<unsigned> ids;
 
-  explicit LinkArrays(std::span<const MeshLink> links) : flags(links.size(), 1) {
+  explicit LinkArrays(std::span<const MeshLink> links) {
     for (const MeshLink& link : links) {
       ends.insert(ends.end(), {link.start, link.end});
+      flags.push_back(link.flags);
       radii.push_back(link.radius);
       areas.push_back(link.area);
       directions.push_back(link.two_way ? DT_OFFMESH_CON_BIDIR : 0);
@@ -158,7 +159,8 @@ Status add_tile(const Mesh& mesh, std::uint32_t tile, const LinkArrays& links, d
   dtNavMeshCreateParams params{};
   set_tile_params(mesh, tile, arrays, params);
   set_link_params(links, params);
-  const std::vector<unsigned short> flags(arrays.areas.size(), 1);
+  std::vector<unsigned short> flags;
+  for (const Poly& poly : mesh.tiles[tile]->polys) flags.push_back(poly.flags);
   params.polyFlags = flags.data();
   // The builder takes only vertices on a voxel grid, so the real ones are written over its result.
   const std::vector<unsigned short> placeholders(3 * arrays.vertices.size());

@@ -17,6 +17,8 @@ inline constexpr PolyId kNoPoly = 0xFFFFFFFF;
 inline constexpr std::uint32_t kPolyBits = 12;
 inline constexpr std::uint32_t kMaxCorners = 6;
 inline constexpr std::uint32_t kAreaCount = 64;
+/// Of ground that did not come from Detour.
+inline constexpr std::uint16_t kPlainFlags = 1;
 
 constexpr PolyId poly_id(std::uint32_t tile, std::uint32_t index) { return tile << kPolyBits | index; }
 constexpr std::uint32_t tile_of(PolyId id) { return id >> kPolyBits; }
@@ -30,6 +32,7 @@ struct Poly {
   std::uint16_t portal_count, wall_count;
   std::uint16_t triangle_count;  ///< 0 where the plane of the corners gives the height.
   std::uint32_t first_portal, first_wall, first_triangle;
+  std::uint16_t flags = kPlainFlags;
 };
 
 /// The part of an edge that leads into another polygon, from `a` to `b` along the edge. The other
@@ -65,11 +68,15 @@ struct Tile {
   std::shared_ptr<const SightTile>
       sight;  ///< Null if nothing blocks sight here. All versions of a tile share it.
   std::vector<Triangle> triangles;
+  bool is_unloaded = false;  ///< It has no polygons now, but there may be ground here.
 
   std::size_t bytes() const { return sizeof *this + bytes_of(polys, portals, walls, triangles); }
 };
 
 inline std::span<const Vec3> corners_of(const Poly& poly) { return {poly.corners, poly.corner_count}; }
+inline std::span<const Portal> portals_of(const Tile& tile, const Poly& poly) {
+  return {tile.portals.data() + poly.first_portal, poly.portal_count};
+}
 inline std::span<const Triangle> triangles_of(const Tile& tile, const Poly& poly) {
   return {tile.triangles.data() + poly.first_triangle, poly.triangle_count};
 }
@@ -89,9 +96,7 @@ struct Mesh {
     return tile_of(id) < tiles.size() && index_of(id) < tile(id).polys.size();
   }
 
-  std::span<const Portal> portals(PolyId id) const {
-    return {tile(id).portals.data() + poly(id).first_portal, poly(id).portal_count};
-  }
+  std::span<const Portal> portals(PolyId id) const { return portals_of(tile(id), poly(id)); }
   std::span<const Wall> walls(PolyId id) const {
     return {tile(id).walls.data() + poly(id).first_wall, poly(id).wall_count};
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "mesh/mesh.hpp"
+#include "mesh/coarse_graph.hpp"
 #include "throng/navmesh.hpp"
 
 namespace throng {
@@ -12,10 +12,20 @@ namespace throng {
 /// What the planner works out once for a mesh.
 struct BakedGraph;
 
-/// What a bake or a file gives. The tiles are linked, and have at least one polygon.
+/// What a mesh with no tiles knows of its level.
+struct LevelIndex {
+  std::uint64_t level = 0;  ///< What its chunks must name.
+  Bounds bounds;
+  float landmark_unit = 0;  ///< Zero if the level was never baked whole, and so has no landmarks.
+  CoarseGraph coarse;
+};
+
+/// What a bake or a file gives. The tiles are linked, and have at least one polygon; or else all are
+/// unloaded, and there is an index.
 struct MeshSource {
   Mesh mesh;
   std::vector<MeshLink> links;
+  std::optional<LevelIndex> index;
 };
 
 struct NavMesh::Data : MeshSource {
@@ -27,6 +37,8 @@ struct NavMesh::Data : MeshSource {
   Bounds bounds;
   float walkable_area = 0;
   std::uint64_t hash = 0;
+
+  std::uint64_t level() const { return index ? index->level : hash; }
 };
 
 /// The way into a NavMesh for the library's own code.

@@ -6,6 +6,7 @@
 
 #include "jobs/heap_jobs.hpp"
 #include "mesh/surface.hpp"
+#include "mesh/tile_box.hpp"
 
 namespace throng {
 namespace {
@@ -17,12 +18,6 @@ constexpr std::size_t kMaxLooseEdges = 4096;
 constexpr std::size_t kMaxPortalsPerEdge = 1024;
 constexpr std::size_t kMaxPortalsPerLooseEdge = 8;
 
-struct OpenEdge {
-  Vec3 a, b;
-  PolyId poly;
-  std::uint8_t edge;
-};
-
 struct Link {
   PolyId from;
   Portal portal;
@@ -30,7 +25,7 @@ struct Link {
 
 struct TileLinks {
   std::vector<Link> links;
-  std::vector<OpenEdge> loose;  ///< Open edges along x or z with no twin in the tile.
+  std::vector<OpenEdge> loose;
   const char* fault = nullptr;
 };
 
@@ -89,11 +84,12 @@ void link_twins(std::uint32_t index, const TileDraft& draft, TileLinks& result) 
     result.fault = "over 4,096 edges lead out of it: use smaller tiles";
 }
 
+/// Finds the portals from one tile's loose edges to another's, or to its own other layers.
 class BorderLinker {
  public:
-  BorderLinker(const Mesh& mesh, const std::vector<TileDraft>& drafts) : mesh_(mesh), drafts_(drafts) {}
+  BorderLinker(const Mesh& mesh, std::uint32_t index, const Tile& tile, const Tile& other)
+      : mesh_(mesh), index_(index), tile_(tile), other_(other) {}
 
-  /// Adds the portals from one tile's loose edges to another's, or to its own other layers.
   void link(TileLinks& own, const std::vector<OpenEdge>& others) const {
     for (const OpenEdge& edge : own.loose) {
       const std::size_t before = own.links.size();
@@ -115,7 +111,7 @@ class BorderLinker {
 
  private:
   float height_at(PolyId id, Vec2 point) const {
-    const Tile& tile = drafts_[tile_of(id)].tile;
+    const Tile& tile = tile_of(id) == index_ ? tile_ : other_;
     return surface_height(tile, tile.polys[index_of(id)], point);
   }
 
@@ -136,11 +132,15 @@ class BorderLinker {
   }
 
   const Mesh& mesh_;
-  const std::vector<TileDraft>& drafts_;
+  std::uint32_t index_;
+  const Tile& tile_;
+  const Tile& other_;
 };
 
-std::shared_ptr<const Tile> finish_tile(const TileDraft& draft, std::vector<Link>& links) {
-  auto tile = std::make_shared<Tile>(draft.tile);
+std::shared_ptr<const Tile> finish_tile(const Tile& source, std::vector<Link>& links) {
+  auto tile = std::make_shared<Tile>(source);
+  tile->portals.clear();
+  tile->walls.clear();
   std::ranges::stable_sort(links, {}, &Link::from);
   std::vector<Portal> portals;
   auto link = links.begin();
@@ -152,13 +152,19 @@ std::shared_ptr<const Tile> finish_tile(const TileDraft& draft, std::vector<Link
   return tile;
 }
 
-Status first_fault(const Mesh& mesh, const std::vector<TileLinks>& tiles) {
-  for (std::uint32_t index = 0; index < tiles.size(); ++index) {
-    if (tiles[index].fault == nullptr) continue;
-    return Status::error(StatusCode::bad_data, "tile (%u, %u) of the navmesh: %s", index % mesh.columns,
-                         index / mesh.columns, tiles[index].fault);
-  }
-  return {};
+Status fault_in(const Mesh& mesh, std::uint32_t index, const char* fault) {
+  return Status::error(StatusCode::bad_data, "tile (%u, %u) of the navmesh: %s", index % mesh.columns,
+                       index / mesh.columns, fault);
+}
+
+/// Runs work(tile), which returns a Status, for all tiles in parallel. The lowest tile's failure counts.
+template <typename Work>
+Status for_each_tile(Jobs& jobs, std::uint32_t count, const Work& work) {
+  std::vector<std::uint8_t> failed(count);
+  for_each_on_heap(jobs, "link", count,
+                   [&](std::uint32_t index, std::uint32_t) { failed[index] = work(index).ok() ? 0 : 1; });
+  const auto first = std::ranges::find(failed, 1);
+  return first == failed.end() ? Status() : work(first - failed.begin());
 }
 
 }  // namespace
@@ -174,6 +180,7 @@ bool TileDraft::add(const PolyDraft& draft) {
   // A value that is not a number passes here, for link_tiles() to refuse.
   if (surface_area(poly) <= 1e-8) return false;
   poly.area = draft.area;
+  poly.flags = draft.flags;
   poly.first_triangle = static_cast<std::uint32_t>(tile.triangles.size());
   for (const Triangle& t : draft.triangles) {
     const double area = wound_area(t.a, t.b, t.c);
@@ -209,36 +216,81 @@ Status check_grid(const Mesh& mesh) {
   return {};
 }
 
-Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) {
-  const auto count = static_cast<std::uint32_t>(drafts.size());
-  for (const TileDraft& draft : drafts) {
-    if (draft.tile.polys.size() <= kMaxTilePolys) continue;
+std::shared_ptr<const Tile> make_unloaded_tile() { return std::make_shared<Tile>(Tile{.is_unloaded = true}); }
+
+Result<OpenTile> link_within(const Mesh& mesh, std::uint32_t index, const TileDraft& draft) {
+  if (draft.tile.polys.size() > kMaxTilePolys) {
     return Status::error(StatusCode::capacity, "a tile has %zu polygons; the limit is %u: lower tile_size",
                          draft.tile.polys.size(), kMaxTilePolys);
   }
-  std::vector<TileLinks> tiles(count);
-  for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
-    for (const Poly& poly : drafts[index].tile.polys) {
-      tiles[index].fault = fault_of(mesh, index, drafts[index].tile, poly);
-      if (tiles[index].fault != nullptr) return;
-    }
-    link_twins(index, drafts[index], tiles[index]);
-  });
-  THRONG_TRY(first_fault(mesh, tiles));
+  for (const Poly& poly : draft.tile.polys) {
+    if (const char* fault = fault_of(mesh, index, draft.tile, poly)) return fault_in(mesh, index, fault);
+  }
+  TileLinks own;
+  link_twins(index, draft, own);
+  if (own.fault == nullptr) BorderLinker(mesh, index, draft.tile, draft.tile).link(own, own.loose);
+  if (own.fault != nullptr) return fault_in(mesh, index, own.fault);
+  return OpenTile{finish_tile(draft.tile, own.links), std::move(own.loose)};
+}
 
-  const BorderLinker linker(mesh, drafts);
-  mesh.tiles.assign(count, std::make_shared<const Tile>());
-  for_each_on_heap(jobs, "link", count, [&](std::uint32_t index, std::uint32_t) {
-    if (drafts[index].tile.polys.empty() && !drafts[index].tile.sight) return;
-    TileLinks& own = tiles[index];
-    linker.link(own, own.loose);
-    if (index % mesh.columns > 0) linker.link(own, tiles[index - 1].loose);
-    if (index % mesh.columns + 1 < mesh.columns) linker.link(own, tiles[index + 1].loose);
-    if (index >= mesh.columns) linker.link(own, tiles[index - mesh.columns].loose);
-    if (index + mesh.columns < count) linker.link(own, tiles[index + mesh.columns].loose);
-    mesh.tiles[index] = finish_tile(drafts[index], own.links);
+OpenTile reopen(std::shared_ptr<const Tile> tile, std::uint32_t index) {
+  std::vector<OpenEdge> loose;
+  for (std::uint32_t place = 0; place < tile->polys.size(); ++place) {
+    const Poly& poly = tile->polys[place];
+    for (const Portal& portal : portals_of(*tile, poly)) {
+      const PolyId id = poly_id(index, place);
+      const bool is_known = !loose.empty() && loose.back().poly == id && loose.back().edge == portal.edge;
+      if (tile_of(portal.to) != index && !is_known)
+        loose.push_back({poly.corners[portal.edge], edge_end(poly, portal.edge), id, portal.edge});
+    }
+  }
+  return {std::move(tile), std::move(loose)};
+}
+
+TileDraft draft_of(const OpenTile& open) {
+  TileDraft draft{*open.tile};
+  for (const Poly& poly : draft.tile.polys) {
+    std::uint8_t& edges = draft.open_edges.emplace_back();
+    for (const Portal& portal : portals_of(draft.tile, poly)) edges |= 1U << portal.edge;
+  }
+  for (const OpenEdge& edge : open.loose) draft.open_edges[index_of(edge.poly)] |= 1U << edge.edge;
+  return draft;
+}
+
+Result<std::shared_ptr<const Tile>> link_across(const Mesh& mesh, std::uint32_t index, const OpenTile& own,
+                                                const std::array<const OpenTile*, 4>& beside) {
+  const Tile& tile = *own.tile;
+  if (tile.polys.empty()) return own.tile;
+  TileLinks links{.loose = own.loose};
+  for (std::uint32_t place = 0; place < tile.polys.size(); ++place) {
+    for (const Portal& portal : portals_of(tile, tile.polys[place])) {
+      if (tile_of(portal.to) == index) links.links.push_back({poly_id(index, place), portal});
+    }
+  }
+  for (const OpenTile* other : beside) {
+    if (other != nullptr) BorderLinker(mesh, index, tile, *other->tile).link(links, other->loose);
+  }
+  if (links.fault != nullptr) return fault_in(mesh, index, links.fault);
+  return finish_tile(tile, links.links);
+}
+
+Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) {
+  const auto count = static_cast<std::uint32_t>(drafts.size());
+  std::vector<OpenTile> open(count);
+  THRONG_TRY(for_each_tile(jobs, count, [&](std::uint32_t index) {
+    Result<OpenTile> tile = link_within(mesh, index, drafts[index]);
+    if (tile) open[index] = *std::move(tile);
+    return tile ? Status() : tile.status();
+  }));
+  mesh.tiles.resize(count);
+  return for_each_tile(jobs, count, [&](std::uint32_t index) {
+    std::array<const OpenTile*, 4> beside{};
+    const OpenTile** next = beside.data();
+    for_each_tile_beside(mesh, index, [&](std::uint32_t other) { *next++ = &open[other]; });
+    const Result<std::shared_ptr<const Tile>> tile = link_across(mesh, index, open[index], beside);
+    if (tile) mesh.tiles[index] = *tile;
+    return tile.status();
   });
-  return first_fault(mesh, tiles);
 }
 
 }  // namespace throng

@@ -2,6 +2,7 @@
 // and linked by the same code.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct PolyDraft {
   std::uint8_t open_edges = 0;  ///< A bit for each edge that may lead into another polygon.
   Vec3 corners[kMaxCorners];
   std::vector<Triangle> triangles;
+  std::uint16_t flags = kPlainFlags;
 
   /// `open` is of the edge that starts here.
   void add_corner(Vec3 corner, bool open) {
@@ -38,6 +40,34 @@ struct TileDraft {
   /// polygon has none.
   bool add(const PolyDraft& draft);
 };
+
+struct OpenEdge {
+  Vec3 a, b;
+  PolyId poly;
+  std::uint8_t edge;
+};
+
+/// A tile that can be linked to any neighbours. Its portals into other tiles, if it has any, do not count.
+struct OpenTile {
+  std::shared_ptr<const Tile> tile;
+  std::vector<OpenEdge> loose;  ///< Open edges along x or z with no twin in the tile.
+};
+
+/// A tile with no polygons that stands for unknown ground.
+std::shared_ptr<const Tile> make_unloaded_tile();
+inline void unload_all(Mesh& mesh) {
+  mesh.tiles.assign(std::size_t{mesh.columns} * mesh.rows, make_unloaded_tile());
+}
+
+/// Checks every polygon, and links those of the tile to each other. Only the grid of `mesh` is read.
+Result<OpenTile> link_within(const Mesh& mesh, std::uint32_t index, const TileDraft& draft);
+/// Of a tile that has been linked: the edges by which it leads into others are open.
+OpenTile reopen(std::shared_ptr<const Tile> tile, std::uint32_t index);
+/// The draft that gives this tile again.
+TileDraft draft_of(const OpenTile& open);
+/// The tile with portals into those beside it. Some of those may be null.
+Result<std::shared_ptr<const Tile>> link_across(const Mesh& mesh, std::uint32_t index, const OpenTile& own,
+                                                const std::array<const OpenTile*, 4>& beside);
 
 /// Checks the mesh's grid and sizes.
 Status check_grid(const Mesh& mesh);

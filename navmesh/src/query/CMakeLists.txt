@@ -1,3 +1,5 @@
-target_sources(throng_navmesh PRIVATE a_star.cpp tolls.cpp funnel.cpp sight.cpp surface.cpp wander.cpp way_out.cpp)
+target_sources(throng_navmesh PRIVATE
+  a_star.cpp destination.cpp funnel.cpp sight.cpp surface.cpp tolls.cpp wander.cpp way_out.cpp waypoint.cpp)
 throng_add_heap_sources(throng_navmesh
-  baked_graph.cpp facets.cpp filtered_view.cpp nav_graph.cpp near_walls.cpp regions.cpp tile_data.cpp)
+  baked_graph.cpp coarse_search.cpp components.cpp facets.cpp filtered_view.cpp landmarks.cpp nav_graph.cpp
+  near_walls.cpp reachability.cpp regions.cpp tile_data.cpp)

@@ -7,6 +7,7 @@
 
 #include "jobs/float_mode.hpp"
 #include "jobs/heap_jobs.hpp"
+#include "query/coarse_search.hpp"
 #include "query/heap.hpp"
 
 namespace throng {
@@ -17,12 +18,16 @@ constexpr float kNoWay = 1e30F;
 /// Gives each region its own landmarks, each as far as can be from those before it.
 class LandmarkPlacer {
  public:
-  LandmarkPlacer(const NavGraph& graph, const Regions& regions) : region_count_(regions.count()) {
+  LandmarkPlacer(const NavGraph& graph, const Regions& regions) {
+    std::vector<std::uint32_t> polys_before{0};
+    for (std::uint32_t tile = 0; tile < graph.tile_count(); ++tile)
+      polys_before.push_back(polys_before.back() + graph.tile_data(tile).infos.size());
     graph.for_each_poly([&](PolyId poly) {
       first_node_.push_back(nodes_.size());
-      for (const PortalNode& portal_node : graph.portal_nodes(poly))
-        nodes_.push_back({portal_node.at, graph.number(portal_node.to)});
-      region_of_.resize(nodes_.size(), regions.of(graph, poly));
+      for (const auto& [at, to] : graph.portal_nodes(poly))
+        nodes_.push_back({at, polys_before[tile_of(to)] + index_of(to)});
+      region_of_.resize(nodes_.size(), regions.of(poly));
+      region_count_ = std::max(region_count_, regions.of(poly) + 1);
     });
     first_node_.push_back(nodes_.size());
   }
@@ -86,38 +91,36 @@ class LandmarkPlacer {
     return distances;
   }
 
-  std::uint32_t region_count_;
-  std::vector<PortalNode> nodes_;  ///< Of all polygons, leading to a NavGraph::number.
+  std::uint32_t region_count_ = 0;
+  std::vector<PortalNode> nodes_;  ///< Of all polygons, which are counted from 0 across all tiles.
   std::vector<std::uint32_t> first_node_;
   std::vector<std::uint32_t> region_of_;
 };
 
-bool has_many_floors(const NavGraph& graph) {
-  bool found = false;
-  graph.for_each_poly([&](PolyId poly) {
-    if (found) return;
-    const Vec2 centre = graph.outline(poly).centre;
-    int floors = 0;
-    graph.for_each_poly_near(centre, centre,
-                             [&](PolyId other) { floors += graph.outline(other).contains(centre) ? 1 : 0; });
-    found = floors >= 3;
-  });
-  return found;
-}
-
 }  // namespace
 
-std::shared_ptr<const BakedGraph> build_baked_graph(const Mesh& mesh, Jobs& jobs) {
+std::shared_ptr<const BakedGraph> build_baked_graph(const NavMeshAccess::Data& source, Jobs& jobs) {
   const FloatMode mode;
+  const Mesh& mesh = source.mesh;
+  if (const std::optional<LevelIndex>& index = source.index) {
+    const bool has_landmarks = index->landmark_unit > 0;
+    const std::shared_ptr<const TileData> empty = std::make_shared<TileData>(make_tile_data(mesh, 0));
+    NavGraph graph(mesh, {mesh.tiles.size(), empty}, has_landmarks ? index->landmark_unit : 1, source.bounds);
+    auto regions = std::make_shared<const Regions>(graph, AreaMask{});
+    return std::make_shared<BakedGraph>(
+        BakedGraph{std::move(graph), std::move(regions), index->coarse, has_landmarks});
+  }
   std::vector<std::shared_ptr<TileData>> data(mesh.tiles.size());
   for_each_on_heap(jobs, "tile data", data.size(), [&](std::uint32_t tile, std::uint32_t /*worker*/) {
     data[tile] = std::make_shared<TileData>(make_tile_data(mesh, tile));
   });
-  const NavGraph without_landmarks(mesh, {data.begin(), data.end()}, 1);
+  const NavGraph without_landmarks(mesh, {data.begin(), data.end()}, 1, source.bounds);
   auto regions = std::make_shared<const Regions>(without_landmarks, AreaMask{});
   const float unit = LandmarkPlacer(without_landmarks, *regions).choose(data);
-  return std::make_shared<BakedGraph>(BakedGraph{
-      {mesh, {data.begin(), data.end()}, unit}, std::move(regions), has_many_floors(without_landmarks)});
+  return std::make_shared<BakedGraph>(BakedGraph{{mesh, {data.begin(), data.end()}, unit, source.bounds},
+                                                 std::move(regions),
+                                                 build_coarse_graph(without_landmarks),
+                                                 true});
 }
 
 }  // namespace throng

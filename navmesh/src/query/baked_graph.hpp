@@ -11,9 +11,10 @@ namespace throng {
 struct BakedGraph {
   NavGraph graph;
   std::shared_ptr<const Regions> regions;  ///< With every area open.
-  bool has_many_floors;                    ///< Whether three lie over each other anywhere.
+  CoarseGraph coarse;
+  bool has_landmarks;
 };
 
-std::shared_ptr<const BakedGraph> build_baked_graph(const Mesh& mesh, Jobs& jobs);
+std::shared_ptr<const BakedGraph> build_baked_graph(const NavMeshAccess::Data& source, Jobs& jobs);
 
 }  // namespace throng

@@ -16,19 +16,28 @@ PlacedLink place_link(const NavGraph& baked, const NavGraph& current, std::uint3
         nearest_location(baked, end == 0 ? def.start : def.end, {distance, distance});
     if (location.found())
       link.ends[end] = nearest_location(current, location.at, {mesh.cell, mesh.climb + mesh.cell});
+    if (!link.ends[end].found()) continue;
+    link.distances[end] = landmark_distances_at(current, link.ends[end]);
+  }
+  const float units = length(link.ends[1].at - link.ends[0].at) / current.landmark_unit();
+  for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
+    const float saved = std::abs(link.distances[0].to[landmark] - link.distances[1].to[landmark]) - units;
+    link.savings.to[landmark] = static_cast<std::int16_t>(std::max(std::ceil(saved), 0.0F));
   }
   return link;
 }
 
 LinkDef link_def(const MeshLink& link) {
-  return {.start = link.start, .end = link.end, .two_way = link.two_way, .area = link.area};
+  return {
+      .start = link.start, .end = link.end, .two_way = link.two_way, .area = link.area, .flags = link.flags};
 }
 
 Status validate(const AreaFilter& filter) {
   for (std::uint32_t area = 0; area < kAreaCount; ++area) {
-    if (filter.costs[area] >= 1 && filter.costs[area] <= 1000) continue;
-    return Status::error(StatusCode::invalid_argument, "AreaFilter::costs[%u] is %g; it must be 1 to 1000",
-                         area, static_cast<double>(filter.costs[area]));
+    if (filter.costs[area] >= 0.001F && filter.costs[area] <= 1000) continue;
+    return Status::error(StatusCode::invalid_argument,
+                         "AreaFilter::costs[%u] is %g; it must be 0.001 to 1000", area,
+                         static_cast<double>(filter.costs[area]));
   }
   return {};
 }
@@ -44,39 +53,23 @@ NavLocation location_for(const FilteredView& view, Vec3 point, float distance) {
   return open.found() ? open : nearest_location(view.graph(), point, {distance, distance});
 }
 
-LandmarkDistances landmark_distances_at(const NavGraph& graph, const NavLocation& location) {
-  const std::span<const PortalNode> portal_nodes = graph.portal_nodes(location.poly);
-  const LandmarkDistances* landmark_distances = graph.landmark_distances(location.poly);
-  LandmarkDistances result{};
-  if (portal_nodes.empty()) return result;
-  constexpr std::int16_t kMost = 32767;
-  result.to.fill(kMost);
-  for (std::size_t portal_node = 0; portal_node < portal_nodes.size(); ++portal_node) {
-    const float units = length(portal_nodes[portal_node].at - location.at) / graph.landmark_unit();
-    const auto step = static_cast<std::int16_t>(std::min(units, static_cast<float>(kMost)));
-    const auto room = static_cast<std::int16_t>(kMost - step);
-    for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
-      const auto by_node =
-          static_cast<std::int16_t>(std::min(landmark_distances[portal_node].to[landmark], room) + step);
-      result.to[landmark] = std::min(result.to[landmark], by_node);
-    }
-  }
-  return result;
-}
-
 FilteredView::FilteredView(const NavGraph& graph, std::shared_ptr<const Regions> regions,
                            const AreaFilter& filter, std::span<const PlacedLink> links)
-    : graph_(&graph),
+    : savings_(graph.landmark_savings()),
+      graph_(&graph),
       regions_(std::move(regions)),
-      access_(access_for(graph, filter.allowed)),
+      access_(access_of(filter).on(graph.kinds())),
       costs_(filter.costs) {
-  std::vector<RegionEdge> edges(regions_->exits().begin(), regions_->exits().end());
-  std::uint64_t used = graph.areas() & filter.allowed;
+  std::vector<RegionEdge> edges;
+  regions_->list_exits(edges);
+  directed_links_.reserve(2 * links.size());
+  std::uint64_t used = graph.kinds().areas & filter.allowed;
   for (const PlacedLink& link : links) {
     const auto usable = [&](const NavLocation& end) {
       return end.found() && access_.allows(graph, end.poly);
     };
-    if (!AreaMask{filter.allowed}.allows(link.def.area) || !usable(link.ends[0]) || !usable(link.ends[1]))
+    if (!access_of(filter).allows({link.def.area, link.def.flags}) || !usable(link.ends[0]) ||
+        !usable(link.ends[1]))
       continue;
     add_link(link, edges);
     used |= std::uint64_t{1} << link.def.area;
@@ -84,12 +77,12 @@ FilteredView::FilteredView(const NavGraph& graph, std::shared_ptr<const Regions>
   std::sort(directed_links_.begin(), directed_links_.end(), [](const DirectedLink& a, const DirectedLink& b) {
     return std::tie(a.exit.poly, a.id) < std::tie(b.exit.poly, b.id);
   });
-  reach_ = Reachability(regions_->count(), edges);
+  reach_ = Reachability(edges);
 
-  float most_cost = 1;
+  float most_cost = 0;
   least_cost_ = used != 0 ? 1000 : 1;
   for (std::uint8_t area = 0; area < kAreaCount; ++area) {
-    if (!AreaMask{used}.allows(area)) continue;
+    if ((used >> area & 1) == 0) continue;
     least_cost_ = std::min(least_cost_, costs_[area]);
     most_cost = std::max(most_cost, costs_[area]);
   }
@@ -98,20 +91,14 @@ FilteredView::FilteredView(const NavGraph& graph, std::shared_ptr<const Regions>
 
 void FilteredView::add_link(const PlacedLink& link, std::vector<RegionEdge>& edges) {
   const auto& [start, end] = link.ends;
-  const float metres = length(end.at - start.at);
-  const float cost = metres * costs_[link.def.area] + link.def.extra_cost;
-  const LandmarkDistances start_distances = landmark_distances_at(*graph_, start);
-  const LandmarkDistances end_distances = landmark_distances_at(*graph_, end);
-  directed_links_.push_back({start_distances, start, end, cost, directed_link_id(link.index, false)});
+  const float cost = length(end.at - start.at) * costs_[link.def.area] + link.def.extra_cost;
+  directed_links_.push_back({link.distances[0], start, end, cost, directed_link_id(link.index, false)});
   if (link.def.two_way)
-    directed_links_.push_back({end_distances, end, start, cost, directed_link_id(link.index, true)});
+    directed_links_.push_back({link.distances[1], end, start, cost, directed_link_id(link.index, true)});
   edges.push_back({region(start.poly), region(end.poly), link.def.two_way});
-
   for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
-    const float saved = std::abs(start_distances.to[landmark] - end_distances.to[landmark]) -
-                        metres / graph_->landmark_unit();
-    std::int16_t& total = link_savings_.to[landmark];
-    total = static_cast<std::int16_t>(std::min(total + std::max(std::ceil(saved), 0.0F), 32767.0F));
+    std::int16_t& total = savings_.to[landmark];
+    total = static_cast<std::int16_t>(std::min(total + link.savings.to[landmark], INT16_MAX));
   }
 }
 
@@ -128,40 +115,6 @@ const DirectedLink* FilteredView::directed_link(DirectedLinkId id) const {
   const auto found = std::find_if(directed_links_.begin(), directed_links_.end(),
                                   [&](const DirectedLink& directed_link) { return directed_link.id == id; });
   return found != directed_links_.end() ? &*found : nullptr;
-}
-
-NavLocation FilteredView::near_side(const NavLocation& from, Vec3 goal, Extent extent,
-                                    NavLocation nearest) const {
-  const LandmarkDistances start = landmark_distances_at(*graph_, from);
-  const auto cost_of = [&](const NavLocation& end) {
-    return std::max(landmark_bound(start, landmark_distances_at(*graph_, end)), length(end.at - from.at)) +
-           kMostDirectDetour * length(flat(end.at - goal));
-  };
-  float least = cost_of(nearest);
-  const Vec2 reach{extent.sideways, extent.sideways};
-  graph_->for_each_poly_near(flat(goal) - reach, flat(goal) + reach, [&](PolyId poly) {
-    const Vec2 point = closest_in_polygon(*graph_, poly, flat(goal));
-    if (length(point - flat(goal)) > extent.sideways || !leads_to(region(from.poly), poly)) return;
-    const NavLocation end = location_in(*graph_, poly, point);
-    const float cost = cost_of(end);
-    if (std::abs(end.at.y - goal.y) > extent.vertical || cost >= least) return;
-    least = cost;
-    nearest = end;
-  });
-  return nearest;
-}
-
-Destination FilteredView::destination(const NavLocation& from, Vec3 goal, float tolerance,
-                                      bool accept_nearest) const {
-  const auto reachable = [this, start = region(from.poly)](PolyId poly) { return leads_to(start, poly); };
-  const Extent extent = goal_extent(graph_->mesh(), tolerance);
-  if (const NavLocation location = nearest_location(*graph_, goal, extent, reachable); location.found()) {
-    const bool is_off_ground = length(flat(location.at - goal)) > edge_margin(graph_->mesh());
-    return {is_off_ground ? near_side(from, goal, extent, location) : location, RouteStatus::complete};
-  }
-  if (!accept_nearest) return {};
-  const NavLocation nearest = nearest_location_anywhere(*graph_, goal, reachable);
-  return {nearest, nearest.found() ? RouteStatus::partial : RouteStatus::unreachable};
 }
 
 std::size_t FilteredView::bytes() const {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "query/landmarks.hpp"
 #include "query/regions.hpp"
 #include "throng/navigation.hpp"
 
@@ -25,6 +26,8 @@ struct PlacedLink {
   NavLocation ends[2];
   std::uint32_t index = 0;
   LinkDef def;
+  LandmarkDistances distances[2]{};  ///< Of the ends.
+  LandmarkDistances savings{};       ///< The most that it shortens the way to each landmark.
 };
 
 /// Each end goes onto the baked ground within `distance`, and counts only while `current` has that ground.
@@ -48,18 +51,22 @@ struct Destination {
   RouteStatus status = RouteStatus::unreachable;
 };
 
+/// Whether a route comes with it.
+inline bool is_answer(RouteStatus status) {
+  return status == RouteStatus::complete || status == RouteStatus::partial || status == RouteStatus::unloaded;
+}
+
 Status validate(const AreaFilter& filter);
 /// The off_ground failure for a point that `what` names.
 Status no_ground(const char* what, Vec3 point, float distance);
 
-/// What to use with `allowed`: areas that the ground lacks count as open, to keep to the fast paths.
-inline AreaMask access_for(const NavGraph& graph, std::uint64_t allowed) {
-  return {allowed | ~graph.areas()};
+inline AreaMask access_of(const AreaFilter& filter) {
+  return {filter.allowed, filter.include_flags, filter.exclude_flags};
 }
 
 class FilteredView {
  public:
-  /// `regions` are for access_for(ground, filter.allowed). The ground must outlive the view.
+  /// `regions` are for access_of(filter). The ground must outlive the view.
   FilteredView(const NavGraph& graph, std::shared_ptr<const Regions> regions, const AreaFilter& filter,
                std::span<const PlacedLink> links);
 
@@ -67,7 +74,7 @@ class FilteredView {
   AreaMask access() const { return access_; }
   const Regions& regions() const { return *regions_; }
   const Reachability& reach() const { return reach_; }
-  std::uint32_t region(PolyId poly) const { return regions_->of(*graph_, poly); }
+  std::uint32_t region(PolyId poly) const { return regions_->of(poly); }
 
   /// Of a metre.
   float cost(PolyId poly) const { return costs_[graph_->info(poly).area]; }
@@ -81,6 +88,7 @@ class FilteredView {
   }
   /// Null if this view lacks it.
   const DirectedLink* directed_link(DirectedLinkId id) const;
+  std::span<const DirectedLink> directed_links() const { return directed_links_; }
   std::uint32_t directed_link_count() const { return static_cast<std::uint32_t>(directed_links_.size()); }
   /// Metres that any way between two points has at least, by their distances to the landmarks (ALT: Goldberg
   /// and Harrelson 2005).
@@ -91,14 +99,24 @@ class FilteredView {
     for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
       const auto ahead = static_cast<std::int16_t>(from.to[landmark] - to.to[landmark]);
       const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));
-      bound = std::max(bound, static_cast<std::int16_t>(apart - link_savings_.to[landmark]));
+      bound = std::max(bound, static_cast<std::int16_t>(apart - savings_.to[landmark]));
     }
     return bound * graph_->landmark_unit();
   }
 
   /// A goal is reached from ground within `tolerance` of it sideways, or the mesh's margin if that is more.
   /// If it lies beyond that margin, as in a building, the route ends on the side that `from` comes to first.
+  /// If the way there may lead over unloaded ground, it ends at the point of the frontier nearest to the
+  /// goal.
   Destination destination(const NavLocation& from, Vec3 goal, float tolerance, bool accept_nearest) const;
+  /// Whether that would be complete.
+  bool reaches(const NavLocation& from, Vec3 goal, float tolerance) const;
+  /// The nearest point to `goal` that can be reached from the region, however far.
+  NavLocation nearest_from(std::uint32_t region, Vec3 goal) const;
+  /// Metres that the way between the two has at least. `start` is the first one's landmark distances.
+  float least_way(const NavLocation& from, const LandmarkDistances& start, const NavLocation& to) const {
+    return std::max(landmark_bound(start, landmark_distances_at(*graph_, to)), length(to.at - from.at));
+  }
   /// Whether `to` is open and can be reached from the region.
   bool leads_to(std::uint32_t from_region, PolyId to) const {
     return reach_.leads(from_region, region(to)) && access_.allows(*graph_, to);
@@ -109,10 +127,13 @@ class FilteredView {
  private:
   std::span<const DirectedLink> find_links_into(PolyId poly) const;
   NavLocation near_side(const NavLocation& from, Vec3 goal, Extent extent, NavLocation nearest) const;
+  bool leads_to_frontier(std::uint32_t region) const;
+  NavLocation nearest_frontier(std::uint32_t region, Vec3 goal) const;
   void add_link(const PlacedLink& link, std::vector<RegionEdge>& edges);
 
-  /// The most that links can save on the way to each landmark. Bounds are lowered by it to stay valid.
-  LandmarkDistances link_savings_{};
+  /// The most that links and new ground save on the way to each landmark. Bounds are lowered by it to stay
+  /// valid.
+  LandmarkDistances savings_;
   const NavGraph* graph_;
   std::shared_ptr<const Regions> regions_;
   Reachability reach_;
@@ -130,8 +151,5 @@ NavLocation location_for(const FilteredView& view, Vec3 point, float distance);
 inline Extent goal_extent(const Mesh& mesh, float tolerance) {
   return {std::max(tolerance, edge_margin(mesh)), mesh.agent_height};
 }
-
-/// The landmark distances of a point, by way of the portal nodes of its polygon.
-LandmarkDistances landmark_distances_at(const NavGraph& graph, const NavLocation& location);
 
 }  // namespace throng

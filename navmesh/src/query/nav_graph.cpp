@@ -2,47 +2,67 @@
 
 #include <utility>
 
+#include "base/bits.hpp"
+
 namespace throng {
 
-NavGraph::NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit)
-    : mesh_(std::move(mesh)), data_(std::move(data)), landmark_unit_(landmark_unit) {
-  index_tiles();
-  float furthest = 0;
-  for_each_poly([&](PolyId poly) {
-    const auto& [low, high] = box(poly);
-    furthest = std::max({furthest, -low.x, -low.z, high.x, high.z});
-    areas_ |= std::uint64_t{1} << info(poly).area;
-  });
+NavGraph::NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit,
+                   const Bounds& bounds)
+    : mesh_(std::move(mesh)), data_(std::move(data)), arrays_(data_.size()), landmark_unit_(landmark_unit) {
+  for (std::uint32_t tile = 0; tile < tile_count(); ++tile) {
+    tally(tile, 1);
+    unloaded_tiles_ += mesh_.tiles[tile]->is_unloaded ? 1 : 0;
+  }
+  const float furthest = std::max({-bounds.low.x, -bounds.low.z, bounds.high.x, bounds.high.z});
   tolerance_ = std::max(2e-4F, furthest * 0x1p-22F);
 }
 
-void NavGraph::replace(const Mesh& mesh, std::span<const std::uint32_t> tiles,
-                       std::span<const std::shared_ptr<const TileData>> data) {
-  for (std::size_t index = 0; index < tiles.size(); ++index) {
-    mesh_.tiles[tiles[index]] = mesh.tiles[tiles[index]];
-    data_[tiles[index]] = data[index];
-  }
-  index_tiles();
+void NavGraph::set_tile(std::uint32_t tile, std::shared_ptr<const Tile> polygons) {
+  unloaded_tiles_ +=
+      static_cast<int>(polygons->is_unloaded) - static_cast<int>(mesh_.tiles[tile]->is_unloaded);
+  mesh_.tiles[tile] = std::move(polygons);
 }
 
-void NavGraph::index_tiles() {
-  arrays_.clear();
-  poly_count_ = portal_node_count_ = 0;
-  for (const auto& tile_data : data_) {
-    arrays_.push_back({tile_data->outlines.data(), tile_data->infos.data(), tile_data->portals.data(),
-                       tile_data->walls.data(), tile_data->portal_nodes.data(),
-                       tile_data->landmark_distances.data(), tile_data->facets->facets.data(), poly_count_});
-    poly_count_ += tile_data->infos.size();
-    portal_node_count_ += tile_data->portal_nodes.size();
-  }
+void NavGraph::set_tile_data(std::uint32_t tile, std::shared_ptr<const TileData> data) {
+  tally(tile, -1);
+  data_[tile] = std::move(data);
+  tally(tile, 1);
 }
 
-std::size_t NavGraph::bytes(const NavGraph* shared) const {
-  std::size_t total = sizeof(NavGraph) + arrays_.size() * (sizeof(TileArrays) + 2 * sizeof(data_[0]));
-  for (std::uint32_t tile = 0; tile < tile_count(); ++tile) {
-    if (shared == nullptr || shared->data_[tile] != data_[tile]) total += tile_data(tile).bytes();
+void NavGraph::tally(std::uint32_t tile, int sign) {
+  const TileData& data = tile_data(tile);
+  arrays_[tile] = {data.outlines.data(),       data.infos.data(),        data.portals.data(),
+                   data.walls.data(),          data.portal_nodes.data(), data.landmark_distances.data(),
+                   data.facets->facets.data(), data.kinds.areas};
+  poly_count_ += sign * static_cast<int>(data.infos.size());
+  portal_node_count_ += sign * static_cast<int>(data.portal_nodes.size());
+  tiles_with_many_floors_ += data.has_many_floors ? sign : 0;
+  for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark)
+    landmark_savings_[landmark] += std::int64_t{sign} * data.landmark_savings.to[landmark];
+  const auto count = [&]<typename Bits>(Bits of_tile, auto& tiles_by_bit, Bits& of_any) {
+    for (const std::uint32_t bit : SetBits(of_tile)) {
+      tiles_by_bit[bit] += sign;
+      of_any = (of_any & ~(Bits{1} << bit)) | Bits{tiles_by_bit[bit] > 0} << bit;
+    }
+  };
+  count(data.kinds.areas, tiles_by_area_, kinds_.areas);
+  count(data.kinds.flags, tiles_by_flag_, kinds_.flags);
+}
+
+LandmarkDistances NavGraph::landmark_savings() const {
+  LandmarkDistances savings{};
+  for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark)
+    savings.to[landmark] =
+        static_cast<std::int16_t>(std::min<std::int64_t>(landmark_savings_[landmark], INT16_MAX));
+  return savings;
+}
+
+std::vector<std::uint32_t> NavGraph::tiles_with(std::uint64_t areas) const {
+  std::vector<std::uint32_t> tiles;
+  for (std::uint32_t tile = 0; (areas & kinds_.areas) != 0 && tile < tile_count(); ++tile) {
+    if ((arrays_[tile].areas & areas) != 0) tiles.push_back(tile);
   }
-  return total;
+  return tiles;
 }
 
 }  // namespace throng

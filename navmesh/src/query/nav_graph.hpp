@@ -5,12 +5,15 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
 #include "base/prefetch.hpp"
 #include "jobs/jobs.hpp"
 #include "mesh/bounds.hpp"
+#include "mesh/tile_box.hpp"
+#include "query/components.hpp"
 #include "query/facets.hpp"
 
 namespace throng {
@@ -49,36 +52,60 @@ struct alignas(32) PolyInfo {
   float size;              ///< Square metres, seen from above.
 };
 
+/// A wall on the border of an unloaded tile, behind which the ground may go on.
+struct Frontier {
+  std::uint32_t poly;  ///< Its place in the tile.
+  Wall wall;
+};
+
 /// What is worked out for one tile. It depends on the tile, and for walls on those within kWallReach.
 struct TileData {
   std::vector<Outline> outlines;
   std::vector<PolyInfo> infos;
   std::vector<Bounds> boxes;
+  std::vector<std::uint16_t> flags;
   std::vector<Portal> portals;  ///< Unlike a Tile, it has just one for each neighbour of a polygon.
   std::vector<Wall> walls;
   std::vector<PortalNode> portal_nodes;
   std::vector<LandmarkDistances> landmark_distances;  ///< One for each portal node.
+  /// The most that new ground here shortens the way to each landmark. See landmarks.hpp.
+  LandmarkDistances landmark_savings{};
+  std::vector<Frontier> frontiers;
   std::shared_ptr<const TileFacets> facets;
+  std::shared_ptr<const TileComponents> components;  ///< With every area open.
+  GroundKinds kinds;
+  bool has_many_floors = false;  ///< Whether three lie over each other anywhere.
 
   /// A square grid over the tile; each bucket lists the polygons whose boxes touch it.
   std::uint32_t side = 1;
   std::vector<std::uint32_t> bucket_starts;
   std::vector<std::uint16_t> bucket_polys;
 
+  GroundKind kind(std::uint32_t index) const { return {infos[index].area, flags[index]}; }
   std::size_t bytes() const;
 };
 
-/// Everything but the landmark distances. `facets`, if given, are those of a tile with the same polygons.
-TileData make_tile_data(const Mesh& mesh, std::uint32_t tile,
-                        std::shared_ptr<const TileFacets> facets = nullptr);
+/// Everything but the landmark distances.
+TileData make_tile_data(const Mesh& mesh, std::uint32_t tile);
+/// The same, with what still holds taken from `earlier`, which is of the same polygons. Walls are gathered
+/// again for those that have a changed tile within kWallReach.
+TileData remake_tile_data(const Mesh& mesh, std::uint32_t tile, const TileData& earlier,
+                          const std::function<bool(std::uint32_t)>& has_changed);
+
+/// In tiles: how far a change can reach into the lists of walls.
+inline std::uint32_t wall_reach_in_tiles(const Mesh& mesh) {
+  return static_cast<std::uint32_t>(std::ceil(kWallReach / mesh.tile_size));
+}
 
 /// Copies share their tile data.
 class NavGraph {
  public:
-  NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit);
-  /// Takes on a changed mesh, given new tile data for each of `tiles`. It allocates nothing.
-  void replace(const Mesh& mesh, std::span<const std::uint32_t> tiles,
-               std::span<const std::shared_ptr<const TileData>> data);
+  /// `bounds` holds all ground that it may ever have.
+  NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit,
+           const Bounds& bounds);
+  /// A changed tile needs new data before the graph is used again. Neither allocates.
+  void set_tile(std::uint32_t tile, std::shared_ptr<const Tile> polygons);
+  void set_tile_data(std::uint32_t tile, std::shared_ptr<const TileData> data);
 
   const Mesh& mesh() const { return mesh_; }
   const TileData& tile_data(std::uint32_t tile) const { return *data_[tile]; }
@@ -87,6 +114,7 @@ class NavGraph {
 
   const Outline& outline(PolyId id) const { return arrays_of(id).outlines[index_of(id)]; }
   const PolyInfo& info(PolyId id) const { return arrays_of(id).infos[index_of(id)]; }
+  GroundKind kind(PolyId id) const { return tile_data(tile_of(id)).kind(index_of(id)); }
   const Bounds& box(PolyId id) const { return tile_data(tile_of(id)).boxes[index_of(id)]; }
   std::span<const Portal> portals(PolyId id) const {
     return {arrays_of(id).portals + info(id).first_portal, info(id).portal_count};
@@ -123,15 +151,18 @@ class NavGraph {
   void prefetch_portals(PolyId id) const { prefetch_ends(portals(id)); }
   void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
 
-  /// Counts the polygons from 0 across all tiles.
-  std::uint32_t number(PolyId id) const { return arrays_of(id).polys_before + index_of(id); }
   std::uint32_t poly_count() const { return poly_count_; }
   std::uint32_t portal_node_count() const { return portal_node_count_; }
   /// Metres within which points count as one: a few times the rounding of the furthest coordinate.
   float tolerance() const { return tolerance_; }
   float landmark_unit() const { return landmark_unit_; }
-  /// A bit for each area that some polygon has, or had before carving.
-  std::uint64_t areas() const { return areas_; }
+  /// The sum over all tiles, or the greatest value.
+  LandmarkDistances landmark_savings() const;
+  GroundKinds kinds() const { return kinds_; }
+  /// Those with any of the areas, in rising order.
+  std::vector<std::uint32_t> tiles_with(std::uint64_t areas) const;
+  bool has_many_floors() const { return tiles_with_many_floors_ > 0; }
+  bool has_unloaded_tiles() const { return unloaded_tiles_ > 0; }
 
   template <typename Visit>
   void for_each_poly(const Visit& visit) const {
@@ -146,8 +177,8 @@ class NavGraph {
   template <typename Visit>
   void for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const;
 
-  /// Of what `shared`, if given, does not hold too.
-  std::size_t bytes(const NavGraph* shared = nullptr) const;
+  /// Without the tiles and their data, which may be shared.
+  std::size_t table_bytes() const { return sizeof *this + bytes_of(mesh_.tiles, data_, arrays_); }
 
  private:
   struct alignas(64) TileArrays {
@@ -158,7 +189,7 @@ class NavGraph {
     const PortalNode* portal_nodes;
     const LandmarkDistances* landmark_distances;
     const Outline* facets;
-    std::uint32_t polys_before;
+    std::uint64_t areas;
   };
 
   template <typename T>
@@ -171,7 +202,8 @@ class NavGraph {
     assert(mesh_.contains(id));
     return arrays_[tile_of(id)];
   }
-  void index_tiles();
+  /// Adds the tile's data to the totals, or with a sign of -1 takes it off them.
+  void tally(std::uint32_t tile, int sign);
   /// The rectangle is in tiles from the origin, as is the corner that `visit` gets with each tile.
   template <typename Visit>
   void for_each_square_near(Vec2 low, Vec2 high, const Visit& visit) const;
@@ -181,18 +213,22 @@ class NavGraph {
   std::vector<TileArrays> arrays_;
   std::uint32_t poly_count_ = 0;
   std::uint32_t portal_node_count_ = 0;
-  std::uint64_t areas_ = 0;
+  GroundKinds kinds_;
+  std::array<std::uint32_t, 17> tiles_by_flag_{};
+  std::array<std::uint32_t, kAreaCount> tiles_by_area_{};
+  std::array<std::int64_t, kLandmarks> landmark_savings_{};
+  std::uint32_t tiles_with_many_floors_ = 0, unloaded_tiles_ = 0;
   float tolerance_ = 0;
   float landmark_unit_;
 };
 
-/// Which of `count` unit steps from 0 holds `value`; the outermost hold all beyond them.
-inline std::uint32_t step_at(float value, std::uint32_t count) {
-  return static_cast<std::uint32_t>(std::clamp(value, 0.0F, static_cast<float>(count - 1)));
+inline bool AreaMask::allows(const NavGraph& graph, PolyId poly) const {
+  return is_total() || allows(graph.kind(poly));
 }
 
-/// A point in tiles from the mesh's origin.
-inline Vec2 in_tiles(const Mesh& mesh, Vec2 point) { return (point - mesh.origin) * (1 / mesh.tile_size); }
+inline bool AreaMask::passes(const NavGraph& graph, PolyId from, PolyId to) const {
+  return allows(graph, to) || graph.kind(from) == graph.kind(to);
+}
 
 /// Visits the buckets of a tile that a rectangle touches. Its corners are in tiles from the tile's own.
 template <typename Visit>

@@ -4,115 +4,284 @@
 #include <numeric>
 
 namespace throng {
+
+template <typename Visit>
+void Regions::for_each_joined(Node node, const Visit& visit) const {
+  Node last = node;
+  for (const PolyId poly : tiles_[tile_of(node)].parts->neighbors_of(component(node))) {
+    const Node other = node_of(poly);
+    if (std::exchange(last, other) != other && component(other).closed_kind == component(node).closed_kind)
+      visit(other);
+  }
+}
+
+/// Which components are joined by way of some tiles: a disjoint-set forest of theirs, and of those outside
+/// that they touch.
+class Regions::Partition {
+ public:
+  Partition(const Regions& regions, std::span<const std::uint32_t> tiles) {
+    std::vector<std::pair<Node, Node>> edges;
+    for (const std::uint32_t tile : tiles) {
+      for (std::uint32_t index = 0; index < regions.tiles_[tile].labels.size(); ++index) {
+        const Node node = inside.emplace_back(poly_id(tile, index));
+        regions.for_each_joined(node, [&](Node other) {
+          edges.emplace_back(node, other);
+          if (!std::ranges::binary_search(tiles, tile_of(other))) outside.push_back(other);
+        });
+      }
+    }
+    sort_unique(outside);
+    std::ranges::merge(inside, outside, std::back_inserter(nodes_));
+    parents_.resize(nodes_.size());
+    std::iota(parents_.begin(), parents_.end(), 0);
+    for (const auto& [from, to] : edges) {
+      const std::uint32_t root = set_of(from);
+      parents_[root] = set_of(to);
+    }
+  }
+
+  std::size_t size() const { return nodes_.size(); }
+  /// Below size().
+  std::uint32_t set_of(Node node) {
+    std::uint32_t at = std::ranges::lower_bound(nodes_, node) - nodes_.begin();
+    while (parents_[at] != at) at = parents_[at] = parents_[parents_[at]];
+    return at;
+  }
+
+  /// Whether all outside that were joined still are.
+  bool stays_joined_in(Partition& after) {
+    if (outside != after.outside) return false;
+    std::vector<std::uint32_t> becomes(size(), kNoRegion);
+    return std::ranges::all_of(outside, [&](Node node) {
+      const std::uint32_t earlier = std::exchange(becomes[set_of(node)], after.set_of(node));
+      return earlier == kNoRegion || earlier == after.set_of(node);
+    });
+  }
+
+  std::vector<Node> inside, outside;
+
+ private:
+  std::vector<Node> nodes_;
+  std::vector<std::uint32_t> parents_;
+};
+
+Regions::Regions(const NavGraph& graph, AreaMask access)
+    : access_(access), tiles_(graph.tile_count()), size_tree_(graph.tile_count() + 1) {
+  std::vector<Node> nodes;
+  for (std::uint32_t tile = 0; tile < graph.tile_count(); ++tile) {
+    TileLabels fresh = unlabelled(graph, tile);
+    for (std::uint32_t index = 0; index < fresh.labels.size(); ++index) nodes.push_back(poly_id(tile, index));
+    reserve_one_more(tiles_with_closed_);
+    swap_tile(tile, fresh);
+  }
+  label_anew(graph.mesh(), nodes, nullptr);
+  find_largest();
+}
+
+void Regions::update(const NavGraph& graph, AreaMask access, std::span<const std::uint32_t> changed,
+                     UndoLog& log) {
+  const Mesh& mesh = graph.mesh();
+  std::vector<std::uint32_t> tiles = tiles_round(mesh, graph.tiles_with(access.open ^ access_.open), 1);
+  tiles.insert(tiles.end(), changed.begin(), changed.end());
+  sort_unique(tiles);
+  log.add([this, access = access_, largest = largest_] {
+    access_ = access;
+    largest_ = largest;
+  });
+  access_ = access;
+  if (tiles.empty()) return;
+
+  Partition before(*this, tiles);
+  for (const Node node : before.inside) set_label(mesh, node, kNoRegion, &log);
+  for (const std::uint32_t tile : tiles) {
+    const auto other = std::make_shared<TileLabels>(unlabelled(graph, tile));
+    reserve_one_more(tiles_with_closed_);
+    log.add([this, tile, other] { swap_tile(tile, *other); });
+    swap_tile(tile, *other);
+  }
+  Partition after(*this, tiles);
+  if (before.stays_joined_in(after)) {
+    // The region with most components goes first, and so keeps its label.
+    std::ranges::stable_sort(after.outside, std::greater{},
+                             [&](Node node) { return regions_[label(node)].components; });
+    for (const Node node : after.outside) flood(mesh, node, label(node), &log);
+  }
+  label_anew(mesh, after.inside, &log);
+  find_largest();
+}
+
+Regions::TileLabels Regions::unlabelled(const NavGraph& graph, std::uint32_t tile) const {
+  const TileData& data = graph.tile_data(tile);
+  TileLabels fresh{access_.on(data.kinds).is_total()
+                       ? data.components
+                       : std::make_shared<TileComponents>(find_components(data, tile, access_))};
+  fresh.labels.assign(fresh.parts->components.size(), kNoRegion);
+  return fresh;
+}
+
+void Regions::swap_tile(std::uint32_t tile, TileLabels& other) {
+  std::swap(tiles_[tile], other);
+  const TileComponents none;
+  const TileComponents& was = other.parts ? *other.parts : none;
+  const TileComponents& is = *tiles_[tile].parts;
+  // Unsigned, so a loss wraps round and back.
+  total_size_ += is.size - was.size;
+  for (std::size_t at = tile + 1; at < size_tree_.size(); at += at & (0 - at))
+    size_tree_[at] += is.size - was.size;
+  const auto own_bytes = [](const TileComponents& parts) {
+    return parts.components.size() * sizeof(std::uint32_t) + (parts.has_closed ? parts.bytes() : 0);
+  };
+  tile_bytes_ += own_bytes(is) - own_bytes(was);
+  const auto place = std::ranges::lower_bound(tiles_with_closed_, tile);
+  if (is.has_closed && !was.has_closed) tiles_with_closed_.insert(place, tile);
+  if (was.has_closed && !is.has_closed) tiles_with_closed_.erase(place);
+}
+
+void Regions::relabel(const Mesh& mesh, Node node, std::uint32_t region) {
+  const Component& part = component(node);
+  const std::uint32_t old = std::exchange(tiles_[tile_of(node)].labels[index_of(node)], region);
+  if (old != kNoRegion) {
+    Region& left = regions_[old];
+    left.size -= part.size;
+    left.frontiers -= part.has_frontier ? 1 : 0;
+    if (--left.components == 0) {
+      left.box = {};
+      if (!std::exchange(left.is_listed_free, true)) free_.push_back(old);
+    }
+  }
+  if (region == kNoRegion) return;
+  Region& joined = regions_[region];
+  joined.size += part.size;
+  joined.frontiers += part.has_frontier ? 1 : 0;
+  ++joined.components;
+  joined.box.add(TileBox::of(mesh, tile_of(node)));
+}
+
+void Regions::set_label(const Mesh& mesh, Node node, std::uint32_t region, UndoLog* log) {
+  if (log != nullptr) log->add([this, &mesh, node, old = label(node)] { relabel(mesh, node, old); });
+  relabel(mesh, node, region);
+}
+
+/// Gives the label to the seed, and to all that can be reached from it without passing one that has it.
+void Regions::flood(const Mesh& mesh, Node seed, std::uint32_t region, UndoLog* log) {
+  if (label(seed) != region) set_label(mesh, seed, region, log);
+  std::vector<Node> stack;
+  for (Node node = seed;; node = stack.back(), stack.pop_back()) {
+    for_each_joined(node, [&](Node other) {
+      if (label(other) == region) return;
+      set_label(mesh, other, region, log);
+      stack.push_back(other);
+    });
+    if (stack.empty()) return;
+  }
+}
+
+std::uint32_t Regions::unused_region() {
+  while (!free_.empty()) {
+    const std::uint32_t region = free_.back();
+    if (regions_[region].components == 0) return region;
+    regions_[region].is_listed_free = false;
+    free_.pop_back();
+  }
+  reserve_one_more(regions_);
+  free_.reserve(regions_.capacity());
+  regions_.push_back({.is_listed_free = true});
+  return free_.emplace_back(regions_.size() - 1);
+}
+
+void Regions::label_anew(const Mesh& mesh, std::span<const Node> nodes, UndoLog* log) {
+  for (const Node node : nodes) {
+    if (label(node) == kNoRegion) flood(mesh, node, unused_region(), log);
+  }
+}
+
+void Regions::find_largest() {
+  if (total_size_ == 0 || 2 * size(largest_) > total_size_) return;
+  largest_ = std::ranges::max_element(regions_, {}, &Region::size) - regions_.begin();
+  if (std::ranges::count(regions_, size(largest_), &Region::size) == 1) return;
+  // Of equals, the first on the ground.
+  for (const TileLabels& tile : tiles_) {
+    const auto first =
+        std::ranges::find(tile.labels, size(largest_), [&](std::uint32_t each) { return size(each); });
+    if (first == tile.labels.end()) continue;
+    largest_ = *first;
+    return;
+  }
+}
+
+void Regions::list_exits(std::vector<RegionEdge>& edges) const {
+  for (const std::uint32_t tile : tiles_with_closed_) {
+    const auto& [parts, labels] = tiles_[tile];
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+      if (parts->components[index].closed_kind == Component::kOpen) continue;
+      std::uint32_t last = kNoRegion;
+      for (const PolyId poly : parts->neighbors_of(parts->components[index])) {
+        if (component(node_of(poly)).closed_kind == Component::kOpen &&
+            std::exchange(last, of(poly)) != of(poly))
+          edges.push_back({labels[index], of(poly), false});
+      }
+    }
+  }
+}
+
+GroundSize Regions::size_in(std::uint32_t tile, std::span<const std::uint32_t> regions) const {
+  const auto& [parts, labels] = tiles_[tile];
+  GroundSize size = 0;
+  for (std::size_t index = 0; index < labels.size(); ++index) {
+    if (std::ranges::binary_search(regions, labels[index])) size += parts->components[index].size;
+  }
+  return size;
+}
+
 namespace {
 
-constexpr std::uint32_t kNoRegion = 0xFFFFFFFF;
-
-std::vector<std::uint32_t> group_regions(std::uint32_t count, std::span<const RegionEdge> edges) {
-  std::vector<std::uint32_t> group(count);
-  std::iota(group.begin(), group.end(), 0);
-  const auto root = [&](std::uint32_t region) {
-    while (group[region] != region) region = group[region] = group[group[region]];
-    return region;
-  };
-  for (const RegionEdge& edge : edges) {
-    const std::uint32_t from = root(edge.from);
-    const std::uint32_t to = root(edge.to);
-    if (edge.two_way) group[std::max(from, to)] = std::min(from, to);
+/// The polygon that holds `offset` of the size of those that counts(PolyId) takes.
+template <typename Counts>
+PolyId poly_at(const NavGraph& graph, std::uint32_t tile, GroundSize offset, const Counts& counts) {
+  for (PolyId poly = poly_id(tile, 0);; ++poly) {
+    const GroundSize size = counts(poly) ? ground_size(graph.info(poly).size) : 0;
+    if (offset < size) return poly;
+    offset -= size;
   }
-  for (std::uint32_t region = 0; region < count; ++region) group[region] = root(region);
-  return group;
 }
 
 }  // namespace
 
-Regions::Regions(const NavGraph& graph, AreaMask access)
-    : region_of_(graph.poly_count(), kNoRegion), starts_{0} {
-  polys_.reserve(graph.poly_count());
-  graph.for_each_poly([&](PolyId poly) {
-    if (of(graph, poly) == kNoRegion) flood(graph, access, poly);
+PolyId Regions::random_poly(const NavGraph& graph, Random& random) const {
+  if (total_size_ == 0) return kNoPoly;
+  GroundSize offset = random.bits() % total_size_;
+  std::size_t tile = 0;
+  for (std::size_t step = std::bit_floor(size_tree_.size()); step > 0; step /= 2) {
+    if (tile + step >= size_tree_.size() || size_tree_[tile + step] > offset) continue;
+    tile += step;
+    offset -= size_tree_[tile];
+  }
+  return poly_at(graph, tile, offset, [&](PolyId poly) { return access_.allows(graph, poly); });
+}
+
+PolyId Regions::random_poly(const NavGraph& graph, std::span<const std::uint32_t> regions,
+                            Random& random) const {
+  GroundSize total = 0;
+  for (const std::uint32_t region : regions) total += size(region);
+  if (total == 0) return kNoPoly;
+  const auto counts = [&](PolyId poly) {
+    return access_.allows(graph, poly) && std::ranges::binary_search(regions, of(poly));
+  };
+  // Draws from all the ground soon hit a large region, and a small one has few tiles to go through.
+  while (total >= total_size_ / 8) {
+    if (const PolyId poly = random_poly(graph, random); counts(poly)) return poly;
+  }
+  GroundSize offset = random.bits() % total;
+  PolyId found = kNoPoly;
+  for_each_tile(graph.mesh(), regions, [&](std::uint32_t tile) {
+    if (found == kNoPoly && offset < size_in(tile, regions)) found = poly_at(graph, tile, offset, counts);
+    offset -= size_in(tile, regions);
   });
-
-  size_before_.reserve(polys_.size() + 1);
-  size_before_.push_back(0);
-  for (const PolyId poly : polys_) {
-    const bool open = access.allows(graph, poly);
-    size_before_.push_back(size_before_.back() + (open ? graph.info(poly).size : 0));
-    if (open) continue;
-    for (const Portal& portal : graph.portals(poly)) {
-      if (access.allows(graph, portal.to)) exits_.push_back({of(graph, poly), of(graph, portal.to), false});
-    }
-  }
-  for (std::uint32_t region = 1; region < count(); ++region) {
-    if (size(region) > size(largest_)) largest_ = region;
-  }
+  return found;
 }
-
-void Regions::flood(const NavGraph& graph, AreaMask access, PolyId seed) {
-  const std::uint32_t region = count();
-  region_of_[graph.number(seed)] = region;
-  polys_.push_back(seed);
-  for (std::size_t next = starts_.back(); next < polys_.size(); ++next) {
-    const PolyId poly = polys_[next];
-    for (const Portal& portal : graph.portals(poly)) {
-      std::uint32_t& beyond = region_of_[graph.number(portal.to)];
-      if (beyond != kNoRegion || !access.passes(graph, poly, portal.to) ||
-          !access.passes(graph, portal.to, poly)) {
-        continue;
-      }
-      beyond = region;
-      polys_.push_back(portal.to);
-    }
-  }
-  starts_.push_back(polys_.size());
-}
-
-PolyId Regions::poly_between(std::uint32_t first, std::uint32_t last, double share) const {
-  assert(size_before_[last] > size_before_[first]);
-  const double size = size_before_[first] + (size_before_[last] - size_before_[first]) * share;
-  const auto after = std::upper_bound(size_before_.begin() + first + 1, size_before_.begin() + last, size);
-  return polys_[after - size_before_.begin() - 1];
-}
-
-PolyId Regions::poly_at(std::uint32_t region, double share) const {
-  return poly_between(starts_[region], starts_[region + 1], share);
-}
-
-PolyId Regions::poly_at(double share) const { return poly_between(0, starts_.back(), share); }
 
 std::size_t Regions::bytes() const {
-  return sizeof(Regions) + polys_.size() * (2 * sizeof(PolyId) + sizeof(double)) +
-         starts_.capacity() * sizeof(starts_[0]) + exits_.capacity() * sizeof(RegionEdge);
-}
-
-Reachability::Reachability(std::uint32_t region_count, std::span<const RegionEdge> edges) {
-  if (edges.empty()) return;
-  group_of_ = group_regions(region_count, edges);
-  std::vector<std::vector<std::uint32_t>> onward(region_count);
-  for (const RegionEdge& edge : edges) {
-    onward[edge.from].push_back(edge.to);
-    if (edge.two_way) onward[edge.to].push_back(edge.from);
-  }
-  std::vector<std::uint32_t> seen_by(region_count, kNoRegion);
-  for (std::uint32_t region = 0; region < region_count; ++region) {
-    starts_.push_back(reached_.size());
-    if (group_of_[region] != region || onward[region].empty()) continue;
-    seen_by[region] = region;
-    reached_.push_back(region);
-    for (std::size_t next = starts_.back(); next < reached_.size(); ++next) {
-      for (const std::uint32_t to : onward[reached_[next]]) {
-        if (seen_by[to] != region) reached_.push_back(to);
-        seen_by[to] = region;
-      }
-    }
-    std::sort(reached_.begin() + starts_.back(), reached_.end());
-  }
-  starts_.push_back(reached_.size());
-}
-
-std::size_t Reachability::bytes() const {
-  return (group_of_.capacity() + reached_.capacity()) * sizeof(std::uint32_t) +
-         starts_.capacity() * sizeof(starts_[0]);
+  return sizeof(Regions) + tile_bytes_ + bytes_of(tiles_, size_tree_, regions_, free_, tiles_with_closed_);
 }
 
 }  // namespace throng

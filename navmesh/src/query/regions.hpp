@@ -1,77 +1,103 @@
-// What can be reached from where, known without a search. Regions are connected components, found by a flood
-// fill. Links and closed areas make a small directed graph of them, whose transitive closure is stored.
+// What can be reached from where, known without a search. A region is a connected part of the ground, and is
+// kept as a label on the components of each tile. A change to some tiles labels only their components, unless
+// it joins two regions, when the smaller is labelled again, or cuts one, when both sides are.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "base/random.hpp"
+#include "mesh/undo_log.hpp"
+#include "query/reachability.hpp"
 #include "query/surface.hpp"
 
 namespace throng {
 
-/// A way from one region into another.
-struct RegionEdge {
-  std::uint32_t from, to;
-  bool two_way;
-};
-
 /// The parts of the ground within which one can walk from anywhere to anywhere. Each patch of a closed
 /// area is a region too, with passages that lead out only.
+///
+/// The numbers of regions depend on the history of changes. No result may depend on them.
 class Regions {
  public:
   Regions(const NavGraph& graph, AreaMask access);
 
-  std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
-  std::uint32_t of(const NavGraph& graph, PolyId poly) const { return region_of_[graph.number(poly)]; }
-  std::span<const RegionEdge> exits() const { return exits_; }
+  /// Follows a change of the areas that are open, and of the graph at `tiles`. These are sorted, and include
+  /// those beside each tile whose polygons changed.
+  void update(const NavGraph& graph, AreaMask access, std::span<const std::uint32_t> tiles, UndoLog& log);
 
-  /// Square metres. Closed regions have none.
-  double size(std::uint32_t region) const {
-    return size_before_[starts_[region + 1]] - size_before_[starts_[region]];
-  }
-  double total_size() const { return size_before_.back(); }
+  std::uint32_t of(PolyId poly) const { return label(node_of(poly)); }
+  void list_exits(std::vector<RegionEdge>& edges) const;
+
+  /// Closed regions have none.
+  GroundSize size(std::uint32_t region) const { return regions_[region].size; }
+  GroundSize total_size() const { return total_size_; }
+  bool has_frontier(std::uint32_t region) const { return regions_[region].frontiers > 0; }
+  /// Only while there is open ground.
   std::uint32_t largest() const { return largest_; }
-  /// The polygon found after `share` (0 to 1) of the size of the region, or of all. That size is above 0.
-  PolyId poly_at(std::uint32_t region, double share) const;
-  PolyId poly_at(double share) const;
+
+  /// Visits the tiles that hold open ground of the sorted regions, in rising order.
+  template <typename Visit>
+  void for_each_tile(const Mesh& mesh, std::span<const std::uint32_t> regions, const Visit& visit) const {
+    TileBox box;
+    for (const std::uint32_t region : regions) box.add(regions_[region].box);
+    box.for_each(mesh, 0, [&](std::uint32_t tile) {
+      if (size_in(tile, regions) > 0) visit(tile);
+    });
+  }
+
+  /// Evenly by area, on all open ground or in the sorted regions. kNoPoly if there is none.
+  PolyId random_poly(const NavGraph& graph, Random& random) const;
+  PolyId random_poly(const NavGraph& graph, std::span<const std::uint32_t> regions, Random& random) const;
 
   std::size_t bytes() const;
 
  private:
-  void flood(const NavGraph& graph, AreaMask access, PolyId seed);
-  PolyId poly_between(std::uint32_t first, std::uint32_t last, double share) const;
+  /// A component, numbered as a polygon would be.
+  using Node = std::uint32_t;
+  static constexpr std::uint32_t kNoRegion = 0xFFFFFFFF;
 
-  std::vector<std::uint32_t> region_of_;  ///< By NavGraph::number.
-  std::vector<PolyId> polys_;             ///< By region.
-  std::vector<double> size_before_;       ///< For each of polys_, and then the total.
-  std::vector<std::uint32_t> starts_;     ///< Of each region in polys_, and then their count.
-  std::vector<RegionEdge> exits_;
+  struct Region {
+    GroundSize size = 0;
+    std::uint32_t components = 0, frontiers = 0;
+    TileBox box;  ///< It only grows.
+    bool is_listed_free = false;
+  };
+  struct TileLabels {
+    std::shared_ptr<const TileComponents> parts;
+    std::vector<std::uint32_t> labels;
+  };
+  class Partition;
+
+  Node node_of(PolyId poly) const {
+    return poly_id(tile_of(poly), tiles_[tile_of(poly)].parts->of_poly[index_of(poly)]);
+  }
+  const Component& component(Node node) const {
+    return tiles_[tile_of(node)].parts->components[index_of(node)];
+  }
+  std::uint32_t label(Node node) const { return tiles_[tile_of(node)].labels[index_of(node)]; }
+  GroundSize size_in(std::uint32_t tile, std::span<const std::uint32_t> regions) const;
+  template <typename Visit>
+  void for_each_joined(Node node, const Visit& visit) const;
+
+  TileLabels unlabelled(const NavGraph& graph, std::uint32_t tile) const;
+  void swap_tile(std::uint32_t tile, TileLabels& other);
+  void relabel(const Mesh& mesh, Node node, std::uint32_t region);
+  void set_label(const Mesh& mesh, Node node, std::uint32_t region, UndoLog* log);
+  void flood(const Mesh& mesh, Node seed, std::uint32_t region, UndoLog* log);
+  std::uint32_t unused_region();
+  void label_anew(const Mesh& mesh, std::span<const Node> nodes, UndoLog* log);
+  void find_largest();
+
+  AreaMask access_;
+  std::vector<TileLabels> tiles_;
+  std::vector<GroundSize> size_tree_;  ///< A Fenwick tree of the tiles' sizes.
+  std::vector<Region> regions_;
+  std::vector<std::uint32_t> free_;  ///< Regions that were empty when they were listed.
+  std::vector<std::uint32_t> tiles_with_closed_;
+  GroundSize total_size_ = 0;
   std::uint32_t largest_ = 0;
-};
-
-/// Where passages lead, over any number of them.
-class Reachability {
- public:
-  Reachability() = default;
-  Reachability(std::uint32_t region_count, std::span<const RegionEdge> edges);
-
-  /// The regions reachable from this one, itself too, in rising order; empty if it has no passage.
-  std::span<const std::uint32_t> from(std::uint32_t region) const {
-    if (group_of_.empty()) return {};
-    const std::uint32_t group = group_of_[region];
-    return {reached_.data() + starts_[group], starts_[group + 1] - starts_[group]};
-  }
-  bool leads(std::uint32_t start, std::uint32_t end) const {
-    return start == end || std::binary_search(from(start).begin(), from(start).end(), end);
-  }
-
-  std::size_t bytes() const;
-
- private:
-  std::vector<std::uint32_t> group_of_;  ///< Regions joined both ways share the list of the lowest.
-  std::vector<std::size_t> starts_;
-  std::vector<std::uint32_t> reached_;
+  std::size_t tile_bytes_ = 0;
 };
 
 }  // namespace throng

@@ -11,21 +11,6 @@
 
 namespace throng {
 
-/// The areas that may be walked into, a bit each.
-struct AreaMask {
-  std::uint64_t open = ~std::uint64_t{0};
-
-  bool is_total() const { return open == ~std::uint64_t{0}; }
-  bool allows(std::uint8_t area) const { return (open >> area & 1) != 0; }
-  bool allows(const NavGraph& graph, PolyId poly) const {
-    return is_total() || allows(graph.info(poly).area);
-  }
-  /// Whoever is caught in a closed area may cross it to get out.
-  bool passes(const NavGraph& graph, PolyId from, PolyId to) const {
-    return allows(graph, to) || graph.info(from).area == graph.info(to).area;
-  }
-};
-
 inline float distance_squared(Vec2 a, Vec2 b) { return dot(a - b, a - b); }
 
 /// How far `value` is outside the range.

@@ -93,49 +93,123 @@ void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
       [&](std::uint32_t bucket, std::size_t index) { tile_data.bucket_polys[--starts[bucket]] = index; });
 }
 
+bool has_many_floors(const Mesh& mesh, std::uint32_t tile, const TileData& data) {
+  return std::ranges::any_of(data.outlines, [&](const Outline& outline) {
+    const Vec2 place = (outline.centre - corner_of(mesh, tile)) * (1 / mesh.tile_size);
+    int floors = 0;
+    for_each_bucket(data.side, place, place, [&](std::uint32_t bucket) {
+      for (std::uint32_t at = data.bucket_starts[bucket]; at < data.bucket_starts[bucket + 1]; ++at)
+        floors += data.outlines[data.bucket_polys[at]].contains(outline.centre) ? 1 : 0;
+    });
+    return floors >= 3;
+  });
+}
+
+void find_frontiers(const Mesh& mesh, std::uint32_t tile, TileData& data) {
+  for_each_tile_beside(mesh, tile, [&](std::uint32_t other) {
+    if (!mesh.tiles[other]->is_unloaded) return;
+    for (std::uint32_t index = 0; index < data.infos.size(); ++index) {
+      for (const Wall& wall : mesh.walls(poly_id(tile, index))) {
+        const float apart =
+            std::max(distance_to_tile(mesh, other, wall.from), distance_to_tile(mesh, other, wall.to));
+        if (apart <= mesh.cell / 4) data.frontiers.push_back({index, wall});
+      }
+    }
+  });
+}
+
+/// Adds all that depends on the tile's neighbours. has_same_walls(box) says whether a polygon's walls in
+/// `earlier` still hold.
+template <typename SameWalls>
+void add_surroundings(const Mesh& mesh, std::uint32_t tile, const TileData* earlier,
+                      const SameWalls& has_same_walls, TileData& data) {
+  data.portals.reserve(mesh.tiles[tile]->portals.size());
+  WallGatherer gatherer(mesh);
+  for (std::uint32_t index = 0; index < data.infos.size(); ++index) {
+    const PolyId id = poly_id(tile, index);
+    PolyInfo& info = data.infos[index];
+    info.first_portal = data.portals.size();
+    info.first_wall = data.walls.size();
+    info.first_portal_node = data.portal_nodes.size();
+    add_merged_portals(mesh.portals(id), data);
+    add_portal_nodes(mesh.portals(id), data);
+    if (earlier != nullptr && has_same_walls(data.boxes[index])) {
+      const auto first = earlier->walls.begin() + earlier->infos[index].first_wall;
+      data.walls.insert(data.walls.end(), first, first + info.wall_count);
+    } else {
+      gatherer.gather(id, data.boxes[index], data.walls);
+      info.wall_count = data.walls.size() - info.first_wall;
+      info.width_mm = width_at(data.outlines[index].centre, std::span(data.walls).subspan(info.first_wall));
+    }
+    info.portal_count = data.portals.size() - info.first_portal;
+    info.portal_node_count = data.portal_nodes.size() - info.first_portal_node;
+  }
+  data.walls.shrink_to_fit();
+  data.portal_nodes.shrink_to_fit();
+  find_frontiers(mesh, tile, data);
+  data.components = std::make_shared<TileComponents>(find_components(data, tile, {}));
+}
+
 }  // namespace
 
 std::size_t TileData::bytes() const {
-  return sizeof(TileData) + bytes_of(outlines, infos, boxes, portals, walls, portal_nodes, landmark_distances,
-                                     bucket_starts, bucket_polys, facets->facets, facets->starts);
+  return sizeof(TileData) + components->bytes() +
+         bytes_of(outlines, infos, boxes, flags, portals, walls, portal_nodes, landmark_distances, frontiers,
+                  bucket_starts, bucket_polys, facets->facets, facets->starts);
 }
 
-TileData make_tile_data(const Mesh& mesh, std::uint32_t tile, std::shared_ptr<const TileFacets> facets) {
+TileData make_tile_data(const Mesh& mesh, std::uint32_t tile) {
   const Tile& source = *mesh.tiles[tile];
-  TileData tile_data;
-  tile_data.facets =
-      facets != nullptr ? std::move(facets) : std::make_shared<TileFacets>(make_facets(source));
-  tile_data.outlines.reserve(source.polys.size());
-  tile_data.infos.reserve(source.polys.size());
-  tile_data.boxes.reserve(source.polys.size());
-  tile_data.portals.reserve(source.portals.size());
-  WallGatherer gatherer(mesh);
+  TileData data{.facets = std::make_shared<TileFacets>(make_facets(source))};
+  data.outlines.reserve(source.polys.size());
+  data.infos.reserve(source.polys.size());
+  data.boxes.reserve(source.polys.size());
   for (std::uint32_t index = 0; index < source.polys.size(); ++index) {
-    const PolyId id = poly_id(tile, index);
     const Poly& poly = source.polys[index];
-    const Bounds& box = tile_data.boxes.emplace_back(polygon_bounds(mesh, id));
-    PolyInfo& info = tile_data.infos.emplace_back();
-    info.first_facet = tile_data.facets->starts[index];
-    info.facet_count = tile_data.facets->starts[index + 1] - info.first_facet;
-    tile_data.outlines.push_back(outline_of(poly, info.facet_count == 0));
+    data.boxes.push_back(polygon_bounds(mesh, poly_id(tile, index)));
+    PolyInfo& info = data.infos.emplace_back();
+    info.first_facet = data.facets->starts[index];
+    info.facet_count = data.facets->starts[index + 1] - info.first_facet;
+    data.outlines.push_back(outline_of(poly, info.facet_count == 0));
     info.area = poly.area;
     info.size = ConvexShape(corners_of(poly)).area();
-    info.first_portal = tile_data.portals.size();
-    info.first_wall = tile_data.walls.size();
-    info.first_portal_node = tile_data.portal_nodes.size();
-    add_merged_portals(mesh.portals(id), tile_data);
-    add_portal_nodes(mesh.portals(id), tile_data);
-    gatherer.gather(id, box, tile_data.walls);
-    info.portal_count = tile_data.portals.size() - info.first_portal;
-    info.wall_count = tile_data.walls.size() - info.first_wall;
-    info.width_mm =
-        width_at(tile_data.outlines.back().centre, std::span(tile_data.walls).subspan(info.first_wall));
-    info.portal_node_count = tile_data.portal_nodes.size() - info.first_portal_node;
+    data.flags.push_back(poly.flags);
+    data.kinds.add(data.kind(index));
   }
-  tile_data.walls.shrink_to_fit();
-  tile_data.portal_nodes.shrink_to_fit();
-  fill_buckets(mesh, tile, tile_data);
-  return tile_data;
+  fill_buckets(mesh, tile, data);
+  data.has_many_floors = has_many_floors(mesh, tile, data);
+  add_surroundings(
+      mesh, tile, nullptr, [](const Bounds&) { return false; }, data);
+  return data;
+}
+
+TileData remake_tile_data(const Mesh& mesh, std::uint32_t tile, const TileData& earlier,
+                          const std::function<bool(std::uint32_t)>& has_changed) {
+  TileData data{.outlines = earlier.outlines,
+                .infos = earlier.infos,
+                .boxes = earlier.boxes,
+                .flags = earlier.flags,
+                .facets = earlier.facets,
+                .kinds = earlier.kinds,
+                .has_many_floors = earlier.has_many_floors,
+                .side = earlier.side,
+                .bucket_starts = earlier.bucket_starts,
+                .bucket_polys = earlier.bucket_polys};
+  data.walls.reserve(earlier.walls.size());
+  data.portal_nodes.reserve(earlier.portal_nodes.size());
+  std::vector<Vec2> changed;
+  TileBox::of(mesh, tile).for_each(mesh, wall_reach_in_tiles(mesh), [&](std::uint32_t other) {
+    if (other != tile && has_changed(other)) changed.push_back(corner_of(mesh, other));
+  });
+  const float reach = kWallReach + mesh.cell + 0.1F;  // Polygons may stand a little outside their tile.
+  const auto has_same_walls = [&](const Bounds& box) {
+    return std::ranges::none_of(changed, [&](Vec2 low) {
+      return box.high.x + reach >= low.x && box.low.x - reach <= low.x + mesh.tile_size &&
+             box.high.z + reach >= low.z && box.low.z - reach <= low.z + mesh.tile_size;
+    });
+  };
+  add_surroundings(mesh, tile, &earlier, has_same_walls, data);
+  return data;
 }
 
 }  // namespace throng

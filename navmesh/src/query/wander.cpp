@@ -173,15 +173,8 @@ NavLocation Wanderer::from_polygons_in_square(Random& random) const {
 }
 
 NavLocation Wanderer::anywhere(Random& random) const {
-  const Regions& regions = view_.regions();
-  std::uint32_t region = region_;
-  double total = 0;
-  for (const std::uint32_t other : view_.reach().from(region_)) {
-    total += regions.size(other);
-    if (fine_uniform(random) * total < regions.size(other)) region = other;
-  }
-  if (regions.size(region) == 0) return {};
-  return random_location_in(view_.graph(), regions.poly_at(region, fine_uniform(random)), random);
+  const PolyId poly = view_.regions().random_poly(view_.graph(), view_.reach().from(region_), random);
+  return poly != kNoPoly ? random_location_in(view_.graph(), poly, random) : NavLocation{};
 }
 
 std::uint32_t Wanderer::pick_reached(Random& random) const {

@@ -12,9 +12,6 @@ namespace throng {
 
 Status validate_wander(const WanderDef& def);
 
-/// In [0, 1), fine enough to tell any two polygons apart.
-inline double fine_uniform(Random& random) { return static_cast<double>(random.bits() >> 11) * 0x1p-53; }
-
 /// Evenly by area.
 NavLocation random_location_in(const NavGraph& graph, PolyId poly, Random& random);
 

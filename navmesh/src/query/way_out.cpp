@@ -41,9 +41,12 @@ class WayOut {
     float cost;
   };
 
+  bool passes(const Poly& from, const Poly& to) const {
+    return access_.allows({to.area, to.flags}) || (to.area == from.area && to.flags == from.flags);
+  }
+
   void enter(const Node& from, const Portal& portal, std::uint32_t closed) {
-    const std::uint8_t area = before_.poly(portal.to).area;
-    if (!access_.allows(area) && area != before_.poly(from.poly).area) return;
+    if (!passes(before_.poly(from.poly), before_.poly(portal.to))) return;
     const Vec2 entry = closest_on_segment(portal.right(), portal.left(), from.entry);
     const Node next{portal.to, entry, from.cost + length(entry - from.entry)};
     Node* known = std::ranges::find(nodes_, nodes_ + count_, portal.to, &Node::poly);
@@ -65,7 +68,7 @@ class WayOut {
     }
     graph_.for_each_poly_near(node.entry + low, node.entry + high, [&](PolyId id) {
       const Poly& poly = graph_.mesh().poly(id);
-      if (poly.area != old.area && !access_.allows(poly.area)) return;
+      if (!passes(old, poly)) return;
       ConvexShape shared(corners_of(poly), node.entry);
       shared.intersect(outline, 0);
       if (shared.area() < kLeastOverlap) return;

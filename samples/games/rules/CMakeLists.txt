@@ -1,1 +1,2 @@
-target_sources(throng_scene PRIVATE asteroids.cpp combat.cpp firefight.cpp timed_events.cpp sentries.cpp stealth.cpp)
+target_sources(throng_scene PRIVATE
+  asteroids.cpp combat.cpp countryside.cpp firefight.cpp open_world.cpp sentries.cpp stealth.cpp timed_events.cpp)

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "scene/bounds.hpp"
 #include "throng/import.hpp"
 
 namespace throng::samples {
@@ -84,18 +85,23 @@ BakeDef for_upright_geometry(BakeDef def) {
   return def;
 }
 
-Level level_of(const NavMesh& mesh) {
-  Level level{.meshes = {mesh}, .came_baked = true};
-  Geometry& geometry = level.geometry;
-  for (std::uint32_t index = 0; index < mesh.polygon_count(); ++index) {
-    const std::span<const Vec3> corners = mesh.polygon(index).corners;
+Geometry geometry_of(std::span<const NavPolygon> polygons) {
+  Geometry geometry;
+  for (const NavPolygon& polygon : polygons) {
+    const std::span<const Vec3> corners = polygon.corners;
     const auto first = static_cast<std::uint32_t>(geometry.vertices.size());
     geometry.vertices.insert(geometry.vertices.end(), corners.begin(), corners.end());
     for (std::uint32_t corner = 2; corner < corners.size(); ++corner) {
       geometry.indices.insert(geometry.indices.end(), {first, first + corner - 1, first + corner});
     }
   }
-  return level;
+  return geometry;
+}
+
+Level level_of(const NavMesh& mesh) {
+  std::vector<NavPolygon> polygons(mesh.polygon_count());
+  for (std::uint32_t index = 0; index < polygons.size(); ++index) polygons[index] = mesh.polygon(index);
+  return {.geometry = geometry_of(polygons), .meshes = {mesh}, .came_baked = true};
 }
 
 Result<Level> load_level(const Scene& scene) {
@@ -108,6 +114,10 @@ Result<Level> load_level(const Scene& scene) {
                            "sight against the level needs a mesh that was baked with --sight level")
           .at(scene.level.c_str());
     }
+    if (mesh->polygon_count() == 0) {
+      return Status::error(StatusCode::invalid_argument,
+                           "%s: it was baked as chunks, and has no tiles of its own", scene.level.c_str());
+    }
     return level_of(*mesh);
   }
   auto geometry = geometry_of(scene);
@@ -118,7 +128,8 @@ Result<Level> load_level(const Scene& scene) {
   for (const auto& [radius, height] : size_classes(scene)) {
     def.radius = radius;
     def.height = height;
-    const auto mesh = NavMesh::bake(level.geometry, def);
+    const auto mesh = scene.streamed_geometry ? NavMesh::unloaded(bounds_of(level.geometry.vertices), def)
+                                              : NavMesh::bake(level.geometry, def);
     if (!mesh) return mesh.status().at(scene.level.empty() ? "the level" : scene.level.c_str());
     level.meshes.push_back(*mesh);
     def.level_sight = false;  // One mesh's triangles serve all.

@@ -24,6 +24,7 @@ Level level_of(const NavMesh& mesh);
 
 /// The triangles of a level that is not baked, as Level::geometry holds them.
 Result<Geometry> geometry_of(const Scene& scene);
+Geometry geometry_of(std::span<const NavPolygon> polygons);
 /// The same settings for geometry that geometry_of() has turned and scaled.
 BakeDef for_upright_geometry(BakeDef def);
 

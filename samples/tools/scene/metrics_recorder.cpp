@@ -20,7 +20,7 @@ std::vector<TrackedAgent> tracked_agents(const Scene& scene) {
   return walkers;
 }
 
-std::unique_ptr<Floor> floor_of(const Level& level) {
+std::unique_ptr<Floor> floor_of(const Scene& scene, const Level& level) {
   if (level.meshes.empty()) return nullptr;
   // A polygon's corners do not tell the height of the stairs or hills between them.
   if (level.came_baked) return std::make_unique<Floor>(level.geometry, kUnlimited);
@@ -29,7 +29,12 @@ std::unique_ptr<Floor> floor_of(const Level& level) {
   for (const NavMesh& mesh : level.meshes) {
     widest_crack = std::max(widest_crack, std::min(1.5 * mesh.cell(), 2.0 * mesh.agent_radius()));
   }
-  return std::make_unique<Floor>(level.geometry, Floor::kHeightTolerance, widest_crack);
+  Geometry floors = level.geometry;
+  if (const std::optional<Geometry>& more = scene.streamed_geometry) {
+    for (const std::uint32_t index : more->indices) floors.indices.push_back(index + floors.vertices.size());
+    floors.vertices.insert(floors.vertices.end(), more->vertices.begin(), more->vertices.end());
+  }
+  return std::make_unique<Floor>(floors, Floor::kHeightTolerance, widest_crack);
 }
 
 bool is_ground(const Result<NavQuery>& query, Vec3 point) {
@@ -38,8 +43,10 @@ bool is_ground(const Result<NavQuery>& query, Vec3 point) {
   return nearest && std::hypot(nearest->x - point.x, nearest->z - point.z) <= kRounding;
 }
 
-bool is_under_obstacle(const Simulation& simulation, const Body& body, Vec3 stood) {
+bool has_lost_ground(const Simulation& simulation, const Body& body, Vec3 stood) {
   const Navigation* ground = navigation(simulation.world());
+  if (simulation.scene().streamed_geometry)
+    return !is_ground(NavQuery::create_for(simulation.world(), body), stood);
   if (ground == nullptr || ground->obstacle_count() == 0) return false;
   const auto was_ground = [&](const NavMesh& baked) { return is_ground(NavQuery::create(baked), stood); };
   return !is_ground(NavQuery::create_for(simulation.world(), body), stood) &&
@@ -49,7 +56,7 @@ bool is_under_obstacle(const Simulation& simulation, const Body& body, Vec3 stoo
 }  // namespace
 
 MetricsRecorder::MetricsRecorder(const Scene& scene, const Level& level)
-    : floor_(floor_of(level)), tracker_(tracked_agents(scene), scene.rate, floor_.get()) {}
+    : floor_(floor_of(scene, level)), tracker_(tracked_agents(scene), scene.rate, floor_.get()) {}
 
 void MetricsRecorder::add_frame(const Simulation& simulation) {
   if (agents_.empty()) by_slot_ = agents_ = {simulation.agents().begin(), simulation.agents().end()};
@@ -60,9 +67,8 @@ void MetricsRecorder::add_frame(const Simulation& simulation) {
     agents_.push_back(agent);
     tracker_.add_agent({simulation.world().agent(agent)->body});
   }
-  tracker_.add_frame(simulation.positions(agents_), [&](const Body& body, Vec3 stood) {
-    return is_under_obstacle(simulation, body, stood);
-  });
+  tracker_.add_frame(simulation.positions(agents_),
+                     [&](const Body& body, Vec3 stood) { return has_lost_ground(simulation, body, stood); });
 }
 
 Status MetricsRecorder::run(Simulation& simulation, const std::function<void()>& after_step) {

@@ -117,7 +117,9 @@ void Picture::draw_ground(Canvas& canvas) const {
     return;
   }
   // Roofs and ceilings would hide the floors, so the navmesh says what is ground.
-  draw_floors(canvas, level_of(level.meshes[0]).geometry);
+  const bool is_streamed = simulation_.scene().streamed_geometry.has_value();
+  draw_floors(canvas, is_streamed ? geometry_of(navigation(simulation_.world())->polygons())
+                                  : level_of(level.meshes[0]).geometry);
 }
 
 void Picture::draw_trails(Canvas& canvas, std::size_t group) const {

@@ -50,8 +50,11 @@ struct Scene {
   std::string path;                  ///< Of the scene's file, for messages.
   std::string level;                 ///< A path; empty, with no `geometry`, for open space.
   std::optional<Geometry> geometry;  ///< Stands in for the level's file.
-  BakeDef bake;                      ///< The radius and height come from the profiles.
-  double rate = 30;                  ///< Steps a second.
+  /// If present, the level starts with no tiles and the rules stream them. This is ground that comes and
+  /// goes.
+  std::optional<Geometry> streamed_geometry;
+  BakeDef bake;      ///< The radius and height come from the profiles.
+  double rate = 30;  ///< Steps a second.
   double seconds = 20;
   WorldDef world;            ///< The seed and capacities. `max_agents` comes from the groups.
   NavigationDef navigation;  ///< Budgets and capacities. The meshes come from the level.

@@ -202,6 +202,7 @@ Result<Scene> read_scene(const std::string& path) {
   if (const JsonValue rules = json["rules"]) scene.rules = read_rules(rules);
   THRONG_TRY(file->finish());
   sort_profiles(scene);
+  if (scene.rules) THRONG_TRY(scene.rules()->generate(scene).at(path.c_str()));
   return scene;
 }
 

@@ -256,8 +256,9 @@ Status Simulation::renumber_sense_profiles() {
 Result<LoadReport> Simulation::resume(const std::string& path) {
   const auto bytes = read_file(path.c_str());
   THRONG_TRY(bytes);
-  std::vector<std::byte> before(world_->rollback_size());
+  std::vector<std::byte> before(world_->least_rollback_size());
   THRONG_TRY(world_->take_rollback(before));
+  if (rules_) THRONG_TRY(rules_->before_load(*this, *bytes).at(path.c_str()));
   auto report = world_->load(*bytes);
   THRONG_TRY(report.status().at(path.c_str()));
   // Only rules add and remove agents.

@@ -32,7 +32,7 @@ Coloring paint(const World& world, Legend legend, const KeyOf& key_of) {
 
 Coloring by_status(const World& world) {
   Legend legend;
-  for (int index = 0; index <= static_cast<int>(AgentStatus::moved_by_host); ++index) {
+  for (int index = 0; index <= static_cast<int>(AgentStatus::dormant); ++index) {
     const auto status = static_cast<AgentStatus>(index);
     legend.push_back({name_of(status), color_of(status)});
   }

@@ -15,7 +15,7 @@ std::size_t History::EventRunner::bytes() const { return image.size() + bytes_of
 
 Status History::record(std::uint64_t tick, const World& world, const Edits& edits) {
   while (!empty() && moments_.back().tick >= tick) moments_.pop_back();
-  const std::size_t size = world.rollback_size(), needed = size + bytes_of(edits);
+  const std::size_t size = world.least_rollback_size(), needed = size + bytes_of(edits);
   std::vector<std::byte> image;
   for (std::size_t held = bytes(); !empty() && held + needed > most_bytes_; moments_.pop_front()) {
     held -= moments_.front().bytes();

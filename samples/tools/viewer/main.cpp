@@ -135,7 +135,10 @@ class Viewer {
 };
 
 Status view(ViewOptions& options) {
-  auto simulation = options.input.start();
+  auto scene = options.input.read();
+  THRONG_TRY(scene);
+  scene->navigation.chunk_history = UINT32_MAX;  // The user may rewind to any time.
+  auto simulation = options.input.start(*std::move(scene));
   THRONG_TRY(simulation);
   THRONG_TRY(check_outputs(simulation->scene().files(), {options.status}));
   const auto window = Window::open("Throng: " + simulation->scene().path);

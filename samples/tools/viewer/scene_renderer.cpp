@@ -165,7 +165,8 @@ void SceneRenderer::fill_marks() {
 bool SceneRenderer::polygons_can_be_told_apart() const {
   constexpr float kLeastPixels = 12;
   const std::vector<NavMesh>& meshes = session_.simulation().level().meshes;
-  if (meshes.empty()) return true;
+  // Of a streamed level, they show what is loaded.
+  if (meshes.empty() || meshes[0].polygon_count() == 0) return true;
   const float side = std::sqrt(meshes[0].walkable_area() / static_cast<float>(meshes[0].polygon_count()));
   return side * view_.camera.focal_length() >= kLeastPixels * view_.camera.distance();
 }

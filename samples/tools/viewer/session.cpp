@@ -15,7 +15,8 @@ constexpr std::chrono::milliseconds kStepsInAFrame{12};
 bool is_on_its_way(AgentStatus status) {
   return status == AgentStatus::waiting_for_path || status == AgentStatus::walking ||
          status == AgentStatus::queueing || status == AgentStatus::waiting_at_link ||
-         status == AgentStatus::crossing_link;
+         status == AgentStatus::crossing_link || status == AgentStatus::waiting_for_ground ||
+         status == AgentStatus::dormant;
 }
 
 bool covers(const ObstacleDef& box, Vec3 point) {
@@ -91,7 +92,7 @@ void Session::seek(std::uint64_t target) {
   paused = true;
   if (history_.empty()) {
     succeeded(Status::error(StatusCode::capacity, "To rewind, raise --rewind-mb: each image takes %.1f MB.",
-                            static_cast<double>(world().rollback_size()) / (1 << 20)));
+                            static_cast<double>(world().least_rollback_size()) / (1 << 20)));
     return;
   }
   target = std::clamp(target, first_tick(), last_tick_);

@@ -37,11 +37,24 @@ TEST(Rollback, AnotherWorldGoesOnFromTheImage) {
 TEST(Rollback, RefusesAShortImageAndAnotherWorlds) {
   World world = busy_world();
   std::vector<std::byte> image(world.rollback_size());
-  const auto short_image = std::span(image).first(image.size() - 1);
+  const auto short_image = std::span(image).first(world.least_rollback_size() - 1);
   EXPECT_TRUE(fails(world.take_rollback(short_image), StatusCode::capacity));
   ASSERT_OK(world.take_rollback(image));
   EXPECT_TRUE(fails(world.restore_rollback(short_image), StatusCode::bad_data));
   EXPECT_TRUE(fails(open_world(400).restore_rollback(image), StatusCode::mismatch));
+}
+
+TEST(Rollback, AnImageFollowsTheAgentsAlive) {
+  World world = busy_world(8000, 8000);
+  const std::size_t full = world.least_rollback_size();
+  for (std::uint32_t slot = 40; slot < 7960; ++slot) ASSERT_OK(world.remove_agent(world.columns().ids[slot]));
+  run_for(world, 0.1F);
+  EXPECT_LT(world.least_rollback_size(), full / 5);
+  std::vector<std::byte> image(world.least_rollback_size());
+  ASSERT_OK(world.take_rollback(image));
+  World other = busy_world(8000, 2000);
+  ASSERT_OK(other.restore_rollback(image));
+  expect_same_future(world, other);
 }
 
 TEST(SaveFile, ALargerWorldGoesOnBitForBit) {

@@ -98,7 +98,7 @@ TEST(Query, BadInputIsRefusedByName) {
   EXPECT_TRUE(fails(query.wander({1, 0, 1}, {.range = 0}, out), StatusCode::invalid_argument, "range"));
   EXPECT_TRUE(fails(query.wander({1, 0, 1}, {.spread = kNan}, out), StatusCode::invalid_argument, "spread"));
   AreaFilter filter;
-  filter.costs[3] = 0.5F;
+  filter.costs[3] = 0;
   EXPECT_TRUE(fails(NavQuery::create(plain(), filter), StatusCode::invalid_argument, "costs[3]"));
   filter = {};
   filter.allowed = 0;

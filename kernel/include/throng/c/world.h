@@ -102,7 +102,9 @@ enum {
   THRONG_AGENT_STOPPED_SHORT,
   THRONG_AGENT_UNREACHABLE,
   THRONG_AGENT_IMMOVABLE,
-  THRONG_AGENT_MOVED_BY_HOST
+  THRONG_AGENT_MOVED_BY_HOST,
+  THRONG_AGENT_WAITING_FOR_GROUND,
+  THRONG_AGENT_DORMANT
 };
 
 typedef uint8_t ThrongRouteStatus;
@@ -111,7 +113,8 @@ enum {
   THRONG_ROUTE_PENDING,
   THRONG_ROUTE_COMPLETE,
   THRONG_ROUTE_PARTIAL,
-  THRONG_ROUTE_UNREACHABLE
+  THRONG_ROUTE_UNREACHABLE,
+  THRONG_ROUTE_UNLOADED
 };
 
 typedef struct ThrongAgentState {
@@ -138,7 +141,8 @@ enum {
   THRONG_HOLDUP_AGENT,
   THRONG_HOLDUP_OBSTACLE,
   THRONG_HOLDUP_PASSAGE,
-  THRONG_HOLDUP_LINK
+  THRONG_HOLDUP_LINK,
+  THRONG_HOLDUP_UNLOADED
 };
 
 typedef struct ThrongHoldup {
@@ -241,7 +245,9 @@ enum {
   THRONG_EVENT_EMITTED,
   THRONG_EVENT_DISPLACED,
   THRONG_EVENT_TRAPPED,
-  THRONG_EVENT_TOLD
+  THRONG_EVENT_TOLD,
+  THRONG_EVENT_WENT_DORMANT,
+  THRONG_EVENT_WOKE
 };
 
 typedef struct ThrongEvent {
@@ -259,6 +265,8 @@ const ThrongEvent* throng_world_events(const ThrongWorld* world, size_t* count);
 
 /// A rollback image is a fast copy for the same build, not a stored format.
 size_t throng_world_rollback_size(const ThrongWorld* world);
+/// What an image takes with the agents that there are now. No more than this is written or read.
+size_t throng_world_least_rollback_size(const ThrongWorld* world);
 ThrongStatus throng_world_take_rollback(const ThrongWorld* world, void* image, size_t size,
                                         ThrongError* error);
 ThrongStatus throng_world_restore_rollback(ThrongWorld* world, const void* image, size_t size,

@@ -247,6 +247,21 @@ TEST_F(Command, ABakedLevelRunsAsItsSourceDoes) {
   expect_refusal({"bake square.OBJ -o square.OBJ"}, "must end in .navmesh");
 }
 
+TEST_F(Command, BakeWritesChunksThatMakeUpTheLevel) {
+  ASSERT_OK(must(NavMesh::bake({.vertices = {{0, 0, 0}, {0, 0, 30}, {30, 0, 0}}, .indices = {0, 1, 2}},
+                               {.tile_size = 8}))
+                .save(path("whole.navmesh").c_str()));
+  const Run bake = throng({"bake whole.navmesh -o square.navmesh --chunks 2"});
+  EXPECT_TRUE(has(bake.out, "2 by 2 chunks")) << bake.error;
+  World world = must(create_world({}, {.meshes = {must(NavMesh::load(path("square.navmesh").c_str()))}}));
+  EXPECT_TRUE(navigation(world)->polygons().empty());
+  for (const std::string place : {"0_0", "0_1", "1_0", "1_1"})
+    EXPECT_OK(
+        navigation(world)->add_chunk(must(NavChunk::load(path("square." + place + ".navchunk").c_str()))));
+  EXPECT_EQ(navigation(world)->polygons().size(),
+            must(NavMesh::load(path("whole.navmesh").c_str())).polygon_count());
+}
+
 TEST_F(Command, BakeSaysWhatIsConnectedAndWhyNot) {
   write("rooms.map", kRooms);
   const Run bake = throng({"bake rooms.map -o rooms.navmesh"});

@@ -1,0 +1,23 @@
+# Compiles each folder's sources as one, which halves a build from nothing. The checks that make a build of their own
+# use it. So no two sources of a folder may give one name to different things.
+
+function(throng_unite_all)
+  get_property(targets GLOBAL PROPERTY THRONG_TARGETS)
+  foreach(target IN LISTS targets)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(uses_heap ${target} THRONG_USES_HEAP)
+    if(uses_heap)
+      target_compile_options(${target} PRIVATE -fexceptions)
+    endif()
+    get_target_property(base ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "[.]cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL throng_unite_all)

@@ -1,17 +1,12 @@
 # How every Throng target is compiled. All flags are private: none reaches a user's code.
 
+include(ThrongFlags)
+
 function(throng_set_options target)
   set_property(GLOBAL APPEND PROPERTY THRONG_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-  if(NOT Throng_IS_TOP_LEVEL OR CMAKE_CXX_FLAGS MATCHES "fast")
-    # A host's -ffast-math would change the bits, and remove the checks for NaN.
-    target_compile_options(${target} PRIVATE -fno-fast-math)
-  endif()
-  # Contraction would fuse multiply and add on some CPUs only, and so change the bits.
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-    $<$<BOOL:${THRONG_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(${target} PRIVATE ${THRONG_FLAGS})
   if(THRONG_DEMO_ONLY AND target MATCHES "^throng_(authoring|testing|import|scene|command)")
     # These run outside the step, and this halves their compile time. GCC's warnings are less sure at -Og.
     target_compile_options(${target} PRIVATE -Og -Wno-error)
@@ -20,7 +15,7 @@ endfunction()
 
 # For code that runs inside an engine.
 function(throng_set_runtime_options target)
-  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-semantic-interposition)
+  target_compile_options(${target} PRIVATE ${THRONG_RUNTIME_FLAGS})
 endfunction()
 
 # Adds the static library throng::<name>, whose public headers are in ./include. It is installed, so
@@ -35,7 +30,7 @@ endfunction()
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 get_directory_property(host_options COMPILE_OPTIONS)
-if("${CMAKE_CXX_FLAGS};${CMAKE_CXX_FLAGS_${build_type}};${host_options}" MATCHES "-fno-exceptions")
+if("${CMAKE_CXX_FLAGS};${CMAKE_CXX_FLAGS_${build_type}};${host_options}" MATCHES "-fno-exceptions|[-/]EHs-")
   set(THRONG_EXCEPTIONS OFF)
 endif()
 if(NOT THRONG_EXCEPTIONS)
@@ -54,7 +49,7 @@ function(throng_use_heap target)
     return()
   endif()
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
-  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -fexceptions)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS ${THRONG_EXCEPTION_FLAGS})
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   set_property(TARGET ${target} APPEND PROPERTY THRONG_HEAP_SOURCES ${sources})
 endfunction()
@@ -64,12 +59,12 @@ function(throng_add_heap_sources target)
   throng_use_heap(${target} ${ARGN})
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set(THRONG_ISAS scalar sse2 avx2)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+# The first two name the target where it is not the host's processor. A universal macOS binary needs two builds.
+if("${CMAKE_CXX_COMPILER_ARCHITECTURE_ID} ${CMAKE_OSX_ARCHITECTURES} ${CMAKE_SYSTEM_PROCESSOR}" MATCHES
+   "^ *(aarch64|arm64|ARM64)")
   set(THRONG_ISAS scalar neon)
 else()
-  set(THRONG_ISAS scalar)
+  set(THRONG_ISAS scalar sse2 avx2)
 endif()
 
 # Compiles each source once per instruction set into the target (see kernel/internal/simd/lanes.hpp).
@@ -85,16 +80,11 @@ function(throng_add_simd_sources target)
     target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     target_link_libraries(${objects} PRIVATE xsimd)
     if(isa STREQUAL "avx2")
-      # Always optimised: a shared inline function left out of line here could be the copy that the
-      # linker keeps for CPUs without AVX2. A test checks the objects for such symbols.
-      target_compile_options(${objects} PRIVATE -mavx2 $<$<NOT:$<CONFIG:Release>>:-O2>)
-      if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        # GCC spills 32-byte vectors with aligned moves, but aligns a Windows stack to 16 (GCC bug 54412).
-        target_compile_options(${objects} PRIVATE -Wa,-muse-unaligned-vector-move)
-      endif()
+      target_compile_options(${objects} PRIVATE ${THRONG_AVX2_FLAGS})
       set_property(GLOBAL APPEND PROPERTY THRONG_AVX2_OBJECTS $<TARGET_OBJECTS:${objects}>)
     endif()
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    set_property(TARGET ${target} APPEND PROPERTY THRONG_SIMD_OBJECTS $<TARGET_OBJECTS:${objects}>)
   endforeach()
 endfunction()
 

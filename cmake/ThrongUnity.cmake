@@ -1,13 +1,14 @@
-# Compiles each folder's sources as one, which halves a build from nothing. The checks that make a build of their own
+# Compiles each library folder's sources as one, which halves a build from nothing. The checks that make a build of their own
 # use it. So no two sources of a folder may give one name to different things.
 
 function(throng_unite_all)
   get_property(targets GLOBAL PROPERTY THRONG_TARGETS)
+  list(FILTER targets EXCLUDE REGEX "^(test|bench)_")
   foreach(target IN LISTS targets)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(uses_heap ${target} THRONG_USES_HEAP)
     if(uses_heap)
-      target_compile_options(${target} PRIVATE -fexceptions)
+      target_compile_options(${target} PRIVATE ${THRONG_EXCEPTION_FLAGS})
     endif()
     get_target_property(base ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)

@@ -1,5 +1,5 @@
 # Includes point left: tools/scene <- games/rules <- games/survival <- tools/command <- tools/viewer.
-foreach(folder tools/scene games/rules games/survival tools/command tools/viewer hello embed)
+foreach(folder tools/scene games/rules games/survival tools/command tools/viewer hello embed csharp)
   add_subdirectory(${folder})
 endforeach()
 

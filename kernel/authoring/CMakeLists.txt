@@ -10,4 +10,4 @@ throng_set_runtime_options(throng_authoring)
 target_link_libraries(throng_authoring PRIVATE $<BUILD_INTERFACE:throng_internal>)
 target_link_libraries(throng_authoring PUBLIC throng::kernel PRIVATE pugixml::pugixml)
 # All of it uses the heap.
-target_compile_options(throng_authoring PRIVATE $<$<BOOL:${THRONG_EXCEPTIONS}>:-fexceptions>)
+target_compile_options(throng_authoring PRIVATE $<$<BOOL:${THRONG_EXCEPTIONS}>:${THRONG_EXCEPTION_FLAGS}>)

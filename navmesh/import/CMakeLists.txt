@@ -12,7 +12,7 @@ target_link_libraries(throng_import
   PUBLIC throng::navmesh
   PRIVATE $<BUILD_INTERFACE:throng_internal> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> TinyGLTF::TinyGLTF Iconv::Iconv)
 # The glTF reader and its JSON parser throw, whatever THRONG_EXCEPTIONS says.
-target_compile_options(throng_import PRIVATE -fexceptions)
+target_compile_options(throng_import PRIVATE ${THRONG_EXCEPTION_FLAGS})
 set_source_files_properties(src/c/c_import.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/navmesh/src)
 
 if(meshoptimizer_FOUND)

@@ -7,12 +7,13 @@ int fail(const throng::Status& status) {
   return 1;
 }
 
-int main() {
+int main(int argc, char** argv) {
   // Metres, with Y up and corners counter-clockwise from above.
   const throng::Geometry level{
       .vertices = {{0, 0, 0}, {0, 0, 20}, {6, 0, 20}, {6, 0, 6}, {20, 0, 6}, {20, 0, 0}},
       .indices = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5}};
-  const auto mesh = throng::NavMesh::bake(level);
+  // A shipped game loads what it has baked before, such as floor.navmesh.
+  const auto mesh = argc > 1 ? throng::NavMesh::load(argv[1]) : throng::NavMesh::bake(level);
   if (!mesh) return fail(mesh.status());
 
   auto world = throng::create_world({.max_agents = 20}, {.meshes = {*mesh}});

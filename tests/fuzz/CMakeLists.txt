@@ -9,7 +9,7 @@ target_link_libraries(throng_fuzzed_samples PUBLIC throng_survival throng_budget
 
 foreach(part library samples)
   throng_use_internals(throng_fuzzed_${part})
-  target_compile_options(throng_fuzzed_${part} PRIVATE $<$<CONFIG:Release>:-Og>)
+  target_compile_options(throng_fuzzed_${part} PRIVATE ${quick_compile})
   # Without libFuzzer, the entry points are only compiled.
   if(THRONG_SANITIZERS MATCHES "fuzzer")
     add_executable(fuzz_${part} fuzzer.cpp mutator.cpp)

@@ -1,7 +1,7 @@
 # An object library, so that the sanitizers' settings are always linked.
 add_library(throng_depot OBJECT depot.cpp sanitizer_settings.cpp)
 throng_use_internals(throng_depot)
-target_compile_options(throng_depot PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(throng_depot PRIVATE ${quick_compile})
 target_link_libraries(throng_depot PUBLIC throng::throng)
 
 throng_add_test(hard_use random_calls.cpp hard_use_test.cpp new_process_test.cpp LIBRARIES throng_depot)
@@ -18,7 +18,7 @@ if(THRONG_EXCEPTIONS AND NOT THRONG_SANITIZERS MATCHES "thread")
 endif()
 
 if(THRONG_EXCEPTIONS AND NOT THRONG_UNITY)
-  foreach(library kernel navmesh)
+  foreach(library kernel runtime)
     add_test(NAME hard_use.OnlyListedSourcesUseTheHeap.${library}
       COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:throng_${library}>"
         "-DHEAP_SOURCES=$<TARGET_PROPERTY:throng_${library},THRONG_HEAP_SOURCES>"

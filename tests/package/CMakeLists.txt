@@ -14,9 +14,10 @@ function(throng_add_package_test name)
 endfunction()
 
 throng_add_package_test(pack FIXTURES_SETUP tarball)
-foreach(name find_package c_only kernel_only pkg_config embed)
+foreach(name find_package c_only kernel_only runtime_only pkg_config embed)
   throng_add_package_test(${name} FIXTURES_REQUIRED tarball)
 endforeach()
+throng_add_package_test(fetch_dependencies)
 # The longest test of all, so it starts first.
 throng_add_package_test(fetch_content COST 1000)
 

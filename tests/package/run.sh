@@ -84,6 +84,36 @@ case_kernel_only() {
   cmake --build out
 }
 
+# A shipped game. The loader lists every library that it links, however indirectly.
+case_runtime_only() {
+  unpack throng
+  configure runtime_only
+  if grep -iE 'recast|pugixml|tbb|xsimd' out/CMakeCache.txt; then fail "the runtime looked for these"; fi
+  cmake --build out
+  expect_hello out/hello
+  expect_hello out/hello_shared
+  if ldd out/hello | grep -iE 'recast|detour'; then fail "the runtime links these"; fi
+}
+
+# No download can be tested, so folders that define the same targets stand in for the three projects.
+case_fetch_dependencies() {
+  mkdir xsimd pugixml recastnavigation
+  echo 'add_library(xsimd INTERFACE)
+    target_compile_definitions(xsimd INTERFACE FETCHED_xsimd)' >xsimd/CMakeLists.txt
+  echo 'add_library(pugixml INTERFACE)
+    add_library(pugixml::pugixml ALIAS pugixml)
+    target_compile_definitions(pugixml INTERFACE FETCHED_pugixml)' >pugixml/CMakeLists.txt
+  echo 'add_library(Recast INTERFACE)
+    add_library(Detour INTERFACE)
+    target_compile_definitions(Detour INTERFACE FETCHED_recastnavigation)' >recastnavigation/CMakeLists.txt
+  local name options=(-DTHRONG_FETCH_DEPENDENCIES=ON -DFETCHCONTENT_FULLY_DISCONNECTED=ON)
+  for name in xsimd pugixml recastnavigation; do options+=("-DFETCHCONTENT_SOURCE_DIR_${name^^}=$work/$name"); done
+  configure own_recast -DCHECKOUT="$checkout" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${options[@]}"
+  for name in xsimd pugixml recastnavigation; do
+    grep -q "FETCHED_$name" out/compile_commands.json || fail "the build does not use the fetched $name"
+  done
+}
+
 case_pkg_config() {
   unpack throng
   PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name throng.pc)")${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}

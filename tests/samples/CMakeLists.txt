@@ -1,5 +1,5 @@
 throng_add_test(samples
-  tools/command/command_test.cpp tools/scene/figures_test.cpp tools/scene/scene_test.cpp
+  engines/axes_test.cpp tools/command/command_test.cpp tools/scene/figures_test.cpp tools/scene/scene_test.cpp
   tools/scene/spatial_hash_test.cpp ${malloc_counter}
   LIBRARIES throng_scene ${STB_LIBRARY})
 target_compile_definitions(test_samples PRIVATE THRONG_COMMAND="$<TARGET_FILE:throng_command>")

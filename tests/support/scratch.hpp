@@ -55,6 +55,7 @@ class Scratch : public ::testing::Test {
     return text.str();
   }
 
+#ifdef THRONG_COMMAND
   /// In the folder. An argument that starts with a slash is a path, which may hold spaces.
   Run throng(const std::vector<std::string>& arguments) const {
     std::string line = "cd '" + folder_ + "' && '" THRONG_COMMAND "'";
@@ -63,6 +64,7 @@ class Scratch : public ::testing::Test {
     const int status = std::system((line + " >stdout.txt 2>stderr.txt").c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout.txt"), read("stderr.txt")};
   }
+#endif
 
  private:
   std::string folder_;

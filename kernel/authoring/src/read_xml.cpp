@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/heap_guard.hpp"
+#include "base/paths.hpp"
 #include "bytecode/literals.hpp"
 #include "text.hpp"
 #include "throng/compile.hpp"
@@ -85,8 +86,8 @@ class DocumentReader {
  private:
   static std::string identity_of(const std::string& path) {
     std::error_code error;
-    const fs::path canonical = fs::weakly_canonical(path, error);
-    return error ? path : canonical.string();
+    const fs::path canonical = fs::weakly_canonical(native_path(path), error);
+    return error ? path : utf8_of(canonical);
   }
 
   bool read_file_text(std::string_view bytes, const std::string& path) {
@@ -153,7 +154,7 @@ class DocumentReader {
     std::string given = element.attribute("path").value();
     if (given.empty()) return error_.fail(site, "<include> needs a path");
     std::replace(given.begin(), given.end(), '\\', '/');
-    const std::string path = (fs::path(source.path).parent_path() / given).string();
+    const std::string path = utf8_of(native_path(source.path).parent_path() / native_path(given));
     const std::string identity = identity_of(path);
     for (const std::string& open : open_files_) {
       if (identity_of(open) == identity)
@@ -165,7 +166,7 @@ class DocumentReader {
                          StatusCode::capacity);
     }
     std::error_code error;
-    if (fs::is_other(path, error))
+    if (fs::is_other(native_path(path), error))
       return error_.fail(site, in_quotes(given) + " is not a file", StatusCode::io);
     const auto bytes = read_file(path.c_str(), kMaxTreeFileSize);
     if (!bytes) return error_.fail(site, bytes.status().message(), bytes.status().code());

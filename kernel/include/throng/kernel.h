@@ -2,6 +2,8 @@
 #pragma once
 
 #include "throng/c/base.h"
+#include "throng/c/bulk.h"
+#include "throng/c/debug.h"
 #include "throng/c/leaf_queries.h"
 #include "throng/c/minds.h"
 #include "throng/c/senses.h"

@@ -8,6 +8,8 @@
 
 #include "throng/version.h"
 
+#include "throng/portability.hpp"
+
 namespace throng {
 
 enum class StatusCode : std::uint8_t {
@@ -33,11 +35,7 @@ class [[nodiscard]] Status {
   ~Status() = default;
 
   /// A failure with a printf-style message.
-#if defined(__GNUC__) && !defined(__MINGW32__)
-  __attribute__((format(printf, 2, 3)))
-#endif
-  static Status
-  error(StatusCode code, const char* format, ...);
+  THRONG_PRINTF_FORMAT(2, 3) static Status error(StatusCode code, const char* format, ...);
 
   bool ok() const { return code_ == StatusCode::ok; }
   explicit operator bool() const { return ok(); }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "throng/agent.hpp"
+#include "throng/portability.hpp"
 
 namespace throng {
 
@@ -19,14 +20,14 @@ class Column {
   Column() = default;
   explicit Column(std::span<T> values) : values_(values) {}
 
-  [[gnu::always_inline]] T& operator[](Slot slot) { return *at(slot); }
-  [[gnu::always_inline]] const T& operator[](Slot slot) const { return *at(slot); }
-  [[gnu::always_inline]] const T* data() const { return values_.data(); }
+  THRONG_ALWAYS_INLINE T& operator[](Slot slot) { return *at(slot); }
+  THRONG_ALWAYS_INLINE const T& operator[](Slot slot) const { return *at(slot); }
+  THRONG_ALWAYS_INLINE const T* data() const { return values_.data(); }
   std::span<T> first(std::size_t count) { return values_.first(count); }
   std::span<const T> first(std::size_t count) const { return values_.first(count); }
 
  private:
-  [[gnu::always_inline]] T* at(Slot slot) const {
+  THRONG_ALWAYS_INLINE T* at(Slot slot) const {
     assert(slot < values_.size());
     return values_.data() + slot;
   }

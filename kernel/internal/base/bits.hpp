@@ -4,17 +4,19 @@
 #include <bit>
 #include <cstdint>
 
+#include "throng/portability.hpp"
+
 namespace throng {
 
 /// The places of the set bits in rising order, for a range-based loop.
 class SetBits {
  public:
-  [[gnu::always_inline]] explicit SetBits(std::uint64_t bits) : bits_(bits) {}
-  [[gnu::always_inline]] SetBits begin() const { return *this; }
-  [[gnu::always_inline]] static std::uint64_t end() { return 0; }
-  [[gnu::always_inline]] bool operator!=(std::uint64_t end) const { return bits_ != end; }
-  [[gnu::always_inline]] std::uint32_t operator*() const { return __builtin_ctzll(bits_); }
-  [[gnu::always_inline]] void operator++() { bits_ &= bits_ - 1; }
+  THRONG_ALWAYS_INLINE explicit SetBits(std::uint64_t bits) : bits_(bits) {}
+  THRONG_ALWAYS_INLINE SetBits begin() const { return *this; }
+  THRONG_ALWAYS_INLINE static std::uint64_t end() { return 0; }
+  THRONG_ALWAYS_INLINE bool operator!=(std::uint64_t end) const { return bits_ != end; }
+  THRONG_ALWAYS_INLINE std::uint32_t operator*() const { return std::countr_zero(bits_); }
+  THRONG_ALWAYS_INLINE void operator++() { bits_ &= bits_ - 1; }
 
  private:
   std::uint64_t bits_;
@@ -22,7 +24,7 @@ class SetBits {
 
 /// `take ? fresh : known` for a value of 32 bits, in a form that no compiler turns into a branch.
 template <typename T>
-[[gnu::always_inline]] inline T select_without_branch(bool take, T fresh, T known) {
+THRONG_ALWAYS_INLINE T select_without_branch(bool take, T fresh, T known) {
   const auto old = std::bit_cast<std::uint32_t>(known);
   return std::bit_cast<T>(old ^ ((old ^ std::bit_cast<std::uint32_t>(fresh)) & (0U - take)));
 }

@@ -3,16 +3,15 @@
 #include <cstddef>
 
 #include "throng/host.hpp"
+#include "throng/portability.hpp"
 
 namespace throng {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 /// The address sanitizer guards only blocks that come straight from the heap.
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(THRONG_ADDRESS_SANITIZER)
 inline constexpr bool kUseHugePages = false;
-#elif defined(__has_feature)
-inline constexpr bool kUseHugePages = !__has_feature(address_sanitizer);
 #else
 inline constexpr bool kUseHugePages = true;
 #endif

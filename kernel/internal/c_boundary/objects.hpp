@@ -85,6 +85,7 @@ using MakeWorld = Result<World> (*)(const WorldDef& def, const void* context);
 Status create_world(const ThrongWorldDef* given, MakeWorld make, const void* context, ThrongWorld** out);
 
 void pair_fields(Copier& copy, ThrongMoveOptions& fields, MoveOptions& options);
+void pair_fields(Copier& copy, ThrongAgentQuery& fields, AgentQuery& query);
 
 /// Copies the values of `count` slots, which must exist.
 Status read_column(const AgentColumns& columns, ThrongColumn column, std::uint32_t first, std::uint32_t count,

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "congestion/congestion_lanes.hpp"
 
 namespace throng::THRONG_LANES {
@@ -22,7 +24,7 @@ float total(Ints sums) {
 
 LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
   const float x = to.x - from.x, y = to.y - from.y, z = to.z - from.z;
-  const float distance = __builtin_sqrtf(x * x + z * z);
+  const float distance = std::sqrt(x * x + z * z);
   const float cells = distance * grid.per_cell;
   const auto count = static_cast<std::int32_t>(cells < kMostSamples ? cells : kMostSamples) + 1;
   const float stride = 1 / static_cast<float>(count);

@@ -33,13 +33,13 @@ struct Congestion {
   Floats flow;  ///< Along the heading.
 
   /// What it adds to the cost of a metre.
-  [[gnu::always_inline]] Floats delay() const {
+  THRONG_ALWAYS_INLINE Floats delay() const {
     return max(density * density * kDensityCost + (density - flow) * kFrictionCost - kFreeDelay, 0.0F);
   }
 };
 
-[[gnu::always_inline]] inline Congestion congestion_at(const CongestionGrid& grid, Vectors point, Ints storey,
-                                                       Vectors heading) {
+THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vectors point, Ints storey,
+                                              Vectors heading) {
   const CellAddress<Ints> address =
       address_of(grid, cell_of(point.x * grid.per_cell), cell_of(point.z * grid.per_cell), storey);
   std::int32_t buckets[kLanes];

@@ -55,8 +55,8 @@ struct CellAddress {
 /// Rows of cells wrap round the buckets, so no two cells of one crowd share one, and neighbours share a cache
 /// line. Written for whole numbers and for lanes alike.
 template <typename Number>
-[[gnu::always_inline]] inline CellAddress<Number> address_of(const CongestionGrid& grid, Number x, Number z,
-                                                             Number storey) {
+THRONG_ALWAYS_INLINE CellAddress<Number> address_of(const CongestionGrid& grid, Number x, Number z,
+                                                    Number storey) {
   const Number place = x + z * grid.row_length + storey * 0x4F1BBCDD;
   return {place & grid.bucket_mask, (place + (z << 20)) * 0x2C1B3C6D};
 }

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
+#include "throng/portability.hpp"
 
 namespace throng {
 
@@ -13,7 +12,7 @@ namespace throng {
 /// must not depend on that, so every task and every call that computes state holds one.
 class FloatMode {
  public:
-  FloatMode() : saved_(read()) {
+  FloatMode() : saved_(cpu::float_mode()) {
     if ((saved_ & kControlBits) != kWanted) write(kWanted);
   }
   FloatMode(const FloatMode&) = delete;
@@ -23,27 +22,20 @@ class FloatMode {
   }
 
  private:
-#if defined(__x86_64__)
+#if defined(THRONG_X86_64)
   static constexpr std::uint64_t kControlBits = 0xFFC0;
   static constexpr std::uint64_t kWanted = 0x9FC0;  // MXCSR: denormals are zero, no traps, round to nearest.
-  static std::uint64_t read() { return _mm_getcsr(); }
-  static void write(std::uint64_t mode) {
-    __asm__ volatile("" ::: "memory");
-    _mm_setcsr(static_cast<unsigned>(mode));
-    __asm__ volatile("" ::: "memory");
-  }
-#elif defined(__aarch64__)
+#else
   static constexpr std::uint64_t kControlBits = ~std::uint64_t{0};
   static constexpr std::uint64_t kWanted = 1U << 24;  // FPCR: the same.
-  static std::uint64_t read() {
-    std::uint64_t mode = 0;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
-  }
-  static void write(std::uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
-#else
-#error "Throng runs on x86-64 and AArch64"
 #endif
+
+  /// The fences keep the compiler from moving loads and stores across the change.
+  static void write(std::uint64_t mode) {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    cpu::set_float_mode(mode);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  }
 
   std::uint64_t saved_;
 };

@@ -4,12 +4,12 @@
 
 namespace throng {
 
-// xsimd 8 misreads the CPU's features, so the compiler's own check is used.
+// xsimd 8 misreads the CPU's features, so it is not asked.
 bool is_supported(Isa isa) {
-#if defined(__x86_64__)
+#if defined(THRONG_X86_64)
   if (isa == Isa::sse2) return true;
-  if (isa == Isa::avx2) return __builtin_cpu_supports("avx2") != 0;
-#elif defined(__aarch64__)
+  if (isa == Isa::avx2) return cpu::has_avx2();
+#elif defined(THRONG_AARCH64)
   if (isa == Isa::neon) return true;
 #endif
   return isa == Isa::best || isa == Isa::scalar;

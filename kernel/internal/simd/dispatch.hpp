@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "throng/host.hpp"
+#include "throng/portability.hpp"
 
 namespace throng {
 
@@ -24,20 +25,17 @@ Isa resolve(Isa isa);
 }  // namespace throng
 
 // clang-format off
-#if defined(__x86_64__)
+#if defined(THRONG_X86_64)
 #define THRONG_DECLARE_KERNEL(...) \
   namespace scalar { __VA_ARGS__; } namespace sse2 { __VA_ARGS__; } namespace avx2 { __VA_ARGS__; } \
   static_assert(true)
 #define THRONG_KERNEL(isa, name) \
   ((isa) == ::throng::Isa::avx2 ? ::throng::avx2::name : \
    (isa) == ::throng::Isa::sse2 ? ::throng::sse2::name : ::throng::scalar::name)
-#elif defined(__aarch64__)
+#else
 #define THRONG_DECLARE_KERNEL(...) \
   namespace scalar { __VA_ARGS__; } namespace neon { __VA_ARGS__; } static_assert(true)
 #define THRONG_KERNEL(isa, name) \
   ((isa) == ::throng::Isa::neon ? ::throng::neon::name : ::throng::scalar::name)
-#else
-#define THRONG_DECLARE_KERNEL(...) namespace scalar { __VA_ARGS__; } static_assert(true)
-#define THRONG_KERNEL(isa, name) (static_cast<void>(isa), ::throng::scalar::name)
 #endif
 // clang-format on

@@ -42,13 +42,13 @@ inline Mask mask_from_bits(std::uint32_t set) {
 /// Gathers a 16-byte record for each lane, from `locate(lane)`. A Record is four fields of one type, so
 /// Record<float> is what lies in memory and Record<Floats> has a lane for each.
 template <template <typename> class Record, typename Locate>
-[[gnu::always_inline]] inline Record<Floats> load_records(Locate locate) {
+THRONG_ALWAYS_INLINE Record<Floats> load_records(Locate locate) {
   const Quad quad = load_quads(locate);
   return {quad.a, quad.b, quad.c, quad.d};
 }
 
 template <template <typename> class Record, typename Locate>
-[[gnu::always_inline]] inline void store_records(Locate locate, const Record<Floats>& records) {
+THRONG_ALWAYS_INLINE void store_records(Locate locate, const Record<Floats>& records) {
   const auto& [a, b, c, d] = records;
   store_quads(locate, {a, b, c, d});
 }

@@ -37,7 +37,10 @@ inline Floats as_floats(Ints a) { return vreinterpretq_f32_s32(a.raw); }
 inline Mask operator&(Mask a, Mask b) { return {vandq_u32(a.raw, b.raw)}; }
 inline Mask operator|(Mask a, Mask b) { return {vorrq_u32(a.raw, b.raw)}; }
 inline Mask operator!(Mask a) { return {vmvnq_u32(a.raw)}; }
-inline std::uint32_t bits(Mask mask) { return vaddvq_u32(vandq_u32(mask.raw, uint32x4_t{1, 2, 4, 8})); }
+inline std::uint32_t bits(Mask mask) {
+  static constexpr std::uint32_t kBits[kLanes] = {1, 2, 4, 8};
+  return vaddvq_u32(vandq_u32(mask.raw, vld1q_u32(kBits)));
+}
 
 inline Floats operator+(Floats a, Floats b) { return vaddq_f32(a.raw, b.raw); }
 inline Floats operator-(Floats a, Floats b) { return vsubq_f32(a.raw, b.raw); }

@@ -4,6 +4,7 @@
 // version 8 has no such operation (mask bits, transposes).
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <xsimd/xsimd.hpp>
@@ -41,7 +42,7 @@ struct Quad {
 
 template <typename To, typename From>
 inline To same_bits(const From& from) {
-  return To(reinterpret_cast<typename To::register_type>(from.data));
+  return To(std::bit_cast<typename To::register_type>(from.data));
 }
 inline Ints as_ints(Floats a) { return same_bits<IntBatch>(a.raw); }
 inline Floats as_floats(Ints a) { return same_bits<FloatBatch>(a.raw); }

@@ -8,4 +8,4 @@ add_subdirectory(leaves)
 # Results pass between nodes as three words. Reading two of them as a vector just after they were
 # written one by one stalls the CPU at every node.
 set_source_files_properties(controls.cpp decorators.cpp leaf_call.cpp machine.cpp states.cpp
-  TARGET_DIRECTORY throng_kernel PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  TARGET_DIRECTORY throng_kernel PROPERTIES COMPILE_OPTIONS "${THRONG_NO_SLP_VECTORIZE_FLAGS}")

@@ -47,8 +47,8 @@ class Machine {
   // machine.cpp
   TickResult tick(Node node, Bits who) { return who != 0 ? tick_some(node, who) : TickResult{}; }
   TickResult tick_some(Node node, Bits who);
-  [[gnu::noinline]] TickResult run_with_hooks(Node node, Bits who);
-  [[gnu::always_inline]] inline TickResult run(Node node, Bits who);
+  THRONG_NOINLINE TickResult run_with_hooks(Node node, Bits who);
+  THRONG_ALWAYS_INLINE TickResult run(Node node, Bits who);
   /// Halts it if it is running, and makes it idle.
   void reset(Node node, Bits who) {
     if (const Bits running = who & marks_[node].running) halt(node, running);
@@ -57,7 +57,7 @@ class Machine {
   }
   void reset_children(Node node, Bits who);
   void halt(Node node, Bits who);
-  [[gnu::noinline]] void observe(Node node, Bits who, Outcome outcome, Bits starting);
+  THRONG_NOINLINE void observe(Node node, Bits who, Outcome outcome, Bits starting);
   /// Counts an error for each of them, and returns them.
   Bits fault(Bits who);
   /// Events wait here so that halts of older actions can pass them.

@@ -31,6 +31,7 @@ void pair_fields(Copier& copy, ThrongWorldDef& fields, WorldDef& def) {
   copy(fields.max_stimuli, def.senses.max_stimuli);
   copy(fields.rays_per_step, def.senses.rays_per_step);
   copy(fields.posted_events, def.minds.posted_events);
+  copy(fields.queries_per_step, def.minds.queries_per_step);
   copy.choice("isa", fields.isa, def.isa, Isa::neon);
 }
 

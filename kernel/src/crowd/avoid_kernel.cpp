@@ -3,6 +3,8 @@
 // is first turned to the right of oncoming agents, which forms lanes. The answer keeps a share of the
 // preferred velocity, so a crowd presses on. The change of velocity is then limited by the agent's
 // acceleration.
+#include <bit>
+
 #include "crowd/orca.hpp"
 
 namespace throng::THRONG_LANES {
@@ -30,9 +32,9 @@ Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats preferred_speed) {
   return unpack_unit(held) * (speed * 2.0F);
 }
 
-[[gnu::always_inline]] inline void store_avoidance_results(const CrowdFrame& frame, std::uint32_t first,
-                                                           const Move<Floats>& move, Ints contacts,
-                                                           Vectors next, Floats radius) {
+THRONG_ALWAYS_INLINE void store_avoidance_results(const CrowdFrame& frame, std::uint32_t first,
+                                                  const Move<Floats>& move, Ints contacts, Vectors next,
+                                                  Floats radius) {
   store_records([&](std::uint32_t lane) { return &frame.results[first + lane].move; }, move);
   std::int32_t each[kLanes];
   store(each, contacts);
@@ -54,15 +56,15 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
 }
 
 /// Returns how many of `others` it filled.
-[[gnu::always_inline]] inline std::uint32_t load_neighbors(const CrowdFrame& frame, std::uint32_t first,
-                                                           const AgentLanes& self, Neighbor* others) {
+THRONG_ALWAYS_INLINE std::uint32_t load_neighbors(const CrowdFrame& frame, std::uint32_t first,
+                                                  const AgentLanes& self, Neighbor* others) {
   NeighborGroup& neighbors = frame.neighbors[first / kRanksPerGroup];
   const std::uint32_t rows = frame.neighbor_rows[first / kRanksPerGroup];
   // Bytes from the first record: one instruction for all lanes, instead of two for each.
   std::uint32_t offsets[kMaxNeighbors][kLanes];
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
     const Ints ranks = load(neighbors.ranks[row] + first % kRanksPerGroup) & NeighborGroup::kRankMask;
-    store(offsets[row], ranks << __builtin_ctz(sizeof(AvoidanceAgent)));
+    store(offsets[row], ranks << std::countr_zero(sizeof(AvoidanceAgent)));
   }
   const auto* avoidance_agents = reinterpret_cast<const char*>(frame.avoidance_agents);
   std::uint32_t row = 0;
@@ -78,8 +80,8 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
 }
 
 /// A half-plane for each wall and neighbour, and a summary of the neighbours.
-[[gnu::always_inline]] inline void build_constraints(const CrowdFrame& frame, AvoidanceLanes& lanes,
-                                                     LinearProgram& program) {
+THRONG_ALWAYS_INLINE void build_constraints(const CrowdFrame& frame, AvoidanceLanes& lanes,
+                                            LinearProgram& program) {
   const AvoidanceAgent* own = frame.avoidance_agents + lanes.first;
   const AgentLanes self = load_agent([&](std::uint32_t lane) { return own + lane; });
   assign(lanes.position, self.position);
@@ -109,8 +111,7 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
 }
 
 /// Aims to the right of oncoming agents.
-[[gnu::always_inline]] inline void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes,
-                                          LinearProgram& program) {
+THRONG_ALWAYS_INLINE void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes, LinearProgram& program) {
   const Floats preferred_speed = abs(lanes.signed_preferred_speed);
   const Vectors preferred = lanes.heading * preferred_speed;
   const Floats per_preferred_speed = 1.0F / (preferred_speed + kTiny);
@@ -125,8 +126,8 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   assign(program.best, optimum);
 }
 
-[[gnu::always_inline]] inline void accelerate(const CrowdFrame& frame, AvoidanceLanes& lanes,
-                                              const LinearProgram& program) {
+THRONG_ALWAYS_INLINE void accelerate(const CrowdFrame& frame, AvoidanceLanes& lanes,
+                                     const LinearProgram& program) {
   const Floats preferred_speed = abs(lanes.signed_preferred_speed);
   const Vectors preferred = lanes.heading * preferred_speed;
   const Vectors pressed = (program.best + (program.optimum - program.best) * kPressing) *
@@ -141,8 +142,7 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
   lanes.wanted = lanes.velocity + limited(chosen - lanes.velocity, lanes.max_change);
 }
 
-[[gnu::always_inline]] inline void store_results(const CrowdFrame& frame, const AvoidanceLanes& lanes,
-                                                 Mask free) {
+THRONG_ALWAYS_INLINE void store_results(const CrowdFrame& frame, const AvoidanceLanes& lanes, Mask free) {
   const Vectors move = clipped(clipped(lanes.wanted * frame.dt, lanes.walls[0]), lanes.walls[1]);
   const Vectors next = lanes.position + select(free, move, lanes.velocity * frame.dt);
   const NeighborSummary& summary = lanes.summary;
@@ -156,9 +156,8 @@ AvoidanceLevel avoidance_level_of(const CrowdFrame& frame, std::uint32_t rank) {
 }
 
 /// Returns the end of the list.
-[[gnu::always_inline]] inline ContactCandidate* list_contact_candidates(const AvoidanceLanes& lanes,
-                                                                        Mask free,
-                                                                        ContactCandidate* candidates) {
+THRONG_ALWAYS_INLINE ContactCandidate* list_contact_candidates(const AvoidanceLanes& lanes, Mask free,
+                                                               ContactCandidate* candidates) {
   const Ints near = lanes.summary.within_touch;
   std::uint32_t all[kLanes];
   store(all, (lane_numbers() + static_cast<int>(lanes.first)) | (near << ContactCandidate::kNeighborsShift));

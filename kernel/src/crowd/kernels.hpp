@@ -114,9 +114,9 @@ struct ContactCandidate {
   static constexpr int kNeighborsShift = 24;
   std::uint32_t bits;
 
-  [[gnu::always_inline]] std::uint32_t rank() const { return bits & ((1U << kNeighborsShift) - 1); }
+  THRONG_ALWAYS_INLINE std::uint32_t rank() const { return bits & ((1U << kNeighborsShift) - 1); }
   /// How many of its nearest need a look.
-  [[gnu::always_inline]] std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
+  THRONG_ALWAYS_INLINE std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
 };
 
 /// All that separation needs of eight contact candidates, gathered once for all its passes.

@@ -34,7 +34,7 @@ inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slo
 }
 
 /// GCC would copy the whole in halves, which stalls the next load of it.
-[[gnu::always_inline]] inline void assign(Vectors& to, const Vectors& from) {
+THRONG_ALWAYS_INLINE void assign(Vectors& to, const Vectors& from) {
   to.x = from.x;
   to.z = from.z;
 }

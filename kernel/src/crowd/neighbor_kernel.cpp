@@ -2,6 +2,8 @@
 // tree for each agent. Eight agents that follow each other in cell order share one list of candidates. Each
 // candidate is broadcast to all lanes, and every lane keeps its best by a branchless insertion sort of minima
 // and maxima.
+#include <bit>
+
 #include "crowd/lane_helpers.hpp"
 #include "space/storeys.hpp"
 
@@ -31,7 +33,7 @@ struct QueryLanes {
   Vectors position;
   Floats y, radius, lookahead;
 
-  [[gnu::always_inline]] void load_from(const AvoidanceAgent* own) {
+  THRONG_ALWAYS_INLINE void load_from(const AvoidanceAgent* own) {
     const auto motion = load_records<Motion>([&](std::uint32_t lane) { return &own[lane].motion; });
     const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane].limits; });
     assign(position, {motion.x, motion.z});
@@ -45,7 +47,7 @@ struct QueryLanes {
 template <typename T>
 Ints load_by_rank(const CrowdFrame& frame, const Column<T>& column, std::uint32_t first) {
   return load_lanes([&](std::uint32_t lane) {
-    return __builtin_bit_cast(std::int32_t, column.data()[frame.slots[first + lane]]);
+    return std::bit_cast<std::int32_t>(column.data()[frame.slots[first + lane]]);
   });
 }
 
@@ -86,9 +88,9 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
 
 /// Returns the end of the runs.
 template <Spread kSpread>
-[[gnu::always_inline]] inline Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
-                                             const QueryLanes* queries, std::uint32_t first,
-                                             std::uint32_t count, Run* runs) {
+THRONG_ALWAYS_INLINE Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
+                                    const QueryLanes* queries, std::uint32_t first, std::uint32_t count,
+                                    Run* runs) {
   const GridLayout& grid = *frame.grid;
   GroupCells near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
@@ -144,8 +146,8 @@ CellBox box_in(const Run& run, const GridLevel& level, std::int32_t storey) {
 
 /// Calls visit(begin, end) for the ranks in some of the run's cells. Returns whether it had to sample one.
 template <typename Visit>
-[[gnu::always_inline]] inline bool for_each_span(const CrowdFrame& frame, const Run& run, const CellBox& box,
-                                                 const GridLevel& level, const Visit& visit) {
+THRONG_ALWAYS_INLINE bool for_each_span(const CrowdFrame& frame, const Run& run, const CellBox& box,
+                                        const GridLevel& level, const Visit& visit) {
   const auto [first_row, first_column, last_row, last_column] = box;
   const std::int32_t rows = lesser(last_row - first_row + 1, level.rows);
   const std::int32_t columns = lesser(last_column - first_column + 1, level.columns);
@@ -182,8 +184,8 @@ class Search {
   static constexpr bool kLayered = kSpread != Spread::flat;
 
  public:
-  [[gnu::always_inline]] Search(const CrowdFrame& frame, const QueryLanes& own, std::uint32_t first_rank,
-                                std::int32_t* pending)
+  THRONG_ALWAYS_INLINE Search(const CrowdFrame& frame, const QueryLanes& own, std::uint32_t first_rank,
+                              std::int32_t* pending)
       : pending_(pending), frame_(frame), own_(own) {
     rank_ = lane_numbers() + static_cast<int>(first_rank);
     if constexpr (kLayered) {
@@ -194,16 +196,15 @@ class Search {
   }
 
   /// Returns whether it had to sample a cell.
-  [[gnu::always_inline]] bool scan(const Run& run, const GridLevel& level) {
+  THRONG_ALWAYS_INLINE bool scan(const Run& run, const GridLevel& level) {
     const Floats contact = own_.radius + level.max_radius;
     const Mask in_run = (rank_ > static_cast<int>(run.begin) - 1) & (rank_ < static_cast<int>(run.end));
     scale_ = keep(in_run,
                   (kOutOfRange - kAtContact) / (own_.lookahead * (own_.lookahead + contact * 2.0F) + kTiny));
     bias_ = select(in_run, kAtContact - contact * contact * scale_, kOutOfRange);
 
-    const auto visit = [&](std::uint32_t begin, std::uint32_t end) __attribute__((always_inline)) {
-      gather(level, begin, end);
-    };
+    const auto visit = [&](std::uint32_t begin, std::uint32_t end)
+                           THRONG_INLINE_LAMBDA { gather(level, begin, end); };
     if constexpr (kSpread != Spread::stacked) return for_each_span(frame_, run, run.box, level, visit);
     bool sampled = false;
     for (std::int32_t storey = run.lowest; storey <= run.highest; ++storey) {
@@ -214,10 +215,10 @@ class Search {
   }
 
   /// Writes this search's lanes of every row; returns how many rows hold a neighbour.
-  [[gnu::always_inline]] std::uint32_t write(NeighborGroup& group, std::uint32_t first_lane) {
+  THRONG_ALWAYS_INLINE std::uint32_t write(NeighborGroup& group, std::uint32_t first_lane) {
     rank_pending();
     std::uint32_t rows = 0;
-#pragma GCC unroll 8
+    THRONG_UNROLL(8)
     for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
       const Mask found = best_[row] < kNoKey;
       Ints entry = best_[row] & NeighborGroup::kRankMask;
@@ -237,7 +238,7 @@ class Search {
  private:
   // Keys are gathered first and ranked afterwards: two short loops keep more in flight than one long
   // one, and a candidate that is in nobody's range never reaches the chain.
-  [[gnu::always_inline]] void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
+  THRONG_ALWAYS_INLINE void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
     const AvoidanceAgent* avoidance_agents = frame_.avoidance_agents;
     const Vectors position = {own_.position.x, own_.position.z};
@@ -264,11 +265,11 @@ class Search {
     pending_count_ = count;
   }
 
-  [[gnu::always_inline]] void rank_pending() {
+  THRONG_ALWAYS_INLINE void rank_pending() {
     for (std::uint32_t index = 0; index < pending_count_; ++index) {
       const Ints key = load(pending_ + index * kLanes);
       if (kLanes == 1 && !any(key < best_[kMaxNeighbors - 1])) continue;
-#pragma GCC unroll 8
+      THRONG_UNROLL(8)
       for (std::uint32_t row = kMaxNeighbors - 1; row > 0; --row)
         best_[row] = min(best_[row], max(best_[row - 1], key));
       best_[0] = min(best_[0], key);
@@ -297,7 +298,7 @@ struct GroupRuns {
 std::int32_t common_state(const CrowdFrame& frame, std::uint32_t begin, std::uint32_t end) {
   std::int32_t common = -1;
   for (std::uint32_t rank = begin; rank < end; ++rank)
-    common &= __builtin_bit_cast(std::int32_t, frame.avoidance_agents[rank].intent.state);
+    common &= std::bit_cast<std::int32_t>(frame.avoidance_agents[rank].intent.state);
   return common;
 }
 
@@ -318,8 +319,7 @@ bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
 
 /// Returns whether it had to sample a cell.
 template <Spread kSpread>
-[[gnu::always_inline]] inline bool search_group(const CrowdFrame& frame, std::uint32_t group,
-                                                const GroupRuns& reach) {
+THRONG_ALWAYS_INLINE bool search_group(const CrowdFrame& frame, std::uint32_t group, const GroupRuns& reach) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
   const std::uint32_t first = group * kRanksPerGroup;
   std::uint32_t rows = 0;

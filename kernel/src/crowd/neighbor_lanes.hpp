@@ -16,7 +16,7 @@ struct AgentLanes {
 };
 
 template <typename Locate>
-[[gnu::always_inline]] inline AgentLanes load_agent(Locate agent_of) {
+THRONG_ALWAYS_INLINE AgentLanes load_agent(Locate agent_of) {
   const auto motion = load_records<Motion>([&](std::uint32_t lane) { return &agent_of(lane)->motion; });
   const auto intent = load_records<Intent>([&](std::uint32_t lane) { return &agent_of(lane)->intent; });
   return {{motion.x, motion.z},        {motion.velocity_x, motion.velocity_z},
@@ -36,8 +36,8 @@ struct Neighbor {
 
 /// Of two who go the same way, the one behind yields more. So pressure does not build up along a queue,
 /// and those at its head do not lock into an arch across a door.
-[[gnu::always_inline]] inline Floats responsibility_of(const AgentLanes& self, const AgentLanes& other,
-                                                       Mask one_sided) {
+THRONG_ALWAYS_INLINE Floats responsibility_of(const AgentLanes& self, const AgentLanes& other,
+                                              Mask one_sided) {
   const Vectors offset = other.position - self.position;
   const Floats contact = self.radius + other.radius;
   const Floats whole = contact * contact;
@@ -55,7 +55,7 @@ struct Neighbor {
 
 /// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
 /// other only because they are turning into one door are not opposed, so a queue stays centred on it.
-[[gnu::always_inline]] inline Floats opposition_from(const AgentLanes& self, const AgentLanes& other) {
+THRONG_ALWAYS_INLINE Floats opposition_from(const AgentLanes& self, const AgentLanes& other) {
   const Mask bound_apart = abs(to_floats(self.state.course - other.state.course)) > kSameCourse * 0x1p30F;
   const Floats opposed = keep(bound_apart, min(dot(self.heading, other.heading) * -kOpposedGain, 1.0F));
   // ORCA has no side to choose when a body that never yields is dead ahead.
@@ -66,8 +66,8 @@ struct Neighbor {
 }
 
 /// Leaves the agent's share of a push in `entries`, a row of a NeighborGroup.
-[[gnu::always_inline]] inline void load_neighbor(const AgentLanes& self, const AgentLanes& other,
-                                                 std::int32_t* entries, Neighbor& seen) {
+THRONG_ALWAYS_INLINE void load_neighbor(const AgentLanes& self, const AgentLanes& other,
+                                        std::int32_t* entries, Neighbor& seen) {
   const Ints entry = load(entries);
   const Vectors offset = other.position - self.position;
   const Floats share = responsibility_of(self, other, entry > NeighborGroup::kRankMask);
@@ -90,9 +90,9 @@ struct NeighborSummary {
   Ints within_touch;  ///< How many of the nearest it takes to include all who could touch it.
 };
 
-[[gnu::always_inline]] inline void summarize_neighbors(const Neighbor* others, std::uint32_t count,
-                                                       Vectors heading, Floats preferred_speed,
-                                                       Floats touch_margin, NeighborSummary& summary) {
+THRONG_ALWAYS_INLINE void summarize_neighbors(const Neighbor* others, std::uint32_t count, Vectors heading,
+                                              Floats preferred_speed, Floats touch_margin,
+                                              NeighborSummary& summary) {
   summary.opposition = summary.overlaps = 0.0F;
   summary.within_touch = 0;
   summary.contacts = 0;

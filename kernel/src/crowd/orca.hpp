@@ -23,7 +23,7 @@ inline constexpr float kNoConstraint = -1e9F;
 inline constexpr std::uint32_t kBatchSize = 8;
 
 /// The velocities with which an agent does its share of not meeting the other within the horizon.
-[[gnu::always_inline]] inline HalfPlane orca_half_plane(Vectors velocity, const Neighbor& other) {
+THRONG_ALWAYS_INLINE HalfPlane orca_half_plane(Vectors velocity, const Neighbor& other) {
   const Vectors offset = other.offset;
   const Vectors closing = velocity - other.velocity;
   const Floats contact = other.contact;
@@ -57,7 +57,7 @@ struct LinearProgram {
 
 /// The best velocity on one plane's line, within the planes before it. If there is none, it relaxes that
 /// plane.
-[[gnu::always_inline]] inline void solve_on_line(LinearProgram& program, std::uint32_t index) {
+THRONG_ALWAYS_INLINE void solve_on_line(LinearProgram& program, std::uint32_t index) {
   HalfPlane& plane = program.planes[index];
   const Floats present = dot(program.best, plane.normal);
   const Floats offset = min(plane.offset, program.speed);

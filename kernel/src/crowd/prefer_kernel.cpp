@@ -34,8 +34,8 @@ Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, fl
 
 /// A wall counts only while the agent is beside it. At its ends the mesh itself stops the agent, and a
 /// half-plane there would close off the way round a corner.
-[[gnu::always_inline]] inline void pack_wall(const WallColumns& wall, Slot slot, Vectors position,
-                                             Floats& normal, Floats& distance) {
+THRONG_ALWAYS_INLINE void pack_wall(const WallColumns& wall, Slot slot, Vectors position, Floats& normal,
+                                    Floats& distance) {
   const Vectors from = load(wall.from_x, wall.from_z, slot);
   const Vectors along = load(wall.to_x, wall.to_z, slot) - from;
   const Vectors offset = position - from;
@@ -90,7 +90,7 @@ Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
   return (load_bytes(frame.may_coast + slot) > 0) & (load(frame.columns.dodge, slot) > kNoDodge);
 }
 
-[[gnu::always_inline]] inline Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
+THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
   const AgentTable& agents = *frame.agents;
   const Floats speed = load(agents.speed, slot);
   const Vectors position = load(agents.x, agents.z, slot);

@@ -86,7 +86,7 @@ class Pass {
         results_(pass + 1 == frame.separation_passes ? frame.results : nullptr),
         next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk) {}
 
-  [[gnu::always_inline]] void add_pushes(std::uint32_t index) {
+  THRONG_ALWAYS_INLINE void add_pushes(std::uint32_t index) {
     const auto [group, first, self, move] = lanes_at(index);
     // The next chunk holds neighbours, and so has come already.
     prefetch_ahead(before_ + kRanksPerChunk, index);
@@ -95,7 +95,7 @@ class Pass {
     move = total_push(group, first, before_, self);
   }
 
-  [[gnu::always_inline]] void keep_off_walls(std::uint32_t index) {
+  THRONG_ALWAYS_INLINE void keep_off_walls(std::uint32_t index) {
     const auto [group, first, self, move] = lanes_at(index);
     if (first == 0) prefetch_all(&group + kGroupsPerChunk, 1);
     const Vectors push = limited(move * kPushGain, load(group.longest_push + first));
@@ -105,7 +105,7 @@ class Pass {
     move = clipped(move, unpack_wall(load(walls.second_normal + first), load(walls.second_distance + first)));
   }
 
-  [[gnu::always_inline]] void store_move(std::uint32_t index) {
+  THRONG_ALWAYS_INLINE void store_move(std::uint32_t index) {
     const auto [group, first, self, unlimited] = lanes_at(index);
     const std::int32_t* ranks = group.ranks + first;
     const Vectors move = limited(unlimited, load(group.longest_move + first));
@@ -132,14 +132,14 @@ class Pass {
     PredictedPosition<Floats>& self;
     Vectors& move;
   };
-  [[gnu::always_inline]] Lanes lanes_at(std::uint32_t index) {
+  THRONG_ALWAYS_INLINE Lanes lanes_at(std::uint32_t index) {
     return {groups_[index / kRanksPerGroup], index % kRanksPerGroup, selves_[index / kLanes],
             moves_[index / kLanes]};
   }
 
   /// Asks for a part of the next chunk's records: all of them in the end, if half of this one's agents touch.
   template <typename Record>
-  [[gnu::always_inline]] void prefetch_ahead(const Record* by_rank, std::uint32_t index) const {
+  THRONG_ALWAYS_INLINE void prefetch_ahead(const Record* by_rank, std::uint32_t index) const {
     if (index % kRanksPerGroup == 0) prefetch_all(by_rank + next_chunk_ + 2 * index, 2 * kRanksPerGroup);
   }
 

@@ -165,7 +165,7 @@ class PerceptionIndex::Search {
     }
   }
 
-  [[gnu::always_inline]] void sense_agents(const Layer& layer, std::uint32_t factions) {
+  THRONG_ALWAYS_INLINE void sense_agents(const Layer& layer, std::uint32_t factions) {
     sight_.factions = factions;
     if (profile_.sight_range > 0) {
       const std::span<const Hit> hits = find(layer, sight_, world_.limits_.nearest);

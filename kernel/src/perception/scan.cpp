@@ -25,8 +25,7 @@ Mask in_factions(Ints faction, std::uint32_t factions) {
 /// Calls visit(begin, end, cell count) for runs of targets that include all those within `radius`.
 /// Returns whether that was every target of the layer.
 template <typename Visit>
-[[gnu::always_inline]] inline bool for_each_run(const Layer& layer, Vec3 position, float radius,
-                                                const Visit& visit) {
+THRONG_ALWAYS_INLINE bool for_each_run(const Layer& layer, Vec3 position, float radius, const Visit& visit) {
   const std::uint32_t side = layer.side;
   if (side == 1) {
     visit(0, layer.count, layer.count);
@@ -60,8 +59,8 @@ class LaneTest {
     Mask passes;
   };
 
-  [[gnu::always_inline]] Result operator()(std::uint32_t place, std::uint32_t end, float near_squared,
-                                           float far_squared) const {
+  THRONG_ALWAYS_INLINE Result operator()(std::uint32_t place, std::uint32_t end, float near_squared,
+                                         float far_squared) const {
     const Vectors offset = {load(layer_.x + place) - probe_.position.x,
                             load(layer_.z + place) - probe_.position.z};
     const Floats rise = load(layer_.y + place) - probe_.position.y;
@@ -89,7 +88,7 @@ bool nearer(Hit a, Hit b) {
          (a.distance_squared == b.distance_squared && a.tag < b.tag);
 }
 
-[[gnu::noinline]] bool accepts(const StimulusFilter& filter, Hit hit) {
+THRONG_NOINLINE bool accepts(const StimulusFilter& filter, Hit hit) {
   const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
   return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
          hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent &&
@@ -97,8 +96,8 @@ bool nearer(Hit a, Hit b) {
 }
 
 /// The place of the hit that has this one's kind and faction, or `count`.
-[[gnu::noinline]] std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count,
-                                              Hit hit) {
+THRONG_NOINLINE std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count,
+                                            Hit hit) {
   const Stimulus& stimulus = stimuli[index_in_tag(hit.tag)];
   std::uint32_t found = count;
   for (std::uint32_t place = 0; place < count; ++place) {
@@ -142,8 +141,8 @@ std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest:
 /// Calls visit(place) for each place in the range whose lane of test(first place) is set. Gathering 64
 /// places first leaves one hard-to-predict branch for them all.
 template <typename Test, typename Visit>
-[[gnu::always_inline]] inline void for_each_set(std::uint32_t begin, std::uint32_t end, const Test& test,
-                                                const Visit& visit) {
+THRONG_ALWAYS_INLINE void for_each_set(std::uint32_t begin, std::uint32_t end, const Test& test,
+                                       const Visit& visit) {
   for (std::uint32_t base = begin; base < end; base += 64) {
     const std::uint32_t size = end - base < 64 ? end - base : 64;
     std::uint64_t set = 0;
@@ -156,7 +155,7 @@ template <typename Test, typename Visit>
 
 /// Calls visit(tag). It takes copies, which the visitor's writes cannot alias.
 template <typename Visit>
-[[gnu::always_inline]] inline void for_each_match(const Layer layer, const Probe probe, const Visit& visit) {
+THRONG_ALWAYS_INLINE void for_each_match(const Layer layer, const Probe probe, const Visit& visit) {
   const LaneTest test(layer, probe);
   const float far_squared = probe.range * probe.range;
   const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t /*cells*/) {
@@ -171,7 +170,7 @@ template <typename Visit>
 }  // namespace
 
 // It searches ever wider rings, so that its cost follows the number wanted and not the number in range.
-[[gnu::flatten]] std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
+THRONG_FLATTEN std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
   const LaneTest test(layer, probe);
   std::uint32_t count = 0;
   float near_squared = probe.beyond_squared;

@@ -101,7 +101,7 @@ class Perception::SenseSchedule {
 
   /// Those who are due lie too far apart for the CPU to foresee.
   template <typename Visit>
-  [[gnu::always_inline]] void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
+  THRONG_ALWAYS_INLINE void for_each_prefetched(std::span<const Slot> slots, const Visit& visit) const {
     const AgentTable& agents = core_.agents;
     for (std::size_t ahead = 0; ahead < slots.size() + kTurnsAhead; ++ahead) {
       if (ahead < slots.size()) {
@@ -172,8 +172,8 @@ class Perception::SenseSchedule {
   }
 
   /// Ends a turn. Most have nothing to learn.
-  [[gnu::always_inline]] void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
-                                     const std::uint8_t* clear, std::uint32_t worker) {
+  THRONG_ALWAYS_INLINE void finish(Slot slot, const ObservationCounts& counts, Observation* observations,
+                                   const std::uint8_t* clear, std::uint32_t worker) {
     if (counts.count > 0 || counts.unseen > 0 || self_.known_.count(slot) > 0) {
       learn(slot, counts, observations, clear, worker);
     }
@@ -251,7 +251,7 @@ class Perception::SenseSchedule {
     }
   }
 
-  [[gnu::noinline]] void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
+  THRONG_NOINLINE void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
     if (!by_level_) {
       for (const Observation& observation : observations) {
         if (observation.rays != 0) batch.lines[batch.ray_count++] = {slot, observation.position};

@@ -173,7 +173,7 @@ void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
       ++starts[cells[member(index)]];
     }
     std::uint32_t end = first_rank;
-#pragma GCC unroll 8
+    THRONG_UNROLL(8)
     for (std::uint32_t& start : cell_starts_.subspan(first_cell, cell_count)) start = end += start;
     for (std::uint32_t index = count; index-- > 0;) {
       prefetch_line(starts + cells[member(index - std::min(index, kMembersAhead))]);

@@ -169,7 +169,7 @@ Result<NavMesh> MeshMirror::lay_grid(const std::optional<Bounds>& extent, float 
   for (const Source& source : sources_) {
     if (source.polys.empty()) continue;
     ground = merged(ground.value_or(source.box), source.box);
-    take_sizes(*source.header, grid);
+    take_sizes(std::bit_cast<detour::TileHeader>(*source.header), grid);
   }
   const auto [low, high] = ground.value_or(Bounds{origin, origin});
   if (!in_range(low) || !in_range(high))

@@ -12,17 +12,29 @@ extern "C" {
 /// It never changes, and worlds and queries keep what they need of it, so destroy it when you like.
 typedef struct ThrongNavMesh ThrongNavMesh;
 
+/// Gives an area to the ground inside an upright prism. See throng::AreaVolume.
+typedef struct ThrongAreaVolume {
+  uint32_t size;
+  uint32_t corner_count;      ///< At least 3.
+  const ThrongVec3* outline;  ///< Metres with Y up, whatever ThrongBakeDef says.
+  float bottom, top;
+  uint8_t area;
+} ThrongAreaVolume;
+void throng_area_volume_init(ThrongAreaVolume* volume, size_t size);
+
 typedef struct ThrongGeometry {
   uint32_t size;
   uint32_t vertex_count, triangle_count;
-  uint32_t vertex_stride;       ///< Bytes from one vertex to the next; 0 if they are packed.
-  const void* vertices;         ///< Each starts with three floats.
-  const uint32_t* indices;      ///< Three for each triangle.
-  const uint8_t* areas;         ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
-  const uint8_t* two_sided;     ///< Null, or for each triangle 1 if it can be floor from either side.
-  const uint8_t* see_through;   ///< Null, or for each triangle 1 if it does not block sight.
-  const ThrongVec3* occluders;  ///< Three corners for each triangle that blocks only sight.
-  size_t occluder_count;        ///< Of triangles.
+  uint32_t vertex_stride;           ///< Bytes from one vertex to the next; 0 if they are packed.
+  const void* vertices;             ///< Each starts with three floats.
+  const uint32_t* indices;          ///< Three for each triangle.
+  const uint8_t* areas;             ///< Null, or for each triangle an area up to 61, or 255 for unwalkable.
+  const uint8_t* two_sided;         ///< Null, or for each triangle 1 if it can be floor from either side.
+  const uint8_t* see_through;       ///< Null, or for each triangle 1 if it does not block sight.
+  const ThrongVec3* occluders;      ///< Three corners for each triangle that blocks only sight.
+  size_t occluder_count;            ///< Of triangles.
+  const ThrongAreaVolume* volumes;  ///< All have one `size`. A later one overrides an earlier one.
+  size_t volume_count;
 } ThrongGeometry;
 void throng_geometry_init(ThrongGeometry* geometry, size_t size);
 
@@ -192,6 +204,20 @@ ThrongStatus throng_link_remove(ThrongWorld* world, ThrongLink link, ThrongError
 ThrongStatus throng_agent_crossing(const ThrongWorld* world, ThrongAgent agent, ThrongLink* link,
                                    ThrongVec3* from, ThrongVec3* to, ThrongError* error);
 ThrongStatus throng_agent_finish_link(ThrongWorld* world, ThrongAgent agent, ThrongError* error);
+
+// Debug drawing. See throng/c/debug.h and throng/nav_draw.hpp.
+
+/// The polygons as they were baked, and the links that came with them.
+ThrongStatus throng_draw_navmesh(const ThrongDebugDraw* draw, const ThrongNavMesh* mesh, ThrongError* error);
+/// The world's polygons, with the obstacles cut out. `mesh` counts its meshes by rising radius.
+ThrongStatus throng_draw_ground(const ThrongDebugDraw* draw, const ThrongWorld* world, uint32_t mesh,
+                                ThrongError* error);
+ThrongStatus throng_draw_obstacle(const ThrongDebugDraw* draw, const ThrongObstacleDef* obstacle,
+                                  ThrongError* error);
+ThrongStatus throng_draw_link(const ThrongDebugDraw* draw, const ThrongLinkDef* link, ThrongError* error);
+/// It works in open space too.
+ThrongStatus throng_draw_path(const ThrongDebugDraw* draw, const ThrongWorld* world, ThrongAgent agent,
+                              ThrongError* error);
 
 // Queries.
 

@@ -1,5 +1,7 @@
 #include "agents/follow_kernels.hpp"
 
+#include <atomic>
+
 #include "agents/column_lanes.hpp"
 #include "base/prefetch.hpp"
 
@@ -37,7 +39,7 @@ Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cac
   return expired;
 }
 
-BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline* const* outlines,
+BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline** outlines,
                                SlotRange slots, const Targets& targets) {
   BlockMask others{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
@@ -45,7 +47,7 @@ BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, c
       prefetch_line(outlines + slot + kBlockSize + kReadAhead);
       // The next block's task may be writing these. Either value will do.
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-        prefetch_line(__atomic_load_n(outlines + slot + kBlockSize + lane, __ATOMIC_RELAXED));
+        prefetch_line(std::atomic_ref(outlines[slot + kBlockSize + lane]).load(std::memory_order_relaxed));
     }
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors target{load(targets.x + slot % kBlockSize), load(targets.z + slot % kBlockSize)};

@@ -45,7 +45,7 @@ THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const Steer
 /// Moves the agents whose targets are inside their level polygons or their facets. Returns the others that
 /// have to move.
 THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out,
-                                                     const Outline* const* outlines, SlotRange slots,
+                                                     const Outline** outlines, SlotRange slots,
                                                      const Targets& targets));
 
 }  // namespace throng

@@ -6,6 +6,7 @@
 #include "agents/path_following.hpp"
 #include "agents/route_repair.hpp"
 #include "query/sight.hpp"
+#include "query/way_out.hpp"
 
 namespace throng {
 namespace {

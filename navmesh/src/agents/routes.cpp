@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "agents/route_repair.hpp"
+#include "query/way_out.hpp"
 
 namespace throng {
 namespace {

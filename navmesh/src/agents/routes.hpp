@@ -1,6 +1,7 @@
 // Where each agent stands on its mesh, and its route.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -162,7 +163,7 @@ class Routes {
   void cover(Slot slot, std::span<const PolyId> chain);
   /// Atomic, because the task of the block before reads ahead into this one.
   void set_outline(Slot slot, const Outline& outline) {
-    __atomic_store_n(&outlines[slot], &outline, __ATOMIC_RELAXED);
+    std::atomic_ref(outlines[slot]).store(&outline, std::memory_order_relaxed);
   }
 
   Core& core_;

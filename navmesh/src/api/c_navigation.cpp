@@ -38,6 +38,14 @@ void pair_fields(Copier& copy, ThrongObstacleDef& fields, ObstacleDef& def) {
   copy(fields.see_through, def.see_through);
 }
 
+Status read_obstacle(const ThrongObstacleDef* given, ObstacleDef& def) {
+  ThrongObstacleDef fields;
+  THRONG_TRY(read_sized("ThrongObstacleDef", given, def, fields));
+  THRONG_TRY(check_array("ThrongObstacleDef.corners", fields.corners, fields.corner_count));
+  def.corners = from_c(fields.corners, fields.corner_count);
+  return {};
+}
+
 void pair_fields(Copier& copy, ThrongLinkDef& fields, LinkDef& def) {
   copy(fields.start, def.start);
   copy(fields.end, def.end);
@@ -123,10 +131,7 @@ ThrongStatus throng_obstacle_add(ThrongWorld* world, const ThrongObstacleDef* de
                                  ThrongError* error) {
   return on_mesh(world, error, THRONG_NEEDS(world, def, obstacle), [&](Navigation& ground) {
     ObstacleDef wanted;
-    ThrongObstacleDef fields;
-    THRONG_TRY(read_sized("ThrongObstacleDef", def, wanted, fields));
-    THRONG_TRY(check_array("ThrongObstacleDef.corners", fields.corners, fields.corner_count));
-    wanted.corners = from_c(fields.corners, fields.corner_count);
+    THRONG_TRY(read_obstacle(def, wanted));
     return give(ground.add_obstacle(wanted), obstacle);
   });
 }

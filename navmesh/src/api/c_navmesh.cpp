@@ -20,6 +20,12 @@ void pair_fields(Copier& copy, ThrongBakeDef& fields, BakeDef& def) {
   copy(fields.level_sight, def.level_sight);
 }
 
+void pair_fields(Copier& copy, ThrongAreaVolume& fields, AreaVolume& volume) {
+  copy(fields.bottom, volume.bottom);
+  copy(fields.top, volume.top);
+  copy(fields.area, volume.area);
+}
+
 Status BakeDraft::read(const ThrongBakeDef* given) {
   ThrongBakeDef fields;
   THRONG_TRY(read_sized("ThrongBakeDef", given, def, fields));
@@ -40,6 +46,7 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
   THRONG_TRY(check_array("ThrongGeometry.vertices", fields.vertices, fields.vertex_count));
   THRONG_TRY(check_array("ThrongGeometry.indices", fields.indices, fields.triangle_count));
   THRONG_TRY(check_array("ThrongGeometry.occluders", fields.occluders, fields.occluder_count));
+  THRONG_TRY(check_array("ThrongGeometry.volumes", fields.volumes, fields.volume_count));
   const std::size_t stride = fields.vertex_stride != 0 ? fields.vertex_stride : sizeof(Vec3);
   if (stride < sizeof(Vec3)) {
     return Status::error(StatusCode::invalid_argument,
@@ -65,6 +72,14 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
     geometry.see_through.assign(fields.see_through, fields.see_through + triangles);
   const std::span<const Vec3> occluders = from_c(fields.occluders, 3 * fields.occluder_count);
   geometry.occluders.assign(occluders.begin(), occluders.end());
+  for (std::size_t index = 0; index < fields.volume_count; ++index) {
+    AreaVolume& volume = geometry.volumes.emplace_back();
+    ThrongAreaVolume prism;
+    THRONG_TRY(read_element("ThrongAreaVolume", fields.volumes, index, volume, prism));
+    THRONG_TRY(check_array("ThrongAreaVolume.outline", prism.outline, prism.corner_count));
+    const std::span<const Vec3> outline = from_c(prism.outline, prism.corner_count);
+    volume.outline.assign(outline.begin(), outline.end());
+  }
   return geometry;
 }
 
@@ -73,6 +88,7 @@ Result<Geometry> read_geometry(const ThrongGeometry* given) {
 using namespace throng;
 using namespace throng::c;
 
+void throng_area_volume_init(ThrongAreaVolume* volume, size_t size) { init_sized<AreaVolume>(volume, size); }
 void throng_geometry_init(ThrongGeometry* geometry, size_t size) { init_sized<Zeros>(geometry, size); }
 void throng_bake_def_init(ThrongBakeDef* def, size_t size) { init_sized<BakeDef>(def, size); }
 

@@ -37,6 +37,8 @@ ThrongStatus on_mesh(Host* world, ThrongError* error, const Status& arguments, B
 }
 
 void pair_fields(Copier& copy, ThrongFilter& fields, AreaFilter& filter);
+void pair_fields(Copier& copy, ThrongLinkDef& fields, LinkDef& def);
+Status read_obstacle(const ThrongObstacleDef* given, ObstacleDef& def);
 
 template <>
 inline bool ends_inside_a_field<ThrongFilter>(std::size_t size) {

@@ -2,14 +2,10 @@
 
 #include "api/make_navmesh.hpp"
 #include "bake/bake.hpp"
-#include "base/heap_guard.hpp"
-#include "io/from_detour.hpp"
 #include "io/navmesh_file.hpp"
-#include "jobs/float_mode.hpp"
 #include "mesh/surface.hpp"
 #include "query/baked_graph.hpp"
 #include "query/surface.hpp"
-#include "throng/detour.hpp"
 #include "throng/file.hpp"
 
 namespace throng {
@@ -53,22 +49,6 @@ NavMesh make_navmesh(MeshSource source, Jobs& jobs) {
   return NavMeshAccess::wrap(std::move(data));
 }
 
-namespace {
-
-/// `read(jobs)` gives a Result<MeshSource>.
-template <typename Read>
-Result<NavMesh> navmesh_from(Scheduler* scheduler, const Read& read) {
-  const FloatMode mode;
-  Jobs jobs(scheduler);
-  return guard_heap([&]() -> Result<NavMesh> {
-    Result<MeshSource> source = read(jobs);
-    THRONG_TRY(source.status());
-    return make_navmesh(*std::move(source), jobs);
-  });
-}
-
-}  // namespace
-
 Result<NavMesh> NavMesh::bake(const Geometry& geometry, const BakeDef& def) {
   return navmesh_from(def.scheduler, [&](Jobs& jobs) { return bake_level(geometry, def, jobs); });
 }
@@ -110,10 +90,6 @@ Result<NavMesh> NavMesh::from_bytes(std::span<const std::byte> bytes, Scheduler*
   return navmesh_from(scheduler, [&](Jobs& jobs) {
     return is_detour_file(bytes) ? read_detour_file(bytes, jobs) : read_navmesh(bytes, jobs);
   });
-}
-
-Result<NavMesh> adopt_detour(const dtNavMesh& mesh, Scheduler* scheduler) {
-  return navmesh_from(scheduler, [&](Jobs& jobs) { return read_detour_mesh(mesh, jobs); });
 }
 
 Result<NavMesh> NavMesh::load(const char* path, Scheduler* scheduler) {

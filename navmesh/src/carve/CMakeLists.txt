@@ -1,1 +1,1 @@
-throng_add_heap_sources(throng_navmesh carve_tile.cpp carved_mesh.cpp obstacle_shape.cpp)
+throng_add_heap_sources(throng_runtime carve_tile.cpp carved_mesh.cpp obstacle_shape.cpp)

@@ -1,1 +1,1 @@
-throng_add_heap_sources(throng_navmesh chunk.cpp chunk_file.cpp)
+throng_add_heap_sources(throng_runtime chunk.cpp chunk_file.cpp)

@@ -7,7 +7,7 @@
 namespace throng {
 namespace {
 
-constexpr std::size_t kSetHeaderSize = 12 + sizeof(dtNavMeshParams);
+constexpr std::size_t kSetHeaderSize = 12 + sizeof(detour::MeshParams);
 
 /// What the size of a polygon reference changes. Nothing in a file says which it has.
 struct Layout {
@@ -51,7 +51,7 @@ Result<MeshSource> read_set(std::span<const std::byte> bytes, Jobs& jobs) {
   Reader header(bytes.subspan(4));
   const auto version = header.get<std::uint32_t>();
   const auto count = header.get<std::uint32_t>();
-  dtNavMeshParams params;
+  detour::MeshParams params;
   header.get_bytes(std::as_writable_bytes(std::span(&params, 1)));
   if (version != 1) {
     return Status::error(StatusCode::unsupported, "the MSET file has version %u; this build reads 1",
@@ -68,10 +68,10 @@ Result<MeshSource> read_solo(std::span<const std::byte> bytes, Jobs& jobs) {
   if (!read_detour_tile(bytes, kLayout64.link_size, tiles[0])) {
     THRONG_TRY(read_detour_tile(bytes, kLayout32.link_size, tiles[0]));
   }
-  const dtMeshHeader& header = tiles[0].header;
-  const dtNavMeshParams params{.orig = {header.bmin[0], header.bmin[1], header.bmin[2]},
-                               .tileWidth = header.bmax[0] - header.bmin[0],
-                               .tileHeight = header.bmax[2] - header.bmin[2]};
+  const detour::TileHeader& header = tiles[0].header;
+  const detour::MeshParams params{.origin = header.low,
+                                  .tile_width = header.high.x - header.low.x,
+                                  .tile_depth = header.high.z - header.low.z};
   return convert_detour(params, tiles, jobs);
 }
 

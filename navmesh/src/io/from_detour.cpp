@@ -36,39 +36,41 @@ class ArrayCutter {
 
 Status read_heights(const DetourTile& tile, std::size_t index, PolyDraft& poly) {
   if (index >= tile.details.size()) return damaged("a polygon has no height detail");
-  const dtPolyDetail& detail = tile.details[index];
-  if (std::size_t{detail.vertBase} + detail.vertCount > tile.detail_vertices.size() ||
-      std::size_t{detail.triBase} + detail.triCount > tile.detail_triangles.size()) {
+  const detour::PolyDetail& detail = tile.details[index];
+  if (std::size_t{detail.first_vertex} + detail.vertex_count > tile.detail_vertices.size() ||
+      std::size_t{detail.first_triangle} + detail.triangle_count > tile.detail_triangles.size()) {
     return damaged("height detail lies outside its array");
   }
-  for (const auto& indices : std::span(tile.detail_triangles).subspan(detail.triBase, detail.triCount)) {
+  for (const auto& indices :
+       std::span(tile.detail_triangles).subspan(detail.first_triangle, detail.triangle_count)) {
     Vec3 corners[3];
     for (int k = 0; k < 3; ++k) {
       const int extra = indices[k] - poly.corner_count;
-      if (extra >= detail.vertCount) return damaged("a height triangle uses a vertex that is not there");
-      corners[k] = extra < 0 ? poly.corners[indices[k]] : tile.detail_vertices[detail.vertBase + extra];
+      if (extra >= detail.vertex_count) return damaged("a height triangle uses a vertex that is not there");
+      corners[k] = extra < 0 ? poly.corners[indices[k]] : tile.detail_vertices[detail.first_vertex + extra];
       if (!in_range(corners[k]))
         return damaged("a height vertex is not finite, or is too far from the origin");
     }
     poly.triangles.push_back({corners[0], corners[1], corners[2]});
   }
   const auto level = [&](Vec3 corner) { return corner.y == poly.corners[0].y; };
-  if (detail.vertCount == 0 && std::all_of(poly.corners, poly.corners + poly.corner_count, level)) {
+  if (detail.vertex_count == 0 && std::all_of(poly.corners, poly.corners + poly.corner_count, level)) {
     poly.triangles.clear();
   }
   return {};
 }
 
 Status check_corners(const DetourTile& tile) {
-  for (const dtPoly& poly : tile.polys) {
-    if (poly.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
-    if (poly.vertCount < 3 || poly.vertCount > kMaxCorners)
+  for (const detour::Poly& poly : tile.polys) {
+    if (poly.is_connection()) continue;
+    if (poly.corner_count < 3 || poly.corner_count > kMaxCorners)
       return damaged("a polygon does not have 3 to 6 corners");
-    for (int k = 0; k < poly.vertCount; ++k) {
-      if (poly.verts[k] >= tile.vertices.size()) return damaged("a polygon uses a vertex that is not there");
-      if ((poly.neis[k] & DT_EXT_LINK) == 0 && poly.neis[k] > tile.polys.size())
+    for (int k = 0; k < poly.corner_count; ++k) {
+      if (poly.corners[k] >= tile.vertices.size())
+        return damaged("a polygon uses a vertex that is not there");
+      if ((poly.neighbors[k] & detour::Poly::kExternal) == 0 && poly.neighbors[k] > tile.polys.size())
         return damaged("a polygon has a neighbour that is not there");
-      if (!in_range(tile.vertices[poly.verts[k]]))
+      if (!in_range(tile.vertices[poly.corners[k]]))
         return damaged("a vertex is not finite, or is over 32 km from the origin");
     }
   }
@@ -78,11 +80,11 @@ Status check_corners(const DetourTile& tile) {
 Status read_polys(const DetourTile& tile, std::vector<PolyDraft>& polys) {
   std::size_t triangles = 0;
   for (std::size_t index = 0; index < tile.polys.size(); ++index) {
-    const dtPoly& source = tile.polys[index];
-    if (source.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
-    PolyDraft& poly = polys.emplace_back(PolyDraft{.area = source.getArea(), .flags = source.flags});
-    for (int k = 0; k < source.vertCount; ++k)
-      poly.add_corner(tile.vertices[source.verts[k]], source.neis[k] != 0);
+    const detour::Poly& source = tile.polys[index];
+    if (source.is_connection()) continue;
+    PolyDraft& poly = polys.emplace_back(PolyDraft{.area = source.area(), .flags = source.flags});
+    for (int k = 0; k < source.corner_count; ++k)
+      poly.add_corner(tile.vertices[source.corners[k]], source.neighbors[k] != 0);
     THRONG_TRY(read_heights(tile, index, poly));
     triangles += poly.triangles.size();
     if (triangles > tile.detail_triangles.size()) return damaged("polygons share their height triangles");
@@ -91,14 +93,14 @@ Status read_polys(const DetourTile& tile, std::vector<PolyDraft>& polys) {
 }
 
 Status read_links(const DetourTile& tile, std::vector<MeshLink>& links) {
-  for (const dtOffMeshConnection& source : tile.connections) {
+  for (const detour::Connection& source : tile.connections) {
     if (source.poly >= tile.polys.size()) return damaged("an off-mesh connection has no polygon");
-    links.push_back({.start = {source.pos[0], source.pos[1], source.pos[2]},
-                     .end = {source.pos[3], source.pos[4], source.pos[5]},
-                     .radius = source.rad,
-                     .two_way = (source.flags & DT_OFFMESH_CON_BIDIR) != 0,
-                     .area = tile.polys[source.poly].getArea(),
-                     .user_id = source.userId,
+    links.push_back({.start = source.start,
+                     .end = source.end,
+                     .radius = source.radius,
+                     .two_way = source.is_two_way(),
+                     .area = tile.polys[source.poly].area(),
+                     .user_id = source.user_id,
                      .flags = tile.polys[source.poly].flags});
     if (!is_valid(links.back())) return damaged("an off-mesh connection is out of range");
   }
@@ -108,23 +110,23 @@ Status read_links(const DetourTile& tile, std::vector<MeshLink>& links) {
 }  // namespace
 
 Status read_detour_tile(std::span<const std::byte> bytes, std::size_t link_size, DetourTile& tile) {
-  dtMeshHeader& header = tile.header;
+  detour::TileHeader& header = tile.header;
   if (bytes.size() < sizeof header) return damaged("it is shorter than its header");
-  std::memcpy(&header, bytes.data(), sizeof header);
-  if (header.magic != DT_NAVMESH_MAGIC) return damaged("it does not start with DNAV");
-  if (header.version != DT_NAVMESH_VERSION) {
+  std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
+  if (header.magic != detour::kMagic) return damaged("it does not start with DNAV");
+  if (header.version != detour::kVersion) {
     return Status::error(StatusCode::unsupported, "a Detour tile has version %d; this build reads %d",
-                         header.version, DT_NAVMESH_VERSION);
+                         header.version, detour::kVersion);
   }
   ArrayCutter arrays(bytes.subspan(sizeof header));
-  arrays.take(header.vertCount, tile.vertices);
-  arrays.take(header.polyCount, tile.polys);
-  arrays.skip(header.maxLinkCount, link_size);
-  arrays.take(header.detailMeshCount, tile.details);
-  arrays.take(header.detailVertCount, tile.detail_vertices);
-  arrays.take(header.detailTriCount, tile.detail_triangles);
-  arrays.skip(header.bvNodeCount, sizeof(dtBVNode));
-  arrays.take(header.offMeshConCount, tile.connections);
+  arrays.take(header.vertices, tile.vertices);
+  arrays.take(header.polys, tile.polys);
+  arrays.skip(header.links, link_size);
+  arrays.take(header.details, tile.details);
+  arrays.take(header.detail_vertices, tile.detail_vertices);
+  arrays.take(header.detail_triangles, tile.detail_triangles);
+  arrays.skip(header.bv_nodes, detour::kBvNodeSize);
+  arrays.take(header.connections, tile.connections);
   return arrays.used_exactly() ? Status{} : damaged("its counts do not match its size");
 }
 
@@ -134,14 +136,15 @@ Status convert_polys(DetourTile& tile, std::vector<PolyDraft>& polys) {
   return read_polys(tile, polys);
 }
 
-void take_sizes(const dtMeshHeader& header, Mesh& mesh) {
-  mesh.agent_radius = header.walkableRadius;
-  mesh.agent_height = header.walkableHeight;
-  mesh.climb = header.walkableClimb;
-  mesh.cell = header.bvQuantFactor > 0 ? std::clamp(1 / header.bvQuantFactor, 0.005F, 10.0F) : 0.3F;
+void take_sizes(const detour::TileHeader& header, Mesh& mesh) {
+  mesh.agent_radius = header.agent_radius;
+  mesh.agent_height = header.agent_height;
+  mesh.climb = header.climb;
+  mesh.cell = header.cells_per_metre > 0 ? std::clamp(1 / header.cells_per_metre, 0.005F, 10.0F) : 0.3F;
 }
 
-Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs) {
+Result<MeshSource> convert_detour(const detour::MeshParams& params, std::vector<DetourTile>& tiles,
+                                  Jobs& jobs) {
   std::vector<PolyDraft> polys;
   std::vector<MeshLink> links;
   for (DetourTile& tile : tiles) {
@@ -150,24 +153,12 @@ Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<Det
   }
   if (polys.empty()) return Status::error(StatusCode::bad_data, "the Detour mesh has no polygons");
 
-  Mesh mesh{.origin = {params.orig[0], params.orig[2]},
-            .tile_size = std::max(params.tileWidth, params.tileHeight)};
+  Mesh mesh{.origin = flat(params.origin), .tile_size = std::max(params.tile_width, params.tile_depth)};
   take_sizes(tiles[0].header, mesh);
   std::vector<TileDraft> drafts;
   THRONG_TRY(retile(polys, mesh, drafts));
   THRONG_TRY(link_tiles(drafts, jobs, mesh));
   return MeshSource{std::move(mesh), std::move(links)};
-}
-
-Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs) {
-  std::vector<DetourTile> tiles;
-  for (int index = 0; index < mesh.getMaxTiles(); ++index) {
-    const dtMeshTile& tile = *mesh.getTile(index);
-    if (tile.header == nullptr) continue;
-    const auto bytes = std::as_bytes(std::span(tile.data, tile.dataSize));
-    THRONG_TRY(read_detour_tile(bytes, sizeof(dtLink), tiles.emplace_back()));
-  }
-  return convert_detour(*mesh.getParams(), tiles, jobs);
 }
 
 }  // namespace throng

@@ -1,11 +1,10 @@
 // Detour tiles, from a file or from an engine's dtNavMesh, as a NavMesh.
 #pragma once
 
-#include <DetourNavMesh.h>
-
 #include <array>
 #include <functional>
 
+#include "io/detour_format.hpp"
 #include "jobs/jobs.hpp"
 #include "mesh/navmesh_data.hpp"
 #include "mesh/tile_draft.hpp"
@@ -14,13 +13,13 @@ namespace throng {
 
 /// A copy of the parts of a tile that we use. Nothing in it is trusted.
 struct DetourTile {
-  dtMeshHeader header;
+  detour::TileHeader header;
   std::vector<Vec3> vertices;
-  std::vector<dtPoly> polys;
-  std::vector<dtPolyDetail> details;
+  std::vector<detour::Poly> polys;
+  std::vector<detour::PolyDetail> details;
   std::vector<Vec3> detail_vertices;
   std::vector<std::array<std::uint8_t, 4>> detail_triangles;
-  std::vector<dtOffMeshConnection> connections;
+  std::vector<detour::Connection> connections;
 };
 
 /// Reads Detour's tile layout, which has `link_size` bytes for each link.
@@ -32,11 +31,10 @@ void widen_slivers(DetourTile& tile);
 /// Checks the tile's ground polygons, and adds one draft for each.
 Status convert_polys(DetourTile& tile, std::vector<PolyDraft>& polys);
 /// Sets the agent's size and the cell.
-void take_sizes(const dtMeshHeader& header, Mesh& mesh);
+void take_sizes(const detour::TileHeader& header, Mesh& mesh);
 
-Result<MeshSource> convert_detour(const dtNavMeshParams& params, std::vector<DetourTile>& tiles, Jobs& jobs);
-
-Result<MeshSource> read_detour_mesh(const dtNavMesh& mesh, Jobs& jobs);
+Result<MeshSource> convert_detour(const detour::MeshParams& params, std::vector<DetourTile>& tiles,
+                                  Jobs& jobs);
 
 /// Cuts a polygon along the borders of the mesh's grid, and calls take(tile, piece) for each piece.
 void cut_into_tiles(const PolyDraft& poly, const Mesh& mesh,

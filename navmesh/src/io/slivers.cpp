@@ -18,9 +18,9 @@ constexpr int kRounds = 4;
 class SliverWidener {
  public:
   explicit SliverWidener(DetourTile& tile) : vertices_(tile.vertices), users_(tile.vertices.size()) {
-    for (const dtPoly& poly : tile.polys) {
-      if (poly.getType() == DT_POLYTYPE_OFFMESH_CONNECTION) continue;
-      const Corners& corners = polys_.emplace_back(poly.verts, poly.vertCount);
+    for (const detour::Poly& poly : tile.polys) {
+      if (poly.is_connection()) continue;
+      const Corners& corners = polys_.emplace_back(poly.corners, poly.corner_count);
       for (const std::uint16_t vertex : corners) users_[vertex].push_back(corners);
     }
   }

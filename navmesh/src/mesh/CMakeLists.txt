@@ -1,1 +1,1 @@
-throng_add_heap_sources(throng_navmesh convex.cpp surface.cpp tile_draft.cpp)
+throng_add_heap_sources(throng_runtime convex.cpp surface.cpp tile_draft.cpp)

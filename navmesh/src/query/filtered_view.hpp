@@ -95,7 +95,7 @@ class FilteredView {
   float landmark_bound(const LandmarkDistances& from, const LandmarkDistances& to) const {
     // Whole numbers, so whichever vector instructions the compiler picks give the same result.
     std::int16_t bound = 0;
-#pragma GCC unroll 1
+    THRONG_UNROLL(1)
     for (std::uint32_t landmark = 0; landmark < kLandmarks; ++landmark) {
       const auto ahead = static_cast<std::int16_t>(from.to[landmark] - to.to[landmark]);
       const std::int16_t apart = std::max(ahead, static_cast<std::int16_t>(-ahead));

@@ -1,3 +1,3 @@
-target_sources(throng_navmesh PRIVATE level_sight.cpp sight_obstacles.cpp)
-throng_add_simd_sources(throng_navmesh ray_kernels.cpp)
-throng_add_heap_sources(throng_navmesh bake_sight.cpp sight_tile.cpp)
+target_sources(throng_runtime PRIVATE level_sight.cpp sight_obstacles.cpp)
+throng_add_simd_sources(throng_runtime ray_kernels.cpp)
+throng_add_heap_sources(throng_runtime bake_sight.cpp sight_tile.cpp)

@@ -36,7 +36,7 @@ class RayColumns {
  public:
   /// `locate(index)` gives a LevelRay.
   template <typename Locate>
-  [[gnu::always_inline]] RayColumns(std::uint32_t count, const Locate& locate) {
+  THRONG_ALWAYS_INLINE RayColumns(std::uint32_t count, const Locate& locate) {
     for (std::uint32_t first = 0; first < count; first += kLanes) {
       const float* rays[kLanes];
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)
@@ -48,7 +48,7 @@ class RayColumns {
   }
 
   /// A bit for each box that the ray meets.
-  [[gnu::always_inline]] std::uint32_t meets(std::size_t ray, const Boxes& boxes) const {
+  THRONG_ALWAYS_INLINE std::uint32_t meets(std::size_t ray, const Boxes& boxes) const {
     std::uint32_t set = 0;
     for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
       const auto at = [&](const auto& planes, int axis) {
@@ -61,7 +61,7 @@ class RayColumns {
     return set;
   }
 
-  [[gnu::always_inline]] bool meets(std::size_t ray, const SightTile::Leaf& leaf) const {
+  THRONG_ALWAYS_INLINE bool meets(std::size_t ray, const SightTile::Leaf& leaf) const {
     std::uint32_t set = 0;
     for (std::uint32_t lane = 0; lane < kBranches; lane += kLanes) {
       struct Corner {
@@ -85,7 +85,7 @@ class RayColumns {
   }
 
  private:
-  [[gnu::always_inline]] void aim(std::uint32_t first, const Floats (&from)[3], const Floats (&step)[3]) {
+  THRONG_ALWAYS_INLINE void aim(std::uint32_t first, const Floats (&from)[3], const Floats (&step)[3]) {
     constexpr float kLeastStep = 1e-20F;
     Floats inverse[3];
     Ints starts[3];

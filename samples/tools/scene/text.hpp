@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/portability.hpp"
 #include "throng/status.hpp"
 
 namespace throng::samples {
@@ -19,11 +20,7 @@ Status check_writable(const std::string& path);
 /// The same for each output, which must also be no input and no other output. Empty paths do not count.
 Status check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs);
 
-#if defined(__GNUC__) && !defined(__MINGW32__)
-__attribute__((format(printf, 1, 2)))
-#endif
-std::string
-formatted(const char* format, ...);
+THRONG_PRINTF_FORMAT(1, 2) std::string formatted(const char* format, ...);
 
 /// The candidate that is fewest edits away from `word`; empty if there are no candidates.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);

@@ -2,7 +2,10 @@
 #include <algorithm>
 
 #include "tests/navmesh/fixtures.hpp"
+
+#ifdef THRONG_HAS_IMPORT
 #include "throng/import.hpp"
+#endif
 
 namespace throng::test {
 namespace {
@@ -34,6 +37,7 @@ Planning plan_for(World& world, std::span<const AgentId> agents) {
   return plan_for(world, agents, [] {});
 }
 
+#ifdef THRONG_HAS_IMPORT
 TEST(Planner, TheWholeTownIsRoutedWithinNinetyTicks) {
   World world =
       world_on(must(load_level(source_path("samples/scenes/town-10k.obj").c_str(), {.cell = 0.2F})), 10000);
@@ -42,6 +46,7 @@ TEST(Planner, TheWholeTownIsRoutedWithinNinetyTicks) {
   EXPECT_EQ(planning.cut, 0U);
   EXPECT_LT(planning.most_work, 15000 * 1.4);
 }
+#endif
 
 TEST(Planner, ThoseWhoOrderEveryTickDelayNobody) {
   const std::vector<Vec3> goals = random_points(town(), 997, 2);

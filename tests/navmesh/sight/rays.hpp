@@ -16,8 +16,11 @@
 #include "mesh/navmesh_data.hpp"
 #include "sight/level_sight.hpp"
 #include "tests/navmesh/levels/generator.hpp"
-#include "throng/import.hpp"
 #include "throng/nav_query.hpp"
+
+#ifdef THRONG_HAS_IMPORT
+#include "throng/import.hpp"
+#endif
 
 namespace throng::test {
 
@@ -36,6 +39,7 @@ inline std::vector<SightLevel> sight_levels(std::uint64_t generated, BakeDef def
   };
   for (std::uint64_t seed = 1; seed <= generated; ++seed)
     add("generated-" + std::to_string(seed), generate_level(seed).geometry);
+#ifdef THRONG_HAS_IMPORT
   const char* folder = std::getenv("THRONG_TEST_DATA");
   if (folder == nullptr) return levels;
   for (const char* name : {"dive_level.glb", "dungeon.obj", "nav_test.obj", "navcat_dungeon.gltf",
@@ -43,6 +47,7 @@ inline std::vector<SightLevel> sight_levels(std::uint64_t generated, BakeDef def
     if (const Result<Geometry> geometry = load_geometry((folder + std::string("/levels/") + name).c_str()))
       add(name, *geometry);
   }
+#endif
   return levels;
 }
 

@@ -24,6 +24,7 @@ typedef struct ThrongWorldDef {
   ThrongIsa isa;
   const ThrongScheduler* scheduler;  ///< Copied. Null: the calling thread does all the work.
   const ThrongAllocator* allocator;  ///< Copied. Null: the C++ heap, and on Linux mmap.
+  uint32_t queries_per_step;
 } ThrongWorldDef;
 void throng_world_def_init(ThrongWorldDef* def, size_t size);
 

@@ -1,0 +1,43 @@
+# throng::shared: the C API of the libraries in this build as one shared library, which exports nothing else.
+
+set(functions "")
+file(CONFIGURE OUTPUT shared.cpp CONTENT "")
+add_library(throng_shared SHARED ${PROJECT_BINARY_DIR}/shared.cpp)
+add_library(throng::shared ALIAS throng_shared)
+set_property(GLOBAL APPEND PROPERTY THRONG_LIBRARIES shared)
+
+foreach(part kernel runtime authoring import)
+  if(NOT TARGET throng_${part})
+    continue()
+  endif()
+  get_target_property(folder throng_${part} SOURCE_DIR)
+  target_link_libraries(throng_shared PRIVATE throng::${part})
+  target_include_directories(throng_shared INTERFACE $<BUILD_INTERFACE:${folder}/include>)
+  file(GLOB_RECURSE headers ${folder}/include/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  foreach(header IN LISTS headers)
+    # Only a function's declaration starts a line with a letter and has such a name.
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\n[A-Za-z][A-Za-z0-9_* ]* throng_[a-z0-9_]+\\(" declarations "${text}")
+    list(TRANSFORM declarations REPLACE "^.* (throng_[a-z0-9_]+)\\($" "\\1")
+    list(APPEND functions ${declarations})
+  endforeach()
+endforeach()
+
+# Naming a function both draws it out of its archive and exports it.
+if(WIN32)
+  list(JOIN functions "\n" lines)
+  file(CONFIGURE OUTPUT shared.def CONTENT "EXPORTS\n${lines}\n")
+  target_sources(throng_shared PRIVATE ${PROJECT_BINARY_DIR}/shared.def)
+  set_target_properties(throng_shared PROPERTIES PREFIX "")
+  # MinGW's runtime is not part of Windows.
+  target_link_options(throng_shared PRIVATE $<$<BOOL:${MINGW}>:-static>)
+elseif(APPLE)
+  list(TRANSFORM functions PREPEND LINKER:-u,_)
+  target_link_options(throng_shared PRIVATE ${functions} LINKER:-exported_symbol,_throng_* LINKER:-dead_strip)
+else()
+  list(JOIN functions "; " names)
+  file(CONFIGURE OUTPUT shared.map CONTENT "{ global: ${names}; local: *; };\n")
+  list(TRANSFORM functions PREPEND LINKER:--undefined=)
+  target_link_options(throng_shared PRIVATE ${functions} LINKER:--version-script=${PROJECT_BINARY_DIR}/shared.map)
+endif()

@@ -1,0 +1,1 @@
+throng_add_heap_sources(throng_navmesh adopt_detour.cpp to_detour.cpp)

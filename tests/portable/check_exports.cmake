@@ -1,0 +1,25 @@
+# Fails unless the library SHARED exports exactly the C functions that the static ARCHIVES define, and needs no Detour.
+cmake_minimum_required(VERSION 3.22)
+
+execute_process(COMMAND ${NM} --defined-only --extern-only ${ARCHIVES} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " T throng_[a-z0-9_]+" defined "${symbols}")
+
+execute_process(COMMAND ${OBJDUMP} --private-headers ${SHARED} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+if(SHARED MATCHES "[.]dll$")
+  string(REGEX MATCH "Name Pointer] Table(\n\t[^\n]+)+" symbols "${headers}")
+  string(REPLACE "Name Pointer] Table" "" symbols "${symbols}")
+else()
+  execute_process(COMMAND ${NM} --dynamic --defined-only ${SHARED} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+endif()
+string(REGEX MATCHALL " [^] \n]+\n" exported "${symbols}\n")
+
+foreach(list defined exported)
+  list(TRANSFORM ${list} REPLACE "^ T |[ \n]" "")
+  list(SORT ${list})
+endforeach()
+if(NOT "throng_world_step" IN_LIST exported OR NOT exported STREQUAL defined)
+  message(FATAL_ERROR "The library exports\n${exported}\nbut the C API is\n${defined}")
+endif()
+if(headers MATCHES "Detour|Recast")
+  message(FATAL_ERROR "The library needs ${CMAKE_MATCH_0}")
+endif()

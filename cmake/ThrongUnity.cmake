@@ -6,6 +6,8 @@ function(throng_unite_all)
   list(FILTER targets EXCLUDE REGEX "^(test|bench)_")
   foreach(target IN LISTS targets)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes the included sources for headers, where a private type in a public one would be a fault.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     get_target_property(uses_heap ${target} THRONG_USES_HEAP)
     if(uses_heap)
       target_compile_options(${target} PRIVATE ${THRONG_EXCEPTION_FLAGS})

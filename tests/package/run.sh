@@ -128,7 +128,7 @@ case_pkg_config() {
   for file in "${PKG_CONFIG_PATH%%:*}"/throng-*.pc; do
     module=$(basename "$file" .pc)
     read -ra flags < <(pkg-config --libs "$module")
-    "$CC" -shared -Wl,--no-undefined,--whole-archive "-l${module/-/_}" -Wl,--no-whole-archive "${flags[@]}" -o all.so
+    "$CC" -shared -Wl,--no-undefined,--whole-archive "-l${module//-/_}" -Wl,--no-whole-archive "${flags[@]}" -o all.so
   done
 }
 

@@ -34,8 +34,8 @@ std::span<const StateChange> StateHistory::of(AgentId agent) const {
 void StateHistory::forget_after(double time) {
   for (Slot slot = 0; slot < heads_.size(); ++slot) {
     const std::span<StateChange> kept = row(slot).first(heads_[slot].count);
-    heads_[slot].count -=
-        std::ranges::remove_if(kept, [&](const StateChange& change) { return change.time > time; }).size();
+    const auto is_undone = [&](const StateChange& change) { return change.time > time; };
+    heads_[slot].count = std::remove_if(kept.begin(), kept.end(), is_undone) - kept.begin();
   }
 }
 

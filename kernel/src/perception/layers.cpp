@@ -47,11 +47,11 @@ std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, Targe
       THRONG_KERNEL(core.isa, list_agents)(agents.faction.first(round_up(agents.slot_count(), kMaxLanes)),
                                            agents.id.data(), factions, index.unsorted().data());
   const std::span<Tag> tags = index.unsorted().first(count);
-  const auto dormant = std::ranges::remove_if(tags, [&](Tag tag) {
+  const auto dormant = std::remove_if(tags.begin(), tags.end(), [&](Tag tag) {
     const Slot slot = index_in_tag(tag);
     return (agents.awake_from(slot) >> slot % 64 & 1) == 0;
   });
-  return tags.first(count - dormant.size());
+  return tags.first(dormant - tags.begin());
 }
 
 std::uint32_t PerceptionIndex::factions_to_mix(std::span<const Profile> profiles, std::span<const Tag> tags) {

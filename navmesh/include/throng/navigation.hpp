@@ -23,7 +23,7 @@ struct NavigationDef {
   std::vector<NavMesh> meshes;
 
   /// Work for each step. Orders beyond it wait their turn. 0 is 1.5 for each of WorldDef::max_agents, and
-  /// at least 15,000. A step that rebuilds tiles does half as much.
+  /// at least 15,000, less the share of dormant agents. A step that rebuilds tiles does half as much.
   std::uint32_t search_budget = 0;
   /// The nodes that a search may touch before it needs a slot, and that a wander in a step may touch;
   /// 64 to 1,000,000. Each worker holds up to 45 bytes for each.

@@ -6,7 +6,7 @@ namespace throng {
 namespace {
 
 /// Seconds between two looks at an agent, and for which a toll remembers.
-constexpr double kPeriod = 1;
+constexpr double kTollPeriod = 1;
 constexpr float kMemory = 60;
 /// Metres of toll for each agent in a lasting queue, where the bottleneck is a metre wide.
 constexpr float kTollPerAgent = 3;
@@ -45,9 +45,9 @@ Bottleneck bottleneck_ahead(const Routes& routes, Slot slot) {
 
 void collect_tolls(const Core& core, const Routes& routes, Tolls& tolls) {
   const AgentTable& agents = core.agents;
-  for_each_due(core.clock(), kPeriod, 1, [&](std::uint32_t) { tolls.fade(1 - 1 / kMemory); });
+  for_each_due(core.clock(), kTollPeriod, 1, [&](std::uint32_t) { tolls.fade(1 - 1 / kMemory); });
   if (!core.congestion.has_jams()) return;
-  for_each_due(core.clock(), kPeriod, agents.block_count(), [&](std::uint32_t block) {
+  for_each_due(core.clock(), kTollPeriod, agents.block_count(), [&](std::uint32_t block) {
     for_each_set(agents.is_mapped, agents.block(block), [&](Slot slot) {
       if (!agents.is_guided(slot)) return;
       const float cruise = agents.speed[slot] * agents.speed_share[slot] * kFreeShare;

@@ -67,6 +67,7 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const GroundChange& change
   const std::int64_t credit = planner.budget() / 2 / std::max(agents.block_count(), 1U) + 1;
   core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {
     RouteRepair repair(core, routes, change, planner.work_space(worker), credit);
+    planner.stagger(slots);
     Slot touched[kBlockSize];
     std::uint32_t count = 0;
     for (Slot first = slots.begin; change.touches_any() && first < slots.end; first += 64) {

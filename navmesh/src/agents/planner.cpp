@@ -4,11 +4,6 @@
 #include "agents/delays.hpp"
 
 namespace throng {
-namespace {
-
-std::uint32_t default_budget(std::uint32_t max_agents) { return std::max(max_agents * 3 / 2, 15000U); }
-
-}  // namespace
 
 Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def)
     : tolls(core.arena, core.agents.max_agents),
@@ -16,7 +11,7 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       agents_(core.agents),
       routes_(routes),
       navmesh_(navmesh),
-      budget_(def.search_budget != 0 ? def.search_budget : default_budget(core.agents.max_agents)),
+      chosen_budget_(def.search_budget),
       quick_nodes_(def.quick_search_nodes),
       blocks_(core.arena.state<Block>((core.agents.capacity + kBlockSize - 1) / kBlockSize)),
       review_debts_(core.arena.state<std::int32_t>(blocks_.size())),
@@ -24,6 +19,18 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       demands_(core.arena.scratch<Demand>(blocks_.size())),
       spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
   std::fill(spaces_.begin(), spaces_.end(), Space{});
+}
+
+std::uint32_t Planner::budget() const {
+  if (chosen_budget_ != 0) return chosen_budget_;
+  const std::uint64_t whole = std::max(agents_.max_agents * 3 / 2, 15000U);
+  // Dormant agents need no routes, and a step without them is short.
+  std::uint32_t alive = 1, awake = 1;
+  for (Slot first = 0; first < agents_.slot_count(); first += 64) {
+    alive += std::popcount(agents_.alive_from(first));
+    awake += std::popcount(agents_.awake_from(first));
+  }
+  return static_cast<std::uint32_t>(std::max(whole * awake / alive, whole / 8));
 }
 
 Status Planner::fit_navmesh() {
@@ -45,7 +52,16 @@ void Planner::navmesh_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
 }
 
+void Planner::stagger(SlotRange slots) {
+  constexpr std::uint32_t kLongSearch = 2000;
+  bool is_waiting = false;
+  for_each_set(routes_.needs, slots, [&](Slot) { is_waiting = true; });
+  const std::uint32_t block = slots.begin / kBlockSize;
+  if (!is_waiting) blocks_[block].debt = fibonacci_hash(block) % kLongSearch;
+}
+
 void Planner::step(bool is_busy) {
+  budget_ = budget();
   collect_tolls(core_, routes_, tolls);
   bool slots_wanted = false;
   const std::span<Demand> demands = list_demands(slots_wanted);
@@ -90,7 +106,10 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
       requests |= eight_from(agents_.route_request, slot);
       needs |= eight_from(routes_.needs, slot);
     }
-    if ((requests | needs) == 0) continue;
+    if ((requests | needs) == 0) {
+      blocks_[block].debt = 0;
+      continue;
+    }
 
     std::uint32_t waiting = 0;
     for (Slot slot = slots.begin; slot < slots.end; slot += 8) {

@@ -24,7 +24,10 @@ class Planner {
   /// A step that has other heavy work gets half the budget.
   void step(bool is_busy);
 
-  std::uint32_t budget() const { return budget_; }
+  std::uint32_t budget() const;
+  /// Before a change of the ground has a block's agents ask for routes. A block starts a search on any
+  /// credit, so without this all of them would start a long one in the same step.
+  void stagger(SlotRange slots);
 
   /// Gives a block its share of this step's work for reconsider().
   void fund_reviews(SlotRange slots);
@@ -109,7 +112,8 @@ class Planner {
   const AgentTable& agents_;
   Routes& routes_;
   const DynamicNavMesh& navmesh_;
-  std::uint32_t budget_;
+  std::uint32_t chosen_budget_;
+  std::uint32_t budget_ = 0;  ///< Of this step.
   std::uint32_t quick_nodes_;
 
   std::span<Block> blocks_;

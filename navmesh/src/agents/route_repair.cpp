@@ -268,7 +268,8 @@ void RouteRepair::review_goal(Slot slot) {
   const FilteredView& view = routes_.view(slot);
   const Vec3 goal = agents_.goal(slot);
   const NavLocation here = routes_.location(slot);
-  const bool is_open = view.reaches(here, goal, agents_.arrive_within[slot]);
+  const bool is_open =
+      !is_unloaded(view.graph().mesh(), flat(goal)) && view.reaches(here, goal, agents_.arrive_within[slot]);
   const PolyId end = route.ending != CorridorEnd::none ? route.end.poly : route.poly;
   const bool may_lead_on = change_.changes_access() || change_.refreshed(tile_of(end)) ||
                            change_.refreshed(tile_at(view.graph().mesh(), flat(goal)));

@@ -14,20 +14,28 @@
 namespace throng {
 namespace {
 
-/// A ray that runs along an edge is in the polygons on both sides, and is stopped only if both stop it.
+/// A ray that grazes a corner is in all the polygons round it, and is stopped only if they all stop it.
 RayEnd cast_grazing_ray(const FilteredView& view, PolyId start, Vec2 from, Vec2 to) {
   const NavGraph& graph = view.graph();
-  const Vec2 along = normalized(to - from);
-  const auto reach = [&](RayEnd end) { return dot(wall_hit(graph, end.poly, from, to).at - from, along); };
+  const float tolerance = 2 * graph.tolerance();
   RayEnd end = cast_ray(graph, view.access(), start, from, to);
-  for (PolyId tried = kNoPoly; !arrives(graph, end, to) && std::exchange(tried, end.poly) != end.poly;) {
-    for (const Portal& portal : graph.portals(tried)) {
-      const float aside = std::max(std::abs(cross(along, portal.left() - from)),
-                                   std::abs(cross(along, portal.right() - from)));
-      if (aside > graph.tolerance() || !view.access().passes(graph, tried, portal.to)) continue;
-      const RayEnd other = cast_ray(graph, view.access(), portal.to, from, to);
-      if (arrives(graph, other, to)) return other;
-      if (reach(other) > reach(end) + graph.tolerance()) end = other;
+  for (bool went_on = true; went_on && !arrives(graph, end, to);) {
+    const Vec2 stop = wall_hit(graph, end.poly, from, to).at;
+    PolyId room[16];
+    PolyList fan(room);
+    fan.step_to(end.poly);
+    went_on = false;
+    for (std::uint32_t index = 0; index < fan.size() && !went_on; ++index) {
+      const RayEnd other = cast_ray(graph, view.access(), fan[index], from, to);
+      went_on = arrives(graph, other, to) ||
+                length(to - wall_hit(graph, other.poly, from, to).at) < length(to - stop) - tolerance;
+      if (went_on) end = other;
+      for (const Portal& portal : graph.portals(fan[index])) {
+        if (length(closest_on_segment(portal.left(), portal.right(), stop) - stop) <= tolerance &&
+            view.access().passes(graph, fan[index], portal.to) &&
+            std::ranges::count(fan.all(), portal.to) == 0)
+          fan.step_to(portal.to);
+      }
     }
   }
   return end;

@@ -13,7 +13,7 @@
 namespace throng::baking {
 namespace {
 
-constexpr double kHuge = std::numeric_limits<double>::max();
+constexpr double kFarthest = std::numeric_limits<double>::max();
 
 /// Without SSE4.1, std::floor is a call.
 int floor_of(double value) {
@@ -26,7 +26,7 @@ int cell_of(int subcell) { return subcell >> 3; }
 std::uint32_t low_bits(int count) { return (1U << count) - 1; }
 
 struct Range {
-  double low = kHuge, high = -kHuge;
+  double low = kFarthest, high = -kFarthest;
 
   void add(double value) {
     low = std::min(low, value);
@@ -180,8 +180,8 @@ void Rasteriser::add(const Placed& triangle, FragmentRow& row) const {
   std::size_t count = 0;
   Range strip_x;
   if (!level) {
-    const double front = triangle.first_subrow >= z_ * kSubcells ? -kHuge : z_;
-    const double back = triangle.end_subrow <= (z_ + 1) * kSubcells ? kHuge : z_ + 1;
+    const double front = triangle.first_subrow >= z_ * kSubcells ? -kFarthest : z_;
+    const double back = triangle.end_subrow <= (z_ + 1) * kSubcells ? kFarthest : z_ + 1;
     clip(triangle.corners, &GridPoint::z, front, back, [&](GridPoint p) {
       strip[count++] = p;
       strip_x.add(p.x);

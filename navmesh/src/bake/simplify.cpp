@@ -14,8 +14,6 @@
 namespace throng::baking {
 namespace {
 
-constexpr int kNone = Triangulation::kNone;
-
 Vertex between(const Vertex& a, const Vertex& b, double share) {
   return {a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share, a.span};
 }
@@ -131,7 +129,7 @@ class Simplifier {
     std::vector<std::optional<Line>> tile_edges(contour_.size());
     for (int edge = 0; edge < std::ssize(mesh_.edges); ++edge) {
       const int seam = mesh_.edges[edge].seam;
-      if (seam == kNone || seams_[seam].kind != SeamKind::tile_edge) continue;
+      if (seam == Triangulation::kNone || seams_[seam].kind != SeamKind::tile_edge) continue;
       for (const int end : {edge, Triangulation::next(edge)}) {
         std::optional<Line>& line = tile_edges[mesh_.edges[end].from];
         line = Line(mesh_.start(edge), mesh_.end(edge));
@@ -163,7 +161,8 @@ class Simplifier {
 
   bool is_inner(int vertex) {
     mesh_.fan_of(vertex, fan_);
-    return std::ranges::all_of(fan_, [&](int edge) { return mesh_.edges[edge].seam == kNone; });
+    return std::ranges::all_of(fan_,
+                               [&](int edge) { return mesh_.edges[edge].seam == Triangulation::kNone; });
   }
 
   std::optional<Bend> bend_at(int vertex) {
@@ -172,13 +171,13 @@ class Simplifier {
     Bend bend{};
     int count = 0;
     const auto note = [&](int far, int seam) {
-      if (seam == kNone) return;
+      if (seam == Triangulation::kNone) return;
       (count == 0 ? bend.after : bend.before) = far;
       (count++ == 0 ? bend.seam_after : bend.seam_before) = seam;
     };
     for (const int edge : fan_) note(mesh_.edges[Triangulation::next(edge)].from, mesh_.edges[edge].seam);
     const Triangulation::Edge& last = mesh_.edges[Triangulation::previous(fan_.back())];
-    if (last.twin == kNone) note(last.from, last.seam);
+    if (last.twin == Triangulation::kNone) note(last.from, last.seam);
     if (count != 2 || seams_[bend.seam_before].kind != seams_[bend.seam_after].kind) return {};
     return bend;
   }
@@ -228,7 +227,8 @@ class Simplifier {
   /// Always the one that is missed least.
   bool drop_vertices() {
     bool progress = false;
-    for_each_vertex([&](int vertex) { progress |= is_inner(vertex) && mesh_.remove(vertex, kNone); });
+    for_each_vertex(
+        [&](int vertex) { progress |= is_inner(vertex) && mesh_.remove(vertex, Triangulation::kNone); });
     for_each_vertex([&](int vertex) { enqueue(vertex); });
     while (!queue_.empty()) {
       const auto [error, length, vertex, stamp] = queue_.top();
@@ -266,8 +266,8 @@ class Simplifier {
     for (const int edge : fan_) {
       const int far = Triangulation::next(edge);
       if (mesh_.edges[far].from == bend.after) continue;
-      const bool across =
-          mesh_.edges[far].twin == kNone && mesh_.edges[Triangulation::next(far)].from != bend.before;
+      const bool across = mesh_.edges[far].twin == Triangulation::kNone &&
+                          mesh_.edges[Triangulation::next(far)].from != bend.before;
       room = std::min(room, distance(point, across ? nearest_on(mesh_.start(far), mesh_.end(far), point)
                                                    : mesh_.start(far)));
     }

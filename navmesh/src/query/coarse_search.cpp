@@ -9,7 +9,7 @@ namespace throng {
 namespace {
 
 /// Ways from entrance to entrance zigzag, so the straight line underrates them by about this much.
-constexpr float kHeuristicWeight = 1.25F;
+constexpr float kZigzag = 1.25F;
 constexpr std::uint32_t kWorkPerLookUp = 3;
 
 Vec2 middle_of_cell(const Mesh& mesh, std::uint32_t tile, std::uint32_t cell) {
@@ -110,9 +110,9 @@ Status CoarseSearch::resize(Arena& arena, const CoarseGraph& graph) {
 
 void CoarseSearch::reach(std::uint32_t node, Vec3 entry, float cost, Vec3 target) {
   Visit& visit = visits_[node];
-  const float total = cost + kHeuristicWeight * length(target - entry);
+  const float total = cost + kZigzag * length(target - entry);
   if (visit.search == search_ &&
-      (visit.is_closed || total >= visit.cost + kHeuristicWeight * length(target - visit.entry))) {
+      (visit.is_closed || total >= visit.cost + kZigzag * length(target - visit.entry))) {
     return;
   }
   visit = {search_, entry, cost, false};
@@ -146,7 +146,7 @@ NavLocation CoarseSearch::find_exit(const CoarseGraph& graph, const FilteredView
         work_ += kWorkPerLookUp;
       }
       // Between two loaded tiles, the ground has shown that the graph is out of date.
-      const float total = cost + kHeuristicWeight * length(from.at - at);
+      const float total = cost + kZigzag * length(from.at - at);
       if (!exit.found()) {
         reach(edge.to, at, cost, from.at);
       } else if (!is_loaded(node) && total < least) {

@@ -5,7 +5,7 @@
 namespace throng {
 namespace {
 
-constexpr float kNoWay = 1e30F;
+constexpr float kNoDistance = 1e30F;
 /// In the landmarks' unit: as far as a stored distance goes.
 constexpr float kFurthest = 32000;
 
@@ -16,7 +16,7 @@ class LandmarkRepair {
       first_nodes_.push_back(nodes_.size());
       for (const PortalNode& portal_node : graph.tile_data(tile).portal_nodes) {
         Node& node = nodes_.emplace_back(Node{portal_node});
-        node.distances.fill(kNoWay);
+        node.distances.fill(kNoDistance);
       }
     }
   }
@@ -40,7 +40,7 @@ class LandmarkRepair {
       data.landmark_savings = {};
       for (LandmarkDistances& distances : data.landmark_distances) {
         std::ranges::transform(node++->distances, distances.to.begin(), [](float distance) {
-          return static_cast<std::int16_t>(distance < kNoWay ? std::min(distance, kFurthest) : 0);
+          return static_cast<std::int16_t>(distance < kNoDistance ? std::min(distance, kFurthest) : 0);
         });
       }
     }

@@ -9,7 +9,7 @@ namespace {
 /// The waypoint moves on whenever the agent nears it, so this is how far ahead a route is exact.
 constexpr std::uint32_t kTilesAhead = 5;
 constexpr std::uint32_t kMostNodes = 1024;
-constexpr float kHeuristicWeight = 1.1F;
+constexpr float kComponentHeuristicWeight = 1.1F;
 
 class ComponentSearch {
  public:
@@ -26,7 +26,8 @@ class ComponentSearch {
       const Vec2 ahead = flat(end_.at) - node.entry;
       const Vec2 aim = node.entry + normalized(ahead) * std::min(length(ahead), graph_.mesh().tile_size);
       for (const PolyId poly : parts.neighbors_of(parts.components[parts.of_poly[index_of(node.poly)]])) {
-        const Vec2 entry = closest_in_polygon(graph_, poly, aim);
+        const auto& [low, high] = graph_.box(poly);
+        const Vec2 entry{std::clamp(aim.x, low.x, high.x), std::clamp(aim.z, low.z, high.z)};
         const auto depth = static_cast<std::uint16_t>(node.depth + 1);
         ++work;
         if (!reach({poly, entry, node.cost + length(entry - node.entry), index, depth, false})) return {};
@@ -49,7 +50,7 @@ class ComponentSearch {
     return poly_id(tile_of(poly), graph_.tile_data(tile_of(poly)).components->of_poly[index_of(poly)]);
   }
   float total_of(const Node& node) const {
-    return node.cost + kHeuristicWeight * length(flat(end_.at) - node.entry);
+    return node.cost + kComponentHeuristicWeight * length(flat(end_.at) - node.entry);
   }
 
   /// False if it is out of room.
@@ -71,7 +72,7 @@ class ComponentSearch {
   NavLocation waypoint_before(Node node) const {
     if (node.depth <= kTilesAhead + 1) return {};
     while (node.depth > kTilesAhead) node = nodes_[node.parent];
-    return location_in(graph_, node.poly, node.entry);
+    return location_in(graph_, node.poly, closest_in_polygon(graph_, node.poly, node.entry));
   }
 
   const NavGraph& graph_;

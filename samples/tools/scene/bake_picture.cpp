@@ -14,11 +14,11 @@ namespace {
 // Pixels.
 constexpr float kMapsWidth = 1500, kMapsHeight = 1150;
 constexpr float kLegendWidth = 400, kLegendHeight = 560;
-constexpr float kMargin = 20, kHeader = 60, kCaption = 28, kLine = 28;
+constexpr float kReportMargin = 20, kReportHeader = 60, kReportCaption = 28, kLine = 28;
 constexpr float kMarkRadius = 11;
 
 constexpr std::uint32_t kMostPanels = 9;
-constexpr Color kPaper{255, 255, 255}, kInk{30, 33, 40}, kPanel{62, 67, 78}, kBeneath{88, 94, 106};
+constexpr Color kPaper{255, 255, 255}, kReportInk{30, 33, 40}, kPanel{62, 67, 78}, kBeneath{88, 94, 106};
 /// Pale, so that the marks stand out. The last is for all the smaller parts.
 constexpr Color kPartColors[] = {{236, 234, 226}, {141, 196, 240}, {160, 220, 150},
                                  {250, 190, 130}, {205, 175, 235}, {248, 230, 120},
@@ -47,22 +47,22 @@ struct Layout {
     for (std::uint32_t across = 1; across <= panels; ++across) {
       const std::uint32_t down = (panels + across - 1) / across;
       const float fit =
-          std::min((kMapsWidth / static_cast<float>(across) - 3 * kMargin) / extent.x,
-                   (kMapsHeight / static_cast<float>(down) - 2 * kMargin - kCaption) / extent.z);
+          std::min((kMapsWidth / static_cast<float>(across) - 3 * kReportMargin) / extent.x,
+                   (kMapsHeight / static_cast<float>(down) - 2 * kReportMargin - kReportCaption) / extent.z);
       if (fit <= scale) continue;
       scale = fit;
       columns = across;
       rows = down;
     }
     constexpr float kCaptionWidth = 330;
-    width = std::max(extent.x * scale + 2 * kMargin, kCaptionWidth);
-    height = extent.z * scale + 2 * kMargin;
+    width = std::max(extent.x * scale + 2 * kReportMargin, kCaptionWidth);
+    height = extent.z * scale + 2 * kReportMargin;
   }
 
   Vec3 corner_of(std::uint32_t panel) const {
     const std::uint32_t row = panel / columns;
-    return {kLegendWidth + static_cast<float>(panel % columns) * (width + kMargin), 0,
-            kHeader + kCaption + static_cast<float>(row) * (height + kCaption)};
+    return {kLegendWidth + static_cast<float>(panel % columns) * (width + kReportMargin), 0,
+            kReportHeader + kReportCaption + static_cast<float>(row) * (height + kReportCaption)};
   }
 };
 
@@ -73,21 +73,22 @@ class BakePicture {
         report_(report),
         storeys_(storeys_of(mesh, kMostPanels)),
         layout_(mesh.bounds(), storeys_.count),
-        canvas_(static_cast<int>(layout_.corner_of(layout_.columns - 1).x + layout_.width + kMargin),
-                static_cast<int>(std::max(layout_.corner_of(storeys_.count - 1).z + layout_.height + kMargin,
-                                          kHeader + kLegendHeight)),
+        canvas_(static_cast<int>(layout_.corner_of(layout_.columns - 1).x + layout_.width + kReportMargin),
+                static_cast<int>(
+                    std::max(layout_.corner_of(storeys_.count - 1).z + layout_.height + kReportMargin,
+                             kReportHeader + kLegendHeight)),
                 kPaper),
         polygons_(report.parts.size()) {
     for (const std::uint32_t index : storeys_.rising) polygons_[report.polygon_parts[index]].push_back(index);
   }
 
   const Canvas& draw(const std::string& title) {
-    canvas_.text(kMargin, kMargin, title, 3, kInk);
+    canvas_.text(kReportMargin, kReportMargin, title, 3, kReportInk);
     for (std::uint32_t panel = 0; panel < storeys_.count; ++panel) draw_panel(panel);
     for (std::uint32_t part = 0; part < kNamedParts && part < report_.parts.size(); ++part) {
       const Vec3 at = pixel_of(report_.parts[part].point, part);
       canvas_.rectangle(at.x - 9, at.z - 11, 18, 22, color_of_part(part));
-      canvas_.text(at.x - 5, at.z - 7, std::to_string(part + 1), 2, kInk);
+      canvas_.text(at.x - 5, at.z - 7, std::to_string(part + 1), 2, kReportInk);
     }
     // The largest parts come last, and so on top.
     for (auto gap = report_.gaps.rbegin(); gap != report_.gaps.rend(); ++gap) draw_gap(*gap);
@@ -97,7 +98,7 @@ class BakePicture {
 
  private:
   Vec3 pixel_in(std::uint32_t panel, Vec3 point) const {
-    return layout_.corner_of(panel) + Vec3{kMargin, 0, kMargin} +
+    return layout_.corner_of(panel) + Vec3{kReportMargin, 0, kReportMargin} +
            (point - mesh_.bounds().low) * layout_.scale;
   }
 
@@ -135,7 +136,7 @@ class BakePicture {
     const auto [low, high] = bounds_of(shown);
     const char* more = panel + 1 == kMostPanels ? " and up" : "";
     canvas_.text(corner.x, corner.z - 20,
-                 formatted("Floor %u%s, y %.1f to %.1f", panel + 1, more, low.y, high.y), 2, kInk);
+                 formatted("Floor %u%s, y %.1f to %.1f", panel + 1, more, low.y, high.y), 2, kReportInk);
   }
 
   void draw_mark(Vec3 at, const CauseStyle& style) {
@@ -160,15 +161,15 @@ class BakePicture {
   }
 
   void draw_legend() {
-    float top = kHeader;
+    float top = kReportHeader;
     const auto write = [&](float indent, const std::string& text) {
-      canvas_.text(kMargin + indent, top, text, 2, kInk);
+      canvas_.text(kReportMargin + indent, top, text, 2, kReportInk);
       top += kLine;
     };
     write(0, "Connected parts, square metres");
     for (std::uint32_t part = 0; part <= kNamedParts && part < report_.parts.size(); ++part) {
-      canvas_.rectangle(kMargin, top - 4, 22, 22, kInk);
-      canvas_.rectangle(kMargin + 1, top - 3, 20, 20, color_of_part(part));
+      canvas_.rectangle(kReportMargin, top - 4, 22, 22, kReportInk);
+      canvas_.rectangle(kReportMargin + 1, top - 3, 20, 20, color_of_part(part));
       write(34, part < kNamedParts
                     ? formatted("%u: %.1f", part + 1, report_.parts[part].area)
                     : formatted("%zu smaller, with dots for gaps", report_.parts.size() - part));
@@ -176,7 +177,7 @@ class BakePicture {
     top += kLine;
     write(0, "Gaps, and the setting to change");
     for (const CauseStyle& style : kCauseStyles) {
-      draw_mark({kMargin + kMarkRadius, 0, top + 7}, style);
+      draw_mark({kReportMargin + kMarkRadius, 0, top + 7}, style);
       write(34, formatted("%s: --%s", name_of(style.cause), setting_of(style.cause)));
     }
     top += kLine;

@@ -48,6 +48,8 @@ TEST(Rollback, AnImageFollowsTheAgentsAlive) {
   World world = busy_world(8000, 8000);
   const std::size_t full = world.least_rollback_size();
   for (std::uint32_t slot = 40; slot < 7960; ++slot) ASSERT_OK(world.remove_agent(world.columns().ids[slot]));
+  const AgentId walker = must(world.add_agent({.position = {500, 0, 0}}));
+  ASSERT_OK(world.move_to(walker, {501, 0, 0}));
   run_for(world, 0.1F);
   EXPECT_LT(world.least_rollback_size(), full / 5);
   std::vector<std::byte> image(world.least_rollback_size());

@@ -50,9 +50,9 @@ TEST(NavmeshFile, ErrorsNameTheFileAndTheCause) {
   EXPECT_TRUE(fails(NavMesh::from_bytes({}), StatusCode::bad_data, "empty"));
   EXPECT_TRUE(fails(NavMesh::from_bytes(bytes_of("TEST....")), StatusCode::unsupported, "TSET"));
   std::vector<std::byte> newer = small_mesh().to_bytes();
-  newer[8] = std::byte{2};
+  newer[8] = std::byte{3};
   mend_checksum(newer);
-  EXPECT_TRUE(fails(NavMesh::from_bytes(newer), StatusCode::unsupported, "version 2"));
+  EXPECT_TRUE(fails(NavMesh::from_bytes(newer), StatusCode::unsupported, "version 3"));
 }
 
 TEST(NavmeshFile, RefusesEveryTruncationAndEveryAlteredByte) {

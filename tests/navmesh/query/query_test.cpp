@@ -37,7 +37,7 @@ TEST(Query, PathsAreStraightAcrossSeamsAndTautRoundCorners) {
 
   // Every turn is at a wall, and every stretch is clear.
   NavQuery query = must(NavQuery::create(town()));
-  const std::vector<Vec3> ends = random_points(town(), 200);
+  const std::vector<Vec3> ends = random_points(town(), 2000);
   for (std::size_t index = 1; index < ends.size(); ++index) {
     const Path path = must(query.path(ends[index - 1], ends[index]));
     ASSERT_EQ(path.status, RouteStatus::complete);

@@ -33,7 +33,7 @@ using OpenWorld = Scratch;
 TEST_F(OpenWorld, VillagesWakeAndSleepAndTheBridgeComesAndGoes) {
   Story story(small_country());
   const auto [low, high] = samples::Countryside(kSize, 0, 0).bridge();
-  const Vec3 middle = (low + high) * 0.5F;
+  const Vec3 middle = samples::Countryside(kSize, 0, 0).on_ground((low + high) * 0.5F);
   const auto has_bridge = [&] { return must(NavQuery::create(story.world())).nearest(middle, 2).ok(); };
   story.run(1.9);
   EXPECT_FALSE(has_bridge());

@@ -5,7 +5,7 @@
 namespace throng::leaves {
 namespace {
 
-namespace ask {
+namespace knowing {
 
 enum Port { within = 3, target, position, distance, confidence, max_age, age };
 
@@ -86,7 +86,7 @@ void suspects(LeafCall& call) {
   }
 }
 
-}  // namespace ask
+}  // namespace knowing
 
 namespace emit {
 
@@ -188,36 +188,36 @@ void locate_self(LeafCall& call) {
 
 constinit const LeafDef kSees = {.name = "Sees",
                                  .kind = LeafKind::condition,
-                                 .ports = ask::kPortsWithoutAge,
-                                 .tick = ask::tick<SensedBy::sight>,
+                                 .ports = knowing::kPortsWithoutAge,
+                                 .tick = knowing::tick<SensedBy::sight>,
                                  .description = "Whether it saw an agent, or a stimulus, on its last turn."};
 
 constinit const LeafDef kHears = {
     .name = "Hears",
     .kind = LeafKind::condition,
-    .ports = ask::kPortsWithoutAge,
-    .tick = ask::tick<SensedBy::hearing>,
+    .ports = knowing::kPortsWithoutAge,
+    .tick = knowing::tick<SensedBy::hearing>,
     .description = "Whether it heard a sound on its last turn; without `kind`, any."};
 
 constinit const LeafDef kFeels = {
     .name = "Feels",
     .kind = LeafKind::condition,
-    .ports = ask::kPortsWithoutAge,
-    .tick = ask::tick<SensedBy::proximity>,
+    .ports = knowing::kPortsWithoutAge,
+    .tick = knowing::tick<SensedBy::proximity>,
     .description = "Whether an agent was within proximity range on its last turn."};
 
 constinit const LeafDef kRemembers = {
     .name = "Remembers",
     .kind = LeafKind::condition,
-    .ports = ask::kPorts,
-    .tick = ask::tick<SensedBy::anything>,
+    .ports = knowing::kPorts,
+    .tick = knowing::tick<SensedBy::anything>,
     .description = "Whether it senses a thing, or has not yet forgotten what it sensed or was told."};
 
 constinit const LeafDef kSuspects = {
     .name = "Suspects",
     .kind = LeafKind::condition,
-    .ports = ask::kSuspectsPorts,
-    .tick = ask::suspects,
+    .ports = knowing::kSuspectsPorts,
+    .tick = knowing::suspects,
     .description = "Whether it is at least partly aware of a thing, noticed or not."};
 
 constinit const LeafDef kLocate = {.name = "Locate",

@@ -79,7 +79,7 @@ TEST(PositionQueries, ScoreAndJudgeEachPointAsAPlainReferenceDoes) {
       // Sight reaches a little beyond the mesh's edge.
       const RayHit hit = must(reference.ray(threat, point.position));
       const bool seen = (point.verdict == PointVerdict::passed) == query.in_sight_of.used;
-      EXPECT_TRUE(seen ? length(hit.point - point.position) < 1.5F : hit.blocked);
+      EXPECT_TRUE(seen ? dot(hit.point - point.position, hit.normal) < 0.6F : hit.blocked);
       if (point.verdict == PointVerdict::passed && (best == nullptr || point.score > best->score))
         best = &point;
     }

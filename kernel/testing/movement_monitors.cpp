@@ -40,7 +40,9 @@ class StuckMonitor final : public Monitor {
         notes.place = at;
         notes.gain = 0;
       }
-      if (notes.held.update(held, world.time()) <= def_.seconds) continue;
+      // The other side's turn in a long passage starts far out of sight.
+      const bool waits_turn = WorldAccess::core(world).agents.guidance[agent.index] == Guidance::wait;
+      if (notes.held.update(held, world.time()) <= def_.seconds * (waits_turn ? 3 : 1)) continue;
       notes.held = {};
       if (is_in_a_queue(world, agents, agent) && has_headway_near(agents, at, world.time() - def_.seconds))
         continue;

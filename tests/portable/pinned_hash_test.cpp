@@ -12,7 +12,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kOpenSpaceHash = 0x36f3307f00cf71d5, kHillsHash = 0x87d7567e5cf00aeb;
+constexpr std::uint64_t kOpenSpaceHash = 0x66f6514fbe0dfd94, kHillsHash = 0xdec036288ddd70ce;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

@@ -171,8 +171,8 @@ struct MotionColumns {
   Column<float> velocity_x, velocity_z;
   Column<float> wanted_x, wanted_z;
   Column<float> facing_x, facing_z;
-  /// The way to walk until it is next chosen, as a packed unit vector. Zero is straight for the corner, or
-  /// for one who has settled, nowhere.
+  /// The way to walk until it is next chosen, as a packed vector whose length is its share of its speed. Zero
+  /// is straight for the corner, or for one who has settled, nowhere.
   Column<std::int32_t> bearing;
   Column<std::uint8_t> is_mapped;  ///< Whether it goes on the congestion map at its next turn.
 };

@@ -8,7 +8,8 @@ namespace throng::THRONG_LANES {
 namespace {
 
 /// Of the angles to the right.
-constexpr float kSines[] = {0.3F, -0.3F, 0.6F, -0.6F, 0.85F, -0.85F};
+constexpr std::uint32_t kFanSize = 6;
+constexpr float kSines[kMaxLanes] = {0.3F, -0.3F, 0.6F, -0.6F, 0.85F, -0.85F};
 constexpr float kSampleShares[] = {0.25F, 0.5F, 0.75F, 1.0F};
 /// So a barrier is not something to slide along for ever.
 constexpr float kMostDelay = 16;
@@ -17,14 +18,21 @@ constexpr float kReach = 5, kReachShare = 0.7F;
 // Costs of a metre: the least delay that is worth a look round, then those of losing all headway, of changing
 // its sine by 1, and of a sine of 1 to the left of an oncoming flow of 1.
 constexpr float kLeastDelay = 0.6F;
-constexpr float kHeadwayCost = 3;
+const float kHeadwayCost = 5;
 constexpr float kTurningCost = 0.1F;
 constexpr float kLeftCost = 15;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.
 constexpr float kEasing = 0.35F;
 /// The mean cosine between its heading and those of a queue that it is in.
 constexpr float kQueueAlignment = 0.6F;
+/// In a queue it loses this much of its speed for each unit of density ahead above this, down to this share.
+constexpr float kSlowing = 2, kSlowingAbove = 0.3F, kLeastPace = 0.5F;
+constexpr float kLeastPassingPace = 0.9F;
+/// Cells from its corner. Those at the head of a queue keep their speed, which keeps its door full.
+constexpr float kFullPaceWithin = 3.3F;
 constexpr float kLeastSine = 0.05F;
+/// The setback, in radii, at which a lane has narrowed to nothing.
+constexpr float kLaneLostAt = 3;
 
 /// The share of `ray` that comes before a wall, which starts at `from` as seen from the ray's origin.
 Floats share_before(Vectors from, Vectors along, Vectors ray) {
@@ -37,14 +45,60 @@ Floats share_before(Vectors from, Vectors along, Vectors ray) {
 }
 
 /// The tangent to the circle round its pivot, for as long as the way to its corner would cut that circle.
-Vectors lane_heading(const AgentTable& agents, Slot slot, Vectors position, Vectors aim, Mask& in_lane) {
+Vectors lane_heading(const CrowdFrame& frame, Slot slot, Vectors position, Vectors aim, Mask& in_lane) {
+  const AgentTable& agents = *frame.agents;
   const Vectors to_pivot = load(agents.pivot_x, agents.pivot_z, slot) - position;
   const Floats per_distance = 1.0F / sqrt(dot(to_pivot, to_pivot) + kTiny);
-  const Floats clearance = load(agents.clearance, slot);
+  // A lane that leads it backwards narrows, or it would walk round the whole stream.
+  const Floats setback = keep(is(agents.lane, slot, Lane::round_corner), load(frame.columns.setback, slot));
+  const Floats clearance = load(agents.clearance, slot) * max(1.0F - setback * (1 / kLaneLostAt), 0.0F);
   const Vectors tangent = veered(to_pivot * per_distance, clamp(clearance * per_distance, -1.0F, 1.0F));
   const Mask cuts = (cross(aim, tangent) * clearance > 0.0F) & (dot(to_pivot, aim) > 0.0F);
   in_lane = is(agents.lane, slot, Lane::bypass) | (cuts & !is(agents.lane, slot, Lane::none));
   return select(in_lane, tangent, aim);
+}
+
+/// What the agents of one set of lanes see straight ahead.
+struct Outlooks {
+  float heading_x[kLanes], heading_z[kLanes];
+  float reach[kLanes], weight[kLanes];
+  float before[kLanes];  ///< The sine that it holds now.
+  float oncoming[kLanes], cost_ahead[kLanes];
+};
+
+/// The best of the fan for the agent in `lane`. Few of a set need one, so here a lane is a direction.
+float best_sine(const CrowdFrame& frame, Slot first, std::uint32_t lane, const Outlooks& outlooks) {
+  const AgentTable& agents = *frame.agents;
+  const Slot slot = first + lane;
+  const Vectors position{agents.x[slot], agents.z[slot]};
+  const Vectors heading{outlooks.heading_x[lane], outlooks.heading_z[lane]};
+  const Ints storey = storey_of(frame.congestion, agents.y[slot]);
+  const Floats reach = outlooks.reach[lane], weight = outlooks.weight[lane];
+  float costs[kMaxLanes];
+  for (std::uint32_t index = 0; index < kFanSize; index += kLanes) {
+    const Floats sine = load(kSines + index);
+    const Vectors direction = veered(heading, sine);
+    Floats free = 1.0F;
+    for (const WallColumns& wall : agents.walls) {
+      const Vectors from{wall.from_x[slot], wall.from_z[slot]}, to{wall.to_x[slot], wall.to_z[slot]};
+      free = min(free, share_before(from - position, to - from, direction * reach));
+    }
+    Floats delay = 0.0F;
+    for (const float share : kSampleShares) {
+      const Vectors point = position + direction * (min(free, share) * reach);
+      delay = delay + min(congestion_at(frame.congestion, point, storey, direction).delay(), kMostDelay);
+    }
+    const Floats lost = 1.0F - free * dot(direction, heading);
+    store(costs + index, delay * weight + lost * kHeadwayCost +
+                             abs(sine - outlooks.before[lane]) * kTurningCost -
+                             weight * outlooks.oncoming[lane] * (sine * kLeftCost));
+  }
+  float best = 0, least = outlooks.cost_ahead[lane];
+  for (std::uint32_t index = 0; index < kFanSize; ++index) {
+    best = costs[index] < least ? kSines[index] : best;
+    least = costs[index] < least ? costs[index] : least;
+  }
+  return best;
 }
 
 Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
@@ -54,7 +108,7 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats distance = sqrt(dot(to_corner, to_corner) + kTiny);
   Mask in_lane;
-  const Vectors heading = lane_heading(agents, slot, position, to_corner * (1.0F / distance), in_lane);
+  const Vectors heading = lane_heading(frame, slot, position, to_corner * (1.0F / distance), in_lane);
   const Floats reach = min(distance * kReachShare, grid.cell * kReach);
   const Ints storey = storey_of(grid, load(agents.y, slot));
   const Ints layers = load(agents.layer_bits, slot);
@@ -63,10 +117,11 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   const Floats before =
       clamp(cross(heading, unpack_unit(as_floats(load(agents.bearing, slot)))), -0.9F, 0.9F);
 
-  Floats ahead = 0.0F, oncoming = 0.0F, alike = 0.0F;
+  Floats ahead = 0.0F, oncoming = 0.0F, alike = 0.0F, density = 0.0F;
   for (const float share : kSampleShares) {
     const Congestion crowd = congestion_at(grid, position + heading * (reach * share), storey, heading);
     ahead = ahead + min(crowd.delay(), kMostDelay);
+    density = density + crowd.density;
     alike = alike + crowd.flow - crowd.density * kQueueAlignment;
     oncoming = oncoming + max(-crowd.flow, 0.0F);
   }
@@ -74,35 +129,30 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   const Floats stride = load(agents.speed, slot) * static_cast<float>(2 * CongestionMap::kPeriod);
   const Mask has_room = distance > max(stride, grid.cell);
   // To pass those who queue for the same corner would gain nothing.
-  const Mask queues = (alike > 0.0F) & (load(agents.beyond_corner, slot) > 0.0F) &
-                      (distance < load(agents.radius, slot) * kNearCorner);
-  const Mask chooses = has_room & (!queues) & looks & (ahead * weight > kLeastDelay);
-  Floats best = 0.0F;
+  const Mask in_queue = (alike > 0.0F) & (load(agents.beyond_corner, slot) > 0.0F);
+  const Mask queues = in_queue & (distance < load(agents.radius, slot) * kNearCorner);
+  // Pressing on would only spread the queue over the way of those who come out of its door.
+  const Mask follows = in_queue & (distance > grid.cell * kFullPaceWithin);
+  const Floats excess = density * (1.0F / static_cast<float>(std::size(kSampleShares))) - kSlowingAbove;
+  const Floats pace = select(follows, clamp(1.0F - excess * kSlowing, kLeastPace, 1.0F), 1.0F);
+  const Mask chooses =
+      has_room & (!(queues | (pace < kLeastPassingPace))) & looks & (ahead * weight > kLeastDelay);
+  float sines[kLanes] = {};
   if (any(chooses)) {
-    Floats least = ahead * weight + abs(before) * kTurningCost;
-    for (const float sine : kSines) {
-      const Vectors direction = veered(heading, sine);
-      Floats free = 1.0F;
-      for (const WallColumns& wall : agents.walls) {
-        const Vectors from = load(wall.from_x, wall.from_z, slot);
-        free = min(free,
-                   share_before(from - position, load(wall.to_x, wall.to_z, slot) - from, direction * reach));
-      }
-      Floats delay = 0.0F;
-      for (const float share : kSampleShares) {
-        const Vectors point = position + direction * (min(free, share) * reach);
-        delay = delay + min(congestion_at(grid, point, storey, direction).delay(), kMostDelay);
-      }
-      const Floats lost = 1.0F - free * dot(direction, heading);
-      const Floats cost = delay * weight + lost * kHeadwayCost + abs(before - sine) * kTurningCost -
-                          oncoming * weight * (sine * kLeftCost);
-      best = select(cost < least, sine, best);
-      least = min(cost, least);
-    }
+    Outlooks outlooks;
+    store(outlooks.heading_x, heading.x);
+    store(outlooks.heading_z, heading.z);
+    store(outlooks.reach, reach);
+    store(outlooks.weight, weight);
+    store(outlooks.before, before);
+    store(outlooks.oncoming, oncoming);
+    store(outlooks.cost_ahead, ahead * weight + abs(before) * kTurningCost);
+    for (const std::uint32_t lane : SetBits(bits(chooses)))
+      sines[lane] = best_sine(frame, slot, lane, outlooks);
   }
-  const Floats eased = before + (keep(chooses, best) - before) * kEasing;
+  const Floats eased = before + (load(sines) - before) * kEasing;
   const Mask veers = (has_room | is(agents.lane, slot, Lane::bypass)) & (in_lane | (abs(eased) > kLeastSine));
-  return as_ints(keep(veers, pack_unit(veered(heading, eased))));
+  return as_ints(keep(veers | (has_room & (pace < 1.0F)), pack_unit(veered(heading, eased) * pace)));
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
                         arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
-                        arena.slot_state<float>(capacity), arena.state<std::int32_t>(capacity)},
+                        arena.slot_state<std::int32_t>(capacity), arena.state<std::int32_t>(capacity)},
             .grid = &grid_.layout(),
             .cell_starts = grid_.cell_starts(),
             .ranks = grid_.ranks().data(),
@@ -66,7 +66,8 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
 
 void Crowd::reset(Slot slot) {
   frame_.columns.pressure[slot] = frame_.columns.opposition[slot] = frame_.columns.stall[slot] =
-      frame_.columns.spread_x[slot] = frame_.columns.spread_z[slot] = 0;
+      frame_.columns.setback[slot] = 0;
+  frame_.columns.spread[slot] = 0;
   frame_.columns.dodge[slot] = kNoDodge;
   host_move_x_[slot] = host_move_z_[slot] = 0;
   may_have_host_agents_ |= core_.agents.mover[slot] == Mover::host;
@@ -239,11 +240,15 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
 void Crowd::save(Writer& writer) const {
   writer.section("CRWD");
   const CrowdColumns& own = frame_.columns;
-  for (const auto column :
-       {own.opposition, own.pressure, own.stall, own.spread_x, own.spread_z, host_move_x_, host_move_z_}) {
-    writer.put_all(column.first(core_.agents.slot_count()));
+  const std::uint32_t count = core_.agents.slot_count();
+  for (const auto column : {own.opposition, own.pressure, own.stall}) writer.put_all(column.first(count));
+  for (const auto axis : {&Vec2::x, &Vec2::z}) {
+    for (const std::int32_t spread : own.spread.first(count)) writer.put(unpacked_unit(spread).*axis);
   }
-  writer.put_all(own.dodge.first(core_.agents.slot_count()));
+  for (const auto column : {host_move_x_, host_move_z_}) writer.put_all(column.first(count));
+  writer.put_all(own.dodge.first(count));
+  writer.section("BACK");
+  writer.put_all(own.setback.first(count));
   core_.congestion.save(writer);
 }
 
@@ -259,12 +264,25 @@ Status Crowd::load(const Container& file) {
   const CrowdColumns& own = frame_.columns;
   for (const auto column : {own.opposition, own.pressure}) read(column, 0, 1);
   read(own.stall, 0, kLongestStall);
-  for (const auto column : {own.spread_x, own.spread_z}) read(column, -1, 1);
+  // The file has a column of floats for each half of a spread. They pass through a column that comes later.
+  std::ranges::fill(own.spread, 0);
+  for (const int shift : {16, 0}) {
+    read(own.setback, -1, 1);
+    for (Slot slot = 0; slot < core_.agents.slot_count() && reader.ok(); ++slot)
+      own.spread[slot] |= (static_cast<std::int32_t>(std::round(own.setback[slot] * kUnitScale)) & 0xFFFF)
+                          << shift;
+  }
   for (const auto column : {host_move_x_, host_move_z_})
     read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
   std::ranges::fill(own.dodge, 0);
   reader.get_all(own.dodge.first(core_.agents.slot_count()));
   THRONG_TRY(reader.status());
+  std::ranges::fill(own.setback, 0.0F);
+  if (file.has("BACK")) {
+    reader = file.section("BACK");
+    read(own.setback, 0, kMostSetback);
+    THRONG_TRY(reader.status());
+  }
   return core_.congestion.load(file);
 }
 

@@ -146,11 +146,12 @@ inline constexpr float kWholeOpposition = 4096;
 
 /// Crowd state by slot, beside the agent table.
 struct CrowdColumns {
-  std::span<float> opposition;          ///< See AvoidanceState.
-  std::span<float> pressure;            ///< Its summed overlap of late, 0 to 1.
-  std::span<float> stall;               ///< Seconds without headway, paid back by walking.
-  std::span<float> spread_x, spread_z;  ///< The way out of a pile, as a share of its speed; else zero.
-  std::span<std::int32_t> dodge;        ///< Kept up only while there are tiers.
+  std::span<float> opposition;     ///< See AvoidanceState.
+  std::span<float> pressure;       ///< Its summed overlap of late, 0 to 1.
+  std::span<float> stall;          ///< Seconds without headway, paid back by walking.
+  std::span<float> setback;        ///< Radii that it has lost along its route, and not yet made up.
+  std::span<std::int32_t> spread;  ///< The way out of a pile, as a packed share of its speed; else zero.
+  std::span<std::int32_t> dodge;   ///< Kept up only while there are tiers.
 };
 
 struct CrowdFrame {

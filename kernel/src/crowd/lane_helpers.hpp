@@ -59,30 +59,36 @@ inline Floats pack_unit(Vectors unit) {
 }
 inline Vectors unpack_unit(Floats packed) { return signed_halves(as_ints(packed)) * (1 / kUnitScale); }
 
-/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 8 spare,
-/// three flags and 13 bits of opposition.
+/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 7 spare,
+/// four flags and 13 bits of opposition.
 struct AvoidanceState {
   Ints course;        ///< The way it is bound, round a near corner; a full turn is 2^32, so differences wrap.
   Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
   Mask nears_corner;  ///< It is queueing for a door or a bend, where firmness would build an arch.
   Mask asleep, may_coast;
+  Mask arrives;  ///< It has a few steps left, which are no stream for others to make room for.
 };
 
+inline constexpr std::int32_t kArrivesBit = 0x10000;
 inline constexpr std::int32_t kNearsCornerBit = 0x8000;
 inline constexpr std::int32_t kAsleepBit = 0x4000;
 inline constexpr std::int32_t kMayCoastBit = 0x2000;
 
 inline Floats pack_state(const AvoidanceState& state) {
-  return as_floats((state.course & ~0xFFFFFF) | select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
-                   select(state.asleep, Ints(kAsleepBit), Ints(0)) |
-                   select(state.may_coast, Ints(kMayCoastBit), Ints(0)) |
-                   to_ints(state.opposition * kWholeOpposition));
+  return as_floats(
+      (state.course & ~0xFFFFFF) | select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
+      select(state.asleep, Ints(kAsleepBit), Ints(0)) | select(state.may_coast, Ints(kMayCoastBit), Ints(0)) |
+      select(state.arrives, Ints(kArrivesBit), Ints(0)) | to_ints(state.opposition * kWholeOpposition));
 }
 
 inline AvoidanceState unpack_state(Floats packed) {
   const Ints word = as_ints(packed);
-  return {word, to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition), (word & kNearsCornerBit) > 0,
-          (word & kAsleepBit) > 0, (word & kMayCoastBit) > 0};
+  return {word,
+          to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition),
+          (word & kNearsCornerBit) > 0,
+          (word & kAsleepBit) > 0,
+          (word & kMayCoastBit) > 0,
+          (word & kArrivesBit) > 0};
 }
 
 /// The moves that stay on the walkable side of a wall.

@@ -23,7 +23,7 @@ void add_to_map(const AgentTable& agents, CongestionMap& map, Slot slot) {
   float delay = agents.is_barrier[slot] != 0 ? kBarrierDelay : kIdleDelay;
   if (agents.is_guided(slot) && agents.guidance[slot] != Guidance::wait) {
     const std::int32_t bearing = agents.bearing[slot];
-    heading = bearing != 0 ? unpacked_unit(bearing) : normalized(agents.corner(slot) - flat(position));
+    heading = normalized(bearing != 0 ? unpacked_unit(bearing) : agents.corner(slot) - flat(position));
     const float cruise = std::max(agents.speed[slot] * agents.speed_share[slot], 1e-6F);
     delay = std::min(1 - dot(velocity, heading) / (cruise * (1 - kToleratedLoss)), 1.0F);
   } else if (velocity != Vec2{} &&

@@ -107,6 +107,10 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
         headway + keep(headway > 0.6F / kHeadwayShare, headway * owed * (kStallRelief * kHeadwayShare));
     const Floats stall = keep(under_way, clamp(owed + (1.0F - paid) * frame.dt, 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], stall);
+    const Floats gained =
+        dot(velocity, to_corner) * frame.dt / (distance * load(agents.radius, slot) + kTiny);
+    store(&frame.columns.setback[slot],
+          keep(under_way, clamp(load(frame.columns.setback, slot) - gained, 0.0F, kMostSetback)));
 
     const Ints contacts = load(results.contacts + slot % kBlockSize);
     store(&frame.columns.opposition[slot],
@@ -129,8 +133,7 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) | at_end |
                           (stall > kQueueingAfter) | ((contacts & touches_stander) > 0) |
                           is(agents.route, slot, RouteStatus::unreachable);
-    const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
-    const Mask piled = (simulated & ((contacts & buried) > 0)) | (dot(spread, spread) > 0.0F);
+    const Mask piled = (simulated & ((contacts & buried) > 0)) | !(load(frame.columns.spread, slot) == 0);
     for (const std::uint32_t lane :
          SetBits(bits((ordered & eventful) | piled | is(agents.report, slot, Report::now))))
       to_review[review_count++] = slot + lane;

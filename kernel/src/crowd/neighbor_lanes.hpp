@@ -62,7 +62,9 @@ THRONG_ALWAYS_INLINE Floats opposition_from(const AgentLanes& self, const AgentL
   const Mask dead_ahead =
       (other.inverse_mass == 0.0F) &
       (abs(cross(self.heading, other.position - self.position)) < self.radius * kDeadAhead);
-  return max(keep(dead_ahead, kDeadAheadOpposition), max(opposed, other.state.opposition * kContagion));
+  const Floats passed_on =
+      keep(!(self.state.arrives | other.state.arrives), other.state.opposition * kContagion);
+  return max(keep(dead_ahead, kDeadAheadOpposition), max(opposed, passed_on));
 }
 
 /// Leaves the agent's share of a push in `entries`, a row of a NeighborGroup.

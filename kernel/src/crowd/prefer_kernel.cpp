@@ -60,12 +60,15 @@ AvoidanceState state_of(const CrowdFrame& frame, Slot slot, Vectors position, Ve
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats near = load(agents.radius, slot) * kNearCorner;
+  const Floats last_steps = load(agents.radius, slot) * kNearGoal;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
   return {.course = course_of(select(nears_corner, onward, heading)),
           .opposition = load(frame.columns.opposition, slot),
           .nears_corner = nears_corner | is(agents.guidance, slot, Guidance::wait),
           .asleep = mask_from_bits(0),
-          .may_coast = mask_from_bits(0)};
+          .may_coast = mask_from_bits(0),
+          .arrives = (load(agents.beyond_corner, slot) == 0.0F) &
+                     (dot(to_corner, to_corner) < last_steps * last_steps)};
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.
@@ -78,9 +81,11 @@ Floats right_of_way_of(const CrowdFrame& frame, const AvoidanceState& state, Flo
   return side * held_up * select(opposed, kTrafficRightOfWay, Floats(kQueueRightOfWay));
 }
 
-/// The part of its chosen velocity that came about. A push is not its own doing and gives no momentum.
-Vectors momentum_of(Vectors wanted, Vectors moved) {
-  return wanted * clamp(dot(moved, wanted) / (dot(wanted, wanted) + kTiny), kLeastMomentum, 1.0F);
+/// Its chosen velocity, less some of what did not come about. A push is not its own doing and gives no
+/// momentum.
+Vectors momentum_of(Vectors wanted, Vectors moved, float dt) {
+  const Floats denied = clamp(1.0F - dot(moved, wanted) / (dot(wanted, wanted) + kTiny), 0.0F, kMostDenied);
+  return wanted * max(1.0F - denied * (dt * kMomentumLossRate), 0.0F);
 }
 
 /// Hands each agent's last dodge on to avoidance. Returns who may make do with it.
@@ -110,8 +115,9 @@ THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, Slot sl
   }
   if (const Mask steered = is(agents.order, slot, Order::steer); any(steered))
     preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
-  const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
-  return select(dot(spread, spread) > 0.0F, spread * speed, preferred);
+  const Ints spread = load(frame.columns.spread, slot);
+  return all(spread == 0) ? preferred
+                          : select(spread == 0, preferred, unpack_unit(as_floats(spread)) * speed);
 }
 
 /// What the first loops of prefer_velocities() leave for the last.
@@ -150,13 +156,12 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     const Floats speed = load(agents.speed, slot);
     const Mask moving = is_moving(agents, slot);
     const Mask steered = is(agents.order, slot, Order::steer);
-    const Vectors spread = load(frame.columns.spread_x, frame.columns.spread_z, slot);
-    const Mask spreading = dot(spread, spread) > 0.0F;
+    const Mask spreading = !(load(frame.columns.spread, slot) == 0);
     const PreferredVelocity& preference = preference_at(slot);
     const Floats preferred_speed = preference.preferred_speed;
     const Vectors heading = {preference.heading.x, preference.heading.z};
 
-    // The large, the important, the squeezed and those with somewhere to go yield less.
+    // The large, the important, the squeezed, the driven back and those with somewhere to go yield less.
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
     AvoidanceState state = state_of(frame, slot, position, heading, moving);
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
@@ -169,12 +174,13 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
                                 select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
                             1.0F;
-    const Floats weight =
-        load(agents.priority, slot) * radius * firmness * select(moving | steered, 1.0F, Floats(kIdleWeight));
+    const Floats setback = max(load(frame.columns.setback, slot) - kToleratedSetback, 0.0F);
+    const Floats weight = load(agents.priority, slot) * radius * firmness * (setback * setback + 1.0F) *
+                          select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats inverse_mass = keep(free, (1.0F - right_of_way) / (weight * (1.0F + right_of_way) + kTiny));
 
     const Vectors velocity =
-        select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved), moved);
+        select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved, frame.dt), moved);
 
     AvoidanceAgent staged[kLanes];
     AvoidanceAgent* avoidance_agents[kLanes];

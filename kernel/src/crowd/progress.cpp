@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "crowd/crowd.hpp"
+
 namespace throng {
 namespace {
 
@@ -42,26 +44,25 @@ bool has_arrived(const AgentTable& agents, Slot slot) {
 
 /// Pushes between neighbours take minutes to thin out a large pile. So each agent in one walks off at a
 /// velocity drawn evenly from a disc, and the pile grows as a disc of even density.
-Vec2 way_out_of_pile(const Core& core, Slot slot, Vec2 way) {
-  if (way == Vec2{}) {
+std::int32_t way_out_of_pile(const Core& core, Slot slot, std::int32_t spread) {
+  if (spread == 0) {
     Random random = core.lifelong_random(slot, Stream::crowd);
     const Vec2 direction = direction_of(random.uniform(-kPi, kPi));
-    return direction * (0.99F * std::sqrt(1 - random.uniform()));
+    return packed_unit(direction * (0.99F * std::sqrt(1 - random.uniform())));
   }
   // It bounces off walls, or the pile would form again in the corners.
   const AgentTable& agents = core.agents;
   const Vec2 denied = Vec2{agents.wanted_x[slot], agents.wanted_z[slot]} - agents.velocity(slot);
-  if (length(denied) <= agents.speed[slot] * kWallDenial) return way;
+  if (length(denied) <= agents.speed[slot] * kWallDenial) return spread;
+  const Vec2 way = unpacked_unit(spread);
   const Vec2 into_wall = normalized(denied);
   const Vec2 bounced = way - into_wall * (2 * std::max(dot(way, into_wall), 0.0F));
-  return {std::clamp(bounced.x, -1.0F, 1.0F), std::clamp(bounced.z, -1.0F, 1.0F)};
+  return packed_unit({std::clamp(bounced.x, -1.0F, 1.0F), std::clamp(bounced.z, -1.0F, 1.0F)});
 }
 
 void review_pile(const Core& core, const CrowdColumns& columns, Slot slot, bool is_buried) {
-  const Vec2 way =
-      is_buried ? way_out_of_pile(core, slot, {columns.spread_x[slot], columns.spread_z[slot]}) : Vec2{};
-  columns.spread_x[slot] = way.x;
-  columns.spread_z[slot] = way.z;
+  std::int32_t& spread = columns.spread[slot];
+  spread = is_buried ? way_out_of_pile(core, slot, spread) : 0;
 }
 
 void review_stall(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, bool in_queue,

@@ -11,16 +11,17 @@ inline constexpr float kPerWallHorizon = 10.0F;
 inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an overlap is walked off.
 /// The share of its preferred velocity that an agent keeps whatever others need. Perfect courtesy jams a
 /// dense crowd.
-inline constexpr float kPressing = 0.53F;
-/// The share of its chosen velocity that an agent keeps as momentum when it was stopped dead.
-inline constexpr float kLeastMomentum = 0.2F;
+inline constexpr float kPressing = 0.58F;
+/// Per second: how fast an agent loses the share of its chosen velocity that it was denied, up to this share.
+/// What is left presses on those ahead, so a lower rate gives more flow through a door, and more overlap.
+inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;
 inline constexpr float kIdleDamping = 0.8F;
 
 // Who yields.
 inline constexpr float kIdleWeight = 0.1F;  // Against 1 for an agent with somewhere to go.
 /// The one behind takes up to (1 + deference) / 2. It is low in a stream, which would otherwise slow down,
 /// and rises for two who cross or are squeezed together.
-inline constexpr float kLeastDeference = 0.15F, kMostDeference = 0.4F;
+inline constexpr float kLeastDeference = 0.14F, kMostDeference = 0.4F;
 inline constexpr float kCrossingDeference = 0.1F, kSqueezedDeference = 0.8F;
 inline constexpr float kDeferenceGain = 2.5F;
 /// One that is squeezed has no room to give, so it weighs more, and pressure flows to where there is less.
@@ -28,6 +29,9 @@ inline constexpr float kPressureWeight = 300;       // For each unit of summed o
 inline constexpr float kPressureWeightAtDoor = 10;  // More would make an arch across a door hold.
 inline constexpr float kLeastPressure = 0.08F;
 inline constexpr float kPressureRate = 8.0F;  // Per second.
+/// One who has lost this many radii of its way weighs more, by the square of the rest. So a stream parts
+/// round it, and does not carry it off.
+inline constexpr float kToleratedSetback = 2.5F, kMostSetback = 14;
 
 // Stand-offs. The right of way points in one direction for the whole world, and turns so that nobody starves.
 inline constexpr float kQueueWayPeriod = 30.0F;  // Seconds, among those bound the same way.
@@ -51,10 +55,11 @@ inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
 inline constexpr float kSameCourse = 1.15F;     // Quarter turns between two who are bound the same way.
 inline constexpr float kNearCorner = 40;        // Radii.
-inline constexpr float kContagion = 0.95F;      // The share of opposition that passes to the one behind.
+inline constexpr float kNearGoal = 16;          // Radii.
+inline constexpr float kContagion = 0.98F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
 inline constexpr float kOppositionFall = 3.0F;
-inline constexpr float kOpposedSine = 0.92F;
+inline constexpr float kOpposedSine = 0.72F;
 
 /// A walker with fewer neighbours this near holds nobody up, and is left off the congestion map.
 inline constexpr unsigned kCompany = 4;

@@ -19,7 +19,7 @@ constexpr std::uint32_t kPolysAhead = 6;
 constexpr float kDistanceShare = 0.3F;
 
 struct Bottleneck {
-  PolyId poly = kNoPoly;  ///< That it leads into.
+  PolyId from = kNoPoly, to = kNoPoly;
   float width = 0;
 };
 
@@ -35,7 +35,7 @@ Bottleneck bottleneck_ahead(const Routes& routes, Slot slot) {
     const Portal& portal = *routes.graph(slot).portal(chain[index - 1], chain[index]);
     const float width = length(portal.left() - portal.right());
     const float score = width + kDistanceShare * length(portal.left() - here);
-    if (score < least) best = {portal.to, width};
+    if (score < least) best = {chain[index - 1], portal.to, width};
     least = std::min(least, score);
   }
   return best;
@@ -55,9 +55,9 @@ void collect_tolls(const Core& core, const Routes& routes, Tolls& tolls) {
           dot(agents.velocity(slot), normalized(agents.corner(slot) - flat(agents.position(slot))));
       if (headway >= cruise || cruise == 0 || routes[slot].poly == kNoPoly) return;
       const Bottleneck neck = bottleneck_ahead(routes, slot);
-      if (neck.poly == kNoPoly) return;
+      if (neck.to == kNoPoly) return;
       const float held = std::min(1 - headway / cruise, 1.0F);
-      tolls.add(routes[slot].mesh, neck.poly,
+      tolls.add(Tolls::key_of(routes[slot].mesh, neck.from, neck.to),
                 held * (kTollPerAgent / kMemory) / (neck.width + kExtraWidth * agents.radius[slot]));
     });
   });

@@ -8,10 +8,16 @@ namespace {
 constexpr float kBusyAbove = 0.2F, kKeptAbove = 0.5F;
 constexpr float kWidestStream = 12;
 /// The density at which a stream flows freely, and the share of a corner's width that streams may fill.
-constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.8F;
+constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.85F;
 constexpr float kOncomingMargin = 1.65F;
 /// The share of its stream that even the innermost leaves room for, or the others would press it on the wall.
 constexpr float kInnerMargin = 0.3F;
+/// The oncoming flow that makes a corner two-way, and the share of the usable width that a stream has there.
+constexpr float kTwoWayAbove = 0.25F, kTwoWayShare = 0.3F;
+/// Further than this from its corner, and in a crowd thinner than this, an agent has its lane measured only
+/// at one review in so many.
+constexpr float kFarBeyond = 10, kThinBelow = 0.3F;
+constexpr std::uint32_t kReviewsPerMeasure = 3;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
 /// An oncoming stream that is already beside it counts this many times.
@@ -75,14 +81,18 @@ class LaneFinder {
     const Section before = section(at, entry, heading_);
     const Section after = section(at, exit, onward);
     const float against = std::max(before.crowd.against, after.crowd.against) * kOncomingMargin;
-    const float all = right_.crowd.with + left_.crowd.with + against;
-    const float base = (right_.crowd.with + left_.crowd.with) * kInnerMargin;
+    const float own = right_.crowd.with + left_.crowd.with + 1e-3F;
     // Both sections can miss the far post of a door.
     const float door = gap_at(view_.graph(), at.poly, corner, normalized(entry + exit), 0.5F);
-    const float width = std::min({before.width, after.width, door});
-    const float spread = std::min(1 / kFlowingDensity, width * kUsableWidth / (all + 1e-3F));
-    return {Lane::round_corner, corner,
-            (side > 0 ? left_.crowd.with + against + base : -right_.crowd.with - base) * spread};
+    const float usable = std::min({before.width, after.width, door}) * kUsableWidth;
+    const float room = std::min(usable, (own + against) / kFlowingDensity);
+    // A queue is far wider than the stream that comes out of its door, and must not claim the door by that.
+    const float two_way = std::min(against / (kTwoWayAbove * core_.congestion.cell()), 1.0F);
+    const float own_room =
+        std::min(room * own / (own + against), usable * (1 - two_way * (1 - kTwoWayShare)));
+    const float place = (side > 0 ? left_ : right_).crowd.with / own + kInnerMargin;
+    const float oncoming_room = side > 0 ? std::min(room - own_room, against / kFlowingDensity) : 0;
+    return {Lane::round_corner, corner, side * (place * own_room + oncoming_room)};
   }
 
   /// In a street with an oncoming stream, its own packs into the right half.
@@ -197,6 +207,18 @@ bool meets_crowd(const Core& core, Slot slot) {
   const Vec3 target{agents.corner_x[slot], position.y, agents.corner_z[slot]};
   return agents.crowd_weight(slot) > 0 &&
          std::max(core.congestion.at(position).density, core.congestion.at(target).density) > kBusyAbove;
+}
+
+bool needs_lane_review(const Core& core, Slot slot) {
+  const AgentTable& agents = core.agents;
+  const Lane lane = agents.lane[slot];
+  if (lane >= Lane::round_goal || (lane == Lane::none && !meets_crowd(core, slot))) return false;
+  const auto review = static_cast<std::uint32_t>(core.clock().time / kLanePeriod);
+  if (lane == Lane::keep_right || (review + slot / 4) % kReviewsPerMeasure == 0) return true;
+  const Vec2 pivot =
+      lane == Lane::none ? agents.corner(slot) : Vec2{agents.pivot_x[slot], agents.pivot_z[slot]};
+  return length(pivot - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond ||
+         core.congestion.at(agents.position(slot)).density > kThinBelow;
 }
 
 void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corner, const PolyList& chain,

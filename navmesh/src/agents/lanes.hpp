@@ -16,6 +16,12 @@ float gap_at(const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, floa
 /// Whether there is enough of a crowd at an agent, or where it heads, for it to need a lane.
 bool meets_crowd(const Core& core, Slot slot);
 
+/// Seconds between an agent's turns to have its lane measured again.
+inline constexpr double kLanePeriod = 1.6;
+
+/// Whether an agent whose turn it is needs that.
+bool needs_lane_review(const Core& core, Slot slot);
+
 /// Sets the lane of an agent whose steer target is new. `corner` is the first of `chain`.
 void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corner, const PolyList& chain,
                  bool is_review);

@@ -11,8 +11,8 @@
 namespace throng {
 namespace {
 
-/// Seconds between an agent's reviews of its route, and of its lane.
-constexpr double kRoutePeriod = 3, kLanePeriod = 1.6;
+/// Seconds between an agent's reviews of its route.
+constexpr double kRoutePeriod = 4.5;
 
 template <typename Visit>
 void for_each_in(const BlockMask& mask, SlotRange slots, const Visit& visit) {
@@ -130,8 +130,7 @@ void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
   for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) {
     const Lane lane = core.agents.lane[slot];
     if (lane == Lane::bypass && !core.congestion.has_standers()) routes.set_lane(slot, Lane::none);
-    if (lane < Lane::round_goal && (lane != Lane::none || meets_crowd(core, slot)))
-      update_steer_target(core, routes, slot, worker, true);
+    if (needs_lane_review(core, slot)) update_steer_target(core, routes, slot, worker, true);
   });
 }
 

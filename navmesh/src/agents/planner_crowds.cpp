@@ -21,7 +21,7 @@ constexpr float kLeastGain = 8, kMostGainShare = 0.2F;
 /// One who is at a jam weighs its toll more than one who sets out: a young jam's has not risen to its delay
 /// yet. The crowd on the way is then only what tells two ways out of it apart.
 constexpr float kTollWeight = 6;
-constexpr float kJamShare = 0.35F, kOncomingShare = 0.5F;
+constexpr float kJamShare = 0.7F, kOncomingShare = 0.5F;
 /// The share of the search budget that goes to all this, on top of that for orders.
 constexpr std::uint32_t kBudgetsPerShare = 12;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
@@ -35,7 +35,11 @@ struct WayCost {
 WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, TollCost tolls, PolyList& chain, Vec3 from,
                 Vec3 end) {
   WayCost cost{walk_along(view, chain, from, end, kUnlimited).cost};
-  for (const PolyId poly : chain.all().subspan(1)) cost.delay += tolls(poly);
+  for (std::uint32_t index = 1; index < chain.size(); ++index) {
+    const Portal& portal = *view.graph().portal(chain[index - 1], chain[index]);
+    cost.delay +=
+        tolls(chain[index - 1], portal.to, closest_on_segment(portal.left(), portal.right(), flat(from)));
+  }
   for_each_corner(view.graph(), chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t) {
     const Vec3 to =
         corner.side == TurnSide::none ? end : location_in(view.graph(), chain[corner.portal], corner.at).at;
@@ -100,6 +104,8 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   charge(4 + front.size());
   TollCost toll_cost = tolls_for(slot);
   toll_cost.weight *= kTollWeight;
+  toll_cost.payer = flat(here);
+  toll_cost.free_within = core_.congestion.cell();
   const WayCost old = cost_of(view, crowds, toll_cost, front, here, end.at);
   const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
   const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;

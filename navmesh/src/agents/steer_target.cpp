@@ -165,6 +165,10 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   PolyList chain(room);
   bool whole = false;
   const Corner corner = next_corner(routes, slot, from, chain, whole, worker);
+  if (is_review && corner.side != TurnSide::none && agents.lane[slot] == Lane::round_corner &&
+      corner.at == Vec2{agents.pivot_x[slot], agents.pivot_z[slot]}) {
+    return update_lane(core, routes, slot, corner, chain, true);  // Its steer target still holds.
+  }
   route.end_in_sight = whole && corner.side == TurnSide::none && corner.at == flat(route.end.at);
 
   SteerTarget target{corner.at, {}, true};

@@ -256,7 +256,9 @@ bool AStarSearch::weigh(NodeId node) {
 inline bool AStarSearch::expand(NodeId node) {
   const NavGraph& graph = view_->graph();
   const PortalNode portal_node = portal_node_of(node);
-  const float cost = nodes_[node].cost + (portal_node.to != target_.poly ? tolls_(portal_node.to) : 0);
+  const float cost =
+      nodes_[node].cost +
+      (node != kRoot ? tolls_(visits_[nodes_[node].visit].poly, portal_node.to, flat(portal_node.at)) : 0);
   nodes_[node].cost = -cost;
   ++work_;
 

@@ -9,8 +9,7 @@ constexpr float kLeastToll = 0.02F, kMostToll = 10000;
 
 }  // namespace
 
-void Tolls::add(std::uint32_t mesh, PolyId poly, float metres) {
-  const std::uint32_t key = key_of(mesh, poly);
+void Tolls::add(std::uint32_t key, float metres) {
   Entry& entry = entry_for(key);
   count_[0] += entry.metres == 0 ? 1 : 0;
   if (entry.key == key || entry.metres <= metres) {

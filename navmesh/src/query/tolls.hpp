@@ -1,9 +1,10 @@
-// A toll is what a polygon has lately cost those who crossed it, in metres. The congestion map shows where a
+// A toll is what a portal has lately cost those who crossed it, in metres. The congestion map shows where a
 // jam is now; tolls remember where jams form, which is what matters to a route that gets there in a minute.
 // They rise while agents are held up and sink slowly, as the prices in congestion control do (Low and
-// Lapsley, "Optimization flow control", 1999). A search pays one look-up for each polygon that it enters.
+// Lapsley, "Optimization flow control", 1999). A search pays one look-up for each portal that it crosses.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 
@@ -14,7 +15,7 @@
 
 namespace throng {
 
-/// A hash table of the polygons that have a toll, on all of a world's meshes.
+/// A hash table of the portals that have a toll, on all of a world's meshes.
 class Tolls {
  public:
   Tolls(Arena& arena, std::uint32_t max_agents)
@@ -22,13 +23,18 @@ class Tolls {
         count_(arena.state<std::uint32_t>(1)) {}
 
   bool empty() const { return count_[0] == 0; }
-  float at(std::uint32_t mesh, PolyId poly) const {
-    const Entry& entry = entry_for(key_of(mesh, poly));
-    return entry.key == key_of(mesh, poly) ? entry.metres : 0;
+  /// Of the portal between two polygons, whichever way it is crossed. Meshes for other sizes number their
+  /// polygons apart.
+  static std::uint32_t key_of(std::uint32_t mesh, PolyId one, PolyId other) {
+    return (std::min(one, other) * 0x9E3779B1U + std::max(one, other)) ^ mesh << 29;
+  }
+  float at(std::uint32_t key) const {
+    const Entry& entry = entry_for(key);
+    return entry.key == key ? entry.metres : 0;
   }
 
-  /// A polygon whose entry is taken wears the other's toll down, so the dearer of the two stays.
-  void add(std::uint32_t mesh, PolyId poly, float metres);
+  /// A portal whose entry is taken wears the other's toll down, so the dearer of the two stays.
+  void add(std::uint32_t key, float metres);
   /// Multiplies all by `share`, and drops those that no longer matter.
   void fade(float share);
   void clear();
@@ -42,8 +48,6 @@ class Tolls {
     float metres;
   };
 
-  /// Meshes for other sizes number their polygons apart.
-  static std::uint32_t key_of(std::uint32_t mesh, PolyId poly) { return poly ^ mesh << 29; }
   Entry& entry_for(std::uint32_t key) const { return entries_[fibonacci_hash(key) & (entries_.size() - 1)]; }
 
   std::span<Entry> entries_;
@@ -55,8 +59,16 @@ struct TollCost {
   const Tolls* tolls = nullptr;
   std::uint32_t mesh = 0;
   float weight = 0;
+  /// One who is this near to a portal is at the head of its queue, and pays nothing there. Otherwise one who
+  /// was pushed into a door would fight its way back out to go round.
+  Vec2 payer;
+  float free_within = 0;
 
-  float operator()(PolyId poly) const { return weight > 0 ? weight * tolls->at(mesh, poly) : 0; }
+  /// For the portal between two polygons, crossed at a point.
+  float operator()(PolyId from, PolyId to, Vec2 at) const {
+    if (weight == 0 || dot(at - payer, at - payer) < free_within * free_within) return 0;
+    return weight * tolls->at(Tolls::key_of(mesh, from, to));
+  }
 };
 
 }  // namespace throng

@@ -46,6 +46,14 @@ void expect_limits_held(const Scene& scene) {
   EXPECT_TRUE(figures.missed(scene.limits()).empty()) << verdict(figures, scene.limits());
 }
 
+// Streams that merge into their halves too late lock each other at some angles only.
+TEST(FieldCase, ANarrowBridgeNeverLocksAtAnyAngle) {
+  const Scene scene = both_ways(floors({{-40, -10, -10, 10}, {10, -10, 40, 10}, {-10, -1.5F, 10, 1.5F}}), 10,
+                                10, 12, 38, 110);
+  for (int turn = 1; turn <= 6; ++turn)
+    expect_limits_held(must(transformed(scene, {.turn = static_cast<float>(turn), .mirror = turn % 2 == 0})));
+}
+
 TEST(FieldCase, AFastAgentOnAZigzagNeverStepsBack) {
   const Geometry zigzag = floors(
       {{0, 0, 12, 3}, {9, 0, 12, 15}, {9, 12, 24, 15}, {21, 0, 24, 15}, {21, 0, 36, 3}, {33, 0, 36, 15}});

@@ -1,10 +1,14 @@
 // The crowd and traffic scenes hold their limits as they are, and turned, mirrored, shifted and resized, and
-// at other rates.
+// at other rates. THRONG_SEEDS=N tries N random angles of every scene, the large ones too.
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
+#include "base/math.hpp"
+#include "base/random.hpp"
 #include "scene/metrics_recorder.hpp"
 #include "tests/support/checks.hpp"
+#include "throng/testing/monitors.hpp"
 
 namespace throng::test {
 namespace {
@@ -12,7 +16,7 @@ namespace {
 using namespace samples;
 
 struct Variant {
-  const char* name;
+  std::string name;
   Transform transform;
   double rate = 30;
 };
@@ -27,6 +31,20 @@ const Variant kVariants[] = {
     {"mirrored_at_60_hz", {.turn = 3.4F, .mirror = true}, 60},
 };
 
+/// The first `fixed` of those above, and `seeded` at random angles. Six in a row have each rate, both plain
+/// and mirrored.
+std::vector<Variant> variants(std::size_t fixed, int seeded) {
+  std::vector<Variant> all(kVariants, kVariants + fixed);
+  if (const char* wanted = std::getenv("THRONG_SEEDS")) seeded = std::atoi(wanted);
+  for (int seed = 1; seed <= seeded; ++seed) {
+    constexpr double kRates[] = {60, 30, 20};
+    all.push_back({"seed_" + std::to_string(seed),
+                   {.turn = Random(seed).uniform(0, 2 * kPi), .mirror = seed % 2 == 1},
+                   kRates[seed % 3]});
+  }
+  return all;
+}
+
 class CrowdScene : public ::testing::TestWithParam<std::tuple<std::string, Variant>> {};
 
 TEST_P(CrowdScene, HoldsItsLimits) {
@@ -39,7 +57,13 @@ TEST_P(CrowdScene, HoldsItsLimits) {
   for (Limit& limit : limits) {
     if (limit.metric == Metric::near_goal) limit.most *= variant.transform.scale;
   }
-  const Metrics figures = must(measure(scene));
+  Simulation simulation = must(Simulation::create(scene));
+  MetricsRecorder recorder(simulation.scene(), simulation.level());
+  testing::Watch watch(scene.world.seed);
+  if (variant.name == kVariants[0].name) watch.add(testing::stuck_monitor());
+  ASSERT_OK(recorder.run(simulation, [&] { watch.look(simulation.world()); }));
+  EXPECT_TRUE(watch.verdict()) << watch.verdict();
+  const Metrics figures = recorder.metrics();
   EXPECT_TRUE(figures.missed(limits).empty()) << verdict(figures, limits);
 }
 
@@ -54,13 +78,19 @@ INSTANTIATE_TEST_SUITE_P(Nine, CrowdScene,
                          ::testing::Combine(::testing::Values("circle", "counterflow", "door",
                                                               "door-both-ways", "gather", "head-on",
                                                               "idle-wall", "stacked", "storeys"),
-                                            ::testing::ValuesIn(kVariants)),
+                                            ::testing::ValuesIn(variants(std::size(kVariants), 2))),
                          name_case);
 
 INSTANTIATE_TEST_SUITE_P(SmallTraffic, CrowdScene,
-                         ::testing::Combine(::testing::Values("traffic/corner-gather", "traffic/held-line",
-                                                              "traffic/held-street", "traffic/single-file"),
-                                            ::testing::ValuesIn(kVariants)),
+                         ::testing::Combine(::testing::Values("traffic/held-line", "traffic/held-street",
+                                                              "traffic/single-file"),
+                                            ::testing::ValuesIn(variants(std::size(kVariants), 2))),
+                         name_case);
+
+// At some seeded angles it overlaps a little over its limit: see "Limits" in docs/traffic.md.
+INSTANTIATE_TEST_SUITE_P(Gathering, CrowdScene,
+                         ::testing::Combine(::testing::Values("traffic/corner-gather"),
+                                            ::testing::ValuesIn(variants(std::size(kVariants), 0))),
                          name_case);
 
 INSTANTIATE_TEST_SUITE_P(LargeTraffic, CrowdScene,
@@ -68,7 +98,7 @@ INSTANTIATE_TEST_SUITE_P(LargeTraffic, CrowdScene,
                                                               "traffic/crossroads", "traffic/dogleg",
                                                               "traffic/three-streets", "traffic/two-doors",
                                                               "traffic/two-turns", "traffic/wall-end"),
-                                            ::testing::Values(kVariants[0])),
+                                            ::testing::ValuesIn(variants(1, 0))),
                          name_case);
 
 }  // namespace

@@ -98,6 +98,19 @@ TEST(Tolls, SendLaterRoutesRoundAJamUntilItIsForgotten) {
   EXPECT_STREQ(door_taken(1), "narrow");
 }
 
+TEST(Stream, PartsRoundOneWhoWalksAgainstIt) {
+  World world = world_for(bake_slabs({{-60, -1.2F, 60, 1.2F}}), 256);
+  const AgentId lone = add_walker(world, {2, 0, 0}, {-55, 0, 0});
+  for (int index = 0; index < 120; ++index)
+    add_walker(world, in_rows({-25, 0, -0.62F}, index, 3, 0.62F), in_rows({32, 0, -0.62F}, index, 3, 0.62F));
+  float furthest = 2, most_lost = 0;
+  run_for(world, 20, kTick, [&] {
+    furthest = std::min(furthest, position_of(world, lone).x);
+    most_lost = std::max(most_lost, position_of(world, lone).x - furthest);
+  });
+  EXPECT_LT(most_lost, 2);
+}
+
 TEST(Holdup, NamesTheObstacleOnAGoal) {
   World world = world_for(bake_slabs({{-20, -20, 20, 20}}), 4);
   const ObstacleId crate = must(navigation(world)->add_obstacle({.position = {5, 0, 0}, .radius = 2}));

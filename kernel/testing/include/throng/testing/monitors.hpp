@@ -21,7 +21,8 @@ struct StuckDef {
   float seconds = 20;   ///< How long an agent on its way somewhere may stay...
   float metres = 0.5F;  ///< ...within this distance of one place, or behind it on its route.
   /// Pressed among others who are on their way, it only waits its turn, as long as someone within this
-  /// distance has moved on in that time. 0 excuses no queue.
+  /// distance has moved on in that time. 0 excuses no queue. At the mouth of a passage it may wait three
+  /// times as long.
   float queue_metres = 5;
 };
 std::unique_ptr<Monitor> stuck_monitor(const StuckDef& def = {});

@@ -91,12 +91,18 @@ class NavigatorFactory {
   ~NavigatorFactory() = default;
 };
 
+struct NeighborList;
+
 /// The way into a World for the library's own code.
 struct WorldAccess {
   static Result<World> create(const WorldDef& def, const NavigatorFactory& factory);
   static Result<Container> open_save(std::span<const std::byte> bytes);
   static Core& core(World& world);
   static const Core& core(const World& world);
+  /// Right after a step: fills `out` for the agents from `first` on in cell order, and returns how many there
+  /// were. `labels` names the agents by slot; a neighbour with a negative one is left out.
+  static std::uint32_t list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t first,
+                                      std::span<NeighborList> out);
 };
 
 }  // namespace throng

@@ -237,6 +237,34 @@ std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out)
   return count;
 }
 
+std::uint32_t Crowd::list_neighbors(const std::int32_t* labels, std::uint32_t first,
+                                    std::span<NeighborList> out) const {
+  static_assert(NeighborList::kMost == kMaxNeighbors);
+  if (indexed_slots_ == 0 || first >= frame_.count) return 0;
+  const auto count = std::min<std::uint32_t>(out.size(), frame_.count - first);
+  const auto* slots = frame_.slots;
+  const AvoidanceAgent* agents = frame_.avoidance_agents;
+  for (std::uint32_t rank = first; rank < first + count; ++rank) {
+    const std::uint32_t group = rank / kRanksPerGroup;
+    const Vec2 own{agents[rank].motion.x, agents[rank].motion.z};
+    NeighborList& list = out[rank - first];
+    std::int32_t listed = 0;
+    // Rows are in order of rounded distances. How many are present is anyone's guess, so this has no branch.
+    float furthest = 0;
+    for (const auto& row : std::span(frame_.neighbors[group].ranks, frame_.neighbor_rows[group])) {
+      const std::int32_t entry = row[rank % kRanksPerGroup], other = entry & NeighborGroup::kRankMask;
+      const Vec2 offset = Vec2{agents[other].motion.x, agents[other].motion.z} - own;
+      const std::int32_t label = labels[slots[other]];
+      furthest = std::max(furthest, dot(offset, offset));
+      list.nearest[listed] = {label, furthest};
+      listed += ((entry & NeighborGroup::kAbsent) == 0) & (label >= 0);
+    }
+    list.count = listed;
+    list.owner = labels[slots[rank]];
+  }
+  return count;
+}
+
 void Crowd::save(Writer& writer) const {
   writer.section("CRWD");
   const CrowdColumns& own = frame_.columns;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/core.hpp"
+#include "core/neighbor_list.hpp"
 #include "crowd/group_arrival.hpp"
 #include "crowd/kernels.hpp"
 #include "space/agent_grid.hpp"
@@ -43,6 +44,9 @@ class Crowd {
 
   /// Those whom the agent avoided in the last step, nearest first; returns how many.
   std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
+  /// See WorldAccess::list_neighbors.
+  std::uint32_t list_neighbors(const std::int32_t* labels, std::uint32_t first,
+                               std::span<NeighborList> out) const;
   /// False if it slept or coasted in the last step, or was on a link.
   bool looked_for_neighbors(Slot slot) const;
   /// Where one who has or is a neighbour was before this step's move, which other tasks may be making.

@@ -59,6 +59,11 @@ Result<World> WorldAccess::create(const WorldDef& def, const NavigatorFactory& f
 Core& WorldAccess::core(World& world) { return world.parts_->core; }
 const Core& WorldAccess::core(const World& world) { return world.parts_->core; }
 
+std::uint32_t WorldAccess::list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t first,
+                                          std::span<NeighborList> out) {
+  return world.parts_->crowd.list_neighbors(labels, first, out);
+}
+
 Result<World> World::create(const WorldDef& def) { return WorldAccess::create(def, OpenSpaceFactory()); }
 
 World::World(World&& other) noexcept : parts_(std::exchange(other.parts_, nullptr)) {}

@@ -1,5 +1,8 @@
 // Writes the world's agents into Detour's records. Games keep pointers to those, so all are written in each
 // update.
+#include <cstring>
+
+#include "core/neighbor_list.hpp"
 #include "parts.hpp"
 #include "query/funnel.hpp"
 
@@ -8,7 +11,7 @@ namespace {
 
 /// Polygons ahead among which corners are looked for.
 constexpr std::uint32_t kPolysAhead = 24;
-constexpr std::uint32_t kRecordsAhead = 4;
+constexpr std::uint32_t kRecordsAhead = 8;
 
 void write_target_state(RouteStatus route, dtCrowdAgent& record) {
   if (record.targetState == DT_CROWDAGENT_TARGET_NONE || record.targetState == DT_CROWDAGENT_TARGET_VELOCITY)
@@ -24,20 +27,26 @@ void write_target_state(RouteStatus route, dtCrowdAgent& record) {
       route == RouteStatus::unreachable ? DT_CROWDAGENT_TARGET_FAILED : DT_CROWDAGENT_TARGET_VALID;
 }
 
-void write_desired_velocity(const AgentTable& agents, Slot slot, dtCrowdAgent& record) {
-  Vec2 desired;
-  record.desiredSpeed = agents.speed[slot];
-  if (agents.order[slot] == Order::steer) {
-    desired = {agents.steer_x[slot], agents.steer_z[slot]};
-    record.desiredSpeed = length(desired);
-  } else if (agents.is_guided(slot)) {
-    const Vec2 offset = agents.corner(slot) - flat(agents.position(slot));
-    // Like dtCrowd's, it slows down over the last two radii.
-    const float least = agents.beyond_corner[slot] == 0 ? 2 * agents.radius[slot] : 1e-6F;
-    desired = offset * (agents.speed[slot] / std::max(length(offset), least));
+/// The velocities of a block's agents straight to their corners, in a loop that compilers turn into vector
+/// code.
+struct DesiredVelocities {
+  DesiredVelocities(const AgentTable& agents, SlotRange slots) {
+    const Slot first = slots.begin;
+    const float *at_x = &agents.x[first], *at_z = &agents.z[first], *corner_x = &agents.corner_x[first],
+                *corner_z = &agents.corner_z[first], *beyond = &agents.beyond_corner[first],
+                *radius = &agents.radius[first], *speed = &agents.speed[first];
+    for (std::size_t place = 0; place < slots.end - first; ++place) {
+      const Vec2 offset{corner_x[place] - at_x[place], corner_z[place] - at_z[place]};
+      // Like dtCrowd's, it slows down over the last two radii.
+      const float least = static_cast<float>(beyond[place] == 0) * 2 * radius[place] + 1e-6F;
+      const float scale = speed[place] / std::max(length(offset), least);
+      x[place] = offset.x * scale;
+      z[place] = offset.z * scale;
+    }
   }
-  store({desired.x, 0, desired.z}, record.dvel);
-}
+
+  float x[kBlockSize], z[kBlockSize];
+};
 
 }  // namespace
 
@@ -75,20 +84,10 @@ void DetourCrowd::Parts::write_corners(Slot slot, dtCrowdAgent& record) const {
                   });
 }
 
-void DetourCrowd::Parts::write_record(Slot slot, int index) {
-  const MeshNavigator& ground = navigator();
-  const AgentTable& agents = ground.core.agents;
-  const Route& route = ground.routes[slot];
-  dtCrowdAgent& record = live->records[index];
-  Agent& agent = live->agents[index];
-
-  const Vec3 position = agent.position = agents.position(slot);
-  store(position, record.npos);
-  store({agents.velocity_x[slot], 0, agents.velocity_z[slot]}, record.vel);
-  store({agents.wanted_x[slot], 0, agents.wanted_z[slot]}, record.nvel);
-  write_desired_velocity(agents, slot, record);
+void DetourCrowd::Parts::write_route(Slot slot, dtCrowdAgent& record) const {
+  const AgentTable& agents = navigator().core.agents;
+  const Route& route = navigator().routes[slot];
   write_target_state(agents.route[slot], record);
-
   const bool is_on_link = agents.link_use[slot] == LinkUse::crossing;
   const dtPolyRef ref = route.poly != kNoPoly ? ref_of(route.poly)
                         : is_on_link          ? live->mirror.ref_of_link(link_of(route.directed_link))
@@ -96,43 +95,85 @@ void DetourCrowd::Parts::write_record(Slot slot, int index) {
   record.state = route.poly != kNoPoly ? DT_CROWDAGENT_STATE_WALKING
                  : is_on_link          ? DT_CROWDAGENT_STATE_OFFMESH
                                        : DT_CROWDAGENT_STATE_INVALID;
+  if (route.poly == kNoPoly) record.nneis = 0;
   record.corridor.reset(ref, record.npos);
   if (route.ending == CorridorEnd::none) {
     record.ncorners = 0;
   } else {
     record.corridor.setCorridor(route.ending == CorridorEnd::goal ? &route.end.at.x : record.targetPos, &ref,
                                 1);
-    // The steer target changes whenever a corner is passed, or the way to it is another.
-    if (std::exchange(agent.steer_target, agents.corner(slot)) != agents.corner(slot) || record.ncorners == 0)
-      write_corners(slot, record);
-  }
-
-  AgentId near[DT_CROWDAGENT_MAX_NEIGHBOURS];
-  record.nneis = 0;
-  for (const AgentId other : std::span(near, live->world->neighbors(agent.id, near))) {
-    const dtCrowdNeighbour neighbour{live->index_of_slot[other.index],
-                                     distance_squared(flat(agents.position(other.index)), flat(position))};
-    if (neighbour.idx < 0) continue;
-    int place = record.nneis++;
-    for (; place > 0 && record.neis[place - 1].dist > neighbour.dist; --place)
-      record.neis[place] = record.neis[place - 1];
-    record.neis[place] = neighbour;
   }
 }
 
+THRONG_ALWAYS_INLINE void DetourCrowd::Parts::write_record(Slot slot, int index, Vec2 desired) {
+  const AgentTable& agents = navigator().core.agents;
+  const Routes& routes = navigator().routes;
+  dtCrowdAgent& record = live->records[index];
+  Agent& agent = live->agents[index];
+
+  const Vec3 position = agent.position = agents.position(slot);
+  store(position, record.npos);
+  store(position, const_cast<float*>(record.corridor.getPos()));  // Detour has no setter for it alone.
+  store({agents.velocity_x[slot], 0, agents.velocity_z[slot]}, record.vel);
+  store({agents.wanted_x[slot], 0, agents.wanted_z[slot]}, record.nvel);
+  record.desiredSpeed = agents.speed[slot];
+  if (!agents.is_guided(slot)) {
+    const bool is_steered = agents.order[slot] == Order::steer;
+    desired = is_steered ? Vec2{agents.steer_x[slot], agents.steer_z[slot]} : Vec2{};
+    if (is_steered) record.desiredSpeed = length(desired);
+    agent.is_stale = true;
+  }
+  store({desired.x, 0, desired.z}, record.dvel);
+
+  // The steer target changes whenever a corner is passed, or the way to it is another.
+  const bool has_new_corners = agent.is_stale || agent.steer_target != agents.corner(slot);
+  if (!has_new_corners && agent.outline == routes.outlines[slot] && agent.route == agents.route[slot]) return;
+  const Route& route = routes[slot];
+  write_route(slot, record);
+  if (has_new_corners && route.ending != CorridorEnd::none) write_corners(slot, record);
+  agent.steer_target = agents.corner(slot);
+  agent.outline = routes.outlines[slot];
+  agent.route = agents.route[slot];
+  agent.is_stale = !agents.is_guided(slot) || route.ending == CorridorEnd::none;
+}
+
+/// In cell order, where neighbours are neighbours in memory too.
+void DetourCrowd::Parts::write_neighbors() {
+  static_assert(sizeof(NeighborList::nearest) == sizeof(dtCrowdAgent::neis));
+  Core& core = navigator().core;
+  core.jobs.for_each(
+      "neighbours", core.agents.block_count(), [&](std::uint32_t chunk, std::uint32_t /*worker*/) {
+        NeighborList lists[kBlockSize];
+        const std::uint32_t count =
+            WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), chunk * kBlockSize, lists);
+        for (std::uint32_t place = 0; place < count; ++place) {
+          if (const int next = lists[std::min(place + 2 * kRecordsAhead, count - 1)].owner; next >= 0) {
+            prefetch_line(live->records[next].neis);
+            prefetch_line(&live->records[next].nneis);
+          }
+          if (lists[place].owner < 0) continue;
+          dtCrowdAgent& record = live->records[lists[place].owner];
+          std::memcpy(record.neis, lists[place].nearest, sizeof record.neis);
+          record.nneis = lists[place].count;
+        }
+      });
+}
+
 void DetourCrowd::Parts::write_records() {
+  write_neighbors();
   Core& core = navigator().core;
   const std::span<const int> indices = live->index_of_slot;
   core.for_each_block("records", [&](SlotRange slots, std::uint32_t /*worker*/) {
+    const DesiredVelocities desired(core.agents, slots);
     for (Slot slot = slots.begin; slot < std::min<std::size_t>(slots.end, indices.size()); ++slot) {
       if (slot + kRecordsAhead < indices.size() && indices[slot + kRecordsAhead] >= 0) {
         const dtCrowdAgent& next = live->records[indices[slot + kRecordsAhead]];
-        for (const void* field :
-             std::initializer_list<const void*>{&next, next.neis, next.npos, next.vel, &next.targetState})
-          prefetch_line(field);
+        prefetch_line(&next.corridor);
+        prefetch_line(&next.desiredSpeed);
+        prefetch_line(&next.vel[2]);
       }
       if (indices[slot] >= 0 && core.agents.id[slot] == live->agents[indices[slot]].id)
-        write_record(slot, indices[slot]);
+        write_record(slot, indices[slot], {desired.x[slot - slots.begin], desired.z[slot - slots.begin]});
     }
   });
 }

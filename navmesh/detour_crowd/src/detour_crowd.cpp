@@ -44,10 +44,11 @@ bool DetourCrowd::init(int maxAgents, float maxAgentRadius, dtNavMesh* nav) {
     }
     Parts::Live& live = *(self.live = std::make_unique<Parts::Live>(*nav));
     live.max_radius = maxAgentRadius;
-    live.records = std::make_unique<dtCrowdAgent[]>(maxAgents);
+    live.records = std::vector<dtCrowdAgent>(maxAgents);
     live.agents.resize(maxAgents);
+    live.params.resize(maxAgents);
     live.editable.reserve(maxAgents);
-    for (dtCrowdAgent& record : std::span(live.records.get(), maxAgents)) {
+    for (dtCrowdAgent& record : live.records) {
       if (!record.corridor.init(kCorridorRoom)) return heap_exhausted();
     }
     if (dtStatusFailed(live.query.init(nav, kQueryNodes))) return heap_exhausted();
@@ -88,7 +89,7 @@ int DetourCrowd::addAgent(const float* pos, const dtCrowdAgentParams* params) {
                              nullptr);
   if (ref != 0 && !live.mirror.knows(ref)) self.follow_mesh(0);
   record.active = true;
-  record.params = live.agents[index].params = *params;
+  record.params = live.params[index] = *params;
   record.targetState = DT_CROWDAGENT_TARGET_NONE;
   record.targetRef = 0;
   record.partial = false;

@@ -19,14 +19,15 @@ inline void store(Vec3 point, float* floats) {
 bool are_valid(const dtCrowdAgentParams* params);
 
 struct DetourCrowd::Parts {
-  /// What goes with each dtCrowdAgent.
+  /// What goes with each dtCrowdAgent. A record is ten cache lines, so an update goes by what it last wrote
+  /// there, and touches only those that change.
   struct Agent {
-    AgentId id;  ///< Null while it has no ground.
-    /// As the crowd last wrote or read them, to tell the game's edits by.
-    Vec3 position;
-    dtCrowdAgentParams params{};
-    /// What its corners were worked out for.
-    Vec2 steer_target;
+    AgentId id;                        ///< Null while it has no ground.
+    Vec3 position;                     ///< As last written or read, to tell the game's edits by.
+    Vec2 steer_target;                 ///< What its corners were worked out for.
+    const Outline* outline = nullptr;  ///< Of its polygon.
+    RouteStatus route = RouteStatus::none;
+    bool is_stale = true;  ///< The three above do not tell what its record holds.
     bool is_editable = false;
   };
   struct Filter {
@@ -43,9 +44,10 @@ struct DetourCrowd::Parts {
     dtNavMeshQuery query;
     std::optional<World> world;
     MeshNavigator* navigator = nullptr;
-    std::unique_ptr<dtCrowdAgent[]> records;
+    std::vector<dtCrowdAgent> records;
     std::vector<Agent> agents;
-    std::vector<int> index_of_slot;  ///< -1 for an agent that the game added to the world.
+    std::vector<dtCrowdAgentParams> params;  ///< As the crowd last took them.
+    std::vector<int> index_of_slot;          ///< -1 for an agent that the game added to the world.
     std::vector<int> editable;
     int first_free = 0;
     float max_radius = 0;
@@ -73,7 +75,9 @@ struct DetourCrowd::Parts {
 
   // agent_records.cpp: what comes out of it.
   void write_records();
-  void write_record(Slot slot, int index);
+  void write_record(Slot slot, int index, Vec2 desired);
+  void write_route(Slot slot, dtCrowdAgent& record) const;
+  void write_neighbors();
   void write_corners(Slot slot, dtCrowdAgent& record) const;
   dtPolyRef ref_of(PolyId poly) const;
 

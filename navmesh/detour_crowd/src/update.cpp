@@ -80,7 +80,7 @@ void DetourCrowd::Parts::follow_mesh(std::uint32_t most_polys) {
   for (int index = 0; has_changed && has(index); ++index) {
     dtCrowdAgent& record = live->records[index];
     if (!record.active) continue;
-    live->agents[index].steer_target = {};  // Its corners may name polygons that have gone.
+    live->agents[index].is_stale = true;  // Its corners may name polygons that have gone.
     if (!live->agents[index].id) {
       place(index);
     } else if (has_target(record) && !live->detour.isValidPolyRef(record.targetRef)) {
@@ -113,6 +113,7 @@ void DetourCrowd::Parts::take_out(int index) {
   dtCrowdAgent& record = live->records[index];
   if (const AgentId id = std::exchange(live->agents[index].id, {}); id && live->world->remove_agent(id))
     live->index_of_slot[id.index] = -1;
+  live->agents[index].is_stale = true;
   record.state = DT_CROWDAGENT_STATE_INVALID;
   record.nneis = record.ncorners = 0;
   record.desiredSpeed = 0;
@@ -127,13 +128,13 @@ void DetourCrowd::Parts::place(int index) {
   agent.position = point_of(record.npos);
   dtPolyRef ref = 0;
   float nearest[3];
-  live->query.findNearestPoly(record.npos, half_extents, &filters[agent.params.queryFilterType].theirs, &ref,
-                              nearest);
+  live->query.findNearestPoly(record.npos, half_extents, &filters[live->params[index].queryFilterType].theirs,
+                              &ref, nearest);
   if (ref == 0) return;
-  const Result<AreaFilterId> filter = filter_id(agent.params.queryFilterType);
+  const Result<AreaFilterId> filter = filter_id(live->params[index].queryFilterType);
   const Result<AgentId> id =
       filter ? live->world->add_agent(
-                   {.position = point_of(nearest), .body = body_of(agent.params), .filter = *filter})
+                   {.position = point_of(nearest), .body = body_of(live->params[index]), .filter = *filter})
              : filter.status();
   note(id.status());
   if (!id) return;
@@ -147,12 +148,14 @@ void DetourCrowd::Parts::place(int index) {
 
 void DetourCrowd::Parts::give_order(int index) {
   dtCrowdAgent& record = live->records[index];
-  const Agent& agent = live->agents[index];
+  Agent& agent = live->agents[index];
+  agent.is_stale = true;
   if (has_target(record) && !live->detour.isValidPolyRef(record.targetRef)) {
     // As dtCrowd does: the nearest polygon stands in for one that has gone, and with none the order ends.
     float nearest[3];
-    live->query.findNearestPoly(record.targetPos, half_extents, &filters[agent.params.queryFilterType].theirs,
-                                &record.targetRef, nearest);
+    live->query.findNearestPoly(record.targetPos, half_extents,
+                                &filters[live->params[index].queryFilterType].theirs, &record.targetRef,
+                                nearest);
     if (record.targetRef != 0) store(point_of(nearest), record.targetPos);
     if (record.targetRef == 0) record.targetState = DT_CROWDAGENT_TARGET_NONE;
   }
@@ -167,8 +170,8 @@ void DetourCrowd::Parts::give_order(int index) {
 
 void DetourCrowd::Parts::set_params(int index, const dtCrowdAgentParams& params) {
   Agent& agent = live->agents[index];
-  const bool is_same = same_effect(agent.params, params);
-  live->records[index].params = agent.params = params;
+  const bool is_same = same_effect(live->params[index], params);
+  live->records[index].params = live->params[index] = params;
   const Result<AgentState> state = live->world->agent(agent.id);
   if (is_same || !state) return;
   note(live->world->set_body(agent.id, body_of(params, state->body)));
@@ -180,8 +183,8 @@ void DetourCrowd::Parts::take_edits(int index) {
   dtCrowdAgent& record = live->records[index];
   Agent& agent = live->agents[index];
   if (!record.active) return;
-  if (!same_effect(record.params, agent.params))
-    set_params(index, dtCrowdAgentParams(are_valid(&record.params) ? record.params : agent.params));
+  if (!same_effect(record.params, live->params[index]))
+    set_params(index, dtCrowdAgentParams(are_valid(&record.params) ? record.params : live->params[index]));
   const Vec3 wanted = point_of(record.npos);
   if (wanted == agent.position) return;
   if (!in_range(wanted)) return store(agent.position, record.npos);

@@ -1,0 +1,22 @@
+// Whom each agent avoided in the last step, for a reader that wants it of all agents.
+#pragma once
+
+#include <cstdint>
+
+#include "agents/columns.hpp"
+
+namespace throng {
+
+struct NeighborList {
+  static constexpr std::uint32_t kMost = 6;
+  struct Neighbor {
+    std::int32_t label;
+    float distance_squared;  ///< At the start of the step.
+  };
+
+  Neighbor nearest[kMost];
+  std::int32_t count;
+  std::int32_t owner;  ///< Its label.
+};
+
+}  // namespace throng

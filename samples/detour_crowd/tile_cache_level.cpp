@@ -23,7 +23,7 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 }  // namespace
 
-TileCacheLevel::TileCacheLevel(std::vector<Floor> floors, std::vector<Connection> connections)
+TileCacheLevel::TileCacheLevel(std::vector<Floor> floors, const std::vector<Connection>& connections)
     : floors_(std::move(floors)) {
   for (const auto& [start, end, two_way, flags] : connections) {
     ends_.insert(ends_.end(), {start[0], start[1], start[2], end[0], end[1], end[2]});

@@ -28,7 +28,7 @@ class TileCacheLevel final : dtTileCacheMeshProcess, dtTileCacheCompressor {
  public:
   static constexpr float kTileSize = 8;
 
-  explicit TileCacheLevel(std::vector<Floor> floors, std::vector<Connection> connections = {});
+  explicit TileCacheLevel(std::vector<Floor> floors, const std::vector<Connection>& connections = {});
 
   /// Rebuilds the tiles that obstacles have changed.
   void update();

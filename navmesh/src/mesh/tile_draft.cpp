@@ -279,8 +279,9 @@ Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) 
   std::vector<OpenTile> open(count);
   THRONG_TRY(for_each_tile(jobs, count, [&](std::uint32_t index) {
     Result<OpenTile> tile = link_within(mesh, index, drafts[index]);
-    if (tile) open[index] = *std::move(tile);
-    return tile ? Status() : tile.status();
+    THRONG_TRY(tile);
+    open[index] = *std::move(tile);
+    return Status();
   }));
   mesh.tiles.resize(count);
   return for_each_tile(jobs, count, [&](std::uint32_t index) {

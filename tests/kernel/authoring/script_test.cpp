@@ -179,7 +179,7 @@ TEST(Scripts, OnlyBytecodeWithFunctionsIsOfVersion2) {
       disassemble(must(compile_tree(script("v := vector(abs(a), 1, 2)")))).find("v := vector(abs(a), 1, 2)"),
       std::string::npos);
   std::string nested = "v";
-  for (int level = 0; level < 30; ++level) nested = "v * length(" + nested + ")";
+  for (int level = 0; level < 30; ++level) nested.insert(0, "v * length(").append(")");
   EXPECT_TRUE(fails(compile_tree(script("v := " + nested)), StatusCode::capacity, "too long"));
 }
 

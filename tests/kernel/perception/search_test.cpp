@@ -180,6 +180,7 @@ std::vector<AgentId> most_relevant(const std::vector<std::tuple<float, std::uint
   chosen.resize(std::min<std::size_t>(chosen.size(), 4));
   std::ranges::sort(chosen);
   std::vector<AgentId> sources;
+  sources.reserve(chosen.size());
   for (const std::size_t place : chosen) sources.push_back(std::get<2>(things[place]));
   return sources;
 }

@@ -240,10 +240,10 @@ TEST(TakeCover, PutsASquadOutOfSightEachInItsOwnPlace) {
   const BehaviorId behavior =
       ground.once(R"(<RetryUntilSuccessful num_attempts="-1"><Sees/></RetryUntilSuccessful>
       <TakeCover position="{spot}"/>)");
-  std::vector<AgentId> squad;
+  std::vector<AgentId> squad(12);
   for (int index = 0; index < 12; ++index)
-    squad.push_back(ground.actor(behavior, {9 + float(index % 3), 0, 8 + float(index - index % 3) / 3},
-                                 {.sight_range = 30}));
+    squad[index] = ground.actor(behavior, {9 + float(index % 3), 0, 8 + float(index - index % 3) / 3},
+                                 {.sight_range = 30});
   for (const AgentId agent : squad) EXPECT_EQ(ground.finish(agent, 15), Outcome::success);
   ground.run(3);
   for (const AgentId agent : squad) {

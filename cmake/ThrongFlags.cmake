@@ -24,7 +24,8 @@ if(MSVC)
   endif()
   # The standard library still has try blocks (4530) and noexcept (4577).
   set(THRONG_RUNTIME_FLAGS /EHs-c- /GR- /wd4530 /wd4577)
-  set(THRONG_EXCEPTION_FLAGS /EHs)
+  # Visual Studio's generator would move a plain /EHs ahead of the flag that it must override.
+  set(THRONG_EXCEPTION_FLAGS /EHsc-)
   if(THRONG_WARNINGS_AS_ERRORS)
     list(APPEND THRONG_FLAGS /WX)
   endif()

@@ -17,7 +17,7 @@ jobs:
         include:
           - {name: MSVC, os: windows-2022, options: ""}
           - {name: clang-cl, os: windows-2022, options: -T ClangCL}
-          - {name: macOS, os: macos-15, options: ""}
+          - {name: macOS, os: macos-latest, options: ""}
     defaults:
       run:
         shell: bash

@@ -1,4 +1,7 @@
-throng_add_test(portable pinned_hash_test.cpp utf8_path_test.cpp LIBRARIES throng::runtime)
+throng_add_test(portable layout_test.cpp pinned_hash_test.cpp utf8_path_test.cpp LIBRARIES throng::runtime)
+# The layout of the whole C API is checked, whichever libraries are built.
+target_include_directories(test_portable PRIVATE
+  ${PROJECT_SOURCE_DIR}/kernel/authoring/include ${PROJECT_SOURCE_DIR}/navmesh/import/include)
 
 add_executable(hello_runtime ${PROJECT_SOURCE_DIR}/samples/hello/hello.cpp)
 throng_set_options(hello_runtime)

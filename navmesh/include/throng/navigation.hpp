@@ -45,7 +45,7 @@ struct NavigationDef {
 
   /// Casts rays along the ground even if a mesh was baked with BakeDef::level_sight.
   bool ignore_level_sight = false;
-  /// Steps for which the world holds on to a chunk that it no longer uses, so that a rollback can bring it
+  /// Ticks for which the world holds on to a chunk that it no longer uses, so that a rollback can bring it
   /// back. After that, it still can while the game holds the chunk.
   std::uint32_t chunk_history = 120;
 };

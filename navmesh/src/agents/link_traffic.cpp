@@ -1,5 +1,7 @@
 #include "agents/link_traffic.hpp"
 
+#include "query/way_out.hpp"
+
 namespace throng {
 namespace {
 
@@ -110,8 +112,7 @@ void LinkTraffic::land(Slot slot, Vec3 at, EventKind how) {
   get_off(slot, how);
   // An obstacle may have landed on that end meanwhile.
   const NavGraph& baked = navmesh_.baked_graph(routes_[slot].mesh);
-  const float distance = navmesh_.placing_distance();
-  const NavLocation location = nearest_location(baked, at, {distance, distance});
+  const NavLocation location = loaded_ground_near(baked, at, navmesh_.placing_distance());
   routes_.put_or_displace(slot, baked.mesh(), location.found() ? location : NavLocation{at});
   if (agents_.order[slot] != Order::move || agents_.is_dormant(slot)) return;
   routes_.ask(slot);

@@ -7,8 +7,8 @@ namespace {
 
 /// Seconds between looks at those who head for the edge of the loaded ground.
 constexpr double kFrontierPeriod = 0.25;
-/// Metres from the end of its route at which such an agent waits; and the same for one whom others hold up.
-constexpr float kAtFrontier = 1, kNearFrontier = 15;
+/// Metres from the end of its route at which such an agent waits, unless others hold it up.
+constexpr float kAtFrontier = 1;
 
 /// Visits those whose route is partial or unloaded.
 template <typename Visit>

@@ -262,6 +262,19 @@ void RouteRepair::revise(Slot slot) {
   }
 }
 
+/// For one who is bound for unloaded ground: whether that now leads nowhere, or has come where it waits.
+bool RouteRepair::has_waited_enough(Slot slot) const {
+  const FilteredView& view = routes_.view(slot);
+  if (!view.may_lead_over_frontier(routes_.location(slot), agents_.goal(slot), agents_.arrive_within[slot]))
+    return true;
+  if (routes_[slot].ending != CorridorEnd::none) return false;
+  const Vec2 at = flat(agents_.position(slot)), reach{kNearFrontier, kNearFrontier};
+  bool found = false;
+  view.graph().for_each_tile_near(at - reach, at + reach,
+                                  [&](std::uint32_t tile) { found |= change_.refreshed(tile); });
+  return found;
+}
+
 void RouteRepair::review_goal(Slot slot) {
   const Route& route = routes_[slot];
   if (route.poly == kNoPoly) return;
@@ -274,7 +287,8 @@ void RouteRepair::review_goal(Slot slot) {
   const bool may_lead_on = change_.changes_access() || change_.refreshed(tile_of(end)) ||
                            change_.refreshed(tile_at(view.graph().mesh(), flat(goal)));
   if (agents_.order[slot] == Order::move) {
-    if (is_open || may_lead_on) routes_.ask(slot);
+    if (is_open || may_lead_on || (agents_.route[slot] == RouteStatus::unloaded && has_waited_enough(slot)))
+      routes_.ask(slot);
     return;
   }
   // It has stopped short. An outer wall that falls may let it get nearer, though not there yet.

@@ -6,6 +6,9 @@
 
 namespace throng {
 
+/// Metres from the edge of the loaded ground within which one whom others hold up waits for more of it.
+constexpr float kNearFrontier = 15;
+
 /// Puts an agent that is trapped or dormant at `position`, and lets it walk again if there is ground there.
 void release_if_on_ground(const AgentTable& agents, Routes& routes, Slot slot, Vec3 position);
 
@@ -38,6 +41,7 @@ class RouteRepair {
   bool find_ground(Slot slot);
   bool can_pass(const FilteredView& view, PolyId from, PolyId to) const;
   bool is_sound(Slot slot) const;
+  bool has_waited_enough(Slot slot) const;
   void repair_corridor(Slot slot);
   /// Replaces what lies between chain[first] and chain[last]. Returns how much of the chain is then sound, or
   /// 0.

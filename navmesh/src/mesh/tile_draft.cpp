@@ -279,7 +279,7 @@ Status link_tiles(const std::vector<TileDraft>& drafts, Jobs& jobs, Mesh& mesh) 
   std::vector<OpenTile> open(count);
   THRONG_TRY(for_each_tile(jobs, count, [&](std::uint32_t index) {
     Result<OpenTile> tile = link_within(mesh, index, drafts[index]);
-    THRONG_TRY(tile);
+    if (!tile) return tile.status();
     open[index] = *std::move(tile);
     return Status();
   }));

@@ -17,14 +17,18 @@ Destination FilteredView::destination(const NavLocation& from, Vec3 goal, float 
     const bool is_off_ground = length(flat(location.at - goal)) > edge_margin(mesh);
     return {is_off_ground ? near_side(from, goal, extent, location) : location, RouteStatus::complete};
   }
-  if (graph_->has_unloaded_tiles() && leads_to_frontier(start)) {
-    const NavLocation there = nearest_location(*graph_, goal, extent, access_);
-    if (is_unknown || (there.found() && leads_to_frontier(region(there.poly))))
-      return {nearest_frontier(start, goal), RouteStatus::unloaded};
-  }
+  if (may_lead_over_frontier(from, goal, tolerance))
+    return {nearest_frontier(start, goal), RouteStatus::unloaded};
   if (!accept_nearest) return {};
   const NavLocation nearest = nearest_from(start, goal);
   return {nearest, nearest.found() ? RouteStatus::partial : RouteStatus::unreachable};
+}
+
+bool FilteredView::may_lead_over_frontier(const NavLocation& from, Vec3 goal, float tolerance) const {
+  if (!graph_->has_unloaded_tiles() || !leads_to_frontier(region(from.poly))) return false;
+  if (is_unloaded(graph_->mesh(), flat(goal))) return true;
+  const NavLocation there = nearest_location(*graph_, goal, goal_extent(graph_->mesh(), tolerance), access_);
+  return there.found() && leads_to_frontier(region(there.poly));
 }
 
 bool FilteredView::reaches(const NavLocation& from, Vec3 goal, float tolerance) const {

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "query/way_out.hpp"
+
 namespace throng {
 
 PlacedLink place_link(const NavGraph& baked, const NavGraph& current, std::uint32_t index, const LinkDef& def,
@@ -12,8 +14,7 @@ PlacedLink place_link(const NavGraph& baked, const NavGraph& current, std::uint3
   const Mesh& mesh = baked.mesh();
   if (mesh.agent_radius > def.max_radius) return link;
   for (const int end : {0, 1}) {
-    const NavLocation location =
-        nearest_location(baked, end == 0 ? def.start : def.end, {distance, distance});
+    const NavLocation location = loaded_ground_near(baked, end == 0 ? def.start : def.end, distance);
     if (location.found())
       link.ends[end] = nearest_location(current, location.at, {mesh.cell, mesh.climb + mesh.cell});
     if (!link.ends[end].found()) continue;

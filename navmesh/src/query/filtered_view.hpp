@@ -111,6 +111,8 @@ class FilteredView {
   Destination destination(const NavLocation& from, Vec3 goal, float tolerance, bool accept_nearest) const;
   /// Whether that would be complete.
   bool reaches(const NavLocation& from, Vec3 goal, float tolerance) const;
+  /// Whether unloaded ground may join the two.
+  bool may_lead_over_frontier(const NavLocation& from, Vec3 goal, float tolerance) const;
   /// The nearest point to `goal` that can be reached from the region, however far.
   NavLocation nearest_from(std::uint32_t region, Vec3 goal) const;
   /// Metres that the way between the two has at least. `start` is the first one's landmark distances.

@@ -14,6 +14,8 @@ namespace {
 
 /// An agent with nothing to do lingers for up to this many steps.
 constexpr std::uint32_t kTicksPerTurn = 90;
+/// Seconds by which the bakes of the bridge start ahead of their tick.
+constexpr double kBakeLead = 1;
 
 class OpenWorld final : public Rules {
  public:
@@ -63,6 +65,10 @@ class OpenWorld final : public Rules {
         [&] { return simulation.world().write_position(simulation.agents()[0], player); }));
     const bool bridge_changes =
         is_time(simulation, def_.bridge_built) || is_time(simulation, def_.bridge_destroyed);
+    for (const double seconds : {def_.bridge_built, def_.bridge_destroyed}) {
+      if (!is_time(simulation, seconds - kBakeLead)) continue;
+      for (const Tile& tile : bridge_tiles()) order_bake(tile, seconds == def_.bridge_built);
+    }
     THRONG_TRY(bridge_changes ? rebuild_bridge(simulation) : stream(simulation, player));
     return simulation.give(errands(simulation));
   }

@@ -353,6 +353,53 @@ TEST(Streaming, AgentsHeadForUnloadedGoalsAndWaitAtTheEdge) {
   EXPECT_LT(travel(with_graph, geometry, {5, 0, 5}, {5, 0, 35}), 160);
 }
 
+TEST(Streaming, ALinkThatEndsJustInsideAnUnloadedTileIsClosed) {
+  const NavMesh level = river();
+  World world = world_on(level);
+  ASSERT_OK(navigation(world)->add_link({.start = {21, 0, 5}, .end = {30.8F, 0, 5}}));
+  const auto crosses = [&] { return must(must(NavQuery::create(world)).reachable(kWestBank, {29, 0, 5})); };
+  EXPECT_TRUE(crosses());
+  ASSERT_OK(navigation(world)->remove_tiles(square(31, 1, 8)));
+  EXPECT_FALSE(crosses());
+}
+
+TEST(Streaming, OneWhoWaitsLearnsWhenAFarTileShowsThatThereIsNoWay) {
+  // The goal's island has its only unloaded tile at its far end.
+  const NavMesh level = bake_slabs({{0, 0, 40, 10}, {50, 0, 120, 10}}, {.cell = 0.25F, .tile_size = 10});
+  World world = world_on(level);
+  for (const float x : {1.0F, 111.0F}) ASSERT_OK(navigation(world)->remove_tiles(square(x, 1, 8)));
+  const AgentId agent = add_walker(world, {15, 0, 5}, {55, 0, 5});
+  run_for(world, 10);
+  ASSERT_EQ(must(world.agent(agent)).status, AgentStatus::waiting_for_ground);
+  ASSERT_OK(navigation(world)->add_chunk(must(NavChunk::cut(level, square(111, 1, 8)))));
+  EXPECT_EQ(count_of(run_for(world, 1), EventKind::unreachable), 1U);
+}
+
+TEST(Streaming, SightAndMemoryFollowTheLoadedGround) {
+  const Geometry slabs = geometry_of({{0, 0, 160, 160}});
+  const BakeDef def{.cell = 0.5F, .tile_size = 10, .level_sight = true};
+  const NavMesh level = must(NavMesh::unloaded(square(0, 0, 160), def));
+  World world = world_on(level, 1, {.chunk_history = 0});
+  const auto is_floor_seen_through = [&] {
+    const SightRay ray{{85, 1, 85}, {85, -1, 85}};
+    std::uint8_t clear = 0;
+    EXPECT_OK(world.senses().test_rays({&ray, 1}, {&clear, 1}));
+    return clear != 0;
+  };
+  const auto bytes = [&] {
+    run_for(world, 0.1F);
+    return static_cast<double>(world.stats().bytes);
+  };
+  const double empty = bytes();
+  EXPECT_TRUE(is_floor_seen_through());
+  ASSERT_OK(navigation(world)->add_chunk(must(NavChunk::bake(level, square(0, 0, 160), slabs, def))));
+  const double loaded = bytes();
+  EXPECT_FALSE(is_floor_seen_through());
+  ASSERT_OK(navigation(world)->remove_tiles(square(0, 0, 160)));
+  EXPECT_TRUE(is_floor_seen_through());
+  EXPECT_LT(bytes() - empty, (loaded - empty) / 2);
+}
+
 TEST(Streaming, LongRoutesWithoutLandmarksAreNearlyAsShort) {
   Squares squares(5);
   const NavMesh level = must(NavMesh::unloaded(squares.whole().grid(), squares.def()));

@@ -268,6 +268,7 @@ TEST(LevelSight, GlassShowsAndOccludersHide) {
   EXPECT_TRUE(fails(NavMesh::bake(curtain, {.level_sight = true}), StatusCode::invalid_argument, "corner 1"));
 }
 
+#ifdef THRONG_HAS_IMPORT
 Geometry parse(const std::string& text, const char* path) {
   return must(parse_geometry(std::as_bytes(std::span(text)), path));
 }
@@ -302,6 +303,7 @@ TEST(LevelSight, MaterialsSayWhatIsSeeThrough) {
                            std::string(48, 'A') + R"("}]})";
   EXPECT_EQ(parse(gltf, "a.gltf").see_through, (std::vector<std::uint8_t>{1, 0, 1, 1, 0, 0}));
 }
+#endif
 
 TEST(LevelSight, IsStoredWithTheNavmeshAndChecked) {
   const SightLevel& level = levels()[0];

@@ -14,7 +14,7 @@ static class DeclarationTests {
   static string Plain(string text) => Regex.Replace(text, "[_ ]", "").ToLowerInvariant();
 
   static string[] Pinned(
-      string kind) => File.ReadLines("tests/c_api/layout.inc")
+      string kind) => File.ReadLines("tests/portable/layout.inc")
                           .Where(line => line.StartsWith(kind + "(", StringComparison.Ordinal))
                           .Select(Plain)
                           .ToArray();

@@ -21,7 +21,7 @@ struct Pin {
 // NOLINTEND(bugprone-macro-parentheses)
 
 constexpr Pin kPins[] = {
-#include "tests/c_api/layout.inc"
+#include "tests/portable/layout.inc"
 };
 
 TEST(CLayout, EveryFieldAndConstantIsAsPinned) {

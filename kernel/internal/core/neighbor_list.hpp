@@ -7,7 +7,7 @@
 
 namespace throng {
 
-struct NeighborList {
+struct alignas(64) NeighborList {
   static constexpr std::uint32_t kMost = 6;
   struct Neighbor {
     std::int32_t label;
@@ -16,7 +16,8 @@ struct NeighborList {
 
   Neighbor nearest[kMost];
   std::int32_t count;
-  std::int32_t owner;  ///< Its label.
+  std::int32_t owner;        ///< Its label.
+  std::int32_t least_label;  ///< Among the neighbours, or 0 if that is less.
 };
 
 }  // namespace throng

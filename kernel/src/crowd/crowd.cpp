@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <numeric>
 #include <utility>
 
 #include "core/navigator.hpp"
@@ -19,14 +18,6 @@ Vec2 turning_direction(double time, float period) {
   return direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
 }
 
-/// A group costs what its member with the most neighbours does, so like goes with like.
-void sort_by_neighbors(std::span<const ContactCandidate> candidates, ContactCandidate* sorted) {
-  std::uint32_t starts[kMaxNeighbors + 2] = {};
-  for (const ContactCandidate candidate : candidates) ++starts[candidate.neighbors() + 1];
-  std::partial_sum(std::begin(starts), std::end(starts), starts);
-  for (const ContactCandidate candidate : candidates) sorted[starts[candidate.neighbors()]++] = candidate;
-}
-
 /// Calls visit(first) for the groups of kMaxLanes slots in a block whose turn it is to use the congestion
 /// map.
 template <typename Visit>
@@ -38,6 +29,21 @@ void for_each_due_group(const Clock& clock, SlotRange slots, const Visit& visit)
 }
 
 }  // namespace
+
+// A counting sort with all its counters in one word, since counters in memory would wait on each other.
+void sort_by_neighbors(const CountedRank* agents, std::uint32_t count, CountedRank* sorted) {
+  constexpr int kBits = 9;
+  static_assert(kRanksPerChunk < 1 << kBits && (kMaxNeighbors + 1) * kBits <= 64);
+  std::uint64_t counts = 0, starts = 0;
+  for (const CountedRank agent : std::span(agents, count))
+    counts += std::uint64_t{1} << agent.neighbors() * kBits;
+  for (std::uint32_t later = 1; later <= kMaxNeighbors; ++later) starts += counts << later * kBits;
+  for (const CountedRank agent : std::span(agents, count)) {
+    const std::uint32_t shift = agent.neighbors() * kBits;
+    sorted[starts >> shift & ((1 << kBits) - 1)] = agent;
+    starts += std::uint64_t{1} << shift;
+  }
+}
 
 Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(core), group_arrival_(core) {
   Arena& arena = core.arena;
@@ -59,8 +65,7 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
                           arena.scratch<PredictedPosition<float>>(capacity).data()},
             .results = arena.scratch<AvoidanceResult>(capacity).data(),
             .dodges = arena.scratch<std::int32_t>(capacity).data(),
-            .neighbors = arena.scratch<NeighborGroup>(capacity / kRanksPerGroup).data(),
-            .neighbor_rows = arena.scratch<std::uint8_t>(capacity / kRanksPerGroup).data(),
+            .neighbors = arena.scratch<Neighbors>(capacity).data(),
             .avoidance_levels = arena.scratch<AvoidanceLevel>(capacity / kRanksPerGroup).data()};
 }
 
@@ -149,11 +154,11 @@ void Crowd::avoid() {
     core_.count(Counter::agents_asleep, tally.asleep, worker);
     // As many as the last step had, to be written once avoidance is done.
     prefetch_all(&contact_groups_[groups.begin], candidate_counts_[chunk] / kRanksPerGroup + 1);
-    ContactCandidate candidates[kRanksPerChunk];
+    CountedRank candidates[kRanksPerChunk];
     const std::uint32_t count = candidate_counts_[chunk] =
         THRONG_KERNEL(core_.isa, avoid)(frame_, groups, candidates);
-    ContactCandidate sorted[kRanksPerChunk];
-    sort_by_neighbors({candidates, count}, sorted);
+    CountedRank sorted[kRanksPerChunk];
+    sort_by_neighbors(candidates, count, sorted);
     THRONG_KERNEL(core_.isa, group_contact_candidates)(frame_, sorted, count, &contact_groups_[groups.begin]);
   });
   // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
@@ -226,42 +231,20 @@ bool Crowd::looked_for_neighbors(Slot slot) const {
 }
 
 std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
-  if (slot >= indexed_slots_ || !grid_.holds(slot)) return 0;
-  const std::uint32_t rank = frame_.ranks[slot];
-  std::uint32_t count = 0;
-  const std::uint32_t group = rank / kRanksPerGroup;
-  for (const auto& row : std::span(frame_.neighbors[group].ranks, frame_.neighbor_rows[group])) {
-    const std::int32_t entry = row[rank % kRanksPerGroup];
-    if ((entry & NeighborGroup::kAbsent) == 0) out[count++] = grid_.slots()[entry & NeighborGroup::kRankMask];
-  }
-  return count;
+  if (!looked_for_neighbors(slot)) return 0;
+  const Neighbors& found = frame_.neighbors[frame_.ranks[slot]];
+  for (std::int32_t index = 0; index < found.count(); ++index)
+    out[index] = grid_.slots()[found.entries[index] & Neighbors::kRankMask];
+  return found.count();
 }
 
 std::uint32_t Crowd::list_neighbors(const std::int32_t* labels, std::uint32_t first,
                                     std::span<NeighborList> out) const {
-  static_assert(NeighborList::kMost == kMaxNeighbors);
+  assert(first % kRanksPerGroup == 0 && out.size() % kRanksPerGroup == 0);
   if (indexed_slots_ == 0 || first >= frame_.count) return 0;
   const auto count = std::min<std::uint32_t>(out.size(), frame_.count - first);
-  const auto* slots = frame_.slots;
-  const AvoidanceAgent* agents = frame_.avoidance_agents;
-  for (std::uint32_t rank = first; rank < first + count; ++rank) {
-    const std::uint32_t group = rank / kRanksPerGroup;
-    const Vec2 own{agents[rank].motion.x, agents[rank].motion.z};
-    NeighborList& list = out[rank - first];
-    std::int32_t listed = 0;
-    // Rows are in order of rounded distances. How many are present is anyone's guess, so this has no branch.
-    float furthest = 0;
-    for (const auto& row : std::span(frame_.neighbors[group].ranks, frame_.neighbor_rows[group])) {
-      const std::int32_t entry = row[rank % kRanksPerGroup], other = entry & NeighborGroup::kRankMask;
-      const Vec2 offset = Vec2{agents[other].motion.x, agents[other].motion.z} - own;
-      const std::int32_t label = labels[slots[other]];
-      furthest = std::max(furthest, dot(offset, offset));
-      list.nearest[listed] = {label, furthest};
-      listed += ((entry & NeighborGroup::kAbsent) == 0) & (label >= 0);
-    }
-    list.count = listed;
-    list.owner = labels[slots[rank]];
-  }
+  const GroupRange groups{first / kRanksPerGroup, (first + count + kRanksPerGroup - 1) / kRanksPerGroup};
+  THRONG_KERNEL(core_.isa, list_neighbors)(frame_, labels, groups, out.data());
   return count;
 }
 

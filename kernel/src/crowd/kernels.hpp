@@ -95,34 +95,39 @@ struct BlockResults {
   std::int32_t contacts[kBlockSize];
 };
 
-/// The ranks of each lane's neighbours, nearest first. A lane with no more has its own rank and kAbsent,
-/// so that every entry can be followed.
-struct alignas(32) NeighborGroup {
+/// The ranks of an agent's neighbours, nearest first. After the last come its own rank and kAbsent, so that
+/// every entry can be followed.
+struct alignas(32) Neighbors {
   static constexpr std::int32_t kRankMask = (1 << 20) - 1;
   static constexpr std::int32_t kOneSided = 1 << 20;  ///< Marks one that does not avoid back.
   static constexpr std::int32_t kAbsent = 1 << 21;
   /// Avoidance leaves the agent's share of a push in the top bits, for separation.
   static constexpr int kShareShift = 22;
   static constexpr float kWholeShare = 511;
-  std::int32_t ranks[kMaxNeighbors][kRanksPerGroup];
-};
-static_assert(kMaxAgents + kRanksPerGroup <= NeighborGroup::kRankMask);
+  std::int32_t entries[kMaxNeighbors + 2];  ///< With the count after them.
 
-/// An agent near enough to others to touch them in this step. In a thin crowd these are few, so
-/// separation runs over a list of them.
-struct ContactCandidate {
+  THRONG_ALWAYS_INLINE std::int32_t count() const { return entries[kMaxNeighbors]; }
+};
+static_assert(kMaxAgents + kRanksPerGroup <= Neighbors::kRankMask);
+
+/// An agent, and how many of its nearest need a look. A set of lanes costs what its member with the most
+/// does, so avoidance and separation run over lists of these in which like goes with like.
+struct CountedRank {
   static constexpr int kNeighborsShift = 24;
   std::uint32_t bits;
 
   THRONG_ALWAYS_INLINE std::uint32_t rank() const { return bits & ((1U << kNeighborsShift) - 1); }
-  /// How many of its nearest need a look.
   THRONG_ALWAYS_INLINE std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
 };
 
-/// All that separation needs of eight contact candidates, gathered once for all its passes.
+/// Sorts a chunk's worth at most, fewest neighbours first.
+void sort_by_neighbors(const CountedRank* agents, std::uint32_t count, CountedRank* sorted);
+
+/// All that separation needs of eight contact candidates, gathered once for all its passes. A candidate is
+/// near enough to others to touch them in this step; in a thin crowd there are few.
 struct alignas(64) ContactGroup {
   std::int32_t ranks[kRanksPerGroup];
-  /// As in NeighborGroup, but only those near enough.
+  /// As in Neighbors, but only those near enough.
   std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
   WallPair<float[kRanksPerGroup]> walls;
   float longest_move[kRanksPerGroup], longest_push[kRanksPerGroup];
@@ -173,10 +178,9 @@ struct CrowdFrame {
   PredictedPosition<float>* predicted[2];
   AvoidanceResult* results;
   std::int32_t* dodges;
+  Neighbors* neighbors;  ///< Filled in only where the avoidance level is full.
 
   // By group.
-  NeighborGroup* neighbors;
-  std::uint8_t* neighbor_rows;  ///< How many rows of `neighbors` are filled in.
   AvoidanceLevel* avoidance_levels;
 };
 
@@ -195,15 +199,18 @@ THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, SlotRange 
 THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
 /// Fills the results and predicted positions. Lists those who may touch; returns how many.
 THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups,
-                                          ContactCandidate* candidates));
+                                          CountedRank* candidates));
 /// Packs contact candidates into groups. The last is filled up with copies, which do no harm.
-THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame,
-                                                    const ContactCandidate* candidates, std::uint32_t count,
-                                                    ContactGroup* groups));
+THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candidates,
+                                                    std::uint32_t count, ContactGroup* groups));
 /// One pass over a chunk's contact candidates. It reads predicted[pass % 2], and writes the other array; the
 /// last pass writes the results.
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
+struct NeighborList;
+/// Fills a list for each rank of the groups. `labels` names the agents by slot.
+THRONG_DECLARE_KERNEL(void list_neighbors(const CrowdFrame& frame, const std::int32_t* labels,
+                                          GroupRange groups, NeighborList* lists));
 /// Chooses the bearings of those among kMaxLanes agents who are on their way.
 THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.

@@ -33,6 +33,33 @@ inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slo
   }
 }
 
+/// The Neighbors of a set of lanes: a row for each entry, and then one for the count.
+struct NeighborRows {
+  static constexpr std::uint32_t kPerQuad = 4;
+  static_assert(sizeof(Neighbors) == 2 * kPerQuad * sizeof(std::int32_t));
+  std::int32_t rows[2 * kPerQuad][kLanes];
+
+  /// These two take at least the first `count` rows. locate(lane) gives a lane's Neighbors.
+  template <typename Locate>
+  THRONG_ALWAYS_INLINE void load_from(const Locate& locate, std::uint32_t count) {
+    for (std::uint32_t row = 0; row < count; row += kPerQuad) {
+      const auto [a, b, c, d] = load_quads([&](std::uint32_t lane) { return locate(lane)->entries + row; });
+      store(rows[row], as_ints(a));
+      store(rows[row + 1], as_ints(b));
+      store(rows[row + 2], as_ints(c));
+      store(rows[row + 3], as_ints(d));
+    }
+  }
+  template <typename Locate>
+  THRONG_ALWAYS_INLINE void store_to(const Locate& locate, std::uint32_t count) const {
+    const auto row_at = [&](std::uint32_t row) { return as_floats(load(rows[row])); };
+    for (std::uint32_t row = 0; row < count; row += kPerQuad) {
+      store_quads([&](std::uint32_t lane) { return locate(lane)->entries + row; },
+                  {row_at(row), row_at(row + 1), row_at(row + 2), row_at(row + 3)});
+    }
+  }
+};
+
 /// GCC would copy the whole in halves, which stalls the next load of it.
 THRONG_ALWAYS_INLINE void assign(Vectors& to, const Vectors& from) {
   to.x = from.x;

@@ -9,7 +9,7 @@ constexpr float kTurningSpeedShare = 0.25F;
 /// Facing trails the walking direction by about this many seconds, which hides small dodges.
 constexpr float kFacingLag = 0.1F;
 
-Mask is_simulated(const AgentTable& agents, Slot slot) {
+THRONG_ALWAYS_INLINE Mask is_simulated(const AgentTable& agents, Slot slot) {
   return is(agents.mover, slot, Mover::crowd) & !is(agents.status, slot, AgentStatus::absent) &
          !is(agents.link_use, slot, LinkUse::crossing) & !is(agents.status, slot, AgentStatus::dormant);
 }
@@ -21,7 +21,9 @@ Mask is_gathered(const AgentTable& agents, Slot slot) {
           (load(agents.arrive_within, slot) > load(agents.radius, slot)));
 }
 
-void turn(const AgentTable& agents, MotionColumns& motion, Slot slot, Vectors velocity, float dt) {
+/// The tangent of half the angle by which each turns, which needs no trigonometry.
+THRONG_ALWAYS_INLINE Floats turn_of(const AgentTable& agents, Slot slot, Vectors velocity, float dt,
+                                    Mask& turns) {
   const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
   Vectors look = load(agents.look_x, agents.look_z, slot);
   if (const Mask gathers = is_gathered(agents, slot) & (dot(look, look) == 0.0F); any(gathers))
@@ -31,7 +33,6 @@ void turn(const AgentTable& agents, MotionColumns& motion, Slot slot, Vectors ve
   const Mask walking = dot(velocity, velocity) > least * least + 1e-6F;
   const Vectors target = select(looking, look, velocity);
 
-  // Turns are worked in the tangent of half the angle, which needs no trigonometry.
   const Floats size = length(target);
   const Floats across = cross(facing, target);
   const Floats towards = max(size + dot(facing, target), 0.0F);
@@ -39,10 +40,15 @@ void turn(const AgentTable& agents, MotionColumns& motion, Slot slot, Vectors ve
       select(towards > size * 1e-3F, across / (towards + kTiny), select(across < 0.0F, -1e3F, Floats(1e3F)));
   const Floats eased = select(looking, needed, needed * (dt < kFacingLag ? dt / kFacingLag : 1));
   const Floats limit = load(agents.turn_rate, slot) * (dt / 2);
-  const Floats half = clamp(eased, -limit, limit);
+  turns = looking | walking;
+  return clamp(eased, -limit, limit);
+}
+
+THRONG_ALWAYS_INLINE void turn(MotionColumns& motion, Slot slot, Floats half, Mask turns) {
+  const Vectors facing{load(&motion.facing_x[slot]), load(&motion.facing_z[slot])};
   const Vectors turned = facing * (1.0F - half * half) + right_of(facing) * (half * 2.0F);
   const Vectors unit = turned * (1.0F / sqrt(dot(turned, turned) + kTiny));
-  store(motion.facing_x, motion.facing_z, slot, select(looking | walking, unit, facing));
+  store(motion.facing_x, motion.facing_z, slot, select(turns, unit, facing));
 }
 
 /// Stores the velocity. One that has all but died away is made zero, so that the agent can sleep.
@@ -138,14 +144,19 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, Slot
          SetBits(bits((ordered & eventful) | piled | is(agents.report, slot, Report::now))))
       to_review[review_count++] = slot + lane;
   }
-  // Turning waits on roots and divisions. In a loop of its own, more of them overlap, and the next block's
-  // results arrive meanwhile.
+  // Turning waits on roots and divisions. In short loops more of them overlap, and the next block's results
+  // arrive meanwhile.
+  Floats halves[kBlockSize / kLanes];
+  Mask turns[kBlockSize / kLanes];
+  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+    const Vectors velocity = select(is_simulated(agents, slot), load(agents.wanted_x, agents.wanted_z, slot),
+                                    load(agents.velocity_x, agents.velocity_z, slot));
+    halves[slot % kBlockSize / kLanes] =
+        turn_of(agents, slot, velocity, frame.dt, turns[slot % kBlockSize / kLanes]);
+  }
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
     prefetch_by_rank(frame, frame.results, slot + kBlockSize);
-    const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
-    turn(agents, writes.motion, slot,
-         select(is_simulated(agents, slot), wanted, load(agents.velocity_x, agents.velocity_z, slot)),
-         frame.dt);
+    turn(writes.motion, slot, halves[slot % kBlockSize / kLanes], turns[slot % kBlockSize / kLanes]);
   }
   return review_count;
 }

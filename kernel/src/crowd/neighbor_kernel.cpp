@@ -214,25 +214,25 @@ class Search {
     return sampled;
   }
 
-  /// Writes this search's lanes of every row; returns how many rows hold a neighbour.
-  THRONG_ALWAYS_INLINE std::uint32_t write(NeighborGroup& group, std::uint32_t first_lane) {
+  THRONG_ALWAYS_INLINE void write(NeighborRows& out) {
     rank_pending();
-    std::uint32_t rows = 0;
+    Ints count = 0;
     THRONG_UNROLL(8)
     for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
       const Mask found = best_[row] < kNoKey;
-      Ints entry = best_[row] & NeighborGroup::kRankMask;
+      Ints entry = best_[row] & Neighbors::kRankMask;
       if (kLayered && frame_.grid->layers_differ) {
         std::uint32_t ranks[kLanes];
         store(ranks, select(found, entry, rank_));
         const Ints others = load_lanes(
             [&](std::uint32_t lane) { return frame_.agents->layer_bits.data()[frame_.slots[ranks[lane]]]; });
-        entry = select(avoided(others, layer_bits_), entry, entry | NeighborGroup::kOneSided);
+        entry = select(avoided(others, layer_bits_), entry, entry | Neighbors::kOneSided);
       }
-      store(group.ranks[row] + first_lane, select(found, entry, rank_ | NeighborGroup::kAbsent));
-      rows += any(found) ? 1 : 0;
+      store(out.rows[row], select(found, entry, rank_ | Neighbors::kAbsent));
+      count = select(found, static_cast<int>(row + 1), count);
     }
-    return rows;
+    store(out.rows[kMaxNeighbors], count);
+    store(out.rows[kMaxNeighbors + 1], Ints(0));
   }
 
  private:
@@ -317,44 +317,46 @@ bool all_asleep_within(const CrowdFrame& frame, const GroupRuns& reach) {
   return common != 0;
 }
 
-/// Returns whether it had to sample a cell.
+/// Whether all that were found are so near in height that none needs to be ignored.
+bool all_are_level(const CrowdFrame& frame, const NeighborRows& found, Floats y) {
+  Floats rise = 0.0F;
+  for (std::uint32_t row = 0; row < kMaxNeighbors && any(load(found.rows[row]) < Neighbors::kAbsent); ++row) {
+    const auto other = load_records<MotionLimits>([&](std::uint32_t lane) {
+      return &frame.avoidance_agents[found.rows[row][lane] & Neighbors::kRankMask].limits;
+    });
+    rise = max(rise, abs(other.y - y));
+  }
+  return !any(rise > frame.grid->least_height * 0.99F);
+}
+
+struct GroupOutcome {
+  bool sampled = false;
+  bool is_right = true;
+};
+
 template <Spread kSpread>
-THRONG_ALWAYS_INLINE bool search_group(const CrowdFrame& frame, std::uint32_t group, const GroupRuns& reach) {
+THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uint32_t group,
+                                               const GroupRuns& reach) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
   const std::uint32_t first = group * kRanksPerGroup;
-  std::uint32_t rows = 0;
-  bool sampled = false;
+  GroupOutcome outcome;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
-    Search<kSpread> search(frame, reach.queries[lane / kLanes], first + lane, pending);
+    const QueryLanes& own = reach.queries[lane / kLanes];
+    Search<kSpread> search(frame, own, first + lane, pending);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
       for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
-        sampled |= search.scan(*run, frame.grid->levels[level]);
+        outcome.sampled |= search.scan(*run, frame.grid->levels[level]);
       }
     }
-    const std::uint32_t filled = search.write(frame.neighbors[group], lane);
-    rows = filled > rows ? filled : rows;
+    NeighborRows found;
+    search.write(found);
+    found.store_to([&](std::uint32_t each) { return frame.neighbors + first + lane + each; },
+                   kMaxNeighbors + 1);
+    if (kSpread == Spread::flat && frame.grid->heights_differ)
+      outcome.is_right &= all_are_level(frame, found, own.y);
   }
-  frame.neighbor_rows[group] = static_cast<std::uint8_t>(rows);
-  return sampled;
-}
-
-/// Whether all whom a group found are so near to them in height that none needs to be ignored.
-bool all_found_are_level(const CrowdFrame& frame, std::uint32_t group, const QueryLanes* queries) {
-  const Floats most_rise = frame.grid->least_height * 0.99F;
-  for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes) {
-    const Floats y = queries[first / kLanes].y;
-    Floats rise = 0.0F;
-    for (std::uint32_t row = 0; row < frame.neighbor_rows[group]; ++row) {
-      const std::int32_t* entries = frame.neighbors[group].ranks[row] + first;
-      const auto other = load_records<MotionLimits>([&](std::uint32_t lane) {
-        return &frame.avoidance_agents[entries[lane] & NeighborGroup::kRankMask].limits;
-      });
-      rise = max(rise, abs(other.y - y));
-    }
-    if (any(rise > most_rise)) return false;
-  }
-  return true;
+  return outcome;
 }
 
 /// A flat search is right on a hillside too, and checking that afterwards costs less than heeding heights. It
@@ -366,7 +368,6 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
     prefetch_all(frame.avoidance_agents + first + kAgentsAhead, kRanksPerGroup);
     const std::int32_t state = common_state(frame, first, first + count);
-    frame.neighbor_rows[group] = 0;
     if ((state & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {
       frame.avoidance_levels[group] = AvoidanceLevel::coasting;
       tally.coasting += count;
@@ -384,11 +385,9 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
       continue;
     }
     frame.avoidance_levels[group] = AvoidanceLevel::full;
-    const bool sampled = search_group<kSpread>(frame, group, reach);
-    if (kSpread == Spread::flat && frame.grid->heights_differ &&
-        !all_found_are_level(frame, group, reach.queries))
-      return group;
-    if (sampled) tally.sampled += count;
+    const GroupOutcome outcome = search_group<kSpread>(frame, group, reach);
+    if (!outcome.is_right) return group;
+    if (outcome.sampled) tally.sampled += count;
   }
   return groups.end;
 }

@@ -28,16 +28,15 @@ THRONG_ALWAYS_INLINE AgentLanes load_agent(Locate agent_of) {
 /// One neighbour a lane, as its agent sees it.
 struct Neighbor {
   Vectors offset, velocity;
-  Floats distance_squared, contact;
+  Floats distance_squared, contact, inverse_mass;
+  Floats lag;         ///< See lag_of.
   Floats share;       ///< The part of a dodge or a push that falls to the agent.
   Floats opposition;  ///< What it passes on if it is in the way; up to 1.
   Mask present, standing;
 };
 
-/// Of two who go the same way, the one behind yields more. So pressure does not build up along a queue,
-/// and those at its head do not lock into an arch across a door.
-THRONG_ALWAYS_INLINE Floats responsibility_of(const AgentLanes& self, const AgentLanes& other,
-                                              Mask one_sided) {
+/// From -1 to 1 times the square of their contact: how far an agent is behind one who goes the same way.
+THRONG_ALWAYS_INLINE Floats lag_of(const AgentLanes& self, const AgentLanes& other) {
   const Vectors offset = other.position - self.position;
   const Floats contact = self.radius + other.radius;
   const Floats whole = contact * contact;
@@ -46,11 +45,19 @@ THRONG_ALWAYS_INLINE Floats responsibility_of(const AgentLanes& self, const Agen
   const Floats deference =
       whole * (crossing * kCrossingDeference + kLeastDeference) + squeezed * kSqueezedDeference;
   const Floats most = keep(!(self.standing | other.standing), min(deference, whole * kMostDeference));
-  const Floats behind =
-      clamp(dot(offset, self.heading + other.heading) * (contact * kDeferenceGain), -most, most);
-  const Floats own_inverse_mass = self.inverse_mass * (whole + behind);
-  return own_inverse_mass /
-         (own_inverse_mass + keep(!one_sided, other.inverse_mass * (whole - behind)) + kTiny);
+  return clamp(dot(offset, self.heading + other.heading) * (contact * kDeferenceGain), -most, most);
+}
+
+/// The one behind yields more. So pressure does not build up along a queue, and those at its head do not lock
+/// into an arch across a door. Leaves the share in `entries` too, which are one of the NeighborRows.
+THRONG_ALWAYS_INLINE void share_out(Floats inverse_mass, std::int32_t* entries, Neighbor& other) {
+  const Ints entry = load(entries);
+  const Floats whole = other.contact * other.contact;
+  const Floats own = inverse_mass * (whole + other.lag);
+  const Mask one_sided = entry > Neighbors::kRankMask;
+  other.share = own / (own + keep(!one_sided, other.inverse_mass * (whole - other.lag)) + kTiny);
+  other.present = entry < Neighbors::kAbsent;
+  store(entries, entry | (to_ints(other.share * Neighbors::kWholeShare + 0.5F) << Neighbors::kShareShift));
 }
 
 /// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
@@ -67,20 +74,15 @@ THRONG_ALWAYS_INLINE Floats opposition_from(const AgentLanes& self, const AgentL
   return max(keep(dead_ahead, kDeadAheadOpposition), max(opposed, passed_on));
 }
 
-/// Leaves the agent's share of a push in `entries`, a row of a NeighborGroup.
-THRONG_ALWAYS_INLINE void load_neighbor(const AgentLanes& self, const AgentLanes& other,
-                                        std::int32_t* entries, Neighbor& seen) {
-  const Ints entry = load(entries);
+THRONG_ALWAYS_INLINE void load_neighbor(const AgentLanes& self, const AgentLanes& other, Neighbor& seen) {
   const Vectors offset = other.position - self.position;
-  const Floats share = responsibility_of(self, other, entry > NeighborGroup::kRankMask);
-  store(entries, entry | (to_ints(share * NeighborGroup::kWholeShare + 0.5F) << NeighborGroup::kShareShift));
   assign(seen.offset, offset);
   assign(seen.velocity, other.velocity);
   seen.distance_squared = dot(offset, offset);
   seen.contact = self.radius + other.radius;
-  seen.share = share;
+  seen.lag = lag_of(self, other);
+  seen.inverse_mass = other.inverse_mass;
   seen.opposition = opposition_from(self, other);
-  seen.present = entry < NeighborGroup::kAbsent;
   seen.standing = other.standing & !other.state.nears_corner;  // One who waits its turn is in a queue.
 }
 

@@ -22,18 +22,18 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
   for (std::uint32_t row = 0; row < group.rows; ++row) {
     const std::int32_t* entries = group.neighbors[row] + first;
     const Ints entry = load(entries);
-    const Mask present = (entry & NeighborGroup::kAbsent) == 0;
+    const Mask present = (entry & Neighbors::kAbsent) == 0;
     if (kLanes < kRanksPerGroup && !any(present)) break;
     const auto other = load_records<PredictedPosition>(
-        [&](std::uint32_t lane) { return predicted + (entries[lane] & NeighborGroup::kRankMask); });
+        [&](std::uint32_t lane) { return predicted + (entries[lane] & Neighbors::kRankMask); });
     Vectors away = {self.x - other.x, self.z - other.z};
     const Floats contact = self.radius + other.radius;
     const Mask overlapping = present & (dot(away, away) < contact * contact);
     const Mask coincident = overlapping & (dot(away, away) == 0.0F);
     if (any(coincident))
-      away = select(coincident, tie_break(load(group.ranks + first), entry & NeighborGroup::kRankMask), away);
+      away = select(coincident, tie_break(load(group.ranks + first), entry & Neighbors::kRankMask), away);
     const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
-    const Floats share = to_floats(entry >> NeighborGroup::kShareShift) * (1 / NeighborGroup::kWholeShare);
+    const Floats share = to_floats(entry >> Neighbors::kShareShift) * (1 / Neighbors::kWholeShare);
     // A deep overlap means that the one who should yield cannot, so then the other backs off too.
     const Floats backing =
         max(contact * (1 - kToleratedOverlap) - distance, 0.0F) * (1.0F - share) * kBackingOff;
@@ -42,8 +42,8 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
   return push;
 }
 
-/// contact candidates[lane] for each lane of `group` from `first` on.
-void pack_lanes(const CrowdFrame& frame, const ContactCandidate* candidates, ContactGroup& group,
+/// Packs candidates[lane] for each lane of `group` from `first` on.
+void pack_lanes(const CrowdFrame& frame, const CountedRank* candidates, ContactGroup& group,
                 std::uint32_t first) {
   const auto agent_of = [&](std::uint32_t lane) { return frame.avoidance_agents + candidates[lane].rank(); };
   const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &agent_of(lane)->limits; });
@@ -66,13 +66,11 @@ void pack_lanes(const CrowdFrame& frame, const ContactCandidate* candidates, Con
   const Ints rank = load_lanes([&](std::uint32_t lane) { return candidates[lane].rank(); });
   const Ints near = load_lanes([&](std::uint32_t lane) { return candidates[lane].neighbors(); });
   store(group.ranks + first, rank);
+  NeighborRows found;
+  found.load_from([&](std::uint32_t lane) { return frame.neighbors + candidates[lane].rank(); }, group.rows);
   for (std::uint32_t row = 0; row < group.rows; ++row) {
-    const Ints entry = load_lanes([&](std::uint32_t lane) {
-      return frame.neighbors[candidates[lane].rank() / kRanksPerGroup]
-          .ranks[row][candidates[lane].rank() % kRanksPerGroup];
-    });
     store(group.neighbors[row] + first,
-          select(near > static_cast<int>(row), entry, rank | NeighborGroup::kAbsent));
+          select(near > static_cast<int>(row), load(found.rows[row]), rank | Neighbors::kAbsent));
   }
 }
 
@@ -154,11 +152,11 @@ class Pass {
 
 }  // namespace
 
-void group_contact_candidates(const CrowdFrame& frame, const ContactCandidate* candidates,
-                              std::uint32_t count, ContactGroup* groups) {
+void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candidates, std::uint32_t count,
+                              ContactGroup* groups) {
   for (std::uint32_t begin = 0; begin < count; begin += kRanksPerGroup) {
     ContactGroup& group = groups[begin / kRanksPerGroup];
-    ContactCandidate members[kRanksPerGroup];
+    CountedRank members[kRanksPerGroup];
     std::uint32_t rows = 0;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane) {
       members[lane] = candidates[begin + lane < count ? begin + lane : count - 1];

@@ -11,7 +11,7 @@ namespace {
 
 /// Polygons ahead among which corners are looked for.
 constexpr std::uint32_t kPolysAhead = 24;
-constexpr std::uint32_t kRecordsAhead = 8;
+constexpr std::uint32_t kRecordsAhead = 16;
 
 void write_target_state(RouteStatus route, dtCrowdAgent& record) {
   if (record.targetState == DT_CROWDAGENT_TARGET_NONE || record.targetState == DT_CROWDAGENT_TARGET_VELOCITY)
@@ -27,7 +27,7 @@ void write_target_state(RouteStatus route, dtCrowdAgent& record) {
       route == RouteStatus::unreachable ? DT_CROWDAGENT_TARGET_FAILED : DT_CROWDAGENT_TARGET_VALID;
 }
 
-/// The velocities of a block's agents straight to their corners, in a loop that compilers turn into vector
+/// For a block's agents, as if all headed straight to their corners. Compilers turn the loop into vector
 /// code.
 struct DesiredVelocities {
   DesiredVelocities(const AgentTable& agents, SlotRange slots) {
@@ -105,36 +105,66 @@ void DetourCrowd::Parts::write_route(Slot slot, dtCrowdAgent& record) const {
   }
 }
 
-THRONG_ALWAYS_INLINE void DetourCrowd::Parts::write_record(Slot slot, int index, Vec2 desired) {
+/// For one that is not simply on its way to the same corner over the same polygon.
+void DetourCrowd::Parts::write_changes(Slot slot, int index) {
   const AgentTable& agents = navigator().core.agents;
   const Routes& routes = navigator().routes;
   dtCrowdAgent& record = live->records[index];
   Agent& agent = live->agents[index];
-
-  const Vec3 position = agent.position = agents.position(slot);
-  store(position, record.npos);
-  store(position, const_cast<float*>(record.corridor.getPos()));  // Detour has no setter for it alone.
-  store({agents.velocity_x[slot], 0, agents.velocity_z[slot]}, record.vel);
-  store({agents.wanted_x[slot], 0, agents.wanted_z[slot]}, record.nvel);
-  record.desiredSpeed = agents.speed[slot];
   if (!agents.is_guided(slot)) {
     const bool is_steered = agents.order[slot] == Order::steer;
-    desired = is_steered ? Vec2{agents.steer_x[slot], agents.steer_z[slot]} : Vec2{};
+    const Vec2 desired = is_steered ? Vec2{agents.steer_x[slot], agents.steer_z[slot]} : Vec2{};
     if (is_steered) record.desiredSpeed = length(desired);
+    store({desired.x, 0, desired.z}, record.dvel);
     agent.is_stale = true;
   }
-  store({desired.x, 0, desired.z}, record.dvel);
-
-  // The steer target changes whenever a corner is passed, or the way to it is another.
-  const bool has_new_corners = agent.is_stale || agent.steer_target != agents.corner(slot);
-  if (!has_new_corners && agent.outline == routes.outlines[slot] && agent.route == agents.route[slot]) return;
   const Route& route = routes[slot];
   write_route(slot, record);
-  if (has_new_corners && route.ending != CorridorEnd::none) write_corners(slot, record);
+  // The steer target changes whenever a corner is passed, or the way to it is another.
+  if ((agent.is_stale || agent.steer_target != agents.corner(slot)) && route.ending != CorridorEnd::none)
+    write_corners(slot, record);
   agent.steer_target = agents.corner(slot);
   agent.outline = routes.outlines[slot];
   agent.route = agents.route[slot];
   agent.is_stale = !agents.is_guided(slot) || route.ending == CorridorEnd::none;
+}
+
+void DetourCrowd::Parts::write_block(SlotRange slots) {
+  const AgentTable& table = navigator().core.agents;
+  const Routes& routes = navigator().routes;
+  const DesiredVelocities desired(table, slots);
+  const std::span<const int> indices = live->index_of_slot;
+  dtCrowdAgent* const records = live->records.data();
+  Agent* const agents = live->agents.data();
+  Slot changed[kBlockSize];
+  std::uint32_t changed_count = 0;
+  for (Slot slot = slots.begin; slot < std::min<std::size_t>(slots.end, indices.size()); ++slot) {
+    if (slot + kRecordsAhead < indices.size()) {
+      const int next = std::max(indices[slot + kRecordsAhead], 0);
+      prefetch_line(&records[next].corridor);
+      prefetch_line(&records[next].desiredSpeed);
+      prefetch_line(&records[next].vel[2]);
+      prefetch_line(&agents[next]);
+    }
+    const int index = indices[slot];
+    if (index < 0 || table.id[slot] != agents[index].id) continue;
+    dtCrowdAgent& record = records[index];
+    Agent& agent = agents[index];
+    const Vec3 position = agent.position = table.position(slot);
+    record.desiredSpeed = table.speed[slot];
+    store(position, record.npos);
+    store(position, const_cast<float*>(record.corridor.getPos()));  // Detour has no setter for it alone.
+    store({desired.x[slot - slots.begin], 0, desired.z[slot - slots.begin]}, record.dvel);
+    store({table.wanted_x[slot], 0, table.wanted_z[slot]}, record.nvel);
+    store({table.velocity_x[slot], 0, table.velocity_z[slot]}, record.vel);
+    changed[changed_count] = slot;
+    changed_count += agent.is_stale | !table.is_guided(slot) | (agent.outline != routes.outlines[slot]) |
+                     (agent.route != table.route[slot]) |
+                     (std::bit_cast<std::uint64_t>(agent.steer_target) !=
+                      std::bit_cast<std::uint64_t>(table.corner(slot)));
+  }
+  for (const Slot slot : std::span(changed, changed_count)) routes.prefetch(slot);
+  for (const Slot slot : std::span(changed, changed_count)) write_changes(slot, indices[slot]);
 }
 
 /// In cell order, where neighbours are neighbours in memory too.
@@ -147,7 +177,7 @@ void DetourCrowd::Parts::write_neighbors() {
         const std::uint32_t count =
             WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), chunk * kBlockSize, lists);
         for (std::uint32_t place = 0; place < count; ++place) {
-          if (const int next = lists[std::min(place + 2 * kRecordsAhead, count - 1)].owner; next >= 0) {
+          if (const int next = lists[std::min(place + kRecordsAhead, count - 1)].owner; next >= 0) {
             prefetch_line(live->records[next].neis);
             prefetch_line(&live->records[next].nneis);
           }
@@ -155,27 +185,19 @@ void DetourCrowd::Parts::write_neighbors() {
           dtCrowdAgent& record = live->records[lists[place].owner];
           std::memcpy(record.neis, lists[place].nearest, sizeof record.neis);
           record.nneis = lists[place].count;
+          if (lists[place].least_label >= 0) continue;
+          // Those that the game added to the world itself have no index.
+          const auto has_no_index = [](const dtCrowdNeighbour& neighbor) { return neighbor.idx < 0; };
+          record.nneis = static_cast<int>(
+              std::remove_if(record.neis, record.neis + record.nneis, has_no_index) - record.neis);
         }
       });
 }
 
 void DetourCrowd::Parts::write_records() {
   write_neighbors();
-  Core& core = navigator().core;
-  const std::span<const int> indices = live->index_of_slot;
-  core.for_each_block("records", [&](SlotRange slots, std::uint32_t /*worker*/) {
-    const DesiredVelocities desired(core.agents, slots);
-    for (Slot slot = slots.begin; slot < std::min<std::size_t>(slots.end, indices.size()); ++slot) {
-      if (slot + kRecordsAhead < indices.size() && indices[slot + kRecordsAhead] >= 0) {
-        const dtCrowdAgent& next = live->records[indices[slot + kRecordsAhead]];
-        prefetch_line(&next.corridor);
-        prefetch_line(&next.desiredSpeed);
-        prefetch_line(&next.vel[2]);
-      }
-      if (indices[slot] >= 0 && core.agents.id[slot] == live->agents[indices[slot]].id)
-        write_record(slot, indices[slot], {desired.x[slot - slots.begin], desired.z[slot - slots.begin]});
-    }
-  });
+  navigator().core.for_each_block("records",
+                                  [&](SlotRange slots, std::uint32_t /*worker*/) { write_block(slots); });
 }
 
 }  // namespace throng

@@ -44,7 +44,10 @@ bool DetourCrowd::init(int maxAgents, float maxAgentRadius, dtNavMesh* nav) {
     }
     Parts::Live& live = *(self.live = std::make_unique<Parts::Live>(*nav));
     live.max_radius = maxAgentRadius;
-    live.records = std::vector<dtCrowdAgent>(maxAgents);
+    const std::span room = live.arena.scratch<std::byte>(maxAgents * sizeof(dtCrowdAgent));
+    if (room.empty()) return heap_exhausted();
+    auto* records = reinterpret_cast<dtCrowdAgent*>(room.data());
+    live.records = {records, std::uninitialized_value_construct_n(records, maxAgents)};
     live.agents.resize(maxAgents);
     live.params.resize(maxAgents);
     live.editable.reserve(maxAgents);

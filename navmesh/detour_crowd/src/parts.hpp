@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "agents/mesh_navigator.hpp"
 #include "mesh_mirror.hpp"
@@ -38,13 +39,16 @@ struct DetourCrowd::Parts {
   /// All that init() makes.
   struct Live {
     explicit Live(dtNavMesh& mesh) : detour(mesh), mirror(mesh) {}
+    ~Live() { std::destroy(records.begin(), records.end()); }
 
     const dtNavMesh& detour;
     MeshMirror mirror;
     dtNavMeshQuery query;
     std::optional<World> world;
     MeshNavigator* navigator = nullptr;
-    std::vector<dtCrowdAgent> records;
+    /// It gives the records huge pages, since each update writes to all of them.
+    Arena arena{default_allocator()};
+    std::span<dtCrowdAgent> records;
     std::vector<Agent> agents;
     std::vector<dtCrowdAgentParams> params;  ///< As the crowd last took them.
     std::vector<int> index_of_slot;          ///< -1 for an agent that the game added to the world.
@@ -53,7 +57,7 @@ struct DetourCrowd::Parts {
     float max_radius = 0;
   };
 
-  bool has(int index) const { return live && index >= 0 && index < std::ssize(live->agents); }
+  bool has(int index) const { return live && static_cast<std::size_t>(index) < live->records.size(); }
   MeshNavigator& navigator() const { return *live->navigator; }
   /// Keeps the first failure since the last update.
   void note(const Status& outcome) {
@@ -75,7 +79,8 @@ struct DetourCrowd::Parts {
 
   // agent_records.cpp: what comes out of it.
   void write_records();
-  void write_record(Slot slot, int index, Vec2 desired);
+  void write_block(SlotRange slots);
+  void write_changes(Slot slot, int index);
   void write_route(Slot slot, dtCrowdAgent& record) const;
   void write_neighbors();
   void write_corners(Slot slot, dtCrowdAgent& record) const;

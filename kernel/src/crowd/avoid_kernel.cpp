@@ -20,6 +20,7 @@ struct AvoidanceLanes {
   HalfPlane walls[kWallsPerAgent];
   NeighborSummary summary;
   Vectors wanted;
+  Mask arrives, nears_corner;
 };
 
 void note_dodge(const CrowdFrame& frame, const std::uint32_t* ranks, Vectors dodge, Floats speed,
@@ -103,6 +104,8 @@ THRONG_ALWAYS_INLINE void build_constraints(const CrowdFrame& frame, AvoidanceLa
   assign(lanes.velocity, self.velocity);
   assign(lanes.heading, self.heading);
   lanes.radius = self.radius;
+  lanes.arrives = self.state.arrives;
+  lanes.nears_corner = self.state.nears_corner;
   lanes.opposition = self.state.opposition;
   const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane]->limits; });
   program.speed = max(limits.speed, 0.0F);
@@ -136,7 +139,8 @@ THRONG_ALWAYS_INLINE void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes,
   const Floats rate =
       min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
   lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
-  const Vectors optimum = veered(preferred, lanes.opposition * kOpposedSine);
+  const Vectors optimum = veered(
+      preferred, lanes.opposition * select(lanes.nears_corner, kOpposedSineAtDoor, Floats(kOpposedSine)));
   assign(program.optimum, optimum);
   assign(program.best, optimum);
 }
@@ -145,7 +149,8 @@ THRONG_ALWAYS_INLINE void accelerate(const CrowdFrame& frame, AvoidanceLanes& la
                                      const LinearProgram& program) {
   const Floats preferred_speed = abs(lanes.signed_preferred_speed);
   const Vectors preferred = lanes.heading * preferred_speed;
-  const Vectors pressed = (program.best + (program.optimum - program.best) * kPressing) *
+  const Vectors pressed = (program.best + (program.optimum - program.best) *
+                                              select(lanes.arrives, kPressingNearGoal, Floats(kPressing))) *
                           select(preferred_speed > 0.0F, 1.0F, Floats(kIdleDamping));
   const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
   Vectors chosen = select(in_pile, preferred, pressed);

@@ -171,6 +171,10 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     if (frame.may_coast != nullptr)
       state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
     const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
+    const Floats slowing =
+        clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F) *
+            kLongLoserSlowing +
+        kLoserSlowing;
     const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
                                 select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
                             1.0F;
@@ -193,8 +197,7 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     store_records<MotionLimits>(
         [&](std::uint32_t lane) { return &avoidance_agents[lane]->limits; },
         {select(free, speed, -speed), load(agents.acceleration, slot) * frame.dt, load(agents.y, slot),
-         select(spreading, -preferred_speed,
-                preferred_speed * (1.0F + min(right_of_way, 0.0F) * kLoserSlowing))});
+         select(spreading, -preferred_speed, preferred_speed * (1.0F + min(right_of_way, 0.0F) * slowing))});
     store_records([&](std::uint32_t lane) { return &avoidance_agents[lane]->walls; }, preference.walls);
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
       stream_line(frame.avoidance_agents + frame.ranks[slot + lane], staged[lane]);

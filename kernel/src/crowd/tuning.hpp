@@ -12,6 +12,7 @@ inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an
 /// The share of its preferred velocity that an agent keeps whatever others need. Perfect courtesy jams a
 /// dense crowd.
 inline constexpr float kPressing = 0.58F;
+inline constexpr float kPressingNearGoal = 0.3F;  // More crushes whoever stands between its goal and a wall.
 /// Per second: how fast an agent loses the share of its chosen velocity that it was denied, up to this share.
 /// What is left presses on those ahead, so a lower rate gives more flow through a door, and more overlap.
 inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;
@@ -43,7 +44,10 @@ inline constexpr float kHeldUpRate = 2.0F;
 inline constexpr float kRightOfWayGain = 4.0F;
 inline constexpr float kQueueRightOfWay = 0.64F;  // Weight changes by up to (1 + this) / (1 - this).
 inline constexpr float kTrafficRightOfWay = 0.32F;
-inline constexpr float kLoserSlowing = 0.3F;
+/// The one without it slows down, and far more after so many seconds of stall. That breaks an arch across a
+/// door.
+inline constexpr float kLoserSlowing = 0.3F, kLongLoserSlowing = 0.7F;
+inline constexpr float kLongStall = 8, kLongStallRate = 0.25F;
 
 // Bearing right.
 inline constexpr float kInWayWidth = 0.6F;
@@ -59,7 +63,9 @@ inline constexpr float kNearGoal = 16;          // Radii.
 inline constexpr float kContagion = 0.98F;      // The share of opposition that passes to the one behind.
 inline constexpr float kOppositionRise = 9.0F;  // Per second.
 inline constexpr float kOppositionFall = 3.0F;
-inline constexpr float kOpposedSine = 0.72F;
+/// Of the turn of one who is wholly opposed. Two large crowds that meet head-on have to slide past each
+/// other.
+inline constexpr float kOpposedSine = 0.98F, kOpposedSineAtDoor = 0.72F;
 
 /// A walker with fewer neighbours this near holds nobody up, and is left off the congestion map.
 inline constexpr unsigned kCompany = 4;

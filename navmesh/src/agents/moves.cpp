@@ -6,6 +6,8 @@ namespace {
 
 /// An agent that is pushed past some of its corridor finds its place again among this many polygons.
 constexpr std::uint32_t kRejoinWithin = 8;
+/// Of the square of a move's length.
+constexpr float kMostOvershoot = 1.04F;
 
 void enter_polygon(Routes& routes, Slot slot, PolyId poly, std::uint32_t worker) {
   Route& route = routes[slot];
@@ -40,7 +42,15 @@ bool move_agent(const AgentTable& agents, Routes& routes, Slot slot, Vec2 target
   PolyId room[32];
   PolyList trail(room);
   trail.step_to(route.poly);
-  const Vec2 at = move_along_surface(graph, view.access(), flat(agents.position(slot)), target, trail);
+  const Vec2 from = flat(agents.position(slot));
+  Vec2 at = move_along_surface(graph, view.access(), from, target, trail);
+  // A slide round a corner can end further off than the target is. Then a shorter move is made.
+  if (const float wanted = distance_squared(from, target), made = distance_squared(from, at);
+      made > wanted * kMostOvershoot) {
+    trail.resize(1);
+    at = move_along_surface(graph, view.access(), from, from + (target - from) * std::sqrt(wanted / made),
+                            trail);
+  }
   if (trail.size() > 1) {
     for (const PolyId poly : trail.all().subspan(1)) enter_polygon(routes, slot, poly, worker);
     routes.facets[slot] = 0;

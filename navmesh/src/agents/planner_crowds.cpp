@@ -22,6 +22,8 @@ constexpr float kLeastGain = 8, kMostGainShare = 0.2F;
 /// yet. The crowd on the way is then only what tells two ways out of it apart.
 constexpr float kTollWeight = 6;
 constexpr float kJamShare = 0.7F, kOncomingShare = 0.5F;
+/// Cells from a portal within which one pays no toll there.
+constexpr float kHeadOfQueue = 2.5F;
 /// The share of the search budget that goes to all this, on top of that for orders.
 constexpr std::uint32_t kBudgetsPerShare = 12;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
@@ -56,7 +58,7 @@ TollCost Planner::tolls_for(Slot slot) const {
 }
 
 std::int32_t Planner::review_share() const {
-  constexpr std::uint32_t kLeastBlocks = 4, kMostShare = 1000000;
+  constexpr std::uint32_t kLeastBlocks = 2, kMostShare = 1000000;
   return static_cast<std::int32_t>(
       std::min(budget_ / kBudgetsPerShare / std::max(agents_.block_count(), kLeastBlocks) + 1, kMostShare));
 }
@@ -69,7 +71,8 @@ void Planner::fund_reviews(SlotRange slots) {
 void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const Route& route = routes_[slot];
   std::int32_t& debt = review_debts_[slot / kBlockSize];
-  const std::int32_t credit = occasion == Occasion::review ? 0 : kCreditAtBarrier * review_share();
+  // Without this step's share as credit, only the first who is due in a step would ever have a review.
+  const std::int32_t credit = (occasion == Occasion::review ? 1 : kCreditAtBarrier) * review_share();
   if (debt > credit || agents_.crowd_weight(slot) == 0) return;
   CrowdCost crowds(core_.congestion, core_.isa, agents_.crowd_weight(slot));
   crowds.jams *= kJamShare;
@@ -105,7 +108,7 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   TollCost toll_cost = tolls_for(slot);
   toll_cost.weight *= kTollWeight;
   toll_cost.payer = flat(here);
-  toll_cost.free_within = core_.congestion.cell();
+  toll_cost.free_within = kHeadOfQueue * core_.congestion.cell();
   const WayCost old = cost_of(view, crowds, toll_cost, front, here, end.at);
   const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
   const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;

@@ -155,7 +155,8 @@ bool Planner::plan(PlanTask& task, Slot slot) {
     return false;
   }
   AStarSearch& search = task.search;
-  if (PolyList chain = search.empty_chain(); trace_straight(view, request.start, end, chain)) {
+  PolyList chain = search.empty_chain();
+  if (trace_straight(view, request.start, end, chain)) {
     accept(task, slot, request, chain, {});
     return false;
   }
@@ -167,23 +168,39 @@ bool Planner::plan(PlanTask& task, Slot slot) {
   const NavLocation waypoint =
       task.slot == nullptr ? find_waypoint(view, request.start, end, coarse_work) : NavLocation{};
   charge(task, coarse_work);
-  if (waypoint.found()) {
+  // Leaves no tree for others.
+  const auto search_alone = [&](const NavLocation& from,
+                                const NavLocation& to) -> std::optional<AStarSearch::Leg> {
     task.view = nullptr;
-    search.begin(view, waypoint, banned, {}, toll_cost);
-    search.seek(request.start);
+    search.begin(view, to, banned, {}, toll_cost);
+    search.seek(from);
     const bool is_found = search.run() == AStarSearch::Outcome::found;
     charge(task, search.work());
-    if (is_found) {
-      PolyList chain = search.empty_chain();
-      chain.step_to(request.start.poly);
-      AStarSearch::Leg leg = search.trace(search.first_node(), chain);
-      leg.whole = leg.directed_link != nullptr;
-      accept(task, slot, request, chain, leg);
+    if (!is_found) return {};
+    chain.step_to(from.poly);
+    return search.trace(search.first_node(), chain);
+  };
+  const auto has_tree = [&] {
+    return task.view == &view && task.end.poly == end.poly && task.end.at == end.at &&
+           task.banned == banned && task.toll_weight == toll_cost.weight;
+  };
+  if (waypoint.found()) {
+    if (auto leg = search_alone(request.start, waypoint)) {
+      leg->whole = leg->directed_link != nullptr;
+      accept(task, slot, request, chain, *leg);
+      return false;
+    }
+  } else if (agents_.status[slot] == AgentStatus::blocked && toll_cost.weight > 0 && !has_tree() &&
+             view.directed_link_count() == 0 && view.access().allows(view.graph(), request.start.poly)) {
+    // A search that ends in a jam tries every way in before it pays a toll. One that starts there pays at
+    // once, and without links a route is as good backwards.
+    if (search_alone(end, request.start)) {
+      std::ranges::reverse(chain.all());
+      accept(task, slot, request, chain, {});
       return false;
     }
   }
-  const bool shared = task.view == &view && task.end.poly == end.poly && task.end.at == end.at &&
-                      task.banned == banned && task.toll_weight == toll_cost.weight;
+  const bool shared = has_tree();
   if (!shared) search.begin(view, end, banned, {}, toll_cost);
   const std::uint32_t before = search.work();
   search.seek(request.start);

@@ -30,7 +30,7 @@ class Tolls {
   }
   float at(std::uint32_t key) const {
     const Entry& entry = entry_for(key);
-    return entry.key == key ? entry.metres : 0;
+    return select_without_branch(entry.key == key, entry.metres, 0.0F);
   }
 
   /// A portal whose entry is taken wears the other's toll down, so the dearer of the two stays.

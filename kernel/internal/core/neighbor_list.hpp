@@ -17,7 +17,7 @@ struct alignas(64) NeighborList {
   Neighbor nearest[kMost];
   std::int32_t count;
   std::int32_t owner;        ///< Its label.
-  std::int32_t least_label;  ///< Among the neighbours, or 0 if that is less.
+  std::int32_t least_label;  ///< Negative if a neighbour's is.
 };
 
 }  // namespace throng

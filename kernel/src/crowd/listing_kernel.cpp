@@ -3,56 +3,56 @@
 #include "crowd/lane_helpers.hpp"
 
 namespace throng::THRONG_LANES {
+namespace {
 
 static_assert(NeighborList::kMost == kMaxNeighbors && kMaxNeighbors % 2 == 0);
+constexpr std::uint32_t kAhead = 512;  // Ranks: more than a row of most crowds.
+
+struct Listed {
+  Vectors position;
+  Ints label;
+};
+
+template <typename RankOf>
+THRONG_ALWAYS_INLINE Listed listed(const CrowdFrame& frame, const std::int32_t* labels,
+                                   const RankOf& rank_of) {
+  const auto motion =
+      load_records<Motion>([&](std::uint32_t lane) { return &frame.avoidance_agents[rank_of(lane)].motion; });
+  return {{motion.x, motion.z},
+          load_lanes([&](std::uint32_t lane) { return labels[frame.slots[rank_of(lane)]]; })};
+}
+
+}  // namespace
 
 void list_neighbors(const CrowdFrame& frame, const std::int32_t* labels, GroupRange groups,
                     NeighborList* lists) {
-  const auto position_at = [&](const std::uint32_t* ranks) -> Vectors {
-    const auto motion =
-        load_records<Motion>([&](std::uint32_t lane) { return &frame.avoidance_agents[ranks[lane]].motion; });
-    return {motion.x, motion.z};
-  };
-  const auto label_at = [&](const std::uint32_t* ranks) {
-    return load_lanes([&](std::uint32_t lane) { return labels[frame.slots[ranks[lane]]]; });
-  };
-  for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup;
+  for (std::size_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup;
        first += kLanes, lists += kLanes) {
-    const std::uint32_t group = first / kRanksPerGroup;
-    std::uint32_t ranks[kLanes];
-    store(ranks, min(lane_numbers() + static_cast<int>(first), Ints(static_cast<int>(frame.count) - 1)));
-    const Vectors own = position_at(ranks);
-    const Ints owner = label_at(ranks);
+    prefetch_all(frame.avoidance_agents + first + kAhead, kLanes);
+    prefetch_all(frame.neighbors + first + kAhead, kLanes);
+    const Listed own = listed(frame, labels, [&](std::uint32_t lane) { return first + lane; });
+    const Neighbors* found = frame.neighbors + first;
+    const bool looked = frame.avoidance_levels[first / kRanksPerGroup] == AvoidanceLevel::full;
+    const Ints count = looked ? load_lanes([&](std::uint32_t lane) { return found[lane].count(); }) : Ints(0);
 
-    Floats columns[2 * kMaxNeighbors];
-    Floats furthest = 0.0F;  // Rows are in order of rounded distances.
-    Ints count = 0;
+    Floats furthest = 0.0F;  // Entries are in order of rounded distances.
     Ints least_label = 0;
-    NeighborRows found;
-    const std::uint32_t rows = frame.avoidance_levels[group] == AvoidanceLevel::full ? kMaxNeighbors : 0;
-    found.load_from([&](std::uint32_t lane) { return frame.neighbors + first + lane; }, rows);
-    std::uint32_t row = 0;
-    for (; row < rows && any(load(found.rows[row]) < Neighbors::kAbsent); ++row) {
-      const Ints entry = load(found.rows[row]);
-      const Mask present = (entry & Neighbors::kAbsent) == 0;
-      store(ranks, select(present, entry & Neighbors::kRankMask, Ints(0)));
-      const Vectors offset = position_at(ranks) - own;
-      const Ints label = select(present, label_at(ranks), Ints(0));
-      furthest = max(furthest, keep(present, dot(offset, offset)));
-      columns[2 * row] = as_floats(label);
-      columns[2 * row + 1] = furthest;
-      count = select(present, count + 1, count);
-      least_label = min(least_label, label);
-    }
-    for (; row < kMaxNeighbors; ++row) columns[2 * row] = columns[2 * row + 1] = 0.0F;
-
-    for (std::uint32_t pair = 0; pair < kMaxNeighbors; pair += 2) {
-      const Floats* four = columns + 2 * pair;
-      store_quads([&](std::uint32_t lane) { return lists[lane].nearest + pair; },
-                  {four[0], four[1], four[2], four[3]});
+    const auto next = [&](std::uint32_t row, Floats& label, Floats& distance_squared) THRONG_INLINE_LAMBDA {
+      const Listed other = listed(
+          frame, labels, [&](std::uint32_t lane) { return found[lane].entries[row] & Neighbors::kRankMask; });
+      const Vectors offset = other.position - own.position;
+      distance_squared = furthest = max(furthest, dot(offset, offset));
+      label = as_floats(other.label);
+      least_label = min(least_label, other.label);
+    };
+    for (std::uint32_t row = 0; any(count > static_cast<int>(row)); row += 2) {
+      Quad two;
+      next(row, two.a, two.b);
+      next(row + 1, two.c, two.d);
+      store_quads([&](std::uint32_t lane) { return lists[lane].nearest + row; }, two);
     }
     store_quads([&](std::uint32_t lane) { return &lists[lane].count; },
-                {as_floats(count), as_floats(owner), as_floats(least_label), 0.0F});
+                {as_floats(count), as_floats(own.label), as_floats(least_label), 0.0F});
   }
 }
 

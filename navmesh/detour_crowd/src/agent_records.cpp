@@ -1,6 +1,7 @@
 // Writes the world's agents into Detour's records. Games keep pointers to those, so all are written in each
 // update.
 #include <cstring>
+#include <utility>
 
 #include "core/neighbor_list.hpp"
 #include "parts.hpp"
@@ -27,25 +28,58 @@ void write_target_state(RouteStatus route, dtCrowdAgent& record) {
       route == RouteStatus::unreachable ? DT_CROWDAGENT_TARGET_FAILED : DT_CROWDAGENT_TARGET_VALID;
 }
 
-/// For a block's agents, as if all headed straight to their corners. Compilers turn the loop into vector
-/// code.
-struct DesiredVelocities {
-  DesiredVelocities(const AgentTable& agents, SlotRange slots) {
+void write_list(const NeighborList& list, dtCrowdAgent& record) {
+  std::memcpy(record.neis, list.nearest, sizeof record.neis);
+  record.nneis = list.count;
+  if (list.least_label >= 0) return;
+  // Those that the game added to the world itself have no index.
+  const auto has_no_index = [](const dtCrowdNeighbour& neighbor) { return neighbor.idx < 0; };
+  record.nneis =
+      static_cast<int>(std::remove_if(record.neis, record.neis + list.count, has_no_index) - record.neis);
+}
+
+/// What changes in each update, for a block's agents, as if all headed straight to their corners. It is laid
+/// out as in a dtCrowdAgent, in quarters of a cache line, so that compilers make vector code of both filling
+/// and copying it.
+struct Movements {
+  static_assert(offsetof(dtCrowdAgent, npos) == offsetof(dtCrowdAgent, desiredSpeed) + 4 &&
+                offsetof(dtCrowdAgent, nvel) == offsetof(dtCrowdAgent, dvel) + 12 &&
+                offsetof(dtCrowdAgent, vel) == offsetof(dtCrowdAgent, nvel) + 12);
+
+  Movements(const AgentTable& agents, SlotRange slots) {
     const Slot first = slots.begin;
-    const float *at_x = &agents.x[first], *at_z = &agents.z[first], *corner_x = &agents.corner_x[first],
-                *corner_z = &agents.corner_z[first], *beyond = &agents.beyond_corner[first],
-                *radius = &agents.radius[first], *speed = &agents.speed[first];
-    for (std::size_t place = 0; place < slots.end - first; ++place) {
-      const Vec2 offset{corner_x[place] - at_x[place], corner_z[place] - at_z[place]};
+    const std::size_t count = slots.end - first;
+    const float *x = &agents.x[first], *y = &agents.y[first], *z = &agents.z[first],
+                *speed = &agents.speed[first];
+    for (std::size_t at = 0; at < count; ++at) places[at] = {speed[at], x[at], y[at], z[at]};
+    const float *corner_x = &agents.corner_x[first], *corner_z = &agents.corner_z[first],
+                *beyond = &agents.beyond_corner[first], *radius = &agents.radius[first],
+                *wanted_x = &agents.wanted_x[first];
+    for (std::size_t at = 0; at < count; ++at) {
+      const Vec2 offset{corner_x[at] - x[at], corner_z[at] - z[at]};
       // Like dtCrowd's, it slows down over the last two radii.
-      const float least = static_cast<float>(beyond[place] == 0) * 2 * radius[place] + 1e-6F;
-      const float scale = speed[place] / std::max(length(offset), least);
-      x[place] = offset.x * scale;
-      z[place] = offset.z * scale;
+      const float least = static_cast<float>(beyond[at] == 0) * 2 * radius[at] + 1e-6F;
+      const Vec2 desired = offset * (speed[at] / std::max(length(offset), least));
+      velocities[0][at] = {desired.x, 0, desired.z, wanted_x[at]};
     }
+    const float *wanted_z = &agents.wanted_z[first], *velocity_x = &agents.velocity_x[first],
+                *velocity_z = &agents.velocity_z[first];
+    for (std::size_t at = 0; at < count; ++at)
+      velocities[1][at] = {wanted_z[at], velocity_x[at], 0, velocity_z[at]};
   }
 
-  float x[kBlockSize], z[kBlockSize];
+  void copy(std::size_t at, dtCrowdAgent& record) const {
+    auto* bytes = reinterpret_cast<std::byte*>(&record);
+    std::memcpy(bytes + offsetof(dtCrowdAgent, desiredSpeed), &places[at], sizeof(Four));
+    std::memcpy(bytes + offsetof(dtCrowdAgent, dvel), &velocities[0][at], sizeof(Four));
+    record.nvel[1] = 0;
+    std::memcpy(bytes + offsetof(dtCrowdAgent, nvel) + 8, &velocities[1][at], sizeof(Four));
+    // Detour has no setter for it alone.
+    std::memcpy(const_cast<float*>(record.corridor.getPos()), &places[at][1], sizeof record.npos);
+  }
+
+  using Four = std::array<float, 4>;
+  Four places[kBlockSize], velocities[2][kBlockSize];
 };
 
 }  // namespace
@@ -132,13 +166,13 @@ void DetourCrowd::Parts::write_changes(Slot slot, int index) {
 void DetourCrowd::Parts::write_block(SlotRange slots) {
   const AgentTable& table = navigator().core.agents;
   const Routes& routes = navigator().routes;
-  const DesiredVelocities desired(table, slots);
   const std::span<const int> indices = live->index_of_slot;
   dtCrowdAgent* const records = live->records.data();
-  Agent* const agents = live->agents.data();
+  const Agent* const agents = live->agents.data();
+  const Movements movements(table, slots);
   Slot changed[kBlockSize];
   std::uint32_t changed_count = 0;
-  for (Slot slot = slots.begin; slot < std::min<std::size_t>(slots.end, indices.size()); ++slot) {
+  for (Slot slot = slots.begin; slot < slots.end; ++slot) {
     if (slot + kRecordsAhead < indices.size()) {
       const int next = std::max(indices[slot + kRecordsAhead], 0);
       prefetch_line(&records[next].corridor);
@@ -148,56 +182,46 @@ void DetourCrowd::Parts::write_block(SlotRange slots) {
     }
     const int index = indices[slot];
     if (index < 0 || table.id[slot] != agents[index].id) continue;
-    dtCrowdAgent& record = records[index];
-    Agent& agent = agents[index];
-    const Vec3 position = agent.position = table.position(slot);
-    record.desiredSpeed = table.speed[slot];
-    store(position, record.npos);
-    store(position, const_cast<float*>(record.corridor.getPos()));  // Detour has no setter for it alone.
-    store({desired.x[slot - slots.begin], 0, desired.z[slot - slots.begin]}, record.dvel);
-    store({table.wanted_x[slot], 0, table.wanted_z[slot]}, record.nvel);
-    store({table.velocity_x[slot], 0, table.velocity_z[slot]}, record.vel);
-    changed[changed_count] = slot;
-    changed_count += agent.is_stale | !table.is_guided(slot) | (agent.outline != routes.outlines[slot]) |
-                     (agent.route != table.route[slot]) |
-                     (std::bit_cast<std::uint64_t>(agent.steer_target) !=
-                      std::bit_cast<std::uint64_t>(table.corner(slot)));
+    movements.copy(slot - slots.begin, records[index]);
+    const Agent& agent = agents[index];
+    if (!table.is_guided(slot) || agent.is_stale || agent.outline != routes.outlines[slot] ||
+        agent.route != table.route[slot] || agent.steer_target != table.corner(slot))
+      changed[changed_count++] = slot;
   }
   for (const Slot slot : std::span(changed, changed_count)) routes.prefetch(slot);
   for (const Slot slot : std::span(changed, changed_count)) write_changes(slot, indices[slot]);
 }
 
-/// In cell order, where neighbours are neighbours in memory too.
-void DetourCrowd::Parts::write_neighbors() {
+/// In cell order, where neighbours are neighbours in memory too. The records of one batch come in from memory
+/// while the next is listed.
+void DetourCrowd::Parts::write_neighbors(std::uint32_t first_rank, std::uint32_t end_rank) {
   static_assert(sizeof(NeighborList::nearest) == sizeof(dtCrowdAgent::neis));
-  Core& core = navigator().core;
-  core.jobs.for_each(
-      "neighbours", core.agents.block_count(), [&](std::uint32_t chunk, std::uint32_t /*worker*/) {
-        NeighborList lists[kBlockSize];
-        const std::uint32_t count =
-            WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), chunk * kBlockSize, lists);
-        for (std::uint32_t place = 0; place < count; ++place) {
-          if (const int next = lists[std::min(place + kRecordsAhead, count - 1)].owner; next >= 0) {
-            prefetch_line(live->records[next].neis);
-            prefetch_line(&live->records[next].nneis);
-          }
-          if (lists[place].owner < 0) continue;
-          dtCrowdAgent& record = live->records[lists[place].owner];
-          std::memcpy(record.neis, lists[place].nearest, sizeof record.neis);
-          record.nneis = lists[place].count;
-          if (lists[place].least_label >= 0) continue;
-          // Those that the game added to the world itself have no index.
-          const auto has_no_index = [](const dtCrowdNeighbour& neighbor) { return neighbor.idx < 0; };
-          record.nneis = static_cast<int>(
-              std::remove_if(record.neis, record.neis + record.nneis, has_no_index) - record.neis);
-        }
-      });
+  constexpr std::uint32_t kBatch = 8;
+  NeighborList batches[2][kBatch] = {};
+  std::span<const NeighborList> earlier;
+  for (std::uint32_t first = first_rank; first < end_rank + kBatch; first += kBatch) {
+    const std::span room = batches[first / kBatch % 2];
+    const auto later = room.first(
+        first < end_rank ? WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), first, room)
+                         : 0);
+    for (const NeighborList& list : later) {
+      prefetch_line(live->records[std::max(list.owner, 0)].neis);
+      prefetch_line(&live->records[std::max(list.owner, 0)].nneis);
+    }
+    for (const NeighborList& list : std::exchange(earlier, later)) {
+      if (list.owner >= 0) write_list(list, live->records[list.owner]);
+    }
+  }
 }
 
 void DetourCrowd::Parts::write_records() {
-  write_neighbors();
-  navigator().core.for_each_block("records",
-                                  [&](SlotRange slots, std::uint32_t /*worker*/) { write_block(slots); });
+  Core& core = navigator().core;
+  core.jobs.for_each("neighbours", core.agents.block_count(),
+                     [&](std::uint32_t chunk, std::uint32_t /*worker*/) {
+                       write_neighbors(chunk * kBlockSize, (chunk + 1) * kBlockSize);
+                     });
+  core.for_each_block("records", [&](SlotRange slots, std::uint32_t /*worker*/) { write_block(slots); });
+  for (const int index : live->editable) live->agents[index].position = point_of(live->records[index].npos);
 }
 
 }  // namespace throng

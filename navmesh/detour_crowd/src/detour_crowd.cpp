@@ -114,11 +114,18 @@ void DetourCrowd::removeAgent(int idx) {
 }
 
 const dtCrowdAgent* DetourCrowd::getAgent(int idx) {
-  return parts_->has(idx) ? &parts_->live->records[idx] : nullptr;
+  if (!parts_->has(idx)) return nullptr;
+  // Games read the positions of all in turn, and records are too far apart for the CPU to foresee that.
+  constexpr int kAhead = 16;
+  if (parts_->has(idx + kAhead)) prefetch_line(parts_->live->records[idx + kAhead].npos);
+  return &parts_->live->records[idx];
 }
 
 dtCrowdAgent* DetourCrowd::Parts::hand_out(int index) {
-  if (!std::exchange(live->agents[index].is_editable, true)) live->editable.push_back(index);
+  if (!std::exchange(live->agents[index].is_editable, true)) {
+    live->editable.push_back(index);
+    live->agents[index].position = point_of(live->records[index].npos);
+  }
   return &live->records[index];
 }
 

@@ -24,7 +24,7 @@ struct DetourCrowd::Parts {
   /// there, and touches only those that change.
   struct Agent {
     AgentId id;                        ///< Null while it has no ground.
-    Vec3 position;                     ///< As last written or read, to tell the game's edits by.
+    Vec3 position;                     ///< While it is editable: as last written or read, to tell edits by.
     Vec2 steer_target;                 ///< What its corners were worked out for.
     const Outline* outline = nullptr;  ///< Of its polygon.
     RouteStatus route = RouteStatus::none;
@@ -82,7 +82,7 @@ struct DetourCrowd::Parts {
   void write_block(SlotRange slots);
   void write_changes(Slot slot, int index);
   void write_route(Slot slot, dtCrowdAgent& record) const;
-  void write_neighbors();
+  void write_neighbors(std::uint32_t first_rank, std::uint32_t end_rank);
   void write_corners(Slot slot, dtCrowdAgent& record) const;
   dtPolyRef ref_of(PolyId poly) const;
 

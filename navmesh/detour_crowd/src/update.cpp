@@ -60,7 +60,7 @@ Status DetourCrowd::Parts::make_world() {
       std::min<std::size_t>(ground.max_links + 2 * live->mirror.connection_count() + kSpareLinks, 65536);
   Result<World> made = create_world(world, ground);
   THRONG_TRY(made);
-  live->index_of_slot.assign(world.max_agents, -1);
+  live->index_of_slot.assign(WorldAccess::core(*made).agents.capacity, -1);
   live->world = *std::move(made);
   live->navigator = static_cast<MeshNavigator*>(navigation(*live->world));
   for (Filter& filter : filters) filter.id.reset();

@@ -95,6 +95,7 @@ void MeshNavigator::save(Writer& writer) const {
   writer.put_all(routes.passage_tickets.first(agents.slot_count()));
   writer.put_all(planner.review_debts());
   planner.tolls.save(writer);
+  planner.save_field(writer);
 }
 
 Status MeshNavigator::load(const Container& file, LoadReport& report) {
@@ -122,6 +123,7 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
   reader = file.section("NAVR");
   THRONG_TRY(guard_heap([&] { return load_routes(reader); }));
   THRONG_TRY(planner.load(reader));
+  THRONG_TRY(planner.load_field(file));
   return file.has("PASS") ? load_passages(file.section("PASS")) : Status();
 }
 

@@ -16,9 +16,11 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       blocks_(core.arena.state<Block>((core.agents.capacity + kBlockSize - 1) / kBlockSize)),
       review_debts_(core.arena.state<std::int32_t>(blocks_.size())),
       slots_(core.arena.state<LongSearch>(def.search_slots)),
+      field_(core.arena.state<FlowField>(1)),
       demands_(core.arena.scratch<Demand>(blocks_.size())),
       spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
   std::fill(spaces_.begin(), spaces_.end(), Space{});
+  std::ranges::fill(field_, FlowField{});
 }
 
 std::uint32_t Planner::budget() const {
@@ -36,7 +38,7 @@ std::uint32_t Planner::budget() const {
 Status Planner::fit_navmesh() {
   const SearchSize whole = navmesh_.search_size();
   const SearchSize quick{std::min(whole.nodes, quick_nodes_), std::min(whole.polys, quick_nodes_ / 4)};
-  for (Space& space : spaces_) space.holds_paused = false;
+  for (Space& space : spaces_) space.holds = Holds::nothing;
   for (std::uint32_t index = 0; index < spaces_.size(); ++index) {
     THRONG_TRY(spaces_[index].search.resize(core_.arena, index < core_.jobs.max_workers() ? quick : whole));
   }
@@ -50,6 +52,7 @@ Status Planner::fit_navmesh() {
 
 void Planner::navmesh_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
+  field_[0] = {};
 }
 
 void Planner::stagger(SlotRange slots) {
@@ -67,9 +70,11 @@ void Planner::step(bool is_busy) {
   const std::span<Demand> demands = list_demands(slots_wanted);
   std::uint64_t total_weight = 0;
   for (const Demand& demand : demands) total_weight += demand.weight;
+  std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
+  budget -=
+      std::min<std::uint64_t>(serve_horde(demands, static_cast<std::int64_t>(budget * 3 / 4 + 1)), budget);
   if (total_weight == 0 && !slots_wanted) return;
 
-  const std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
   const std::uint64_t quick_budget = slots_wanted ? budget / 2 : budget;
   for (Demand& demand : demands) {
     demand.credit =
@@ -86,6 +91,7 @@ void Planner::step(bool is_busy) {
     left += demand.credit;
     if (demand.needs_slot) wanted |= std::uint64_t{1} << demand.block % slots_.size();
   }
+  if (field_[0].end.found()) wanted &= ~std::uint64_t{1};
   if (wanted == 0) return;
   std::uint32_t indices[64];
   std::uint32_t count = 0;
@@ -160,7 +166,7 @@ void Planner::serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t
     const std::uint32_t block = slot.block_turn * slots_.size() + index;
     serve_in_turn(task, block, SearchNeed::slot, blocks_[block].slot_turn);
   }
-  space.holds_paused = slot.busy && slot.work > 0;
+  space.holds = slot.busy && slot.work > 0 ? Holds::paused : Holds::nothing;
 }
 
 void Planner::serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn) {
@@ -197,6 +203,7 @@ void Planner::reset() {
   std::fill(blocks_.begin(), blocks_.end(), Block{});
   std::ranges::fill(review_debts_, 0);
   tolls.clear();
+  field_[0] = {};
   std::fill(slots_.begin(), slots_.end(), LongSearch{});
 }
 

@@ -12,7 +12,7 @@ namespace throng {
 ///
 /// Each block of agents gets a share by how many of them wait, and serves them in turn with searches of
 /// bounded size in its worker's memory. A search that outgrows that moves to one of a few slots, each with
-/// room for the whole mesh, where it goes on from step to step.
+/// room for the whole mesh, where it goes on from step to step. A horde with one goal shares a flow field.
 class Planner {
  public:
   Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def);
@@ -43,13 +43,17 @@ class Planner {
 
   void save(Writer& writer) const;
   Status load(Reader& reader);
+  void save_field(Writer& writer) const;
+  Status load_field(const Container& file);
   void reset();
 
  private:
+  /// Whether a slot's search is as its LongSearch or the FlowField describes it, with no need to replay it.
+  enum class Holds : std::uint8_t { nothing, paused, field };
   struct alignas(64) Space {
     AStarSearch search;
     CoarseSearch coarse_search;
-    bool holds_paused;  ///< In a slot: the search is as LongSearch describes it, with no need to replay it.
+    Holds holds;
   };
   struct alignas(64) Block {
     std::int64_t debt;                    ///< Work done beyond its shares so far.
@@ -67,6 +71,13 @@ class Planner {
     Request request;  ///< With no start if it has to be worked out again.
     std::uint32_t work;
     std::uint32_t block_turn;
+  };
+  struct FlowField {
+    NavLocation end;  ///< Not found while there is no horde.
+    Vec3 goal;
+    std::uint32_t work = 0;
+    std::uint8_t mesh = 0;
+    AreaFilterId filter = AreaFilterId::standard;
   };
   struct Demand {
     std::uint32_t block;
@@ -96,6 +107,10 @@ class Planner {
   bool follow_goal(Slot slot, std::uint32_t worker);
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
+  bool waits_for_search(Slot slot) const;
+  bool start_field(std::span<const Demand> demands);
+  std::uint32_t serve_horde(std::span<const Demand> demands, std::int64_t credit);
+
   bool reaches_goal(Slot slot) const;
   Request request_of(PlanTask& task, Slot slot);
   std::int32_t review_share() const;
@@ -119,6 +134,7 @@ class Planner {
   std::span<Block> blocks_;
   std::span<std::int32_t> review_debts_;  ///< By block: work on reconsider() beyond its shares so far.
   std::span<LongSearch> slots_;
+  std::span<FlowField> field_;
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

@@ -236,7 +236,7 @@ void Planner::resume(PlanTask& task, Space& space) {
   }
   // After a change it redoes the old work free of charge, or a mesh that keeps changing would starve it.
   AStarSearch& search = task.search;
-  if (!space.holds_paused) {
+  if (space.holds != Holds::paused) {
     search.begin(routes_.view(slot), request.destination.location, routes_[slot].banned);
     search.seek(request.start);
   }
@@ -247,7 +247,8 @@ void Planner::resume(PlanTask& task, Space& space) {
   }
   charge(task, search.work() - std::min(paused.work, search.work()));
   paused.work = search.work();
-  paused.busy = space.holds_paused = outcome == AStarSearch::Outcome::paused;
+  paused.busy = outcome == AStarSearch::Outcome::paused;
+  space.holds = paused.busy ? Holds::paused : Holds::nothing;
   if (paused.busy) return;
   if (outcome == AStarSearch::Outcome::found) {
     task.view = &routes_.view(slot);

@@ -70,6 +70,18 @@ void AStarSearch::begin(const FilteredView& view, const NavLocation& end, Direct
   push(heap_key(0, kRoot));
 }
 
+void AStarSearch::begin_field(const FilteredView& view, const NavLocation& end) {
+  begin(view, end);
+  nodes_[kFinish] = {.cost = kUnreached};
+}
+
+std::optional<AStarSearch::NodeId> AStarSearch::settled_way(const NavLocation& start) const {
+  const std::uint32_t known = buckets_[bucket_of(start.poly)];
+  const Way way = known != 0 ? way_to(known - 1, start.at) : Way{0, kUnreached};
+  if (way.node == 0 || (heap_size_ > 0 && way.cost > cost_of(heap_[0]))) return {};
+  return way.node;
+}
+
 void AStarSearch::seek(const NavLocation& start) {
   assert(start.found() && !outward_);
   const NavGraph& graph = view_->graph();
@@ -156,7 +168,7 @@ inline AStarSearch::Visit* AStarSearch::enter(PolyId poly, bool with_nodes) {
   }
   node_count_ += count;
   buckets_[bucket] = ++visit_count_;
-  if (with_nodes && !outward_) apply_heuristic(visit);
+  if (with_nodes && target_.found()) apply_heuristic(visit);
   return &visit;
 }
 

@@ -58,6 +58,10 @@ class AStarSearch {
   /// A search with `crowds` or `tolls` must end within the step, since they change.
   void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink,
              std::optional<CrowdCost> crowds = {}, TollCost tolls = {});
+  /// Starts a tree with no heuristic and no start to find: a flow field, which run() grows evenly.
+  void begin_field(const FilteredView& view, const NavLocation& end);
+  /// The first node of the route from `start`, if the field has grown far enough to be sure of it.
+  std::optional<NodeId> settled_way(const NavLocation& start) const;
   /// Names the start that run() is to find.
   void seek(const NavLocation& start);
   /// Goes on until work() reaches `most_work`. Stopping and going on changes no result.

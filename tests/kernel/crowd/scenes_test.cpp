@@ -82,22 +82,17 @@ INSTANTIATE_TEST_SUITE_P(Nine, CrowdScene,
                          name_case);
 
 INSTANTIATE_TEST_SUITE_P(SmallTraffic, CrowdScene,
-                         ::testing::Combine(::testing::Values("traffic/held-line", "traffic/held-street",
-                                                              "traffic/single-file"),
+                         ::testing::Combine(::testing::Values("traffic/corner-gather", "traffic/held-line",
+                                                              "traffic/held-street", "traffic/single-file",
+                                                              "traffic/two-doors"),
                                             ::testing::ValuesIn(variants(std::size(kVariants), 2))),
-                         name_case);
-
-// At some seeded angles it overlaps a little over its limit: see "Limits" in docs/traffic.md.
-INSTANTIATE_TEST_SUITE_P(Gathering, CrowdScene,
-                         ::testing::Combine(::testing::Values("traffic/corner-gather"),
-                                            ::testing::ValuesIn(variants(std::size(kVariants), 0))),
                          name_case);
 
 INSTANTIATE_TEST_SUITE_P(LargeTraffic, CrowdScene,
                          ::testing::Combine(::testing::Values("traffic/big-swap", "traffic/column",
                                                               "traffic/crossroads", "traffic/dogleg",
-                                                              "traffic/three-streets", "traffic/two-doors",
-                                                              "traffic/two-turns", "traffic/wall-end"),
+                                                              "traffic/three-streets", "traffic/two-turns",
+                                                              "traffic/wall-end"),
                                             ::testing::ValuesIn(variants(1, 0))),
                          name_case);
 

@@ -230,5 +230,27 @@ TEST(Follow, CornersListWhatLiesAhead) {
   EXPECT_EQ(navigation(world)->corners(agent, corners), 0U);
 }
 
+TEST(Follow, ASlideRoundACornerIsNoLongerThanTheMove) {
+  const NavMesh mesh = rough_level();
+  World world = world_on(mesh);
+  Random random(5);
+  int slides = 0;
+  for (const Vec3 start : random_points(mesh, 200)) {
+    const AgentId agent = must(world.add_agent({.position = start}));
+    // It keeps roughly to one direction, and so comes to walls and slides along them.
+    const float course = random.uniform(-kPi, kPi);
+    for (int move = 0; move < 400; ++move) {
+      const Vec3 from = position_of(world, agent);
+      const Vec2 offset = direction_of(course + random.uniform(-1, 1)) * 0.1F;
+      ASSERT_OK(world.write_position(agent, from + Vec3{offset.x, 0, offset.z}));
+      const float moved = flat_distance(position_of(world, agent), from);
+      ASSERT_LT(moved, 0.103F);
+      slides += moved < 0.09F ? 1 : 0;
+    }
+    ASSERT_OK(world.remove_agent(agent));
+  }
+  EXPECT_GT(slides, 1000);
+}
+
 }  // namespace
 }  // namespace throng::test

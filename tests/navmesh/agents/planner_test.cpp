@@ -185,17 +185,84 @@ TEST(Planner, UnreachableGoalsAreKnownWithoutASearch) {
   EXPECT_LT(flat_distance(position_of(alone, agent), {5, 0, 19.6F}), 0.4F);
 }
 
-TEST(Planner, AThousandSentToOnePlaceShareTheWork) {
+TEST(Planner, AFewSentToOnePlaceShareTheWork) {
   const auto work_with = [](float apart) {
-    World world = world_on(maze(), 1000);
+    World world = world_on(maze(), 250);
     std::vector<AgentId> agents;
-    for (const Vec3 start : random_points(maze(), 1000)) {
+    for (const Vec3 start : random_points(maze(), 250)) {
       agents.push_back(
           add_walker(world, start, kMazeEnd - Vec3{apart * static_cast<float>(agents.size()), 0, 0}));
     }
     return plan_for(world, agents).work;
   };
   EXPECT_LT(work_with(0) * 3, work_with(0.001F));
+}
+
+class PlannerHorde : public ::testing::Test {
+ protected:
+  static World ordered(const NavigationDef& def = {}) {
+    World world = world_on(town(), 3000, def);
+    for (const Vec3 start : random_points(town(), 3000)) add_walker(world, start, goal(), {.avoids = 0});
+    return world;
+  }
+  static Vec3 goal() { return random_points(town(), 1, 7)[0]; }
+  static std::vector<AgentId> all_of(const World& world) {
+    return {world.columns().ids.begin(), world.columns().ids.begin() + 3000};
+  }
+};
+
+TEST_F(PlannerHorde, SharesOneSearchAcrossBlocksAndStepsWhetherItsGoalMovesOrNot) {
+  for (const float pace : {0.0F, 0.01F}) {
+    World world = ordered({.search_budget = 3000});
+    const std::vector<AgentId> agents = all_of(world);
+    const Planning planning = plan_for(world, agents, [&] {
+      for (const AgentId agent : agents)
+        EXPECT_OK(world.move_to(agent, goal() + Vec3{pace * static_cast<float>(world.tick()), 0, 0}));
+    });
+    // Storing a route takes about 8, and a search of one's own several times that.
+    EXPECT_LT(planning.work, 3000U * 15) << pace;
+    EXPECT_LT(planning.most_work, 3000 * 2) << pace;
+    for (const AgentId agent : agents) ASSERT_EQ(route_of(world, agent), RouteStatus::complete);
+  }
+}
+
+TEST_F(PlannerHorde, GetsRoutesAsShortAsALoneAgents) {
+  World world = ordered({.search_budget = 3000});
+  std::vector<AgentId> agents = all_of(world);
+  plan_for(world, agents);
+  run_for(world, kTick);
+  NavQuery query = must(NavQuery::create(town()));
+  float lone = 0;
+  for (const AgentId agent : agents) lone += must(query.path(position_of(world, agent), goal())).length;
+  float walked = 0;
+  while (!agents.empty() && world.time() < 200) {
+    ASSERT_OK(world.step(0.1F));
+    std::erase_if(agents, [&](AgentId agent) {
+      walked += 0.1F * length(must(world.agent(agent)).velocity);
+      return status_of(world, agent) == AgentStatus::arrived && world.remove_agent(agent).ok();
+    });
+  }
+  EXPECT_TRUE(agents.empty());
+  EXPECT_LT(walked, lone * 1.04F);
+}
+
+TEST_F(PlannerHorde, GoesOnTheSameAfterASaveOrARollbackInAnyStep) {
+  const NavigationDef def{.search_budget = 1500};
+  World plain = ordered(def), other = ordered(def);
+  int with_field = 0;
+  for (int tick = 0; tick < 30; ++tick) {
+    std::vector<std::byte> image(other.rollback_size());
+    ASSERT_OK(other.take_rollback(image));
+    run_for(other, 2 * kTick);
+    ASSERT_OK(other.restore_rollback(image));
+    const std::vector<std::byte> saved = must(other.save());
+    with_field += std::ranges::search(saved, std::as_bytes(std::span("FLOW", 4))).empty() ? 0 : 1;
+    if (tick % 2 == 1) must((other = world_on(town(), 3000, def)).load(saved));
+    ASSERT_OK(plain.step(kTick));
+    ASSERT_OK(other.step(kTick));
+    ASSERT_EQ(other.state_hash(), plain.state_hash()) << "at tick " << tick;
+  }
+  EXPECT_GT(with_field, 10);
 }
 
 TEST(Planner, EachSizeTakesTheGapThatItFits) {

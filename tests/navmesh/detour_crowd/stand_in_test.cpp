@@ -1,4 +1,5 @@
 // What the stand-in does beyond dtCrowd.
+#include "base/random.hpp"
 #include "bench/step/detour_crowd.hpp"
 #include "scene/metrics_recorder.hpp"
 #include "tests/navmesh/detour_crowd/game.hpp"
@@ -108,6 +109,38 @@ TEST(StandIn, GivesTheSameRecordsOnAnyNumberOfThreads) {
   };
   ThreadScheduler threads(3);
   EXPECT_EQ(play(&threads), play(nullptr));
+}
+
+TEST(StandIn, ListsTheWorldsNeighborsWithoutThoseThatHaveNoIndex) {
+  TileCacheLevel level({{0, 0, 40, 40}});
+  for (const Isa isa : {Isa::scalar, Isa::best}) {
+    DetourCrowd crowd({.world = {.max_agents = 50, .isa = isa}});
+    ASSERT_TRUE(crowd.init(301, 0.3F, &level.mesh));
+    const dtCrowdAgentParams params = walker();
+    Random random(3);
+    const auto anywhere = [&] { return Vec3{random.uniform(5, 30), 0, random.uniform(5, 30)}; };
+    for (int index = 0; index < 301; ++index) {
+      const Vec3 at = anywhere();
+      crowd.requestMoveVelocity(crowd.addAgent(&at.x, &params), Point{1, 0, 0}.data());
+    }
+    World& world = *crowd.world();
+    for (int extra = 0; extra < 50; ++extra) must(world.add_agent({.position = anywhere()}));
+    crowd.update(0.05F, nullptr);
+    for (int index = 0; index < 301; ++index) {
+      AgentId found[8];
+      std::vector<int> expected, listed;
+      for (const AgentId other : std::span(found, world.neighbors(crowd.agent_id(index), found))) {
+        if (other.index < 301) expected.push_back(static_cast<int>(other.index));
+      }
+      const dtCrowdAgent& record = *crowd.getAgent(index);
+      for (const dtCrowdNeighbour& neighbor : std::span(record.neis, record.nneis)) {
+        listed.push_back(neighbor.idx);
+        EXPECT_NEAR(std::sqrt(neighbor.dist), dtVdist2D(record.npos, crowd.getAgent(neighbor.idx)->npos),
+                    0.4F);
+      }
+      ASSERT_EQ(listed, expected) << index;
+    }
+  }
 }
 
 TEST(StandIn, RefusesWhatWouldCrashDtCrowd) {

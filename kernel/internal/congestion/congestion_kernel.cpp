@@ -20,31 +20,51 @@ float total(Ints sums) {
   return static_cast<float>(sum) / kUnit;
 }
 
-}  // namespace
-
-LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
+/// Calls visit(point, y, unit) about once a cell; the unit is zero past the end. Returns the metres between
+/// samples.
+template <typename Visit>
+THRONG_ALWAYS_INLINE float sample_line(const CongestionGrid& grid, Vec3 from, Vec3 to, const Visit& visit) {
   const float x = to.x - from.x, y = to.y - from.y, z = to.z - from.z;
   const float distance = std::sqrt(x * x + z * z);
   const float cells = distance * grid.per_cell;
   const auto count = static_cast<std::int32_t>(cells < kMostSamples ? cells : kMostSamples) + 1;
   const float stride = 1 / static_cast<float>(count);
-  Ints delay = 0, oncoming = 0, density = 0, with = 0, against = 0;
   for (std::int32_t first = 0; first < count; first += kLanes) {
     const Ints index = lane_numbers() + first;
     const Floats share = (to_floats(index) + 0.5F) * stride;
-    const Congestion crowd = congestion_at(grid, Vectors{from.x, from.z} + Vectors{x, z} * share,
-                                           storey_of(grid, share * y + from.y), {heading.x, heading.z});
-    const Floats unit = keep(index < count, kUnit);
-    const Ints flow = to_ints(crowd.flow * unit);
-    delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
-    density = density + to_ints(min(crowd.density, 1.0F) * unit);
-    oncoming = oncoming + to_ints(max(-crowd.flow - kLeastStream, 0.0F) * unit);
-    with = with + max(flow, Ints(0));
-    against = against - min(flow, Ints(0));
+    visit(Vectors{from.x, from.z} + Vectors{x, z} * share, share * y + from.y, keep(index < count, kUnit));
   }
-  const float step = distance * stride;
-  return {total(delay) * step, total(density) * step, total(with) * step, total(against) * step,
-          total(oncoming) * step};
+  return distance * stride;
+}
+
+}  // namespace
+
+LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
+  Ints density = 0, with = 0, against = 0;
+  const float step =
+      sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
+        const Congestion crowd = congestion_at(grid, point, storey_of(grid, y), {heading.x, heading.z});
+        const Ints flow = to_ints(crowd.flow * unit);
+        density = density + to_ints(min(crowd.density, 1.0F) * unit);
+        with = with + max(flow, Ints(0));
+        against = against - min(flow, Ints(0));
+      });
+  return {total(density) * step, total(with) * step, total(against) * step};
+}
+
+LineDelays integrate_delays(const CongestionGrid& grid, CongestionLayer layer, Vec3 from, Vec3 to,
+                            Vec2 heading) {
+  Ints delay = 0, oncoming = 0;
+  const float step =
+      sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
+        const Ints storey = storey_of(grid, y);
+        const Congestion crowd =
+            congestion_at(grid, point, storey + static_cast<int>(layer), {heading.x, heading.z});
+        delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
+        const Congestion everyone = congestion_at(grid, point, storey, {heading.x, heading.z});
+        oncoming = oncoming + to_ints(max(-everyone.flow - kLeastStream, 0.0F) * unit);
+      });
+  return {total(delay) * step, total(oncoming) * step};
 }
 
 }  // namespace throng::THRONG_LANES

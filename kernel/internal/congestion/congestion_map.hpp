@@ -63,12 +63,19 @@ THRONG_ALWAYS_INLINE CellAddress<Number> address_of(const CongestionGrid& grid, 
 
 /// Integrals along a line, in metres.
 struct LineIntegrals {
-  float delay;  ///< What the crowd adds to the line's cost.
   float density;
   float with, against;  ///< The flow in the direction of the heading, and in the opposite one.
-  float oncoming;       ///< As `against`, but only of a stream, and not of a few.
 };
 
+/// What crowds add to the cost of a line, before any weights.
+struct LineDelays {
+  float delay;     ///< Among the agents of one layer.
+  float oncoming;  ///< The flow against the heading: only of a stream, and not of a few.
+};
+
+/// `grid` is the layer of everyone.
+THRONG_DECLARE_KERNEL(LineDelays integrate_delays(const CongestionGrid& grid, CongestionLayer layer,
+                                                  Vec3 from, Vec3 to, Vec2 heading));
 THRONG_DECLARE_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
 
 class CongestionMap {
@@ -92,9 +99,11 @@ class CongestionMap {
   }
   float cell() const { return shape_[0].cell; }
   Sample at(Vec3 point, CongestionLayer layer = CongestionLayer::everyone) const;
-  LineIntegrals along(Isa isa, Vec3 from, Vec3 to, Vec2 heading,
-                      CongestionLayer layer = CongestionLayer::everyone) const {
-    return THRONG_KERNEL(isa, integrate)(grid(layer), from, to, heading);
+  LineIntegrals along(Isa isa, Vec3 from, Vec3 to, Vec2 heading) const {
+    return THRONG_KERNEL(isa, integrate)(grid(), from, to, heading);
+  }
+  LineDelays delays_along(Isa isa, CongestionLayer layer, Vec3 from, Vec3 to, Vec2 heading) const {
+    return THRONG_KERNEL(isa, integrate_delays)(grid(), layer, from, to, heading);
   }
   /// Whether a crowd, or a body that the crowd does not move, stands anywhere.
   bool has_standers() const { return shape_[0].standing_for > 0; }

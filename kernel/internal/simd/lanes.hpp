@@ -39,12 +39,30 @@ inline Mask mask_from_bits(std::uint32_t set) {
   return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
 }
 
+inline std::int32_t least_lane(Ints values) {
+  std::int32_t each[kLanes];
+  store(each, values);
+  std::int32_t least = each[0];
+  THRONG_UNROLL(1)  // Compilers then make vector code of it.
+  for (const std::int32_t value : each) least = value < least ? value : least;
+  return least;
+}
+
 /// Gathers a 16-byte record for each lane, from `locate(lane)`. A Record is four fields of one type, so
 /// Record<float> is what lies in memory and Record<Floats> has a lane for each.
 template <template <typename> class Record, typename Locate>
 THRONG_ALWAYS_INLINE Record<Floats> load_records(Locate locate) {
   const Quad quad = load_quads(locate);
   return {quad.a, quad.b, quad.c, quad.d};
+}
+
+/// Records that follow each other, of which there are `count`, at least one. Lanes beyond them repeat the
+/// last.
+template <template <typename> class Record, typename Stored>
+THRONG_ALWAYS_INLINE Record<Floats> load_some_records(const Stored* records, std::uint32_t count) {
+  static_assert(sizeof(Stored) == 16);
+  return load_records<Record>(
+      [&](std::uint32_t lane) { return records + (lane < count - 1 ? lane : count - 1); });
 }
 
 template <template <typename> class Record, typename Locate>

@@ -62,7 +62,7 @@ void Bypasses::review(Slot slot) {
   const Vec2 heading = normalized(offset);
   const Vec2 to = flat(from) + heading * std::min(length(offset), kLookAhead * map.cell());
   const float delay =
-      map.along(core_.isa, from, {to.x, from.y, to.z}, heading, CongestionLayer::standing).delay *
+      map.delays_along(core_.isa, CongestionLayer::standing, from, {to.x, from.y, to.z}, heading).delay *
       agents_.crowd_weight(slot);
   // Whoever stands on its goal is what it has come for.
   const Route& route = routes_[slot];

@@ -36,6 +36,10 @@ class CorridorPool {
     return chunks_[corridor.top].polys[(corridor.length - 1) % kChunkSize];
   }
   void prefetch(const Corridor& corridor) const { prefetch_line(&chunks_[corridor.top]); }
+  /// The chunk after that, once the first has come.
+  void prefetch_further(const Corridor& corridor) const {
+    if (corridor.length > kChunkSize) prefetch_line(&chunks_[chunks_[corridor.top].below]);
+  }
   /// Copies the nearest polygons, as many as fit, and returns how many.
   std::uint32_t read(const Corridor& corridor, std::span<PolyId> out) const;
   /// Calls visit(PolyId&) for the polygons from the nearest on, while it returns true.

@@ -1,5 +1,7 @@
 #include "agents/lanes.hpp"
 
+#include "agents/wall_kernels.hpp"
+
 namespace throng {
 namespace {
 
@@ -83,7 +85,7 @@ class LaneFinder {
     const float against = std::max(before.crowd.against, after.crowd.against) * kOncomingMargin;
     const float own = right_.crowd.with + left_.crowd.with + 1e-3F;
     // Both sections can miss the far post of a door.
-    const float door = gap_at(view_.graph(), at.poly, corner, normalized(entry + exit), 0.5F);
+    const float door = gap_at(core_.isa, view_.graph(), at.poly, corner, normalized(entry + exit), 0.5F);
     const float usable = std::min({before.width, after.width, door}) * kUsableWidth;
     const float room = std::min(usable, (own + against) / kFlowingDensity);
     // A queue is far wider than the stream that comes out of its door, and must not claim the door by that.
@@ -187,17 +189,10 @@ LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const 
 
 }  // namespace
 
-float gap_at(const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine) {
-  float nearest = 1e6F;
-  for (const Wall& wall : graph.walls_near(poly)) {
-    const Vec2 offset = closest_on_segment(wall.from, wall.to, corner) - corner;
-    const float distance = dot(offset, offset);
-    const float across = dot(offset, outward);
-    const bool opposite =
-        (across > 4 * graph.tolerance()) & (across * across > least_cosine * least_cosine * distance);
-    nearest = std::min(nearest, opposite ? distance : nearest);
-  }
-  return std::sqrt(nearest);
+float gap_at(Isa isa, const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine) {
+  const std::span<const Wall> walls = graph.walls_near(poly);
+  return THRONG_KERNEL(isa, nearest_in_cone)(walls.data(), walls.size(), corner, outward, least_cosine,
+                                             4 * graph.tolerance());
 }
 
 bool meets_crowd(const Core& core, Slot slot) {

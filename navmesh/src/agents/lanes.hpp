@@ -11,7 +11,7 @@
 namespace throng {
 
 /// Metres from a corner to the nearest wall in a cone on its open side.
-float gap_at(const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine);
+float gap_at(Isa isa, const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine);
 
 /// Whether there is enough of a crowd at an agent, or where it heads, for it to need a lane.
 bool meets_crowd(const Core& core, Slot slot);

@@ -1,6 +1,7 @@
 // The local boundary: the walls that avoidance is told of. Detour's dtLocalBoundary searches the mesh for
 // eight. We pick two from a list that was made for the polygon beforehand (see query/near_walls.hpp).
 #include "agents/path_following.hpp"
+#include "agents/wall_kernels.hpp"
 
 namespace throng {
 namespace {
@@ -12,73 +13,42 @@ constexpr float kLeastSlack = 0.25F;
 /// Metres within which a wall on another side counts for more than the rest of the nearest one.
 constexpr float kOtherSideWithin = 1.2F;
 
-constexpr std::uint32_t kCandidates = 4;
-constexpr std::uint32_t kIndexMask = 0x1FFF;
-constexpr std::uint32_t kNoKey = 0x7E000000;
+constexpr std::int32_t kIndexMask = WallShortlist::kIndexMask;
 
-/// The squared distance, with the wall's index in its lowest bits. Keys sort as their distances do.
-std::uint32_t key_of(float distance_squared, std::uint32_t index) {
-  return (std::bit_cast<std::uint32_t>(distance_squared) & ~kIndexMask) | index;
-}
-float distance_squared_of(std::uint32_t key) { return std::bit_cast<float>(key & ~kIndexMask); }
-
-/// The keys of the nearest walls that face a point.
-class Shortlist {
- public:
-  explicit Shortlist(Vec2 point) : point_(point) {}
-
-  void offer(const Wall& wall, std::uint32_t index) {
-    const float distance = distance_squared(closest_on_segment(wall.from, wall.to, point_), point_);
-    const Vec2 along = wall.to - wall.from;
-    const float behind = cross(along, point_ - wall.from);
-    const bool faces = (behind <= 0) | (behind * behind < 1e-4F * dot(along, along));
-    const std::uint32_t own = key_of(distance, index);
-    std::uint32_t key = faces ? own : kNoKey;
-    for (std::uint32_t& kept : keys) {
-      const std::uint32_t further = std::max(kept, key);
-      kept = std::min(kept, key);
-      key = further;
-    }
-    nearest_other = std::min(nearest_other, faces ? key : own);
-  }
-
-  std::uint32_t keys[kCandidates] = {kNoKey, kNoKey, kNoKey, kNoKey};
-  std::uint32_t nearest_other = kNoKey;
-
- private:
-  Vec2 point_;
-};
+float distance_squared_of(std::int32_t key) { return std::bit_cast<float>(key & ~kIndexMask); }
 
 }  // namespace
 
-void update_local_boundary(const AgentTable& agents, Routes& routes, Slot slot) {
+void update_local_boundary(const Core& core, Routes& routes, Slot slot) {
+  const AgentTable& agents = core.agents;
   const PolyId poly = routes[slot].poly;
   const FilteredView& view = routes.view(slot);
   const NavGraph& graph = view.graph();
   const Vec2 at = flat(agents.position(slot));
   const std::span<const Wall> walls = graph.walls_near(poly);
-  const auto wall_of = [&](std::uint32_t key) {
+  const auto wall_of = [&](std::int32_t key) {
     const std::uint32_t index = key & kIndexMask;
-    if (key == kNoKey) return Wall{};
+    if (key == WallShortlist::kNoKey) return Wall{};
     if (index < walls.size()) return walls[index];
     const Portal& closed = graph.portals(poly)[index - walls.size()];
     return Wall{closed.right(), closed.left()};
   };
 
-  Shortlist list(at);
-  std::uint32_t index = 0;
-  for (const Wall& wall : walls) list.offer(wall, index++);
+  WallShortlist list;
+  std::uint32_t index = walls.size();
+  THRONG_KERNEL(core.isa, shortlist_walls)(walls.data(), index, 0, at, list);
   if (!view.access().is_total()) {
     for (const Portal& portal : graph.portals(poly)) {
+      const Wall closed{portal.right(), portal.left()};
       if (index <= kIndexMask && !view.access().passes(graph, poly, portal.to))
-        list.offer({portal.right(), portal.left()}, index);
+        scalar::shortlist_walls(&closed, 1, index, at, list);
       ++index;
     }
   }
 
   // The second is on another side if one is near, as in a door; failing that, simply the next.
   const Wall first = wall_of(list.keys[0]);
-  for (std::uint32_t rank = 1; rank < kCandidates; ++rank) {
+  for (std::uint32_t rank = 1; rank < WallShortlist::kSize; ++rank) {
     if (distance_squared_of(list.keys[rank]) > kOtherSideWithin * kOtherSideWithin) break;
     const Wall other = wall_of(list.keys[rank]);
     if (dot(normalized(first.to - first.from), normalized(other.to - other.from)) < 0.7F &&

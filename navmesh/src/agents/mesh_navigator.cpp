@@ -127,11 +127,20 @@ void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
     for_each_due_walker(core, slots, kRoutePeriod,
                         [&](Slot slot) { planner.reconsider(slot, worker, Planner::Occasion::review); });
   }
+  BlockMask due{};
   for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) {
     const Lane lane = core.agents.lane[slot];
     if (lane == Lane::bypass && !core.congestion.has_standers()) routes.set_lane(slot, Lane::none);
-    if (needs_lane_review(core, slot)) update_steer_target(core, routes, slot, worker, true);
+    if (!needs_lane_review(core, slot)) return;
+    due.words[slot % kBlockSize / 64] |= std::uint64_t{1} << slot % 64;
+    routes.prefetch(slot);
   });
+  for_each_in(due, slots, [&](Slot slot) {
+    routes.prefetch_corridor(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
+  });
+  for_each_in(due, slots, [&](Slot slot) { routes.corridors.prefetch_further(routes[slot].corridor); });
+  for_each_in(due, slots, [&](Slot slot) { update_steer_target(core, routes, slot, worker, true); });
 }
 
 void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
@@ -143,10 +152,12 @@ void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
     for_each_in(mask, slots, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
   for_each_in(expired.walls, slots,
               [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
-  for_each_in(expired.steer_targets, slots,
-              [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_portals>(slot); });
+  for_each_in(expired.steer_targets, slots, [&](Slot slot) {
+    routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
+    routes.corridors.prefetch_further(routes[slot].corridor);
+  });
   for_each_in(expired.walls, slots, [&](Slot slot) {
-    if (routes[slot].poly != kNoPoly) update_local_boundary(core.agents, routes, slot);
+    if (routes[slot].poly != kNoPoly) update_local_boundary(core, routes, slot);
   });
   for_each_in(expired.steer_targets, slots,
               [&](Slot slot) { update_steer_target(core, routes, slot, worker); });

@@ -10,6 +10,14 @@ constexpr double kFrontierPeriod = 0.25;
 /// Metres from the end of its route at which such an agent waits, unless others hold it up.
 constexpr float kAtFrontier = 1;
 
+/// Compilers make vector code of this.
+bool is_any_short_of_goal(const AgentTable& agents) {
+  std::uint8_t found = 0;
+  for (const RouteStatus route : agents.route.first(agents.slot_count()))
+    found |= (route == RouteStatus::partial) | (route == RouteStatus::unloaded);
+  return found != 0;
+}
+
 /// Visits those whose route is partial or unloaded.
 template <typename Visit>
 void for_each_short_of_goal(const AgentTable& agents, SlotRange slots, const Visit& visit) {
@@ -63,6 +71,7 @@ void MeshNavigator::ground_changed(const NavMeshTransaction& transaction) {
 
 void MeshNavigator::revise_routes(std::uint32_t mesh, const GroundChange& change) {
   const AgentTable& agents = core.agents;
+  if (!change.touches_any() && !is_any_short_of_goal(agents)) return;
   // The half of the budget that the planner goes without in such a step.
   const std::int64_t credit = planner.budget() / 2 / std::max(agents.block_count(), 1U) + 1;
   core.for_each_block("revise routes", [&](SlotRange slots, std::uint32_t worker) {

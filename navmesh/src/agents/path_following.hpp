@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kExtendWithin = 8;
 void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review = false);
 
 /// Sets the agent's two walls, and the cached bounds that say how long they hold.
-void update_local_boundary(const AgentTable& agents, Routes& routes, Slot slot);
+void update_local_boundary(const Core& core, Routes& routes, Slot slot);
 
 /// Slides the agent as near to `target` as the ground allows, and mends its corridor. False if that was
 /// too many polygons away for one call.

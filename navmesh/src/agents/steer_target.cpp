@@ -76,7 +76,7 @@ SteerTarget target_past(Core& core, const Routes& routes, Slot slot, const Corne
   const float nearer_end = std::min(distance_squared(from, corner.at), end_is_near ? to_end : kUnlimited);
   const float clearance =
       std::min({radii * core.agents.radius[slot], std::sqrt(nearer_end) / 2,
-                share * gap_at(view.graph(), chain[corner.portal], corner.at, outward, 0.32F)});
+                share * gap_at(core.isa, view.graph(), chain[corner.portal], corner.at, outward, 0.32F)});
 
   // It goes on to where the next stretch clears the corner as well: by the tangent of half the turn.
   const Vec2 onward = normalized(corner.beyond - corner.at);

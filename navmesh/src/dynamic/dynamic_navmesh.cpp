@@ -62,9 +62,12 @@ bool DynamicNavMesh::has_many_floors() const {
 SearchSize DynamicNavMesh::search_size() const {
   SearchSize size;
   for (const FilteredViews& views : views_) {
-    for (const FilteredView& view : views.by_filter)
-      size = {std::max(size.nodes, SearchSize::of(view).nodes),
-              std::max(size.polys, SearchSize::of(view).polys)};
+    for (const FilteredView& view : views.by_filter) {
+      // With room for all links that there may be, so that adding one allocates none.
+      const SearchSize now = SearchSize::of(view);
+      size = {std::max(size.nodes, now.nodes - view.directed_link_count() + 2 * links_.capacity()),
+              std::max(size.polys, now.polys)};
+    }
   }
   return size;
 }

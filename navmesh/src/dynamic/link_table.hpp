@@ -36,6 +36,11 @@ class LinkTable {
   bool has_flags() const;
   void save_flags(Writer& writer) const;
   void load_flags(Reader& reader);
+  /// Equal only for equal tables. It takes in their padding too, since it is only for telling that nothing
+  /// changed.
+  std::uint64_t hash(std::uint64_t seed) const {
+    return hash_bytes(std::as_bytes(links_.first(end())), seed);
+  }
   auto arrays() { return std::tuple(end_, links_); }
 
  private:

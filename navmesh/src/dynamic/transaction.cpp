@@ -22,10 +22,8 @@ void NavMeshTransaction::back_up_settings() {
 void NavMeshTransaction::apply_settings() {
   Writer hasher;
   navmesh_.filters_.save(hasher);
-  navmesh_.links_.save(hasher);
   navmesh_.filters_.save_flags(hasher);
-  navmesh_.links_.save_flags(hasher);
-  navmesh_.settings_hash_[0] = hasher.hash();
+  navmesh_.settings_hash_[0] = navmesh_.links_.hash(hasher.hash());
   for (std::uint32_t mesh = 0; mesh < navmesh_.meshes_.size(); ++mesh) replace_views(mesh);
 }
 

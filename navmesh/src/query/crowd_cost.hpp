@@ -15,23 +15,21 @@ struct CrowdCost {
   static constexpr float kLeftBeyond = 3, kLeftOver = 10, kLeftCost = 2;
 
   CrowdCost(const CongestionMap& map, Isa instructions, float weight)
-      : slow(map.grid(CongestionLayer::slow)),
-        everyone(map.grid()),
+      : everyone(map.grid()),
         isa(instructions),
         jams(weight * kJamWeight),
         oncoming(weight * kOncomingWeight) {}
 
   float operator()(Vec3 from, Vec3 to) const {
     const Vec2 offset = flat(to - from);
-    const auto sum = [&, heading = normalized(offset)](const CongestionGrid& grid) {
-      return THRONG_KERNEL(isa, integrate)(grid, from, to, heading);
-    };
+    const LineDelays delays =
+        THRONG_KERNEL(isa, integrate_delays)(everyone, CongestionLayer::slow, from, to, normalized(offset));
     const float left = (dot(flat(from + to) * 0.5F - origin, leftwards) - kLeftBeyond) / kLeftOver;
-    return (jams > 0 ? jams * sum(slow).delay : 0) + (oncoming > 0 ? oncoming * sum(everyone).oncoming : 0) +
+    return jams * delays.delay + oncoming * delays.oncoming +
            (left > 0 ? std::min(left, 1.0F) * kLeftCost * length(offset) : 0);
   }
 
-  CongestionGrid slow, everyone;
+  CongestionGrid everyone;
   Isa isa;
   float jams, oncoming;
   /// A line to keep to the right of: a point on it, and a unit vector to its left. Zero for none.

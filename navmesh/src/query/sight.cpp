@@ -59,8 +59,12 @@ bool is_on_this_side(const NavGraph& graph, const NavLocation& last, Vec3 to) {
 
 bool is_seen(const NavGraph& graph, RayEnd end, Vec3 to) {
   const float height = graph.mesh().agent_height;
-  if (end.reached) return std::abs(location_in(graph, end.poly, flat(to)).at.y - to.y) <= height;
   const auto& [low, high] = graph.box(end.poly);
+  if (end.reached) {
+    // Finding the facet under the point is dear, and the polygon's box mostly settles it.
+    if (!graph.outline(end.poly).is_level() && std::max(high.y - to.y, to.y - low.y) <= height) return true;
+    return std::abs(location_in(graph, end.poly, flat(to)).at.y - to.y) <= height;
+  }
   if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > edge_margin(graph.mesh())) return false;
   const NavLocation last = location_in(graph, end.poly, closest_in_polygon(graph, end.poly, flat(to)));
   return std::abs(last.at.y - to.y) <= height && is_on_this_side(graph, last, to);

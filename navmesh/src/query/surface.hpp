@@ -18,8 +18,9 @@ inline float gap(float value, float low, float high) { return std::max({low - va
 
 inline Vec2 closest_on_segment(Vec2 from, Vec2 to, Vec2 point) {
   const Vec2 along = to - from;
-  const float share = dot(point - from, along) / std::max(dot(along, along), 1e-20F);
-  return from + along * std::min(std::max(share, 0.0F), 1.0F);
+  const float whole = std::max(dot(along, along), 1e-20F);
+  // Clamped before the division, where compilers make no branches of it.
+  return from + along * (std::min(std::max(dot(point - from, along), 0.0F), whole) / whole);
 }
 
 Vec2 closest_in_polygon(const NavGraph& graph, PolyId poly, Vec2 point);

@@ -85,7 +85,7 @@ class Suite {
       if (findings.repeats++ == 0) {
         findings.timing = *std::move(timing);
       } else {
-        findings.timing->times.keep_least(timing->times);
+        findings.timing->times.add_repeat(timing->times);
       }
     }
     return {};

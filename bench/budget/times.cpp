@@ -11,6 +11,20 @@ std::size_t first_covered(const Times& times, Statistic statistic) {
   return statistic == Statistic::worst ? 0 : times.warm_up;
 }
 
+double ms_in(const std::vector<TickTime>& ticks, std::size_t first, Statistic statistic, Phases phases) {
+  constexpr double kShares[] = {0.5, 0.99, 1};
+  std::vector<double> values;
+  for (std::size_t tick = first; tick < ticks.size(); ++tick) values.push_back(ticks[tick].of(phases));
+  return samples::percentile(std::move(values), kShares[static_cast<std::size_t>(statistic)]);
+}
+
+const std::vector<TickTime>& ticks_for(const Times& times, Statistic statistic, Phases phases) {
+  if (statistic == Statistic::worst || times.repeats.empty()) return times.ticks;
+  return *std::ranges::min_element(times.repeats, {}, [&](const std::vector<TickTime>& repeat) {
+    return ms_in(repeat, times.warm_up, statistic, phases);
+  });
+}
+
 }  // namespace
 
 const char* tick_phase_name(std::size_t phase) {
@@ -35,7 +49,9 @@ TickTime tick_time(double host_ms, const StepStats& step) {
   return time;
 }
 
-void Times::keep_least(const Times& repeat) {
+void Times::add_repeat(const Times& repeat) {
+  if (repeats.empty()) repeats.push_back(ticks);
+  repeats.push_back(repeat.ticks);
   for (std::size_t tick = 0; tick < ticks.size(); ++tick) {
     TickTime& least = ticks[tick];
     least.whole = std::min(least.whole, repeat.ticks[tick].whole);
@@ -45,26 +61,23 @@ void Times::keep_least(const Times& repeat) {
 }
 
 double Times::ms(Statistic statistic, Phases phases) const {
-  constexpr double kShares[] = {0.5, 0.99, 1};
-  std::vector<double> values;
-  for (std::size_t tick = first_covered(*this, statistic); tick < ticks.size(); ++tick)
-    values.push_back(ticks[tick].of(phases));
-  return samples::percentile(std::move(values), kShares[static_cast<std::size_t>(statistic)]);
+  return ms_in(ticks_for(*this, statistic, phases), first_covered(*this, statistic), statistic, phases);
 }
 
 Blame Times::blame(Statistic statistic, Phases phases, double allowed_ms) const {
+  const std::vector<TickTime>& covered = ticks_for(*this, statistic, phases);
   Blame blame;
   std::array<double, kTickPhaseCount> sums{};
   double total = 0, worst = -1;
   for (std::size_t tick = first_covered(*this, statistic); tick < ticks.size(); ++tick) {
-    const double time = ticks[tick].of(phases);
+    const double time = covered[tick].of(phases);
     if (time < allowed_ms) continue;
     ++blame.ticks;
     total += time;
     if (time > worst) blame.worst_tick = tick + 1;
     worst = std::max(worst, time);
     for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase) {
-      if (phases.none() || phases[phase]) sums[phase] += ticks[tick].phases[phase];
+      if (phases.none() || phases[phase]) sums[phase] += covered[tick].phases[phase];
     }
   }
   blame.phase = std::ranges::max_element(sums) - sums.begin();

@@ -40,11 +40,15 @@ struct Blame {
 };
 
 struct Times {
-  std::vector<TickTime> ticks;  ///< At least one.
+  std::vector<TickTime> ticks;  ///< At least one. Each is the least over the repeats.
   std::size_t warm_up = 0;      ///< Fewer than there are ticks.
 
-  /// A run does the same work each time, so what differs between repeats is the machine's noise.
-  void keep_least(const Times& repeat);
+  std::vector<std::vector<TickTime>> repeats;  ///< Each whole, if there are several.
+
+  void add_repeat(const Times& repeat);
+  /// The median and the 99th percentile are those of the best whole repeat, which a game could really have.
+  /// The worst is that of `ticks`: each repeat does the same work, so a spike that all have is the library's
+  /// own.
   double ms(Statistic statistic, Phases phases = {}) const;
   /// Of the ticks that the statistic covers and that take `allowed_ms` or more.
   Blame blame(Statistic statistic, Phases phases, double allowed_ms) const;

@@ -37,12 +37,12 @@ std::string blame_of(const Verdict& verdict, const Times& times) {
       blame.ticks == 1 ? "tick" : "ticks", blame.worst_tick);
 }
 
-/// The slowest tick after the warm-up.
+/// The slowest tick after the warm-up, over the median, both of the least times.
 void judge_spike(Verdict& verdict, const Times& times, std::string& where) {
   const auto worst =
       std::ranges::max_element(std::span(times.ticks).subspan(times.warm_up), {}, &TickTime::whole);
   const std::size_t phase = std::ranges::max_element(worst->phases) - worst->phases.begin();
-  const double median = std::max(times.ms(Statistic::median), kLeastMs);
+  const double median = std::max(Times{times.ticks, times.warm_up}.ms(Statistic::median), kLeastMs);
   verdict.ms = worst->whole;
   verdict.value = worst->whole / median;
   where = formatted("tick %td takes %.3g ms, most in phase %s, and the median %.3g ms",

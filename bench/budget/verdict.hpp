@@ -12,7 +12,7 @@ namespace throng::bench {
 
 /// What is known of one run.
 struct Findings {
-  std::optional<Timing> timing;  ///< Each tick's least time over the repeats.
+  std::optional<Timing> timing;
   std::uint32_t repeats = 0;
   std::optional<Audit> audit;
 };

@@ -29,9 +29,18 @@ TEST(Times, TheLeastOfEachTickDropsNoiseAndKeepsASpike) {
   for (Times* times : {&first, &second}) add(*times, 50, kPlan, 4);
   add(first, 60, kAvoid, 100);
   add(second, 70, kAvoid, 100);
-  first.keep_least(second);
+  first.add_repeat(second);
   EXPECT_EQ(first.ms(Statistic::worst), 5);
   EXPECT_EQ(first.ms(Statistic::worst, Phases().set(kAvoid)), 1);
+}
+
+TEST(Times, TheMedianIsThatOfOneWholeRepeat) {
+  Times times{{{1}, {5}, {5}}};
+  times.add_repeat({{{4}, {1}, {4}}});
+  times.add_repeat({{{6}, {6}, {1}}});
+  EXPECT_EQ(times.ms(Statistic::median), 4);
+  EXPECT_EQ(times.ms(Statistic::worst), 1);
+  EXPECT_EQ(times.blame(Statistic::median, {}, 3).ticks, 2U);
 }
 
 TEST(Times, BlameFallsOnThePhaseOfTheTicksThatAreOver) {

@@ -75,6 +75,11 @@ void CongestionMap::fade() {
   Shape& shape = shape_[0];
   for (std::uint32_t* left : {&shape.standing_for, &shape.jammed_for}) *left -= *left > 0 ? 1 : 0;
   for (CongestionBucket& bucket : buckets_.first(shape.bucket_count)) {
+    // Most of a large map is empty, but for the tags.
+    constexpr auto kAmounts = std::bit_cast<std::uint64_t>(CongestionCell{-1, 0, -1, -1});
+    if (((std::bit_cast<std::uint64_t>(bucket.cells[0]) | std::bit_cast<std::uint64_t>(bucket.cells[1])) &
+         kAmounts) == 0)
+      continue;
     // As one row of numbers, which compilers turn into vector code. The tags are kept whole. Rounding is
     // towards zero, so that a cell does empty.
     constexpr std::int16_t kLost = (256 - kKept) * 256;

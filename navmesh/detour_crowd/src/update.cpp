@@ -111,8 +111,10 @@ void DetourCrowd::Parts::follow_filters() {
 
 void DetourCrowd::Parts::take_out(int index) {
   dtCrowdAgent& record = live->records[index];
-  if (const AgentId id = std::exchange(live->agents[index].id, {}); id && live->world->remove_agent(id))
-    live->index_of_slot[id.index] = -1;
+  if (const AgentId id = std::exchange(live->agents[index].id, {})) {
+    static_cast<void>(live->world->remove_agent(id));  // The game may have done so already.
+    if (live->index_of_slot[id.index] == index) live->index_of_slot[id.index] = -1;
+  }
   live->agents[index].is_stale = true;
   record.state = DT_CROWDAGENT_STATE_INVALID;
   record.nneis = record.ncorners = 0;

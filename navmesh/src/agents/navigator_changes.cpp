@@ -79,12 +79,16 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const GroundChange& change
     planner.stagger(slots);
     Slot touched[kBlockSize];
     std::uint32_t count = 0;
-    for (Slot first = slots.begin; change.touches_any() && first < slots.end; first += 64) {
-      for (const std::uint32_t place : SetBits(agents.alive_from(first))) {
-        if (!change.may_touch(routes.tiles[first + place])) continue;
-        routes.prefetch(touched[count++] = first + place);
-      }
+    // With no branch, since nearly all are far from the change.
+    for (Slot slot = slots.begin; change.touches_any() && slot < slots.end; ++slot) {
+      touched[count] = slot;
+      count += change.is_near(routes.tiles[slot]) ? 1 : 0;
     }
+    const auto is_untouched = [&](Slot slot) {
+      return !agents.alive(slot) || !change.may_touch(routes.tiles[slot]);
+    };
+    count = static_cast<std::uint32_t>(std::remove_if(touched, touched + count, is_untouched) - touched);
+    for (const Slot slot : std::span(touched, count)) routes.prefetch(slot);
     for (const Slot slot : std::span(touched, count)) routes.prefetch_corridor(slot);
     for (const Slot slot : std::span(touched, count)) {
       if (routes[slot].mesh == mesh) repair.revise(slot);

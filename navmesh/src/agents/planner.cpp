@@ -52,7 +52,7 @@ Status Planner::fit_navmesh() {
 
 void Planner::navmesh_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
-  field_[0] = {};
+  drop_field();
 }
 
 void Planner::stagger(SlotRange slots) {

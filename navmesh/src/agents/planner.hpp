@@ -76,6 +76,7 @@ class Planner {
     NavLocation end;  ///< Not found while there is no horde.
     Vec3 goal;
     std::uint32_t work = 0;
+    std::uint32_t pause = 0;  ///< Steps until another may start.
     std::uint8_t mesh = 0;
     AreaFilterId filter = AreaFilterId::standard;
   };
@@ -108,6 +109,7 @@ class Planner {
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
 
   bool waits_for_search(Slot slot) const;
+  void drop_field();
   bool start_field(std::span<const Demand> demands);
   std::uint32_t serve_horde(std::span<const Demand> demands, std::int64_t credit);
 

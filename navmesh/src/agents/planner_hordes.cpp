@@ -11,7 +11,15 @@ constexpr std::uint32_t kLeastHorde = 300, kLeastInBlock = 16;
 /// In a step, it grows by this much work or by as much as it has had. So it ends not far beyond the horde.
 constexpr std::uint32_t kLeastGrowth = 4000;
 
+/// Steps without a field after a change of the ground has ended one. Ground that keeps changing would
+/// otherwise keep the slot that it borrows busy with fields that never reach anyone.
+constexpr std::uint32_t kPauseAfterChange = 90;
+
 }  // namespace
+
+void Planner::drop_field() {
+  if (field_[0].end.found()) field_[0] = {.pause = kPauseAfterChange};
+}
 
 bool Planner::waits_for_search(Slot slot) const {
   const Route& route = routes_[slot];
@@ -39,16 +47,22 @@ bool Planner::start_field(std::span<const Demand> demands) {
   const NavLocation start = routes_.location(*leader);
   const Destination end =
       view.destination(start, agents_.goal(*leader), agents_.arrive_within[*leader], false);
+  // A goal off the ground is reached on each agent's own side.
+  if (length(flat(end.location.at - agents_.goal(*leader))) > edge_margin(view.graph().mesh())) return false;
   // On open ground, a ray for each is cheaper.
   PolyList chain = work_space(0).empty_chain();
   if (end.status != RouteStatus::complete || trace_straight(view, start, end.location, chain)) return false;
-  field_[0] = {end.location, agents_.goal(*leader), 0, routes_[*leader].mesh, routes_[*leader].filter};
+  field_[0] = {end.location, agents_.goal(*leader), 0, 0, routes_[*leader].mesh, routes_[*leader].filter};
   return true;
 }
 
 /// It borrows the first slot's memory, and that slot waits meanwhile. Returns the work done.
 std::uint32_t Planner::serve_horde(std::span<const Demand> demands, std::int64_t credit) {
   FlowField& field = field_[0];
+  if (field.pause > 0) {
+    --field.pause;
+    return 0;
+  }
   if (!field.end.found() && (demands.empty() || !start_field(demands))) return 0;
   const FilteredView& view = navmesh_.view(field.mesh, field.filter);
   Space& space = spaces_[core_.jobs.max_workers()];
@@ -101,19 +115,22 @@ std::uint32_t Planner::serve_horde(std::span<const Demand> demands, std::int64_t
 
 void Planner::save_field(Writer& writer) const {
   const FlowField& field = field_[0];
-  if (!field.end.found()) return;
+  if (!field.end.found() && field.pause == 0) return;
   writer.section("FLOW");
-  writer.put(field.end.at, field.end.poly, field.goal, field.work, field.mesh, field.filter);
+  writer.put(field.end.at, field.end.poly, field.goal, field.work, field.pause, field.mesh, field.filter);
 }
 
 Status Planner::load_field(const Container& file) {
   if (!file.has("FLOW")) return {};
   Reader reader = file.section("FLOW");
   FlowField field;
-  reader.get_each(field.end.at, field.end.poly, field.goal, field.work, field.mesh, field.filter);
+  reader.get_each(field.end.at, field.end.poly, field.goal, field.work, field.pause, field.mesh,
+                  field.filter);
   if (reader.require(field.mesh < navmesh_.meshes().size() && navmesh_.filters().check(field.filter).ok() &&
-                         navmesh_.graph(field.mesh).mesh().contains(field.end.poly) &&
-                         in_range(field.end.at) && in_range(field.goal) && field.work < 1U << 30,
+                         (field.pause > 0 ? !field.end.found()
+                                          : navmesh_.graph(field.mesh).mesh().contains(field.end.poly)) &&
+                         field.pause <= kPauseAfterChange && in_range(field.end.at) && in_range(field.goal) &&
+                         field.work < 1U << 30,
                      "a horde's flow field is out of range")) {
     field_[0] = field;
   }

@@ -268,7 +268,8 @@ bool RouteRepair::has_waited_enough(Slot slot) const {
   if (!view.may_lead_over_frontier(routes_.location(slot), agents_.goal(slot), agents_.arrive_within[slot]))
     return true;
   if (routes_[slot].ending != CorridorEnd::none) return false;
-  const Vec2 at = flat(agents_.position(slot)), reach{kNearFrontier, kNearFrontier};
+  const Vec2 at = flat(agents_.position(slot)),
+             reach = Vec2{1, 1} * (kNearFrontier + agents_.arrive_within[slot]);
   bool found = false;
   view.graph().for_each_tile_near(at - reach, at + reach,
                                   [&](std::uint32_t tile) { found |= change_.refreshed(tile); });

@@ -27,10 +27,10 @@ class GroundChange {
 
   /// False if no route is touched.
   bool touches_any() const { return !touched_.empty(); }
-  /// False if no route within the box is. Only while touches_any().
+  /// Both are false if no route within the box is; the first is the quicker. Only while touches_any().
+  bool is_near(TileBox box) const { return all_touched_.overlaps(box); }
   bool may_touch(TileBox box) const {
-    return all_touched_.overlaps(box) &&
-           std::ranges::any_of(touched_, [&](TileBox tiles) { return tiles.overlaps(box); });
+    return std::ranges::any_of(touched_, [&](TileBox tiles) { return tiles.overlaps(box); });
   }
 
  private:

@@ -23,8 +23,10 @@ constexpr HeapKey kNothingOpen = ~HeapKey{0};
 Status AStarSearch::resize(Arena& arena, SearchSize size) {
   if (size.nodes > nodes_.size() || size.polys > visits_.size()) {
     // Once it has had to grow, it likely will again.
-    const std::size_t nodes = std::max<std::size_t>(size.nodes, nodes_.size() * 9 / 8);
-    const std::size_t polys = std::max<std::size_t>(size.polys, visits_.size() * 9 / 8);
+    const auto grown = [](std::size_t room, std::size_t needed) {
+      return needed > room ? std::max(needed, room * 3 / 2) : room;
+    };
+    const std::size_t nodes = grown(nodes_.size(), size.nodes), polys = grown(visits_.size(), size.polys);
     const std::uint64_t mark = arena.mark();
     const auto new_nodes = arena.scratch<Node>(nodes);
     const auto new_heap = arena.scratch<HeapKey>(2 * polys + 4);

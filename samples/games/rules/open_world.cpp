@@ -1,11 +1,11 @@
 #include "rules/open_world.hpp"
 
 #include <algorithm>
-#include <future>
 #include <map>
 
 #include "rules/combat.hpp"
 #include "rules/countryside.hpp"
+#include "rules/worker_thread.hpp"
 #include "scene/json.hpp"
 #include "scene/point_sampler.hpp"
 
@@ -155,8 +155,7 @@ class OpenWorld final : public Rules {
   std::future<Result<NavChunk>>& order_bake(Tile tile, bool with_bridge) {
     with_bridge = with_bridge && std::ranges::count(bridge_tiles(), tile) > 0;
     std::future<Result<NavChunk>>& baking = baking_[{tile, with_bridge}];
-    if (!baking.valid())
-      baking = std::async(std::launch::async, &OpenWorld::bake, this, region_of(tile), with_bridge);
+    if (!baking.valid()) baking = baker_.submit([=, this] { return bake(region_of(tile), with_bridge); });
     return baking;
   }
 
@@ -226,9 +225,10 @@ class OpenWorld final : public Rules {
   Countryside land_;
   std::vector<NavMesh> meshes_;
   BakeDef bake_def_;
-  /// Only a head start: what is loaded when follows from the world alone. Last, since its threads use the
-  /// rest.
+  /// Only a head start: what is loaded when follows from the world alone.
   std::map<std::pair<Tile, bool>, std::future<Result<NavChunk>>> baking_;
+  /// Last, since its jobs use the rest.
+  WorkerThread<Result<NavChunk>> baker_;
 };
 
 }  // namespace

@@ -265,6 +265,18 @@ TEST_F(PlannerHorde, GoesOnTheSameAfterASaveOrARollbackInAnyStep) {
   EXPECT_GT(with_field, 10);
 }
 
+TEST(Planner, GroundThatKeepsChangingDoesNotStarveAHorde) {
+  World world = world_on(maze(), 600, {.quick_search_nodes = 64, .search_slots = 1});
+  std::vector<AgentId> agents;
+  for (const Vec3 start : random_points(maze(), 600)) agents.push_back(add_walker(world, start, kMazeEnd));
+  const Planning planning = plan_for(world, agents, [&] {
+    const LinkId link =
+        must(navigation(world)->add_link({.start = kMazeStart, .end = kMazeStart + Vec3{1, 0, 0}}));
+    EXPECT_OK(navigation(world)->remove_link(link));
+  });
+  EXPECT_LT(planning.ticks, 200U);
+}
+
 TEST(Planner, EachSizeTakesTheGapThatItFits) {
   const std::vector<Slab> slabs = {{-12, -6, -1, 24}, {1, -6, 12, 24}, {-1, -0.5F, 1, 0.5F}, {-1, 16, 1, 20}};
   World world = world_on(bake_slabs(slabs, {.cell = 0.1F}), 8,

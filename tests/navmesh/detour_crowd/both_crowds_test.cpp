@@ -1,4 +1,6 @@
 // What a game may count on, of dtCrowd and of its stand-in alike.
+#include <fstream>
+
 #include <bit>
 
 #include "tests/navmesh/detour_crowd/game.hpp"
@@ -180,20 +182,49 @@ TYPED_TEST(BothCrowds, ReuseTheLowestIdAndRefuseBadOnes) {
   EXPECT_FALSE(game.crowd.resetMoveTarget(-1));
 }
 
-TYPED_TEST(BothCrowds, EndAtTheSameGoalsOnTheDemosMesh) {
-  const std::string path = outside_data("navmeshes/dungeon_all_tiles_navmesh_32bit.bin");
-  if (path.empty()) GTEST_SKIP();
-  const NavMesh level = must(NavMesh::load(path.c_str()));
-  const DetourMesh mesh = must(to_detour(level));
-  NavQuery query = must(NavQuery::create(level));
-  const auto point = [&] { return std::bit_cast<Point>(must(query.random_point_in_largest_part())); };
-  Game<TypeParam> game(*mesh, 1);
-  game.add(point());
-  for (int order = 0; order < 25; ++order) {
-    const Point goal = point();
-    game.send(0, goal);
-    game.run(60);
-    EXPECT_LT(dtVdist(game[0].npos, goal.data()), 2 * kThere) << order;
+/// As RecastDemo loads a file whose refs are as wide as this build's.
+DetourMesh load_as_the_demo_does(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto read = [&](auto& value) { file.read(reinterpret_cast<char*>(&value), sizeof value); };
+  struct {
+    int magic, version, tiles;
+    dtNavMeshParams params;
+  } header{};
+  read(header);
+  DetourMesh mesh(dtAllocNavMesh());
+  EXPECT_TRUE(dtStatusSucceed(mesh->init(&header.params)));
+  for (int index = 0; index < header.tiles; ++index) {
+    struct {
+      dtTileRef ref;
+      int size;
+    } tile{};
+    read(tile);
+    auto* data = static_cast<unsigned char*>(dtAlloc(tile.size, DT_ALLOC_PERM));
+    file.read(reinterpret_cast<char*>(data), tile.size);
+    EXPECT_TRUE(dtStatusSucceed(mesh->addTile(data, tile.size, DT_TILE_FREE_DATA, tile.ref, nullptr)));
+  }
+  return mesh;
+}
+
+TYPED_TEST(BothCrowds, EndAtTheSameGoalsOnTheDemosMeshes) {
+  for (const bool is_wide : {false, true}) {
+    const std::string path = outside_data(is_wide ? "navmeshes/dungeon_all_tiles_navmesh.bin"
+                                                  : "navmeshes/dungeon_all_tiles_navmesh_32bit.bin");
+    if (path.empty()) GTEST_SKIP();
+    const NavMesh level = must(NavMesh::load(path.c_str()));
+    const DetourMesh mesh =
+        is_wide == (sizeof(dtPolyRef) == 8) ? load_as_the_demo_does(path) : must(to_detour(level));
+    NavQuery query = must(NavQuery::create(level));
+    const auto point = [&] { return std::bit_cast<Point>(must(query.random_point_in_largest_part())); };
+    Game<TypeParam> game(*mesh);
+    Point goals[4];
+    for (std::size_t agent = 0; agent < std::size(goals); ++agent) game.add(point());
+    for (int round = 0; round < 8; ++round) {
+      for (int agent = 0; agent < std::ssize(goals); ++agent) game.send(agent, goals[agent] = point());
+      game.run(60);
+      for (int agent = 0; agent < std::ssize(goals); ++agent)
+        EXPECT_LT(dtVdist(game[agent].npos, goals[agent].data()), 2 * kThere) << round << " " << agent;
+    }
   }
 }
 

@@ -2,8 +2,10 @@
 #include <DetourNavMeshQuery.h>
 #include <benchmark/benchmark.h>
 
+#include <array>
 #include <ctime>
 
+#include "agents/mesh_navigator.hpp"
 #include "base/random.hpp"
 #include "rules/countryside.hpp"
 #include "throng/detour.hpp"
@@ -80,46 +82,79 @@ void tile_swap(benchmark::State& state) {
 }
 BENCHMARK(tile_swap)->Iterations(100)->Unit(benchmark::kMillisecond);
 
-/// From edge to edge of 4 km. The argument is 1 for ways that cross the river by its one bridge.
+/// From edge to edge of 4 km. The argument is 1 for ways that cross the river by its one bridge. Each
+/// iteration runs all queries through each searcher in turn, and the counters give the best round of each.
 void long_search(benchmark::State& state) {
   constexpr float kSize = 4000;
-  constexpr int kQueries = 20, kMostPolys = 16384;
+  constexpr int kQueries = 100, kMostPolys = 16384;
   static const samples::Countryside land(kSize, 2, 2);
   static const NavMesh mesh = [] {
     Geometry geometry = land.geometry(land.extent());
     land.add_bridge(geometry);
     return *NavMesh::bake(geometry, {.cell = 1, .tile_size = 64});
   }();
+  World world = *create_world({.max_agents = 1}, {.meshes = {mesh}});
+  const FilteredView& view =
+      static_cast<MeshNavigator*>(navigation(world))->navmesh.view(0, AreaFilterId::standard);
+  Arena arena(default_allocator());
+  AStarSearch ours;
+  if (!ours.resize(arena, SearchSize::of(view))) return state.SkipWithError("out of memory");
+  NavQuery with_corners = *NavQuery::create(mesh);
   const DetourMesh detour = *to_detour(mesh);
-  NavQuery ours = *NavQuery::create(mesh);
   dtNavMeshQuery theirs;
   theirs.init(detour.get(), 65535);
   const dtQueryFilter filter;
   std::vector<dtPolyRef> refs(kMostPolys);
+
+  struct End {
+    NavLocation ours;
+    dtPolyRef theirs = 0;
+  };
   Random random(1);
-  double our_time = 0, their_time = 0, complete = 0;
+  const auto end_at = [&](float along) {
+    const Vec3 at = land.on_ground(state.range(0) == 1 ? Vec3{along, 0, random.uniform(10, kSize - 10)}
+                                                       : Vec3{random.uniform(1800, kSize - 10), 0, along});
+    const Vec3 extent{2, 2, 2};
+    End end{location_for(view, at, extent.x)};
+    theirs.findNearestPoly(&at.x, &extent.x, &filter, &end.theirs, nullptr);
+    return end;
+  };
+  std::vector<std::array<End, 2>> queries(kQueries);
+  for (auto& query : queries) query = {end_at(10), end_at(kSize - 10)};
+
+  bool all_found = true;
+  const auto time = [&](double& least, const auto& search) {
+    least = std::min(least, microseconds_of([&] {
+                              for (const auto& [from, to] : queries) all_found &= search(from, to);
+                            }) / kQueries);
+  };
+  double search_us = 1e9, with_corners_us = 1e9, find_path_us = 1e9;
   while (state.KeepRunning()) {
-    const auto point = [&](float along) {
-      return land.on_ground(state.range(0) == 1 ? Vec3{along, 0, random.uniform(10, kSize - 10)}
-                                                : Vec3{random.uniform(1800, kSize - 10), 0, along});
-    };
-    const Vec3 from = point(10), to = point(kSize - 10), extent{2, 2, 2};
-    dtPolyRef first = 0, last = 0;
-    theirs.findNearestPoly(&from.x, &extent.x, &filter, &first, nullptr);
-    theirs.findNearestPoly(&to.x, &extent.x, &filter, &last, nullptr);
-    if (ours.path(from, to)->status != RouteStatus::complete) return state.SkipWithError("there is no path");
-    int count = 0;
-    their_time += microseconds_of(
-        [&] { theirs.findPath(first, last, &from.x, &to.x, &filter, refs.data(), &count, kMostPolys); });
-    our_time += microseconds_of([&] { benchmark::DoNotOptimize(ours.path(from, to)->length); });
-    complete += refs[count - 1] == last ? 1 : 0;
+    time(search_us, [&](const End& from, const End& to) {
+      PolyList chain = ours.empty_chain();
+      if (trace_straight(view, from.ours, to.ours, chain)) return true;
+      ours.begin(view, to.ours);
+      ours.seek(from.ours);
+      return ours.run() == AStarSearch::Outcome::found && chain.step_to(from.ours.poly) &&
+             ours.trace(ours.first_node(), chain).whole;
+    });
+    time(with_corners_us, [&](const End& from, const End& to) {
+      return with_corners.path(from.ours.at, to.ours.at)->status == RouteStatus::complete;
+    });
+    time(find_path_us, [&](const End& from, const End& to) {
+      int count = 0;
+      theirs.findPath(from.theirs, to.theirs, &from.ours.at.x, &to.ours.at.x, &filter, refs.data(), &count,
+                      kMostPolys);
+      return count > 0 && refs[count - 1] == to.theirs;
+    });
   }
-  state.counters["with_corners_us"] = our_time / kQueries;
-  state.counters["findPath_us"] = their_time / kQueries;
-  state.counters["findPath_complete"] = complete / kQueries;
-  state.counters["times_faster"] = their_time / our_time;
+  if (!all_found) return state.SkipWithError("a path was not found");
+  state.counters["search_us"] = search_us;
+  state.counters["with_corners_us"] = with_corners_us;
+  state.counters["findPath_us"] = find_path_us;
+  state.counters["times_faster"] = find_path_us / search_us;
 }
-BENCHMARK(long_search)->Arg(0)->Arg(1)->Iterations(20)->Unit(benchmark::kMillisecond);
+BENCHMARK(long_search)->Arg(0)->Arg(1)->Iterations(3)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace throng

@@ -240,8 +240,7 @@ std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, CountedRank* can
         coaster_count += kLanes;
         break;
       case AvoidanceLevel::full:
-        const Ints counts =
-            load_lanes([&](std::uint32_t lane) { return frame.neighbors[first + lane].count(); });
+        const Ints counts = counts_of(frame.neighbors + first);
         store(&searchers[searcher_count].bits, ranks | counts << CountedRank::kNeighborsShift);
         searcher_count += kLanes;
     }

@@ -60,6 +60,11 @@ struct NeighborRows {
   }
 };
 
+/// Of a set of lanes. GCC would send load_lanes() of them through the stack.
+THRONG_ALWAYS_INLINE Ints counts_of(const Neighbors* lanes) {
+  return as_ints(load_quads([&](std::uint32_t lane) { return lanes[lane].entries + kMaxNeighbors - 2; }).c);
+}
+
 /// GCC would copy the whole in halves, which stalls the next load of it.
 THRONG_ALWAYS_INLINE void assign(Vectors& to, const Vectors& from) {
   to.x = from.x;

@@ -33,7 +33,7 @@ void list_neighbors(const CrowdFrame& frame, const std::int32_t* labels, GroupRa
     const Listed own = listed(frame, labels, [&](std::uint32_t lane) { return first + lane; });
     const Neighbors* found = frame.neighbors + first;
     const bool looked = frame.avoidance_levels[first / kRanksPerGroup] == AvoidanceLevel::full;
-    const Ints count = looked ? load_lanes([&](std::uint32_t lane) { return found[lane].count(); }) : Ints(0);
+    const Ints count = looked ? counts_of(found) : Ints(0);
 
     Floats furthest = 0.0F;  // Entries are in order of rounded distances.
     Ints least_label = 0;

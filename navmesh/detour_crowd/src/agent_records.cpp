@@ -1,7 +1,6 @@
 // Writes the world's agents into Detour's records. Games keep pointers to those, so all are written in each
 // update.
 #include <cstring>
-#include <utility>
 
 #include "core/neighbor_list.hpp"
 #include "parts.hpp"
@@ -199,18 +198,18 @@ void DetourCrowd::Parts::write_neighbors(std::uint32_t first_rank, std::uint32_t
   constexpr std::uint32_t kBatch = 8;
   NeighborList batches[2][kBatch] = {};
   std::span<const NeighborList> earlier;
+  dtCrowdAgent* const records = live->records.data();
   for (std::uint32_t first = first_rank; first < end_rank + kBatch; first += kBatch) {
     const std::span room = batches[first / kBatch % 2];
     const auto later = room.first(
         first < end_rank ? WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), first, room)
                          : 0);
-    for (const NeighborList& list : later) {
-      prefetch_line(live->records[std::max(list.owner, 0)].neis);
-      prefetch_line(&live->records[std::max(list.owner, 0)].nneis);
+    for (std::uint32_t at = 0; at < kBatch; ++at) {
+      prefetch_line(records[std::max(room[at].owner, 0)].neis);
+      prefetch_line(&records[std::max(room[at].owner, 0)].nneis);
+      if (at < earlier.size() && earlier[at].owner >= 0) write_list(earlier[at], records[earlier[at].owner]);
     }
-    for (const NeighborList& list : std::exchange(earlier, later)) {
-      if (list.owner >= 0) write_list(list, live->records[list.owner]);
-    }
+    earlier = later;
   }
 }
 

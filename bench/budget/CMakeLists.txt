@@ -3,7 +3,7 @@ if(NOT TARGET throng_baseline)
 endif()
 
 add_library(throng_budget_suite STATIC
-  budget_file.cpp chart.cpp machine.cpp suite.cpp tables.cpp times.cpp verdict.cpp waits.cpp)
+  budget_file.cpp chart.cpp critical_path.cpp machine.cpp suite.cpp tables.cpp times.cpp verdict.cpp waits.cpp)
 throng_use_internals(throng_budget_suite)
 target_link_libraries(throng_budget_suite PUBLIC throng_baseline PRIVATE throng::tbb)
 

@@ -1,6 +1,8 @@
 #include "bench/budget/budget_file.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 
 #include "scene/json.hpp"
 #include "scene/text.hpp"
@@ -42,6 +44,16 @@ std::vector<JsonValue> one_or_more(const JsonValue& json) {
   return json.items();
 }
 
+void read_outside_level(const JsonValue& json, Run& run) {
+  std::string name;
+  json.read(name);
+  const char* folder = std::getenv("THRONG_TEST_DATA");
+  run.scene.level = std::string(folder != nullptr ? folder : "") + "/" + name;
+  std::error_code error;
+  if (folder == nullptr || !std::filesystem::exists(run.scene.level, error))
+    run.missing = "the folder THRONG_TEST_DATA has no " + name;
+}
+
 Run read_run(const std::string& name, const JsonValue& json) {
   Run run{.name = name};
   std::string path;
@@ -51,6 +63,7 @@ Run read_run(const std::string& name, const JsonValue& json) {
   } else {
     json["scene"].fail(scene.status().message());
   }
+  if (const JsonValue level = json["outside_level"]) read_outside_level(level, run);
   json["seconds"].read(run.scene.seconds, 0, 1e6);
   if (run.scene.tick_count() == 0) json.fail("it lasts no tick");
   if (const std::optional<double> moment = run.scene.event_after_end())
@@ -59,6 +72,11 @@ Run read_run(const std::string& name, const JsonValue& json) {
   json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
   json["dtcrowd"].read(run.by_dtcrowd);
   json["stand_in"].read(run.by_stand_in);
+  json["cheapest"].read(run.is_cheapest);
+  json["estimate_scaling"].read(run.estimates_scaling);
+  if (run.is_cheapest && !run.by_dtcrowd) json.fail(R"("cheapest" goes only with "dtcrowd")");
+  if (run.estimates_scaling && (run.threads != 1 || run.by_dtcrowd || run.by_stand_in))
+    json.fail(R"("estimate_scaling" needs a run of Throng on one thread)");
   if (run.by_stand_in && (run.by_dtcrowd || run.isa != Isa::best))
     json.fail(R"("stand_in" takes neither "dtcrowd" nor "isa")");
   if (run.by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))

@@ -18,7 +18,10 @@ struct Run {
   std::uint32_t threads = 1;
   Isa isa = Isa::best;
   bool by_dtcrowd = false;
+  bool is_cheapest = false;  ///< dtCrowd's cheapest preset, in place of its default.
   bool by_stand_in = false;  ///< The program for dtCrowd, on throng::DetourCrowd.
+  bool estimates_scaling = false;
+  std::string missing;  ///< The outside data that it needs, if this machine lacks that.
 };
 
 enum class Measure : std::uint8_t {

@@ -16,13 +16,6 @@
 namespace throng::bench {
 namespace {
 
-Times no_times_yet(const samples::Scene& scene) {
-  const std::uint64_t warm_up = samples::warm_up_ticks(scene);
-  Times times{.warm_up = warm_up < scene.tick_count() ? warm_up : 0};
-  times.ticks.reserve(scene.tick_count());
-  return times;
-}
-
 Result<Timing> time_throng(samples::Simulation& simulation) {
   const World& world = simulation.world();
   Timing timing{.times = no_times_yet(simulation.scene()), .agents = world.agent_count()};
@@ -63,6 +56,7 @@ Result<Timing> time_program(CrowdClass which, const samples::Simulation& simulat
 }  // namespace
 
 std::string Machine::lacks(const Run& run) const {
+  if (!run.missing.empty()) return run.missing;
   if (!is_supported(run.isa)) return samples::formatted("this CPU lacks %s", name_of(run.isa));
   const std::uint32_t cores = TbbScheduler().worker_count();
   if (run.threads <= cores) return "";
@@ -73,8 +67,15 @@ Result<Timing> Machine::time(const Run& run) {
   TbbScheduler scheduler(run.threads);
   auto simulation = start_scene(run.scene, &scheduler, run.isa);
   THRONG_TRY(simulation);
-  if (!run.by_dtcrowd && !run.by_stand_in) return time_throng(*simulation);
-  return time_program(run.by_dtcrowd ? CrowdClass::dtcrowd : CrowdClass::stand_in, *simulation);
+  if (run.by_stand_in) return time_program(CrowdClass::stand_in, *simulation);
+  if (run.by_dtcrowd)
+    return time_program(run.is_cheapest ? CrowdClass::cheapest_dtcrowd : CrowdClass::dtcrowd, *simulation);
+  Result<Timing> timing = time_throng(*simulation);
+  if (!timing || !run.estimates_scaling) return timing;
+  const Result<Estimates> estimates = estimate_ticks(run.scene, run.isa);
+  THRONG_TRY(estimates);
+  timing->estimates = *estimates;
+  return timing;
 }
 
 Result<Audit> Machine::audit(const Run& run) {

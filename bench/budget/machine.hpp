@@ -6,6 +6,7 @@
 #include <string>
 
 #include "bench/budget/budget_file.hpp"
+#include "bench/budget/critical_path.hpp"
 #include "bench/budget/waits.hpp"
 
 namespace throng::bench {
@@ -16,6 +17,7 @@ struct Timing {
   std::uint32_t agents = 0;             ///< The most at once.
   double bytes_per_agent = 0;           ///< The most bytes at once, over `agents`.
   std::optional<double> dtcrowd_speed;  ///< Its mean, which shows that the baseline really walks.
+  std::optional<Estimates> estimates;
 };
 
 struct Audit {

@@ -169,9 +169,9 @@ Result<Exit> run(const Options& options) {
   as_benchmarks(plan->rows, [&](benchmark::State& state, const Row& row) {
     report(state, *std::ranges::find(results->verdicts, &row, &Verdict::row));
   });
-  const std::string text = runs_table(*budgets, *results) +
-                           (options.phases ? phase_tables(*budgets, *results) : "") +
-                           verdicts_table(*results) + conclusion(*budgets, *results);
+  const std::string text =
+      runs_table(*budgets, *results) + (options.phases ? phase_tables(*budgets, *results) : "") +
+      scaling_table(*budgets, *results) + verdicts_table(*results) + conclusion(*budgets, *results);
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
     return Status::error(StatusCode::io, "cannot write to standard output");
   if (!options.chart.empty()) THRONG_TRY(draw_chart(*budgets, *results, options.chart));

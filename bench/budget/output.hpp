@@ -11,6 +11,8 @@ namespace throng::bench {
 std::string runs_table(const Budgets& budgets, const Results& results);
 /// Where the time goes: each phase's median, and its part of the worst tick.
 std::string phase_tables(const Budgets& budgets, const Results& results);
+/// For the runs that ask for it: the speed-up that more workers would give.
+std::string scaling_table(const Budgets& budgets, const Results& results);
 std::string verdicts_table(const Results& results);
 /// A line for each failure, which names its scene and phase, and then the count of each outcome.
 std::string conclusion(const Budgets& budgets, const Results& results);

@@ -46,6 +46,7 @@ class Suite {
   std::string reason_to_skip(const Row& row) const {
     if (plan_.for_ci && row.measure == Measure::ms && row.hardware.empty())
       return "milliseconds depend on the hardware";
+    if (!budgets_.runs[row.run].missing.empty()) return budgets_.runs[row.run].missing;
     Runs runs;
     add_timed_runs(row, runs);
     for (const std::size_t run : runs) {
@@ -86,6 +87,7 @@ class Suite {
         findings.timing = *std::move(timing);
       } else {
         findings.timing->times.add_repeat(timing->times);
+        findings.timing->estimates = std::min(findings.timing->estimates, timing->estimates);
       }
     }
     return {};
@@ -103,8 +105,9 @@ class Suite {
   void compare_state(const Run& run, std::uint64_t hash) {
     const auto& [first_hash, first_run] =
         first_states_
-            .try_emplace({run.scene.path, run.scene.tick_count(), run.by_dtcrowd, run.by_stand_in}, hash,
-                         &run)
+            .try_emplace({run.scene.path, run.scene.level, run.scene.tick_count(), run.by_dtcrowd,
+                          run.is_cheapest, run.by_stand_in},
+                         hash, &run)
             .first->second;
     if (hash == first_hash) return;
     results_.divergences.insert(run.name + " (" + run.scene.path + ") ended with another state hash than " +
@@ -115,7 +118,8 @@ class Suite {
   const Plan& plan_;
   Machine& machine_;
   Results results_;
-  std::map<std::tuple<std::string, std::uint64_t, bool, bool>, std::pair<std::uint64_t, const Run*>>
+  std::map<std::tuple<std::string, std::string, std::uint64_t, bool, bool, bool>,
+           std::pair<std::uint64_t, const Run*>>
       first_states_;
 };
 

@@ -80,6 +80,19 @@ std::string phase_tables(const Budgets& budgets, const Results& results) {
          phase_table("ms of the worst tick", budgets, results, in_worst_tick);
 }
 
+std::string scaling_table(const Budgets& budgets, const Results& results) {
+  std::vector<Cells> lines = {{"estimated speed-up"}};
+  for (const std::uint32_t workers : kEstimatedWorkers) lines[0].push_back(formatted("%u workers", workers));
+  for (std::size_t run = 0; run < budgets.runs.size(); ++run) {
+    const std::optional<Timing>& timing = results.findings[run].timing;
+    if (!timing || !timing->estimates) continue;
+    Cells& line = lines.emplace_back(Cells{budgets.runs[run].name});
+    for (const double ms : *timing->estimates)
+      line.push_back(formatted("%.1f", timing->times.ms(Statistic::median) / ms));
+  }
+  return aligned(lines);
+}
+
 std::string verdicts_table(const Results& results) {
   std::vector<Cells> lines = {{"budget", "measured", "limit", "documented", "verdict"}};
   for (const Verdict& verdict : results.verdicts) {

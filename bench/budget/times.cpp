@@ -49,6 +49,13 @@ TickTime tick_time(double host_ms, const StepStats& step) {
   return time;
 }
 
+Times no_times_yet(const samples::Scene& scene) {
+  const std::uint64_t warm_up = samples::warm_up_ticks(scene);
+  Times times{.warm_up = warm_up < scene.tick_count() ? warm_up : 0};
+  times.ticks.reserve(scene.tick_count());
+  return times;
+}
+
 void Times::add_repeat(const Times& repeat) {
   if (repeats.empty()) repeats.push_back(ticks);
   repeats.push_back(repeat.ticks);

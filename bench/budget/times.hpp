@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "scene/scene.hpp"
 #include "throng/stats.hpp"
 
 namespace throng::bench {
@@ -55,5 +56,7 @@ struct Times {
   /// From 1.
   std::size_t worst_tick() const;
 };
+
+Times no_times_yet(const samples::Scene& scene);
 
 }  // namespace throng::bench

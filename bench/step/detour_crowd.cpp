@@ -48,7 +48,7 @@ class Program final : public CrowdProgram {
   Program(DetourMesh mesh, NavQuery roaming, CrowdArguments... arguments)
       : mesh_(std::move(mesh)), roaming_(std::move(roaming)), crowd_(arguments...) {}
 
-  bool set_up(const samples::Simulation& simulation) {
+  bool set_up(const samples::Simulation& simulation, bool is_cheapest) {
     dt_ = static_cast<float>(1 / simulation.scene().rate);
     const AgentColumns columns = simulation.world().columns();
     if (!crowd_.init(static_cast<int>(simulation.agents().size()), std::ranges::max(columns.radius),
@@ -57,9 +57,9 @@ class Program final : public CrowdProgram {
     if (dtStatusFailed(search_.init(mesh_.get(), kSearchNodes))) return false;
     dtObstacleAvoidanceParams avoidance = *crowd_.getObstacleAvoidanceParams(0);
     avoidance.velBias = 0.5F;
-    avoidance.adaptiveDivs = 7;
-    avoidance.adaptiveRings = 3;
-    avoidance.adaptiveDepth = 3;
+    avoidance.adaptiveDivs = is_cheapest ? 5 : 7;
+    avoidance.adaptiveRings = is_cheapest ? 2 : 3;
+    avoidance.adaptiveDepth = is_cheapest ? 1 : 3;
     crowd_.setObstacleAvoidanceParams(0, &avoidance);
 
     for (const AgentId agent : simulation.agents()) {
@@ -156,7 +156,7 @@ Result<std::unique_ptr<CrowdProgram>> CrowdProgram::create(CrowdClass which,
                                                            const samples::Simulation& simulation,
                                                            DetourMesh mesh) {
   if (simulation.level().meshes.empty() ||
-      (which == CrowdClass::dtcrowd && simulation.agents().size() > kMaxAgents)) {
+      (which != CrowdClass::stand_in && simulation.agents().size() > kMaxAgents)) {
     return Status::error(StatusCode::unsupported, "dtCrowd needs a navmesh, and at most %u agents",
                          kMaxAgents);
   }
@@ -168,10 +168,11 @@ Result<std::unique_ptr<CrowdProgram>> CrowdProgram::create(CrowdClass which,
   auto roaming = NavQuery::create(simulation.level().meshes[0]);
   THRONG_TRY(roaming);
   const auto started = [&](auto program) -> Result<std::unique_ptr<CrowdProgram>> {
-    if (program->set_up(simulation)) return std::unique_ptr<CrowdProgram>(std::move(program));
+    if (program->set_up(simulation, which == CrowdClass::cheapest_dtcrowd))
+      return std::unique_ptr<CrowdProgram>(std::move(program));
     return Status::error(StatusCode::unsupported, "the crowd refused the scene's agents");
   };
-  if (which == CrowdClass::dtcrowd)
+  if (which != CrowdClass::stand_in)
     return started(std::make_unique<Program<dtCrowd>>(std::move(mesh), *std::move(roaming)));
   return started(std::make_unique<Program<DetourCrowd>>(std::move(mesh), *std::move(roaming),
                                                         simulation.scene().world.scheduler));

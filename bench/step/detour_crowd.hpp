@@ -13,9 +13,10 @@ namespace throng::bench {
 
 enum class CrowdClass : std::uint8_t {
   /// It has the Recast demo's default settings. Paths are found for it outside the timed update, since its
-  /// own
-  /// queue would leave most of a large crowd standing, which flatters its times.
+  /// own queue would leave most of a large crowd standing, which flatters its times.
   dtcrowd,
+  /// The same, with the cheapest of the demo's four presets for avoidance.
+  cheapest_dtcrowd,
   /// throng::DetourCrowd. It plans its own paths, and its time includes the orders and reading each position.
   stand_in,
 };

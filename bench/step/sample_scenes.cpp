@@ -15,7 +15,7 @@ auto bake_key(const samples::Scene& scene) {
   }
   const BakeDef& bake = scene.bake;
   return std::tuple(scene.level, sizes, bake.cell, bake.climb, bake.slope, bake.tile_size, bake.up,
-                    bake.scale, bake.winding);
+                    bake.scale, bake.winding, bake.level_sight);
 }
 
 }  // namespace

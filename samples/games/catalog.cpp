@@ -1,6 +1,7 @@
 #include "rules/asteroids.hpp"
 #include "rules/firefight.hpp"
 #include "rules/open_world.hpp"
+#include "rules/respawns.hpp"
 #include "rules/sentries.hpp"
 #include "rules/stealth.hpp"
 #include "rules/timed_events.hpp"
@@ -18,11 +19,12 @@ RulesMaker read_rules(const JsonValue& settings) {
     survival,
     timed_events,
     stealth,
-    open_world
+    open_world,
+    respawns
   };
   Game game = Game::unknown;
-  settings["name"].required().read_choice(
-      game, {"sentries", "firefight", "asteroids", "survival", "happenings", "stealth", "open_world"});
+  settings["name"].required().read_choice(game, {"sentries", "firefight", "asteroids", "survival",
+                                                 "happenings", "stealth", "open_world", "respawns"});
   switch (game) {
     case Game::sentries:
       return sentries_rules(read_sentries(settings));
@@ -38,6 +40,8 @@ RulesMaker read_rules(const JsonValue& settings) {
       return stealth_rules(read_stealth(settings));
     case Game::open_world:
       return open_world_rules(read_open_world(settings));
+    case Game::respawns:
+      return respawns_rules(read_respawns(settings));
     default:
       settings.members();  // So that the fault reported is the name, and not the keys that go with it.
       return {};

@@ -28,10 +28,14 @@ void Jobs::set_scheduler(Scheduler* scheduler) {
 void Jobs::run(const char* name, std::uint32_t count, const void* context, Call call) {
   const std::uint32_t workers = std::min(workers_, count);
   if (workers == 0) return;
-  if (workers == 1) {
+  if (workers == 1 || listener_ != nullptr) {
     const FloatMode mode;
     const ProfiledZone zone(profiler_, Profiler::Zone::task, name);
-    for (std::uint32_t chunk = 0; chunk < count; ++chunk) call(context, chunk, 0);
+    if (listener_ != nullptr) listener_->begin_loop();
+    for (std::uint32_t chunk = 0; chunk < count; ++chunk) {
+      call(context, chunk, 0);
+      if (listener_ != nullptr) listener_->end_task();
+    }
     return;
   }
   for (std::uint64_t worker = 0; worker < workers; ++worker) {

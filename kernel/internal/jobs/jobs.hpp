@@ -9,6 +9,16 @@ namespace throng {
 
 inline constexpr std::uint32_t kMaxWorkers = 64;
 
+/// Hears of each chunk, for the estimate of scaling in bench/budget. With one, all run on the calling thread.
+class TaskListener {
+ public:
+  virtual void begin_loop() = 0;
+  virtual void end_task() = 0;
+
+ protected:
+  ~TaskListener() = default;
+};
+
 /// Spreads chunks of work over the host's scheduler.
 ///
 /// It starts one task per worker. Each takes chunks from its own share, so that a chunk tends to stay
@@ -26,6 +36,7 @@ class Jobs {
   void set_scheduler(Scheduler* scheduler);
   Profiler* profiler() const { return profiler_; }
   void set_profiler(Profiler* profiler) { profiler_ = profiler; }
+  void set_listener(TaskListener* listener) { listener_ = listener; }
 
   /// Calls body(chunk, worker) once for each chunk below `count`, under a FloatMode. `name` is a literal.
   template <typename Body>
@@ -48,6 +59,7 @@ class Jobs {
 
   Scheduler* scheduler_ = nullptr;
   Profiler* profiler_ = nullptr;
+  TaskListener* listener_ = nullptr;
   std::uint32_t max_workers_ = kMaxWorkers;
   std::uint32_t workers_ = 1;
   Share shares_[kMaxWorkers];

@@ -245,7 +245,7 @@ std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, CountedRank* can
         searcher_count += kLanes;
     }
   }
-  avoid_all(frame, coasters, coaster_count, true, candidates);  // They touch nobody.
+  if (coaster_count > 0) avoid_all(frame, coasters, coaster_count, true, candidates);  // They touch nobody.
   if (searcher_count == 0) return 0;
   sort_by_neighbors(searchers, searcher_count, sorted);
   return static_cast<std::uint32_t>(avoid_all(frame, sorted, searcher_count, false, candidates) - candidates);

@@ -98,7 +98,7 @@ std::uint32_t Planner::serve_horde(std::span<const Demand> demands, std::int64_t
       ++served;
     });
   }
-  if (task.credit > 0 && (is_whole || unreached < kLeastInBlock)) {
+  if (task.credit > 0 ? is_whole || unreached < kLeastInBlock : served == 0) {
     field = {};
   } else if (task.credit > 0) {
     const std::uint32_t before = search.work();
@@ -107,8 +107,6 @@ std::uint32_t Planner::serve_horde(std::span<const Demand> demands, std::int64_t
     const bool pauses = search.run(before + growth) == AStarSearch::Outcome::paused;
     field.work = search.work() + (pauses ? 0 : 1);  // A replay must not pause before the end either.
     charge(task, search.work() - before);
-  } else if (served == 0) {
-    field = {};
   }
   return static_cast<std::uint32_t>(credit - task.credit);
 }

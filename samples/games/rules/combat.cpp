@@ -11,6 +11,17 @@ float length_of(Vec3 vector) {
 }
 float distance_between(Vec3 a, Vec3 b) { return length_of(a - b); }
 
+Vec3 point_along(std::span<const Vec3> line, float metres) {
+  Vec3 at = line[0];
+  for (const Vec3 next : line) {
+    const float leg = distance_between(at, next);
+    if (metres < leg) return at + (next - at) * (metres / leg);
+    metres -= leg;
+    at = next;
+  }
+  return at;
+}
+
 Vec3 position_of(const World& world, AgentId agent) {
   const AgentColumns columns = world.columns();
   return {columns.x[agent.index], columns.y[agent.index], columns.z[agent.index]};

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,8 @@ inline constexpr float kLargestSetting = 1e6;
 
 float length_of(Vec3 vector);
 float distance_between(Vec3 a, Vec3 b);
+/// Where one is after so many metres along a line of one or more points; past its end, the last.
+Vec3 point_along(std::span<const Vec3> line, float metres);
 /// `agent` must exist.
 Vec3 position_of(const World& world, AgentId agent);
 std::uint8_t faction_of(const World& world, AgentId agent);

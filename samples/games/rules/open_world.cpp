@@ -96,15 +96,8 @@ class OpenWorld final : public Rules {
   using Tile = std::pair<int, int>;
 
   Vec3 player_at(const Scene& scene, double seconds) const {
-    auto left = static_cast<float>(seconds * scene.profiles[scene.groups[0].profile].body.speed);
-    Vec3 at = def_.course[0];
-    for (const Vec3 next : def_.course) {
-      const float leg = distance_between(at, next);
-      if (left < leg) return land_.on_ground(at + (next - at) * (left / leg));
-      left -= leg;
-      at = next;
-    }
-    return land_.on_ground(at);
+    const float speed = scene.profiles[scene.groups[0].profile].body.speed;
+    return land_.on_ground(point_along(def_.course, static_cast<float>(seconds * speed)));
   }
 
   float tile_size() const { return meshes_[0].tile_size(); }

@@ -109,11 +109,6 @@ Result<Level> load_level(const Scene& scene) {
   if (is_baked(scene)) {
     const auto mesh = NavMesh::load(scene.level.c_str(), scene.world.scheduler);
     THRONG_TRY(mesh);
-    if (scene.bake.level_sight && !mesh->has_level_sight()) {
-      return Status::error(StatusCode::invalid_argument,
-                           "sight against the level needs a mesh that was baked with --sight level")
-          .at(scene.level.c_str());
-    }
     if (mesh->polygon_count() == 0) {
       return Status::error(StatusCode::invalid_argument,
                            "%s: it was baked as chunks, and has no tiles of its own", scene.level.c_str());

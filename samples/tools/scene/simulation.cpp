@@ -69,6 +69,11 @@ Status Simulation::make_world() {
   NavigationDef navigation = scene_.navigation;
   navigation.meshes = level_->meshes;
   navigation.ignore_level_sight = !scene_.bake.level_sight;
+  if (scene_.bake.level_sight && std::ranges::none_of(navigation.meshes, &NavMesh::has_level_sight)) {
+    return Status::error(StatusCode::invalid_argument,
+                         "sight against the level needs a mesh that was baked with --sight level")
+        .at(scene_.level.c_str());
+  }
   auto world = navigation.meshes.empty() ? World::create(def) : create_world(def, navigation);
   THRONG_TRY(world);
   world_ = std::make_unique<World>(*std::move(world));

@@ -102,6 +102,17 @@ TEST_F(Gate, SkipsWhatThisMachineCannotTime) {
     EXPECT_TRUE(has(run.out, words));
 }
 
+TEST_F(Gate, EstimatesScalingAndSkipsOutsideDataThatIsAbsent) {
+  write("budgets.json", R"({"repeats": 2, "runs": {"a": {"scene": "street.json", "estimate_scaling": true},
+      "dt": {"scene": "street.json", "dtcrowd": true, "seconds": 0.2},
+      "cheap": {"scene": "street.json", "dtcrowd": true, "cheapest": true, "seconds": 0.2},
+      "away": {"scene": "street.json", "outside_level": "nowhere.map"}},
+      "budgets": [{"run": ["a", "away"], "measure": "mean_speed", "target": 1}]})");
+  expect(throng({"budgets.json", "--all"}), 0,
+         {"estimated speed-up", "16 workers", "cheap ", "THRONG_TEST_DATA has no nowhere.map",
+          "1 ok, 0 over, 1 skipped"});
+}
+
 TEST_F(Gate, ChoosesByFilterAndHardware) {
   const std::string budgets = R"({"run": "a", "measure": "ms", "target": 1e9},
       {"run": "a", "measure": "ms", "of": "p99", "target": 1e-9, "hardware": "toaster"})";

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "bench/budget/budget_file.hpp"
+#include "bench/step/sample_scenes.hpp"
 #include "scene/text.hpp"
 #include "tests/support/checks.hpp"
 
@@ -34,6 +35,14 @@ TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
     EXPECT_TRUE(!scene.profiles[0].senses || is_held_to(Measure::sense_gap_ms, 300)) << run.name;
   }
   EXPECT_GE(scenes, 7);
+}
+
+TEST(OurBudgets, ScenesThatDifferInSightDoNotShareABake) {
+  samples::Scene scene = test::must(samples::read_scene(test::source_path("samples/scenes/door.json")));
+  for (const bool level_sight : {false, true}) {
+    scene.bake.level_sight = level_sight;
+    EXPECT_EQ(test::must(start_scene(scene)).level().meshes[0].has_level_sight(), level_sight);
+  }
 }
 
 TEST(OurBudgets, UseNoTiersAndAgreeWithTheManual) {

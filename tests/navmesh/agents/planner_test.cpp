@@ -256,7 +256,10 @@ TEST_F(PlannerHorde, GoesOnTheSameAfterASaveOrARollbackInAnyStep) {
     run_for(other, 2 * kTick);
     ASSERT_OK(other.restore_rollback(image));
     const std::vector<std::byte> saved = must(other.save());
-    with_field += std::ranges::search(saved, std::as_bytes(std::span("FLOW", 4))).empty() ? 0 : 1;
+    with_field += std::string_view(reinterpret_cast<const char*>(saved.data()), saved.size()).find("FLOW") !=
+                          std::string_view::npos
+                      ? 1
+                      : 0;
     if (tick % 2 == 1) must((other = world_on(town(), 3000, def)).load(saved));
     ASSERT_OK(plain.step(kTick));
     ASSERT_OK(other.step(kTick));

@@ -1,5 +1,5 @@
 throng_add_test(stories asteroids_test.cpp firefight_test.cpp guards_test.cpp happenings_test.cpp
-  open_world_test.cpp sentries_test.cpp stealth_test.cpp LIBRARIES throng_scene)
+  open_world_test.cpp respawns_test.cpp sentries_test.cpp stealth_test.cpp LIBRARIES throng_scene)
 
 if(TARGET throng_survival)
   throng_add_test(survival survival_test.cpp LIBRARIES throng_survival)

@@ -243,7 +243,7 @@ TEST(TakeCover, PutsASquadOutOfSightEachInItsOwnPlace) {
   std::vector<AgentId> squad(12);
   for (int index = 0; index < 12; ++index)
     squad[index] = ground.actor(behavior, {9 + float(index % 3), 0, 8 + float(index - index % 3) / 3},
-                                 {.sight_range = 30});
+                                {.sight_range = 30});
   for (const AgentId agent : squad) EXPECT_EQ(ground.finish(agent, 15), Outcome::success);
   ground.run(3);
   for (const AgentId agent : squad) {

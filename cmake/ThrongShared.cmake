@@ -40,4 +40,6 @@ else()
   file(CONFIGURE OUTPUT shared.map CONTENT "{ global: ${names}; local: *; };\n")
   list(TRANSFORM functions PREPEND LINKER:--undefined=)
   target_link_options(throng_shared PRIVATE ${functions} LINKER:--version-script=${PROJECT_BINARY_DIR}/shared.map)
+  # throng::import brings Detour along, which the C API never calls. Clang would keep it as a dependency.
+  target_link_options(throng_shared PRIVATE LINKER:--as-needed)
 endif()

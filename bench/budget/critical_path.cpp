@@ -18,8 +18,8 @@ using Timer = std::chrono::steady_clock;
 class TaskTimer final : public Scheduler, public TaskListener {
  public:
   std::uint32_t worker_count() const override { return kEstimatedWorkers.back(); }
-  void run(std::uint32_t count, void (*task)(void*, std::uint32_t), void* context) override {
-    for (std::uint32_t index = 0; index < count; ++index) task(context, index);
+  void run(std::uint32_t count, Task task, void* context) override {
+    SerialScheduler().run(count, task, context);
   }
 
   void begin_loop() override {

@@ -18,7 +18,7 @@ constexpr float kReach = 5, kReachShare = 0.7F;
 // Costs of a metre: the least delay that is worth a look round, then those of losing all headway, of changing
 // its sine by 1, and of a sine of 1 to the left of an oncoming flow of 1.
 constexpr float kLeastDelay = 0.6F;
-const float kHeadwayCost = 5;
+constexpr float kHeadwayCost = 5;
 constexpr float kTurningCost = 0.1F;
 constexpr float kLeftCost = 15;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.

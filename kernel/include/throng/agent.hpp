@@ -113,7 +113,8 @@ struct AgentState {
   std::uint8_t faction = 0;
   AgentStatus status = AgentStatus::absent;
   RouteStatus route = RouteStatus::none;
-  std::uint8_t tier = 0;  ///< Its level of detail in the last step.
+  std::uint8_t tier = 0;    ///< Its level of detail in the last step.
+  bool is_distant = false;  ///< Whether it moves in strides. See Tier::move_every.
 };
 
 /// Every agent, indexed by AgentId::index. Where `ids` is null there is no agent. The memory stays

@@ -33,8 +33,9 @@ enum class Counter : std::uint8_t {
   agents_asleep,    ///< Settled agents that needed no avoidance, since nobody near them stirred.
   pieces_lost,      ///< Bits of ground that a tile rebuilt round obstacles had no room for. Lower
                     ///< BakeDef::tile_size.
+  agents_distant,   ///< Agents that are out of the crowd, and move in strides: Tier::move_every.
 };
-inline constexpr std::size_t kCounterCount = 21;
+inline constexpr std::size_t kCounterCount = 22;
 
 const char* name_of(Phase phase);
 const char* name_of(Counter counter);

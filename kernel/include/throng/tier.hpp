@@ -25,6 +25,9 @@ struct Tier {
   std::uint32_t sense_every = 1;
   /// It looks for neighbours on one step in this many, and holds its dodge between.
   std::uint32_t avoid_every = 1;
+  /// Above 1 its agents are distant: they leave the crowd, and stride along their routes on one step in this
+  /// many.
+  std::uint32_t move_every = 1;
 };
 
 }  // namespace throng

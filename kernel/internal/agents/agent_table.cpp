@@ -48,15 +48,8 @@ AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
 }
 
 SlotRange AgentTable::active(std::uint32_t index) const {
-  const Slot base = index * kBlockSize;
-  SlotRange slots{base, base};
-  for (Slot first = base; first < base + kBlockSize; first += 64) {
-    const std::uint64_t word = awake_from(first);
-    if (word == 0) continue;
-    if (slots.end == base) slots.begin = first + std::countr_zero(word) / kMaxLanes * kMaxLanes;
-    slots.end = first + round_up(std::bit_width(word), kMaxLanes);
-  }
-  return slots;
+  const Selection agents(index, awake_in(index));
+  return agents.empty() ? SlotRange{agents.base, agents.base} : agents.range();
 }
 
 void AgentTable::set_awake(Slot slot, bool awake) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "agents/columns.hpp"
+#include "agents/selection.hpp"
 #include "base/arena.hpp"
 #include "base/bits.hpp"
 #include "base/math.hpp"
@@ -12,18 +12,6 @@
 #include "base/stream.hpp"
 
 namespace throng {
-
-/// Slots are worked on, and their events buffered, in fixed blocks whatever the thread count.
-inline constexpr std::uint32_t kBlockSize = 256;
-
-/// A part of one block. Both ends are multiples of kMaxLanes; some slots may be empty.
-struct SlotRange {
-  Slot begin;
-  Slot end;
-
-  /// The block's first slot.
-  Slot base() const { return begin / kBlockSize * kBlockSize; }
-};
 
 /// Where the agents of one block would move to, by slot % kBlockSize.
 struct alignas(64) Targets {
@@ -54,6 +42,8 @@ struct AgentTable : BodyColumns,
 
   /// The least part of the block that holds all its agents who are awake. It may be empty.
   SlotRange active(std::uint32_t index) const;
+  BlockMask alive_in(std::uint32_t block) const { return mask_of(alive_, block); }
+  BlockMask awake_in(std::uint32_t block) const { return mask_of(awake_, block); }
   /// A bit for each of 64 slots, from a multiple of 64, that has an agent; or one who is not dormant.
   std::uint64_t alive_from(Slot first) const { return alive_[first / 64]; }
   std::uint64_t awake_from(Slot first) const { return awake_[first / 64]; }
@@ -105,6 +95,10 @@ struct AgentTable : BodyColumns,
   template <typename Table, typename Visit>
   static void for_each_traffic_column(Table& table, const Visit& visit);
   bool is_sound(Slot slot) const;
+  static BlockMask mask_of(std::span<const std::uint64_t> bits, std::size_t block) {
+    const std::uint64_t* words = &bits[block * BlockMask::kWords];
+    return {words[0], words[1], words[2], words[3]};
+  }
 
   std::span<Tally> tally_;
   std::span<std::uint64_t> alive_, awake_;

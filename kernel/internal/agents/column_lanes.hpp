@@ -10,6 +10,28 @@ namespace throng::THRONG_LANES {
 /// A kernel reads more columns side by side than the CPU foresees, so it asks for them this many slots ahead.
 inline constexpr std::uint32_t kReadAhead = 64;
 
+/// The first slot of each set of lanes in a selection's groups, for a range-based loop.
+class LaneSets {
+ public:
+  explicit LaneSets(const Selection& who) : groups_(who.groups), base_(who.base) {}
+  LaneSets begin() const { return *this; }
+  static std::uint32_t end() { return 0; }
+  bool operator!=(std::uint32_t end) const { return groups_ != end; }
+  Slot operator*() const { return base_ + std::countr_zero(groups_) * kMaxLanes + lane_; }
+  void operator++() {
+    lane_ = (lane_ + kLanes) % kMaxLanes;
+    if (kLanes == kMaxLanes || lane_ == 0) groups_ &= groups_ - 1;
+  }
+
+ private:
+  std::uint32_t groups_, base_, lane_ = 0;
+};
+
+inline Mask lanes_of(const BlockMask& mask, Slot slot) {
+  return mask_from_bits(static_cast<std::uint32_t>(mask.from(slot)));
+}
+inline void mark(BlockMask& mask, Slot slot, Mask lanes) { mask.set(slot, bits(lanes)); }
+
 /// Of a Column or a span.
 template <typename Values>
 inline auto load(const Values& column, Slot slot) {

@@ -1,21 +1,18 @@
 #include "agents/tier_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/range.hpp"
 
 namespace throng {
 namespace {
 
-/// Avoidance is skipped for agents who stand side by side or not at all, so they take turns by bands of
-/// the ground this many metres wide.
-constexpr float kBandWidth = 32;
-constexpr std::uint32_t kBands = 32;
-
 Status validate(const Tier& tier, const Tier* before) {
   THRONG_TRY(check_range(tier.think_every, 1, kSlowestTierRate, "Tier::think_every"));
   THRONG_TRY(check_range(tier.sense_every, 1, kSlowestTierRate, "Tier::sense_every"));
   THRONG_TRY(check_range(tier.avoid_every, 1, kSlowestTierRate, "Tier::avoid_every"));
+  THRONG_TRY(check_range(tier.move_every, 1, kSlowestTierRate, "Tier::move_every"));
   THRONG_TRY(check_range(tier.beyond, 0, kUnlimited, "Tier::beyond"));
   if (before == nullptr || tier.beyond > before->beyond || tier.beyond == kUnlimited) return {};
   return Status::error(StatusCode::invalid_argument,
@@ -23,24 +20,15 @@ Status validate(const Tier& tier, const Tier* before) {
                        before->beyond);
 }
 
-/// A bit for each band that is not due.
-std::uint32_t coasting_bands(const Tier& tier, std::uint64_t tick) {
-  std::uint32_t bands = ~0U;
-  for (std::uint64_t band = tick % tier.avoid_every; band < kBands; band += tier.avoid_every)
-    bands ^= 1U << band;
-  return bands;
-}
-
 }  // namespace
 
 TierTable::TierTable(Arena& arena, const AgentTable& agents)
     : agents_(agents),
-      settings_(arena.state<Settings>(1)),
+      settings_(arena.state<TierSettings>(1)),
       pinned_(arena.state<std::uint8_t>(agents.capacity)),
-      tier_(arena.state<std::uint8_t>(agents.capacity)),
       turns_to_skip_(arena.state<std::uint8_t>(agents.capacity)),
-      may_coast_(arena.scratch<std::uint8_t>(agents.capacity)),
-      members_(arena.scratch<Members>(agents.capacity / 64 + 1)) {
+      members_(arena.state<TierMembers>(round_up(agents.capacity, kBlockSize) / kBlockSize)),
+      turns_(arena.scratch<Turns>(members_.size())) {
   if (!arena.failed()) settings_[0] = {};
 }
 
@@ -50,10 +38,14 @@ Status TierTable::set_tiers(std::span<const Tier> tiers) {
                          kMaxTiers);
   }
   for (const Tier& tier : tiers) THRONG_TRY(validate(tier, &tier == tiers.data() ? nullptr : &tier - 1));
-  Settings& settings = settings_[0];
+  TierSettings& settings = settings_[0];
   settings.tier_count = static_cast<std::uint32_t>(tiers.size());
   std::ranges::copy(tiers, settings.tiers + 1);
-  for (std::uint8_t& tier : tier_.first(agents_.slot_count())) tier = std::min<std::uint32_t>(tier, count());
+  for (TierMembers& members : members_.first(agents_.block_count())) {
+    BlockMask& last = members.of_tier[count()];
+    for (BlockMask& gone : std::span(members.of_tier).subspan(count() + 1))
+      last = last | std::exchange(gone, {});
+  }
   return {};
 }
 
@@ -80,58 +72,54 @@ Status TierTable::pin(Slot slot, std::uint32_t tier) {
 
 void TierTable::reset(Slot slot) {
   pinned_[slot] = kTierByDistance;
-  tier_[slot] = 0;
+  TierMembers& members = members_[slot / kBlockSize];
+  members.distant.clear(slot);
+  for (BlockMask& tier : members.of_tier) tier.clear(slot);
   turns_to_skip_[slot] = slot % kSlowestTierRate;  // So that those added together skip different turns.
 }
 
-void TierTable::measure_distances(SlotRange slots, float* squared) const {
-  const Settings& settings = settings_[0];
-  const std::uint32_t size = slots.end - slots.begin;
-  std::fill_n(squared, size, settings.point_count > 0 ? kUnlimited : 0);
-  const float *x = &agents_.x[slots.begin], *y = &agents_.y[slots.begin], *z = &agents_.z[slots.begin];
-  for (const Vec3 point : std::span(settings.points, settings.point_count)) {
-    for (std::size_t index = 0; index < size; ++index) {
-      const Vec3 offset = Vec3{x[index], y[index], z[index]} - point;
-      squared[index] = std::min(squared[index], dot(offset, offset));
-    }
-  }
+std::uint32_t TierTable::tier_of(Slot slot) const {
+  const TierMembers& members = members_[slot / kBlockSize];
+  std::uint32_t tier = count();
+  while (tier > 0 && !members.of_tier[tier].has(slot)) --tier;
+  return tier;
 }
 
-void TierTable::assign(SlotRange slots, std::uint64_t tick) {
-  const std::uint32_t size = slots.end - slots.begin;
-  const std::uint32_t last = count();
-  float squared[kBlockSize];
-  measure_distances(slots, squared);
-  std::uint32_t by_distance[kBlockSize] = {};
-  std::uint32_t coasting[kMaxTiers + 1] = {};
-  for (std::uint32_t tier = 1; tier <= last; ++tier) {
-    const float beyond = (*this)[tier].beyond;
-    for (std::size_t index = 0; index < size; ++index)
-      by_distance[index] += squared[index] > beyond * beyond ? 1 : 0;
-    coasting[tier] = coasting_bands((*this)[tier], tick);
+bool TierTable::is_turn_to_think(std::uint32_t tier, Slot first, std::uint64_t tick) const {
+  // Whole groups take turns, since a tree costs little more for many agents than for one. The distant go by
+  // blocks, so that they sense, think and move in one step, while they are in the cache.
+  const Tier& rates = (*this)[tier];
+  return (tick + first / (rates.move_every > 1 ? kBlockSize : 64)) % rates.think_every == 0;
+}
+
+BlockMask TierTable::assign(SlotRange slots, std::uint64_t tick, float dt, Isa isa) {
+  const std::uint32_t block = slots.begin / kBlockSize;
+  TierMembers& members = members_[block];
+  const BlockMask before = std::exchange(members.distant, {});
+  Turns& turns = turns_[block] = {};
+  if (!in_use()) return before;
+  turns.may_coast =
+      THRONG_KERNEL(isa, assign_tiers)(agents_, settings_[0], pinned_.data(), slots, tick, dt, members);
+  members.distant = members.distant & agents_.awake_in(block);
+  for (std::uint32_t tier = 1; tier <= count(); ++tier) {
+    const BlockMask distant = members.of_tier[tier] & members.distant;
+    if (!distant.any()) continue;
+    if ((tick + block) % (*this)[tier].move_every == 0) turns.striding = turns.striding | distant;
+    if (!is_turn_to_think(tier, slots.begin, tick)) turns.resting = turns.resting | distant;
   }
-  for (Slot slot = slots.begin; slot < slots.end; ++slot) {
-    if (slot % 64 == 0) members_[slot / 64] = {};
-    const std::uint32_t pinned = pinned_[slot];
-    const std::uint32_t tier =
-        pinned == kTierByDistance ? by_distance[slot - slots.begin] : std::min(pinned, last);
-    const auto band = static_cast<std::uint32_t>((agents_.z[slot] + kMaxCoordinate) * (1 / kBandWidth));
-    members_[slot / 64][tier] |= std::uint64_t{1} << slot % 64;
-    tier_[slot] = static_cast<std::uint8_t>(tier);
-    may_coast_[slot] = coasting[tier] >> band % kBands & 1;
-  }
+  return (before & ~members.distant) | (members.distant & ~before);
 }
 
 bool TierTable::skips_turn(Slot slot) {
   std::uint8_t& left = turns_to_skip_[slot];
-  left %= (*this)[tier_[slot]].sense_every;
+  left %= (*this)[tier_of(slot)].sense_every;
   if (left == 0) return false;
   --left;
   return true;
 }
 
 void TierTable::save(Writer& writer) const {
-  const Settings& settings = settings_[0];
+  const TierSettings& settings = settings_[0];
   writer.section("TIER");
   writer.put(settings.tier_count);
   for (const Tier& tier : std::span(settings.tiers + 1, settings.tier_count)) {
@@ -141,13 +129,40 @@ void TierTable::save(Writer& writer) const {
   }
   writer.put(settings.point_count);
   writer.put_all(std::span(settings.points, settings.point_count));
-  for (const auto column : {pinned_, tier_, turns_to_skip_})
-    writer.put_all(column.first(agents_.slot_count()));
+  writer.put_all(pinned_.first(agents_.slot_count()));
+  for (Slot slot = 0; slot < agents_.slot_count(); ++slot)
+    writer.put(static_cast<std::uint8_t>(tier_of(slot)));
+  writer.put_all(turns_to_skip_.first(agents_.slot_count()));
+  save_distant(writer);
+}
+
+void TierTable::save_distant(Writer& writer) const {
+  const std::span<const Tier> tiers(settings_[0].tiers + 1, count());
+  const std::span<const TierMembers> blocks = members_.first(agents_.block_count());
+  if (std::ranges::all_of(tiers, [](const Tier& tier) { return tier.move_every == 1; }) &&
+      std::ranges::none_of(blocks, [](const TierMembers& members) { return members.distant.any(); })) {
+    return;
+  }
+  writer.section("DIST");
+  for (const Tier& tier : tiers) writer.put(tier.move_every);
+  for (const TierMembers& members : blocks)
+    writer.put_all(std::span(members.distant.words, BlockMask::kWords));
+}
+
+Status TierTable::load_distant(const Container& file, std::span<Tier> tiers) {
+  if (!file.has("DIST")) return {};
+  Reader reader = file.section("DIST");
+  for (Tier& tier : tiers) tier.move_every = reader.get<std::uint32_t>();
+  for (TierMembers& members : members_.first(agents_.block_count()))
+    reader.get_all(std::span(members.distant.words, BlockMask::kWords));
+  for (Slot slot = agents_.slot_count(); slot < agents_.block_count() * kBlockSize; ++slot)
+    reader.require(!is_distant(slot), "a distant agent has no slot");
+  return reader.status();
 }
 
 Status TierTable::load(const Container& file) {
   Reader reader = file.section("TIER");
-  Settings read{.tier_count = reader.get<std::uint32_t>()};
+  TierSettings read{.tier_count = reader.get<std::uint32_t>()};
   if (!reader.require(read.tier_count <= kMaxTiers, "there are too many tiers")) return reader.status();
   const std::span<Tier> tiers(read.tiers, read.tier_count);
   for (Tier& tier : tiers)
@@ -158,10 +173,15 @@ Status TierTable::load(const Container& file) {
     return reader.status();
   const std::span<Vec3> points(read.points, read.point_count);
   reader.get_all(points);
-  for (const auto column : {pinned_, tier_, turns_to_skip_}) {
-    std::ranges::fill(column, 0);
-    reader.get_all(column.first(agents_.slot_count()));
-  }
+  for (const auto column : {pinned_, turns_to_skip_}) std::ranges::fill(column, 0);
+  std::ranges::fill(members_, TierMembers{});
+  reader.get_all(pinned_.first(agents_.slot_count()));
+  for (Slot slot = 0; slot < agents_.slot_count(); ++slot)
+    members_[slot / kBlockSize].of_tier[std::min<std::uint32_t>(reader.get<std::uint8_t>(), kMaxTiers)].set(
+        slot);
+  reader.get_all(turns_to_skip_.first(agents_.slot_count()));
+  THRONG_TRY(reader.status());
+  THRONG_TRY(load_distant(file, tiers));
   // Setting the tiers also brings each agent's own into range.
   reader.require(set_tiers(tiers).ok() && set_points(points).ok(),
                  "a tier or point of interest is out of range");

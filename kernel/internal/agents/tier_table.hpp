@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
@@ -9,11 +8,36 @@
 
 namespace throng {
 
+/// A distant agent that has fallen behind catches up with strides of up to this many of its turns.
+inline constexpr float kMostTurnsInStride = 3;
+
+struct TierSettings {
+  std::uint32_t tier_count, point_count;
+  Tier tiers[kMaxTiers + 1];
+  Vec3 points[kMaxPointsOfInterest];
+};
+
+/// The tiers of a block's agents.
+struct TierMembers {
+  BlockMask distant;
+  BlockMask of_tier[kMaxTiers + 1];
+};
+
+/// Fills `members`. Returns who need not look for neighbours in this step.
+THRONG_DECLARE_KERNEL(BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings,
+                                             const std::uint8_t* pinned, SlotRange slots, std::uint64_t tick,
+                                             float dt, TierMembers& members));
+
 /// Level of detail: each agent's tier, and what that lets it skip in this step.
 class TierTable {
  public:
-  /// A bit for each of 64 slots, in each tier.
-  using Members = std::array<std::uint64_t, kMaxTiers + 1>;
+  /// What the agents of a block do in this step.
+  struct Turns {
+    BlockMask may_coast;
+    BlockMask striding;  ///< The distant whose turn it is to move.
+    BlockMask resting;   ///< The distant whose turn it is not to sense and think.
+    BlockMask roused;    ///< They think whether it is their turn or not.
+  };
 
   TierTable(Arena& arena, const AgentTable& agents);
 
@@ -23,42 +47,48 @@ class TierTable {
   /// For a new agent.
   void reset(Slot slot);
 
-  /// Without tiers nothing below need be called.
+  THRONG_ALWAYS_INLINE std::uint32_t count() const { return settings_.data()->tier_count; }
   bool in_use() const { return count() > 0; }
-  std::uint32_t count() const { return settings_[0].tier_count; }
-  const Tier& operator[](std::uint32_t tier) const { return settings_[0].tiers[tier]; }
-  /// As of the last step.
-  std::uint32_t tier_of(Slot slot) const { return tier_[slot]; }
+  THRONG_ALWAYS_INLINE const Tier& operator[](std::uint32_t tier) const {
+    return settings_.data()->tiers[tier];
+  }
 
-  /// Puts the block's agents in their tiers, at the start of a step.
-  void assign(SlotRange slots, std::uint64_t tick);
+  /// Puts the block's agents in their tiers, at the start of a step. Returns who has become distant, or is so
+  /// no longer.
+  BlockMask assign(SlotRange slots, std::uint64_t tick, float dt, Isa isa);
 
-  const Members& members(Slot first) const { return members_[first / 64]; }
-  /// Has the agent think in this step, as tier 0 does. For the task that has its block.
-  void rouse(Slot slot) { members_[slot / 64][0] |= std::uint64_t{1} << slot % 64; }
+  // As of the last assign().
+  std::uint32_t tier_of(Slot slot) const;
+  bool is_distant(Slot slot) const { return members_[slot / kBlockSize].distant.has(slot); }
+  THRONG_ALWAYS_INLINE const TierMembers& members(std::uint32_t block) const {
+    return members_.data()[block];
+  }
+  THRONG_ALWAYS_INLINE const Turns& turns(std::uint32_t block) const { return turns_.data()[block]; }
+  /// Those who are awake, and not distant.
+  Selection in_crowd(std::uint32_t block) const {
+    return {block, agents_.awake_in(block) & ~members_[block].distant};
+  }
+
+  /// Whether those of a tier, in the 64 slots from `first`, think in this step.
+  bool is_turn_to_think(std::uint32_t tier, Slot first, std::uint64_t tick) const;
+  /// For the task that has its block.
+  void rouse(Slot slot) { turns_[slot / kBlockSize].roused.set(slot); }
   /// Call it when the agent's turn to sense is due, until it has been taken or skipped.
   bool skips_turn(Slot slot);
-  void took_turn(Slot slot) { turns_to_skip_[slot] = (*this)[tier_[slot]].sense_every - 1; }
-  /// 1 where the agent need not look for neighbours in this step.
-  std::span<std::uint8_t> may_coast() const { return may_coast_; }
+  void took_turn(Slot slot) { turns_to_skip_[slot] = (*this)[tier_of(slot)].sense_every - 1; }
 
   void save(Writer& writer) const;
   Status load(const Container& file);
 
  private:
-  struct Settings {
-    std::uint32_t tier_count, point_count;
-    Tier tiers[kMaxTiers + 1];
-    Vec3 points[kMaxPointsOfInterest];
-  };
-
-  void measure_distances(SlotRange slots, float* squared) const;
+  void save_distant(Writer& writer) const;
+  Status load_distant(const Container& file, std::span<Tier> tiers);
 
   const AgentTable& agents_;
-  std::span<Settings> settings_;
-  std::span<std::uint8_t> pinned_, tier_, turns_to_skip_;
-  std::span<std::uint8_t> may_coast_;
-  std::span<Members> members_;
+  std::span<TierSettings> settings_;
+  std::span<std::uint8_t> pinned_, turns_to_skip_;
+  std::span<TierMembers> members_;
+  std::span<Turns> turns_;
 };
 
 }  // namespace throng

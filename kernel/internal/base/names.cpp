@@ -57,7 +57,7 @@ const char* name_of(Counter counter) {
       "search_work",   "routes_pending", "corridors_cut",  "slow_moves",        "tiles_rebuilt",
       "tiles_pending", "agents_sensed",  "sight_rays",     "senses_deferred",   "stimuli_dropped",
       "node_errors",   "wanders_cut",    "agents_thought", "agents_coasting",   "agents_asleep",
-      "pieces_lost"};
+      "pieces_lost",   "agents_distant"};
   return pick<Counter{kCounterCount - 1}>(counter, kNames);
 }
 

@@ -18,6 +18,8 @@ constexpr float kCrowdAbove = 0.4F;
 constexpr float kRefitBeyond = 1.25F;
 /// An agent within this share of the next storey counts there too, so that a slope has no seams.
 constexpr float kStoreyOverlap = 1.0F / 3;
+/// A cell takes no more beyond this. Its flow is no greater, so nothing overflows.
+constexpr std::int32_t kMostDensity = 32000;
 /// Cells along each side that one body may cover.
 constexpr float kWidestBody = 16;
 
@@ -27,10 +29,6 @@ std::uint32_t buckets_for(std::uint32_t agents) { return std::max(std::bit_ceil(
 std::uint32_t cell_of(float cells) {
   const auto whole = static_cast<std::int32_t>(cells);
   return static_cast<std::uint32_t>(whole - (cells < static_cast<float>(whole) ? 1 : 0));
-}
-
-void add_saturating(std::int16_t& sum, float more) {
-  sum = static_cast<std::int16_t>(std::clamp(sum + static_cast<int>(more), -32767, 32767));
 }
 
 }  // namespace
@@ -100,14 +98,16 @@ inline void CongestionMap::add_to_cell(CellAddress<std::uint32_t> address, float
   const auto tag = static_cast<std::uint16_t>(address.tag >> 16);
   // Which of the two it is, and whether it is new, is anyone's guess. So neither has a branch.
   const bool second = (cells[0].tag != tag) & ((cells[1].tag == tag) | (cells[1].density < cells[0].density));
-  CongestionCell& place = cells[second ? 1 : 0];
-  const std::uint64_t known = place.tag == tag ? ~std::uint64_t{0} : 0;
-  auto cell = std::bit_cast<CongestionCell>(std::bit_cast<std::uint64_t>(place) & known);
+  CongestionCell& cell = cells[second ? 1 : 0];
+  const std::int32_t known = cell.tag == tag ? -1 : 0;
+  const std::int32_t sum = (cell.density & known) + static_cast<std::int32_t>(density);
+  if (sum > kMostDensity) return;
   cell.tag = tag;
-  add_saturating(cell.density, density);
-  add_saturating(cell.flow_x, density * heading.x);
-  add_saturating(cell.flow_z, density * heading.z);
-  place = cell;
+  cell.density = static_cast<std::int16_t>(sum);
+  cell.flow_x =
+      static_cast<std::int16_t>((cell.flow_x & known) + static_cast<std::int32_t>(density * heading.x));
+  cell.flow_z =
+      static_cast<std::int16_t>((cell.flow_z & known) + static_cast<std::int32_t>(density * heading.z));
 }
 
 // A body is spread evenly over a square of its own area, or of one cell if that is more.
@@ -141,8 +141,9 @@ void CongestionMap::add(CongestionLayer layer, Vec3 position, float radius, Vec2
       spread(y, static_cast<std::uint32_t>(side) + 2);
     }
   }
-  if (layer != CongestionLayer::everyone && at(position, layer).density > kCrowdAbove)
-    (layer == CongestionLayer::slow ? shape_[0].jammed_for : shape_[0].standing_for) = kPeriodsToFade;
+  if (layer == CongestionLayer::everyone) return;
+  std::uint32_t& left = layer == CongestionLayer::slow ? shape_[0].jammed_for : shape_[0].standing_for;
+  if (left < kPeriodsToFade && at(position, layer).density > kCrowdAbove) left = kPeriodsToFade;
 }
 
 void CongestionMap::save(Writer& writer) const {

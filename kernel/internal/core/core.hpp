@@ -66,14 +66,6 @@ struct Core {
                   [&](std::uint32_t block, std::uint32_t worker) { body(agents.block(block), worker); });
   }
 
-  /// The same for the active part of each, if it has one.
-  template <typename Body>
-  void for_each_active_block(const char* name, const Body& body) {
-    jobs.for_each(name, agents.block_count(), [&](std::uint32_t block, std::uint32_t worker) {
-      if (const SlotRange slots = agents.active(block); slots.end > slots.begin) body(slots, worker);
-    });
-  }
-
  private:
   struct alignas(64) Counters {
     std::array<std::uint32_t, kCounterCount> values;

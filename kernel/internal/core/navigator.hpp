@@ -11,8 +11,11 @@ class GroundQueries;
 
 /// A line along the ground from where an agent stands.
 struct SightLine {
+  static constexpr Slot kNobody = ~Slot{0};
+
   Slot from;
   Vec3 to;
+  Slot target = kNobody;  ///< The agent who stands at `to`, if that is known.
 };
 
 /// A straight line through the air.
@@ -43,11 +46,15 @@ class Navigator : public Subsystem {
   /// World::write_position: slides a crowd agent, and puts a host-moved or link-crossing one there.
   virtual void write_position(Slot slot, Vec3 position) = 0;
 
-  /// Brings the guidance columns of the block up to date: corners, and the walls of all crowd agents.
-  virtual void follow(SlotRange slots, std::uint32_t worker) = 0;
-  /// Moves each agent of the block as near to its target as the ground allows, and sets its height.
-  /// For empty slots and agents that stay, the target equals the position.
-  virtual void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) = 0;
+  /// Brings their guidance columns up to date: corners, and the walls of all crowd agents.
+  virtual void follow(const Selection& who, std::uint32_t worker) = 0;
+  /// The same for distant agents, who need only their corners.
+  virtual void follow_distant(const Selection& who, std::uint32_t worker) { follow(who, worker); }
+  /// For those who have become distant, or have come back.
+  virtual void change_detail(const Selection& /*who*/) {}
+  /// Moves each as near to its target as the ground allows, and sets its height. For the other slots of their
+  /// groups, and for agents that stay, the target equals the position.
+  virtual void constrain(const Selection& who, const Targets& targets, std::uint32_t worker) = 0;
 
   /// The passage, link or obstacle that keeps the agent from its goal, if one does.
   virtual Holdup holdup_of(Slot /*slot*/) const { return {}; }

@@ -39,6 +39,9 @@ inline Mask mask_from_bits(std::uint32_t set) {
   return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
 }
 
+/// 1 << place. SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^place.
+inline Ints bit_at(Ints place) { return Ints(0) - to_ints(-as_floats((place + 127) << 23)); }
+
 inline std::int32_t least_lane(Ints values) {
   std::int32_t each[kLanes];
   store(each, values);

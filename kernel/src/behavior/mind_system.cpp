@@ -117,17 +117,19 @@ void MindSystem::restore_rollback(std::span<const std::byte> image) {
 }
 
 void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker) {
-  const TierTable::Members& members = core.tiers.members(base);
+  const TierTable& tiers = core.tiers;
+  const TierMembers& members = tiers.members(base / kBlockSize);
   // Posted events rouse their agents, so that those of different steps do not share an inbox.
-  Bits roused = members[0] | (store.has_inboxes() ? store.posted(base) : 0);
+  Bits roused = members.of_tier[0].word_of(base) | tiers.turns(base / kBlockSize).roused.word_of(base) |
+                (store.has_inboxes() ? store.posted(base) : 0);
   Bits slow = 0;
-  for (std::uint32_t tier = 1; tier <= core.tiers.count(); ++tier) {
-    // Whole groups take turns, since a tree costs little more for many agents than for one.
-    const std::uint32_t every = core.tiers[tier].think_every;
-    if (every > 1) slow |= members[tier];
-    if (members[tier] == 0 || (core.clock().tick + base / kGroupSize) % every != 0) continue;
-    step_group(base, count, {members[tier], every, slow}, worker);
-    roused &= ~members[tier];
+  for (std::uint32_t tier = 1; tier <= tiers.count(); ++tier) {
+    const Bits own = members.of_tier[tier].word_of(base);
+    const std::uint32_t every = tiers[tier].think_every;
+    if (every > 1) slow |= own;
+    if (own == 0 || !tiers.is_turn_to_think(tier, base, core.clock().tick)) continue;
+    step_group(base, count, {own, every, slow}, worker);
+    roused &= ~own;
   }
   if (roused != 0) step_group(base, count, {roused, 1, slow}, worker);
 }

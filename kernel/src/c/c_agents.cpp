@@ -51,6 +51,7 @@ void pair_fields(Copier& copy, ThrongAgentState& fields, AgentState& state) {
   copy(fields.status, state.status);
   copy(fields.route, state.route);
   copy(fields.tier, state.tier);
+  copy(fields.is_distant, state.is_distant);
 }
 
 void pair_fields(Copier& copy, ThrongMoveOptions& fields, MoveOptions& options) {

@@ -11,6 +11,7 @@ void pair_fields(Copier& copy, ThrongTier& fields, Tier& tier) {
   copy(fields.think_every, tier.think_every);
   copy(fields.sense_every, tier.sense_every);
   copy(fields.avoid_every, tier.avoid_every);
+  copy(fields.move_every, tier.move_every);
 }
 
 }  // namespace throng::c

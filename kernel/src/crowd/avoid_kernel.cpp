@@ -62,7 +62,7 @@ void keep_still(const CrowdFrame& frame, std::uint32_t first) {
   store_avoidance_results(
       frame, [&](std::uint32_t lane) { return first + lane; }, {0.0F, 0.0F, 0.0F, 0.0F}, 0, self.position,
       self.radius);
-  if (frame.may_coast != nullptr) store(frame.dodges + first, Ints(0));
+  if (frame.tiers != nullptr) store(frame.dodges + first, Ints(0));
 }
 
 /// Bytes from the first AvoidanceAgent: one instruction for all lanes, instead of two for each.
@@ -156,7 +156,7 @@ THRONG_ALWAYS_INLINE void accelerate(const CrowdFrame& frame, AvoidanceLanes& la
   Vectors chosen = select(in_pile, preferred, pressed);
   if (lanes.coasts) {
     chosen = preferred + hold_dodge(frame.dodges + lanes.ranks[0], program.speed, preferred_speed);
-  } else if (frame.may_coast != nullptr) {
+  } else if (frame.tiers != nullptr) {
     note_dodge(frame, lanes.ranks, chosen - preferred, program.speed, lanes.summary.overlaps);
   }
   lanes.wanted = lanes.velocity + limited(chosen - lanes.velocity, lanes.max_change);

@@ -21,10 +21,9 @@ Vec2 turning_direction(double time, float period) {
 /// Calls visit(first) for the groups of kMaxLanes slots in a block whose turn it is to use the congestion
 /// map.
 template <typename Visit>
-void for_each_due_group(const Clock& clock, SlotRange slots, const Visit& visit) {
+void for_each_due_group(const Clock& clock, const Selection& who, const Visit& visit) {
   for_each_due(clock, CongestionMap::kPeriod, kBlockSize / kMaxLanes, [&](std::uint32_t group) {
-    if (const Slot first = slots.base() + group * kMaxLanes; first >= slots.begin && first < slots.end)
-      visit(first);
+    if (const Slot first = who.base + group * kMaxLanes; who.has_group(first)) visit(first);
   });
 }
 
@@ -60,11 +59,11 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
             .cell_starts = grid_.cell_starts(),
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
-            .avoidance_agents = arena.scratch<AvoidanceAgent>(capacity).data(),
+            .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
             .predicted = {arena.scratch<PredictedPosition<float>>(capacity).data(),
                           arena.scratch<PredictedPosition<float>>(capacity).data()},
-            .results = arena.scratch<AvoidanceResult>(capacity).data(),
-            .dodges = arena.scratch<std::int32_t>(capacity).data(),
+            .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
+            .dodges = arena.scratch<std::int32_t>(grid_.rank_capacity()).data(),
             .neighbors = arena.scratch<Neighbors>(capacity).data(),
             .avoidance_levels = arena.scratch<AvoidanceLevel>(capacity / kRanksPerGroup).data()};
 }
@@ -75,13 +74,13 @@ void Crowd::reset(Slot slot) {
   frame_.columns.spread[slot] = 0;
   frame_.columns.dodge[slot] = kNoDodge;
   host_move_x_[slot] = host_move_z_[slot] = 0;
-  may_have_host_agents_ |= core_.agents.mover[slot] == Mover::host;
-  grid_.bodies_changed();
+  distant_.reset(slot);
+  body_changed(slot);
 }
 
 void Crowd::forget_last_step() {
-  grid_.bodies_changed();
-  may_have_host_agents_ = true;
+  grid_.census.all_changed();
+  distant_.forget_last_step();
   indexed_slots_ = 0;
 }
 
@@ -100,26 +99,30 @@ void Crowd::note_host_move(Slot slot, Vec2 offset) {
   }
 }
 
-void Crowd::begin_step(float dt) {
-  if (!may_have_host_agents_) return;
-  may_have_host_agents_ = false;
-  const AgentTable& agents = core_.agents;
-  for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
-    const SlotRange slots = agents.active(block);
-    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
-      if (agents.mover[slot] != Mover::host) continue;
-      may_have_host_agents_ = true;
-      writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-      writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-      host_move_x_[slot] = host_move_z_[slot] = 0;
-    }
+void Crowd::measure_host_velocities(SlotRange slots, float dt) {
+  for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+    if (core_.agents.mover[slot] != Mover::host) continue;
+    writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
+    host_move_x_[slot] = host_move_z_[slot] = 0;
   }
 }
 
-void Crowd::index() {
-  grid_.rebuild();
+void Crowd::index(float whole_dt) {
+  TierTable& tiers = core_.tiers;
+  core_.for_each_block("survey", [&](SlotRange slots, std::uint32_t worker) {
+    const std::uint32_t block = slots.begin / kBlockSize;
+    if (const BlockMask changed = tiers.assign(slots, core_.clock().tick, core_.clock().dt, core_.isa);
+        changed.any())
+      distant_.change_detail({block, changed & core_.agents.alive_in(block)});
+    if (whole_dt > 0) core_.count(Counter::agents_distant, tiers.members(block).distant.count(), worker);
+    grid_.survey(tiers.in_crowd(block));
+    if (whole_dt > 0 && grid_.census.has_host_moved_agents(block)) measure_host_velocities(slots, whole_dt);
+  });
+  grid_.sort();
+  has_distant_tier_ = distant_.begin_step(grid_.layout());
   frame_.count = grid_.count();
-  frame_.may_coast = core_.tiers.in_use() ? core_.tiers.may_coast().data() : nullptr;
+  frame_.tiers = tiers.in_use() ? &tiers : nullptr;
   frame_.dt = core_.clock().dt;
   frame_.separation_passes =
       static_cast<std::uint32_t>(std::clamp(frame_.dt * kPassesPerSecond, kLeastPasses, kMostPasses));
@@ -132,9 +135,13 @@ void Crowd::index() {
 }
 
 void Crowd::follow() {
-  core_.for_each_active_block("follow", [&](SlotRange slots, std::uint32_t worker) {
-    core_.navigator->follow(slots, worker);
-    THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, slots);
+  core_.jobs.for_each("follow", core_.agents.block_count(), [&](std::uint32_t block, std::uint32_t worker) {
+    if (const Selection& who = grid_.selection(block); !who.empty()) {
+      grid_.publish_ranks(block);
+      core_.navigator->follow(who, worker);
+      THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, who);
+    }
+    if (has_distant_tier_) distant_.follow(block, worker);
   });
 }
 
@@ -143,10 +150,11 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
   const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
-  // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
-  core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
-    if (task == 0) return map_congestion();
-    const std::uint32_t chunk = task - 1;
+  // Nothing reads the congestion map or the distant agents meanwhile, so their serial work is two more tasks.
+  const std::uint32_t serial_tasks = has_distant_tier_ ? 2 : 1;
+  core_.jobs.for_each("avoid", chunk_count() + serial_tasks, [&](std::uint32_t task, std::uint32_t worker) {
+    if (task < serial_tasks) return task + 1 < serial_tasks ? distant_.take_places() : map_congestion();
+    const std::uint32_t chunk = task - serial_tasks;
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
     const SearchTally tally = THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups);
     core_.count(Counter::neighbors_sampled, tally.sampled, worker);
@@ -161,10 +169,6 @@ void Crowd::avoid() {
     sort_by_neighbors(candidates, count, sorted);
     THRONG_KERNEL(core_.isa, group_contact_candidates)(frame_, sorted, count, &contact_groups_[groups.begin]);
   });
-  // Whoever came off a link since the grid was built has a rank beyond it, where an older step's
-  // results lie.
-  std::fill(frame_.results + frame_.count, frame_.results + grid_.rank_count(), AvoidanceResult{});
-  std::fill(frame_.dodges + frame_.count, frame_.dodges + grid_.rank_count(), 0);
 }
 
 void Crowd::separate() {
@@ -180,29 +184,35 @@ void Crowd::separate() {
 
 void Crowd::move() {
   separate();
-  core_.for_each_active_block("move", [&](SlotRange slots, std::uint32_t worker) {
-    BlockResults results;
-    THRONG_KERNEL(core_.isa, propose_moves)(frame_, writes_.motion, slots, results);
-    core_.navigator->constrain(slots, results.targets, worker);
-    Slot to_review[kBlockSize];
-    const std::uint32_t count =
-        THRONG_KERNEL(core_.isa, finish_moves)(frame_, writes_, slots, results, to_review);
-    for (const Slot slot : std::span(to_review, count)) {
-      const Vec2 host_move{std::exchange(host_move_x_[slot], 0.0F), std::exchange(host_move_z_[slot], 0.0F)};
-      if (review(core_, writes_, frame_, slot, host_move) == Review::may_be_crowded_out)
-        group_arrival_.nominate(slot);
-    }
-    for_each_due_group(core_.clock(), slots, [&](Slot first) { look_round(first, results, worker); });
+  core_.jobs.for_each("move", core_.agents.block_count(), [&](std::uint32_t block, std::uint32_t worker) {
+    if (const Selection& who = grid_.selection(block); !who.empty()) move(who, worker);
+    if (has_distant_tier_) distant_.move(block, worker);
   });
   group_arrival_.decide(*this, writes_.orders, frame_.columns);
 }
 
-void Crowd::look_round(Slot first, const BlockResults& results, std::uint32_t worker) {
+void Crowd::move(const Selection& who, std::uint32_t worker) {
+  BlockResults results;
+  THRONG_KERNEL(core_.isa, propose_moves)(frame_, writes_.motion, who, results);
+  core_.navigator->constrain(who, results.targets, worker);
+  Slot to_review[kBlockSize];
+  const std::uint32_t count =
+      THRONG_KERNEL(core_.isa, finish_moves)(frame_, writes_, who, results, to_review);
+  for (const Slot slot : std::span(to_review, count)) {
+    const Vec2 host_move{std::exchange(host_move_x_[slot], 0.0F), std::exchange(host_move_z_[slot], 0.0F)};
+    if (review(core_, writes_, frame_, slot, results.contacts[slot % kBlockSize], host_move) ==
+        Review::may_be_crowded_out)
+      group_arrival_.nominate(slot);
+  }
+  for_each_due_group(core_.clock(), who, [&](Slot first) { look_round(who, first, results, worker); });
+}
+
+void Crowd::look_round(const Selection& who, Slot first, const BlockResults& results, std::uint32_t worker) {
   const AgentTable& agents = core_.agents;
   for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
-    if (agents.is_dormant(slot)) continue;
-    const bool stands = agents.order[slot] == Order::none && agents.alive(slot);
-    const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0 && agents.alive(slot);
+    if (!who.mask.has(slot) || agents.is_dormant(slot)) continue;
+    const bool stands = agents.order[slot] == Order::none;
+    const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0;
     writes_.motion.is_mapped[slot] = stands || has_company ? 1 : 0;
     if (stands) review_settled(*this, core_, writes_, slot);
     if (agents.is_guided(slot) &&
@@ -217,7 +227,8 @@ void Crowd::map_congestion() {
   CongestionMap& map = core_.congestion;
   for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(); });
   for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
-    for_each_due_group(core_.clock(), agents.active(block), [&](Slot first) {
+    if (grid_.selection(block).empty()) continue;
+    for_each_due_group(core_.clock(), grid_.selection(block), [&](Slot first) {
       for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
         if (agents.is_mapped[slot] != 0) add_to_map(agents, map, slot);
       }
@@ -261,6 +272,7 @@ void Crowd::save(Writer& writer) const {
   writer.section("BACK");
   writer.put_all(own.setback.first(count));
   core_.congestion.save(writer);
+  distant_.save(writer);
 }
 
 Status Crowd::load(const Container& file) {
@@ -294,6 +306,7 @@ Status Crowd::load(const Container& file) {
     read(own.setback, 0, kMostSetback);
     THRONG_TRY(reader.status());
   }
+  THRONG_TRY(distant_.load(file));
   return core_.congestion.load(file);
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/core.hpp"
 #include "core/neighbor_list.hpp"
+#include "crowd/distant_crowd.hpp"
 #include "crowd/group_arrival.hpp"
 #include "crowd/kernels.hpp"
 #include "space/agent_grid.hpp"
@@ -25,7 +26,7 @@ class Crowd {
  public:
   Crowd(Core& core, MoveView writes);
 
-  void bodies_changed() { grid_.bodies_changed(); }
+  void body_changed(Slot slot) { grid_.census.body_changed(slot); }
   /// Call when an agent has been added, removed, teleported or given another radius or mover.
   void reset(Slot slot);
   /// Call when the whole state has been replaced.
@@ -34,10 +35,9 @@ class Crowd {
   void forget_dodges();
   /// The host moved the agent by `offset` since the last step.
   void note_host_move(Slot slot, Vec2 offset);
-  /// Once before the substeps, which together last `dt`.
-  void begin_step(float dt);
 
-  void index();
+  /// `whole_dt` is the length of all substeps together in the first of them, and else zero.
+  void index(float whole_dt);
   void follow();
   void avoid();
   void move();
@@ -66,9 +66,11 @@ class Crowd {
 
  private:
   std::uint32_t chunk_count() const;
+  void measure_host_velocities(SlotRange slots, float dt);
   void separate();
+  void move(const Selection& who, std::uint32_t worker);
   /// The work that kMaxLanes agents do once in each CongestionMap::kPeriod.
-  void look_round(Slot first, const BlockResults& results, std::uint32_t worker);
+  void look_round(const Selection& who, Slot first, const BlockResults& results, std::uint32_t worker);
   void map_congestion();
 
   Core& core_;
@@ -76,11 +78,12 @@ class Crowd {
   AgentGrid grid_;
   GroupArrival group_arrival_;
   CrowdFrame frame_{};
+  DistantCrowd distant_{core_, writes_, frame_};
   std::span<ContactGroup> contact_groups_;  ///< A list for each chunk of ranks.
   std::span<std::uint32_t> candidate_counts_;
   /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
   std::span<float> host_move_x_, host_move_z_;
-  bool may_have_host_agents_ = true;
+  bool has_distant_tier_ = false;
   std::uint32_t indexed_slots_ = 0;
 };
 

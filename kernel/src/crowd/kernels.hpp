@@ -141,6 +141,7 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   touches_stander = 2,         ///< It touches someone ahead who is going nowhere.
   buried = 4,                  ///< It is inside a pile.
   in_company = 8,              ///< It has kCompany neighbours.
+  has_no_place = 16,           ///< It is distant, and its stride has ended on another.
 };
 
 /// The bits above those hold its summed overlap, up to 1, and then its opposition.
@@ -166,9 +167,9 @@ struct CrowdFrame {
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
   const std::uint32_t* ranks;
-  const Slot* slots;              ///< By rank.
-  const std::uint8_t* may_coast;  ///< By slot; null without tiers.
-  std::uint32_t count;            ///< Of agents in the grid.
+  const Slot* slots;       ///< By rank.
+  const TierTable* tiers;  ///< Null without any.
+  std::uint32_t count;     ///< Of agents in the grid.
   float dt;
   std::uint32_t separation_passes;
   Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
@@ -194,7 +195,7 @@ struct SearchTally {
 };
 
 /// Packs each agent's state and preferred velocity into its AvoidanceAgent.
-THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, SlotRange slots));
+THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, const Selection& who));
 /// Fills each group's neighbours and avoidance level.
 THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
 /// Fills the results and predicted positions. Lists those who may touch; returns how many.
@@ -214,12 +215,12 @@ THRONG_DECLARE_KERNEL(void list_neighbors(const CrowdFrame& frame, const std::in
 /// Chooses the bearings of those among kMaxLanes agents who are on their way.
 THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.
-THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, SlotRange slots,
+THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selection& who,
                                          BlockResults& results));
 /// Works out velocities, facing and stall from the new positions. Lists the slots that need review; returns
 /// how many.
 THRONG_DECLARE_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
-                                                 SlotRange slots, const BlockResults& results,
+                                                 const Selection& who, const BlockResults& results,
                                                  Slot* to_review));
 
 /// A vector of length up to 1 is packed as two 16-bit fractions.

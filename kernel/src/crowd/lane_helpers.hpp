@@ -152,4 +152,23 @@ inline Floats distance_to_goal(const AgentTable& agents, Slot slot, Vectors posi
   return sqrt(dot(offset, offset) + rise * rise);
 }
 
+/// Those who are near enough to the end of their order for progress.cpp to look. `to_corner` is a distance.
+THRONG_ALWAYS_INLINE Mask may_have_arrived(const AgentTable& agents, Slot slot, Vectors position,
+                                           Floats to_corner) {
+  const Floats within = load(agents.arrive_within, slot);
+  const Mask at_end = to_corner <= min(within, kArrivalOvershoot) + kLeastArrivalRadius;
+  if (!any(within > kArrivalOvershoot)) return at_end;
+  return at_end | (stops_early(agents, slot, within) &
+                   (distance_to_goal(agents, slot, position) <= within + kLeastArrivalRadius));
+}
+
+/// `left` metres, or as many as it takes to come within its stopping distance.
+THRONG_ALWAYS_INLINE Floats distance_to_stop(const AgentTable& agents, Slot slot, Vectors position,
+                                             Floats left) {
+  const Floats within = load(agents.arrive_within, slot);
+  if (!any(within > kArrivalOvershoot)) return left;
+  const Floats to_stop = distance_to_goal(agents, slot, position) - (within - kArrivalOvershoot);
+  return select(stops_early(agents, slot, within), min(left, to_stop), left);
+}
+
 }  // namespace throng::THRONG_LANES

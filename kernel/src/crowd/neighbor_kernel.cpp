@@ -2,6 +2,10 @@
 // tree for each agent. Eight agents that follow each other in cell order share one list of candidates. Each
 // candidate is broadcast to all lanes, and every lane keeps its best by a branchless insertion sort of minima
 // and maxima.
+//
+// In a dense crowd the nearest are much nearer than the lookahead. So a group first searches only a little
+// further than the group before it had to, and again in full if that leaves a lane short. The result is the
+// same.
 #include <bit>
 
 #include "crowd/lane_helpers.hpp"
@@ -16,6 +20,8 @@ constexpr int kRankBits = 20;
 constexpr float kAtContact = 128;
 constexpr float kOutOfRange = 2047;
 constexpr std::int32_t kNoKey = static_cast<std::int32_t>(kOutOfRange) << kRankBits;
+/// A group tries this many times the squared distance that the last one needed, if that is a saving.
+constexpr float kNarrowMargin = 1.6F, kLeastSaving = 0.6F;
 constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 
 /// Agents further apart along a row than this many columns are searched for one after the other.
@@ -86,16 +92,21 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
   return {cell(offset - reach) + wrapping, home + wrapping, cell(offset + reach) + wrapping};
 }
 
-/// Returns the end of the runs.
+/// Those that hold all keys with a distance below `limit`. Returns the end of the runs.
 template <Spread kSpread>
 THRONG_ALWAYS_INLINE Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
                                     const QueryLanes* queries, std::uint32_t first, std::uint32_t count,
-                                    Run* runs) {
+                                    float limit, Run* runs) {
   const GridLayout& grid = *frame.grid;
   GroupCells near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
     const QueryLanes& own = queries[start / kLanes];
-    const Floats reach = own.radius + own.lookahead + level.max_radius;
+    Floats reach = own.radius + own.lookahead + level.max_radius;
+    if (limit < kOutOfRange) {
+      const Floats contact = own.radius + level.max_radius;
+      const float share = (limit + 1 - kAtContact) / (kOutOfRange - kAtContact);
+      reach = sqrt(contact * contact + (reach * reach - contact * contact) * share);
+    }
     Ints row_shift = 0;
     Ints column_shift = 0;
     if constexpr (kSpread == Spread::stacked) {
@@ -185,8 +196,8 @@ class Search {
 
  public:
   THRONG_ALWAYS_INLINE Search(const CrowdFrame& frame, const QueryLanes& own, std::uint32_t first_rank,
-                              std::int32_t* pending)
-      : pending_(pending), frame_(frame), own_(own) {
+                              float limit, std::int32_t* pending)
+      : pending_(pending), limit_(limit), frame_(frame), own_(own) {
     rank_ = lane_numbers() + static_cast<int>(first_rank);
     if constexpr (kLayered) {
       top_ = own_.y + as_floats(load_by_rank(frame, frame.agents->height, first_rank));
@@ -235,6 +246,12 @@ class Search {
     store(out.rows[kMaxNeighbors + 1], Ints(0));
   }
 
+  /// After write(): the distance in the last of each lane's keys, or zero for a lane beyond the grid's
+  /// agents.
+  THRONG_ALWAYS_INLINE Ints furthest() const {
+    return select(rank_ < static_cast<int>(frame_.count), best_[kMaxNeighbors - 1] >> kRankBits, Ints(0));
+  }
+
  private:
   // Keys are gathered first and ranked afterwards: two short loops keep more in flight than one long
   // one, and a candidate that is in nobody's range never reaches the chain.
@@ -242,6 +259,7 @@ class Search {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
     const AvoidanceAgent* avoidance_agents = frame_.avoidance_agents;
     const Vectors position = {own_.position.x, own_.position.z};
+    const Floats limit = limit_;
     std::uint32_t count = pending_count_;
     Ints candidate_rank = static_cast<int>(begin);
     for (std::uint32_t candidate = begin; candidate < end; ++candidate, candidate_rank = candidate_rank + 1) {
@@ -260,7 +278,7 @@ class Search {
       const Floats distance =
           min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
       store(pending_ + count * kLanes, (to_ints(distance) << kRankBits) | candidate_rank);
-      count += any(distance < kOutOfRange) ? 1 : 0;
+      count += any(distance < limit) ? 1 : 0;
     }
     pending_count_ = count;
   }
@@ -279,6 +297,7 @@ class Search {
 
   std::int32_t* pending_;
   std::uint32_t pending_count_ = 0;
+  float limit_;
   const CrowdFrame& frame_;
   const QueryLanes& own_;
   Floats top_, scale_, bias_;
@@ -332,17 +351,18 @@ bool all_are_level(const CrowdFrame& frame, const NeighborRows& found, Floats y)
 struct GroupOutcome {
   bool sampled = false;
   bool is_right = true;
+  float furthest = 0;  ///< See Search::furthest.
 };
 
 template <Spread kSpread>
 THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uint32_t group,
-                                               const GroupRuns& reach) {
+                                               const GroupRuns& reach, float limit) {
   alignas(32) std::int32_t pending[kMaxPending * kLanes];
   const std::uint32_t first = group * kRanksPerGroup;
   GroupOutcome outcome;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
     const QueryLanes& own = reach.queries[lane / kLanes];
-    Search<kSpread> search(frame, own, first + lane, pending);
+    Search<kSpread> search(frame, own, first + lane, limit, pending);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level) {
       for (const Run* run = reach.runs[level]; run < reach.ends[level]; ++run) {
         if (run->end <= first + lane || run->begin >= first + lane + kLanes) continue;
@@ -351,6 +371,11 @@ THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uin
     }
     NeighborRows found;
     search.write(found);
+    const Ints furthest = search.furthest();
+    const float most = any(furthest == static_cast<int>(kOutOfRange))
+                           ? kOutOfRange
+                           : static_cast<float>(-least_lane(Ints(0) - furthest));
+    outcome.furthest = most > outcome.furthest ? most : outcome.furthest;
     found.store_to([&](std::uint32_t each) { return frame.neighbors + first + lane + each; },
                    kMaxNeighbors + 1);
     if (kSpread == Spread::flat && frame.grid->heights_differ)
@@ -363,31 +388,40 @@ THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uin
 /// stops at the first group for which it was wrong. Returns where it stopped.
 template <Spread kSpread>
 std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTally& tally) {
-  for (std::uint32_t group = groups.begin; group < groups.end; ++group) {
+  float limit = kOutOfRange;
+  for (std::uint32_t group = groups.begin; group < groups.end;) {
     const std::uint32_t first = group * kRanksPerGroup;
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
     prefetch_all(frame.avoidance_agents + first + kAgentsAhead, kRanksPerGroup);
     const std::int32_t state = common_state(frame, first, first + count);
     if ((state & (kMayCoastBit | kAsleepBit)) == kMayCoastBit) {
-      frame.avoidance_levels[group] = AvoidanceLevel::coasting;
+      frame.avoidance_levels[group++] = AvoidanceLevel::coasting;
       tally.coasting += count;
       continue;
     }
+    if ((state & kAsleepBit) != 0) limit = kOutOfRange;
     GroupRuns reach;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes)
       reach.queries[lane / kLanes].load_from(frame.avoidance_agents + first + lane);
     for (std::uint32_t level = 0; level < frame.grid->level_count; ++level)
       reach.ends[level] = list_runs<kSpread>(frame, frame.grid->levels[level], reach.queries, first, count,
-                                             reach.runs[level]);
+                                             limit, reach.runs[level]);
     if ((state & kAsleepBit) != 0 && all_asleep_within(frame, reach)) {
-      frame.avoidance_levels[group] = AvoidanceLevel::asleep;
+      frame.avoidance_levels[group++] = AvoidanceLevel::asleep;
       tally.asleep += count;
       continue;
     }
     frame.avoidance_levels[group] = AvoidanceLevel::full;
-    const GroupOutcome outcome = search_group<kSpread>(frame, group, reach);
+    const GroupOutcome outcome = search_group<kSpread>(frame, group, reach, limit);
+    if (outcome.furthest >= limit && limit < kOutOfRange) {
+      limit = kOutOfRange;
+      continue;
+    }
     if (!outcome.is_right) return group;
     if (outcome.sampled) tally.sampled += count;
+    limit = static_cast<float>(static_cast<std::int32_t>(outcome.furthest * kNarrowMargin)) + kAtContact;
+    if (limit > kOutOfRange * kLeastSaving) limit = kOutOfRange;
+    ++group;
   }
   return groups.end;
 }

@@ -17,12 +17,9 @@ constexpr float kWallEnd = 0.02F;
 Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
   const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats distance = sqrt(dot(offset, offset) + kTiny);
-  Floats left = distance + min(load(agents.beyond_corner, slot), 1e6F);
-  if (const Floats within = load(agents.arrive_within, slot); any(within > kArrivalOvershoot)) {
-    const Floats to_stop = distance_to_goal(agents, slot, position) - (within - kArrivalOvershoot);
-    left = select(stops_early(agents, slot, within), min(left, to_stop), left);
-  }
-  left = max(left, kLeastArrivalRadius);
+  const Floats left =
+      max(distance_to_stop(agents, slot, position, distance + min(load(agents.beyond_corner, slot), 1e6F)),
+          kLeastArrivalRadius);
   // The speed from which steps of dt, each slower than the last, cover just what is left.
   const Floats braking = load(agents.acceleration, slot) * kBrakingShare;
   const Floats half_step = braking * (dt / 2);
@@ -92,7 +89,8 @@ Vectors momentum_of(Vectors wanted, Vectors moved, float dt) {
 Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
   for (Slot each = slot; each < slot + kLanes; ++each)
     frame.dodges[frame.ranks[each]] = frame.columns.dodge[each];
-  return (load_bytes(frame.may_coast + slot) > 0) & (load(frame.columns.dodge, slot) > kNoDodge);
+  return lanes_of(frame.tiers->turns(slot / kBlockSize).may_coast, slot) &
+         (load(frame.columns.dodge, slot) > kNoDodge);
 }
 
 THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
@@ -129,7 +127,7 @@ struct PreferredVelocity {
 
 }  // namespace
 
-void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
+void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
   const AgentTable& agents = *frame.agents;
   const bool streams = frame.count >= kStreamFrom;
   // Each loop waits on roots and divisions. Short ones keep more of those in flight.
@@ -137,9 +135,9 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
   const auto preference_at = [&](Slot slot) -> PreferredVelocity& {
     return preferences[slot % kBlockSize / kLanes];
   };
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes)
-    assign(preference_at(slot).heading, preferred_velocity(frame, slot));
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+  for (const Slot slot : LaneSets(who)) assign(preference_at(slot).heading, preferred_velocity(frame, slot));
+  for (const Slot slot : LaneSets(who)) {
+    if (!streams) prefetch_by_rank(frame, frame.avoidance_agents, slot);
     PreferredVelocity& preference = preference_at(slot);
     preference.preferred_speed = length(preference.heading);
     preference.heading = preference.heading * (1.0F / (preference.preferred_speed + kTiny));
@@ -149,8 +147,7 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     pack_wall(agents.walls[1], slot, position, preference.walls.second_normal,
               preference.walls.second_distance);
   }
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    if (!streams) prefetch_by_rank(frame, frame.avoidance_agents, slot + kReadAhead);
+  for (const Slot slot : LaneSets(who)) {
     const Vectors position = load(agents.x, agents.z, slot);
     const Floats radius = load(agents.radius, slot);
     const Floats speed = load(agents.speed, slot);
@@ -168,8 +165,7 @@ void prefer_velocities(const CrowdFrame& frame, SlotRange slots) {
     state.asleep = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
                    (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
     const Floats held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
-    if (frame.may_coast != nullptr)
-      state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
+    if (frame.tiers != nullptr) state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
     const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
     const Floats slowing =
         clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F) *

@@ -109,11 +109,10 @@ void report_end(Core& core, Slot slot) {
                     .detail = static_cast<std::uint32_t>(how)});
 }
 
-Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, Vec2 host_move) {
+Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, std::int32_t contacts,
+              Vec2 host_move) {
   const AgentTable& agents = core.agents;
   if (agents.is_dormant(slot)) return Review::done;
-  const std::uint32_t rank = frame.ranks[slot];
-  const std::int32_t contacts = rank < frame.count ? frame.results[rank].contacts : 0;
   review_pile(core, frame.columns, slot, (contacts & buried) != 0);
   if (agents.report[slot] == Report::now) {
     writes.orders.note_reported(slot);
@@ -137,8 +136,9 @@ Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, 
   } else if (agents.guidance[slot] == Guidance::wait) {
     writes.progress.status[slot] = AgentStatus::queueing;
   } else if (answered && has_arrived(agents, slot)) {
-    end_move(core, writes.orders, slot,
-             route == RouteStatus::complete ? AgentStatus::arrived : AgentStatus::stopped_short);
+    const AgentStatus there =
+        (contacts & has_no_place) != 0 ? AgentStatus::crowded_out : AgentStatus::arrived;
+    end_move(core, writes.orders, slot, route == RouteStatus::complete ? there : AgentStatus::stopped_short);
   } else {
     review_stall(core, writes, frame, slot, (contacts & behind_walker) != 0, host_move);
     // Those who have settled do not look like standers while they close a gap.

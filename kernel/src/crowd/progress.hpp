@@ -8,8 +8,9 @@ namespace throng {
 
 enum class Review : std::uint8_t { done, may_be_crowded_out };
 
-/// Updates the status of an agent that finish_moves listed. Touches no other agent.
-Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, Vec2 host_move);
+/// Updates the status of an agent that a move has listed. Touches no other agent.
+Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, std::int32_t contacts,
+              Vec2 host_move);
 
 /// Ends a move order with its event.
 void end_move(Core& core, Orders orders, Slot slot, AgentStatus how);

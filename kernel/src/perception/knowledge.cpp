@@ -8,10 +8,6 @@ namespace {
 
 using Stage = Record::Stage;
 
-// A newcomer takes the place of something sensed only if it is within 70% of its distance, so that
-// knowledge does not churn in a crowd. The nearest of a sort always gets in, if there is room for two.
-constexpr float kIncumbentShare = 0.5F;
-
 void push_event(Core& core, Slot slot, EventKind kind, const Record& record) {
   core.events.push({kind, core.agents.id[slot], record.source, record.kind, record.faction});
 }

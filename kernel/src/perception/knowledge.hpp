@@ -77,6 +77,10 @@ struct Observation {
 inline constexpr std::uint32_t kMaxObservations = 24;
 inline constexpr std::uint32_t kMaxTurnRays = kMaxObservations * kMaxTargetPoints;
 
+/// A newcomer takes the place of something sensed only if it is within 70% of its distance, so that
+/// knowledge does not churn in a crowd. The nearest of a sort always gets in, if there is room for two.
+inline constexpr float kIncumbentShare = 0.5F;
+
 /// What a turn needs to know besides its observations.
 struct Turn {
   Slot slot;

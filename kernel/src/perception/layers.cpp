@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/bits.hpp"
 #include "perception/observe.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 /// Fewer agents than this cost little in any number of layers.
 constexpr std::size_t kLeastMixedAgents = 256;
+/// Fewer agents than this are indexed sooner than another thread would wake.
+constexpr std::size_t kLeastInParallel = 2048;
 /// Stimuli are mixed only with those of a like range, or a loud one would widen the search for all.
 constexpr float kRangeClasses[] = {4, 16, 64};
 /// Recent and not, for each class of range.
@@ -42,28 +45,19 @@ void PerceptionIndex::rebuild(std::span<const Profile> profiles, const Limits& l
 }
 
 std::span<const Tag> list_agents(const Core& core, std::uint32_t factions, TargetIndex& index) {
-  const AgentTable& agents = core.agents;
-  const std::uint32_t count =
-      THRONG_KERNEL(core.isa, list_agents)(agents.faction.first(round_up(agents.slot_count(), kMaxLanes)),
-                                           agents.id.data(), factions, index.unsorted().data());
-  const std::span<Tag> tags = index.unsorted().first(count);
-  const auto dormant = std::remove_if(tags.begin(), tags.end(), [&](Tag tag) {
-    const Slot slot = index_in_tag(tag);
-    return (agents.awake_from(slot) >> slot % 64 & 1) == 0;
-  });
-  return tags.first(dormant - tags.begin());
+  return index.unsorted().first(
+      THRONG_KERNEL(core.isa, list_agents)(core.agents, factions, index.unsorted().data()));
 }
 
-std::uint32_t PerceptionIndex::factions_to_mix(std::span<const Profile> profiles, std::span<const Tag> tags) {
+std::uint32_t PerceptionIndex::factions_to_mix(std::span<const Profile> profiles, const FactionCounts& counts,
+                                               std::size_t total) {
   const auto are_many = [](std::uint32_t factions) {
     return std::popcount(factions) > static_cast<int>(kMostUnmixed / 2);
   };
-  if (!are_many(present_factions_) || tags.size() < kLeastMixedAgents) return 0;
-  std::array<std::size_t, kFactionCount> counts{};
-  for (const Tag tag : tags) ++counts[tag % kFactionCount];
+  if (!are_many(present_factions_) || total < kLeastMixedAgents) return 0;
   std::uint32_t mixed = 0;
   for (const std::uint32_t faction : SetBits(present_factions_)) {
-    if (counts[faction] * kMostUnmixed <= tags.size()) mixed |= 1U << faction;
+    if (std::size_t{counts[faction]} * kMostUnmixed <= total) mixed |= 1U << faction;
   }
   // Who looks for few factions should not have to scan the others.
   for (const Profile& profile : profiles) {
@@ -77,18 +71,42 @@ void PerceptionIndex::index_agents(std::span<const Profile> profiles) {
   index.clear();
   present_factions_ = mixed_factions_ = 0;
   if (noticed_factions_ == 0) return;
-  std::span<const Tag> tags = list_agents(core_, noticed_factions_, index);
-  for (const Tag tag : tags) present_factions_ |= 1U << tag % kFactionCount;
-  mixed_factions_ = factions_to_mix(profiles, tags);
-  const auto layer_of = [&](std::uint32_t factions) {
-    if (factions != present_factions_) tags = list_agents(core_, factions, index);
+  const std::span<const Tag> all = list_agents(core_, noticed_factions_, index);
+  FactionCounts counts{};
+  for (std::size_t first = 0, next = 0; first < all.size(); first = next) {  // Armies come in runs.
+    const std::uint32_t faction = all[first] % kFactionCount;
+    while (next < all.size() && all[next] % kFactionCount == faction) ++next;
+    counts[faction] += next - first;
+    present_factions_ |= 1U << faction;
+  }
+  mixed_factions_ = factions_to_mix(profiles, counts, all.size());
+
+  struct Task {
+    Layer* layer;
+    std::uint32_t factions, first;
+  } tasks[kFactionCount];
+  std::uint32_t task_count = 0, first = 0;
+  const auto add_task = [&](Layer& layer, std::uint32_t factions) {
     float reach = 0;
-    for (const std::uint32_t faction : SetBits(factions)) reach = std::max(reach, reach_[faction]);
-    return index.add_layer(tags, reach, [&](Slot slot) { return core_.agents.position(slot); });
+    std::uint32_t count = 0;
+    for (const std::uint32_t faction : SetBits(factions)) {
+      reach = std::max(reach, reach_[faction]);
+      count += counts[faction];
+    }
+    layer = index.reserve(count, reach);
+    tasks[task_count++] = {&layer, factions, std::exchange(first, first + count)};
   };
   for (const std::uint32_t faction : SetBits(present_factions_ & ~mixed_factions_))
-    agent_layers_[faction] = layer_of(1U << faction);
-  if (mixed_factions_ != 0) mixed_agents_ = layer_of(mixed_factions_);
+    add_task(agent_layers_[faction], 1U << faction);
+  if (mixed_factions_ != 0) add_task(mixed_agents_, mixed_factions_);
+  const auto fill = [&](std::uint32_t number, std::uint32_t /*worker*/) {
+    const Task& task = tasks[number];
+    const std::span<Tag> tags = index.unsorted().subspan(task.first, task.layer->count);
+    if (task_count > 1) THRONG_KERNEL(core_.isa, list_agents)(core_.agents, task.factions, tags.data());
+    index.fill(*task.layer, tags, [&](Slot slot) { return core_.agents.position(slot); });
+  };
+  if (all.size() >= kLeastInParallel) return core_.jobs.for_each("index senses", task_count, fill);
+  for (std::uint32_t number = 0; number < task_count; ++number) fill(number, 0);
 }
 
 void PerceptionIndex::index_stimuli(std::int32_t longest_wait) {

@@ -31,9 +31,15 @@ class PerceptionIndex::Search {
 
   ObservationCounts run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
-    keep_in_sight();
+    const bool is_full = keep_in_sight() == world_.limits_.nearest;
     for (const std::uint32_t faction : SetBits(factions & ~world_.mixed_factions_)) {
-      sense_agents(world_.agent_layers_[faction], kAllFactions);
+      const Layer& layer = world_.agent_layers_[faction];
+      if (const float limit = is_full ? limit_for(faction) : 0; limit > 0) {
+        look_for_nearer(layer, limit);
+        if (profile_.proximity_range > 0) feel_agents(layer);
+      } else {
+        sense_agents(layer, kAllFactions);
+      }
     }
     if ((factions & world_.mixed_factions_) != 0)
       sense_agents(world_.mixed_agents_, factions & world_.mixed_factions_);
@@ -149,8 +155,9 @@ class PerceptionIndex::Search {
     return profile_.is_graded() || (record.stage != Record::Stage::lost && (record.senses & kSeen) != 0);
   }
 
-  /// Those in sight stay so out to the longer range, even when others come nearer.
-  void keep_in_sight() {
+  /// Those in sight stay so out to the longer range, even when others come nearer. Returns how many.
+  std::uint32_t keep_in_sight() {
+    std::uint32_t count = 0;
     for (const Record& record : observer_.records) {
       if (record.kind || !is_watched(record)) continue;
       if (profile_.sight_range == 0 || !agents_.contains(record.source)) continue;
@@ -161,8 +168,41 @@ class PerceptionIndex::Search {
       if ((profile_.factions >> agents_.faction[slot] & 1) != 0 && sight_.covers(offset, range) &&
           shows(slot, dot(offset, offset), range)) {
         add_agent(slot, dot(offset, offset), 0, kSeen);
+        count += is_seen ? 1 : 0;
       }
     }
+    return count;
+  }
+
+  /// For one whose knowledge is full of agents that it keeps in sight: the squared distance of the furthest
+  /// whom a newcomer of this faction could displace, or zero if it could at any distance. Nobody displaces
+  /// the only one of another faction.
+  float limit_for(std::uint32_t faction) const {
+    const std::span<const Observation> kept(out_, world_.limits_.nearest);
+    std::uint32_t once = 0, twice = 0;
+    for (const Observation& observation : kept) {
+      twice |= once & 1U << observation.faction;
+      once |= 1U << observation.faction;
+    }
+    if ((once >> faction & 1) == 0) return 0;
+    float limit = 0;
+    for (const Observation& observation : kept) {
+      const bool can_go = ((twice | 1U << faction) >> observation.faction & 1) != 0;
+      limit = std::max(limit, observation.distance_squared * static_cast<float>(can_go));
+    }
+    return limit;
+  }
+
+  /// Finds only those who would win a place. If a wall then hides one of the others, its place stays empty
+  /// for a turn.
+  void look_for_nearer(const Layer& layer, float limit) {
+    Probe probe = sight_;
+    probe.range = std::min(probe.range, std::sqrt(limit));
+    const std::span<const Hit> hits = find(layer, probe, world_.limits_.nearest);
+    std::size_t count = std::min<std::size_t>(hits.size(), 1);
+    for (const Hit& hit : hits.subspan(count))
+      count += hit.distance_squared <= limit * kIncumbentShare ? 1 : 0;
+    add_agents(hits.first(count), 1, kSeen);
   }
 
   THRONG_ALWAYS_INLINE void sense_agents(const Layer& layer, std::uint32_t factions) {

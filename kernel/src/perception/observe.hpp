@@ -34,7 +34,7 @@ struct ObservationCounts {
 /// small ones are mixed, so that a turn's cost does not grow with their number.
 class PerceptionIndex {
  public:
-  PerceptionIndex(const Core& core, const StimulusTable& stimuli, const VisibilityTable& visibility)
+  PerceptionIndex(Core& core, const StimulusTable& stimuli, const VisibilityTable& visibility)
       : core_(core), stimuli_(stimuli), visibility_(visibility) {}
 
   struct Memory {
@@ -73,11 +73,13 @@ class PerceptionIndex {
     bool is_recent;  ///< Of a mixed one: its stimuli may be news to someone.
   };
 
-  std::uint32_t factions_to_mix(std::span<const Profile> profiles, std::span<const Tag> tags);
+  using FactionCounts = std::array<std::uint32_t, kFactionCount>;
+  std::uint32_t factions_to_mix(std::span<const Profile> profiles, const FactionCounts& counts,
+                                std::size_t total);
   void index_agents(std::span<const Profile> profiles);
   void index_stimuli(std::int32_t longest_wait);
 
-  const Core& core_;
+  Core& core_;
   const StimulusTable& stimuli_;
   const VisibilityTable& visibility_;
   Memory memory_;

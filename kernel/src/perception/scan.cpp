@@ -2,9 +2,8 @@
 // cone compares signed squares of cosines, so it needs no root and no trigonometry.
 #include "perception/scan.hpp"
 
-#include "base/bits.hpp"
+#include "agents/column_lanes.hpp"
 #include "perception/stimulus.hpp"
-#include "simd/lanes.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -14,9 +13,6 @@ constexpr std::uint32_t kPileBase = 256;
 constexpr std::uint32_t kPilePerCell = 32;
 
 Ints signed_lanes(std::uint32_t value) { return static_cast<std::int32_t>(value); }
-
-/// 1 << place. SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^place.
-Ints bit_at(Ints place) { return Ints(0) - to_ints(-as_floats((place + 127) << 23)); }
 
 Mask in_factions(Ints faction, std::uint32_t factions) {
   return !((bit_at(faction) & signed_lanes(factions)) == 0);
@@ -215,28 +211,27 @@ std::uint32_t find_tags(const Layer& layer, const Probe& probe, Tag* found) {
   return count;
 }
 
-std::uint32_t list_agents(std::span<const std::uint8_t> faction, const AgentId* ids, std::uint32_t factions,
-                          Tag* tags) {
+std::uint32_t list_agents(const AgentTable& agents, std::uint32_t factions, Tag* tags) {
   std::uint32_t count = 0;
-  for_each_set(
-      0, static_cast<std::uint32_t>(faction.size()),
-      [&](std::uint32_t slot) { return in_factions(load_bytes(&faction[slot]), factions); },
-      [&](std::uint32_t slot) {
-        if (ids[slot]) tags[count++] = make_tag(slot, faction[slot]);
-      });
+  const std::uint8_t* faction = agents.faction.data();
+  for (Slot first = 0; first < agents.slot_count(); first += 64) {
+    const std::uint64_t awake = agents.awake_from(first);
+    std::uint64_t set = 0;
+    for (std::uint32_t lane = 0; lane < 64 && awake >> lane != 0; lane += kLanes)
+      set |= std::uint64_t{bits(in_factions(load_bytes(faction + first + lane), factions))} << lane;
+    for (const std::uint32_t lane : SetBits(set & awake))
+      tags[count++] = make_tag(first + lane, faction[first + lane]);
+  }
   return count;
 }
 
-std::uint32_t list_due(std::span<const Millis> next_turn, Millis now, std::uint32_t* places) {
-  std::uint32_t count = 0;
-  for_each_set(
-      0, static_cast<std::uint32_t>(next_turn.size()),
-      [&](std::uint32_t place) {
-        const Ints next = load(&next_turn[place]);
-        return !((next - signed_lanes(now) > 0) | (next == 0));
-      },
-      [&](std::uint32_t place) { places[count++] = place; });
-  return count;
+BlockMask find_due(const Millis* next_turn, const Selection& who, Millis now) {
+  BlockMask due{};
+  for (const Slot slot : LaneSets(who)) {
+    const Ints next = load(next_turn + slot);
+    mark(due, slot, !((next - signed_lanes(now) > 0) | (next == 0)));
+  }
+  return due & who.mask;
 }
 
 std::int32_t longest_wait(std::span<const Millis> next_turn, const std::uint32_t* last_turn,

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <span>
 
+#include "agents/selection.hpp"
 #include "base/math.hpp"
 #include "perception/profile.hpp"
 #include "simd/dispatch.hpp"
 
 namespace throng {
 
+struct AgentTable;
 struct Stimulus;
 
 /// An agent's slot or a stimulus's index, above five bits of faction.
@@ -90,15 +92,12 @@ THRONG_DECLARE_KERNEL(std::uint32_t find_all(const Layer& layer, const Probe& pr
 /// As find_all, into room for the whole layer.
 THRONG_DECLARE_KERNEL(std::uint32_t find_tags(const Layer& layer, const Probe& probe, Tag* found));
 
-// The columns of the three below have a length that is a multiple of kMaxLanes.
-
-/// Writes the tags of the agents in `factions`, and returns how many.
-THRONG_DECLARE_KERNEL(std::uint32_t list_agents(std::span<const std::uint8_t> faction, const AgentId* ids,
-                                                std::uint32_t factions, Tag* tags));
-/// Writes the places of the times that have come, and returns how many. A time of 0 never comes.
-THRONG_DECLARE_KERNEL(std::uint32_t list_due(std::span<const Millis> next_turn, Millis now,
-                                             std::uint32_t* places));
-/// The most ticks that any agent with a next turn has gone without one.
+/// Writes the tags of the agents in `factions` who are awake, and returns how many.
+THRONG_DECLARE_KERNEL(std::uint32_t list_agents(const AgentTable& agents, std::uint32_t factions, Tag* tags));
+/// Those whose time has come. A time of 0 never comes.
+THRONG_DECLARE_KERNEL(BlockMask find_due(const Millis* next_turn, const Selection& who, Millis now));
+/// The most ticks that any agent with a next turn has gone without one. The length is a multiple of
+/// kMaxLanes.
 THRONG_DECLARE_KERNEL(std::int32_t longest_wait(std::span<const Millis> next_turn,
                                                 const std::uint32_t* last_turn, std::uint32_t tick));
 

@@ -30,7 +30,6 @@ class Perception::SenseSchedule {
         by_level_(core_.navigator->has_level_sight()) {}
 
   void run() {
-    if (core_.tiers.in_use() || any_dormant()) skip_turns();
     if (!any_due()) return;
     const bool by_host = self_.host_.tester != nullptr;
     const auto budget =
@@ -61,7 +60,7 @@ class Perception::SenseSchedule {
   }
 
  private:
-  using List = std::uint32_t (SenseSchedule::*)(SlotRange, Slot*) const;
+  using List = std::uint32_t (SenseSchedule::*)(SlotRange, Slot*);
   using Work = void (SenseSchedule::*)(std::span<const Slot>, std::uint32_t);
 
   /// Observations on the stack, left uninitialised.
@@ -114,14 +113,24 @@ class Perception::SenseSchedule {
     }
   }
 
-  std::uint32_t list_due(SlotRange block, Slot* slots) const {
-    const std::uint32_t count = THRONG_KERNEL(core_.isa, list_due)(
-        columns_.next_turn.subspan(block.begin, block.end - block.begin), now_, slots);
-    for (Slot& slot : std::span(slots, count)) slot += block.begin;
+  BlockMask find_due(std::uint32_t block) const {
+    const Selection who(block, core_.agents.alive_in(block) & ~core_.tiers.turns(block).resting);
+    return THRONG_KERNEL(core_.isa, find_due)(columns_.next_turn.data(), who, now_);
+  }
+
+  std::uint32_t list_due(SlotRange range, Slot* slots) {
+    const std::uint32_t block = range.begin / kBlockSize;
+    const BlockMask due = find_due(block);
+    const bool may_skip = core_.tiers.in_use() || (due & ~core_.agents.awake_in(block)).any();
+    std::uint32_t count = 0;
+    due.for_each(range.begin, [&](Slot slot) {
+      slots[count] = slot;
+      count += may_skip && skips_turn(slot) ? 0 : 1;
+    });
     return count;
   }
 
-  std::uint32_t list_waiting(SlotRange block, Slot* slots) const {
+  std::uint32_t list_waiting(SlotRange block, Slot* slots) {
     std::uint32_t count = 0;
     for (Slot slot = block.begin; slot < block.end; ++slot) {
       slots[count] = slot;
@@ -131,9 +140,8 @@ class Perception::SenseSchedule {
   }
 
   bool any_due() const {
-    Slot slots[kBlockSize];
     for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
-      if (list_due(core_.agents.block(block), slots) > 0) return true;
+      if (find_due(block).any()) return true;
     }
     return false;
   }
@@ -186,34 +194,30 @@ class Perception::SenseSchedule {
 
   void schedule_next(Slot slot) {
     const Profile& profile = self_.profile_at(slot);
+    const TierTable& tiers = core_.tiers;
+    const auto steps =
+        static_cast<std::int32_t>(tiers.is_distant(slot) ? tiers[tiers.tier_of(slot)].think_every : 1);
     // Counting from when it was due keeps the mean interval free of the step's length.
     const Millis due = columns_.next_turn[slot];
     const Millis jitter = scale_to_range(mix(jitter_ + slot), profile.interval_spread + 1);
-    self_.schedule(slot, (since(due, now_) > step_ms_ ? now_ : due) + profile.least_interval + jitter);
-  }
-
-  bool any_dormant() const {
-    for (Slot first = 0; first < core_.agents.slot_count(); first += 64) {
-      if (core_.agents.alive_from(first) != core_.agents.awake_from(first)) return true;
-    }
-    return false;
+    self_.schedule(slot,
+                   (since(due, now_) > step_ms_ * steps ? now_ : due) + profile.least_interval + jitter);
   }
 
   /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next. So
   /// do the dormant, who then do not all sense in the step in which they wake.
-  void skip_turns() {
-    core_.for_each_block("skip turns", [&](SlotRange block, std::uint32_t) {
-      Slot slots[kBlockSize];
-      for (const Slot slot : std::span(slots, list_due(block, slots))) {
-        if (core_.agents.is_dormant(slot)) {
-          columns_.last_turn[slot] = tick_;
-        } else if (!core_.tiers.in_use() || !core_.tiers.skips_turn(slot)) {
-          continue;
-        }
-        schedule_next(slot);
-        if (since(columns_.next_turn[slot], now_) >= 0) self_.schedule(slot, now_ + 1);
-      }
-    });
+  bool skips_turn(Slot slot) {
+    const bool is_dormant = core_.agents.is_dormant(slot);
+    if (is_dormant) columns_.last_turn[slot] = tick_;
+    while (is_dormant || (core_.tiers.in_use() && core_.tiers.skips_turn(slot))) {
+      schedule_next(slot);
+      if (since(columns_.next_turn[slot], now_) < 0) return true;
+      // A distant agent comes here only when it thinks, by when it may have had more than one turn.
+      if (!is_dormant && core_.tiers.is_distant(slot)) continue;
+      self_.schedule(slot, now_ + 1);
+      return true;
+    }
+    return false;
   }
 
   void flush(Batch& batch, std::uint32_t worker) {
@@ -254,7 +258,9 @@ class Perception::SenseSchedule {
   THRONG_NOINLINE void add_rays(Batch& batch, Slot slot, std::span<const Observation> observations) const {
     if (!by_level_) {
       for (const Observation& observation : observations) {
-        if (observation.rays != 0) batch.lines[batch.ray_count++] = {slot, observation.position};
+        if (observation.rays != 0)
+          batch.lines[batch.ray_count++] = {slot, observation.position,
+                                            observation.kind ? SightLine::kNobody : observation.target};
       }
       return;
     }

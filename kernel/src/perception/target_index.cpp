@@ -1,5 +1,6 @@
 #include "perception/target_index.hpp"
 
+#include <cassert>
 #include <cmath>
 
 namespace throng {
@@ -28,12 +29,15 @@ TargetIndex::TargetIndex(Arena& arena, std::uint32_t capacity)
       unsorted_(arena.scratch<Tag>(capacity)),
       cells_(arena.scratch<std::uint32_t>(capacity > kMostWithoutGrid ? 2 * capacity : 0)) {}
 
-Layer TargetIndex::begin_layer(std::uint32_t count, float reach) const {
+Layer TargetIndex::reserve(std::uint32_t count, float reach) {
+  assert(used_ + count <= tag_.size());
   Layer layer = {&x_[used_], &y_[used_], &z_[used_], &tag_[used_], cells_.data() + used_cells_, count,
                  1,          0,          0};
+  used_ += count;
   if (count <= kMostWithoutGrid || reach == 0) return layer;
   while (2 * layer.side * layer.side < count) layer.side *= 2;  // So fewer than 2 * count cells.
   set_cell_size(layer, 2 * reach);                              // A probe then covers two rows.
+  used_cells_ += layer.side * layer.side + 1;
   return layer;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -27,10 +26,16 @@ class TargetIndex {
   /// position of a target.
   template <typename Locate>
   Layer add_layer(std::span<const Tag> tags, float reach, const Locate& locate) {
-    Layer layer = begin_layer(static_cast<std::uint32_t>(tags.size()), reach);
-    const std::uint32_t first = used_;
-    assert(first + layer.count <= tag_.size());
-    used_ += layer.count;
+    Layer layer = reserve(static_cast<std::uint32_t>(tags.size()), reach);
+    fill(layer, tags, locate);
+    return layer;
+  }
+
+  /// The same in two parts. Layers can be filled in parallel.
+  Layer reserve(std::uint32_t count, float reach);
+  template <typename Locate>
+  void fill(Layer& layer, std::span<const Tag> tags, const Locate& locate) {
+    const std::size_t first = layer.tag - tag_.data();
     const auto put = [&](std::uint32_t place, Tag tag, Vec3 position) {
       x_[first + place] = position.x;
       y_[first + place] = position.y;
@@ -41,10 +46,10 @@ class TargetIndex {
       for (std::uint32_t place = 0; place < layer.count; ++place) {
         put(place, tags[place], locate(index_in_tag(tags[place])));
       }
-      return layer;
+      return;
     }
-    const std::span<std::uint32_t> cells = cells_.subspan(used_cells_, layer.side * layer.side + 1);
-    used_cells_ += static_cast<std::uint32_t>(cells.size());
+    const std::span<std::uint32_t> cells =
+        cells_.subspan(layer.cell_start - cells_.data(), layer.side * layer.side + 1);
     const auto cell_at = [&](Vec3 position) -> std::uint32_t& {
       const std::uint32_t wrap = layer.side - 1;
       return cells[1 + (layer.cell_of(position.z) & wrap) * layer.side + (layer.cell_of(position.x) & wrap)];
@@ -58,11 +63,9 @@ class TargetIndex {
       const Vec3 position = locate(index_in_tag(tag));
       put(cell_at(position)++, tag, position);
     }
-    return layer;
   }
 
  private:
-  Layer begin_layer(std::uint32_t count, float reach) const;
   /// Turns the counts into the places where the cells start; or, if the cells are too full, makes them
   /// smaller and returns false.
   static bool settle_cells(Layer& layer, std::span<std::uint32_t> cells, std::uint32_t attempt);

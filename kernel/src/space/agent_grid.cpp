@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/prefetch.hpp"
 #include "core/navigator.hpp"
@@ -11,11 +12,14 @@ namespace {
 
 constexpr std::uint32_t kCellsPerAgent = 6;
 constexpr std::uint32_t kSpareCells = 16;
-constexpr float kRadiusRatioPerLevel = 3;
 /// Narrow columns trim the ends of a row's range at no cost in look-ups.
 constexpr float kColumnsPerRowHeight = 2;
-constexpr std::uint32_t kAgentsPerBand = 2048;
-constexpr std::uint32_t kMembersAhead = 24;
+/// A band has about this many agents at least, and no more cells than stay in the cache.
+constexpr std::uint32_t kAgentsPerBand = 1024, kCellsPerBand = 65536;
+constexpr std::uint32_t kBandsPerWorker = 3;
+constexpr std::uint32_t kBlocksAhead = 4;
+constexpr std::uint32_t kPlaceMask = (1 << kPlaceBits) - 1;
+static_assert(kBlockSize == 1 << kPlaceBits && kMaxAgents * (kCellsPerAgent + 1) < 1U << (31 - kPlaceBits));
 /// Bounds the search of a tall agent among short ones.
 constexpr float kMaxStoreys = 4096;
 
@@ -62,71 +66,24 @@ void add_storeys(GridLevel& level, float height, std::uint32_t budget) {
 }  // namespace
 
 AgentGrid::AgentGrid(Core& core)
-    : core_(core),
-      ranges_(core.arena.scratch<SlotRange>(core.agents.capacity / kBlockSize + 1)),
-      block_bounds_(core.arena.scratch<AgentBounds>(core.agents.capacity / kBlockSize + 1)),
-      cells_(core.arena.scratch<std::uint32_t>(core.agents.capacity)),
+    : census(core),
+      core_(core),
+      blocks_(core.arena.scratch<Block>(core.agents.capacity / kBlockSize + 1)),
+      busy_blocks_(core.arena.scratch<std::uint32_t>(blocks_.size())),
+      entries_(core.arena.scratch<GridEntry>(core.agents.capacity)),
       cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
                                                      GridLayout::kMaxLevels * kSpareCells + 1)),
-      band_members_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kMaxWorkers)),
       slots_(core.arena.scratch<Slot>(core.agents.capacity)),
       ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)) {}
 
-void AgentGrid::take_census() {
-  const AgentTable& agents = core_.agents;
-  float least_radius = kMaxCoordinate;
-  std::uint32_t common_bits = ~0U;
-  layout_.least_height = kMaxCoordinate;
-  double radii = 0, heights = 0, walkers = 0;
-  agents.for_each_alive([&](Slot slot) {
-    least_radius = std::min(least_radius, agents.radius[slot]);
-    layout_.least_height = std::min(layout_.least_height, agents.height[slot]);
-    common_bits &= agents.layer_bits[slot];
-    if (agents.mover[slot] != Mover::crowd) return;
-    radii += agents.radius[slot];
-    heights += agents.height[slot];
-    ++walkers;
-  });
-  layout_.mean_radius = static_cast<float>(radii / std::max(walkers, 1.0));
-  layout_.mean_height = static_cast<float>(heights / std::max(walkers, 1.0));
-  // Unless some layer is one that all are in and all avoid.
-  layout_.layers_differ = (common_bits & (common_bits >> 16)) == 0;
-
-  struct Tally {
-    float limit, max_radius, max_height, max_lookahead, total_lookahead;
-    std::uint32_t agents;
-  };
-  std::array<Tally, GridLayout::kMaxLevels> tallies{};
-  float limit = least_radius;
-  for (Tally& tally : tallies) tally.limit = limit *= kRadiusRatioPerLevel;
-  tallies.back().limit = kMaxCoordinate;
-  agents.for_each_alive([&](Slot slot) {
-    Tally* tally = tallies.data();
-    while (agents.radius[slot] > tally->limit) ++tally;
-    const float ahead = lookahead(agents.radius[slot], agents.speed[slot]);
-    tally->max_radius = std::max(tally->max_radius, agents.radius[slot]);
-    tally->max_height = std::max(tally->max_height, agents.height[slot]);
-    tally->max_lookahead = std::max(tally->max_lookahead, ahead);
-    tally->total_lookahead += ahead;
-    ++tally->agents;
-  });
-
-  layout_.level_count = 0;
-  for (const Tally& tally : tallies) {
-    if (tally.agents == 0) continue;
-    // Most agents then search three rows, and the few fast ones more.
-    const float ahead =
-        std::min(tally.max_lookahead, 1.1F * tally.total_lookahead / static_cast<float>(tally.agents));
-    layout_.levels[layout_.level_count++] = {.radius_limit = tally.limit,
-                                             .max_radius = tally.max_radius,
-                                             .max_height = tally.max_height,
-                                             .agents = tally.agents,
-                                             .row_height = ahead + 2 * tally.max_radius};
-  }
-  census_is_stale_ = false;
+void AgentGrid::survey(const Selection& who) {
+  census.update(who.block());
+  Block& block = blocks_[who.block()];
+  block.who = who;
+  if (!who.empty()) block.bounds = THRONG_KERNEL(core_.isa, measure_bounds)(core_.agents, who);
 }
 
-void AgentGrid::lay_out(const AgentBounds& bounds) {
+void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   const float height = bounds.high.y - bounds.low.y;
   layout_.origin = bounds.low;
   layout_.heights_differ = height >= layout_.least_height;
@@ -143,7 +100,7 @@ void AgentGrid::lay_out(const AgentBounds& bounds) {
     level.row_mask = level.column_mask = -1;
     level.per_storey = 0;
     level.last_storey = level.row_shift = level.column_shift = 0;
-    const std::uint32_t budget = cell_budget(std::min(level.agents, rank_count_));
+    const std::uint32_t budget = cell_budget(std::min(level.agents, agents));
     if (layout_.stacked) {
       add_storeys(level, height, budget);
     } else {
@@ -154,85 +111,97 @@ void AgentGrid::lay_out(const AgentBounds& bounds) {
   }
 }
 
-// A counting sort of one run of cells. Each band reads every agent's cell to find its own agents and
-// where they start, so bands need nothing from each other and the result is the same for any number.
-void AgentGrid::sort_cells(std::uint32_t band, std::uint32_t band_count) {
-  const std::uint64_t all_cells = layout_.cell_count + 1;
-  const auto first_cell = static_cast<std::uint32_t>(all_cells * band / band_count);
-  const auto cell_count = static_cast<std::uint32_t>(all_cells * (band + 1) / band_count) - first_cell;
-  const std::span<const SlotRange> ranges = ranges_.first(core_.agents.block_count());
-  const std::uint32_t* cells = cells_.data();
-
-  const auto sort = [&](std::uint32_t first_rank, std::uint32_t count, const auto& member) {
-    std::uint32_t* starts = cell_starts_.data();
-    std::uint32_t* ranks = ranks_.data();
-    Slot* slots = slots_.data();
-    std::fill_n(starts + first_cell, cell_count, 0);
-    for (std::uint32_t index = 0; index < count; ++index) {
-      prefetch_line(starts + cells[member(std::min(index + kMembersAhead, count - 1))]);
-      ++starts[cells[member(index)]];
-    }
-    std::uint32_t end = first_rank;
-    THRONG_UNROLL(8)
-    for (std::uint32_t& start : cell_starts_.subspan(first_cell, cell_count)) start = end += start;
-    for (std::uint32_t index = count; index-- > 0;) {
-      prefetch_line(starts + cells[member(index - std::min(index, kMembersAhead))]);
-      const Slot slot = member(index);
-      ranks[slot] = --starts[cells[slot]];
-    }
-    // In a loop of its own, where the ranks are known ahead.
-    for (std::uint32_t index = 0; index < count; ++index) {
-      prefetch_line(slots + ranks[member(std::min(index + kMembersAhead, count - 1))]);
-      const Slot slot = member(index);
-      slots[ranks[slot]] = slot;
-    }
-  };
-  if (band_count == 1 && rank_count_ == round_up(core_.agents.slot_count(), kMaxLanes))
-    return sort(0, rank_count_, [](std::uint32_t index) { return index; });
-
-  std::uint32_t first_rank = 0;
-  for (const auto [begin, end] : ranges.first(band > 0 ? ranges.size() : 0)) {
-    for (Slot slot = begin; slot < end; ++slot) first_rank += cells[slot] < first_cell ? 1 : 0;
-  }
-  // The loop writes one past its last member, hence a spare entry for each band.
-  std::uint32_t* members = band_members_.data() + first_rank + band;
-  std::uint32_t member_count = 0;
-  for (const auto [begin, end] : ranges) {
-    for (Slot slot = begin; slot < end; ++slot) {
-      members[member_count] = slot;
-      member_count += cells[slot] - first_cell < cell_count ? 1 : 0;
-    }
-  }
-  sort(first_rank, member_count, [members](std::uint32_t index) { return members[index]; });
+// The ranks are the same for any number of bands.
+void AgentGrid::choose_bands(std::uint32_t agents) {
+  const auto cells = static_cast<std::uint32_t>(layout_.cell_count);
+  const std::uint32_t workers = core_.jobs.workers();
+  const std::uint32_t for_workers =
+      workers > 1 ? std::min(workers * kBandsPerWorker, agents / kAgentsPerBand) : 0;
+  const std::uint32_t wanted = std::clamp(std::max(for_workers, cells / kCellsPerBand), 1U, kMaxBands);
+  band_shift_ = std::bit_width(cells / wanted);
+  band_count_ = (cells >> band_shift_) + 1;
 }
 
-void AgentGrid::rebuild() {
-  const AgentTable& agents = core_.agents;
-  if (census_is_stale_) take_census();
+void AgentGrid::sort_block(Block& block) {
+  GridEntry* sorted = &entries_[block.who.base];
+  GridEntry listed[kBlockSize];
+  const std::uint32_t count = THRONG_KERNEL(core_.isa, find_cells)(core_.agents, block.who, layout_,
+                                                                   band_count_ > 1 ? listed : sorted);
+  std::fill_n(block.band_starts, band_count_, 0);
+  block.band_starts[band_count_] = count;
+  if (band_count_ == 1) return;
+  const std::uint32_t shift = band_shift_ + kPlaceBits;
+  std::uint32_t ends[kMaxBands] = {};
+  for (const GridEntry entry : std::span(listed, count)) ++ends[entry >> shift];
+  std::uint32_t start = 0;
+  for (std::uint32_t band = 0; band < band_count_; ++band) {
+    block.band_starts[band] = start;
+    start += std::exchange(ends[band], start);
+  }
+  for (const GridEntry entry : std::span(listed, count)) sorted[ends[entry >> shift]++] = entry;
+}
 
-  core_.for_each_active_block("bounds", [&](SlotRange slots, std::uint32_t) {
-    block_bounds_[slots.begin / kBlockSize] = THRONG_KERNEL(core_.isa, measure_bounds)(agents, slots);
-  });
+void AgentGrid::sort_band(std::uint32_t band) {
+  const std::uint32_t first_cell = band << band_shift_;
+  const std::span<std::uint32_t> cells =
+      cell_starts_.subspan(first_cell, std::min(1U << band_shift_, layout_.cell_count + 1 - first_cell));
+  std::uint32_t* starts = cell_starts_.data();
+  const auto part_of = [&](std::uint32_t index) {
+    const Block& block = blocks_[busy_blocks_[index]];
+    return std::span(&entries_[block.who.base] + block.band_starts[band],
+                     &entries_[block.who.base] + block.band_starts[band + 1]);
+  };
+  std::ranges::fill(cells, 0);
+  std::uint32_t end = 0;
+  for (std::uint32_t index = 0; index < busy_count_; ++index) {
+    prefetch_line(part_of(std::min(index + kBlocksAhead, busy_count_ - 1)).data());
+    end += blocks_[busy_blocks_[index]].band_starts[band];
+    for (const GridEntry entry : part_of(index)) ++starts[entry >> kPlaceBits];
+  }
+  THRONG_UNROLL(8)
+  for (std::uint32_t& start : cells) start = end += start;
+  for (std::uint32_t index = busy_count_; index-- > 0;) {
+    const std::span<GridEntry> part = part_of(index);
+    for (GridEntry* entry = part.data() + part.size(); entry-- > part.data();)
+      *entry = --starts[*entry >> kPlaceBits] << kPlaceBits | (*entry & kPlaceMask);
+    // In a loop of its own, where the ranks are known ahead.
+    const Slot base = busy_blocks_[index] * kBlockSize;
+    for (const GridEntry entry : part) slots_[entry >> kPlaceBits] = base + (entry & kPlaceMask);
+  }
+}
+
+void AgentGrid::sort() {
+  census.fill_in(layout_);
   AgentBounds bounds{};
-  rank_count_ = 0;
-  for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
-    const auto [begin, end] = ranges_[block] = agents.active(block);
-    if (begin == end) continue;
-    if (rank_count_ == 0) bounds = block_bounds_[block];
-    rank_count_ += end - begin;
-    const auto& [low, high] = block_bounds_[block];
+  std::uint32_t agents = 0;
+  busy_count_ = 0;
+  for (const Block& block : blocks_.first(core_.agents.block_count())) {
+    if (block.who.empty()) continue;
+    if (busy_count_ == 0) bounds = block.bounds;
+    busy_blocks_[busy_count_++] = block.who.block();
+    agents += block.who.mask.count();
+    const auto& [low, high] = block.bounds;
     bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
                   std::min(bounds.low.z, low.z)};
     bounds.high = {std::max(bounds.high.x, high.x), std::max(bounds.high.y, high.y),
                    std::max(bounds.high.z, high.z)};
   }
-  lay_out(bounds);
+  lay_out(bounds, agents);
+  choose_bands(agents);
+  core_.jobs.for_each("cells", busy_count_,
+                      [&](std::uint32_t index, std::uint32_t) { sort_block(blocks_[busy_blocks_[index]]); });
+  core_.jobs.for_each("sort", band_count_, [&](std::uint32_t band, std::uint32_t) { sort_band(band); });
+  count_ = cell_starts_[layout_.cell_count];
+}
 
-  core_.for_each_active_block("cells", [&](SlotRange slots, std::uint32_t) {
-    THRONG_KERNEL(core_.isa, find_cells)(agents, slots, layout_, cells_.data());
-  });
-  const std::uint32_t bands = std::min(core_.jobs.workers(), rank_count_ / kAgentsPerBand + 1);
-  core_.jobs.for_each("sort", bands, [&](std::uint32_t band, std::uint32_t) { sort_cells(band, bands); });
+void AgentGrid::publish_ranks(std::uint32_t index) {
+  const Block& block = blocks_[index];
+  std::uint32_t* ranks = &ranks_[block.who.base];
+  const std::uint32_t count = block.band_starts[band_count_];
+  for (const std::uint32_t group : SetBits(count < kBlockSize ? block.who.groups : 0))
+    std::fill_n(ranks + std::size_t{group} * kMaxLanes, kMaxLanes, core_.agents.capacity + index);
+  for (const GridEntry entry : entries_.subspan(block.who.base, count))
+    ranks[entry & kPlaceMask] = entry >> kPlaceBits;
 }
 
 }  // namespace throng

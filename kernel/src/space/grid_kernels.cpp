@@ -1,3 +1,4 @@
+#include "agents/column_lanes.hpp"
 #include "space/storeys.hpp"
 
 namespace throng::THRONG_LANES {
@@ -27,17 +28,12 @@ struct Extent {
   }
 };
 
-Mask is_awake(const AgentTable& agents, Slot slot) {
-  const Ints status = load_bytes(&agents.status[slot]);
-  return (status > 0) & !(status == static_cast<int>(AgentStatus::dormant));
-}
-
 }  // namespace
 
-AgentBounds measure_bounds(const AgentTable& agents, SlotRange slots) {
+AgentBounds measure_bounds(const AgentTable& agents, const Selection& who) {
   Extent x, y, z;
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Mask present = is_awake(agents, slot);
+  for (const Slot slot : LaneSets(who)) {
+    const Mask present = lanes_of(who.mask, slot);
     x.add(present, load(&agents.x[slot]));
     y.add(present, load(&agents.y[slot]));
     z.add(present, load(&agents.z[slot]));
@@ -49,12 +45,14 @@ AgentBounds measure_bounds(const AgentTable& agents, SlotRange slots) {
   return bounds;
 }
 
-void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& layout, std::uint32_t* cells) {
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const GridLayout& layout,
+                         GridEntry* entries) {
+  std::uint32_t count = 0;
+  for (const Slot slot : LaneSets(who)) {
     const Floats x = load(&agents.x[slot]) - layout.origin.x;
     const Floats z = load(&agents.z[slot]) - layout.origin.z;
     const Floats radius = load(&agents.radius[slot]);
-    Ints cell = layout.cell_count;
+    Ints cell = 0;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {
       const GridLevel& level = layout.levels[index];
       Ints row = to_ints(z * level.per_row);
@@ -68,9 +66,18 @@ void find_cells(const AgentTable& agents, SlotRange slots, const GridLayout& lay
           (row & level.row_mask) * level.columns + (column & level.column_mask) + level.first_cell;
       cell = select(radius <= level.radius_limit, own, cell);
     }
-    const Mask on_link = load_bytes(&agents.link_use[slot]) == static_cast<int>(LinkUse::crossing);
-    store(cells + slot, select(is_awake(agents, slot) & !on_link, cell, layout.cell_count));
+    const Ints own = cell << kPlaceBits | (lane_numbers() + static_cast<int>(slot % kBlockSize));
+    const Mask belongs = lanes_of(who.mask, slot) & !is(agents.link_use, slot, LinkUse::crossing);
+    if (all(belongs)) {
+      store(entries + count, own);
+      count += kLanes;
+      continue;
+    }
+    GridEntry each[kLanes];
+    store(each, own);
+    for (const std::uint32_t lane : SetBits(bits(belongs))) entries[count++] = each[lane];
   }
+  return count;
 }
 
 }  // namespace throng::THRONG_LANES

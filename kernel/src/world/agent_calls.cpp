@@ -77,7 +77,7 @@ Status World::set_body(AgentId agent, const Body& body) {
     parts_->crowd.reset(slot);
   }
   agents.set_body(slot, body);
-  parts_->crowd.bodies_changed();
+  parts_->crowd.body_changed(slot);
   return {};
 }
 
@@ -172,7 +172,8 @@ Result<AgentState> World::agent(AgentId agent) const {
                     .faction = agents.faction[slot],
                     .status = agents.status[slot],
                     .route = agents.route[slot],
-                    .tier = static_cast<std::uint8_t>(parts_->core.tiers.tier_of(slot))};
+                    .tier = static_cast<std::uint8_t>(parts_->core.tiers.tier_of(slot)),
+                    .is_distant = parts_->core.tiers.is_distant(slot)};
 }
 
 Result<Holdup> World::holdup(AgentId agent) const {

@@ -40,7 +40,8 @@ class OpenSpace final : public Navigator {
   }
   void write_position(Slot slot, Vec3 position) override { writes_.position.set_position(slot, position); }
 
-  void follow(SlotRange slots, std::uint32_t /*worker*/) override {
+  void follow(const Selection& who, std::uint32_t /*worker*/) override {
+    const SlotRange slots = who.range();
     // Nobody's height changes here, so that of a goal does not count.
     std::copy_n(&agents_.y[slots.begin], slots.end - slots.begin, &writes_.guidance.end_y[slots.begin]);
     for (Slot slot = slots.begin; slot < slots.end; ++slot) {
@@ -56,11 +57,12 @@ class OpenSpace final : public Navigator {
     }
   }
 
-  void constrain(SlotRange slots, const Targets& targets, std::uint32_t /*worker*/) override {
-    std::copy_n(targets.x + slots.begin % kBlockSize, slots.end - slots.begin,
-                &writes_.position.x[slots.begin]);
-    std::copy_n(targets.z + slots.begin % kBlockSize, slots.end - slots.begin,
-                &writes_.position.z[slots.begin]);
+  void constrain(const Selection& who, const Targets& targets, std::uint32_t /*worker*/) override {
+    for (const std::uint32_t group : SetBits(who.groups)) {
+      const std::uint32_t first = group * kMaxLanes;
+      std::copy_n(targets.x + first, kMaxLanes, &writes_.position.x[who.base + first]);
+      std::copy_n(targets.z + first, kMaxLanes, &writes_.position.z[who.base + first]);
+    }
   }
 
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,

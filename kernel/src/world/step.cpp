@@ -44,12 +44,6 @@ class PhaseRunner {
   Timer::time_point last_ = start_;
 };
 
-void assign_tiers(Core& core) {
-  if (!core.tiers.in_use()) return;
-  core.for_each_block("tiers",
-                      [&](SlotRange slots, std::uint32_t) { core.tiers.assign(slots, core.clock().tick); });
-}
-
 }  // namespace
 
 Status World::step(float dt) {
@@ -69,17 +63,13 @@ Status World::step(float dt) {
   const float parts_needed = std::ceil(dt / parts_->max_substep_seconds);
   const bool too_long = parts_needed > static_cast<float>(parts_->max_substeps);
   const std::uint32_t substeps = too_long ? parts_->max_substeps : static_cast<std::uint32_t>(parts_needed);
-  crowd.begin_step(dt);
 
   for (std::uint32_t substep = 0; substep < substeps; ++substep) {
     Clock& clock = core.clock();
     clock.dt = too_long ? parts_->max_substep_seconds : dt / parts_needed;
     clock.time += clock.dt;
     ++clock.tick;
-    run(Phase::index, [&] {
-      assign_tiers(core);
-      crowd.index();
-    });
+    run(Phase::index, [&] { crowd.index(substep == 0 ? dt : 0); });
     run(Phase::perceive, [&] { core.perception->step(); });
     run(Phase::decide, [&] { core.minds->step(); });
     run(Phase::plan, [&] { core.navigator->step(); });

@@ -18,15 +18,11 @@ struct EdgePair {
   Number first_x, first_z, second_x, second_z;
 };
 
-void mark(BlockMask& mask, Slot slot, Mask lanes) {
-  mask.words[slot % kBlockSize / 64] |= std::uint64_t{bits(lanes)} << slot % 64;
-}
-
 }  // namespace
 
-Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache, SlotRange slots) {
+Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache, const Selection& who) {
   Expired expired{};
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
+  for (const Slot slot : LaneSets(who)) {
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors offset = position - load(agents.corner_x, agents.corner_z, slot);
     mark(expired.steer_targets, slot,
@@ -36,14 +32,17 @@ Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cac
     const Vectors moved = position - load(steering_cache.walls_x, steering_cache.walls_z, slot);
     mark(expired.walls, slot, dot(moved, moved) > load(steering_cache.wall_slack_squared, slot));
   }
-  return expired;
+  return {expired.steer_targets & who.mask, expired.walls & who.mask};
 }
 
 BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline** outlines,
-                               SlotRange slots, const Targets& targets) {
+                               const Selection& who, const Targets& targets) {
   BlockMask others{};
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    if (slot + kBlockSize < agents.capacity) {
+  // With all its own agents to move, it is likely to move all the next block's too.
+  const bool is_whole = !(~who.mask).any();
+  if (!is_whole) who.for_each([&](Slot slot) { prefetch_line(outlines[slot]); });
+  for (const Slot slot : LaneSets(who)) {
+    if (is_whole && slot + kBlockSize < agents.capacity) {
       prefetch_line(outlines + slot + kBlockSize + kReadAhead);
       // The next block's task may be writing these. Either value will do.
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)

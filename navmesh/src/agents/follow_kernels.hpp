@@ -30,22 +30,17 @@ struct SteeringCache {
   }
 };
 
-/// Some agents of one block: a bit for each.
-struct BlockMask {
-  std::uint64_t words[kBlockSize / 64];
-};
-
 struct Expired {
   BlockMask steer_targets, walls;
 };
 
 THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache,
-                                           SlotRange slots));
+                                           const Selection& who));
 
 /// Moves the agents whose targets are inside their level polygons or their facets. Returns the others that
 /// have to move.
 THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out,
-                                                     const Outline** outlines, SlotRange slots,
+                                                     const Outline** outlines, const Selection& who,
                                                      const Targets& targets));
 
 }  // namespace throng

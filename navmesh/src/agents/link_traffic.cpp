@@ -82,10 +82,12 @@ void LinkTraffic::get_on(Slot slot) {
                      .detail = link_of(routes_[slot].directed_link)});
 }
 
-void LinkTraffic::carry(SlotRange slots) {
+void LinkTraffic::carry(const Selection& who) {
   if (navmesh_.links().end() == 0) return;
-  for_each_set(routes_.link_stages, slots, [&](Slot slot) {
-    if (!is_crossing(slot) || navmesh_.links()[link_of(routes_[slot].directed_link)].host_run) return;
+  for_each_set(routes_.link_stages, who.range(), [&](Slot slot) {
+    if (!is_crossing(slot) || !who.mask.has(slot) ||
+        navmesh_.links()[link_of(routes_[slot].directed_link)].host_run)
+      return;
     const Vec3 to = crossing(slot).to;
     const Vec3 offset = to - agents_.position(slot);
     const float stride = agents_.speed[slot] * agents_.speed_share[slot] * core_.clock().dt;

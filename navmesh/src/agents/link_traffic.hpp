@@ -17,7 +17,7 @@ class LinkTraffic {
   /// Serial, before routes are planned.
   void step();
   /// Moves the agents of a block that cross by themselves.
-  void carry(SlotRange slots);
+  void carry(const Selection& who);
 
   bool is_crossing(Slot slot) const { return routes_.link_stages[slot] == LinkStage::crossing; }
   LinkCrossing crossing(Slot slot) const;

@@ -13,23 +13,16 @@ namespace {
 
 /// Seconds between an agent's reviews of its route.
 constexpr double kRoutePeriod = 4.5;
-
-template <typename Visit>
-void for_each_in(const BlockMask& mask, SlotRange slots, const Visit& visit) {
-  Slot first = slots.base();
-  for (const std::uint64_t word : mask.words) {
-    for (const std::uint32_t place : SetBits(word)) visit(first + place);
-    first += 64;
-  }
-}
+/// Seconds between looks at those who head for the edge of the loaded ground.
+constexpr double kFrontierPeriod = 0.25;
 
 /// Visits those of a block who mind crowds and are on their way, each once in a period.
 template <typename Visit>
-void for_each_due_walker(const Core& core, SlotRange slots, double period, const Visit& visit) {
+void for_each_due_walker(const Core& core, const Selection& who, double period, const Visit& visit) {
   for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
     // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
-    const Slot slot = slots.base() + ((turn / 4 * 25 + slots.begin / kBlockSize) * 4 + turn % 4) % kBlockSize;
-    if (slot < slots.end && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
+    const Slot slot = who.base + ((turn / 4 * 25 + who.block()) * 4 + turn % 4) % kBlockSize;
+    if (who.mask.has(slot) && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
   });
 }
 
@@ -111,61 +104,83 @@ void MeshNavigator::step() {
   planner.step(rebuilt);
   passages.step();
   if (!core.congestion.has_standers()) return;
-  core.for_each_active_block("bypasses", [&](SlotRange slots, std::uint32_t) {
-    for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
-    bypasses.pass_pivots(slots);
+  core.jobs.for_each("bypasses", core.agents.block_count(), [&](std::uint32_t block, std::uint32_t) {
+    const Selection who = core.tiers.in_crowd(block);
+    if (who.empty()) return;
+    for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
+    bypasses.pass_pivots(who.range());
   });
   if (const std::optional<Slot> barred = bypasses.step())
     planner.reconsider(*barred, 0, Planner::Occasion::barrier);
 }
 
-void MeshNavigator::review(SlotRange slots, std::uint32_t worker) {
-  halt_at_frontier(slots);
+void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
+  const Slot base = who.base;
+  const SlotRange slots = who.range();
+  for_each_due(core.clock(), kFrontierPeriod, 1, [&](std::uint32_t) { halt_at_frontier(slots); });
   passages.approach(slots);
   planner.fund_reviews(slots);
   if (core.congestion.has_jams()) {
-    for_each_due_walker(core, slots, kRoutePeriod,
+    for_each_due_walker(core, who, kRoutePeriod,
                         [&](Slot slot) { planner.reconsider(slot, worker, Planner::Occasion::review); });
   }
   BlockMask due{};
-  for_each_due_walker(core, slots, kLanePeriod, [&](Slot slot) {
+  for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) {
     const Lane lane = core.agents.lane[slot];
     if (lane == Lane::bypass && !core.congestion.has_standers()) routes.set_lane(slot, Lane::none);
     if (!needs_lane_review(core, slot)) return;
-    due.words[slot % kBlockSize / 64] |= std::uint64_t{1} << slot % 64;
+    due.set(slot);
     routes.prefetch(slot);
   });
-  for_each_in(due, slots, [&](Slot slot) {
+  due.for_each(base, [&](Slot slot) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
   });
-  for_each_in(due, slots, [&](Slot slot) { routes.corridors.prefetch_further(routes[slot].corridor); });
-  for_each_in(due, slots, [&](Slot slot) { update_steer_target(core, routes, slot, worker, true); });
+  due.for_each(base, [&](Slot slot) { routes.corridors.prefetch_further(routes[slot].corridor); });
+  due.for_each(base, [&](Slot slot) { update_steer_target(core, routes, slot, worker, true); });
 }
 
-void MeshNavigator::follow(SlotRange slots, std::uint32_t worker) {
-  review(slots, worker);
-  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, slots);
-  for_each_in(expired.walls, slots, [&](Slot slot) { routes.prefetch(slot); });
-  for_each_in(expired.steer_targets, slots, [&](Slot slot) { routes.prefetch_corridor(slot); });
+void MeshNavigator::follow(const Selection& who, std::uint32_t worker) {
+  review(who, worker);
+  update_guidance(who.base, THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, who),
+                  worker);
+}
+
+void MeshNavigator::follow_distant(const Selection& who, std::uint32_t worker) {
+  halt_at_frontier(who.range());
+  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, who);
+  update_guidance(who.base, {expired.steer_targets, {}}, worker);
+}
+
+void MeshNavigator::change_detail(const Selection& who) {
+  who.for_each([&](Slot slot) {
+    if (routes[slot].poly == kNoPoly) return;
+    passages.set_stage(slot, PassageStage::none);
+    routes.set_lane(slot, Lane::none);
+    routes.expire_steer_target(slot);
+  });
+}
+
+void MeshNavigator::update_guidance(Slot base, const Expired& expired, std::uint32_t worker) {
+  expired.walls.for_each(base, [&](Slot slot) { routes.prefetch(slot); });
+  expired.steer_targets.for_each(base, [&](Slot slot) { routes.prefetch_corridor(slot); });
   for (const BlockMask& mask : {expired.walls, expired.steer_targets})
-    for_each_in(mask, slots, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
-  for_each_in(expired.walls, slots,
-              [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
-  for_each_in(expired.steer_targets, slots, [&](Slot slot) {
+    mask.for_each(base, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
+  expired.walls.for_each(base, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
+  expired.steer_targets.for_each(base, [&](Slot slot) {
     routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes.corridors.prefetch_further(routes[slot].corridor);
   });
-  for_each_in(expired.walls, slots, [&](Slot slot) {
+  expired.walls.for_each(base, [&](Slot slot) {
     if (routes[slot].poly != kNoPoly) update_local_boundary(core, routes, slot);
   });
-  for_each_in(expired.steer_targets, slots,
-              [&](Slot slot) { update_steer_target(core, routes, slot, worker); });
+  expired.steer_targets.for_each(base, [&](Slot slot) { update_steer_target(core, routes, slot, worker); });
 }
 
-void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) {
+void MeshNavigator::constrain(const Selection& who, const Targets& targets, std::uint32_t worker) {
+  const Slot base = who.base;
   BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.writes.position,
-                                                                   routes.outlines.data(), slots, targets);
+                                                                   routes.outlines.data(), who, targets);
   const auto target_of = [&](Slot slot) {
     return Vec2{targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]};
   };
@@ -177,7 +192,7 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
   } crossings[kBlockSize];
   std::uint32_t crossing_count = 0;
   std::uint32_t count = 0;
-  for_each_in(others, slots, [&](Slot slot) {
+  others.for_each(base, [&](Slot slot) {
     ++count;
     const Outline& outline = *routes.outlines[slot];
     const int offset =
@@ -192,21 +207,20 @@ void MeshNavigator::constrain(SlotRange slots, const Targets& targets, std::uint
     const float reach = furthest_edge(next, target).reach;
     if (reach > 1) continue;
     routes.step_to_facet(slot, offset, {target.x, height_on(next, target, reach), target.z});
-    others.words[slot % kBlockSize / 64] ^= std::uint64_t{1} << slot % 64;
+    others.clear(slot);
   }
 
-  for_each_in(others, slots, [&](Slot slot) {
+  others.for_each(base, [&](Slot slot) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
   });
-  for_each_in(others, slots, [&](Slot slot) {
+  others.for_each(base, [&](Slot slot) {
     routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes.prefetch_next_head(slot);
   });
-  for_each_in(others, slots,
-              [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
+  others.for_each(base, [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
   core.count(Counter::slow_moves, count, worker);
-  traffic.carry(slots);
+  traffic.carry(who);
 }
 
 Holdup MeshNavigator::holdup_of(Slot slot) const {
@@ -229,20 +243,26 @@ Holdup MeshNavigator::holdup_of(Slot slot) const {
 
 void MeshNavigator::test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                                std::uint32_t /*worker*/) {
-  for (const SightLine& line : lines) routes.prefetch(line.from);
+  for (const SightLine& line : lines) {
+    routes.prefetch(line.from);
+    routes.prefetch(line.target != SightLine::kNobody ? line.target : line.from);
+  }
   for (std::size_t first = 0; first < lines.size(); first += kMaxSights) {
     union Room {  // Left uninitialised.
       Room() {}
       Sight sights[kMaxSights];
     } room;
     std::size_t count = 0;
-    for (const auto& [slot, to] :
+    for (const auto& [slot, to, target] :
          lines.subspan(first, std::min<std::size_t>(kMaxSights, lines.size() - first))) {
       // Field by field: copying a whole that was just put together would stall.
       Sight& sight = room.sights[count++];
       sight.graph = &routes.graph(slot);
       sight.from = routes.location_or_nearest(slot);
       sight.to = to;
+      sight.to_poly = target != SightLine::kNobody && routes[target].mesh == routes[slot].mesh
+                          ? routes[target].poly
+                          : kNoPoly;
     }
     test_sights({room.sights, count}, &clear[first]);
   }

@@ -24,8 +24,10 @@ class MeshNavigator final : public Navigator, public Navigation {
   void write_position(Slot slot, Vec3 position) override;
 
   void step() override;
-  void follow(SlotRange slots, std::uint32_t worker) override;
-  void constrain(SlotRange slots, const Targets& targets, std::uint32_t worker) override;
+  void follow(const Selection& who, std::uint32_t worker) override;
+  void follow_distant(const Selection& who, std::uint32_t worker) override;
+  void change_detail(const Selection& who) override;
+  void constrain(const Selection& who, const Targets& targets, std::uint32_t worker) override;
   Holdup holdup_of(Slot slot) const override;
   void test_sight(std::span<const SightLine> lines, std::span<std::uint8_t> clear,
                   std::uint32_t worker) override;
@@ -67,7 +69,8 @@ class MeshNavigator final : public Navigator, public Navigation {
   Result<NavLocation> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
   std::uint32_t mesh_for(const Body& body) const { return navmesh.mesh_for(body.radius, body.height); }
   /// For those of a block whose turn it is to think again of the crowds ahead.
-  void review(SlotRange slots, std::uint32_t worker);
+  void review(const Selection& who, std::uint32_t worker);
+  void update_guidance(Slot base, const Expired& expired, std::uint32_t worker);
   /// Returns whether any changed.
   bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const GroundChange& change);

@@ -5,8 +5,6 @@
 namespace throng {
 namespace {
 
-/// Seconds between looks at those who head for the edge of the loaded ground.
-constexpr double kFrontierPeriod = 0.25;
 /// Metres from the end of its route at which such an agent waits, unless others hold it up.
 constexpr float kAtFrontier = 1;
 
@@ -110,20 +108,17 @@ void MeshNavigator::filter_changed(Slot slot) {
 
 void MeshNavigator::halt_at_frontier(SlotRange slots) {
   const AgentTable& agents = core.agents;
-  for_each_due(core.clock(), kFrontierPeriod, 1, [&](std::uint32_t) {
-    for_each_short_of_goal(agents, slots, [&](Slot slot) {
-      const Route& route = routes[slot];
-      if (agents.route[slot] != RouteStatus::unloaded || route.ending != CorridorEnd::goal ||
-          routes.needs[slot] != SearchNeed::none) {
-        return;
-      }
-      const bool is_held_up =
-          agents.status[slot] == AgentStatus::queueing || agents.status[slot] == AgentStatus::blocked;
-      const float left = length(route.end.at - agents.position(slot));
-      if (route.end_in_sight &&
-          left <= (is_held_up ? kNearFrontier : kAtFrontier + agents.arrive_within[slot]))
-        routes.drop(slot);
-    });
+  for_each_short_of_goal(agents, slots, [&](Slot slot) {
+    const Route& route = routes[slot];
+    if (agents.route[slot] != RouteStatus::unloaded || route.ending != CorridorEnd::goal ||
+        routes.needs[slot] != SearchNeed::none) {
+      return;
+    }
+    const bool is_held_up =
+        agents.status[slot] == AgentStatus::queueing || agents.status[slot] == AgentStatus::blocked;
+    const float left = length(route.end.at - agents.position(slot));
+    if (route.end_in_sight && left <= (is_held_up ? kNearFrontier : kAtFrontier + agents.arrive_within[slot]))
+      routes.drop(slot);
   });
 }
 

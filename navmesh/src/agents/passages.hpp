@@ -24,6 +24,8 @@ class Passages {
   void step();
   /// The mouth of the passage that the agent is at, or its own place if it is inside.
   Vec3 mouth_of(Slot slot) const;
+  /// One who was waiting goes on.
+  void set_stage(Slot slot, PassageStage stage);
 
  private:
   /// The claims on one polygon.
@@ -42,7 +44,6 @@ class Passages {
   void claim(Slot slot);
   void decide(Slot slot);
   void wait(Slot slot, const PolyList& chain, const Run& run);
-  void set_stage(Slot slot, PassageStage stage);
 
   Core& core_;
   const AgentTable& agents_;

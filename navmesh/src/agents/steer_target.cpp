@@ -204,8 +204,10 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   steering_cache.right_z[slot] = target.wedge.right.z;
   steering_cache.target_radius_squared[slot] =
       route.end_in_sight ? 0 : std::min(kTurnIn * kTurnIn, distance_squared(from, target.at) / 4 + 1e-6F);
-  update_lane(core, routes, slot, corner, chain, is_review);
-  look_for_passage(agents, routes, slot, chain);
+  if (!core.tiers.is_distant(slot)) {
+    update_lane(core, routes, slot, corner, chain, is_review);
+    look_for_passage(agents, routes, slot, chain);
+  }
 
   LinkStage& stage = routes.link_stages[slot];
   if (route.ending == CorridorEnd::link && stage <= LinkStage::approaching) {

@@ -15,16 +15,16 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
   float slack[kMaxSights];
   std::size_t count = 0;
   for (std::size_t index = 0; index < sights.size(); ++index) {
-    const auto& [graph, from, to] = sights[index];
+    const auto& [graph, from, to, to_poly] = sights[index];
     ends[index] = {from.poly, false};
-    if (!from.found()) continue;
+    if (!from.found() || from.poly == to_poly) continue;
     graph->prefetch_head(from.poly);
     slack[index] = graph->tolerance() * length(flat(to) - flat(from.at));
     going[count++] = static_cast<std::uint8_t>(index);
   }
   for (std::uint32_t entered = 1; count > 0; ++entered) {
     for (const std::uint8_t index : std::span(going, std::exchange(count, 0))) {
-      const auto& [graph, from, to] = sights[index];
+      const auto& [graph, from, to, to_poly] = sights[index];
       ends[index].reached = graph->outline(ends[index].poly).contains(flat(to));
       going[count] = index;
       count += ends[index].reached ? 0 : 1;
@@ -32,7 +32,7 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
     for (const std::uint8_t index : std::span(going, count))
       sights[index].graph->prefetch_portals(ends[index].poly);
     for (const std::uint8_t index : std::span(going, std::exchange(count, 0))) {
-      const auto& [graph, from, to] = sights[index];
+      const auto& [graph, from, to, to_poly] = sights[index];
       const Portal* portal = exit_portal(*graph, ends[index].poly, flat(from.at), flat(to), slack[index]);
       if (portal == nullptr) {
         prefetch_line(&graph->box(ends[index].poly));
@@ -41,7 +41,7 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
       ends[index].poly = portal->to;
       graph->prefetch_head(portal->to);
       going[count] = index;
-      count += entered < graph->poly_count() ? 1 : 0;
+      count += (entered < graph->poly_count()) & (portal->to != to_poly) ? 1 : 0;
     }
   }
 }
@@ -77,8 +77,8 @@ void test_sights(std::span<const Sight> sights, std::uint8_t* clear) {
   RayEnd ends[kMaxSights];
   cast_together(sights, ends);
   for (std::size_t index = 0; index < sights.size(); ++index) {
-    const auto& [graph, from, to] = sights[index];
-    clear[index] = !from.found() || is_seen(*graph, ends[index], to) ? 1 : 0;
+    const auto& [graph, from, to, to_poly] = sights[index];
+    clear[index] = !from.found() || ends[index].poly == to_poly || is_seen(*graph, ends[index], to) ? 1 : 0;
   }
 }
 

@@ -12,6 +12,7 @@ struct Sight {
   const NavGraph* graph;
   NavLocation from;  ///< One that is on no polygon sees everything.
   Vec3 to;
+  PolyId to_poly = kNoPoly;  ///< That `to` is on, if that is known. It spares most of the work.
 };
 
 inline constexpr std::uint32_t kMaxSights = 64;

@@ -122,6 +122,7 @@ void read_tiers(const JsonValue& json, Scene& scene) {
     item["think_every"].read(tier.think_every, 1, kSlowestTierRate);
     item["sense_every"].read(tier.sense_every, 1, kSlowestTierRate);
     item["avoid_every"].read(tier.avoid_every, 1, kSlowestTierRate);
+    item["move_every"].read(tier.move_every, 1, kSlowestTierRate);
   }
   json["points_of_interest"].read(scene.points_of_interest);
 }

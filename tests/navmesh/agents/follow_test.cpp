@@ -90,7 +90,7 @@ TEST_P(Shoved, AgentsStayOnTheGroundAimClearAndArrive) {
       const Vec2 shove = direction_of(random.uniform(-kPi, kPi)) * random.uniform(0, 2.5F);
       ASSERT_OK(world.write_position(agent, position_of(world, agent) + Vec3{shove.x, 0, shove.z}));
     }
-    inside(world).follow(inside(world).core.agents.block(0), 0);
+    inside(world).follow(inside(world).core.tiers.in_crowd(0), 0);
     for (const AgentId agent : agents)
       ASSERT_NO_FATAL_FAILURE(check_guidance(inside(world), agent.index)) << tick;
   }

@@ -125,6 +125,7 @@ typedef struct ThrongAgentState {
   ThrongAgentStatus status;
   ThrongRouteStatus route;
   uint8_t tier;
+  uint8_t is_distant;
 } ThrongAgentState;
 
 ThrongStatus throng_agent_state(const ThrongWorld* world, ThrongAgent agent, ThrongAgentState* state,
@@ -190,7 +191,7 @@ ThrongStatus throng_agent_write_position(ThrongWorld* world, ThrongAgent agent, 
 typedef struct ThrongTier {
   uint32_t size;
   float beyond;  ///< Metres from the nearest point of interest; infinity for pinned agents alone.
-  uint32_t think_every, sense_every, avoid_every;  ///< 1 to 32.
+  uint32_t think_every, sense_every, avoid_every, move_every;  ///< 1 to 32.
 } ThrongTier;
 void throng_tier_init(ThrongTier* tier, size_t size);
 

@@ -1,0 +1,198 @@
+// Agents take their places one after the other, so each sees all the rest. Here a lane is an entry of the
+// table, and then one of the places that the agent could take.
+#include "crowd/occupancy_lanes.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+using Grid = OccupancyGrid;
+
+/// The places round the end of a stride, best first, in radii. Along the stride there is sure to be ground.
+/// The last is where it came from, or for one who stands, behind it.
+constexpr float kAhead[kMaxLanes] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
+constexpr float kRight[kMaxLanes] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
+constexpr std::uint32_t kEnd = 1, kAside = 0x7E, kBack = 0x80;
+/// Of the square of their contact. Those who have gathered press a little into each other, and may stay so.
+constexpr float kStandingShares[kMaxLanes] = {0.75F, 1, 1, 1, 1, 1, 1, 1};
+constexpr float kWalkingShares[kMaxLanes] = {1, 1, 1, 1, 1, 1, 1, 1};
+
+constexpr std::int32_t kHalfCell = 1 << (Grid::kCellShift - 1);
+/// Units of height within which two bodies are on one floor.
+constexpr std::int32_t kSameFloor = 2;
+constexpr std::uint32_t kAgentsAhead = 8;
+
+/// The ends of a block's strides, by slot % kBlockSize.
+struct Ends {
+  std::int32_t x[kBlockSize], z[kBlockSize], rest[kBlockSize];
+  float heading_x[kBlockSize], heading_z[kBlockSize];
+  float back[kBlockSize];  ///< The length of the stride, in units.
+  float shift_x[kBlockSize], shift_z[kBlockSize];
+};
+
+class Buckets {
+ public:
+  explicit Buckets(const Grid& grid)
+      : table_(grid.table), count_(grid.bucket_count), per_column_(0xFFFFFFFF / grid.bucket_count + 1) {}
+
+  /// Cells that follow each other in a row have buckets that do too.
+  std::int32_t* at(std::int32_t x, std::int32_t z) const {
+    constexpr std::uint32_t kPerRow = 0x9E3779B9;
+    const std::uint32_t hash = static_cast<std::uint32_t>(x >> Grid::kCellShift) * per_column_ +
+                               static_cast<std::uint32_t>(z >> Grid::kCellShift) * kPerRow;
+    return table_ + (std::uint64_t{hash} * count_ >> 32) * Grid::kBucketSize;
+  }
+  /// Those of all that is within half a cell.
+  void round(std::int32_t x, std::int32_t z, std::int32_t** four) const {
+    four[0] = at(x - kHalfCell, z - kHalfCell);
+    four[1] = at(x + kHalfCell, z - kHalfCell);
+    four[2] = at(x - kHalfCell, z + kHalfCell);
+    four[3] = at(x + kHalfCell, z + kHalfCell);
+  }
+
+ private:
+  std::int32_t* table_;
+  std::uint32_t count_, per_column_;
+};
+
+/// A bit for each entry of the bucket for which test(entries) holds.
+template <typename Test>
+THRONG_ALWAYS_INLINE std::uint64_t entries_where(const std::int32_t* bucket, const Test& test) {
+  std::uint64_t found = 0;
+  THRONG_UNROLL(4)
+  for (std::uint32_t first = 0; first < Grid::kBucketSize; first += kLanes)
+    found |= bits(test(load(bucket + first))) << first;
+  return found;
+}
+
+/// Fills in the places, in units from the end of the stride. Returns a bit for each that another body is on.
+THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t index,
+                                                std::int32_t* const* buckets, float* place_x,
+                                                float* place_z) {
+  // Taking the corner of a cell-sized square off an entry clears the upper bits of x and z, if it is in
+  // there.
+  constexpr std::int32_t kUpper = Grid::kFlatMask - (2 * kHalfCell - 1);
+  const std::int32_t corner = entry_of(ends.x[index] - kHalfCell, ends.z[index] - kHalfCell, 0);
+  std::uint64_t nearby = 0;
+  THRONG_UNROLL(4)
+  for (std::uint32_t each = 0; each < 4; ++each) {
+    nearby |=
+        entries_where(buckets[each],
+                      [&](Ints entries) {
+                        return (((entries - corner) & entry_of(kUpper, kUpper, 0)) == 0) & !(entries == 0);
+                      })
+        << each * Grid::kBucketSize;
+  }
+
+  const auto radius = static_cast<float>(ends.rest[index] & Grid::kSmallMask);
+  const Vectors heading{ends.heading_x[index], ends.heading_z[index]};
+  const bool stands = ends.back[index] == 0;
+  std::uint32_t taken = 0;
+  for (std::uint32_t first = 0; first < kMaxLanes; first += kLanes) {
+    const Floats ahead = load(kAhead + first) * radius;
+    const Vectors place =
+        heading * select((ahead < 0.0F) & (Floats(ends.back[index]) > 0.0F), -ends.back[index], ahead) +
+        right_of(heading) * (load(kRight + first) * radius);
+    store(place_x + first, place.x);
+    store(place_z + first, place.z);
+    const Floats shares = load((stands ? kStandingShares : kWalkingShares) + first);
+    for (const std::uint32_t bit : SetBits(nearby)) {
+      const auto other =
+          static_cast<std::uint32_t>(buckets[bit / Grid::kBucketSize][bit % Grid::kBucketSize]);
+      const std::uint32_t offset = other - static_cast<std::uint32_t>(corner);
+      const Vectors at{static_cast<float>(static_cast<std::int32_t>(offset >> Grid::kXShift) - kHalfCell),
+                       static_cast<float>(
+                           static_cast<std::int32_t>(offset >> Grid::kZShift & Grid::kFlatMask) - kHalfCell)};
+      const std::uint32_t rise =
+          ((other >> Grid::kYShift) - (ends.rest[index] >> Grid::kYShift) + kSameFloor) & Grid::kSmallMask;
+      const float contact = static_cast<float>(static_cast<std::int32_t>(other & Grid::kSmallMask)) + radius;
+      const std::uint32_t overlapping = bits(dot(place - at, place - at) < shares * (contact * contact));
+      taken |= (rise <= 2 * kSameFloor ? overlapping : 0) << first;
+    }
+  }
+  return taken;
+}
+
+void find_ends(const StrideFrame& frame, const BlockStrides& block, const Selection& who, Ends& ends) {
+  const AgentTable& agents = *frame.agents;
+  for (const Slot slot : LaneSets(who)) {
+    const std::uint32_t index = slot % kBlockSize;
+    const Vectors stride = unpack_stride(load(block.strides + index));
+    const BodyUnits end = units_of(frame.occupancy, agents, slot, load(agents.x, agents.z, slot) + stride);
+    store(ends.x + index, end.x);
+    store(ends.z + index, end.z);
+    store(ends.rest + index, end.rest);
+    const Floats distance = length(stride);
+    const Vectors heading = select(distance > 0.0F, stride * (1.0F / (distance + kTiny)),
+                                   Vectors{frame.any_way.x, frame.any_way.z});
+    store(ends.heading_x + index, heading.x);
+    store(ends.heading_z + index, heading.z);
+    store(ends.back + index, distance * frame.occupancy.per_unit);
+    store(ends.shift_x + index, Floats(0.0F));
+    store(ends.shift_z + index, Floats(0.0F));
+    prefetch_line(frame.occupancy.entries.data() + slot);
+    prefetch_line(frame.occupancy.indices.data() + slot);
+  }
+}
+
+}  // namespace
+
+void take_places(const StrideFrame& frame, BlockStrides& block) {
+  const Grid& grid = frame.occupancy;
+  const Selection who(block.who.block(), block.needs_place);
+  Ends ends;
+  find_ends(frame, block, who, ends);
+  const Buckets buckets(grid);
+  std::uint8_t order[kBlockSize];
+  std::int32_t* nearby[kBlockSize][4];
+  std::uint32_t count = 0;
+  who.for_each([&](Slot slot) { order[count++] = slot % kBlockSize; });
+
+  std::int32_t* entries = grid.entries.data() + who.base;
+  std::uint32_t* indices = grid.indices.data() + who.base;
+  for (std::uint32_t ahead = 0; ahead < count + kAgentsAhead; ++ahead) {
+    if (ahead < count) {
+      buckets.round(ends.x[order[ahead]], ends.z[order[ahead]], nearby[ahead]);
+      for (const std::int32_t* bucket : nearby[ahead]) prefetch_line(bucket);
+    }
+    if (ahead < kAgentsAhead) continue;
+    const std::uint32_t index = order[ahead - kAgentsAhead];
+    const bool had_place = entries[index] != 0;
+    if (had_place) grid.table[indices[index]] = 0;
+    entries[index] = 0;
+
+    const bool stands = ends.back[index] == 0;
+    const bool may_go_back =
+        stands ? block.may_step_aside.has(index) : had_place && block.may_wait.has(index);
+    const std::uint32_t allowed =
+        kEnd | (block.may_step_aside.has(index) ? kAside : 0) | (may_go_back ? kBack : 0);
+    float place_x[kMaxLanes], place_z[kMaxLanes];
+    std::uint32_t free = allowed & ~taken_places(ends, index, nearby[ahead - kAgentsAhead], place_x, place_z);
+    if (stands && allowed == kEnd) free = kEnd;  // It cannot move, so others must keep off it.
+    if (free == 0) {
+      block.has_no_place.set(index);
+      continue;
+    }
+    const std::uint32_t best = *SetBits(free);
+    ends.shift_x[index] = place_x[best];
+    ends.shift_z[index] = place_z[best];
+    const std::int32_t x = ends.x[index] + static_cast<std::int32_t>(place_x[best]);
+    const std::int32_t z = ends.z[index] + static_cast<std::int32_t>(place_z[best]);
+    std::int32_t* bucket = buckets.at(x, z);
+    // In a full bucket others do not see it, and it tries again at its next turn.
+    const std::uint64_t room = entries_where(bucket, [](Ints some) { return some == 0; });
+    if (room == 0) continue;
+    indices[index] = static_cast<std::uint32_t>(bucket - grid.table) + *SetBits(room);
+    entries[index] = grid.table[indices[index]] = entry_of(x, z, ends.rest[index]);
+  }
+
+  for (const Slot slot : LaneSets(who)) {
+    const std::uint32_t index = slot % kBlockSize;
+    const Vectors shift =
+        Vectors{load(ends.shift_x + index), load(ends.shift_z + index)} * (1 / grid.per_unit);
+    const Ints stride = load(block.strides + index);
+    store(block.strides + index,
+          select(dot(shift, shift) > 0.0F, pack_stride(unpack_stride(stride) + shift), stride));
+  }
+}
+
+}  // namespace throng::THRONG_LANES

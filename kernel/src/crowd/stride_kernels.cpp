@@ -1,0 +1,136 @@
+#include "crowd/occupancy_lanes.hpp"
+#include "crowd/turning.hpp"
+
+namespace throng::THRONG_LANES {
+namespace {
+
+/// Seconds that it may be behind, besides its longest stride. Any more are lost.
+constexpr float kLongestDelay = 1;
+
+/// Seconds between its turns.
+Floats period_of(const StrideFrame& frame, Slot slot) {
+  const TierMembers& members = frame.tiers->members(slot / kBlockSize);
+  Floats steps = 1.0F;
+  for (std::uint32_t tier = 1; tier <= frame.tiers->count(); ++tier)
+    steps = select(lanes_of(members.of_tier[tier], slot), static_cast<float>((*frame.tiers)[tier].move_every),
+                   steps);
+  return steps * frame.dt;
+}
+
+/// Seconds of walking that it has yet to do; below zero if it is ahead.
+Floats delay_of(const StrideFrame& frame, Slot slot) {
+  return to_floats(Ints(frame.now) - load(frame.walked_until, slot)) * (1 / kTimeUnitsPerSecond);
+}
+
+}  // namespace
+
+void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides& block) {
+  const AgentTable& agents = *frame.agents;
+  for (const Slot slot : LaneSets(block.who)) {
+    const Mask selected = lanes_of(block.who.mask, slot);
+    const Vectors position = load(agents.x, agents.z, slot);
+    const Floats speed = load(agents.speed, slot);
+    const Mask moving = is_moving(agents, slot);
+    const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
+    const Floats distance = sqrt(dot(to_corner, to_corner) + kTiny);
+    const Floats cruise = speed * load(agents.speed_share, slot);
+    const Floats period = period_of(frame, slot);
+    const Floats delay = delay_of(frame, slot);
+    const Floats longest = period * kMostTurnsInStride;
+    const Floats seconds = clamp(delay, 0.0F, longest);
+    const Floats to_halt = max(distance_to_stop(agents, slot, position, distance), 0.0F);
+    Vectors wanted = keep(moving, to_corner * (cruise / distance));
+    Vectors stride = wanted * min(seconds, to_halt / (cruise + kTiny));
+
+    const Mask steered = is(agents.order, slot, Order::steer);
+    const Ints spread = load(frame.columns.spread, slot);
+    if (const Mask drifts = (steered | !(spread == 0)) & !moving; any(drifts)) {
+      wanted = select(drifts,
+                      select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed),
+                             unpack_unit(as_floats(spread)) * speed),
+                      wanted);
+      stride = select(drifts, wanted * seconds, stride);
+    }
+    store(motion.wanted_x, motion.wanted_z, slot,
+          select(selected, wanted, load(agents.wanted_x, agents.wanted_z, slot)));
+    const Ints packed = pack_stride(keep(selected, limited(stride, kLongestStride)));
+    store(block.strides + slot % kBlockSize, packed);
+
+    // One who is far behind insists, or others could hold it up for ever.
+    const Mask insists = moving & (delay >= longest);
+    mark(block.may_wait, slot, (moving | steered) & !insists);
+    mark(block.may_step_aside, slot,
+         is(agents.mover, slot, Mover::crowd) & (speed > 0.0F) & !(insists & (to_halt <= cruise * seconds)));
+    const BodyUnits here = units_of(frame.occupancy, agents, slot, position);
+    const Mask stays =
+        (packed == 0) & (entry_of(here.x, here.z, here.rest) == load(frame.occupancy.entries, slot));
+    const Ints layers = load(agents.layer_bits, slot);
+    mark(block.needs_place, slot, selected & !stays & ((layers >> 16 & layers & 0xFFFF) > 0));
+  }
+}
+
+void propose_strides(const StrideFrame& frame, const BlockStrides& block, Targets& targets) {
+  const AgentTable& agents = *frame.agents;
+  for (const Slot slot : LaneSets(block.who)) {
+    const Vectors end =
+        load(agents.x, agents.z, slot) + unpack_stride(load(block.strides + slot % kBlockSize));
+    store(targets.x + slot % kBlockSize, clamp(end.x, -kMaxCoordinate, kMaxCoordinate));
+    store(targets.z + slot % kBlockSize, clamp(end.z, -kMaxCoordinate, kMaxCoordinate));
+  }
+}
+
+std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, const BlockStrides& block,
+                             BlockResults& results, Slot* to_review) {
+  const AgentTable& agents = *frame.agents;
+  std::uint32_t review_count = 0;
+  for (const Slot slot : LaneSets(block.who)) {
+    const std::uint32_t index = slot % kBlockSize;
+    const Mask selected = lanes_of(block.who.mask, slot);
+    const Vectors position = load(agents.x, agents.z, slot);
+    const Vectors moved =
+        unpack_stride(load(block.strides + index)) -
+        (Vectors{load(results.targets.x + index), load(results.targets.z + index)} - position);
+    const Floats period = period_of(frame, slot);
+    const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
+    const Vectors velocity = limited(moved * (1.0F / period), load(agents.speed, slot));
+    store(writes.motion.velocity_x, writes.motion.velocity_z, slot,
+          select(selected, velocity, load(agents.velocity_x, agents.velocity_z, slot)));
+    const Mask ordered = is(agents.order, slot, Order::move);
+    const Mask still = is(agents.order, slot, Order::none) & (dot(moved, moved) == 0.0F);
+    const Floats still_for = load(agents.still_for, slot);
+    store(&writes.position.still_for[slot],
+          select(selected, keep(still, min(still_for + period, kAsleepAfter)), still_for));
+
+    const Mask moving = is_moving(agents, slot);
+    const Floats gained = dot(moved, wanted) / (dot(wanted, wanted) + kTiny);
+    const Floats most = period * kMostTurnsInStride + kLongestDelay;
+    const Floats delay = keep(moving, clamp(delay_of(frame, slot) - gained, -most, most));
+    store(&frame.walked_until[slot], select(selected, Ints(frame.now) - to_ints(delay * kTimeUnitsPerSecond),
+                                            load(frame.walked_until, slot)));
+    const Floats stalled = load(frame.columns.stall, slot);
+    const Mask stalls = moving & !lanes_of(block.may_wait, slot) & (gained < period * kHeadwayShare);
+    const Floats stall = keep(stalls, min(stalled + period, kLongestStall));
+    store(&frame.columns.stall[slot], select(selected, stall, stalled));
+
+    Mask turns;
+    const Floats half = turn_of(agents, slot, wanted, period, turns);
+    turn(writes.motion, slot, half, turns & selected);
+
+    // One who has nowhere to go and no place walks off, as from a pile.
+    const Mask overlaps = lanes_of(block.has_no_place, slot);
+    const Mask leaves = overlaps & !(moving | is(agents.order, slot, Order::steer));
+    store(results.contacts + index,
+          select(leaves, Ints(buried), select(overlaps, Ints(has_no_place), Ints(0))));
+    const Floats to_corner = length(load(agents.corner_x, agents.corner_z, slot) - position);
+    const Mask eventful = (!(moving & is(agents.status, slot, AgentStatus::walking))) |
+                          (stall > kQueueingAfter) | may_have_arrived(agents, slot, position, to_corner) |
+                          is(agents.route, slot, RouteStatus::unreachable);
+    const Mask piled = leaves | !(load(frame.columns.spread, slot) == 0);
+    for (const std::uint32_t lane :
+         SetBits(bits(selected & ((ordered & eventful) | piled | is(agents.report, slot, Report::now)))))
+      to_review[review_count++] = slot + lane;
+  }
+  return review_count;
+}
+
+}  // namespace throng::THRONG_LANES

@@ -1,0 +1,47 @@
+// The SIMD kernels of distant agents, in the order of a step. See distant_crowd.hpp.
+#pragma once
+
+#include "crowd/kernels.hpp"
+#include "crowd/occupancy.hpp"
+
+namespace throng {
+
+/// Metres. A stride is packed as a share of this.
+inline constexpr float kLongestStride = 16;
+/// Of StrideFrame::now, which wraps.
+inline constexpr float kTimeUnitsPerSecond = 4096;
+
+/// The strides of one block in this step.
+struct alignas(64) BlockStrides {
+  Selection who;
+  BlockMask needs_place;  ///< Not those who stay in the place that they have, or walk through their own kind.
+  BlockMask may_step_aside, may_wait;
+  BlockMask has_no_place;
+  std::int32_t strides[kBlockSize];
+};
+
+struct StrideFrame {
+  const AgentTable* agents;
+  const TierTable* tiers;
+  CrowdColumns columns;
+  OccupancyGrid occupancy;
+  std::span<std::int32_t> walked_until;  ///< The time at which it would have been where it is.
+  std::int32_t now;
+  float dt;
+  Vec2 any_way;  ///< Changes with each step. Those who stand on others look for a place from there on.
+};
+
+/// Works out where each would like its stride to end, and its wanted velocity.
+THRONG_DECLARE_KERNEL(void plan_strides(const StrideFrame& frame, MotionColumns& motion,
+                                        BlockStrides& block));
+/// Moves the end of each stride to a free place, and takes that. It changes the table, so one block goes at a
+/// time.
+THRONG_DECLARE_KERNEL(void take_places(const StrideFrame& frame, BlockStrides& block));
+THRONG_DECLARE_KERNEL(void propose_strides(const StrideFrame& frame, const BlockStrides& block,
+                                           Targets& targets));
+/// As finish_moves, and it fills in the contacts.
+THRONG_DECLARE_KERNEL(std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes,
+                                                   const BlockStrides& block, BlockResults& results,
+                                                   Slot* to_review));
+
+}  // namespace throng

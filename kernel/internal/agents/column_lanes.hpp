@@ -7,36 +7,74 @@
 
 namespace throng::THRONG_LANES {
 
-/// A kernel reads more columns side by side than the CPU foresees, so it asks for them this many slots ahead.
-inline constexpr std::uint32_t kReadAhead = 64;
+/// A kernel reads more columns side by side than the CPU foresees, so it asks for them this many groups
+/// ahead.
+inline constexpr std::uint32_t kGroupsAhead = 8;
 
-/// The first slot of each set of lanes in a selection's groups, for a range-based loop.
+/// The first slot of a set of lanes, and the slot to prefetch meanwhile.
+struct LaneSet {
+  LaneSet(Slot first) : slot(first), ahead(first) {}
+  LaneSet(Slot first, Slot later) : slot(first), ahead(later) {}
+  operator Slot() const { return slot; }
+
+  Slot slot, ahead;
+};
+
+/// Those of a selection's groups, for a range-based loop.
 class LaneSets {
  public:
-  explicit LaneSets(const Selection& who) : groups_(who.groups), base_(who.base) {}
+  explicit LaneSets(const Selection& who)
+      : groups_(who.groups),
+        later_(std::uint64_t{who.next_groups} << kGroups | who.groups),
+        base_(who.base),
+        next_base_(who.next_base - kBlockSize) {
+    if (groups_ == ~0U) {
+      later_ &= ~std::uint64_t{0} << kGroupsAhead;
+    } else {
+      for (std::uint32_t skipped = 0; skipped < kGroupsAhead; ++skipped)
+        later_ &= later_ - (static_cast<std::uint32_t>(later_) != 0 ? 1 : 0);
+    }
+  }
   LaneSets begin() const { return *this; }
   static std::uint32_t end() { return 0; }
   bool operator!=(std::uint32_t end) const { return groups_ != end; }
-  Slot operator*() const { return base_ + std::countr_zero(groups_) * kMaxLanes + lane_; }
+  LaneSet operator*() const {
+    const std::uint32_t later = std::countr_zero(later_ | std::uint64_t{1} << 63);
+    return {base_ + std::countr_zero(groups_) * kMaxLanes + lane_,
+            (later < kGroups ? base_ : next_base_) + later * kMaxLanes};
+  }
   void operator++() {
     lane_ = (lane_ + kLanes) % kMaxLanes;
-    if (kLanes == kMaxLanes || lane_ == 0) groups_ &= groups_ - 1;
+    if (kLanes < kMaxLanes && lane_ != 0) return;
+    groups_ &= groups_ - 1;
+    later_ &= later_ - 1;
   }
 
  private:
-  std::uint32_t groups_, base_, lane_ = 0;
+  static constexpr std::uint32_t kGroups = kBlockSize / kMaxLanes;
+
+  std::uint32_t groups_;
+  std::uint64_t later_;
+  Slot base_, next_base_;
+  std::uint32_t lane_ = 0;
 };
 
+// These two go by bytes. Setting the bits of a whole word would wait for the lanes before.
+static_assert(std::endian::native == std::endian::little);
 inline Mask lanes_of(const BlockMask& mask, Slot slot) {
-  return mask_from_bits(static_cast<std::uint32_t>(mask.from(slot)));
+  return mask_from_bits(reinterpret_cast<const std::uint8_t*>(mask.words)[slot % kBlockSize / 8] >>
+                        (kLanes < 8 ? slot % 8 : 0));
 }
-inline void mark(BlockMask& mask, Slot slot, Mask lanes) { mask.set(slot, bits(lanes)); }
+inline void mark(BlockMask& mask, Slot slot, Mask lanes) {
+  reinterpret_cast<std::uint8_t*>(mask.words)[slot % kBlockSize / 8] |= bits(lanes)
+                                                                        << (kLanes < 8 ? slot % 8 : 0);
+}
 
 /// Of a Column or a span.
 template <typename Values>
-inline auto load(const Values& column, Slot slot) {
-  const auto* first = column.data() + slot;
-  if constexpr (kLanes > 1) prefetch_line(first + kReadAhead);
+inline auto load(const Values& column, LaneSet slot) {
+  const auto* first = column.data() + slot.slot;
+  if constexpr (kLanes > 1) prefetch_line(column.data() + slot.ahead);
   if constexpr (sizeof *first == 1) {
     return load_bytes(first);
   } else {
@@ -45,7 +83,7 @@ inline auto load(const Values& column, Slot slot) {
 }
 
 template <typename Values>
-inline Vectors load(const Values& x, const Values& z, Slot slot) {
+inline Vectors load(const Values& x, const Values& z, LaneSet slot) {
   return {load(x, slot), load(z, slot)};
 }
 
@@ -55,7 +93,7 @@ inline void store(Column<float>& x, Column<float>& z, Slot slot, Vectors value) 
 }
 
 template <typename Enum>
-inline Mask is(const Column<Enum>& column, Slot slot, Enum value) {
+inline Mask is(const Column<Enum>& column, LaneSet slot, Enum value) {
   return load(column, slot) == static_cast<int>(value);
 }
 

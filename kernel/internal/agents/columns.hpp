@@ -174,7 +174,9 @@ struct MotionColumns {
   /// The way to walk until it is next chosen, as a packed vector whose length is its share of its speed. Zero
   /// is straight for the corner, or for one who has settled, nowhere.
   Column<std::int32_t> bearing;
-  Column<std::uint8_t> is_mapped;  ///< Whether it goes on the congestion map at its next turn.
+  /// Whether it goes on the congestion map at its next turn: not zero if it stands, or is in company.
+  Column<std::uint8_t> is_mapped;
+  static constexpr std::uint8_t kStands = 1, kInCompany = 2;
 };
 
 }  // namespace throng

@@ -62,7 +62,7 @@ struct BlockMask {
 struct Selection {
   Selection() = default;
   THRONG_ALWAYS_INLINE Selection(std::uint32_t block, const BlockMask& members)
-      : mask(members), base(block * kBlockSize) {
+      : mask(members), base(block * kBlockSize), next_base(base + kBlockSize) {
     static_assert(kMaxLanes == 8);
     constexpr std::uint64_t kLowBits = 0x7F7F7F7F7F7F7F7F, kGather = 0x0002040810204081;
     for (std::uint32_t index = 0; index < BlockMask::kWords; ++index) {
@@ -92,6 +92,9 @@ struct Selection {
   BlockMask mask{};
   Slot base = 0;
   std::uint32_t groups = 0;  ///< A bit for each.
+  /// The selection that the worker is likely to take next, for kernels to prefetch.
+  Slot next_base = 0;
+  std::uint32_t next_groups = ~0U;
 };
 
 }  // namespace throng

@@ -20,7 +20,7 @@ std::int32_t coasting_bands(const Tier& tier, std::uint64_t tick) {
   return static_cast<std::int32_t>(bands);
 }
 
-Floats distance_squared(const AgentTable& agents, const TierSettings& settings, Slot slot) {
+Floats distance_squared(const AgentTable& agents, const TierSettings& settings, LaneSet slot) {
   const Vectors position = load(agents.x, agents.z, slot);
   const Floats y = load(agents.y, slot);
   Floats least = settings.point_count > 0 ? kUnlimited : 0;
@@ -41,7 +41,8 @@ BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, c
   Ints tiers[kBlockSize / kLanes];
   BlockMask walkers{};
   for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const Floats own = distance_squared(agents, settings, slot);
+    const LaneSet lanes(slot, slot + kBlockSize);
+    const Floats own = distance_squared(agents, settings, lanes);
     Ints tier = 0;
     for (std::uint32_t index = 1; index <= last; ++index) {
       const float beyond = settings.tiers[index].beyond;
@@ -52,7 +53,7 @@ BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, c
     const Mask is_free = pin == static_cast<int>(kTierByDistance);
     tiers[slot % kBlockSize / kLanes] = select(is_free, tier, min(pin, Ints(static_cast<int>(last))));
     squared[slot % kBlockSize / kLanes] = select(is_free, own, kUnlimited);
-    mark(walkers, slot, (!is(agents.mover, slot, Mover::host)) & is(agents.link_use, slot, LinkUse::none));
+    mark(walkers, slot, (!is(agents.mover, lanes, Mover::host)) & is(agents.link_use, lanes, LinkUse::none));
   }
 
   members = {};
@@ -67,15 +68,16 @@ BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, c
       if (settings.tiers[index - 1].move_every == 1) distant_beyond = tier.beyond + kMargin;
       const float stride_seconds = static_cast<float>(tier.move_every) * dt * kMostTurnsInStride;
       BlockMask beyond{};
-      for (const Slot slot : LaneSets({slots.begin / kBlockSize, own})) {
-        const Floats least = load(agents.speed, slot) * stride_seconds + distant_beyond;
+      for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, own})) {
+        const Floats least =
+            load(agents.speed, LaneSet(slot, slot + kBlockSize)) * stride_seconds + distant_beyond;
         mark(beyond, slot, squared[slot % kBlockSize / kLanes] >= least * least);
       }
       members.distant = members.distant | (own & beyond & walkers);
     }
     if (tier.avoid_every == 1) continue;
     const Ints bands = coasting_bands(tier, tick);
-    for (const Slot slot : LaneSets({slots.begin / kBlockSize, own & ~members.distant})) {
+    for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, own & ~members.distant})) {
       const Ints band = to_ints((load(agents.z, slot) + kMaxCoordinate) * (1 / kBandWidth));
       mark(may_coast, slot,
            lanes_of(own, slot) & !((bit_at(band & static_cast<int>(kBands - 1)) & bands) == 0));

@@ -97,7 +97,7 @@ BlockMask TierTable::assign(SlotRange slots, std::uint64_t tick, float dt, Isa i
   TierMembers& members = members_[block];
   const BlockMask before = std::exchange(members.distant, {});
   Turns& turns = turns_[block] = {};
-  if (!in_use()) return before;
+  if (!in_use()) return turns.returned = before;
   turns.may_coast =
       THRONG_KERNEL(isa, assign_tiers)(agents_, settings_[0], pinned_.data(), slots, tick, dt, members);
   members.distant = members.distant & agents_.awake_in(block);
@@ -107,7 +107,8 @@ BlockMask TierTable::assign(SlotRange slots, std::uint64_t tick, float dt, Isa i
     if ((tick + block) % (*this)[tier].move_every == 0) turns.striding = turns.striding | distant;
     if (!is_turn_to_think(tier, slots.begin, tick)) turns.resting = turns.resting | distant;
   }
-  return (before & ~members.distant) | (members.distant & ~before);
+  turns.returned = before & ~members.distant;
+  return turns.returned | (members.distant & ~before);
 }
 
 bool TierTable::skips_turn(Slot slot) {
@@ -116,6 +117,12 @@ bool TierTable::skips_turn(Slot slot) {
   if (left == 0) return false;
   --left;
   return true;
+}
+
+std::uint32_t TierTable::skip_all_turns(Slot slot) {
+  const std::uint32_t left = std::exchange(turns_to_skip_[slot], 0),
+                      every = (*this)[tier_of(slot)].sense_every;
+  return left < every ? left : left % every;
 }
 
 void TierTable::save(Writer& writer) const {

@@ -36,6 +36,7 @@ class TierTable {
     BlockMask may_coast;
     BlockMask striding;  ///< The distant whose turn it is to move.
     BlockMask resting;   ///< The distant whose turn it is not to sense and think.
+    BlockMask returned;  ///< Those who were distant until this step.
     BlockMask roused;    ///< They think whether it is their turn or not.
   };
 
@@ -76,6 +77,8 @@ class TierTable {
   /// Call it when the agent's turn to sense is due, until it has been taken or skipped.
   bool skips_turn(Slot slot);
   void took_turn(Slot slot) { turns_to_skip_[slot] = (*this)[tier_of(slot)].sense_every - 1; }
+  /// Skips all that it has to, and returns how many.
+  std::uint32_t skip_all_turns(Slot slot);
 
   void save(Writer& writer) const;
   Status load(const Container& file);

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/prefetch.hpp"
 #include "behavior/linked.hpp"
 #include "behavior/state_history.hpp"
 
@@ -33,6 +34,16 @@ class MindStore {
     const std::size_t group = slot / kGroupSize;
     return {marks_.data() + group * small_.node_count, rows_.data() + group * kGroupSize * small_.row_size,
             small_};
+  }
+
+  /// Of small behaviors, and only the first few lines: in a larger one, most nodes are idle.
+  void prefetch_marks(Slot base) const {
+    prefetch_all(marks_.data() + base / kGroupSize * small_.node_count,
+                 std::min<std::size_t>(small_.node_count, 8));
+  }
+  void prefetch_rows(Slot first, std::uint32_t count) const {
+    if (small_.row_size <= 32)
+      prefetch_all(rows_.data() + std::size_t{first} * small_.row_size, std::size_t{count} * small_.row_size);
   }
 
   /// Posted events, oldest first, and then null names. Empty if no behavior listens.

@@ -134,12 +134,22 @@ void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker
   if (roused != 0) step_group(base, count, {roused, 1, slow}, worker);
 }
 
-void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker) {
-  // Halts read these for a few agents here and there, which the CPU does not foresee.
-  for (const Slot slot : {base, base + count - 1}) {
-    prefetch_line(&core.agents.order_owner[slot]);
-    prefetch_line(&core.agents.look_owner[slot]);
+// Leaves and halts read these for a few agents here and there, which the CPU does not foresee.
+void MindSystem::prefetch_group(Slot base, Bits who) const {
+  const AgentTable& agents = core.agents;
+  prefetch_each(base, agents.order, agents.status, agents.mover);
+  constexpr std::uint32_t kPerLine = 16;
+  for (std::uint32_t lane = 0; lane < kGroupSize; lane += kPerLine) {
+    if ((who >> lane & ((1U << kPerLine) - 1)) == 0) continue;
+    prefetch_each(base + lane, agents.x, agents.y, agents.z, agents.height, agents.order_owner,
+                  agents.look_owner, store.behavior);
+    store.prefetch_rows(base + lane, kPerLine);
   }
+  store.prefetch_marks(base);
+}
+
+void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker) {
+  prefetch_group(base, turn.due);
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
   Bits left = turn.due & core.agents.awake_from(base) & compare(ids, Relation::unequal, {nullptr, 0}, count);

@@ -73,6 +73,7 @@ class MindSystem final : public Subsystem, public Minds {
     std::uint32_t steps = 1;
     Bits slow = 0;
   };
+  void prefetch_group(Slot base, Bits who) const;
   void step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker);
   BehaviorId successor_of(const Saved& saved, std::size_t index) const;
   Status load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);

@@ -134,8 +134,32 @@ void Crowd::index(float whole_dt) {
   indexed_slots_ = core_.agents.slot_count();
 }
 
+// Distant agents take their places one after the other, between follow and move. So that no worker waits for
+// that, those of the first half of the blocks do so while the second half follows, and those of the second
+// half while the first half moves.
+template <typename Body>
+void Crowd::for_each_block(const char* name, Phase phase, const Body& body) {
+  Jobs& jobs = core_.jobs;
+  const std::uint32_t count = core_.agents.block_count(), half = count / 2;
+  if (!has_distant_tier_) return jobs.for_each(name, count, body);
+  const auto beside_places = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t first,
+                                 std::uint32_t last) {
+    jobs.for_each(name, 1 + end - begin, [&](std::uint32_t task, std::uint32_t worker) {
+      task == 0 ? distant_.take_places(first, last) : body(begin + task - 1, worker);
+    });
+  };
+  if (phase == Phase::follow) {
+    jobs.for_each(name, half, body);
+    beside_places(half, count, 0, half);
+  } else {
+    beside_places(0, half, half, count);
+    jobs.for_each(name, count - half,
+                  [&](std::uint32_t task, std::uint32_t worker) { body(half + task, worker); });
+  }
+}
+
 void Crowd::follow() {
-  core_.jobs.for_each("follow", core_.agents.block_count(), [&](std::uint32_t block, std::uint32_t worker) {
+  for_each_block("follow", Phase::follow, [&](std::uint32_t block, std::uint32_t worker) {
     if (const Selection& who = grid_.selection(block); !who.empty()) {
       grid_.publish_ranks(block);
       core_.navigator->follow(who, worker);
@@ -150,11 +174,10 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
   const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
-  // Nothing reads the congestion map or the distant agents meanwhile, so their serial work is two more tasks.
-  const std::uint32_t serial_tasks = has_distant_tier_ ? 2 : 1;
-  core_.jobs.for_each("avoid", chunk_count() + serial_tasks, [&](std::uint32_t task, std::uint32_t worker) {
-    if (task < serial_tasks) return task + 1 < serial_tasks ? distant_.take_places() : map_congestion();
-    const std::uint32_t chunk = task - serial_tasks;
+  // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
+  core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
+    if (task == 0) return map_congestion();
+    const std::uint32_t chunk = task - 1;
     const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
     const SearchTally tally = THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups);
     core_.count(Counter::neighbors_sampled, tally.sampled, worker);
@@ -184,7 +207,7 @@ void Crowd::separate() {
 
 void Crowd::move() {
   separate();
-  core_.jobs.for_each("move", core_.agents.block_count(), [&](std::uint32_t block, std::uint32_t worker) {
+  for_each_block("move", Phase::move, [&](std::uint32_t block, std::uint32_t worker) {
     if (const Selection& who = grid_.selection(block); !who.empty()) move(who, worker);
     if (has_distant_tier_) distant_.move(block, worker);
   });
@@ -213,7 +236,8 @@ void Crowd::look_round(const Selection& who, Slot first, const BlockResults& res
     if (!who.mask.has(slot) || agents.is_dormant(slot)) continue;
     const bool stands = agents.order[slot] == Order::none;
     const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0;
-    writes_.motion.is_mapped[slot] = stands || has_company ? 1 : 0;
+    writes_.motion.is_mapped[slot] =
+        (stands ? MotionColumns::kStands : 0) | (has_company ? MotionColumns::kInCompany : 0);
     if (stands) review_settled(*this, core_, writes_, slot);
     if (agents.is_guided(slot) &&
         ((has_company && core_.congestion.has_standers()) || agents.lane[slot] == Lane::round_goal))

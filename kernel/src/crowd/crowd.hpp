@@ -67,6 +67,8 @@ class Crowd {
  private:
   std::uint32_t chunk_count() const;
   void measure_host_velocities(SlotRange slots, float dt);
+  template <typename Body>
+  void for_each_block(const char* name, Phase phase, const Body& body);
   void separate();
   void move(const Selection& who, std::uint32_t worker);
   /// The work that kMaxLanes agents do once in each CongestionMap::kPeriod.

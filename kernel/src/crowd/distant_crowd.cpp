@@ -49,6 +49,7 @@ bool DistantCrowd::begin_step(const GridLayout& layout) {
   frame_.occupancy = occupancy_.grid();
   frame_.now = in_time_units(clock.time);
   frame_.dt = clock.dt;
+  frame_.largest_radius = layout.level_count > 0 ? layout.levels[layout.level_count - 1].max_radius : 0;
   frame_.any_way = direction_of(Random(clock.seed).fork(clock.tick).uniform(-kPi, kPi));
   return true;
 }
@@ -58,14 +59,15 @@ void DistantCrowd::follow(std::uint32_t block, std::uint32_t worker) {
   if (!striding.any()) return;
   BlockStrides& strides = blocks_[block];
   strides.who = {block, striding & core_.agents.awake_in(block)};
+  strides.who.next_base = strides.who.base + core_.tiers[core_.tiers.count()].move_every * kBlockSize;
   strides.needs_place = strides.may_step_aside = strides.may_wait = strides.has_no_place = {};
   if (strides.who.empty()) return;
   core_.navigator->follow_distant(strides.who, worker);
   THRONG_KERNEL(core_.isa, plan_strides)(frame_, writes_.motion, strides);
 }
 
-void DistantCrowd::take_places() {
-  for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
+void DistantCrowd::take_places(std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t block = begin; block < end; ++block) {
     if (core_.tiers.turns(block).striding.any())
       THRONG_KERNEL(core_.isa, take_places)(frame_, blocks_[block]);
   }

@@ -25,7 +25,8 @@ class DistantCrowd {
   /// Returns whether any stride in this step.
   bool begin_step(const GridLayout& layout);
   void follow(std::uint32_t block, std::uint32_t worker);
-  void take_places();
+  /// Serial: for a range of blocks, which no other task may be moving.
+  void take_places(std::uint32_t begin, std::uint32_t end);
   void move(std::uint32_t block, std::uint32_t worker);
 
   void save(Writer& writer) const;

@@ -130,7 +130,7 @@ inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);
 }
 
-inline Mask is_moving(const AgentTable& agents, Slot slot) {
+inline Mask is_moving(const AgentTable& agents, LaneSet slot) {
   return is(agents.order, slot, Order::move) &
          (is(agents.guidance, slot, Guidance::corner) | is(agents.guidance, slot, Guidance::direct)) &
          is(agents.link_use, slot, LinkUse::none);
@@ -141,19 +141,19 @@ inline Vectors veered(Vectors v, Floats sine) { return v * sqrt(1.0F - sine * si
 
 /// Those whose stopping distance may end their order well before their corner. progress.cpp has the
 /// test that ends it.
-inline Mask stops_early(const AgentTable& agents, Slot slot, Floats within) {
+inline Mask stops_early(const AgentTable& agents, LaneSet slot, Floats within) {
   return (within > kArrivalOvershoot) &
          (is(agents.guidance, slot, Guidance::direct) | (load(agents.beyond_corner, slot) == 0.0F));
 }
 
-inline Floats distance_to_goal(const AgentTable& agents, Slot slot, Vectors position) {
+inline Floats distance_to_goal(const AgentTable& agents, LaneSet slot, Vectors position) {
   const Vectors offset = load(agents.goal_x, agents.goal_z, slot) - position;
   const Floats rise = load(agents.end_y, slot) - load(agents.y, slot);
   return sqrt(dot(offset, offset) + rise * rise);
 }
 
 /// Those who are near enough to the end of their order for progress.cpp to look. `to_corner` is a distance.
-THRONG_ALWAYS_INLINE Mask may_have_arrived(const AgentTable& agents, Slot slot, Vectors position,
+THRONG_ALWAYS_INLINE Mask may_have_arrived(const AgentTable& agents, LaneSet slot, Vectors position,
                                            Floats to_corner) {
   const Floats within = load(agents.arrive_within, slot);
   const Mask at_end = to_corner <= min(within, kArrivalOvershoot) + kLeastArrivalRadius;
@@ -163,7 +163,7 @@ THRONG_ALWAYS_INLINE Mask may_have_arrived(const AgentTable& agents, Slot slot, 
 }
 
 /// `left` metres, or as many as it takes to come within its stopping distance.
-THRONG_ALWAYS_INLINE Floats distance_to_stop(const AgentTable& agents, Slot slot, Vectors position,
+THRONG_ALWAYS_INLINE Floats distance_to_stop(const AgentTable& agents, LaneSet slot, Vectors position,
                                              Floats left) {
   const Floats within = load(agents.arrive_within, slot);
   if (!any(within > kArrivalOvershoot)) return left;

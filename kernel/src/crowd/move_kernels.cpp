@@ -4,13 +4,13 @@
 namespace throng::THRONG_LANES {
 namespace {
 
-THRONG_ALWAYS_INLINE Mask is_simulated(const AgentTable& agents, Slot slot, Mask selected) {
+THRONG_ALWAYS_INLINE Mask is_simulated(const AgentTable& agents, LaneSet slot, Mask selected) {
   return selected & is(agents.mover, slot, Mover::crowd) & !is(agents.link_use, slot, LinkUse::crossing) &
          !is(agents.status, slot, AgentStatus::dormant);
 }
 
 /// Stores the velocity. One that has all but died away is made zero, so that the agent can sleep.
-void note_rest(const CrowdFrame& frame, const MoveView& writes, Slot slot, Vectors velocity, Mask selected,
+void note_rest(const CrowdFrame& frame, const MoveView& writes, LaneSet slot, Vectors velocity, Mask selected,
                Mask simulated) {
   const AgentTable& agents = *frame.agents;
   const Floats least = keep(simulated, load(agents.speed, slot) * kStillSpeedShare);
@@ -27,7 +27,8 @@ void note_rest(const CrowdFrame& frame, const MoveView& writes, Slot slot, Vecto
 void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selection& who,
                    BlockResults& results) {
   const AgentTable& agents = *frame.agents;
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
+    prefetch_line(frame.ranks + slot.ahead);
     const auto result_of = [&](std::uint32_t lane) { return frame.results + frame.ranks[slot + lane]; };
     const auto chosen = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
     store(results.contacts + slot % kBlockSize,
@@ -51,7 +52,7 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
                            const BlockResults& results, Slot* to_review) {
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     // Only what the ground took away comes from positions, which are coarse far from the origin.
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors denied =
@@ -111,14 +112,14 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
   const bool is_sparse = who.groups != ~0U;
   Floats halves[kBlockSize / kLanes];
   Mask turns[kBlockSize / kLanes];
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     const Vectors velocity = select(is_simulated(agents, slot, lanes_of(who.mask, slot)),
                                     load(agents.wanted_x, agents.wanted_z, slot),
                                     load(agents.velocity_x, agents.velocity_z, slot));
     halves[slot % kBlockSize / kLanes] =
         turn_of(agents, slot, velocity, frame.dt, turns[slot % kBlockSize / kLanes]);
   }
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     if (!is_sparse) prefetch_by_rank(frame, frame.results, slot + kBlockSize);
     turn(writes.motion, slot, halves[slot % kBlockSize / kLanes],
          turns[slot % kBlockSize / kLanes] & lanes_of(who.mask, slot));

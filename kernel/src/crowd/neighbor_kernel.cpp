@@ -3,9 +3,8 @@
 // candidate is broadcast to all lanes, and every lane keeps its best by a branchless insertion sort of minima
 // and maxima.
 //
-// In a dense crowd the nearest are much nearer than the lookahead. So a group first searches only a little
-// further than the group before it had to, and again in full if that leaves a lane short. The result is the
-// same.
+// In a dense crowd the nearest are much nearer than the lookahead. So a group first searches only as far as
+// its own density suggests, and further if that leaves a lane short. The result is the same.
 #include <bit>
 
 #include "crowd/lane_helpers.hpp"
@@ -20,8 +19,8 @@ constexpr int kRankBits = 20;
 constexpr float kAtContact = 128;
 constexpr float kOutOfRange = 2047;
 constexpr std::int32_t kNoKey = static_cast<std::int32_t>(kOutOfRange) << kRankBits;
-/// A group tries this many times the squared distance that the last one needed, if that is a saving.
-constexpr float kNarrowMargin = 1.6F, kLeastSaving = 0.6F;
+/// The first search is expected to hold this many agents. It is not worth it beyond this share of the whole.
+constexpr float kExpectedInReach = 15, kLeastSaving = 0.5F;
 constexpr std::uint32_t kMaxPending = 2 * kMaxCellCandidates;
 
 /// Agents further apart along a row than this many columns are searched for one after the other.
@@ -246,10 +245,10 @@ class Search {
     store(out.rows[kMaxNeighbors + 1], Ints(0));
   }
 
-  /// After write(): the distance in the last of each lane's keys, or zero for a lane beyond the grid's
-  /// agents.
-  THRONG_ALWAYS_INLINE Ints furthest() const {
-    return select(rank_ < static_cast<int>(frame_.count), best_[kMaxNeighbors - 1] >> kRankBits, Ints(0));
+  /// After write().
+  THRONG_ALWAYS_INLINE bool is_short() const {
+    return any((rank_ < static_cast<int>(frame_.count)) &
+               !((best_[kMaxNeighbors - 1] >> kRankBits) < static_cast<int>(limit_)));
   }
 
  private:
@@ -348,10 +347,24 @@ bool all_are_level(const CrowdFrame& frame, const NeighborRows& found, Floats y)
   return !any(rise > frame.grid->least_height * 0.99F);
 }
 
+/// The distance, as in a key, within which the group's neighbours are likely to be.
+float likely_limit(const CrowdFrame& frame, std::uint32_t first) {
+  const GridLevel& level = frame.grid->levels[0];
+  const AvoidanceAgent* own = frame.avoidance_agents + first;
+  const float width = std::abs(own[kRanksPerGroup - 1].motion.x - own[0].motion.x) + 0.5F / level.per_column;
+  const float reach_squared = width * (kExpectedInReach / (kPi * kRanksPerGroup)) / level.per_row;
+  const float contact_squared = 4 * level.max_radius * level.max_radius;
+  const float share =
+      (reach_squared - contact_squared) / (level.row_height * level.row_height - contact_squared);
+  if (!(share < kLeastSaving)) return kOutOfRange;
+  return kAtContact +
+         static_cast<float>(static_cast<std::int32_t>((share > 0 ? share : 0) * (kOutOfRange - kAtContact)));
+}
+
 struct GroupOutcome {
   bool sampled = false;
   bool is_right = true;
-  float furthest = 0;  ///< See Search::furthest.
+  bool is_short = false;  ///< Whether a lane may have nearer neighbours beyond the limit.
 };
 
 template <Spread kSpread>
@@ -371,11 +384,7 @@ THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uin
     }
     NeighborRows found;
     search.write(found);
-    const Ints furthest = search.furthest();
-    const float most = any(furthest == static_cast<int>(kOutOfRange))
-                           ? kOutOfRange
-                           : static_cast<float>(-least_lane(Ints(0) - furthest));
-    outcome.furthest = most > outcome.furthest ? most : outcome.furthest;
+    outcome.is_short |= limit < kOutOfRange && search.is_short();
     found.store_to([&](std::uint32_t each) { return frame.neighbors + first + lane + each; },
                    kMaxNeighbors + 1);
     if (kSpread == Spread::flat && frame.grid->heights_differ)
@@ -388,7 +397,7 @@ THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uin
 /// stops at the first group for which it was wrong. Returns where it stopped.
 template <Spread kSpread>
 std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTally& tally) {
-  float limit = kOutOfRange;
+  float again_within = 0;
   for (std::uint32_t group = groups.begin; group < groups.end;) {
     const std::uint32_t first = group * kRanksPerGroup;
     const std::uint32_t count = first + kRanksPerGroup < frame.count ? kRanksPerGroup : frame.count - first;
@@ -399,7 +408,10 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
       tally.coasting += count;
       continue;
     }
-    if ((state & kAsleepBit) != 0) limit = kOutOfRange;
+    const bool is_in_full = (state & kAsleepBit) != 0 || count < kRanksPerGroup;
+    const float limit = again_within > 0 ? again_within
+                        : is_in_full     ? kOutOfRange
+                                         : likely_limit(frame, first);
     GroupRuns reach;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes)
       reach.queries[lane / kLanes].load_from(frame.avoidance_agents + first + lane);
@@ -413,14 +425,10 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
     }
     frame.avoidance_levels[group] = AvoidanceLevel::full;
     const GroupOutcome outcome = search_group<kSpread>(frame, group, reach, limit);
-    if (outcome.furthest >= limit && limit < kOutOfRange) {
-      limit = kOutOfRange;
-      continue;
-    }
+    again_within = !outcome.is_short ? 0 : 3 * limit < kOutOfRange * kLeastSaving ? 3 * limit : kOutOfRange;
+    if (outcome.is_short) continue;
     if (!outcome.is_right) return group;
     if (outcome.sampled) tally.sampled += count;
-    limit = static_cast<float>(static_cast<std::int32_t>(outcome.furthest * kNarrowMargin)) + kAtContact;
-    if (limit > kOutOfRange * kLeastSaving) limit = kOutOfRange;
     ++group;
   }
   return groups.end;

@@ -64,25 +64,29 @@ THRONG_ALWAYS_INLINE std::uint64_t entries_where(const std::int32_t* bucket, con
   return found;
 }
 
+/// A bit for each entry of the four buckets that is in the square round an end. Half its side is a power of
+/// two.
+THRONG_ALWAYS_INLINE std::uint64_t entries_round(std::int32_t x, std::int32_t z, std::int32_t half_side,
+                                                 std::int32_t* const* buckets) {
+  // Taking the square's corner off an entry clears the upper bits of x and z, if it is in there.
+  const std::int32_t upper = Grid::kFlatMask - (2 * half_side - 1);
+  const Ints corner = entry_of(x - half_side, z - half_side, 0), mask = entry_of(upper, upper, 0);
+  std::uint64_t found = 0;
+  THRONG_UNROLL(4)
+  for (std::uint32_t each = 0; each < 4; ++each) {
+    found |= entries_where(buckets[each],
+                           [&](Ints entries) { return (((entries - corner) & mask) == 0) & !(entries == 0); })
+             << each * Grid::kBucketSize;
+  }
+  return found;
+}
+
 /// Fills in the places, in units from the end of the stride. Returns a bit for each that another body is on.
 THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t index,
                                                 std::int32_t* const* buckets, float* place_x,
                                                 float* place_z) {
-  // Taking the corner of a cell-sized square off an entry clears the upper bits of x and z, if it is in
-  // there.
-  constexpr std::int32_t kUpper = Grid::kFlatMask - (2 * kHalfCell - 1);
   const std::int32_t corner = entry_of(ends.x[index] - kHalfCell, ends.z[index] - kHalfCell, 0);
-  std::uint64_t nearby = 0;
-  THRONG_UNROLL(4)
-  for (std::uint32_t each = 0; each < 4; ++each) {
-    nearby |=
-        entries_where(buckets[each],
-                      [&](Ints entries) {
-                        return (((entries - corner) & entry_of(kUpper, kUpper, 0)) == 0) & !(entries == 0);
-                      })
-        << each * Grid::kBucketSize;
-  }
-
+  const std::uint64_t nearby = entries_round(ends.x[index], ends.z[index], kHalfCell, buckets);
   const auto radius = static_cast<float>(ends.rest[index] & Grid::kSmallMask);
   const Vectors heading{ends.heading_x[index], ends.heading_z[index]};
   const bool stands = ends.back[index] == 0;
@@ -112,9 +116,27 @@ THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t 
   return taken;
 }
 
+/// Sets its shift. False if all places are taken.
+THRONG_ALWAYS_INLINE bool choose_place(BlockStrides& block, std::uint32_t index, bool had_place,
+                                       std::int32_t* const* buckets, Ends& ends) {
+  const bool stands = ends.back[index] == 0, may_step_aside = block.may_step_aside.has(index);
+  if (stands && !may_step_aside) return true;  // It cannot move, so others must keep off it.
+  const bool may_go_back = stands | (had_place & block.may_wait.has(index));
+  const std::uint32_t allowed = kEnd | kAside * may_step_aside | kBack * may_go_back;
+  float place_x[kMaxLanes], place_z[kMaxLanes];
+  const std::uint32_t free = allowed & ~taken_places(ends, index, buckets, place_x, place_z);
+  if (free == 0) {
+    block.has_no_place.set(index);
+    return false;
+  }
+  ends.shift_x[index] = place_x[*SetBits(free)];
+  ends.shift_z[index] = place_z[*SetBits(free)];
+  return true;
+}
+
 void find_ends(const StrideFrame& frame, const BlockStrides& block, const Selection& who, Ends& ends) {
   const AgentTable& agents = *frame.agents;
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     const std::uint32_t index = slot % kBlockSize;
     const Vectors stride = unpack_stride(load(block.strides + index));
     const BodyUnits end = units_of(frame.occupancy, agents, slot, load(agents.x, agents.z, slot) + stride);
@@ -129,8 +151,10 @@ void find_ends(const StrideFrame& frame, const BlockStrides& block, const Select
     store(ends.back + index, distance * frame.occupancy.per_unit);
     store(ends.shift_x + index, Floats(0.0F));
     store(ends.shift_z + index, Floats(0.0F));
-    prefetch_line(frame.occupancy.entries.data() + slot);
-    prefetch_line(frame.occupancy.indices.data() + slot);
+    prefetch_line(frame.occupancy.entries.data() + slot.ahead);
+    prefetch_line(frame.occupancy.indices.data() + slot.ahead);
+    prefetch_line(block.strides + index +
+                  (who.next_base - who.base) / kBlockSize * (sizeof block / sizeof *block.strides));
   }
 }
 
@@ -138,7 +162,10 @@ void find_ends(const StrideFrame& frame, const BlockStrides& block, const Select
 
 void take_places(const StrideFrame& frame, BlockStrides& block) {
   const Grid& grid = frame.occupancy;
-  const Selection who(block.who.block(), block.needs_place);
+  Selection who(block.who.block(), block.needs_place);
+  who.next_base = block.who.next_base;
+  const std::int32_t touching_within =
+      frame.largest_radius * grid.per_unit * 4 < kHalfCell ? kHalfCell / 2 : kHalfCell;
   Ends ends;
   find_ends(frame, block, who, ends);
   const Buckets buckets(grid);
@@ -160,23 +187,12 @@ void take_places(const StrideFrame& frame, BlockStrides& block) {
     if (had_place) grid.table[indices[index]] = 0;
     entries[index] = 0;
 
-    const bool stands = ends.back[index] == 0;
-    const bool may_go_back =
-        stands ? block.may_step_aside.has(index) : had_place && block.may_wait.has(index);
-    const std::uint32_t allowed =
-        kEnd | (block.may_step_aside.has(index) ? kAside : 0) | (may_go_back ? kBack : 0);
-    float place_x[kMaxLanes], place_z[kMaxLanes];
-    std::uint32_t free = allowed & ~taken_places(ends, index, nearby[ahead - kAgentsAhead], place_x, place_z);
-    if (stands && allowed == kEnd) free = kEnd;  // It cannot move, so others must keep off it.
-    if (free == 0) {
-      block.has_no_place.set(index);
-      continue;
+    std::int32_t x = ends.x[index], z = ends.z[index];
+    if (entries_round(x, z, touching_within, nearby[ahead - kAgentsAhead]) != 0) {
+      if (!choose_place(block, index, had_place, nearby[ahead - kAgentsAhead], ends)) continue;
+      x += static_cast<std::int32_t>(ends.shift_x[index]);
+      z += static_cast<std::int32_t>(ends.shift_z[index]);
     }
-    const std::uint32_t best = *SetBits(free);
-    ends.shift_x[index] = place_x[best];
-    ends.shift_z[index] = place_z[best];
-    const std::int32_t x = ends.x[index] + static_cast<std::int32_t>(place_x[best]);
-    const std::int32_t z = ends.z[index] + static_cast<std::int32_t>(place_z[best]);
     std::int32_t* bucket = buckets.at(x, z);
     // In a full bucket others do not see it, and it tries again at its next turn.
     const std::uint64_t room = entries_where(bucket, [](Ints some) { return some == 0; });
@@ -185,7 +201,7 @@ void take_places(const StrideFrame& frame, BlockStrides& block) {
     entries[index] = grid.table[indices[index]] = entry_of(x, z, ends.rest[index]);
   }
 
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     const std::uint32_t index = slot % kBlockSize;
     const Vectors shift =
         Vectors{load(ends.shift_x + index), load(ends.shift_z + index)} * (1 / grid.per_unit);

@@ -11,7 +11,7 @@ struct BodyUnits {
   Ints rest;  ///< The lower fields of its entry.
 };
 
-THRONG_ALWAYS_INLINE BodyUnits units_of(const OccupancyGrid& grid, const AgentTable& agents, Slot slot,
+THRONG_ALWAYS_INLINE BodyUnits units_of(const OccupancyGrid& grid, const AgentTable& agents, LaneSet slot,
                                         Vectors at) {
   constexpr std::int32_t kMask = OccupancyGrid::kSmallMask;
   const Ints radius = to_ints(clamp(load(agents.radius, slot) * grid.per_unit + 0.5F, 1.0F, float{kMask}));

@@ -14,7 +14,7 @@ constexpr std::uint32_t kStreamFrom = 65536;
 constexpr float kNoWall = 1000;
 constexpr float kWallEnd = 0.02F;
 
-Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, float dt) {
+Vectors towards_corner(const AgentTable& agents, LaneSet slot, Vectors position, float dt) {
   const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
   const Floats distance = sqrt(dot(offset, offset) + kTiny);
   const Floats left =
@@ -31,7 +31,7 @@ Vectors towards_corner(const AgentTable& agents, Slot slot, Vectors position, fl
 
 /// A wall counts only while the agent is beside it. At its ends the mesh itself stops the agent, and a
 /// half-plane there would close off the way round a corner.
-THRONG_ALWAYS_INLINE void pack_wall(const WallColumns& wall, Slot slot, Vectors position, Floats& normal,
+THRONG_ALWAYS_INLINE void pack_wall(const WallColumns& wall, LaneSet slot, Vectors position, Floats& normal,
                                     Floats& distance) {
   const Vectors from = load(wall.from_x, wall.from_z, slot);
   const Vectors along = load(wall.to_x, wall.to_z, slot) - from;
@@ -52,7 +52,8 @@ Ints course_of(Vectors direction) {
   return to_ints(select(direction.x < 0.0F, 2.0F - quarters, quarters) * 16384.0F) << 16;
 }
 
-AvoidanceState state_of(const CrowdFrame& frame, Slot slot, Vectors position, Vectors heading, Mask moving) {
+AvoidanceState state_of(const CrowdFrame& frame, LaneSet slot, Vectors position, Vectors heading,
+                        Mask moving) {
   const AgentTable& agents = *frame.agents;
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
   const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
@@ -86,14 +87,14 @@ Vectors momentum_of(Vectors wanted, Vectors moved, float dt) {
 }
 
 /// Hands each agent's last dodge on to avoidance. Returns who may make do with it.
-Mask offer_dodge(const CrowdFrame& frame, Slot slot) {
+Mask offer_dodge(const CrowdFrame& frame, LaneSet slot) {
   for (Slot each = slot; each < slot + kLanes; ++each)
     frame.dodges[frame.ranks[each]] = frame.columns.dodge[each];
   return lanes_of(frame.tiers->turns(slot / kBlockSize).may_coast, slot) &
          (load(frame.columns.dodge, slot) > kNoDodge);
 }
 
-THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, Slot slot) {
+THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, LaneSet slot) {
   const AgentTable& agents = *frame.agents;
   const Floats speed = load(agents.speed, slot);
   const Vectors position = load(agents.x, agents.z, slot);
@@ -135,8 +136,11 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
   const auto preference_at = [&](Slot slot) -> PreferredVelocity& {
     return preferences[slot % kBlockSize / kLanes];
   };
-  for (const Slot slot : LaneSets(who)) assign(preference_at(slot).heading, preferred_velocity(frame, slot));
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
+    prefetch_line(frame.ranks + slot.ahead);
+    assign(preference_at(slot).heading, preferred_velocity(frame, slot));
+  }
+  for (const LaneSet slot : LaneSets(who)) {
     if (!streams) prefetch_by_rank(frame, frame.avoidance_agents, slot);
     PreferredVelocity& preference = preference_at(slot);
     preference.preferred_speed = length(preference.heading);
@@ -147,7 +151,7 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
     pack_wall(agents.walls[1], slot, position, preference.walls.second_normal,
               preference.walls.second_distance);
   }
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     const Vectors position = load(agents.x, agents.z, slot);
     const Floats radius = load(agents.radius, slot);
     const Floats speed = load(agents.speed, slot);

@@ -8,7 +8,7 @@ namespace {
 constexpr float kLongestDelay = 1;
 
 /// Seconds between its turns.
-Floats period_of(const StrideFrame& frame, Slot slot) {
+Floats period_of(const StrideFrame& frame, LaneSet slot) {
   const TierMembers& members = frame.tiers->members(slot / kBlockSize);
   Floats steps = 1.0F;
   for (std::uint32_t tier = 1; tier <= frame.tiers->count(); ++tier)
@@ -18,7 +18,7 @@ Floats period_of(const StrideFrame& frame, Slot slot) {
 }
 
 /// Seconds of walking that it has yet to do; below zero if it is ahead.
-Floats delay_of(const StrideFrame& frame, Slot slot) {
+Floats delay_of(const StrideFrame& frame, LaneSet slot) {
   return to_floats(Ints(frame.now) - load(frame.walked_until, slot)) * (1 / kTimeUnitsPerSecond);
 }
 
@@ -26,7 +26,7 @@ Floats delay_of(const StrideFrame& frame, Slot slot) {
 
 void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides& block) {
   const AgentTable& agents = *frame.agents;
-  for (const Slot slot : LaneSets(block.who)) {
+  for (const LaneSet slot : LaneSets(block.who)) {
     const Mask selected = lanes_of(block.who.mask, slot);
     const Vectors position = load(agents.x, agents.z, slot);
     const Floats speed = load(agents.speed, slot);
@@ -71,7 +71,7 @@ void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides&
 
 void propose_strides(const StrideFrame& frame, const BlockStrides& block, Targets& targets) {
   const AgentTable& agents = *frame.agents;
-  for (const Slot slot : LaneSets(block.who)) {
+  for (const LaneSet slot : LaneSets(block.who)) {
     const Vectors end =
         load(agents.x, agents.z, slot) + unpack_stride(load(block.strides + slot % kBlockSize));
     store(targets.x + slot % kBlockSize, clamp(end.x, -kMaxCoordinate, kMaxCoordinate));
@@ -83,7 +83,7 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
                              BlockResults& results, Slot* to_review) {
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
-  for (const Slot slot : LaneSets(block.who)) {
+  for (const LaneSet slot : LaneSets(block.who)) {
     const std::uint32_t index = slot % kBlockSize;
     const Mask selected = lanes_of(block.who.mask, slot);
     const Vectors position = load(agents.x, agents.z, slot);

@@ -28,6 +28,7 @@ struct StrideFrame {
   std::span<std::int32_t> walked_until;  ///< The time at which it would have been where it is.
   std::int32_t now;
   float dt;
+  float largest_radius;
   Vec2 any_way;  ///< Changes with each step. Those who stand on others look for a place from there on.
 };
 

@@ -11,14 +11,14 @@ inline constexpr float kTurningSpeedShare = 0.25F;
 inline constexpr float kFacingLag = 0.1F;
 
 /// Those who have come to rest round their goal, and not on it.
-inline Mask is_gathered(const AgentTable& agents, Slot slot) {
+inline Mask is_gathered(const AgentTable& agents, LaneSet slot) {
   return is(agents.status, slot, AgentStatus::crowded_out) |
          (is(agents.status, slot, AgentStatus::arrived) &
           (load(agents.arrive_within, slot) > load(agents.radius, slot)));
 }
 
 /// The tangent of half the angle by which each turns, which needs no trigonometry.
-THRONG_ALWAYS_INLINE Floats turn_of(const AgentTable& agents, Slot slot, Vectors velocity, Floats dt,
+THRONG_ALWAYS_INLINE Floats turn_of(const AgentTable& agents, LaneSet slot, Vectors velocity, Floats dt,
                                     Mask& turns) {
   const Vectors facing = load(agents.facing_x, agents.facing_z, slot);
   Vectors look = load(agents.look_x, agents.look_z, slot);

@@ -227,8 +227,8 @@ std::uint32_t list_agents(const AgentTable& agents, std::uint32_t factions, Tag*
 
 BlockMask find_due(const Millis* next_turn, const Selection& who, Millis now) {
   BlockMask due{};
-  for (const Slot slot : LaneSets(who)) {
-    const Ints next = load(next_turn + slot);
+  for (const LaneSet slot : LaneSets(who)) {
+    const Ints next = load(next_turn + slot.slot);
     mark(due, slot, !((next - signed_lanes(now) > 0) | (next == 0)));
   }
   return due & who.mask;

@@ -120,6 +120,7 @@ class Perception::SenseSchedule {
 
   std::uint32_t list_due(SlotRange range, Slot* slots) {
     const std::uint32_t block = range.begin / kBlockSize;
+    core_.tiers.turns(block).returned.for_each(range.begin, [&](Slot slot) { bring_turn_forward(slot); });
     const BlockMask due = find_due(block);
     const bool may_skip = core_.tiers.in_use() || (due & ~core_.agents.awake_in(block)).any();
     std::uint32_t count = 0;
@@ -141,7 +142,7 @@ class Perception::SenseSchedule {
 
   bool any_due() const {
     for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {
-      if (find_due(block).any()) return true;
+      if ((find_due(block) | core_.tiers.turns(block).returned).any()) return true;
     }
     return false;
   }
@@ -189,35 +190,43 @@ class Perception::SenseSchedule {
     core_.count(Counter::agents_sensed, 1, worker);
     columns_.last_turn[slot] = tick_;
     if (core_.tiers.in_use()) core_.tiers.took_turn(slot);
-    schedule_next(slot);
+    schedule_next(slot, 1 + (core_.tiers.is_distant(slot) ? core_.tiers.skip_all_turns(slot) : 0));
   }
 
-  void schedule_next(Slot slot) {
+  /// So many turns on.
+  void schedule_next(Slot slot, std::uint32_t turns) {
     const Profile& profile = self_.profile_at(slot);
     const TierTable& tiers = core_.tiers;
     const auto steps =
         static_cast<std::int32_t>(tiers.is_distant(slot) ? tiers[tiers.tier_of(slot)].think_every : 1);
     // Counting from when it was due keeps the mean interval free of the step's length.
     const Millis due = columns_.next_turn[slot];
-    const Millis jitter = scale_to_range(mix(jitter_ + slot), profile.interval_spread + 1);
-    self_.schedule(slot,
-                   (since(due, now_) > step_ms_ * steps ? now_ : due) + profile.least_interval + jitter);
+    const Millis interval =
+        profile.least_interval + scale_to_range(mix(jitter_ + slot), profile.interval_spread + 1);
+    self_.schedule(slot, (since(due, now_) > step_ms_ * steps ? now_ : due) + interval * turns);
   }
 
   /// A slower tier skips turns rather than stretching them, so that leaving it takes effect at the next. So
-  /// do the dormant, who then do not all sense in the step in which they wake.
+  /// do the dormant, who then do not all sense in the step in which they wake. The distant skip all at once.
   bool skips_turn(Slot slot) {
+    TierTable& tiers = core_.tiers;
     const bool is_dormant = core_.agents.is_dormant(slot);
     if (is_dormant) columns_.last_turn[slot] = tick_;
-    while (is_dormant || (core_.tiers.in_use() && core_.tiers.skips_turn(slot))) {
-      schedule_next(slot);
-      if (since(columns_.next_turn[slot], now_) < 0) return true;
-      // A distant agent comes here only when it thinks, by when it may have had more than one turn.
-      if (!is_dormant && core_.tiers.is_distant(slot)) continue;
-      self_.schedule(slot, now_ + 1);
-      return true;
-    }
-    return false;
+    const std::uint32_t turns = is_dormant                                 ? 1
+                                : tiers.is_distant(slot)                   ? tiers.skip_all_turns(slot)
+                                : tiers.in_use() && tiers.skips_turn(slot) ? 1
+                                                                           : 0;
+    if (turns == 0) return false;
+    schedule_next(slot, turns);
+    if (since(columns_.next_turn[slot], now_) >= 0) self_.schedule(slot, now_ + 1);
+    return true;
+  }
+
+  /// One who is no longer distant does not wait out the turns that it has skipped.
+  void bring_turn_forward(Slot slot) {
+    if (columns_.profile[slot] == SenseProfileId::none) return;
+    const Millis soon = now_ + scale_to_range(mix(jitter_ + slot), self_.profile_at(slot).least_interval + 1);
+    if (since(soon, columns_.next_turn[slot]) > 0) self_.schedule(slot, soon);
   }
 
   void flush(Batch& batch, std::uint32_t worker) {

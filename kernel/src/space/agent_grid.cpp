@@ -14,12 +14,15 @@ constexpr std::uint32_t kCellsPerAgent = 6;
 constexpr std::uint32_t kSpareCells = 16;
 /// Narrow columns trim the ends of a row's range at no cost in look-ups.
 constexpr float kColumnsPerRowHeight = 2;
-/// A band has about this many agents at least, and no more cells than stay in the cache.
-constexpr std::uint32_t kAgentsPerBand = 1024, kCellsPerBand = 65536;
+/// A band has about this many agents at least.
+constexpr std::uint32_t kAgentsPerBand = 2048;
 constexpr std::uint32_t kBandsPerWorker = 3;
 constexpr std::uint32_t kBlocksAhead = 4;
 constexpr std::uint32_t kPlaceMask = (1 << kPlaceBits) - 1;
 static_assert(kBlockSize == 1 << kPlaceBits && kMaxAgents * (kCellsPerAgent + 1) < 1U << (31 - kPlaceBits));
+/// Where this share of the agents is in company, most searches end near by, and rows are this many radii
+/// high.
+constexpr float kDenseShare = 0.7F, kDenseRowHeight = 4.5F;
 /// Bounds the search of a tall agent among short ones.
 constexpr float kMaxStoreys = 4096;
 
@@ -90,9 +93,11 @@ void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   // Storeys would only cut up a hillside, and a cell has room for two floors.
   layout_.stacked = height >= 2 * layout_.least_height && core_.navigator->has_many_floors();
   layout_.cell_count = 0;
+  const bool is_dense = static_cast<float>(bounds.in_company) > kDenseShare * static_cast<float>(agents);
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
-    level.per_row = 1 / level.row_height;
-    level.per_column = kColumnsPerRowHeight / level.row_height;
+    level.per_row =
+        1 / (is_dense ? std::min(level.row_height, kDenseRowHeight * level.max_radius) : level.row_height);
+    level.per_column = kColumnsPerRowHeight * level.per_row;
     level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_row);
     level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_column);
     level.rows = level.last_row + 1;
@@ -117,7 +122,7 @@ void AgentGrid::choose_bands(std::uint32_t agents) {
   const std::uint32_t workers = core_.jobs.workers();
   const std::uint32_t for_workers =
       workers > 1 ? std::min(workers * kBandsPerWorker, agents / kAgentsPerBand) : 0;
-  const std::uint32_t wanted = std::clamp(std::max(for_workers, cells / kCellsPerBand), 1U, kMaxBands);
+  const std::uint32_t wanted = std::clamp(for_workers, 1U, kMaxBands);
   band_shift_ = std::bit_width(cells / wanted);
   band_count_ = (cells >> band_shift_) + 1;
 }
@@ -156,17 +161,23 @@ void AgentGrid::sort_band(std::uint32_t band) {
   for (std::uint32_t index = 0; index < busy_count_; ++index) {
     prefetch_line(part_of(std::min(index + kBlocksAhead, busy_count_ - 1)).data());
     end += blocks_[busy_blocks_[index]].band_starts[band];
+    THRONG_UNROLL(4)
     for (const GridEntry entry : part_of(index)) ++starts[entry >> kPlaceBits];
   }
   THRONG_UNROLL(8)
   for (std::uint32_t& start : cells) start = end += start;
   for (std::uint32_t index = busy_count_; index-- > 0;) {
     const std::span<GridEntry> part = part_of(index);
-    for (GridEntry* entry = part.data() + part.size(); entry-- > part.data();)
-      *entry = --starts[*entry >> kPlaceBits] << kPlaceBits | (*entry & kPlaceMask);
-    // In a loop of its own, where the ranks are known ahead.
+    THRONG_UNROLL(4)
+    for (std::size_t at = part.size(); at-- > 0;)
+      part[at] = --starts[part[at] >> kPlaceBits] << kPlaceBits | (part[at] & kPlaceMask);
+  }
+  // In a loop of its own, where the ranks are known ahead.
+  Slot* slots = slots_.data();
+  for (std::uint32_t index = 0; index < busy_count_; ++index) {
     const Slot base = busy_blocks_[index] * kBlockSize;
-    for (const GridEntry entry : part) slots_[entry >> kPlaceBits] = base + (entry & kPlaceMask);
+    THRONG_UNROLL(4)
+    for (const GridEntry entry : part_of(index)) slots[entry >> kPlaceBits] = base + (entry & kPlaceMask);
   }
 }
 
@@ -177,14 +188,20 @@ void AgentGrid::sort() {
   busy_count_ = 0;
   for (const Block& block : blocks_.first(core_.agents.block_count())) {
     if (block.who.empty()) continue;
-    if (busy_count_ == 0) bounds = block.bounds;
+    if (busy_count_ == 0) bounds = {block.bounds.low, block.bounds.high, 0};
     busy_blocks_[busy_count_++] = block.who.block();
     agents += block.who.mask.count();
-    const auto& [low, high] = block.bounds;
+    const auto& [low, high, in_company] = block.bounds;
+    bounds.in_company += in_company;
     bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
                   std::min(bounds.low.z, low.z)};
     bounds.high = {std::max(bounds.high.x, high.x), std::max(bounds.high.y, high.y),
                    std::max(bounds.high.z, high.z)};
+  }
+  for (std::uint32_t index = 1; index < busy_count_; ++index) {
+    Selection& before = blocks_[busy_blocks_[index - 1]].who;
+    before.next_base = blocks_[busy_blocks_[index]].who.base;
+    before.next_groups = blocks_[busy_blocks_[index]].who.groups;
   }
   lay_out(bounds, agents);
   choose_bands(agents);
@@ -200,6 +217,7 @@ void AgentGrid::publish_ranks(std::uint32_t index) {
   const std::uint32_t count = block.band_starts[band_count_];
   for (const std::uint32_t group : SetBits(count < kBlockSize ? block.who.groups : 0))
     std::fill_n(ranks + std::size_t{group} * kMaxLanes, kMaxLanes, core_.agents.capacity + index);
+  THRONG_UNROLL(4)
   for (const GridEntry entry : entries_.subspan(block.who.base, count))
     ranks[entry & kPlaceMask] = entry >> kPlaceBits;
 }

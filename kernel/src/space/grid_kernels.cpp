@@ -32,13 +32,16 @@ struct Extent {
 
 AgentBounds measure_bounds(const AgentTable& agents, const Selection& who) {
   Extent x, y, z;
-  for (const Slot slot : LaneSets(who)) {
+  BlockMask in_company{};
+  for (const LaneSet slot : LaneSets(who)) {
     const Mask present = lanes_of(who.mask, slot);
-    x.add(present, load(&agents.x[slot]));
-    y.add(present, load(&agents.y[slot]));
-    z.add(present, load(&agents.z[slot]));
+    x.add(present, load(agents.x, slot));
+    y.add(present, load(agents.y, slot));
+    z.add(present, load(agents.z, slot));
+    mark(in_company, slot, load(agents.is_mapped, slot) > MotionColumns::kStands);
   }
   AgentBounds bounds;
+  bounds.in_company = in_company.count();
   x.reduce(bounds.low.x, bounds.high.x);
   y.reduce(bounds.low.y, bounds.high.y);
   z.reduce(bounds.low.z, bounds.high.z);
@@ -48,17 +51,17 @@ AgentBounds measure_bounds(const AgentTable& agents, const Selection& who) {
 std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const GridLayout& layout,
                          GridEntry* entries) {
   std::uint32_t count = 0;
-  for (const Slot slot : LaneSets(who)) {
-    const Floats x = load(&agents.x[slot]) - layout.origin.x;
-    const Floats z = load(&agents.z[slot]) - layout.origin.z;
-    const Floats radius = load(&agents.radius[slot]);
+  for (const LaneSet slot : LaneSets(who)) {
+    const Floats x = load(agents.x, slot) - layout.origin.x;
+    const Floats z = load(agents.z, slot) - layout.origin.z;
+    const Floats radius = load(agents.radius, slot);
     Ints cell = 0;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {
       const GridLevel& level = layout.levels[index];
       Ints row = to_ints(z * level.per_row);
       Ints column = to_ints(x * level.per_column);
       if (layout.stacked) {
-        const Ints storey = storey_of(layout, level, load(&agents.y[slot]));
+        const Ints storey = storey_of(layout, level, load(agents.y, slot));
         row = row + storey * level.row_shift;
         column = column + storey * level.column_shift;
       }

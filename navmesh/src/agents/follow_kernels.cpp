@@ -22,7 +22,7 @@ struct EdgePair {
 
 Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache, const Selection& who) {
   Expired expired{};
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
     const Vectors position = load(agents.x, agents.z, slot);
     const Vectors offset = position - load(agents.corner_x, agents.corner_z, slot);
     mark(expired.steer_targets, slot,
@@ -38,12 +38,12 @@ Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cac
 BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline** outlines,
                                const Selection& who, const Targets& targets) {
   BlockMask others{};
-  // With all its own agents to move, it is likely to move all the next block's too.
-  const bool is_whole = !(~who.mask).any();
+  // If the next block follows on and is whole, each block asks for the next one's outlines.
+  const bool is_whole = (who.groups & who.next_groups) == ~0U && who.next_base == who.base + kBlockSize;
   if (!is_whole) who.for_each([&](Slot slot) { prefetch_line(outlines[slot]); });
-  for (const Slot slot : LaneSets(who)) {
+  for (const LaneSet slot : LaneSets(who)) {
+    prefetch_line(outlines + (is_whole ? slot + kBlockSize + kGroupsAhead * kMaxLanes : slot.ahead));
     if (is_whole && slot + kBlockSize < agents.capacity) {
-      prefetch_line(outlines + slot + kBlockSize + kReadAhead);
       // The next block's task may be writing these. Either value will do.
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)
         prefetch_line(std::atomic_ref(outlines[slot + kBlockSize + lane]).load(std::memory_order_relaxed));
@@ -53,10 +53,19 @@ BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, c
     const Mask moves = !((target.x == position.x) & (target.z == position.z));
     if (!any(moves)) continue;
 
-    const auto head = load_records<OutlineHead>([&](std::uint32_t lane) { return outlines[slot + lane]; });
+    // Those who stay borrow the outline of one who moves, since their own may be far from the cache.
+    const Outline* const* own = outlines + slot.slot;
+    const Outline* borrowed[kLanes];
+    if (!is_whole && !all(moves)) {
+      const std::uint32_t moving = bits(moves);
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+        borrowed[lane] = own[(moving >> lane & 1) != 0 ? lane : *SetBits(moving)];
+      own = borrowed;
+    }
+    const auto head = load_records<OutlineHead>([&](std::uint32_t lane) { return own[lane]; });
     const Vectors offset = target - Vectors{head.centre_x, head.centre_z};
     const auto edges = [&](std::uint32_t first) {
-      return load_records<EdgePair>([&](std::uint32_t lane) { return outlines[slot + lane]->edges + first; });
+      return load_records<EdgePair>([&](std::uint32_t lane) { return own[lane]->edges + first; });
     };
     const auto within = [&](const EdgePair<Floats>& two) {
       return (dot({two.first_x, two.first_z}, offset) <= 1.0F) &

@@ -96,6 +96,7 @@ void MeshNavigator::save(Writer& writer) const {
   writer.put_all(planner.review_debts());
   planner.tolls.save(writer);
   planner.save_field(writer);
+  planner.save_backlog(writer);
 }
 
 Status MeshNavigator::load(const Container& file, LoadReport& report) {
@@ -124,6 +125,7 @@ Status MeshNavigator::load(const Container& file, LoadReport& report) {
   THRONG_TRY(guard_heap([&] { return load_routes(reader); }));
   THRONG_TRY(planner.load(reader));
   THRONG_TRY(planner.load_field(file));
+  THRONG_TRY(planner.load_backlog(file));
   return file.has("PASS") ? load_passages(file.section("PASS")) : Status();
 }
 

@@ -4,6 +4,15 @@
 #include "agents/delays.hpp"
 
 namespace throng {
+namespace {
+
+/// The planner is swamped while it has less work than this in a step for each who waits. After so many steps of
+/// that, it gives head starts. They are more work in all, so a short rush does without.
+constexpr std::uint32_t kSwampedBelow = 4, kPatience = 40;
+/// Those of a block who stand go before those who walk, if there are this many of those.
+constexpr std::uint32_t kLongQueue = 8;
+
+}  // namespace
 
 Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def)
     : tolls(core.arena, core.agents.max_agents),
@@ -17,6 +26,7 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       review_debts_(core.arena.state<std::int32_t>(blocks_.size())),
       slots_(core.arena.state<LongSearch>(def.search_slots)),
       field_(core.arena.state<FlowField>(1)),
+      swamped_for_(core.arena.state<std::uint32_t>(1)),
       demands_(core.arena.scratch<Demand>(blocks_.size())),
       spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
   std::fill(spaces_.begin(), spaces_.end(), Space{});
@@ -70,6 +80,7 @@ void Planner::step(bool is_busy) {
   const std::span<Demand> demands = list_demands(slots_wanted);
   std::uint64_t total_weight = 0;
   for (const Demand& demand : demands) total_weight += demand.weight;
+  swamped_for_[0] = total_weight * kSwampedBelow > budget_ ? std::min(swamped_for_[0] + 1, kPatience) : 0;
   std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
   budget -=
       std::min<std::uint64_t>(serve_horde(demands, static_cast<std::int64_t>(budget * 3 / 4 + 1)), budget);
@@ -140,6 +151,8 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
 
   Block& block = blocks_[demand.block];
   PlanTask task{work_space(worker), worker, demand.credit - block.debt};
+  // Those who stand and wait go first, but not always, so that the rest are served too.
+  if (core_.clock().tick % 4 != 0) serve_standing(task, slots);
   serve_in_turn(task, demand.block, SearchNeed::quick_search, block.quick_turn);
 
   std::uint32_t pending = 0;
@@ -150,6 +163,19 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   core_.count(Counter::routes_pending, pending, worker);
   block.debt = pending > 0 ? std::max<std::int64_t>(-task.credit, 0) : 0;
   demand.credit = task.credit;
+}
+
+void Planner::serve_standing(PlanTask& task, SlotRange slots) {
+  const auto stands = [&](Slot slot) {
+    return routes_.needs[slot] == SearchNeed::quick_search && !agents_.is_guided(slot);
+  };
+  const bool gives_head_starts = swamped_for_[0] == kPatience && !field_[0].end.found();
+  std::uint32_t walkers = 0;
+  for_each_set(routes_.needs, slots, [&](Slot slot) { walkers += stands(slot) ? 0 : 1; });
+  if (!gives_head_starts && walkers < kLongQueue) return;
+  for_each_set(routes_.needs, slots, [&](Slot slot) {
+    if (task.credit > 0 && stands(slot) && !(gives_head_starts && give_head_start(task, slot))) plan(task, slot);
+  });
 }
 
 void Planner::serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker) {
@@ -204,6 +230,7 @@ void Planner::reset() {
   std::ranges::fill(review_debts_, 0);
   tolls.clear();
   field_[0] = {};
+  swamped_for_[0] = 0;
   std::fill(slots_.begin(), slots_.end(), LongSearch{});
 }
 
@@ -220,6 +247,19 @@ void Planner::save(Writer& writer) const {
       writer.put(location.at, location.poly);
     writer.put(slot.request.destination.status, slot.request.goal);
   }
+}
+
+void Planner::save_backlog(Writer& writer) const {
+  if (swamped_for_[0] == 0) return;
+  writer.section("WAIT");
+  writer.put(swamped_for_[0]);
+}
+
+Status Planner::load_backlog(const Container& file) {
+  if (!file.has("WAIT")) return {};
+  Reader reader = file.section("WAIT");
+  swamped_for_[0] = std::min(reader.get<std::uint32_t>(), kPatience);
+  return reader.status();
 }
 
 Status Planner::load(Reader& reader) {

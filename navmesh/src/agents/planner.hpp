@@ -13,6 +13,7 @@ namespace throng {
 /// Each block of agents gets a share by how many of them wait, and serves them in turn with searches of
 /// bounded size in its worker's memory. A search that outgrows that moves to one of a few slots, each with
 /// room for the whole mesh, where it goes on from step to step. A horde with one goal shares a flow field.
+/// If a long queue lasts, those who stand in it get the first stretch of a route, and walk while they wait.
 class Planner {
  public:
   Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, const NavigationDef& def);
@@ -45,6 +46,8 @@ class Planner {
   Status load(Reader& reader);
   void save_field(Writer& writer) const;
   Status load_field(const Container& file);
+  void save_backlog(Writer& writer) const;
+  Status load_backlog(const Container& file);
   void reset();
 
  private:
@@ -104,6 +107,7 @@ class Planner {
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
   void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);
+  void serve_standing(PlanTask& task, SlotRange slots);
   void take_order(Slot slot, std::uint32_t worker);
   bool follow_goal(Slot slot, std::uint32_t worker);
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
@@ -118,6 +122,7 @@ class Planner {
   std::int32_t review_share() const;
   TollCost tolls_for(Slot slot) const;
   bool plan(PlanTask& task, Slot slot);
+  bool give_head_start(PlanTask& task, Slot slot);
   void resume(PlanTask& task, Space& space);
   void conclude(PlanTask& task, Slot slot, const Request& request, AStarSearch::Outcome outcome);
   void accept(PlanTask& task, Slot slot, const Request& request, const PolyList& chain,
@@ -131,12 +136,14 @@ class Planner {
   const DynamicNavMesh& navmesh_;
   std::uint32_t chosen_budget_;
   std::uint32_t budget_ = 0;  ///< Of this step.
+  
   std::uint32_t quick_nodes_;
 
   std::span<Block> blocks_;
   std::span<std::int32_t> review_debts_;  ///< By block: work on reconsider() beyond its shares so far.
   std::span<LongSearch> slots_;
   std::span<FlowField> field_;
+  std::span<std::uint32_t> swamped_for_;  ///< Steps in a row in which far more have waited than could be served.
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

@@ -13,6 +13,8 @@ namespace {
 /// point to a goal that cannot be reached.
 constexpr std::uint32_t kWorkPerOrder = 6;
 constexpr std::uint32_t kWorkPerHunt = 100;
+/// That of a head start, which is a few polygons long.
+constexpr std::uint32_t kWorkPerHeadStart = 24;
 /// A goal that jumps further than this many metres gets a new route.
 constexpr float kLongestMend = 4;
 /// Mending can wind a route round a wall or through dear ground, so it is planned anew once the goal has
@@ -222,6 +224,35 @@ bool Planner::plan(PlanTask& task, Slot slot) {
     conclude(task, slot, request, outcome);
   }
   return task.view != nullptr;
+}
+
+/// A short search from the agent's end, as dtCrowd makes. Unless that finds the goal, the agent sets off
+/// along the best stretch so far, and stays in the queue. False if that gave it no route.
+bool Planner::give_head_start(PlanTask& task, Slot slot) {
+  const FilteredView& view = routes_.view(slot);
+  const Request request = request_of(task, slot);
+  const NavLocation& end = request.destination.location;
+  if (request.destination.status != RouteStatus::complete ||
+      !view.access().allows(view.graph(), request.start.poly))
+    return false;
+  AStarSearch& search = task.search;
+  PolyList chain = search.empty_chain();
+  bool is_found = trace_straight(view, request.start, end, chain);
+  if (!is_found) {
+    task.view = nullptr;
+    search.begin(view, request.start);
+    search.seek(end);
+    is_found = search.run(kWorkPerHeadStart) == AStarSearch::Outcome::found;
+    charge(task, search.work());
+    if (is_found) chain.step_to(end.poly);
+    // A route over the ground is as good backwards, but one over a link is not.
+    const AStarSearch::Leg leg = search.trace(is_found ? search.first_node() : search.nearest_node(), chain);
+    if (leg.directed_link != nullptr || !leg.whole || chain.size() < 2) return false;
+    std::ranges::reverse(chain.all());
+  }
+  accept(task, slot, request, chain, {.whole = is_found});
+  if (!is_found) routes_.ask(slot);
+  return true;
 }
 
 void Planner::resume(PlanTask& task, Space& space) {

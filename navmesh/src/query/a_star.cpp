@@ -345,6 +345,15 @@ AStarSearch::Way AStarSearch::way_to(std::uint32_t index, Vec3 point) const {
   return best;
 }
 
+AStarSearch::NodeId AStarSearch::nearest_node() const {
+  NodeId best = kRoot;
+  for (const Visit& visit : visits_.first(visit_count_)) {
+    const NodeId node = visit.last_entry;
+    if (node > kRoot && (best == kRoot || nodes_[node].heuristic < nodes_[best].heuristic)) best = node;
+  }
+  return best;
+}
+
 AStarSearch::Leg AStarSearch::trace(NodeId node, PolyList& chain) const {
   for (; node != kRoot; node = nodes_[node].parent) {
     if (const DirectedLink* directed_link = directed_link_of(node))

@@ -68,6 +68,8 @@ class AStarSearch {
   Outcome run(std::uint32_t most_work = 0xFFFFFFFF);
   /// The first node of the route found.
   NodeId first_node() const { return nodes_[kFinish].parent; }
+  /// Of the nodes that it has expanded, the one that seems nearest to what it seeks.
+  NodeId nearest_node() const;
   /// Adds the polygons after chain.back(), which `node` leads into, in the direction of the tree's root.
   Leg trace(NodeId node, PolyList& chain) const;
 

@@ -54,12 +54,12 @@ void MetricsTracker::add_agent(const TrackedAgent& walker) {
   tracks_.push_back({.walker = walker, .first_tick = tick_});
 }
 
-void MetricsTracker::add_frame(std::span<const Vec3> positions, const LostGround& lost_ground) {
+void MetricsTracker::add_frame(std::span<const Vec3> positions, const MayJump& may_jump) {
   for (std::uint32_t agent = 0; agent < tracks_.size(); ++agent) {
     const Vec3 at = positions[agent];
     Track& track = tracks_[agent];
     track.present = track.present && !std::isnan(at.x);
-    if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)}, lost_ground);
+    if (track.present) advance(track, agent, {rounded(at.x), rounded(at.y), rounded(at.z)}, may_jump);
   }
   if (tick_ % kSampleTicks == 0) {
     samples_ += std::ranges::count(tracks_, true, &Track::present);
@@ -70,7 +70,7 @@ void MetricsTracker::add_frame(std::span<const Vec3> positions, const LostGround
   ++tick_;
 }
 
-void MetricsTracker::advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground) {
+void MetricsTracker::advance(Track& track, std::uint32_t agent, Point to, const MayJump& may_jump) {
   if (tick_ == track.first_tick) track.start = track.now = track.stride_start = to;
   const double moved = flat_distance(track.now, to);
   const Body& body = track.walker.body;
@@ -81,7 +81,7 @@ void MetricsTracker::advance(Track& track, std::uint32_t agent, Point to, const 
   track.walked += moved;
   if (body.mover != Mover::host && body.speed > 0) {
     const Measurement speed{moved * rate_ / body.speed, agent, tick_};
-    if (speed.value > running_[Metric::top_speed] && !(lost_ground && lost_ground(body, stood)))
+    if (speed.value > running_[Metric::top_speed] && !(may_jump && may_jump(agent, body, stood)))
       running_.measurement(Metric::top_speed) = speed;
   }
   if (goal && !track.arrival && flat_distance(to, *goal) <= kAtGoal) track.arrival = tick_;

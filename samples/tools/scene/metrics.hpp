@@ -71,10 +71,10 @@ class MetricsTracker {
 
   /// One more, who is there from the next frame on.
   void add_agent(const TrackedAgent& walker);
-  /// Whether the ground has gone from where a body stood, so that its move is not its own.
-  using LostGround = std::function<bool(const Body& body, Vec3 stood)>;
+  /// Whether an agent's move need not keep to its speed, as when the ground has gone from where it stood.
+  using MayJump = std::function<bool(std::uint32_t agent, const Body& body, Vec3 stood)>;
   /// Every walker's position at the next tick, starting with tick 0. NaN marks one that is gone.
-  void add_frame(std::span<const Vec3> positions, const LostGround& lost_ground = {});
+  void add_frame(std::span<const Vec3> positions, const MayJump& may_jump = {});
   /// Of the frames so far; there must be at least one.
   Metrics metrics() const;
 
@@ -100,7 +100,7 @@ class MetricsTracker {
     bool present = true;
   };
 
-  void advance(Track& track, std::uint32_t agent, Point to, const LostGround& lost_ground);
+  void advance(Track& track, std::uint32_t agent, Point to, const MayJump& may_jump);
   void count_reversal(Track& track) const;
   void extend_tail(Track& track) const;
   void sample_overlaps();

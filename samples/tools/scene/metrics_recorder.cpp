@@ -67,8 +67,9 @@ void MetricsRecorder::add_frame(const Simulation& simulation) {
     agents_.push_back(agent);
     tracker_.add_agent({simulation.world().agent(agent)->body});
   }
-  tracker_.add_frame(simulation.positions(agents_),
-                     [&](const Body& body, Vec3 stood) { return has_lost_ground(simulation, body, stood); });
+  tracker_.add_frame(simulation.positions(agents_), [&](std::uint32_t agent, const Body& body, Vec3 stood) {
+    return simulation.world().agent(agents_[agent])->is_distant || has_lost_ground(simulation, body, stood);
+  });
 }
 
 Status MetricsRecorder::run(Simulation& simulation, const std::function<void()>& after_step) {

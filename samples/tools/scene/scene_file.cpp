@@ -5,6 +5,7 @@
 #include "scene/json.hpp"
 #include "scene/scene.hpp"
 #include "scene/text.hpp"
+#include "scene/town.hpp"
 
 namespace throng::samples {
 namespace {
@@ -20,6 +21,18 @@ void read_bake(const JsonValue& json, BakeDef& bake) {
   json["up"].read_choice(bake.up, kUpAxisNames);
   json["scale"].read(bake.scale, kSmallest, kLargest);
   json["winding"].read_choice(bake.winding, kWindingNames);
+}
+
+void read_town(const JsonValue& json, Scene& scene) {
+  if (!json) return;
+  if (!scene.level.empty()) json.fail(R"(give "level" or "town", not both)");
+  TownDef town;
+  json["blocks"].required().read(town.blocks, 1, 10000);
+  json["block_size"].read(town.block_size, 1, 1000);
+  json["street_width"].read(town.street_width, 1, 1000);
+  if (town.size() > kMaxCoordinate)
+    json.fail(formatted("is %g m across, and may be %g", town.size(), kMaxCoordinate));
+  scene.geometry = town_geometry(town);
 }
 
 void read_capacities(const JsonValue& json, WorldDef& world, NavigationDef& navigation) {
@@ -189,9 +202,10 @@ Result<Scene> read_scene(const std::string& path) {
   const JsonValue json = file->root();
   Scene scene{.path = path};
   json["level"].read_path(scene.level);
+  read_town(json["town"], scene);
   read_bake(json["bake"], scene.bake);
   json["sight"].read_choice(scene.bake.level_sight, kSightNames);
-  if (scene.bake.level_sight && scene.level.empty()) json["sight"].fail("needs a level");
+  if (scene.bake.level_sight && !scene.has_level()) json["sight"].fail("needs a level");
   json["rate"].read(scene.rate, 1, 1000);
   json["seconds"].read(scene.seconds, 0, kLargest);
   json["seed"].read(scene.world.seed);

@@ -195,7 +195,7 @@ Status RandomCalls::change_tiers(World& world) {
   if (one_in(2)) return world.set_points_of_interest({points.data(), random_.below(3)});
   const auto rate = [&] { return 1 + random_.below(6); };
   const std::array tiers{Tier{number(0, 6), rate(), rate(), rate()},
-                         Tier{number(5, 12), rate(), rate(), rate()}};
+                         Tier{number(5, 12), rate(), rate(), rate(), rate()}};
   return world.set_tiers({tiers.data(), random_.below(3)});
 }
 

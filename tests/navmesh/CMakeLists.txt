@@ -15,8 +15,8 @@ throng_add_test(sight sight/level_sight_test.cpp LIBRARIES throng_sight_rays)
 throng_add_test(mesh bake/bake_test.cpp bake/walkable_test.cpp carve/carve_test.cpp io/file_test.cpp mesh/mesh_checks.cpp
   LIBRARIES throng_level_generator)
 throng_add_test(navigation
-  agents/displacement_test.cpp agents/follow_test.cpp agents/order_test.cpp agents/planner_test.cpp
-  agents/repair_test.cpp agents/slope_test.cpp agents/traffic_test.cpp
+  agents/displacement_test.cpp agents/distant_test.cpp agents/follow_test.cpp agents/order_test.cpp
+  agents/planner_test.cpp agents/repair_test.cpp agents/slope_test.cpp agents/traffic_test.cpp
   dynamic/change_test.cpp dynamic/link_test.cpp dynamic/store_test.cpp dynamic/stream_test.cpp
   query/query_test.cpp query/sight_test.cpp fixtures.cpp ${malloc_counter}
   LIBRARIES throng_level_generator)

@@ -60,7 +60,8 @@ void DistantCrowd::follow(std::uint32_t block, std::uint32_t worker) {
   BlockStrides& strides = blocks_[block];
   strides.who = {block, striding & core_.agents.awake_in(block)};
   strides.who.next_base = strides.who.base + core_.tiers[core_.tiers.count()].move_every * kBlockSize;
-  strides.needs_place = strides.may_step_aside = strides.may_wait = strides.has_no_place = {};
+  strides.needs_place = strides.may_step_aside = strides.may_wait = strides.is_late = strides.is_at_goal =
+      strides.has_no_place = {};
   if (strides.who.empty()) return;
   core_.navigator->follow_distant(strides.who, worker);
   THRONG_KERNEL(core_.isa, plan_strides)(frame_, writes_.motion, strides);

@@ -141,7 +141,7 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   touches_stander = 2,         ///< It touches someone ahead who is going nowhere.
   buried = 4,                  ///< It is inside a pile.
   in_company = 8,              ///< It has kCompany neighbours.
-  has_no_place = 16,           ///< It is distant, and its stride has ended on another.
+  goal_is_taken = 16,          ///< It is distant, and can find no place nearer to its goal.
 };
 
 /// The bits above those hold its summed overlap, up to 1, and then its opposition.

@@ -121,10 +121,11 @@ THRONG_ALWAYS_INLINE bool choose_place(BlockStrides& block, std::uint32_t index,
                                        std::int32_t* const* buckets, Ends& ends) {
   const bool stands = ends.back[index] == 0, may_step_aside = block.may_step_aside.has(index);
   if (stands && !may_step_aside) return true;  // It cannot move, so others must keep off it.
-  const bool may_go_back = stands | (had_place & block.may_wait.has(index));
-  const std::uint32_t allowed = kEnd | kAside * may_step_aside | kBack * may_go_back;
+  const std::uint32_t allowed = kEnd | kAside * may_step_aside | kBack * stands;
   float place_x[kMaxLanes], place_z[kMaxLanes];
-  const std::uint32_t free = allowed & ~taken_places(ends, index, buckets, place_x, place_z);
+  // Nobody can have taken the place that it had.
+  const std::uint32_t free = (allowed & ~taken_places(ends, index, buckets, place_x, place_z)) |
+                             kBack * (had_place & block.may_wait.has(index) & !stands);
   if (free == 0) {
     block.has_no_place.set(index);
     return false;

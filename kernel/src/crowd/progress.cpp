@@ -135,9 +135,9 @@ Review review(Core& core, MoveView& writes, const CrowdFrame& frame, Slot slot, 
     }
   } else if (agents.guidance[slot] == Guidance::wait) {
     writes.progress.status[slot] = AgentStatus::queueing;
-  } else if (answered && has_arrived(agents, slot)) {
+  } else if (answered && ((contacts & goal_is_taken) != 0 || has_arrived(agents, slot))) {
     const AgentStatus there =
-        (contacts & has_no_place) != 0 ? AgentStatus::crowded_out : AgentStatus::arrived;
+        (contacts & goal_is_taken) != 0 ? AgentStatus::crowded_out : AgentStatus::arrived;
     end_move(core, writes.orders, slot, route == RouteStatus::complete ? there : AgentStatus::stopped_short);
   } else {
     review_stall(core, writes, frame, slot, (contacts & behind_walker) != 0, host_move);

@@ -6,6 +6,8 @@ namespace {
 
 /// Seconds that it may be behind, besides its longest stride. Any more are lost.
 constexpr float kLongestDelay = 1;
+/// Radii from where it would stop, within which it does not press into a crowd.
+constexpr float kAtGoalWithin = 16;
 
 /// Seconds between its turns.
 Floats period_of(const StrideFrame& frame, LaneSet slot) {
@@ -44,7 +46,7 @@ void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides&
 
     const Mask steered = is(agents.order, slot, Order::steer);
     const Ints spread = load(frame.columns.spread, slot);
-    if (const Mask drifts = (steered | !(spread == 0)) & !moving; any(drifts)) {
+    if (const Mask drifts = steered | !(spread == 0); any(drifts)) {
       wanted = select(drifts,
                       select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed),
                              unpack_unit(as_floats(spread)) * speed),
@@ -56,8 +58,13 @@ void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides&
     const Ints packed = pack_stride(keep(selected, limited(stride, kLongestStride)));
     store(block.strides + slot % kBlockSize, packed);
 
-    // One who is far behind insists, or others could hold it up for ever.
-    const Mask insists = moving & (delay >= longest);
+    // One who is late walks through others, or they could hold it up for ever.
+    const Mask is_late = moving & (delay >= longest);
+    const Mask is_at_goal = moving & (load(agents.beyond_corner, slot) == 0.0F) &
+                            (to_halt < load(agents.radius, slot) * kAtGoalWithin);
+    const Mask insists = is_late & !is_at_goal;
+    mark(block.is_late, slot, is_late);
+    mark(block.is_at_goal, slot, is_at_goal);
     mark(block.may_wait, slot, (moving | steered) & !insists);
     mark(block.may_step_aside, slot,
          is(agents.mover, slot, Mover::crowd) & (speed > 0.0F) & !(insists & (to_halt <= cruise * seconds)));
@@ -108,7 +115,7 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
     store(&frame.walked_until[slot], select(selected, Ints(frame.now) - to_ints(delay * kTimeUnitsPerSecond),
                                             load(frame.walked_until, slot)));
     const Floats stalled = load(frame.columns.stall, slot);
-    const Mask stalls = moving & !lanes_of(block.may_wait, slot) & (gained < period * kHeadwayShare);
+    const Mask stalls = lanes_of(block.is_late, slot) & (gained < period * kHeadwayShare);
     const Floats stall = keep(stalls, min(stalled + period, kLongestStall));
     store(&frame.columns.stall[slot], select(selected, stall, stalled));
 
@@ -116,16 +123,19 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
     const Floats half = turn_of(agents, slot, wanted, period, turns);
     turn(writes.motion, slot, half, turns & selected);
 
-    // One who has nowhere to go and no place walks off, as from a pile.
-    const Mask overlaps = lanes_of(block.has_no_place, slot);
-    const Mask leaves = overlaps & !(moving | is(agents.order, slot, Order::steer));
+    // One who has no place, and no further to go, walks off as from a pile.
+    const Mask overlaps = lanes_of(block.has_no_place, slot), is_at_goal = lanes_of(block.is_at_goal, slot);
+    const Mask spreads = !(load(frame.columns.spread, slot) == 0);
+    const Mask leaves = overlaps & (is_at_goal | spreads | !(moving | is(agents.order, slot, Order::steer)));
+    const Mask gives_up = is_at_goal & (overlaps | stalls);
     store(results.contacts + index,
-          select(leaves, Ints(buried), select(overlaps, Ints(has_no_place), Ints(0))));
+          select(leaves, Ints(buried), Ints(0)) | select(gives_up, Ints(goal_is_taken), Ints(0)));
     const Floats to_corner = length(load(agents.corner_x, agents.corner_z, slot) - position);
     const Mask eventful = (!(moving & is(agents.status, slot, AgentStatus::walking))) |
-                          (stall > kQueueingAfter) | may_have_arrived(agents, slot, position, to_corner) |
+                          (stall > kQueueingAfter) | gives_up |
+                          may_have_arrived(agents, slot, position, to_corner) |
                           is(agents.route, slot, RouteStatus::unreachable);
-    const Mask piled = leaves | !(load(frame.columns.spread, slot) == 0);
+    const Mask piled = leaves | spreads;
     for (const std::uint32_t lane :
          SetBits(bits(selected & ((ordered & eventful) | piled | is(agents.report, slot, Report::now)))))
       to_review[review_count++] = slot + lane;

@@ -16,6 +16,7 @@ struct alignas(64) BlockStrides {
   Selection who;
   BlockMask needs_place;  ///< Not those who stay in the place that they have, or walk through their own kind.
   BlockMask may_step_aside, may_wait;
+  BlockMask is_late, is_at_goal;  ///< The first are as far behind as a stride can make up.
   BlockMask has_no_place;
   std::int32_t strides[kBlockSize];
 };

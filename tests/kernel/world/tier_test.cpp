@@ -78,6 +78,7 @@ TEST(Tiers, BadSettingsAreNamedAndChangeNothing) {
   EXPECT_TRUE(refuses({{.think_every = 0}}, "think_every"));
   EXPECT_TRUE(refuses({{.sense_every = 33}}, "sense_every"));
   EXPECT_TRUE(refuses({{.beyond = 1}, {.avoid_every = 0}}, "avoid_every"));
+  EXPECT_TRUE(refuses({{.move_every = 33}}, "move_every"));
   EXPECT_TRUE(refuses({{.beyond = std::nanf("")}}, "beyond"));
   EXPECT_TRUE(refuses({{.beyond = 9}, {.beyond = 4}}, "must rise"));
   EXPECT_TRUE(fails(world.set_tiers(std::vector<Tier>(kMaxTiers + 1)), StatusCode::capacity, "kMaxTiers"));

@@ -17,9 +17,9 @@ struct OccupancyGrid {
   // An entry, from the top bit down: x, z, y and the radius. Zero is none.
   static constexpr int kXShift = 21, kZShift = 10, kYShift = 5;
   static constexpr std::int32_t kFlatMask = 2047, kSmallMask = 31;
-  /// A cell is 128 units across, and a body of the mean size has a radius of 14 and a height of 4.
+  /// A cell is 128 units across, and a body of the mean size has a radius of 15 and a height of 4.
   static constexpr int kCellShift = 7;
-  static constexpr float kUnitsPerRadius = 14, kUnitsPerHeight = 4;
+  static constexpr float kUnitsPerRadius = 15, kUnitsPerHeight = 4;
   static constexpr std::uint32_t kBucketSize = 16;
 
   std::int32_t* table;

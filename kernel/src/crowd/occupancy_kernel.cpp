@@ -11,7 +11,7 @@ using Grid = OccupancyGrid;
 /// The last is where it came from, or for one who stands, behind it.
 constexpr float kAhead[kMaxLanes] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
 constexpr float kRight[kMaxLanes] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
-constexpr std::uint32_t kEnd = 1, kAside = 0x7E, kBack = 0x80;
+constexpr std::uint32_t kEnd = 1, kAside = 0x7E, kBack = 0x80, kFirstWide = 5;
 /// Of the square of their contact. Those who have gathered press a little into each other, and may stay so.
 constexpr float kStandingShares[kMaxLanes] = {0.75F, 1, 1, 1, 1, 1, 1, 1};
 constexpr float kWalkingShares[kMaxLanes] = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -126,13 +126,14 @@ THRONG_ALWAYS_INLINE bool choose_place(BlockStrides& block, std::uint32_t index,
   // Nobody can have taken the place that it had.
   const std::uint32_t free = (allowed & ~taken_places(ends, index, buckets, place_x, place_z)) |
                              kBack * (had_place & block.may_wait.has(index) & !stands);
-  if (free == 0) {
-    block.has_no_place.set(index);
-    return false;
-  }
-  ends.shift_x[index] = place_x[*SetBits(free)];
-  ends.shift_z[index] = place_z[*SetBits(free)];
-  return true;
+  // One who is among others again edges out to its own side.
+  const std::uint32_t chosen = free != 0                                           ? *SetBits(free)
+                               : had_place || stands || !block.may_wait.has(index) ? 0
+                                                                                   : kFirstWide + index % 2;
+  ends.shift_x[index] = place_x[chosen];
+  ends.shift_z[index] = place_z[chosen];
+  if (free == 0) block.has_no_place.set(index);
+  return free != 0;
 }
 
 void find_ends(const StrideFrame& frame, const BlockStrides& block, const Selection& who, Ends& ends) {

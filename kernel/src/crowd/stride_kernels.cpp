@@ -6,6 +6,8 @@ namespace {
 
 /// Seconds that it may be behind, besides its longest stride. Any more are lost.
 constexpr float kLongestDelay = 1;
+/// Seconds of stall after which it walks through others, who could else hold it up for ever.
+constexpr float kInsistsAfter = 1.5F;
 /// Radii from where it would stop, within which it does not press into a crowd.
 constexpr float kAtGoalWithin = 16;
 
@@ -49,7 +51,7 @@ void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides&
     if (const Mask drifts = steered | !(spread == 0); any(drifts)) {
       wanted = select(drifts,
                       select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed),
-                             unpack_unit(as_floats(spread)) * speed),
+                             limited(signed_halves(spread) * speed, speed)),
                       wanted);
       stride = select(drifts, wanted * seconds, stride);
     }
@@ -58,14 +60,13 @@ void plan_strides(const StrideFrame& frame, MotionColumns& motion, BlockStrides&
     const Ints packed = pack_stride(keep(selected, limited(stride, kLongestStride)));
     store(block.strides + slot % kBlockSize, packed);
 
-    // One who is late walks through others, or they could hold it up for ever.
     const Mask is_late = moving & (delay >= longest);
     const Mask is_at_goal = moving & (load(agents.beyond_corner, slot) == 0.0F) &
                             (to_halt < load(agents.radius, slot) * kAtGoalWithin);
-    const Mask insists = is_late & !is_at_goal;
+    const Mask insists = (load(frame.columns.stall, slot) > kInsistsAfter) & !is_at_goal;
     mark(block.is_late, slot, is_late);
     mark(block.is_at_goal, slot, is_at_goal);
-    mark(block.may_wait, slot, (moving | steered) & !insists);
+    mark(block.may_wait, slot, (moving | steered) & (spread == 0) & !insists);
     mark(block.may_step_aside, slot,
          is(agents.mover, slot, Mover::crowd) & (speed > 0.0F) & !(insists & (to_halt <= cruise * seconds)));
     const BodyUnits here = units_of(frame.occupancy, agents, slot, position);
@@ -94,9 +95,9 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
     const std::uint32_t index = slot % kBlockSize;
     const Mask selected = lanes_of(block.who.mask, slot);
     const Vectors position = load(agents.x, agents.z, slot);
-    const Vectors moved =
-        unpack_stride(load(block.strides + index)) -
-        (Vectors{load(results.targets.x + index), load(results.targets.z + index)} - position);
+    const Vectors denied =
+        Vectors{load(results.targets.x + index), load(results.targets.z + index)} - position;
+    const Vectors moved = unpack_stride(load(block.strides + index)) - denied;
     const Floats period = period_of(frame, slot);
     const Vectors wanted = load(agents.wanted_x, agents.wanted_z, slot);
     const Vectors velocity = limited(moved * (1.0F / period), load(agents.speed, slot));
@@ -109,14 +110,16 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
           select(selected, keep(still, min(still_for + period, kAsleepAfter)), still_for));
 
     const Mask moving = is_moving(agents, slot);
-    const Floats gained = dot(moved, wanted) / (dot(wanted, wanted) + kTiny);
+    const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
+    const Floats to_corner = length(offset);
+    const Floats gained = (length(offset + moved) - to_corner) / (length(wanted) + 1e-6F);  // Seconds.
     const Floats most = period * kMostTurnsInStride + kLongestDelay;
     const Floats delay = keep(moving, clamp(delay_of(frame, slot) - gained, -most, most));
     store(&frame.walked_until[slot], select(selected, Ints(frame.now) - to_ints(delay * kTimeUnitsPerSecond),
                                             load(frame.walked_until, slot)));
     const Floats stalled = load(frame.columns.stall, slot);
-    const Mask stalls = lanes_of(block.is_late, slot) & (gained < period * kHeadwayShare);
-    const Floats stall = keep(stalls, min(stalled + period, kLongestStall));
+    const Floats stall = keep(lanes_of(block.is_late, slot),
+                              clamp(stalled + period - gained * (1 / kHeadwayShare), 0.0F, kLongestStall));
     store(&frame.columns.stall[slot], select(selected, stall, stalled));
 
     Mask turns;
@@ -127,10 +130,10 @@ std::uint32_t finish_strides(const StrideFrame& frame, const MoveView& writes, c
     const Mask overlaps = lanes_of(block.has_no_place, slot), is_at_goal = lanes_of(block.is_at_goal, slot);
     const Mask spreads = !(load(frame.columns.spread, slot) == 0);
     const Mask leaves = overlaps & (is_at_goal | spreads | !(moving | is(agents.order, slot, Order::steer)));
-    const Mask gives_up = is_at_goal & (overlaps | stalls);
+    const Mask gives_up = is_at_goal & (overlaps | (stall > 0.0F));
     store(results.contacts + index,
-          select(leaves, Ints(buried), Ints(0)) | select(gives_up, Ints(goal_is_taken), Ints(0)));
-    const Floats to_corner = length(load(agents.corner_x, agents.corner_z, slot) - position);
+          select(leaves, Ints(buried), Ints(0)) | select(gives_up, Ints(goal_is_taken), Ints(0)) |
+              select(dot(denied, denied) > dot(moved, moved), Ints(0), Ints(behind_walker)));
     const Mask eventful = (!(moving & is(agents.status, slot, AgentStatus::walking))) |
                           (stall > kQueueingAfter) | gives_up |
                           may_have_arrived(agents, slot, position, to_corner) |

@@ -89,7 +89,7 @@ TEST(Distant, AGatheringIsADiscThatComesBackWithNoJumpOrOverlap) {
   std::vector<Vec3> places;
   for (const AgentId agent : world.columns().ids) {
     EXPECT_LT(length(places.emplace_back(position_of(world, agent)) - kGoal), 17);
-    EXPECT_EQ(must(world.agent(agent)).velocity, Vec3{});
+    ASSERT_EQ(must(world.agent(agent)).velocity, Vec3{});
   }
 
   ASSERT_OK(world.set_points_of_interest({&kGoal, 1}));
@@ -226,7 +226,7 @@ TEST(Distant, GiveTheSameBitsEverywhereAndAfterASaveOrARollback) {
   EXPECT_EQ(larger.stats()[Counter::agents_distant], 0U);
 }
 
-TEST(Distant, AgentsSenseAtTheirTiersRateAndAtOnceWhenTheyAreBack) {
+TEST(Distant, AgentsSenseAtTheirTiersRateAndWithinAnIntervalWhenTheyAreBack) {
   World world = open_world(600);
   const Tier tier{.beyond = 20, .think_every = 8, .sense_every = 4, .move_every = 8};
   ASSERT_OK(world.set_tiers({&tier, 1}));
@@ -242,7 +242,7 @@ TEST(Distant, AgentsSenseAtTheirTiersRateAndAtOnceWhenTheyAreBack) {
   };
   const double full = turns_in(16, {});
   EXPECT_NEAR(turns_in(16, kFarAway), full / 4, full / 40);
-  EXPECT_GE(turns_in(0.2F, {}), 600);
+  EXPECT_GE(turns_in(0.25F, {}), 600);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST(Sight, RaysThatTakeTurnsEndAsOneAloneDoes) {
   navigator_of(world).test_sight(lines, clear, 0);
 
   std::uint32_t seen = 0, hidden = 0;
-  for (const auto& [slot, to] : lines) {
+  for (const auto& [slot, to, target] : lines) {
     const NavGraph& graph = routes.graph(slot);
     const NavLocation from = routes.location(slot);
     const RayEnd end = cast_ray(graph, {}, from.poly, flat(from.at), flat(to));

@@ -17,6 +17,7 @@ constexpr const char* kMeasureNames[] = {"ms",
                                          "times_dtcrowd",
                                          "times_faster",
                                          "cost_per_agent",
+                                         "estimated_speedup",
                                          "worst_over_median",
                                          "bytes_per_agent",
                                          "mean_speed",
@@ -70,20 +71,22 @@ Run read_run(const std::string& name, const JsonValue& json) {
     json.fail(samples::formatted("it ends before the scene's happening at %g s", *moment));
   json["threads"].read(run.threads, 1, 256);
   json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
-  json["dtcrowd"].read(run.by_dtcrowd);
-  json["stand_in"].read(run.by_stand_in);
-  json["cheapest"].read(run.is_cheapest);
+  bool by_dtcrowd = false, by_stand_in = false, is_cheapest = false;
+  json["dtcrowd"].read(by_dtcrowd);
+  json["stand_in"].read(by_stand_in);
+  json["cheapest"].read(is_cheapest);
   json["estimate_scaling"].read(run.estimates_scaling);
-  if (run.is_cheapest && !run.by_dtcrowd) json.fail(R"("cheapest" goes only with "dtcrowd")");
-  if (run.estimates_scaling && (run.threads != 1 || run.by_dtcrowd || run.by_stand_in))
+  if (by_stand_in) run.program = CrowdClass::stand_in;
+  if (by_dtcrowd) run.program = is_cheapest ? CrowdClass::cheapest_dtcrowd : CrowdClass::dtcrowd;
+  if (is_cheapest && !by_dtcrowd) json.fail(R"("cheapest" goes only with "dtcrowd")");
+  if (run.estimates_scaling && (run.threads != 1 || run.program))
     json.fail(R"("estimate_scaling" needs a run of Throng on one thread)");
-  if (run.by_stand_in && (run.by_dtcrowd || run.isa != Isa::best))
+  if (by_stand_in && (by_dtcrowd || run.isa != Isa::best))
     json.fail(R"("stand_in" takes neither "dtcrowd" nor "isa")");
-  if (run.by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))
+  if (by_dtcrowd && (run.threads != 1 || run.isa != Isa::best))
     json.fail(R"(dtCrowd takes neither "threads" nor "isa")");
   const auto thinks = [](const samples::Profile& profile) { return !profile.behavior.empty(); };
-  if ((run.by_dtcrowd || run.by_stand_in) &&
-      (run.scene.rules || std::ranges::any_of(run.scene.profiles, thinks)))
+  if (run.program && (run.scene.rules || std::ranges::any_of(run.scene.profiles, thinks)))
     json.fail("dtCrowd only steers, so its scene can have neither behaviors nor rules");
   return run;
 }
@@ -111,7 +114,7 @@ class Reader {
   std::size_t read_run_name(const JsonValue& json, std::optional<bool> by_dtcrowd = {}) const {
     std::size_t run = run_names_.size();
     json.required().read_choice(run, run_names_);
-    if (run < run_names_.size() && by_dtcrowd && budgets_.runs[run].by_dtcrowd != *by_dtcrowd)
+    if (run < run_names_.size() && by_dtcrowd && budgets_.runs[run].by_dtcrowd() != *by_dtcrowd)
       json.fail(*by_dtcrowd ? R"(must be a run with "dtcrowd": true)"
                             : "must be a run of Throng, not of dtCrowd");
     return run;
@@ -120,7 +123,7 @@ class Reader {
   /// Returns the end of the row's name.
   static std::string read_time(const JsonValue& json, Row& row) {
     const JsonValue of = json["of"], phases = json["phase"];
-    if (!is_timed(row.measure) || row.measure == Measure::worst_over_median) {
+    if (row.measure >= Measure::estimated_speedup) {
       if (of || phases) json.fail(R"(only a time has "of" and "phase")");
       return "";
     }
@@ -165,6 +168,8 @@ class Reader {
       row.run = read_run_name(run, false);
       if (row.run == run_names_.size()) continue;
       if (row.against == row.run) json["against"].fail("is the budget's own run");
+      if (row.measure == Measure::estimated_speedup && !budgets_.runs[row.run].estimates_scaling)
+        run.fail(R"(must be a run with "estimate_scaling": true)");
       row.name = run_names_[row.run] + "/" + what + (row.hardware.empty() ? "" : "/" + row.hardware);
       budgets_.rows.push_back(row);
     }

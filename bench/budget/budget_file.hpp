@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/budget/times.hpp"
+#include "bench/step/detour_crowd.hpp"
 #include "scene/scene.hpp"
 
 namespace throng::bench {
@@ -17,11 +18,11 @@ struct Run {
   samples::Scene scene;
   std::uint32_t threads = 1;
   Isa isa = Isa::best;
-  bool by_dtcrowd = false;
-  bool is_cheapest = false;  ///< dtCrowd's cheapest preset, in place of its default.
-  bool by_stand_in = false;  ///< The program for dtCrowd, on throng::DetourCrowd.
+  std::optional<CrowdClass> program;  ///< If it is run as a program for dtCrowd, and not as a World.
   bool estimates_scaling = false;
   std::string missing;  ///< The outside data that it needs, if this machine lacks that.
+
+  bool by_dtcrowd() const { return program && program != CrowdClass::stand_in; }
 };
 
 enum class Measure : std::uint8_t {
@@ -30,6 +31,7 @@ enum class Measure : std::uint8_t {
   times_dtcrowd,
   times_faster,
   cost_per_agent,
+  estimated_speedup,
   worst_over_median,
   // The same on any machine.
   bytes_per_agent,
@@ -47,7 +49,7 @@ inline bool is_timed(Measure measure) { return measure <= Measure::worst_over_me
 inline bool is_audited(Measure measure) { return measure >= Measure::mean_speed; }
 inline bool more_is_better(Measure measure) {
   return measure == Measure::times_dtcrowd || measure == Measure::times_faster ||
-         measure == Measure::mean_speed;
+         measure == Measure::estimated_speedup || measure == Measure::mean_speed;
 }
 
 /// One budget on one run. Runs are indices into Budgets::runs.

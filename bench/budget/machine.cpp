@@ -67,9 +67,7 @@ Result<Timing> Machine::time(const Run& run) {
   TbbScheduler scheduler(run.threads);
   auto simulation = start_scene(run.scene, &scheduler, run.isa);
   THRONG_TRY(simulation);
-  if (run.by_stand_in) return time_program(CrowdClass::stand_in, *simulation);
-  if (run.by_dtcrowd)
-    return time_program(run.is_cheapest ? CrowdClass::cheapest_dtcrowd : CrowdClass::dtcrowd, *simulation);
+  if (run.program) return time_program(*run.program, *simulation);
   Result<Timing> timing = time_throng(*simulation);
   if (!timing || !run.estimates_scaling) return timing;
   const Result<Estimates> estimates = estimate_ticks(run.scene, run.isa);

@@ -105,9 +105,7 @@ class Suite {
   void compare_state(const Run& run, std::uint64_t hash) {
     const auto& [first_hash, first_run] =
         first_states_
-            .try_emplace({run.scene.path, run.scene.level, run.scene.tick_count(), run.by_dtcrowd,
-                          run.is_cheapest, run.by_stand_in},
-                         hash, &run)
+            .try_emplace({run.scene.path, run.scene.level, run.scene.tick_count(), run.program}, hash, &run)
             .first->second;
     if (hash == first_hash) return;
     results_.divergences.insert(run.name + " (" + run.scene.path + ") ended with another state hash than " +
@@ -118,7 +116,7 @@ class Suite {
   const Plan& plan_;
   Machine& machine_;
   Results results_;
-  std::map<std::tuple<std::string, std::string, std::uint64_t, bool, bool, bool>,
+  std::map<std::tuple<std::string, std::string, std::uint64_t, std::optional<CrowdClass>>,
            std::pair<std::uint64_t, const Run*>>
       first_states_;
 };

@@ -42,7 +42,7 @@ std::string phase_table(const char* title, const Budgets& budgets, const Results
   for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase) lines[0].push_back(tick_phase_name(phase));
   for (std::size_t run = 0; run < budgets.runs.size(); ++run) {
     const std::optional<Timing>& timing = results.findings[run].timing;
-    if (!timing || budgets.runs[run].by_dtcrowd || budgets.runs[run].by_stand_in) continue;
+    if (!timing || budgets.runs[run].program) continue;
     Cells& line = lines.emplace_back(Cells{budgets.runs[run].name});
     for (std::size_t phase = 0; phase < kTickPhaseCount; ++phase)
       line.push_back(milliseconds(time_of(timing->times, phase)));

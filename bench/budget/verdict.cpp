@@ -77,7 +77,7 @@ const char* name_of(Verdict::Outcome outcome) {
 }
 
 double limit_of(const Row& row, std::optional<double> ci_slack) {
-  if (!ci_slack || (!row.against && row.measure != Measure::worst_over_median)) return row.target;
+  if (!ci_slack || !is_timed(row.measure) || row.measure == Measure::ms) return row.target;
   const double documented = row.documented.value_or(row.target);
   return more_is_better(row.measure) ? documented / *ci_slack : documented * *ci_slack;
 }
@@ -93,6 +93,10 @@ Verdict judge(const Row& row, double limit, std::span<const Findings> findings) 
   std::string where;
   if (row.measure == Measure::worst_over_median) {
     judge_spike(verdict, own.timing->times, where);
+  } else if (row.measure == Measure::estimated_speedup) {
+    verdict.ms = own.timing->estimates.value().back();
+    verdict.value = ms_of(row, *own.timing) / verdict.ms;
+    where = formatted("on %u workers a tick would take %.3g ms", kEstimatedWorkers.back(), verdict.ms);
   } else if (is_timed(row.measure)) {
     verdict.ms = ms_of(row, *own.timing);
     verdict.value = timed_value(row, findings);

@@ -17,6 +17,9 @@ constexpr Vec2 kLookRound{0.8253F, 0.5646F};
 constexpr float kLeastSlope = 0.7F, kSlopeShare = 0.05F, kPersistence = 0.3F;
 /// The depth on its own side counts for this share of the radius at which it goes round.
 constexpr float kOwnDepthShare = 0.7F;
+/// A horde's goals differ a little, since each saw its quarry at another time. They count as one within this
+/// share of their distance.
+constexpr float kSameGoalShare = 0.25F;
 // Seconds of stall after which it gives up: pressing on the edge of a level crowd, a goal that an immovable
 // stranger stands on, and a walk round the crowd.
 constexpr float kPatienceAtEdge = 0.25F;
@@ -90,9 +93,10 @@ bool GroupArrival::is_crowded_out(const Crowd& crowd, Orders orders, Slot slot, 
         agents.beyond_corner[slot] == 0 && length(there - agents.corner(slot)) < contact;
     const bool will_yield = agents.mover[other] == Mover::crowd;
     if (stands_on_goal && stall > (will_yield ? kLongestPatience : kPatience)) return true;
-    if (!has_settled(agents.status[other]) ||
-        length(agents.goal(other) - agents.goal(slot)) > contact * 0.75F)
-      continue;
+    const float apart = length(agents.goal(other) - agents.goal(slot));
+    const bool is_edge_of_crowd = agents.status[other] == AgentStatus::crowded_out &&
+                                  apart < length(agents.goal(slot) - agents.position(slot)) * kSameGoalShare;
+    if (!is_edge_of_crowd && (!has_settled(agents.status[other]) || apart > contact * 0.75F)) continue;
     if (stands_on_goal) return true;
     touches_settled = true;
   }

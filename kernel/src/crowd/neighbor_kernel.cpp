@@ -91,6 +91,13 @@ Stretch stretch_of(Floats offset, Floats reach, float per_metre, std::int32_t la
   return {cell(offset - reach) + wrapping, home + wrapping, cell(offset + reach) + wrapping};
 }
 
+/// Within which all keys with a distance below `limit` lie.
+THRONG_ALWAYS_INLINE Floats reach_squared(const QueryLanes& own, const GridLevel& level, float limit) {
+  const Floats contact = own.radius + level.max_radius;
+  const float share = (limit + 1 - kAtContact) * (1 / (kOutOfRange - kAtContact));
+  return contact * contact + own.lookahead * (own.lookahead + contact * 2.0F) * share;
+}
+
 /// Those that hold all keys with a distance below `limit`. Returns the end of the runs.
 template <Spread kSpread>
 THRONG_ALWAYS_INLINE Run* list_runs(const CrowdFrame& frame, const GridLevel& level,
@@ -100,12 +107,8 @@ THRONG_ALWAYS_INLINE Run* list_runs(const CrowdFrame& frame, const GridLevel& le
   GroupCells near;
   for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
     const QueryLanes& own = queries[start / kLanes];
-    Floats reach = own.radius + own.lookahead + level.max_radius;
-    if (limit < kOutOfRange) {
-      const Floats contact = own.radius + level.max_radius;
-      const float share = (limit + 1 - kAtContact) / (kOutOfRange - kAtContact);
-      reach = sqrt(contact * contact + (reach * reach - contact * contact) * share);
-    }
+    const Floats reach = limit < kOutOfRange ? sqrt(reach_squared(own, level, limit))
+                                             : own.radius + own.lookahead + level.max_radius;
     Ints row_shift = 0;
     Ints column_shift = 0;
     if constexpr (kSpread == Spread::stacked) {
@@ -189,13 +192,19 @@ THRONG_ALWAYS_INLINE bool for_each_span(const CrowdFrame& frame, const Run& run,
 /// Of two agents' layer_bits.
 Mask avoided(Ints by, Ints other) { return ((by >> 16) & other & 0xFFFF) > 0; }
 
+/// Candidates that some lane may want.
+struct Pending {
+  alignas(32) float distances_squared[kMaxPending * kLanes];
+  std::int32_t ranks[kMaxPending];
+};
+
 template <Spread kSpread>
 class Search {
   static constexpr bool kLayered = kSpread != Spread::flat;
 
  public:
   THRONG_ALWAYS_INLINE Search(const CrowdFrame& frame, const QueryLanes& own, std::uint32_t first_rank,
-                              float limit, std::int32_t* pending)
+                              float limit, Pending& pending)
       : pending_(pending), limit_(limit), frame_(frame), own_(own) {
     rank_ = lane_numbers() + static_cast<int>(first_rank);
     if constexpr (kLayered) {
@@ -212,20 +221,20 @@ class Search {
     scale_ = keep(in_run,
                   (kOutOfRange - kAtContact) / (own_.lookahead * (own_.lookahead + contact * 2.0F) + kTiny));
     bias_ = select(in_run, kAtContact - contact * contact * scale_, kOutOfRange);
+    reach_squared_ = keep(in_run, reach_squared(own_, level, limit_));
 
     const auto visit = [&](std::uint32_t begin, std::uint32_t end)
                            THRONG_INLINE_LAMBDA { gather(level, begin, end); };
-    if constexpr (kSpread != Spread::stacked) return for_each_span(frame_, run, run.box, level, visit);
-    bool sampled = false;
-    for (std::int32_t storey = run.lowest; storey <= run.highest; ++storey) {
+    bool sampled = kSpread != Spread::stacked && for_each_span(frame_, run, run.box, level, visit);
+    for (std::int32_t storey = run.lowest; kSpread == Spread::stacked && storey <= run.highest; ++storey) {
       storey_ = storey_of(*frame_.grid, level, own_.y) + storey;
       sampled |= for_each_span(frame_, run, box_in(run, level, storey), level, visit);
     }
+    rank_pending();
     return sampled;
   }
 
   THRONG_ALWAYS_INLINE void write(NeighborRows& out) {
-    rank_pending();
     Ints count = 0;
     THRONG_UNROLL(8)
     for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
@@ -252,39 +261,43 @@ class Search {
   }
 
  private:
-  // Keys are gathered first and ranked afterwards: two short loops keep more in flight than one long
+  // Distances are gathered first and ranked afterwards: two short loops keep more in flight than one long
   // one, and a candidate that is in nobody's range never reaches the chain.
   THRONG_ALWAYS_INLINE void gather(const GridLevel& level, std::uint32_t begin, std::uint32_t end) {
     if (pending_count_ + (end - begin) > kMaxPending) rank_pending();
     const AvoidanceAgent* avoidance_agents = frame_.avoidance_agents;
     const Vectors position = {own_.position.x, own_.position.z};
-    const Floats limit = limit_;
-    std::uint32_t count = pending_count_;
-    Ints candidate_rank = static_cast<int>(begin);
-    for (std::uint32_t candidate = begin; candidate < end; ++candidate, candidate_rank = candidate_rank + 1) {
+    const Floats reach_squared = reach_squared_;
+    std::size_t count = pending_count_;
+    for (std::size_t candidate = begin; candidate < end; ++candidate) {
       const auto& motion = avoidance_agents[candidate].motion;
       const Vectors offset = Vectors{motion.x, motion.z} - position;
-      Mask ignored = rank_ == candidate_rank;
+      Floats squared = dot(offset, offset);
       if constexpr (kLayered) {
         const Slot slot = frame_.slots[candidate];
         const float y = avoidance_agents[candidate].limits.y;
-        ignored = ignored | (own_.y >= y + frame_.agents->height.data()[slot]) | (top_ <= y) |
-                  !avoided(layer_bits_, static_cast<std::int32_t>(frame_.agents->layer_bits.data()[slot]));
+        Mask ignored =
+            (own_.y >= y + frame_.agents->height.data()[slot]) | (top_ <= y) |
+            !avoided(layer_bits_, static_cast<std::int32_t>(frame_.agents->layer_bits.data()[slot]));
         // Storeys share cells, and nobody must be found twice.
         if constexpr (kSpread == Spread::stacked)
           ignored = ignored | !(storey_of(*frame_.grid, level, y) == storey_);
+        squared = select(ignored, 1 / kTiny, squared);
       }
-      const Floats distance =
-          min(max(dot(offset, offset) * scale_ + bias_, keep(ignored, kOutOfRange)), kOutOfRange);
-      store(pending_ + count * kLanes, (to_ints(distance) << kRankBits) | candidate_rank);
-      count += any(distance < limit) ? 1 : 0;
+      store(pending_.distances_squared + count * kLanes, squared);
+      pending_.ranks[count] = static_cast<std::int32_t>(candidate);
+      count += any(squared < reach_squared) ? 1 : 0;
     }
-    pending_count_ = count;
+    pending_count_ = static_cast<std::uint32_t>(count);
   }
 
   THRONG_ALWAYS_INLINE void rank_pending() {
-    for (std::uint32_t index = 0; index < pending_count_; ++index) {
-      const Ints key = load(pending_ + index * kLanes);
+    for (std::size_t index = 0; index < pending_count_; ++index) {
+      const Ints candidate = pending_.ranks[index];
+      const Floats distance = load(pending_.distances_squared + index * kLanes) * scale_ + bias_;
+      const Ints key = to_ints(min(max(distance, keep(rank_ == candidate, kOutOfRange)), kOutOfRange))
+                           << kRankBits |
+                       candidate;
       if (kLanes == 1 && !any(key < best_[kMaxNeighbors - 1])) continue;
       THRONG_UNROLL(8)
       for (std::uint32_t row = kMaxNeighbors - 1; row > 0; --row)
@@ -294,12 +307,12 @@ class Search {
     pending_count_ = 0;
   }
 
-  std::int32_t* pending_;
+  Pending& pending_;
   std::uint32_t pending_count_ = 0;
   float limit_;
   const CrowdFrame& frame_;
   const QueryLanes& own_;
-  Floats top_, scale_, bias_;
+  Floats top_, scale_, bias_, reach_squared_;
   Ints rank_, layer_bits_;
   Ints storey_;  ///< That each lane is searching.
   Ints best_[kMaxNeighbors];
@@ -347,19 +360,27 @@ bool all_are_level(const CrowdFrame& frame, const NeighborRows& found, Floats y)
   return !any(rise > frame.grid->least_height * 0.99F);
 }
 
-/// The distance, as in a key, within which the group's neighbours are likely to be.
-float likely_limit(const CrowdFrame& frame, std::uint32_t first) {
-  const GridLevel& level = frame.grid->levels[0];
-  const AvoidanceAgent* own = frame.avoidance_agents + first;
-  const float width = std::abs(own[kRanksPerGroup - 1].motion.x - own[0].motion.x) + 0.5F / level.per_column;
-  const float reach_squared = width * (kExpectedInReach / (kPi * kRanksPerGroup)) / level.per_row;
-  const float contact_squared = 4 * level.max_radius * level.max_radius;
-  const float share =
-      (reach_squared - contact_squared) / (level.row_height * level.row_height - contact_squared);
-  if (!(share < kLeastSaving)) return kOutOfRange;
-  return kAtContact +
-         static_cast<float>(static_cast<std::int32_t>((share > 0 ? share : 0) * (kOutOfRange - kAtContact)));
-}
+/// Guesses from a group's width how far off its neighbours are, as the distance in a key.
+class LikelyLimit {
+ public:
+  explicit LikelyLimit(const GridLevel& level) {
+    const float contact_squared = 4 * level.max_radius * level.max_radius;
+    const float per_area =
+        (kOutOfRange - kAtContact) / (level.row_height * level.row_height - contact_squared);
+    per_metre_ = kExpectedInReach / (kPi * kRanksPerGroup) / level.per_row * per_area;
+    least_ = per_metre_ * 0.5F / level.per_column - contact_squared * per_area + kAtContact;
+  }
+
+  float operator()(const AvoidanceAgent* group) const {
+    const float limit =
+        least_ + per_metre_ * std::abs(group[kRanksPerGroup - 1].motion.x - group[0].motion.x);
+    if (!(limit < kOutOfRange * kLeastSaving)) return kOutOfRange;
+    return limit > kAtContact ? static_cast<float>(static_cast<std::int32_t>(limit)) : kAtContact;
+  }
+
+ private:
+  float least_, per_metre_;
+};
 
 struct GroupOutcome {
   bool sampled = false;
@@ -370,7 +391,7 @@ struct GroupOutcome {
 template <Spread kSpread>
 THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uint32_t group,
                                                const GroupRuns& reach, float limit) {
-  alignas(32) std::int32_t pending[kMaxPending * kLanes];
+  Pending pending;
   const std::uint32_t first = group * kRanksPerGroup;
   GroupOutcome outcome;
   for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes) {
@@ -397,6 +418,7 @@ THRONG_ALWAYS_INLINE GroupOutcome search_group(const CrowdFrame& frame, std::uin
 /// stops at the first group for which it was wrong. Returns where it stopped.
 template <Spread kSpread>
 std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTally& tally) {
+  const LikelyLimit likely_limit(frame.grid->levels[0]);
   float again_within = 0;
   for (std::uint32_t group = groups.begin; group < groups.end;) {
     const std::uint32_t first = group * kRanksPerGroup;
@@ -411,7 +433,7 @@ std::uint32_t search_groups(const CrowdFrame& frame, GroupRange groups, SearchTa
     const bool is_in_full = (state & kAsleepBit) != 0 || count < kRanksPerGroup;
     const float limit = again_within > 0 ? again_within
                         : is_in_full     ? kOutOfRange
-                                         : likely_limit(frame, first);
+                                         : likely_limit(frame.avoidance_agents + first);
     GroupRuns reach;
     for (std::uint32_t lane = 0; lane < kRanksPerGroup; lane += kLanes)
       reach.queries[lane / kLanes].load_from(frame.avoidance_agents + first + lane);

@@ -15,7 +15,7 @@ constexpr std::uint32_t kSpareCells = 16;
 /// Narrow columns trim the ends of a row's range at no cost in look-ups.
 constexpr float kColumnsPerRowHeight = 2;
 /// A band has about this many agents at least.
-constexpr std::uint32_t kAgentsPerBand = 2048;
+constexpr std::uint32_t kAgentsPerBand = 6144;
 constexpr std::uint32_t kBandsPerWorker = 3;
 constexpr std::uint32_t kBlocksAhead = 4;
 constexpr std::uint32_t kPlaceMask = (1 << kPlaceBits) - 1;

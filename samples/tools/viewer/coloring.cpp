@@ -111,11 +111,29 @@ Coloring by_group(const Simulation& simulation) {
                [&](AgentId agent) { return simulation.group_of(agent).value_or(scene.groups.size()); });
 }
 
+Coloring by_tier(const Simulation& simulation) {
+  Legend legend{{"tier 0", palette_color(0)}};
+  std::vector<std::size_t> keys{0};
+  for (const Tier& tier : simulation.scene().tiers) {
+    const std::string name = formatted("tier %zu", keys.size());
+    keys.push_back(legend.size());
+    legend.push_back({name, palette_color(legend.size())});
+    if (tier.move_every > 1) legend.push_back({name + ", distant", palette_color(legend.size())});
+  }
+  return paint(simulation.world(), legend, [&](AgentId agent) {
+    const AgentState state = *simulation.world().agent(agent);
+    // A save file brings its own tiers.
+    return std::min(keys[std::min<std::size_t>(state.tier, keys.size() - 1)] + (state.is_distant ? 1 : 0),
+                    legend.size() - 1);
+  });
+}
+
 }  // namespace
 
 Coloring color_agents(const Simulation& simulation, ColorBy mode) {
   if (mode == ColorBy::state) return by_state(simulation.world());
   if (mode == ColorBy::status) return by_status(simulation.world());
+  if (mode == ColorBy::tier) return by_tier(simulation);
   return mode == ColorBy::speed ? by_speed(simulation) : by_group(simulation);
 }
 

@@ -14,6 +14,7 @@ enum class ColorBy : std::uint8_t {
   status,
   speed,
   group,
+  tier,  ///< With the distant agents of each apart.
 };
 
 struct Coloring {

@@ -68,7 +68,7 @@ void Controls::press_key(int key, bool shift) {
       view_.tool = static_cast<Tool>(key - SDLK_1);
       break;
     case SDLK_c:
-      view_.color_by = view_.color_by == ColorBy::group
+      view_.color_by = view_.color_by == ColorBy::tier
                            ? ColorBy::state
                            : static_cast<ColorBy>(static_cast<int>(view_.color_by) + 1);
       break;

@@ -12,7 +12,7 @@ namespace {
 
 Budgets ours() { return test::must(read_budgets(test::source_path("bench/budget/budgets.json"))); }
 
-TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
+TEST(OurBudgets, WatchEveryLargeSceneForStarvationOnDefaultSettings) {
   const Budgets budgets = ours();
   int scenes = 0;
   for (const bench::Run& run : budgets.runs) {
@@ -20,7 +20,7 @@ TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
     EXPECT_EQ(scene.navigation.search_budget, NavigationDef().search_budget) << run.name;
     EXPECT_EQ(scene.navigation.tiles_per_step, NavigationDef().tiles_per_step) << run.name;
     EXPECT_EQ(scene.world.senses.rays_per_step, SensesDef().rays_per_step) << run.name;
-    if (scene.agent_count() != 10000) continue;
+    if (scene.agent_count() % 10000 != 0) continue;
     ++scenes;
     const auto is_held_to = [&](Measure measure, double target) {
       return std::ranges::any_of(budgets.rows, [&](const Row& row) {
@@ -32,7 +32,9 @@ TEST(OurBudgets, WatchEveryTenThousandSceneForStarvationOnDefaultSettings) {
     const bool has_orders =
         scene.groups[0].roams || scene.groups[0].goal_of(0) || !scene.profiles[0].behavior.empty();
     EXPECT_TRUE(!has_orders || is_held_to(Measure::route_wait_ticks, 90)) << run.name;
-    EXPECT_TRUE(!scene.profiles[0].senses || is_held_to(Measure::sense_gap_ms, 300)) << run.name;
+    EXPECT_TRUE(!scene.profiles[0].senses ||
+                is_held_to(Measure::sense_gap_ms, scene.tiers.empty() ? 300 : 1500))
+        << run.name;
   }
   EXPECT_GE(scenes, 7);
 }
@@ -45,13 +47,14 @@ TEST(OurBudgets, ScenesThatDifferInSightDoNotShareABake) {
   }
 }
 
-TEST(OurBudgets, UseNoTiersAndAgreeWithTheManual) {
+TEST(OurBudgets, UseTiersOnlyWhereTheySaySoAndAgreeWithTheManual) {
   const Budgets budgets = ours();
   std::string manual = test::must(samples::read_text(test::source_path("docs/performance.md")));
   std::erase(manual, '*');
   int ratios = 0;
   for (const Row& row : budgets.rows) {
-    EXPECT_TRUE(budgets.runs[row.run].scene.tiers.empty()) << row.name;
+    EXPECT_EQ(budgets.runs[row.run].scene.tiers.empty(), row.name.find("tiers") == std::string::npos)
+        << row.name;
     if (!row.against) continue;
     ++ratios;
     ASSERT_TRUE(row.documented) << row.name;

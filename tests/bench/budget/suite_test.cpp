@@ -31,6 +31,7 @@ class MadeUp : public ::testing::Test, public Machine {
                          : index == kTown   ? 1
                                             : 12),
                   7, index == kCity ? 1000U : 100U, 900};
+    timing.estimates = {4, 2, 1.5};
     if (spoil) spoil(index, std::ranges::count(order, index), timing);
     order.push_back(index);
     return timing;
@@ -62,6 +63,7 @@ TEST_F(MadeUp, EachMeasureHoldsAtItsTargetAndFailsBeyond) {
   for (Row row : {Row{.run = kCity, .measure = Measure::ms, .target = 12}, times_dtcrowd(60),
                   Row{.run = kTown, .against = kCity, .measure = Measure::times_faster, .target = 12},
                   Row{.run = kCity, .against = kTown, .measure = Measure::cost_per_agent, .target = 1.2},
+                  Row{.run = kCity, .measure = Measure::estimated_speedup, .target = 8},
                   Row{.run = kCity, .measure = Measure::bytes_per_agent, .target = 900}}) {
     SCOPED_TRACE(name_of(row.measure));
     const Results at_target = run({row});

@@ -130,7 +130,8 @@ TEST(Session, OpenSpaceRefusesObstacles) {
 TEST(Coloring, EachModeCountsEveryAgentOnce) {
   Session session(sentries(), kPlenty);
   session.skip(60);
-  for (const ColorBy mode : {ColorBy::state, ColorBy::status, ColorBy::speed, ColorBy::group}) {
+  for (const ColorBy mode :
+       {ColorBy::state, ColorBy::status, ColorBy::speed, ColorBy::group, ColorBy::tier}) {
     std::uint32_t count = 0;
     for (const Coloring::Key& key : color_agents(session.simulation(), mode).legend) count += key.count;
     EXPECT_EQ(count, 5U);

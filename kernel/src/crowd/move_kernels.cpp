@@ -39,9 +39,9 @@ void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selecti
     const Vectors position = load(agents.x, agents.z, slot);
     store(results.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
     store(results.targets.z + slot % kBlockSize, clamp(position.z + move.z, -kMaxCoordinate, kMaxCoordinate));
-    store(motion.wanted_x, motion.wanted_z, slot,
-          select(selected, keep(simulated, Vectors{chosen.wanted_x, chosen.wanted_z}),
-                 load(agents.wanted_x, agents.wanted_z, slot)));
+    Vectors wanted = keep(simulated, Vectors{chosen.wanted_x, chosen.wanted_z});
+    if (!all(selected)) wanted = select(selected, wanted, load(agents.wanted_x, agents.wanted_z, slot));
+    store(motion.wanted_x, motion.wanted_z, slot, wanted);
     const Vectors velocity = load(agents.velocity_x, agents.velocity_z, slot);
     store(motion.velocity_x, motion.velocity_z, slot,
           select(is(agents.mover, slot, Mover::host) | !selected, velocity, move * (1 / frame.dt)));

@@ -6,9 +6,9 @@
 namespace throng {
 namespace {
 
-/// The planner is swamped while it has less work than this in a step for each who waits. After so many steps of
-/// that, it gives head starts. They are more work in all, so a short rush does without.
-constexpr std::uint32_t kSwampedBelow = 4, kPatience = 40;
+/// The planner is swamped while it has less work than this in a step for each who waits. After so many steps
+/// of that, it gives head starts. They are more work in all, so a short rush does without.
+constexpr std::uint32_t kSwampedBelow = 4, kPatience = 48;
 /// Those of a block who stand go before those who walk, if there are this many of those.
 constexpr std::uint32_t kLongQueue = 8;
 
@@ -174,7 +174,8 @@ void Planner::serve_standing(PlanTask& task, SlotRange slots) {
   for_each_set(routes_.needs, slots, [&](Slot slot) { walkers += stands(slot) ? 0 : 1; });
   if (!gives_head_starts && walkers < kLongQueue) return;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
-    if (task.credit > 0 && stands(slot) && !(gives_head_starts && give_head_start(task, slot))) plan(task, slot);
+    if (task.credit > 0 && stands(slot) && !(gives_head_starts && give_head_start(task, slot)))
+      plan(task, slot);
   });
 }
 

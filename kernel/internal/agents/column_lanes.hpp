@@ -25,38 +25,41 @@ class LaneSets {
  public:
   explicit LaneSets(const Selection& who)
       : groups_(who.groups),
-        later_(std::uint64_t{who.next_groups} << kGroups | who.groups),
         base_(who.base),
-        next_base_(who.next_base - kBlockSize) {
-    if (groups_ == ~0U) {
-      later_ &= ~std::uint64_t{0} << kGroupsAhead;
-    } else {
-      for (std::uint32_t skipped = 0; skipped < kGroupsAhead; ++skipped)
-        later_ &= later_ - (static_cast<std::uint32_t>(later_) != 0 ? 1 : 0);
-    }
+        next_base_(who.next_base - kBlockSize),
+        is_unbroken_(who.runs_on()) {
+    if (is_unbroken_) return;
+    later_ = std::uint64_t{who.next_groups} << kGroups | who.groups;
+    for (std::uint32_t skipped = 0; skipped < kGroupsAhead && static_cast<std::uint32_t>(later_) != 0;
+         ++skipped)
+      later_ &= later_ - 1;
   }
   LaneSets begin() const { return *this; }
   static std::uint32_t end() { return 0; }
   bool operator!=(std::uint32_t end) const { return groups_ != end; }
-  LaneSet operator*() const {
+  LaneSet operator*() {
+    const Slot slot = base_ + std::countr_zero(groups_) * kMaxLanes + lane_;
+    if (is_unbroken_) [[likely]]
+      return {slot, slot + kGroupsAhead * kMaxLanes};
+    if (kLanes < kMaxLanes && lane_ != 0) return slot;
     const std::uint32_t later = std::countr_zero(later_ | std::uint64_t{1} << 63);
-    return {base_ + std::countr_zero(groups_) * kMaxLanes + lane_,
-            (later < kGroups ? base_ : next_base_) + later * kMaxLanes};
+    later_ &= later_ - 1;
+    return {slot, (later < kGroups ? base_ : next_base_) + later * kMaxLanes};
   }
   void operator++() {
     lane_ = (lane_ + kLanes) % kMaxLanes;
-    if (kLanes < kMaxLanes && lane_ != 0) return;
-    groups_ &= groups_ - 1;
-    later_ &= later_ - 1;
+    if (kLanes == kMaxLanes || lane_ == 0) groups_ &= groups_ - 1;
   }
 
  private:
   static constexpr std::uint32_t kGroups = kBlockSize / kMaxLanes;
 
   std::uint32_t groups_;
-  std::uint64_t later_;
+  std::uint64_t later_ =
+      0;  ///< The groups that have yet to be prefetched, with the next selection's above them.
   Slot base_, next_base_;
   std::uint32_t lane_ = 0;
+  bool is_unbroken_;
 };
 
 // These two go by bytes. Setting the bits of a whole word would wait for the lanes before.

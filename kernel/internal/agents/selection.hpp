@@ -79,6 +79,10 @@ struct Selection {
   THRONG_ALWAYS_INLINE bool has_group(Slot slot) const {
     return (groups >> slot % kBlockSize / kMaxLanes & 1) != 0;
   }
+  /// Whether it has all groups, and the next block follows with all of its own.
+  THRONG_ALWAYS_INLINE bool runs_on() const {
+    return (groups & next_groups) == ~0U && next_base == base + kBlockSize;
+  }
   /// From its first group to its last. It must not be empty.
   THRONG_ALWAYS_INLINE SlotRange range() const {
     return {base + std::countr_zero(groups) * kMaxLanes,

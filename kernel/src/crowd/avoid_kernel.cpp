@@ -149,13 +149,8 @@ THRONG_ALWAYS_INLINE void accelerate(const CrowdFrame& frame, AvoidanceLanes& la
                                      const LinearProgram& program) {
   const Floats preferred_speed = abs(lanes.signed_preferred_speed);
   const Vectors preferred = lanes.heading * preferred_speed;
-  Floats pressing = select(lanes.arrives, kPressingNearGoal, Floats(kPressing));
-  if (const Floats hardest = lanes.radius * kHardestPress; any(preferred_speed > hardest)) {
-    const Floats share = hardest / (preferred_speed + kTiny);
-    const Floats excess = max(1.0F - share * share, 0.0F);
-    pressing = pressing * (1.0F - excess * min(lanes.summary.overlaps * kSqueezeGain, 1.0F));
-  }
-  const Vectors pressed = (program.best + (program.optimum - program.best) * pressing) *
+  const Vectors pressed = (program.best + (program.optimum - program.best) *
+                                              select(lanes.arrives, kPressingNearGoal, Floats(kPressing))) *
                           select(preferred_speed > 0.0F, 1.0F, Floats(kIdleDamping));
   const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
   Vectors chosen = select(in_pile, preferred, pressed);

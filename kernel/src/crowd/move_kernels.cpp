@@ -109,7 +109,6 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
   }
   // Turning waits on roots and divisions. In short loops more of them overlap, and the next block's results
   // arrive meanwhile.
-  const bool is_sparse = who.groups != ~0U;
   Floats halves[kBlockSize / kLanes];
   Mask turns[kBlockSize / kLanes];
   for (const LaneSet slot : LaneSets(who)) {
@@ -120,7 +119,7 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
         turn_of(agents, slot, velocity, frame.dt, turns[slot % kBlockSize / kLanes]);
   }
   for (const LaneSet slot : LaneSets(who)) {
-    if (!is_sparse) prefetch_by_rank(frame, frame.results, slot + kBlockSize);
+    if (who.runs_on()) prefetch_by_rank(frame, frame.results, slot + kBlockSize);
     turn(writes.motion, slot, halves[slot % kBlockSize / kLanes],
          turns[slot % kBlockSize / kLanes] & lanes_of(who.mask, slot));
   }

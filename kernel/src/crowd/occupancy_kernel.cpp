@@ -9,8 +9,8 @@ using Grid = OccupancyGrid;
 
 /// The places round the end of a stride, best first, in radii. Along the stride there is sure to be ground.
 /// The last is where it came from, or for one who stands, behind it.
-constexpr float kAhead[kMaxLanes] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
-constexpr float kRight[kMaxLanes] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
+constexpr float kPlacesAlong[kMaxLanes] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
+constexpr float kPlacesRight[kMaxLanes] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
 constexpr std::uint32_t kEnd = 1, kAside = 0x7E, kBack = 0x80, kFirstWide = 5;
 /// Of the square of their contact. Those who have gathered press a little into each other, and may stay so.
 constexpr float kStandingShares[kMaxLanes] = {0.75F, 1, 1, 1, 1, 1, 1, 1};
@@ -19,7 +19,7 @@ constexpr float kWalkingShares[kMaxLanes] = {1, 1, 1, 1, 1, 1, 1, 1};
 constexpr std::int32_t kHalfCell = 1 << (Grid::kCellShift - 1);
 /// Units of height within which two bodies are on one floor.
 constexpr std::int32_t kSameFloor = 2;
-constexpr std::uint32_t kAgentsAhead = 8;
+constexpr std::uint32_t kEndsAhead = 8;
 
 /// The ends of a block's strides, by slot % kBlockSize.
 struct Ends {
@@ -92,10 +92,10 @@ THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t 
   const bool stands = ends.back[index] == 0;
   std::uint32_t taken = 0;
   for (std::uint32_t first = 0; first < kMaxLanes; first += kLanes) {
-    const Floats ahead = load(kAhead + first) * radius;
+    const Floats ahead = load(kPlacesAlong + first) * radius;
     const Vectors place =
         heading * select((ahead < 0.0F) & (Floats(ends.back[index]) > 0.0F), -ends.back[index], ahead) +
-        right_of(heading) * (load(kRight + first) * radius);
+        right_of(heading) * (load(kPlacesRight + first) * radius);
     store(place_x + first, place.x);
     store(place_z + first, place.z);
     const Floats shares = load((stands ? kStandingShares : kWalkingShares) + first);
@@ -178,20 +178,20 @@ void take_places(const StrideFrame& frame, BlockStrides& block) {
 
   std::int32_t* entries = grid.entries.data() + who.base;
   std::uint32_t* indices = grid.indices.data() + who.base;
-  for (std::uint32_t ahead = 0; ahead < count + kAgentsAhead; ++ahead) {
+  for (std::uint32_t ahead = 0; ahead < count + kEndsAhead; ++ahead) {
     if (ahead < count) {
       buckets.round(ends.x[order[ahead]], ends.z[order[ahead]], nearby[ahead]);
       for (const std::int32_t* bucket : nearby[ahead]) prefetch_line(bucket);
     }
-    if (ahead < kAgentsAhead) continue;
-    const std::uint32_t index = order[ahead - kAgentsAhead];
+    if (ahead < kEndsAhead) continue;
+    const std::uint32_t index = order[ahead - kEndsAhead];
     const bool had_place = entries[index] != 0;
     if (had_place) grid.table[indices[index]] = 0;
     entries[index] = 0;
 
     std::int32_t x = ends.x[index], z = ends.z[index];
-    if (entries_round(x, z, touching_within, nearby[ahead - kAgentsAhead]) != 0) {
-      if (!choose_place(block, index, had_place, nearby[ahead - kAgentsAhead], ends)) continue;
+    if (entries_round(x, z, touching_within, nearby[ahead - kEndsAhead]) != 0) {
+      if (!choose_place(block, index, had_place, nearby[ahead - kEndsAhead], ends)) continue;
       x += static_cast<std::int32_t>(ends.shift_x[index]);
       z += static_cast<std::int32_t>(ends.shift_z[index]);
     }

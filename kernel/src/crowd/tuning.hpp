@@ -13,9 +13,6 @@ inline constexpr float kPartingRate = 8.0F;  // One over the seconds in which an
 /// dense crowd.
 inline constexpr float kPressing = 0.58F;
 inline constexpr float kPressingNearGoal = 0.3F;  // More crushes whoever stands between its goal and a wall.
-/// Radii a second. Once it is squeezed, a faster agent presses less, by the square of its speed, since
-/// separation could not keep up. The gain is for each unit of summed overlap.
-inline constexpr float kHardestPress = 5, kSqueezeGain = 4;
 /// Per second: how fast an agent loses the share of its chosen velocity that it was denied, up to this share.
 /// What is left presses on those ahead, so a lower rate gives more flow through a door, and more overlap.
 inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;

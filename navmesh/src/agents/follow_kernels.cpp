@@ -38,8 +38,7 @@ Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cac
 BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, const Outline** outlines,
                                const Selection& who, const Targets& targets) {
   BlockMask others{};
-  // If the next block follows on and is whole, each block asks for the next one's outlines.
-  const bool is_whole = (who.groups & who.next_groups) == ~0U && who.next_base == who.base + kBlockSize;
+  const bool is_whole = who.runs_on();  // Then each block asks for the next one's outlines.
   if (!is_whole) who.for_each([&](Slot slot) { prefetch_line(outlines[slot]); });
   for (const LaneSet slot : LaneSets(who)) {
     prefetch_line(outlines + (is_whole ? slot + kBlockSize + kGroupsAhead * kMaxLanes : slot.ahead));

@@ -472,7 +472,9 @@ TEST_F(Command, CheckPassesOnEverySampleScene) {
   for (const auto& entry : std::filesystem::directory_iterator(test::source_path("samples/scenes"))) {
     const std::string name = entry.path().filename().string();
     // The largest scenes repeat the smaller ones, and a search's settings are not a scene.
-    if (!name.ends_with(".json") || name.ends_with("100k.json") || name.ends_with("-evolve.json")) continue;
+    if (!name.ends_with(".json") || name.ends_with("100k.json") || name.ends_with("1m.json") ||
+        name.ends_with("-evolve.json"))
+      continue;
     const Run run =
         throng({"check", entry.path().string(), name.ends_with("10k.json") ? "--seconds 4" : " "});
     EXPECT_EQ(run.exit, 0) << run.out << run.error;

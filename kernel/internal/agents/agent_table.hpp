@@ -32,7 +32,7 @@ struct AgentTable : BodyColumns,
   std::uint32_t capacity;
 
   /// Slots from here on are empty. Not a multiple of anything.
-  std::uint32_t slot_count() const { return tally_[0].slot_count; }
+  THRONG_ALWAYS_INLINE std::uint32_t slot_count() const { return tally_.data()->slot_count; }
   std::uint32_t count() const { return tally_[0].count; }
   std::uint32_t block_count() const { return (slot_count() + kBlockSize - 1) / kBlockSize; }
   SlotRange block(std::uint32_t index) const {
@@ -42,11 +42,11 @@ struct AgentTable : BodyColumns,
 
   /// The least part of the block that holds all its agents who are awake. It may be empty.
   SlotRange active(std::uint32_t index) const;
-  BlockMask alive_in(std::uint32_t block) const { return mask_of(alive_, block); }
-  BlockMask awake_in(std::uint32_t block) const { return mask_of(awake_, block); }
+  THRONG_ALWAYS_INLINE BlockMask alive_in(std::uint32_t block) const { return mask_of(alive_.data(), block); }
+  BlockMask awake_in(std::uint32_t block) const { return mask_of(awake_.data(), block); }
   /// A bit for each of 64 slots, from a multiple of 64, that has an agent; or one who is not dormant.
   std::uint64_t alive_from(Slot first) const { return alive_[first / 64]; }
-  std::uint64_t awake_from(Slot first) const { return awake_[first / 64]; }
+  THRONG_ALWAYS_INLINE std::uint64_t awake_from(Slot first) const { return awake_.data()[first / 64]; }
   template <typename Visit>
   void for_each_alive(const Visit& visit) const {
     for (Slot first = 0; first < slot_count(); first += 64) {
@@ -95,7 +95,7 @@ struct AgentTable : BodyColumns,
   template <typename Table, typename Visit>
   static void for_each_traffic_column(Table& table, const Visit& visit);
   bool is_sound(Slot slot) const;
-  static BlockMask mask_of(std::span<const std::uint64_t> bits, std::size_t block) {
+  THRONG_ALWAYS_INLINE static BlockMask mask_of(const std::uint64_t* bits, std::size_t block) {
     const std::uint64_t* words = &bits[block * BlockMask::kWords];
     return {words[0], words[1], words[2], words[3]};
   }

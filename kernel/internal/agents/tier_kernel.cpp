@@ -12,12 +12,17 @@ constexpr std::uint32_t kBands = 32;
 /// stride ends in a nearer tier, and one who comes back has that far to find its place among the others.
 constexpr float kMargin = 3;
 
-/// A bit for each band that is not due.
-std::int32_t coasting_bands(const Tier& tier, std::uint64_t tick) {
-  std::uint32_t bands = ~0U;
+/// A bit for each.
+std::uint32_t due_bands(const Tier& tier, std::uint64_t tick) {
+  std::uint32_t due = 0;
   for (std::uint64_t band = tick % tier.avoid_every; band < kBands; band += tier.avoid_every)
-    bands ^= 1U << band;
-  return static_cast<std::int32_t>(bands);
+    due |= 1U << band;
+  return due;
+}
+
+Mask is_in_bands(const AgentTable& agents, Slot slot, std::uint32_t bands) {
+  const Ints band = to_ints((load(agents.z, slot) + kMaxCoordinate) * (1 / kBandWidth));
+  return !((bit_at(band & static_cast<int>(kBands - 1)) & static_cast<std::int32_t>(bands)) == 0);
 }
 
 Floats distance_squared(const AgentTable& agents, const TierSettings& settings, LaneSet slot) {
@@ -36,52 +41,61 @@ Floats distance_squared(const AgentTable& agents, const TierSettings& settings, 
 
 BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, const std::uint8_t* pinned,
                        SlotRange slots, std::uint64_t tick, float dt, TierMembers& members) {
-  const std::uint32_t last = settings.tier_count;
   Floats squared[kBlockSize / kLanes];
-  Ints tiers[kBlockSize / kLanes];
-  BlockMask walkers{};
-  for (Slot slot = slots.begin; slot < slots.end; slot += kLanes) {
-    const LaneSet lanes(slot, slot + kBlockSize);
-    const Floats own = distance_squared(agents, settings, lanes);
-    Ints tier = 0;
-    for (std::uint32_t index = 1; index <= last; ++index) {
-      const float beyond = settings.tiers[index].beyond;
-      tier = select(own > beyond * beyond, static_cast<int>(index), tier);
-    }
-    prefetch_line(pinned + slot + kBlockSize);
-    const Ints pin = load_bytes(pinned + slot);
-    const Mask is_free = pin == static_cast<int>(kTierByDistance);
-    tiers[slot % kBlockSize / kLanes] = select(is_free, tier, min(pin, Ints(static_cast<int>(last))));
-    squared[slot % kBlockSize / kLanes] = select(is_free, own, kUnlimited);
-    mark(walkers, slot, (!is(agents.mover, lanes, Mover::host)) & is(agents.link_use, lanes, LinkUse::none));
+  BlockMask can_stride{}, is_free{};
+  for (Slot first = slots.begin; first < slots.end; first += kLanes) {
+    const LaneSet slot(first, first + kBlockSize);
+    squared[first % kBlockSize / kLanes] = distance_squared(agents, settings, slot);
+    prefetch_line(pinned + slot.ahead);
+    prefetch_line(agents.speed.data() + slot.ahead);
+    mark(is_free, slot, load_bytes(pinned + first) == static_cast<int>(kTierByDistance));
+    mark(can_stride, slot, (!is(agents.mover, slot, Mover::host)) & is(agents.link_use, slot, LinkUse::none));
   }
+  const auto further_than = [&](const auto& metres) {
+    BlockMask found{};
+    for (Slot word = slots.begin; word < slots.end; word += 64) {
+      std::uint64_t set = 0;
+      THRONG_UNROLL(8)
+      for (std::uint32_t lane = 0; lane < 64; lane += kLanes) {
+        if (word + lane == slots.end) break;
+        const Floats least = metres(word + lane);
+        set |= std::uint64_t{bits(squared[(word + lane) % kBlockSize / kLanes] > least * least)} << lane;
+      }
+      found.word_of(word) = set;
+    }
+    return found & is_free;
+  };
 
   members = {};
-  BlockMask may_coast{};
-  float distant_beyond = 0;
-  for (std::uint32_t index = 0; index <= last; ++index) {
-    const Tier& tier = settings.tiers[index];
-    BlockMask& own = members.of_tier[index];
-    for (Slot slot = slots.begin; slot < slots.end; slot += kLanes)
-      mark(own, slot, tiers[slot % kBlockSize / kLanes] == static_cast<int>(index));
-    if (tier.move_every > 1) {
-      if (settings.tiers[index - 1].move_every == 1) distant_beyond = tier.beyond + kMargin;
-      const float stride_seconds = static_cast<float>(tier.move_every) * dt * kMostTurnsInStride;
-      BlockMask beyond{};
-      for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, own})) {
-        const Floats least =
-            load(agents.speed, LaneSet(slot, slot + kBlockSize)) * stride_seconds + distant_beyond;
-        mark(beyond, slot, squared[slot % kBlockSize / kLanes] >= least * least);
-      }
-      members.distant = members.distant | (own & beyond & walkers);
+  const BlockMask present = agents.alive_in(slots.begin / kBlockSize);
+  const std::uint32_t last = settings.tier_count;
+  BlockMask left = present & is_free;
+  for (std::uint32_t index = last; index > 0; --index) {
+    members.of_tier[index] = left & further_than([&](Slot) { return Floats(settings.tiers[index].beyond); });
+    left = left & ~members.of_tier[index];
+  }
+  members.of_tier[0] = left;
+  (present & ~is_free).for_each(slots.begin, [&](Slot slot) {
+    members.of_tier[pinned[slot] < last ? pinned[slot] : last].set(slot);
+  });
+
+  BlockMask may_coast{}, past_margin{};
+  float margin_end = 0;
+  for (std::uint32_t index = 1; index <= last; ++index) {
+    const Tier &tier = settings.tiers[index], &nearer = settings.tiers[index - 1];
+    if (nearer.move_every == 1) margin_end = tier.beyond + kMargin;  // Distant tiers in a row share one.
+    if (tier.move_every > 1 && tier.move_every != nearer.move_every) {
+      const float seconds = static_cast<float>(tier.move_every) * dt * kMostTurnsInStride;
+      past_margin = further_than([&](Slot slot) { return load(&agents.speed[slot]) * seconds + margin_end; });
     }
-    if (tier.avoid_every == 1) continue;
-    const Ints bands = coasting_bands(tier, tick);
-    for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, own & ~members.distant})) {
-      const Ints band = to_ints((load(agents.z, slot) + kMaxCoordinate) * (1 / kBandWidth));
-      mark(may_coast, slot,
-           lanes_of(own, slot) & !((bit_at(band & static_cast<int>(kBands - 1)) & bands) == 0));
-    }
+    const BlockMask& own = members.of_tier[index];
+    if (tier.move_every > 1)
+      members.distant = members.distant | (own & can_stride & (past_margin | ~is_free));
+    const BlockMask in_crowd = own & ~members.distant;
+    if (tier.avoid_every == 1 || !in_crowd.any()) continue;
+    const std::uint32_t bands = due_bands(tier, tick);
+    for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, in_crowd}))
+      mark(may_coast, slot, lanes_of(in_crowd, slot) & !is_in_bands(agents, slot, bands));
   }
   return may_coast;
 }

@@ -127,12 +127,12 @@ void sort_by_neighbors(const CountedRank* agents, std::uint32_t count, CountedRa
 /// near enough to others to touch them in this step; in a thin crowd there are few.
 struct alignas(64) ContactGroup {
   std::int32_t ranks[kRanksPerGroup];
-  /// As in Neighbors, but only those near enough.
+  /// As in Neighbors, but only those near enough. The last lane has the most, and where it has none, rows
+  /// end.
   std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
   WallPair<float[kRanksPerGroup]> walls;
-  float longest_move[kRanksPerGroup], longest_push[kRanksPerGroup];
+  float longest_move[kRanksPerGroup];  ///< Negative in a pile.
   float move_x[kRanksPerGroup], move_z[kRanksPerGroup];
-  std::uint32_t rows;
 };
 
 /// What avoidance noticed about an agent, as bits.
@@ -201,7 +201,7 @@ THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupR
 /// Fills the results and predicted positions. Lists those who may touch; returns how many.
 THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups,
                                           CountedRank* candidates));
-/// Packs contact candidates into groups. The last is filled up with copies, which do no harm.
+/// Packs sorted contact candidates into groups. The last is filled up with copies, which do no harm.
 THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candidates,
                                                     std::uint32_t count, ContactGroup* groups));
 /// One pass over a chunk's contact candidates. It reads predicted[pass % 2], and writes the other array; the

@@ -19,7 +19,8 @@ Vectors tie_break(Ints rank, Ints other_rank) {
 Vectors total_push(const ContactGroup& group, std::uint32_t first, const PredictedPosition<float>* predicted,
                    const PredictedPosition<Floats>& self) {
   Vectors push = {0.0F, 0.0F};
-  for (std::uint32_t row = 0; row < group.rows; ++row) {
+  for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
+    if ((group.neighbors[row][kRanksPerGroup - 1] & Neighbors::kAbsent) != 0) break;
     const std::int32_t* entries = group.neighbors[row] + first;
     const Ints entry = load(entries);
     const Mask present = (entry & Neighbors::kAbsent) == 0;
@@ -44,18 +45,14 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
 
 /// Packs candidates[lane] for each lane of `group` from `first` on.
 void pack_lanes(const CrowdFrame& frame, const CountedRank* candidates, ContactGroup& group,
-                std::uint32_t first) {
+                std::uint32_t first, std::uint32_t rows) {
   const auto agent_of = [&](std::uint32_t lane) { return frame.avoidance_agents + candidates[lane].rank(); };
   const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &agent_of(lane)->limits; });
   const auto walls = load_records<WallPair>([&](std::uint32_t lane) { return &agent_of(lane)->walls; });
   const auto move =
       load_records<Move>([&](std::uint32_t lane) { return &frame.results[candidates[lane].rank()].move; });
   const Floats longest = limits.speed * (kPushedSpeedShare * frame.dt);
-  store(group.longest_move + first, longest);
-  // Inside a pile the pushes are noise, and would drown the way out.
-  store(group.longest_push + first,
-        longest * select(limits.preferred_speed < 0.0F,
-                         kPushInPile / static_cast<float>(frame.separation_passes), Floats(2.0F)));
+  store(group.longest_move + first, select(limits.preferred_speed < 0.0F, -longest, longest));
   store(group.move_x + first, move.x);
   store(group.move_z + first, move.z);
   store(group.walls.first_normal + first, walls.first_normal);
@@ -67,8 +64,8 @@ void pack_lanes(const CrowdFrame& frame, const CountedRank* candidates, ContactG
   const Ints near = load_lanes([&](std::uint32_t lane) { return candidates[lane].neighbors(); });
   store(group.ranks + first, rank);
   NeighborRows found;
-  found.load_from([&](std::uint32_t lane) { return frame.neighbors + candidates[lane].rank(); }, group.rows);
-  for (std::uint32_t row = 0; row < group.rows; ++row) {
+  found.load_from([&](std::uint32_t lane) { return frame.neighbors + candidates[lane].rank(); }, rows);
+  for (std::uint32_t row = 0; row < rows; ++row) {
     store(group.neighbors[row] + first,
           select(near > static_cast<int>(row), load(found.rows[row]), rank | Neighbors::kAbsent));
   }
@@ -82,7 +79,8 @@ class Pass {
         before_(frame.predicted[pass % 2]),
         after_(frame.predicted[1 - pass % 2]),
         results_(pass + 1 == frame.separation_passes ? frame.results : nullptr),
-        next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk) {}
+        next_chunk_((groups->ranks[0] / kRanksPerChunk + 1) * kRanksPerChunk),
+        share_in_pile_(kPushInPile / static_cast<float>(frame.separation_passes)) {}
 
   THRONG_ALWAYS_INLINE void add_pushes(std::uint32_t index) {
     const auto [group, first, self, move] = lanes_at(index);
@@ -96,7 +94,9 @@ class Pass {
   THRONG_ALWAYS_INLINE void keep_off_walls(std::uint32_t index) {
     const auto [group, first, self, move] = lanes_at(index);
     if (first == 0) prefetch_all(&group + kGroupsPerChunk, 1);
-    const Vectors push = limited(move * kPushGain, load(group.longest_push + first));
+    // Inside a pile the pushes are noise, and would drown the way out.
+    const Floats longest = load(group.longest_move + first);
+    const Vectors push = limited(move * kPushGain, max(longest * 2.0F, longest * -share_in_pile_));
     move = Vectors{load(group.move_x + first), load(group.move_z + first)} + push;
     const auto& walls = group.walls;
     move = clipped(move, unpack_wall(load(walls.first_normal + first), load(walls.first_distance + first)));
@@ -106,7 +106,7 @@ class Pass {
   THRONG_ALWAYS_INLINE void store_move(std::uint32_t index) {
     const auto [group, first, self, unlimited] = lanes_at(index);
     const std::int32_t* ranks = group.ranks + first;
-    const Vectors move = limited(unlimited, load(group.longest_move + first));
+    const Vectors move = limited(unlimited, abs(load(group.longest_move + first)));
     if (results_ != nullptr) {
       prefetch_ahead(results_, index);
       const auto move_of = [&](std::uint32_t lane) { return &results_[ranks[lane]].move; };
@@ -146,6 +146,7 @@ class Pass {
   PredictedPosition<float>* after_;
   AvoidanceResult* results_;  ///< Null before the last pass.
   std::uint32_t next_chunk_;
+  float share_in_pile_;
   PredictedPosition<Floats> selves_[kRanksPerChunk / kLanes];
   Vectors moves_[kRanksPerChunk / kLanes];
 };
@@ -157,14 +158,11 @@ void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candid
   for (std::uint32_t begin = 0; begin < count; begin += kRanksPerGroup) {
     ContactGroup& group = groups[begin / kRanksPerGroup];
     CountedRank members[kRanksPerGroup];
-    std::uint32_t rows = 0;
-    for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane) {
+    for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane)
       members[lane] = candidates[begin + lane < count ? begin + lane : count - 1];
-      rows = members[lane].neighbors() > rows ? members[lane].neighbors() : rows;
-    }
-    group.rows = rows;
+    const std::uint32_t most = members[kRanksPerGroup - 1].neighbors();
     for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes)
-      pack_lanes(frame, members + first, group, first);
+      pack_lanes(frame, members + first, group, first, most < kMaxNeighbors ? most + 1 : most);
   }
 }
 

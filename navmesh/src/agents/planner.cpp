@@ -142,11 +142,29 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
 
 void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   const SlotRange slots = agents_.active(demand.block);
+  // A small mesh is in the cache anyway, and in a rush few are served at once.
+  constexpr std::uint32_t kLargeMesh = 4096, kRush = 64;
+  const auto is_new_order = [&](Slot slot) {
+    return demand.weight < kRush && routes_.graph(slot).poly_count() > kLargeMesh &&
+           agents_.order[slot] == Order::move &&
+           length(agents_.goal(slot) - routes_[slot].goal) > kLongestMend;
+  };
   for_each_set(agents_.route_request, slots, [&](Slot slot) {
     routes_.prefetch(slot);
     agents_.prefetch_goal(slot);
   });
-  for_each_set(agents_.route_request, slots, [&](Slot slot) { routes_.prefetch_end_head(slot); });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) {
+    routes_.prefetch_end_head(slot);
+    if (is_new_order(slot)) {
+      routes_.prefetch_graph<&NavGraph::prefetch_head>(slot);
+      routes_.graph(slot).prefetch_buckets(flat(agents_.goal(slot)));
+    }
+  });
+  for_each_set(agents_.route_request, slots, [&](Slot slot) {
+    if (!is_new_order(slot)) return;
+    routes_.prefetch_graph<&NavGraph::prefetch_portals>(slot);
+    routes_.graph(slot).prefetch_outlines(flat(agents_.goal(slot)));
+  });
   for_each_set(agents_.route_request, slots, [&](Slot slot) { take_order(slot, worker); });
 
   Block& block = blocks_[demand.block];

@@ -51,6 +51,9 @@ class Planner {
   void reset();
 
  private:
+  /// A goal that jumps further than this many metres gets a new route.
+  static constexpr float kLongestMend = 4;
+
   /// Whether a slot's search is as its LongSearch or the FlowField describes it, with no need to replay it.
   enum class Holds : std::uint8_t { nothing, paused, field };
   struct alignas(64) Space {
@@ -136,14 +139,15 @@ class Planner {
   const DynamicNavMesh& navmesh_;
   std::uint32_t chosen_budget_;
   std::uint32_t budget_ = 0;  ///< Of this step.
-  
+
   std::uint32_t quick_nodes_;
 
   std::span<Block> blocks_;
   std::span<std::int32_t> review_debts_;  ///< By block: work on reconsider() beyond its shares so far.
   std::span<LongSearch> slots_;
   std::span<FlowField> field_;
-  std::span<std::uint32_t> swamped_for_;  ///< Steps in a row in which far more have waited than could be served.
+  std::span<std::uint32_t>
+      swamped_for_;  ///< Steps in a row in which far more have waited than could be served.
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

@@ -15,8 +15,6 @@ constexpr std::uint32_t kWorkPerOrder = 6;
 constexpr std::uint32_t kWorkPerHunt = 100;
 /// That of a head start, which is a few polygons long.
 constexpr std::uint32_t kWorkPerHeadStart = 24;
-/// A goal that jumps further than this many metres gets a new route.
-constexpr float kLongestMend = 4;
 /// Mending can wind a route round a wall or through dear ground, so it is planned anew once the goal has
 /// moved this far: a number of metres, and a share of the distance to it. A metre of dear ground counts by
 /// its cost.

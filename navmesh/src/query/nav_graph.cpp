@@ -8,7 +8,11 @@ namespace throng {
 
 NavGraph::NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data, float landmark_unit,
                    const Bounds& bounds)
-    : mesh_(std::move(mesh)), data_(std::move(data)), arrays_(data_.size()), landmark_unit_(landmark_unit) {
+    : mesh_(std::move(mesh)),
+      data_(std::move(data)),
+      arrays_(data_.size()),
+      buckets_(data_.size()),
+      landmark_unit_(landmark_unit) {
   for (std::uint32_t tile = 0; tile < tile_count(); ++tile) {
     tally(tile, 1);
     unloaded_tiles_ += mesh_.tiles[tile]->is_unloaded ? 1 : 0;
@@ -34,6 +38,7 @@ void NavGraph::tally(std::uint32_t tile, int sign) {
   arrays_[tile] = {data.outlines.data(),       data.infos.data(),        data.portals.data(),
                    data.walls.data(),          data.portal_nodes.data(), data.landmark_distances.data(),
                    data.facets->facets.data(), data.kinds.areas};
+  buckets_[tile] = {data.bucket_starts.data(), data.bucket_polys.data(), data.side};
   poly_count_ += sign * static_cast<int>(data.infos.size());
   portal_node_count_ += sign * static_cast<int>(data.portal_nodes.size());
   tiles_with_many_floors_ += data.has_many_floors ? sign : 0;

@@ -150,6 +150,15 @@ class NavGraph {
   void prefetch_info(PolyId id) const { prefetch_line(&info(id)); }
   void prefetch_portals(PolyId id) const { prefetch_ends(portals(id)); }
   void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
+  /// The same for the polygons at a point: first for its tile's buckets, and then for their outlines.
+  void prefetch_buckets(Vec2 point) const {
+    const TileBuckets& held = buckets_[tile_at(mesh_, point)];
+    prefetch_line(held.starts);
+    prefetch_line(held.polys);
+  }
+  void prefetch_outlines(Vec2 point) const {
+    for_each_poly_near(point, point, [&](PolyId poly) { prefetch_line(&outline(poly)); });
+  }
 
   std::uint32_t poly_count() const { return poly_count_; }
   std::uint32_t portal_node_count() const { return portal_node_count_; }
@@ -178,7 +187,7 @@ class NavGraph {
   void for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const;
 
   /// Without the tiles and their data, which may be shared.
-  std::size_t table_bytes() const { return sizeof *this + bytes_of(mesh_.tiles, data_, arrays_); }
+  std::size_t table_bytes() const { return sizeof *this + bytes_of(mesh_.tiles, data_, arrays_, buckets_); }
 
  private:
   struct alignas(64) TileArrays {
@@ -190,6 +199,13 @@ class NavGraph {
     const LandmarkDistances* landmark_distances;
     const Outline* facets;
     std::uint64_t areas;
+  };
+
+  /// As in its TileData, which is one more cache miss away.
+  struct TileBuckets {
+    const std::uint32_t* starts;
+    const std::uint16_t* polys;
+    std::uint32_t side;
   };
 
   template <typename T>
@@ -211,6 +227,7 @@ class NavGraph {
   Mesh mesh_;
   std::vector<std::shared_ptr<const TileData>> data_;
   std::vector<TileArrays> arrays_;
+  std::vector<TileBuckets> buckets_;
   std::uint32_t poly_count_ = 0;
   std::uint32_t portal_node_count_ = 0;
   GroundKinds kinds_;
@@ -264,10 +281,10 @@ void NavGraph::for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const
   low = in_tiles(mesh_, low);
   high = in_tiles(mesh_, high);
   for_each_square_near(low, high, [&](std::uint32_t tile, Vec2 corner) {
-    const TileData& held = tile_data(tile);
+    const TileBuckets& held = buckets_[tile];
     for_each_bucket(held.side, low - corner, high - corner, [&](std::uint32_t bucket) {
-      for (std::uint32_t at = held.bucket_starts[bucket]; at < held.bucket_starts[bucket + 1]; ++at) {
-        visit(poly_id(tile, held.bucket_polys[at]));
+      for (std::uint32_t at = held.starts[bucket]; at < held.starts[bucket + 1]; ++at) {
+        visit(poly_id(tile, held.polys[at]));
       }
     });
   });

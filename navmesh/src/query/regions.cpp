@@ -66,7 +66,10 @@ class Regions::Partition {
 };
 
 Regions::Regions(const NavGraph& graph, AreaMask access)
-    : access_(access), tiles_(graph.tile_count()), size_tree_(graph.tile_count() + 1) {
+    : access_(access),
+      tiles_(graph.tile_count()),
+      sole_labels_(graph.tile_count(), kNoRegion),
+      size_tree_(graph.tile_count() + 1) {
   std::vector<Node> nodes;
   for (std::uint32_t tile = 0; tile < graph.tile_count(); ++tile) {
     TileLabels fresh = unlabelled(graph, tile);
@@ -119,8 +122,17 @@ Regions::TileLabels Regions::unlabelled(const NavGraph& graph, std::uint32_t til
   return fresh;
 }
 
+void Regions::find_sole_label(std::uint32_t tile) {
+  constexpr std::size_t kMostComponents = 16;
+  const std::vector<std::uint32_t>& labels = tiles_[tile].labels;
+  const bool is_sole = !labels.empty() && labels.size() <= kMostComponents &&
+                       std::ranges::count(labels, labels[0]) == std::ssize(labels);
+  sole_labels_[tile] = is_sole ? labels[0] : kNoRegion;
+}
+
 void Regions::swap_tile(std::uint32_t tile, TileLabels& other) {
   std::swap(tiles_[tile], other);
+  find_sole_label(tile);
   const TileComponents none;
   const TileComponents& was = other.parts ? *other.parts : none;
   const TileComponents& is = *tiles_[tile].parts;
@@ -140,6 +152,7 @@ void Regions::swap_tile(std::uint32_t tile, TileLabels& other) {
 void Regions::relabel(const Mesh& mesh, Node node, std::uint32_t region) {
   const Component& part = component(node);
   const std::uint32_t old = std::exchange(tiles_[tile_of(node)].labels[index_of(node)], region);
+  find_sole_label(tile_of(node));
   if (old != kNoRegion) {
     Region& left = regions_[old];
     left.size -= part.size;
@@ -281,7 +294,8 @@ PolyId Regions::random_poly(const NavGraph& graph, std::span<const std::uint32_t
 }
 
 std::size_t Regions::bytes() const {
-  return sizeof(Regions) + tile_bytes_ + bytes_of(tiles_, size_tree_, regions_, free_, tiles_with_closed_);
+  return sizeof(Regions) + tile_bytes_ +
+         bytes_of(tiles_, sole_labels_, size_tree_, regions_, free_, tiles_with_closed_);
 }
 
 }  // namespace throng

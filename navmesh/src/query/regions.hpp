@@ -26,7 +26,10 @@ class Regions {
   /// those beside each tile whose polygons changed.
   void update(const NavGraph& graph, AreaMask access, std::span<const std::uint32_t> tiles, UndoLog& log);
 
-  std::uint32_t of(PolyId poly) const { return label(node_of(poly)); }
+  std::uint32_t of(PolyId poly) const {
+    const std::uint32_t sole = sole_labels_[tile_of(poly)];
+    return sole != kNoRegion ? sole : label(node_of(poly));
+  }
   void list_exits(std::vector<RegionEdge>& edges) const;
 
   /// Closed regions have none.
@@ -81,6 +84,7 @@ class Regions {
   void for_each_joined(Node node, const Visit& visit) const;
 
   TileLabels unlabelled(const NavGraph& graph, std::uint32_t tile) const;
+  void find_sole_label(std::uint32_t tile);
   void swap_tile(std::uint32_t tile, TileLabels& other);
   void relabel(const Mesh& mesh, Node node, std::uint32_t region);
   void set_label(const Mesh& mesh, Node node, std::uint32_t region, UndoLog* log);
@@ -91,6 +95,8 @@ class Regions {
 
   AreaMask access_;
   std::vector<TileLabels> tiles_;
+  /// By tile: its region, if it has just one. In a large mesh that spares three cache misses.
+  std::vector<std::uint32_t> sole_labels_;
   std::vector<GroundSize> size_tree_;  ///< A Fenwick tree of the tiles' sizes.
   std::vector<Region> regions_;
   std::vector<std::uint32_t> free_;  ///< Regions that were empty when they were listed.

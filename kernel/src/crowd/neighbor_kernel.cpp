@@ -6,6 +6,7 @@
 // In a dense crowd the nearest are much nearer than the lookahead. So a group first searches only as far as
 // its own density suggests, and further if that leaves a lane short. The result is the same.
 #include <bit>
+#include <cstring>
 
 #include "crowd/lane_helpers.hpp"
 #include "space/storeys.hpp"
@@ -127,6 +128,29 @@ THRONG_ALWAYS_INLINE Run* list_runs(const CrowdFrame& frame, const GridLevel& le
                 {as_floats(rows.low), as_floats(columns.low), as_floats(rows.high), as_floats(columns.high)});
     store(near.rows + start, rows.home);
     store(near.columns + start, columns.home);
+  }
+  // Most groups are one run, and need no branch for each lane.
+  constexpr std::uint32_t kLast = kRanksPerGroup - 1;
+  bool is_one_run = kSpread != Spread::stacked && count == kRanksPerGroup;
+  for (std::uint32_t start = 0; start < kRanksPerGroup; start += kLanes) {
+    const Ints along = load(near.columns + start) - near.columns[0];
+    is_one_run &= all((load(near.rows + start) == near.rows[0]) & (along > -1) & (along < kWidestGap + 1));
+  }
+  if (is_one_run) {
+    std::int32_t least[4], most[4];
+    std::memcpy(least, &near.boxes[kLast], sizeof least);
+    std::memcpy(most, least, sizeof most);
+    for (const CellBox& box : std::span(near.boxes, kLast)) {
+      std::int32_t each[4];
+      std::memcpy(each, &box, sizeof each);
+      THRONG_UNROLL(1)  // Compilers then make vector code of it.
+      for (int side = 0; side < 4; ++side) {
+        least[side] = lesser(least[side], each[side]);
+        most[side] = greater(most[side], each[side]);
+      }
+    }
+    *runs = {first, first + count, {least[0], least[1], most[2], most[3]}, 0, 0};
+    return runs + 1;
   }
   for (std::uint32_t lane = 0; lane < count;) {
     const std::uint32_t begin = lane;

@@ -20,8 +20,8 @@ constexpr std::uint32_t kBandsPerWorker = 3;
 constexpr std::uint32_t kBlocksAhead = 4;
 constexpr std::uint32_t kPlaceMask = (1 << kPlaceBits) - 1;
 static_assert(kBlockSize == 1 << kPlaceBits && kMaxAgents * (kCellsPerAgent + 1) < 1U << (31 - kPlaceBits));
-/// Where this share of the agents is in company, most searches end near by, and rows are this many radii
-/// high.
+/// Where this share of the agents is in company, most searches end near by. Rows are then this many radii
+/// high, if that halves them.
 constexpr float kDenseShare = 0.7F, kDenseRowHeight = 4.5F;
 /// Bounds the search of a tall agent among short ones.
 constexpr float kMaxStoreys = 4096;
@@ -95,8 +95,8 @@ void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   layout_.cell_count = 0;
   const bool is_dense = static_cast<float>(bounds.in_company) > kDenseShare * static_cast<float>(agents);
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
-    level.per_row =
-        1 / (is_dense ? std::min(level.row_height, kDenseRowHeight * level.max_radius) : level.row_height);
+    const float low_row = kDenseRowHeight * level.max_radius;
+    level.per_row = 1 / (is_dense && 2 * low_row < level.row_height ? low_row : level.row_height);
     level.per_column = kColumnsPerRowHeight * level.per_row;
     level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_row);
     level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_column);

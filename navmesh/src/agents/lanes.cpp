@@ -228,10 +228,6 @@ void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corn
         LaneFinder(core, routes, slot).cuts(old, agents.corner(slot) - flat(agents.position(slot))))
       return;
   }
-  // A pursuer gets a new target several times a second, and need not measure its street each time.
-  if (!is_review && routes[slot].end_in_sight &&
-      length(agents.corner(slot) - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond)
-    return routes.set_lane(slot, Lane::none);
   const bool needs_lane = std::abs(agents.clearance[slot]) > core.congestion.cell() * kKeptAbove &&
                           agents.lane[slot] != Lane::none;
   const LaneChoice choice =

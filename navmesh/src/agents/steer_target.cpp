@@ -169,6 +169,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
       corner.at == Vec2{agents.pivot_x[slot], agents.pivot_z[slot]}) {
     return update_lane(core, routes, slot, corner, chain, true);  // Its steer target still holds.
   }
+  const bool saw_end = route.end_in_sight;
   route.end_in_sight = whole && corner.side == TurnSide::none && corner.at == flat(route.end.at);
 
   SteerTarget target{corner.at, {}, true};
@@ -183,6 +184,8 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   }
 
   const bool at_goal = route.end_in_sight && route.ending == CorridorEnd::goal;
+  // A pursuer's end moves several times a second, and its lane can wait for a review.
+  const bool pursues = !is_review && saw_end && route.end_in_sight && target.at != agents.corner(slot);
   GuidanceColumns& out = routes.writes.guidance;
   out.guidance[slot] = Guidance::corner;
   out.corner_x[slot] = target.at.x;
@@ -205,7 +208,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   steering_cache.target_radius_squared[slot] =
       route.end_in_sight ? 0 : std::min(kTurnIn * kTurnIn, distance_squared(from, target.at) / 4 + 1e-6F);
   if (!core.tiers.is_distant(slot)) {
-    update_lane(core, routes, slot, corner, chain, is_review);
+    if (!pursues) update_lane(core, routes, slot, corner, chain, is_review);
     look_for_passage(agents, routes, slot, chain);
   }
 

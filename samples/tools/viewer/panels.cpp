@@ -90,7 +90,7 @@ void Panels::show_colors() {
   ImGui::Checkbox("Density and flow", &view_.shows_congestion);
 
   heading("COLOUR BY");
-  choose(view_.color_by, {"State", "Status", "Speed", "Group", "Tier"}, 5);
+  choose(view_.color_by, {"State", "Status", "Speed", "Group", "Tier"}, 3);
   for (const Coloring::Key& key : view_.coloring.legend) {
     if (key.count == 0) continue;
     key_row(key.color, key.label, std::to_string(key.count), ImGui::GetContentRegionAvail().x);

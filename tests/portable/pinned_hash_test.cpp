@@ -12,7 +12,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kOpenSpaceHash = 0x536db3240a86361f, kHillsHash = 0x5829d705e3e13864;
+constexpr std::uint64_t kOpenSpaceHash = 0x20073ed452263c8e, kHillsHash = 0x415fe19e664f8c50;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

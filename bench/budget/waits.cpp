@@ -29,7 +29,9 @@ void Waits::look(const samples::Simulation& simulation) {
     if (watched.agent != agents.ids[slot]) watched = {agents.ids[slot]};
     if (!watched.agent) continue;
 
-    watched.pending_ticks = agents.route[slot] == RouteStatus::pending ? watched.pending_ticks + 1 : 0;
+    const bool waits =
+        agents.route[slot] == RouteStatus::pending && agents.status[slot] != AgentStatus::dormant;
+    watched.pending_ticks = waits ? watched.pending_ticks + 1 : 0;
     if (agents.route[slot] != RouteStatus::none)
       keep_longer(route_ticks_, {watched.pending_ticks > 0 ? watched.pending_ticks + 1.0 : 0, slot, tick});
 

@@ -89,6 +89,15 @@ TEST_F(CApi, TiersOfAnOlderSizeAreReadOneByOne) {
   EXPECT_EQ(state_of(far).tier, 2);
   EXPECT_EQ(state_of(pinned).tier, 1);
 
+  EXPECT_FALSE(state_of(far).is_distant);
+
+  ThrongTier distant = defaults(throng_tier_init);
+  distant.beyond = 10;
+  distant.move_every = 8;
+  ASSERT_DONE(throng_world_set_tiers(world, &distant, 1, &error));
+  run(1);
+  EXPECT_TRUE(state_of(far).is_distant);
+
   ThrongTier bad = defaults(throng_tier_init);
   bad.sense_every = 0;
   EXPECT_EQ(throng_world_set_tiers(world, &bad, 1, &error), THRONG_INVALID_ARGUMENT);

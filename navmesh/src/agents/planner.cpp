@@ -170,7 +170,7 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   Block& block = blocks_[demand.block];
   PlanTask task{work_space(worker), worker, demand.credit - block.debt};
   // Those who stand and wait go first, but not always, so that the rest are served too.
-  if (core_.clock().tick % 4 != 0) serve_standing(task, slots);
+  if (core_.clock().tick % 4 != 0) serve_standing(task, slots, block.debt);
   serve_in_turn(task, demand.block, SearchNeed::quick_search, block.quick_turn);
 
   std::uint32_t pending = 0;
@@ -183,7 +183,7 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   demand.credit = task.credit;
 }
 
-void Planner::serve_standing(PlanTask& task, SlotRange slots) {
+void Planner::serve_standing(PlanTask& task, SlotRange slots, std::int64_t debt) {
   const auto stands = [&](Slot slot) {
     return routes_.needs[slot] == SearchNeed::quick_search && !agents_.is_guided(slot);
   };
@@ -192,8 +192,10 @@ void Planner::serve_standing(PlanTask& task, SlotRange slots) {
   for_each_set(routes_.needs, slots, [&](Slot slot) { walkers += stands(slot) ? 0 : 1; });
   if (!gives_head_starts && walkers < kLongQueue) return;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
-    if (task.credit > 0 && stands(slot) && !(gives_head_starts && give_head_start(task, slot)))
-      plan(task, slot);
+    if (!stands(slot)) return;
+    // Head starts go before the debt, which a block with a small share takes long to pay.
+    if (gives_head_starts && task.credit + debt > 0 && give_head_start(task, slot)) return;
+    if (task.credit > 0) plan(task, slot);
   });
 }
 

@@ -110,7 +110,7 @@ class Planner {
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
   void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);
-  void serve_standing(PlanTask& task, SlotRange slots);
+  void serve_standing(PlanTask& task, SlotRange slots, std::int64_t debt);
   void take_order(Slot slot, std::uint32_t worker);
   bool follow_goal(Slot slot, std::uint32_t worker);
   bool move_end(Slot slot, std::uint32_t worker, float& dearness);
@@ -139,15 +139,14 @@ class Planner {
   const DynamicNavMesh& navmesh_;
   std::uint32_t chosen_budget_;
   std::uint32_t budget_ = 0;  ///< Of this step.
-
   std::uint32_t quick_nodes_;
 
   std::span<Block> blocks_;
   std::span<std::int32_t> review_debts_;  ///< By block: work on reconsider() beyond its shares so far.
   std::span<LongSearch> slots_;
   std::span<FlowField> field_;
-  std::span<std::uint32_t>
-      swamped_for_;  ///< Steps in a row in which far more have waited than could be served.
+  /// Steps in a row in which far more have waited than could be served.
+  std::span<std::uint32_t> swamped_for_;
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

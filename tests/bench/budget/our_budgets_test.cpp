@@ -20,7 +20,7 @@ TEST(OurBudgets, WatchEveryLargeSceneForStarvationOnDefaultSettings) {
     EXPECT_EQ(scene.navigation.search_budget, NavigationDef().search_budget) << run.name;
     EXPECT_EQ(scene.navigation.tiles_per_step, NavigationDef().tiles_per_step) << run.name;
     EXPECT_EQ(scene.world.senses.rays_per_step, SensesDef().rays_per_step) << run.name;
-    if (scene.agent_count() % 10000 != 0) continue;
+    if (scene.agent_count() < 10000) continue;
     ++scenes;
     const auto is_held_to = [&](Measure measure, double target) {
       return std::ranges::any_of(budgets.rows, [&](const Row& row) {

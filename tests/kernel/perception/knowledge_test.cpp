@@ -117,6 +117,37 @@ TEST(Knowledge, AlwaysHoldsTheNearest) {
   EXPECT_EQ(stage.known(guard).at(0).source, nearest);
 }
 
+TEST(Knowledge, ThatIsFullTakesInTheClearlyNearerAndAFarOneOfANewFaction) {
+  Stage stage;
+  const AgentId guard = stage.watcher(SenseProfile{});
+  std::vector<AgentId> first;
+  for (const float z : {9.0F, 10.0F, 11.0F, 12.0F}) first.push_back(stage.target({0, 0, z}));
+  stage.turn();
+  const AgentId little_nearer = stage.target({0, 0, 9.5F});
+  const AgentId nearest = stage.target({0, 0, 4}), clearly_nearer = stage.target({0, 0, 7});
+  stage.turn();
+  for (const AgentId seen : {nearest, clearly_nearer, first[0], first[1]})
+    EXPECT_TRUE(stage.sees(guard, seen));
+  EXPECT_FALSE(stage.sees(guard, little_nearer));
+  const AgentId stranger = stage.target({0, 0, 14}, 2);
+  stage.turn();
+  EXPECT_TRUE(stage.sees(guard, stranger));
+}
+
+TEST(Knowledge, ThatIsFullRefillsThePlaceOfOneWhoHides) {
+  Stage stage;
+  const AgentId guard = stage.watcher(SenseProfile{});
+  const AgentId hider = stage.target({5, 0, 5});
+  for (const float z : {8.0F, 9.0F, 10.0F}) stage.target({0, 0, z});
+  const AgentId fifth = stage.target({0, 0, 14});
+  stage.turn();
+  ASSERT_FALSE(stage.sees(guard, fifth));
+  stage.wall({2, 3}, {6, 3});
+  stage.run(1);
+  EXPECT_FALSE(stage.sees(guard, hider));
+  EXPECT_TRUE(stage.sees(guard, fifth));
+}
+
 /// Acquire at 20 m, lose at 25 m, remember for 5 s.
 struct Forgetting : ::testing::Test {
   Stage stage;

@@ -68,6 +68,26 @@ TEST(Planner, ThoseWhoOrderEveryTickDelayNobody) {
   EXPECT_LE(ticks_with(10), alone + 2);
 }
 
+TEST(Planner, ALongQueueGetsHeadStartsAndThenWholeRoutesAlsoAfterASave) {
+  const NavigationDef def{.search_budget = 300};
+  World world = world_on(town(), 1500, def);
+  const std::vector<AgentId> agents = add_roamers(world, 1500);
+  const auto count_waiting = [&] {
+    return std::ranges::count(world.columns().status, AgentStatus::waiting_for_path);
+  };
+  run_for(world, 45 * kTick);
+  const auto waiting = count_waiting();
+  ASSERT_GT(waiting, 900);
+  World loaded = world_on(town(), 1500, def);
+  ASSERT_OK(loaded.load(must(world.save())));
+  for (World* each : {&world, &loaded}) run_for(*each, 45 * kTick);
+  EXPECT_EQ(loaded.state_hash(), world.state_hash());
+  EXPECT_LT(count_waiting(), waiting - 2 * (1500 - waiting)) << "no quicker than whole routes";
+
+  run_for(world, 20);
+  for (const AgentId agent : agents) ASSERT_EQ(route_of(world, agent), RouteStatus::complete);
+}
+
 TEST(Planner, ChasersRetargetedEveryTickLoseLittleTimeAndSearchRarely) {
   // A ledge 3 m up, whose ramp is 40 m away from the chasers and their target.
   const NavMesh mesh =

@@ -242,6 +242,15 @@ TEST_F(Horde, RestsRoundItsGoalFacingItAndClosesGaps) {
   EXPECT_LT(mean_distance(world), before - 0.5F);
 }
 
+TEST_F(Horde, RestsThoughItsGoalsDifferALittle) {
+  World world = gather();
+  Random random(5);
+  for (const AgentId agent : world.columns().ids)
+    ASSERT_OK(world.move_to(agent, {random.uniform(-0.6F, 0.6F), 0, random.uniform(-0.6F, 0.6F)}));
+  EXPECT_EQ(count_of(run_for(world, 50), EventKind::arrived), 300U);
+  EXPECT_LT(mean_distance(world), 4.5F);
+}
+
 TEST_F(Horde, RestsThoughItsOrderIsRepeatedAndEachRepeatIsAnswered) {
   World world = gather();
   run_for(world, 60, kTick, [&] {

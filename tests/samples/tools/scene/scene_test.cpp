@@ -56,6 +56,22 @@ TEST_F(SceneFile, ReadsEveryKindOfKey) {
   EXPECT_TRUE(scene.monitors.idle && scene.monitors.stacking);
 }
 
+TEST_F(SceneFile, ATownHasStreetsRoundItsBlocksAndGoesWithNoLevel) {
+  const std::string group = R"("profile": "walker", "count": 1)";
+  const Scene scene = must(with(group, R"("town": {"blocks": 3, "block_size": 10, "street_width": 4},)"));
+  ASSERT_TRUE(scene.has_level());
+  const Geometry& town = *scene.geometry;
+  float area = 0;
+  for (std::size_t first = 0; first < town.indices.size(); first += 3) {
+    const auto corner = [&](std::size_t index) { return flat(town.vertices[town.indices[first + index]]); };
+    area += std::abs(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+  }
+  EXPECT_FLOAT_EQ(area, 8 * 46 * 4) << "eight streets, which overlap where they cross";
+  EXPECT_TRUE(
+      fails(with(group, R"("town": {"blocks": 3}, "level": "a.obj",)"), StatusCode::bad_data, "not both"));
+  EXPECT_TRUE(fails(with(group, R"("town": {"blocks": 2000},)"), StatusCode::bad_data, "m across"));
+}
+
 TEST_F(SceneFile, ErrorsNameTheLineTheKeyAndTheCause) {
   const std::pair<const char*, const char*> groups[] = {
       {R"("profil": "walker", "count": 1)",

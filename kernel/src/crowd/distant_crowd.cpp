@@ -28,7 +28,9 @@ void DistantCrowd::change_detail(const Selection& who) {
   const CrowdColumns& columns = crowd_.columns;
   who.for_each([&](Slot slot) {
     occupancy_.give_up(slot);
-    frame_.walked_until[slot] = in_time_units(core_.clock().time - core_.clock().dt);
+    // Half a turn's lead makes up for the unfinished turn that it will lose when it comes back.
+    const double steps = (core_.tiers[core_.tiers.tier_of(slot)].move_every + 1) / 2.0;
+    frame_.walked_until[slot] = in_time_units(core_.clock().time - steps * core_.clock().dt);
     columns.opposition[slot] = columns.pressure[slot] = columns.stall[slot] = columns.setback[slot] = 0;
     columns.dodge[slot] = kNoDodge;
     writes_.motion.bearing[slot] = 0;
@@ -61,7 +63,7 @@ void DistantCrowd::follow(std::uint32_t block, std::uint32_t worker) {
   strides.who = {block, striding & core_.agents.awake_in(block)};
   strides.who.next_base = strides.who.base + core_.tiers[core_.tiers.count()].move_every * kBlockSize;
   strides.needs_place = strides.may_step_aside = strides.may_wait = strides.is_late = strides.is_at_goal =
-      strides.has_no_place = {};
+      strides.has_no_place = strides.finds_goal_taken = {};
   if (strides.who.empty()) return;
   core_.navigator->follow_distant(strides.who, worker);
   THRONG_KERNEL(core_.isa, plan_strides)(frame_, writes_.motion, strides);
@@ -70,7 +72,7 @@ void DistantCrowd::follow(std::uint32_t block, std::uint32_t worker) {
 void DistantCrowd::take_places(std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t block = begin; block < end; ++block) {
     if (core_.tiers.turns(block).striding.any())
-      THRONG_KERNEL(core_.isa, take_places)(frame_, blocks_[block]);
+      THRONG_KERNEL(core_.isa, take_places)(frame_, writes_.motion, blocks_[block]);
   }
 }
 

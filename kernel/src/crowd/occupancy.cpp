@@ -1,20 +1,23 @@
 #include "crowd/occupancy.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace throng {
 namespace {
 
-constexpr std::uint32_t kAgentsPerBucket = 4, kLeastBuckets = 64;
+constexpr std::uint32_t kAgentsPerBucket = 4, kLeastSide = 25;
 constexpr float kRefitBeyond = 1.25F;
 
 }  // namespace
 
 Occupancy::Occupancy(Core& core) : agents_(core.agents), scale_(core.arena.state<Scale>(1)) {
-  const std::uint32_t buckets = std::max(agents_.capacity / kAgentsPerBucket, kLeastBuckets);
-  table_ = core.arena.scratch<std::int32_t>(std::size_t{buckets} * OccupancyGrid::kBucketSize);
+  const auto root =
+      static_cast<std::uint32_t>(std::sqrt(static_cast<double>(agents_.capacity) / kAgentsPerBucket));
+  const std::uint32_t side = (std::max(root, kLeastSide) - 1) | 1;
+  table_ = core.arena.scratch<std::int32_t>(std::size_t{side} * side * OccupancyGrid::kBucketSize);
   grid_ = {.table = table_.data(),
-           .bucket_count = buckets,
+           .side = side,
            .entries = core.arena.slot_state<std::int32_t>(agents_.capacity),
            .indices = core.arena.slot_state<std::uint32_t>(agents_.capacity)};
 }
@@ -44,7 +47,7 @@ void Occupancy::give_up(Slot slot) {
 }
 
 void Occupancy::save(Writer& writer) const {
-  writer.put(scale_[0].radius, scale_[0].height, grid_.bucket_count);
+  writer.put(scale_[0].radius, scale_[0].height, grid_.side);
   for (Slot slot = 0; slot < agents_.slot_count(); ++slot)
     writer.put(grid_.entries[slot], grid_.entries[slot] != 0 ? grid_.indices[slot] : 0);
 }
@@ -61,7 +64,7 @@ Status Occupancy::load(Reader& reader) {
   reader.require(scale.radius >= 0 && scale.radius <= 1000 && scale.height >= 0 && scale.height <= 2000,
                  "the distant agents' size is out of range");
   // A world with another capacity has other buckets, so there they take their places again.
-  const bool fits = reader.get<std::uint32_t>() == grid_.bucket_count;
+  const bool fits = reader.get<std::uint32_t>() == grid_.side;
   std::ranges::fill(table_, 0);
   for (Slot slot = 0; slot < agents_.slot_count(); ++slot) {
     const auto entry = reader.get<std::int32_t>();

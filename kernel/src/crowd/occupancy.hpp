@@ -1,8 +1,8 @@
 // The places that distant agents have taken, so that they stay apart without avoidance. It is a spatial hash
 // (Teschner et al., "Optimized spatial hashing for collision detection of deformable objects", 2003) that
-// lasts from step to step, since only a few of them move in each. A bucket is a cache line of 16 entries, and
-// an entry is a body in 32 bits: its coordinates wrap, which also tells apart the cells that share its
-// bucket.
+// lasts from step to step, since only a few of them move in each. Cells wrap round a square of buckets. A
+// bucket is a cache line of 16 entries, and an entry is a body in 32 bits, whose coordinates wrap after 16
+// cells. The square's side is odd, so the two together tell apart all cells within 16 such sides.
 #pragma once
 
 #include <cstdint>
@@ -14,16 +14,17 @@ namespace throng {
 
 /// What the kernels see.
 struct OccupancyGrid {
-  // An entry, from the top bit down: x, z, y and the radius. Zero is none.
+  // An entry, from the top bit down: x, z, y and the radius, which is odd. For one who stands, that last bit
+  // is clear. Zero is none.
   static constexpr int kXShift = 21, kZShift = 10, kYShift = 5;
   static constexpr std::int32_t kFlatMask = 2047, kSmallMask = 31;
-  /// A cell is 128 units across, and a body of the mean size has a radius of 15 and a height of 4.
+  /// A cell is 128 units across, and a body of the mean size has a radius of 15 and a height of 2.
   static constexpr int kCellShift = 7;
-  static constexpr float kUnitsPerRadius = 15, kUnitsPerHeight = 4;
+  static constexpr float kUnitsPerRadius = 15, kUnitsPerHeight = 2;
   static constexpr std::uint32_t kBucketSize = 16;
 
   std::int32_t* table;
-  std::uint32_t bucket_count;
+  std::uint32_t side;  ///< In buckets.
   float per_unit, per_y_unit;
   // By slot: its entry, and where in the table that is.
   std::span<std::int32_t> entries;

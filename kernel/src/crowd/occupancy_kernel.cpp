@@ -18,7 +18,7 @@ constexpr float kWalkingShares[kMaxLanes] = {1, 1, 1, 1, 1, 1, 1, 1};
 
 constexpr std::int32_t kHalfCell = 1 << (Grid::kCellShift - 1);
 /// Units of height within which two bodies are on one floor.
-constexpr std::int32_t kSameFloor = 2;
+constexpr std::int32_t kSameFloor = 1;
 constexpr std::uint32_t kEndsAhead = 8;
 
 /// The ends of a block's strides, by slot % kBlockSize.
@@ -27,22 +27,20 @@ struct Ends {
   float heading_x[kBlockSize], heading_z[kBlockSize];
   float back[kBlockSize];  ///< The length of the stride, in units.
   float shift_x[kBlockSize], shift_z[kBlockSize];
+  /// Where those at their goal would stop.
+  std::int32_t goal_x[kBlockSize], goal_z[kBlockSize], goal_rest[kBlockSize];
 };
 
 class Buckets {
  public:
   explicit Buckets(const Grid& grid)
-      : table_(grid.table), count_(grid.bucket_count), per_column_(0xFFFFFFFF / grid.bucket_count + 1) {}
+      : table_(grid.table), side_(grid.side), per_cell_(0xFFFFFFFF / grid.side) {}
 
-  /// Cells that follow each other in a row have buckets that do too.
   std::int32_t* at(std::int32_t x, std::int32_t z) const {
-    constexpr std::uint32_t kPerRow = 0x9E3779B9;
-    const std::uint32_t hash = static_cast<std::uint32_t>(x >> Grid::kCellShift) * per_column_ +
-                               static_cast<std::uint32_t>(z >> Grid::kCellShift) * kPerRow;
-    return table_ + (std::uint64_t{hash} * count_ >> 32) * Grid::kBucketSize;
+    return table_ + (wrapped(z) * side_ + wrapped(x)) * Grid::kBucketSize;
   }
   /// Those of all that is within half a cell.
-  void round(std::int32_t x, std::int32_t z, std::int32_t** four) const {
+  THRONG_ALWAYS_INLINE void round(std::int32_t x, std::int32_t z, std::int32_t** four) const {
     four[0] = at(x - kHalfCell, z - kHalfCell);
     four[1] = at(x + kHalfCell, z - kHalfCell);
     four[2] = at(x - kHalfCell, z + kHalfCell);
@@ -50,8 +48,17 @@ class Buckets {
   }
 
  private:
+  /// The cell modulo the side, with no division (Lemire et al., "Faster remainder by direct computation",
+  /// 2019).
+  std::uint64_t wrapped(std::int32_t units) const {
+    const std::uint32_t fraction =
+        static_cast<std::uint32_t>(units >> Grid::kCellShift) * per_cell_ + per_cell_ / 2;
+    return fraction * side_ >> 32;
+  }
+
   std::int32_t* table_;
-  std::uint32_t count_, per_column_;
+  std::uint64_t side_;
+  std::uint32_t per_cell_;
 };
 
 /// A bit for each entry of the bucket for which test(entries) holds.
@@ -81,13 +88,55 @@ THRONG_ALWAYS_INLINE std::uint64_t entries_round(std::int32_t x, std::int32_t z,
   return found;
 }
 
+/// Another body, in units from the one who looks.
+struct OtherBody {
+  float x, z, contact;
+  bool is_near;  ///< Not if it is on another floor, or only wraps to here.
+  bool stands;
+};
+
+std::int32_t radius_of(std::int32_t rest) { return (rest & Grid::kSmallMask) | 1; }
+
+/// Calls visit(body) for those within half a cell.
+template <typename Visit>
+THRONG_ALWAYS_INLINE void for_each_body(std::int32_t x, std::int32_t z, std::int32_t rest,
+                                        std::int32_t* const* buckets, const Visit& visit) {
+  const auto corner = static_cast<std::uint32_t>(entry_of(x - kHalfCell, z - kHalfCell, 0));
+  const auto from_middle = [](std::uint32_t units) {
+    return static_cast<float>(static_cast<std::int32_t>(units & Grid::kFlatMask) - kHalfCell);
+  };
+  for (const std::uint32_t bit : SetBits(entries_round(x, z, kHalfCell, buckets))) {
+    const std::uint32_t bucket = bit / Grid::kBucketSize;
+    const auto other = static_cast<std::uint32_t>(buckets[bucket][bit % Grid::kBucketSize]);
+    const std::uint32_t offset = other - corner, differing = (other ^ corner) >> Grid::kCellShift;
+    const std::uint32_t cell = (differing >> Grid::kXShift & 1) + 2 * (differing >> Grid::kZShift & 1);
+    const std::uint32_t rise =
+        ((other >> Grid::kYShift) - (rest >> Grid::kYShift) + kSameFloor) & Grid::kSmallMask;
+    visit(OtherBody{from_middle(offset >> Grid::kXShift), from_middle(offset >> Grid::kZShift),
+                    static_cast<float>(radius_of(static_cast<std::int32_t>(other)) + radius_of(rest)),
+                    static_cast<bool>((rise <= 2 * kSameFloor) & (cell == bucket)), (other & 1) == 0});
+  }
+}
+
+enum class By : std::uint8_t { anyone, stander };
+
+THRONG_NOINLINE bool is_taken(const Buckets& buckets, std::int32_t x, std::int32_t z, std::int32_t rest,
+                              By by) {
+  std::int32_t* four[4];
+  buckets.round(x, z, four);
+  bool taken = false;
+  for_each_body(x, z, rest, four, [&](const OtherBody& body) {
+    taken |= body.is_near & (body.stands | (by == By::anyone)) &
+             (body.x * body.x + body.z * body.z < kStandingShares[0] * body.contact * body.contact);
+  });
+  return taken;
+}
+
 /// Fills in the places, in units from the end of the stride. Returns a bit for each that another body is on.
 THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t index,
                                                 std::int32_t* const* buckets, float* place_x,
                                                 float* place_z) {
-  const std::int32_t corner = entry_of(ends.x[index] - kHalfCell, ends.z[index] - kHalfCell, 0);
-  const std::uint64_t nearby = entries_round(ends.x[index], ends.z[index], kHalfCell, buckets);
-  const auto radius = static_cast<float>(ends.rest[index] & Grid::kSmallMask);
+  const auto radius = static_cast<float>(radius_of(ends.rest[index]));
   const Vectors heading{ends.heading_x[index], ends.heading_z[index]};
   const bool stands = ends.back[index] == 0;
   std::uint32_t taken = 0;
@@ -99,19 +148,13 @@ THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t 
     store(place_x + first, place.x);
     store(place_z + first, place.z);
     const Floats shares = load((stands ? kStandingShares : kWalkingShares) + first);
-    for (const std::uint32_t bit : SetBits(nearby)) {
-      const auto other =
-          static_cast<std::uint32_t>(buckets[bit / Grid::kBucketSize][bit % Grid::kBucketSize]);
-      const std::uint32_t offset = other - static_cast<std::uint32_t>(corner);
-      const Vectors at{static_cast<float>(static_cast<std::int32_t>(offset >> Grid::kXShift) - kHalfCell),
-                       static_cast<float>(
-                           static_cast<std::int32_t>(offset >> Grid::kZShift & Grid::kFlatMask) - kHalfCell)};
-      const std::uint32_t rise =
-          ((other >> Grid::kYShift) - (ends.rest[index] >> Grid::kYShift) + kSameFloor) & Grid::kSmallMask;
-      const float contact = static_cast<float>(static_cast<std::int32_t>(other & Grid::kSmallMask)) + radius;
-      const std::uint32_t overlapping = bits(dot(place - at, place - at) < shares * (contact * contact));
-      taken |= (rise <= 2 * kSameFloor ? overlapping : 0) << first;
-    }
+    for_each_body(ends.x[index], ends.z[index], ends.rest[index], buckets,
+                  [&](const OtherBody& body) THRONG_INLINE_LAMBDA {
+                    const Vectors apart = place - Vectors{body.x, body.z};
+                    const std::uint32_t overlapping =
+                        bits(dot(apart, apart) < shares * (body.contact * body.contact));
+                    taken |= (body.is_near ? overlapping : 0) << first;
+                  });
   }
   return taken;
 }
@@ -140,8 +183,8 @@ void find_ends(const StrideFrame& frame, const BlockStrides& block, const Select
   const AgentTable& agents = *frame.agents;
   for (const LaneSet slot : LaneSets(who)) {
     const std::uint32_t index = slot % kBlockSize;
-    const Vectors stride = unpack_stride(load(block.strides + index));
-    const BodyUnits end = units_of(frame.occupancy, agents, slot, load(agents.x, agents.z, slot) + stride);
+    const Vectors position = load(agents.x, agents.z, slot), stride = load_stride(agents, who, slot);
+    const BodyUnits end = units_of(frame.occupancy, agents, slot, position + stride, agents.y);
     store(ends.x + index, end.x);
     store(ends.z + index, end.z);
     store(ends.rest + index, end.rest);
@@ -153,21 +196,28 @@ void find_ends(const StrideFrame& frame, const BlockStrides& block, const Select
     store(ends.back + index, distance * frame.occupancy.per_unit);
     store(ends.shift_x + index, Floats(0.0F));
     store(ends.shift_z + index, Floats(0.0F));
+    if (any(lanes_of(block.is_at_goal, slot))) {
+      const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
+      const Floats to_halt = max(distance_to_stop(agents, slot, position, length(to_corner)), 0.0F);
+      const BodyUnits goal =
+          units_of(frame.occupancy, agents, slot, position + heading * to_halt, agents.end_y);
+      store(ends.goal_x + index, goal.x);
+      store(ends.goal_z + index, goal.z);
+      store(ends.goal_rest + index, goal.rest);
+    }
     prefetch_line(frame.occupancy.entries.data() + slot.ahead);
     prefetch_line(frame.occupancy.indices.data() + slot.ahead);
-    prefetch_line(block.strides + index +
-                  (who.next_base - who.base) / kBlockSize * (sizeof block / sizeof *block.strides));
   }
 }
 
 }  // namespace
 
-void take_places(const StrideFrame& frame, BlockStrides& block) {
+void take_places(const StrideFrame& frame, MotionColumns& motion, BlockStrides& block) {
   const Grid& grid = frame.occupancy;
   Selection who(block.who.block(), block.needs_place);
   who.next_base = block.who.next_base;
-  const std::int32_t touching_within =
-      frame.largest_radius * grid.per_unit * 4 < kHalfCell ? kHalfCell / 2 : kHalfCell;
+  const bool has_large = frame.largest_radius * grid.per_unit * 4 >= kHalfCell;
+  const std::int32_t touching_within = has_large ? kHalfCell : kHalfCell / 2;
   Ends ends;
   find_ends(frame, block, who, ends);
   const Buckets buckets(grid);
@@ -191,9 +241,18 @@ void take_places(const StrideFrame& frame, BlockStrides& block) {
 
     std::int32_t x = ends.x[index], z = ends.z[index];
     if (entries_round(x, z, touching_within, nearby[ahead - kEndsAhead]) != 0) {
+      if (block.is_at_goal.has(index) &&
+          is_taken(buckets, ends.goal_x[index], ends.goal_z[index], ends.goal_rest[index], By::stander))
+        block.finds_goal_taken.set(index);
       if (!choose_place(block, index, had_place, nearby[ahead - kEndsAhead], ends)) continue;
       x += static_cast<std::int32_t>(ends.shift_x[index]);
       z += static_cast<std::int32_t>(ends.shift_z[index]);
+      // A large body can reach that place from beyond the search.
+      if (has_large && block.may_step_aside.has(index) &&
+          is_taken(buckets, x, z, ends.rest[index], By::anyone)) {
+        block.has_no_place.set(index);
+        continue;
+      }
     }
     std::int32_t* bucket = buckets.at(x, z);
     // In a full bucket others do not see it, and it tries again at its next turn.
@@ -207,9 +266,9 @@ void take_places(const StrideFrame& frame, BlockStrides& block) {
     const std::uint32_t index = slot % kBlockSize;
     const Vectors shift =
         Vectors{load(ends.shift_x + index), load(ends.shift_z + index)} * (1 / grid.per_unit);
-    const Ints stride = load(block.strides + index);
-    store(block.strides + index,
-          select(dot(shift, shift) > 0.0F, pack_stride(unpack_stride(stride) + shift), stride));
+    // One who waits has a shift that undoes its stride, but for rounding.
+    const Vectors stride = load_stride(*frame.agents, who, slot) + shift;
+    store_stride(motion, who, slot, keep(dot(stride, stride) > dot(shift, shift) * 1e-6F, stride));
   }
 }
 

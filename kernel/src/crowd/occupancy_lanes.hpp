@@ -12,10 +12,11 @@ struct BodyUnits {
 };
 
 THRONG_ALWAYS_INLINE BodyUnits units_of(const OccupancyGrid& grid, const AgentTable& agents, LaneSet slot,
-                                        Vectors at) {
+                                        Vectors at, const Column<float>& heights) {
   constexpr std::int32_t kMask = OccupancyGrid::kSmallMask;
-  const Ints radius = to_ints(clamp(load(agents.radius, slot) * grid.per_unit + 0.5F, 1.0F, float{kMask}));
-  const Ints y = to_ints(load(agents.y, slot) * grid.per_y_unit) & kMask;
+  const Ints radius = (to_ints(clamp(load(agents.radius, slot) * grid.per_unit, 2.0F, float{kMask})) & ~1) |
+                      select(is(agents.order, slot, Order::none), Ints(0), Ints(1));
+  const Ints y = to_ints((load(heights, slot) + kMaxCoordinate) * grid.per_y_unit) & kMask;
   return {to_ints(at.x * grid.per_unit), to_ints(at.z * grid.per_unit), y << OccupancyGrid::kYShift | radius};
 }
 
@@ -25,10 +26,13 @@ THRONG_ALWAYS_INLINE Number entry_of(Number x, Number z, Number rest) {
   return x << OccupancyGrid::kXShift | (z & OccupancyGrid::kFlatMask) << OccupancyGrid::kZShift | rest;
 }
 
-inline Vectors unpack_stride(Ints packed) { return unpack_unit(as_floats(packed)) * kLongestStride; }
-inline Ints pack_stride(Vectors stride) {
-  return as_ints(pack_unit({clamp(stride.x * (1 / kLongestStride), -1.0F, 1.0F),
-                            clamp(stride.z * (1 / kLongestStride), -1.0F, 1.0F)}));
+THRONG_ALWAYS_INLINE Vectors load_stride(const AgentTable& agents, const Selection& who, LaneSet slot) {
+  return keep(lanes_of(who.mask, slot), load(agents.velocity_x, agents.velocity_z, slot));
+}
+THRONG_ALWAYS_INLINE void store_stride(MotionColumns& motion, const Selection& who, LaneSet slot,
+                                       Vectors stride) {
+  const Vectors others = load(motion.velocity_x, motion.velocity_z, slot);
+  store(motion.velocity_x, motion.velocity_z, slot, select(lanes_of(who.mask, slot), stride, others));
 }
 
 }  // namespace throng::THRONG_LANES

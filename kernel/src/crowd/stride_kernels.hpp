@@ -6,19 +6,17 @@
 
 namespace throng {
 
-/// Metres. A stride is packed as a share of this.
-inline constexpr float kLongestStride = 16;
 /// Of StrideFrame::now, which wraps.
 inline constexpr float kTimeUnitsPerSecond = 4096;
 
-/// The strides of one block in this step.
+/// Those of one block who stride in this step. Until it is made, a stride is kept in place of the velocity.
 struct alignas(64) BlockStrides {
   Selection who;
   BlockMask needs_place;  ///< Not those who stay in the place that they have, or walk through their own kind.
   BlockMask may_step_aside, may_wait;
   BlockMask is_late, is_at_goal;  ///< The first are as far behind as a stride can make up.
   BlockMask has_no_place;
-  std::int32_t strides[kBlockSize];
+  BlockMask finds_goal_taken;  ///< Those at their goal who meet somebody, while another stands on it.
 };
 
 struct StrideFrame {
@@ -38,7 +36,7 @@ THRONG_DECLARE_KERNEL(void plan_strides(const StrideFrame& frame, MotionColumns&
                                         BlockStrides& block));
 /// Moves the end of each stride to a free place, and takes that. It changes the table, so one block goes at a
 /// time.
-THRONG_DECLARE_KERNEL(void take_places(const StrideFrame& frame, BlockStrides& block));
+THRONG_DECLARE_KERNEL(void take_places(const StrideFrame& frame, MotionColumns& motion, BlockStrides& block));
 THRONG_DECLARE_KERNEL(void propose_strides(const StrideFrame& frame, const BlockStrides& block,
                                            Targets& targets));
 /// As finish_moves, and it fills in the contacts.

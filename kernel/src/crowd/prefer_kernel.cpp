@@ -171,14 +171,15 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
     const Floats held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
     if (frame.tiers != nullptr) state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
     const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
-    const Floats slowing =
-        clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F) *
-            kLongLoserSlowing +
-        kLoserSlowing;
+    const Floats long_stall =
+        clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F);
+    const Floats slowing = long_stall * kLongLoserSlowing + kLoserSlowing;
     const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
                                 select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
                             1.0F;
-    const Floats setback = max(load(frame.columns.setback, slot) - kToleratedSetback, 0.0F);
+    // One who has long lost a stand-off must let itself be driven back, or the two would push to and fro.
+    const Floats setback = max(load(frame.columns.setback, slot) - kToleratedSetback, 0.0F) *
+                           (1.0F - keep(right_of_way < 0.0F, long_stall));
     const Floats weight = load(agents.priority, slot) * radius * firmness * (setback * setback + 1.0F) *
                           select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats inverse_mass = keep(free, (1.0F - right_of_way) / (weight * (1.0F + right_of_way) + kTiny));

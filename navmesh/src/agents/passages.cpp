@@ -168,7 +168,9 @@ void Passages::claim(Slot slot) {
   }
   if (run.mouth == nullptr) {
     stage = PassageStage::inside;
-  } else if (stage == PassageStage::inside) {  // It was pushed out, or has come to the next passage.
+  } else if (stage == PassageStage::inside && run.distance <= kClearWithin * agents_.radius[slot]) {
+    stage = PassageStage::admitted;  // It was pushed out, or is at a wider spot with no room to wait.
+  } else if (stage == PassageStage::inside) {  // It has come to the next passage.
     stage = PassageStage::near;
     routes_.passage_tickets[slot] = static_cast<std::uint32_t>(core_.clock().tick);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/detail_mesh.hpp"
+#include "bake/necks.hpp"
 #include "bake/tile_stages.hpp"
 
 namespace throng::baking {
@@ -102,15 +103,12 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
   const DetailMesh detail_mesh(field);
   detail_mesh.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
-  for (const Ring& ring : merge_faces(mesh, coarse)) {
-    const std::vector<Vertex> corners = corners_of(mesh, ring);
+  const auto add_polygon = [&](const Polygon& face, std::uint8_t area) {
+    const std::vector<Vertex>& corners = face.corners;
     // The mesh is wound the other way round.
-    PolyDraft poly{.area = static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1)};
-    for (auto edge = ring.rbegin(); edge != ring.rend(); ++edge) {
-      const int seam = mesh.edges[*edge].seam;
-      poly.add_corner(in_metres(plan, tile, mesh.end(*edge)),
-                      seam == Triangulation::kNone || ground.seams[seam].kind != SeamKind::wall);
-    }
+    PolyDraft poly{.area = area};
+    for (std::size_t edge = corners.size(); edge-- > 0;)
+      poly.add_corner(in_metres(plan, tile, corners[(edge + 1) % corners.size()]), !face.is_wall[edge]);
     const Triangulation detail = detail_mesh.detail(corners, fine);
     if (detail.vertices.size() > corners.size() || warp_of(corners) > plan.slack / 10) {
       for (int edge = 0; edge < std::ssize(detail.edges); edge += 3) {
@@ -120,6 +118,15 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
       }
     }
     draft.add(poly);
+  };
+  for (const Ring& ring : merge_faces(mesh, coarse)) {
+    Polygon whole{corners_of(mesh, ring), {}};
+    for (const int edge : ring) {
+      const int seam = mesh.edges[edge].seam;
+      whole.is_wall.push_back(seam != Triangulation::kNone && ground.seams[seam].kind == SeamKind::wall);
+    }
+    for (const Polygon& face : cut_at_necks(std::move(whole), field, 2 * plan.radius))
+      add_polygon(face, static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1));
   }
   return {};
 }

@@ -62,6 +62,24 @@ const NavMesh& two_doors() {
   return mesh;
 }
 
+const NavMesh& rooms() {
+  static const NavMesh kMesh = [] {
+    constexpr float kDoorPlaces[] = {0, 1, 5, 5, 9, 10};
+    Random random(3);
+    std::vector<Slab> slabs;
+    for (int room = 0; room < 25; ++room) {
+      const int row = room / 5, column = room % 5;
+      const float x = 12.0F * column, z = 12.0F * row;
+      const float east = z + kDoorPlaces[random.below(6)], north = x + kDoorPlaces[random.below(6)];
+      slabs.push_back({x, z, x + 11, z + 11});
+      if (column < 4) slabs.push_back({x + 11, east, x + 12, east + 1});
+      if (row < 4) slabs.push_back({north, z + 11, north + 1, z + 12});
+    }
+    return bake_slabs(slabs);
+  }();
+  return kMesh;
+}
+
 NavMesh rough_level(Vec3 shift) {
   Geometry geometry;
   for (const Slab& slab : {Slab{0, 0, 50, 40}, Slab{8, 2, 20, 7, 0, 0, 3}, Slab{20, 2, 34, 20, 3},

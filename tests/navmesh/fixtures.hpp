@@ -29,6 +29,9 @@ inline constexpr Vec3 kMazeEnd{99, 0, 97};
 /// Two rooms, x up to -1 and from 1, joined by a door of area 5 at z = 0 and a plain one at z = 18.
 const NavMesh& two_doors();
 inline constexpr std::uint8_t kDoorArea = 5;
+/// 5 by 5 rooms, 11 m across, with a door of 1 m in each wall. Some doors lie flush with the next wall, some
+/// in line with each other, and some a step from another.
+const NavMesh& rooms();
 /// Ramps, a raised floor over another, and pillars at odd angles.
 NavMesh rough_level(Vec3 shift = {});
 
@@ -37,6 +40,11 @@ World world_on(const NavMesh& mesh, std::uint32_t max_agents = 64, NavigationDef
 std::vector<Vec3> random_points(const NavMesh& mesh, std::size_t count, std::uint64_t seed = 1);
 /// Each walks from one random point to another.
 std::vector<AgentId> add_roamers(World& world, std::uint32_t count, std::uint64_t seed = 1);
+
+inline Vec3 in_rows(Vec3 first, int index, int per_row, float spacing) {
+  const int row = index / per_row;
+  return first + Vec3{static_cast<float>(row), 0, static_cast<float>(index % per_row)} * spacing;
+}
 
 struct Trip {
   float seconds = 0;

@@ -255,9 +255,12 @@ void take_places(const StrideFrame& frame, MotionColumns& motion, BlockStrides& 
       }
     }
     std::int32_t* bucket = buckets.at(x, z);
-    // In a full bucket others do not see it, and it tries again at its next turn.
+    // In a full bucket others would not see it, so that is no place to come to. One who is there may stay.
     const std::uint64_t room = entries_where(bucket, [](Ints some) { return some == 0; });
-    if (room == 0) continue;
+    if (room == 0) {
+      if (ends.back[index] > 0 || x != ends.x[index] || z != ends.z[index]) block.has_no_place.set(index);
+      continue;
+    }
     indices[index] = static_cast<std::uint32_t>(bucket - grid.table) + *SetBits(room);
     entries[index] = grid.table[indices[index]] = entry_of(x, z, ends.rest[index]);
   }

@@ -35,6 +35,11 @@ std::vector<Vertex> corners_of(const Triangulation& mesh, const Ring& ring) {
   return corners;
 }
 
+bool is_wall(const Ground& ground, int edge) {
+  const int seam = ground.mesh.edges[edge].seam;
+  return seam != Triangulation::kNone && ground.seams[seam].kind == SeamKind::wall;
+}
+
 /// By a margin, so that rounding leaves no corner straight or dented.
 bool is_convex(const std::vector<Vertex>& corners) {
   const std::size_t count = corners.size();
@@ -46,8 +51,15 @@ bool is_convex(const std::vector<Vertex>& corners) {
   return true;
 }
 
-/// Joins triangles across their longest edges first, which leaves the shortest portals.
-std::vector<Ring> merge_faces(const Triangulation& mesh, double max_warp) {
+/// Joins triangles across their longest edges first, which leaves the shortest portals. An edge from wall to
+/// wall that is shorter than `neck_width` stays, so that a narrow door ends where its polygon does.
+std::vector<Ring> merge_faces(const Ground& ground, double max_warp, double neck_width) {
+  const Triangulation& mesh = ground.mesh;
+  std::vector<bool> is_on_wall(mesh.vertices.size());
+  for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
+    if (mesh.alive(edge / 3) && is_wall(ground, edge))
+      is_on_wall[mesh.edges[edge].from] = is_on_wall[mesh.edges[Triangulation::next(edge)].from] = true;
+  }
   std::vector<Ring> rings(mesh.faces.size());
   std::vector<int> ring_of(mesh.edges.size());
   std::vector<std::pair<double, int>> candidates;
@@ -58,6 +70,9 @@ std::vector<Ring> merge_faces(const Triangulation& mesh, double max_warp) {
     if (mesh.edges[edge].seam != Triangulation::kNone || mesh.edges[edge].twin < edge) continue;
     const double dx = mesh.end(edge).x - mesh.start(edge).x;
     const double dz = mesh.end(edge).z - mesh.start(edge).z;
+    const bool joins_walls =
+        is_on_wall[mesh.edges[edge].from] && is_on_wall[mesh.edges[mesh.edges[edge].twin].from];
+    if (joins_walls && dx * dx + dz * dz < neck_width * neck_width) continue;
     candidates.emplace_back(-(dx * dx + dz * dz), edge);
   }
   std::ranges::sort(candidates);
@@ -119,13 +134,11 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
     }
     draft.add(poly);
   };
-  for (const Ring& ring : merge_faces(mesh, coarse)) {
+  const double neck_width = 2 * plan.radius;  // Two agents cannot pass in less.
+  for (const Ring& ring : merge_faces(ground, coarse, neck_width)) {
     Polygon whole{corners_of(mesh, ring), {}};
-    for (const int edge : ring) {
-      const int seam = mesh.edges[edge].seam;
-      whole.is_wall.push_back(seam != Triangulation::kNone && ground.seams[seam].kind == SeamKind::wall);
-    }
-    for (const Polygon& face : cut_at_necks(std::move(whole), field, 2 * plan.radius))
+    for (const int edge : ring) whole.is_wall.push_back(is_wall(ground, edge));
+    for (const Polygon& face : cut_at_necks(std::move(whole), field, neck_width))
       add_polygon(face, static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1));
   }
   return {};

@@ -72,6 +72,18 @@ std::uint16_t width_at(Vec2 point, std::span<const Wall> walls) {
   return static_cast<std::uint16_t>(std::min((length(first) + length(nearest(first))) * 1000, 65535.0F));
 }
 
+/// A long sliver that only runs through a door is as wide as the rooms that it reaches into.
+std::uint16_t width_of(const Poly& poly, Vec2 centre, std::span<const Wall> walls, float radius) {
+  constexpr float kReach = 8;  // Radii.
+  std::uint16_t width = width_at(centre, walls);
+  for (const Vec3 corner : corners_of(poly)) {
+    const Vec2 halfway = (flat(corner) - centre) * 0.5F;
+    if (static_cast<float>(width) < kReach * radius * 1000 && length(halfway) > kReach * radius)
+      width = std::max(width, width_at(centre + halfway, walls));
+  }
+  return width;
+}
+
 void fill_buckets(const Mesh& mesh, std::uint32_t tile, TileData& tile_data) {
   tile_data.side = step_at(std::sqrt(static_cast<float>(tile_data.infos.size())), 32) + 1;
   const std::uint32_t row = tile / mesh.columns;
@@ -139,7 +151,8 @@ void add_surroundings(const Mesh& mesh, std::uint32_t tile, const TileData* earl
     } else {
       gatherer.gather(id, data.boxes[index], data.walls);
       info.wall_count = data.walls.size() - info.first_wall;
-      info.width_mm = width_at(data.outlines[index].centre, std::span(data.walls).subspan(info.first_wall));
+      info.width_mm = width_of(mesh.tiles[tile]->polys[index], data.outlines[index].centre,
+                               std::span(data.walls).subspan(info.first_wall), mesh.agent_radius);
     }
     info.portal_count = data.portals.size() - info.first_portal;
     info.portal_node_count = data.portal_nodes.size() - info.first_portal_node;

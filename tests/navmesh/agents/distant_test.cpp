@@ -145,6 +145,68 @@ TEST(Distant, StreamsPassEachOtherWhereThereIsRoomForOne) {
   EXPECT_EQ(count_of(run_for(world, 40), EventKind::arrived), 32U);
 }
 
+TEST_P(Striding, AllArriveThroughTheDoorsOfManyRooms) {
+  World world = world_on(rooms(), 300);
+  set_distant_tier(world, kFarAway, GetParam());
+  add_roamers(world, 300);
+  EXPECT_EQ(count_of(run_for(world, 150), EventKind::arrived), 300U);
+}
+
+TEST_P(Striding, OneGivesUpOnlyAGoalThatSomebodyStandsOn) {
+  for (int start = 0; start < 10; ++start) {
+    World world = world_on(plain());
+    set_distant_tier(world, kFarAway, GetParam());
+    for (int place = -3; place <= 3; ++place)
+      ASSERT_OK(world.add_agent({.position = {26, 0, 30 + 0.65F * place}}));
+    const AgentId first = add_walker(world, {20 + 0.05F * start, 0, 30}, {30, 0, 30});
+    const AgentId second = add_walker(world, {50 + 0.05F * start, 0, 30}, {30, 0, 30});
+    run_for(world, 30);
+    EXPECT_EQ(status_of(world, first), AgentStatus::arrived);
+    EXPECT_EQ(status_of(world, second), AgentStatus::crowded_out);
+    EXPECT_LT(length(position_of(world, second) - Vec3{30, 0, 30}), 1.5F);
+  }
+}
+
+TEST(Distant, AgentsDoNotMistakeOnesFarOffOrOnOtherStoreysForNear) {
+  constexpr float kWrapsAfter = 40.96F;  // Metres, in an entry of the occupancy grid.
+  World world = open_world(512);
+  set_distant_tier(world, kFarAway);
+  const Vec3 goal{10, 0, 10};
+  for (int index = 1; index < 400; ++index)
+    ASSERT_OK(world.add_agent({.position = goal + in_rows({}, index, 20, kWrapsAfter)}));
+  for (int storey = 1; storey < 9; ++storey)
+    ASSERT_OK(world.add_agent({.position = goal + Vec3{0, 2.9F * storey, 0}}));
+  const AgentId walker = add_walker(world, {5, 0, 10}, goal);
+  run_for(world, 5);
+  EXPECT_EQ(status_of(world, walker), AgentStatus::arrived);
+}
+
+TEST(Distant, ShortStridesAndChangesOfDetailLoseNoTime) {
+  World world = open_world(2);
+  set_distant_tier(world, kFarAway, 2);
+  const AgentId slow = must(world.add_agent({.body = {.speed = 0.05F}}));
+  ASSERT_OK(world.steer(slow, {0.05F, 0, 0}));
+  run_for(world, 10, 1.0F / 240);
+  EXPECT_NEAR(position_of(world, slow).x, 0.5F, 0.01F);
+
+  set_distant_tier(world, kFarAway);
+  const AgentId walker = add_walker(world, {0, 0, 10}, {200, 0, 10});
+  for (std::uint32_t change = 0; change < 120; ++change) {
+    ASSERT_OK(world.pin_tier(walker, change % 2));
+    run_for(world, 15 * kTick);
+  }
+  EXPECT_NEAR(position_of(world, walker).x, 1.4F * 60, 3);
+}
+
+TEST(Distant, AGatheringOfMixedSizesDoesNotOverlap) {
+  World world = open_world(200);
+  set_distant_tier(world, kFarAway);
+  for (int index = 0; index < 200; ++index)
+    add_walker(world, in_rows({}, index, 15, 2.5F), {60, 0, 20}, {.radius = index % 10 == 0 ? 0.6F : 0.3F});
+  run_for(world, 100);
+  EXPECT_EQ(count_overlapping(world), 0U);
+}
+
 TEST(Distant, APileSpreadsAndLeavesFixedBodiesWhereTheyAre) {
   World world = open_world(101);
   set_distant_tier(world, kFarAway);

@@ -72,17 +72,17 @@ TEST(Planner, ALongQueueGetsHeadStartsAndThenWholeRoutesAlsoAfterASave) {
   const NavigationDef def{.search_budget = 300};
   World world = world_on(town(), 1500, def);
   const std::vector<AgentId> agents = add_roamers(world, 1500);
-  const auto count_waiting = [&] {
-    return std::ranges::count(world.columns().status, AgentStatus::waiting_for_path);
+  const auto count_queued_walkers = [&] {
+    return world.stats()[Counter::routes_pending] -
+           std::ranges::count(world.columns().status, AgentStatus::waiting_for_path);
   };
   run_for(world, 45 * kTick);
-  const auto waiting = count_waiting();
-  ASSERT_GT(waiting, 900);
+  ASSERT_EQ(count_queued_walkers(), 0);
   World loaded = world_on(town(), 1500, def);
   ASSERT_OK(loaded.load(must(world.save())));
   for (World* each : {&world, &loaded}) run_for(*each, 45 * kTick);
   EXPECT_EQ(loaded.state_hash(), world.state_hash());
-  EXPECT_LT(count_waiting(), waiting - 2 * (1500 - waiting)) << "no quicker than whole routes";
+  EXPECT_GT(count_queued_walkers(), 200);
 
   run_for(world, 20);
   for (const AgentId agent : agents) ASSERT_EQ(route_of(world, agent), RouteStatus::complete);

@@ -11,11 +11,6 @@ World world_for(const NavMesh& mesh, std::uint32_t agents, Isa isa = Isa::best,
   return must(create_world({.max_agents = agents, .isa = isa, .scheduler = scheduler}, {.meshes = {mesh}}));
 }
 
-Vec3 in_rows(Vec3 first, int index, int per_row, float spacing) {
-  const int row = index / per_row;
-  return first + Vec3{static_cast<float>(row), 0, static_cast<float>(index % per_row)} * spacing;
-}
-
 /// Two yards, joined by a street at z = 0 and a longer way at z = 12.
 NavMesh two_streets() {
   return bake_slabs({{-25, -6, -10, 16}, {10, -6, 25, 16}, {-10, -1.5F, 10, 1.5F}, {-10, 11, 10, 14}});
@@ -154,6 +149,39 @@ TEST(Passage, ClearsWhenTwoStartInsideIt) {
   World world = world_for(bake_slabs({{-32, -8, -20, 8}, {20, -8, 32, 8}, {-20, -0.5F, 20, 0.5F}}), 4);
   add_walker(world, {-10, 0, 0}, {28, 0, 4});
   add_walker(world, {10, 0, 0}, {-28, 0, 4});
+  EXPECT_EQ(count_of(run_for(world, 90), EventKind::arrived), 2U);
+}
+
+TEST(Passage, DoorsInAnyPlaceOfAWallLetEveryoneThrough) {
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    World world = world_on(rooms(), 150);
+    add_roamers(world, 150, seed);
+    EXPECT_EQ(count_of(run_for(world, 150), EventKind::arrived), 150U);
+  }
+}
+
+TEST(Passage, IsFoundInADoorThatLiesFlushWithAWall) {
+  World world = world_for(bake_slabs({{0, 0, 15, 15}, {0, 15, 1, 16}, {0, 16, 15, 31}}), 2);
+  const AgentId first = add_walker(world, {3, 0, 10}, {3, 0, 25}),
+                second = add_walker(world, {3, 0, 21}, {3, 0, 5});
+  int waits = 0;
+  const std::vector<Event> events = run_for(world, 20, kTick, [&] {
+    for (const AgentId agent : {first, second})
+      waits += must(world.holdup(agent)).kind == HoldupKind::passage ? 1 : 0;
+  });
+  EXPECT_EQ(count_of(events, EventKind::arrived), 2U);
+  EXPECT_GT(waits, 0);
+}
+
+TEST(StandOff, EndsInAGapThatOnlyTheirSizeMakesNarrow) {
+  // In open space there are no passages. The one who gives way must let itself be pushed all the way out.
+  World world = open_world(64);
+  for (int post = 0; post < 24; ++post)
+    ASSERT_OK(world.add_agent(
+        {.position = {post % 2 == 0 ? -0.8F : 0.8F, 0, 0.125F * static_cast<float>(post - post % 2) - 1.5F},
+         .body = {.mover = Mover::immovable}}));
+  add_walker(world, {0, 0, -1}, {0, 0, 6});
+  add_walker(world, {0, 0, 1}, {0, 0, -6});
   EXPECT_EQ(count_of(run_for(world, 90), EventKind::arrived), 2U);
 }
 

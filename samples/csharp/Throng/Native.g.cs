@@ -721,6 +721,7 @@ public unsafe partial struct ThrongAgentState {
   public ThrongAgentStatus Status;
   public ThrongRouteStatus Route;
   public byte Tier;
+  public byte IsDistant;
 
   public static ThrongAgentState Default => new ThrongAgentState { Size = (uint)sizeof(ThrongAgentState) };
 }
@@ -761,6 +762,7 @@ public unsafe partial struct ThrongTier {
   public uint ThinkEvery;
   public uint SenseEvery;
   public uint AvoidEvery;
+  public uint MoveEvery;
 
   public static ThrongTier Default {
     get {

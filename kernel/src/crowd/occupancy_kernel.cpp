@@ -241,10 +241,12 @@ void take_places(const StrideFrame& frame, MotionColumns& motion, BlockStrides& 
 
     std::int32_t x = ends.x[index], z = ends.z[index];
     if (entries_round(x, z, touching_within, nearby[ahead - kEndsAhead]) != 0) {
-      if (block.is_at_goal.has(index) &&
+      const bool has_place = choose_place(block, index, had_place, nearby[ahead - kEndsAhead], ends);
+      const bool is_hindered = !has_place || ends.shift_x[index] != 0 || ends.shift_z[index] != 0;
+      if (is_hindered && block.is_at_goal.has(index) &&
           is_taken(buckets, ends.goal_x[index], ends.goal_z[index], ends.goal_rest[index], By::stander))
         block.finds_goal_taken.set(index);
-      if (!choose_place(block, index, had_place, nearby[ahead - kEndsAhead], ends)) continue;
+      if (!has_place) continue;
       x += static_cast<std::int32_t>(ends.shift_x[index]);
       z += static_cast<std::int32_t>(ends.shift_z[index]);
       // A large body can reach that place from beyond the search.

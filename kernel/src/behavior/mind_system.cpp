@@ -4,6 +4,7 @@
 #include "base/range.hpp"
 #include "behavior/machine.hpp"
 #include "jobs/float_mode.hpp"
+#include "perception/perception.hpp"
 
 namespace throng {
 
@@ -138,12 +139,14 @@ void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker
 void MindSystem::prefetch_group(Slot base, Bits who) const {
   const AgentTable& agents = core.agents;
   prefetch_each(base, agents.order, agents.status, agents.mover);
+  const KnowledgeTable& known = Perception::of(core).known();
   constexpr std::uint32_t kPerLine = 16;
   for (std::uint32_t lane = 0; lane < kGroupSize; lane += kPerLine) {
     if ((who >> lane & ((1U << kPerLine) - 1)) == 0) continue;
     prefetch_each(base + lane, agents.x, agents.y, agents.z, agents.height, agents.order_owner,
                   agents.look_owner, store.behavior);
     store.prefetch_rows(base + lane, kPerLine);
+    if (known.allocated()) known.prefetch_first(base + lane, kPerLine);
   }
   store.prefetch_marks(base);
 }

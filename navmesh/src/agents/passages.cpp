@@ -8,8 +8,13 @@ namespace throng {
 namespace {
 
 constexpr double kPeriod = 0.2;
-/// Radii between the walls, as centres meet them, under which two cannot pass.
-constexpr float kNarrowBelow = 2;
+/// Radii between the walls, as centres meet them, under which two cannot pass, and two streams interlock.
+constexpr float kSingleFileBelow = 2, kNarrowBelow = 5;
+/// Streams clear a short gap by themselves, so it has to be narrower: by this share of its length over single
+/// file.
+constexpr float kWidthPerLength = 1.0F / 3;
+/// Streams have jammed where this many go each way, and this many of them all are held up.
+constexpr std::uint32_t kStream = 4, kLeastHeldUp = 6;
 /// Radii from a mouth: where an agent asks for its turn, and what those who wait keep clear.
 constexpr float kAsksWithin = 14;
 constexpr float kClearWithin = 8;
@@ -23,8 +28,8 @@ constexpr int kStageShift = 28;
 constexpr std::uint32_t kTieBreaks = 64;
 constexpr std::uint32_t kLongestWait = (1U << kStageShift) - 1;
 
-bool is_narrow(const NavGraph& graph, PolyId poly, float radius) {
-  return static_cast<float>(graph.info(poly).width_mm) < std::min(radius * (kNarrowBelow * 1000), 65535.0F);
+bool is_narrow(const NavGraph& graph, PolyId poly, float radius, float radii = kNarrowBelow) {
+  return static_cast<float>(graph.info(poly).width_mm) < std::min(radius * (radii * 1000), 65535.0F);
 }
 
 Vec2 middle(const Portal& portal) { return (portal.left() + portal.right()) * 0.5F; }
@@ -36,6 +41,7 @@ struct Passages::Run {
   std::uint32_t first = 0, last = 0;
   const Portal* mouth = nullptr;  ///< Null for one who is inside.
   float distance = 0;             ///< To the mouth.
+  float length = 0;               ///< In a straight line.
 
   bool empty() const { return first == last; }
 };
@@ -72,7 +78,8 @@ Passages::Run Passages::run_of(Slot slot, PolyList& chain) const {
     run.distance = length(closest_on_segment(run.mouth->left(), run.mouth->right(), here) - here);
   }
   // A wider spot, such as a bend, is part of the passage unless there is room to wait in it.
-  Vec2 exit;
+  const Vec2 entry = run.mouth != nullptr ? middle(*run.mouth) : here;
+  Vec2 exit = entry;
   run.last = run.first;
   for (std::uint32_t index = run.first; index < chain.size(); ++index) {
     const bool narrow = is_narrow(graph, chain[index], radius);
@@ -82,6 +89,7 @@ Passages::Run Passages::run_of(Slot slot, PolyList& chain) const {
     if (narrow) exit = next;
     if (length(next - exit) > kClearWithin * radius) break;
   }
+  run.length = length(exit - entry);
   return run;
 }
 
@@ -109,10 +117,10 @@ Passages::Claims* Passages::claims_on(PolyId poly, Vec2 direction) {
   if (claims_[index].poly == poly) return &claims_[index];
   if (claimed_ >= table_size_ * 3 / 4) return nullptr;
   ++claimed_;
-  return &(claims_[index] = {poly, direction, {}});
+  return &(claims_[index] = {poly, direction, {}, {}, 0});
 }
 
-/// Calls visit(own, oncoming) with the best ranks on each polygon that the agent needs.
+/// Calls visit(polygon, claims, the index of its own direction in those) for each that the agent needs.
 template <typename Visit>
 void Passages::for_each_claim(Slot slot, const PolyList& chain, const Run& run, const Visit& visit) {
   const NavGraph& graph = routes_.graph(slot);
@@ -120,8 +128,7 @@ void Passages::for_each_claim(Slot slot, const PolyList& chain, const Run& run, 
     // Meshes for other sizes number their polygons apart.
     Claims* claims = claims_on(poly ^ routes_[slot].mesh * 0x20000000U, direction);
     if (claims == nullptr) return;
-    const int own = dot(claims->direction, direction) < 0 ? 1 : 0;
-    visit(claims->best[own], claims->best[1 - own]);
+    visit(poly, *claims, dot(claims->direction, direction) < 0 ? 1 : 0);
   };
   Vec2 from = run.mouth != nullptr ? middle(*run.mouth) : flat(agents_.position(slot));
   for (std::uint32_t index = run.first; index < run.last; ++index) {
@@ -175,7 +182,11 @@ void Passages::claim(Slot slot) {
     routes_.passage_tickets[slot] = static_cast<std::uint32_t>(core_.clock().tick);
   }
   const std::uint32_t rank = rank_of(slot);
-  for_each_claim(slot, chain, run, [&](std::uint32_t& own, std::uint32_t) { own = std::max(own, rank); });
+  for_each_claim(slot, chain, run, [&](PolyId, Claims& claims, int own) {
+    claims.best[own] = std::max(claims.best[own], rank);
+    ++claims.counts[own];
+    claims.held_up += agents_.status[slot] != AgentStatus::walking ? 1 : 0;
+  });
 }
 
 void Passages::decide(Slot slot) {
@@ -185,10 +196,17 @@ void Passages::decide(Slot slot) {
   const PassageStage stage = routes_.passage_stages[slot];
   const std::uint32_t rank = rank_of(slot);
   const auto turn = static_cast<std::uint32_t>(std::min(kTurn / core_.clock().dt, 1e6F)) * kTieBreaks;
+  const float radius = agents_.radius[slot];
   // An equal claim is its own, where its way doubles back beside itself.
   bool goes = true;
-  for_each_claim(slot, chain, run, [&](std::uint32_t own, std::uint32_t oncoming) {
-    goes = goes && own >= oncoming && (stage >= PassageStage::admitted || rank + turn > oncoming);
+  for_each_claim(slot, chain, run, [&](PolyId poly, const Claims& claims, int own) {
+    const bool is_jammed =
+        std::min(claims.counts[0], claims.counts[1]) >= kStream && claims.held_up >= kLeastHeldUp;
+    const float radii = kSingleFileBelow + (is_jammed ? run.length / radius * kWidthPerLength : 0);
+    if (!is_narrow(routes_.graph(slot), poly, radius, radii)) return;
+    const std::uint32_t oncoming = claims.best[1 - own];
+    goes =
+        goes && claims.best[own] >= oncoming && (stage >= PassageStage::admitted || rank + turn > oncoming);
   });
   if (goes) {
     set_stage(slot, std::max(stage, PassageStage::admitted));

@@ -1,8 +1,8 @@
-// Passages with room for one are used in turns. An agent that comes to one claims each of its polygons for
-// its own direction, and goes on only if no oncoming agent has a better claim to any. This is prioritised
-// planning (Erdmann and Lozano-Perez 1987) with polygons for resources and no times. Since the claims are
-// made anew each time, nobody can leave one behind, and a passage may have any shape and any number of
-// mouths.
+// Passages with room for one are used in turns, as are those with room for two while streams jam in them. An
+// agent that comes to one claims each of its polygons for its own direction, and goes on only if no oncoming
+// agent has a better claim to any. This is prioritised planning (Erdmann and Lozano-Perez 1987) with polygons
+// for resources and no times. Since the claims are made anew each time, nobody can leave one behind, and a
+// passage may have any shape and any number of mouths.
 #pragma once
 
 #include <span>
@@ -33,6 +33,7 @@ class Passages {
     PolyId poly;
     Vec2 direction;         ///< Of the first claim.
     std::uint32_t best[2];  ///< The best rank in that direction, and against it.
+    std::uint32_t counts[2], held_up;
   };
   struct Run;
 

@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint32_t kSwampedBelow = 4, kPatience = 48;
 /// Those of a block who stand go before those who walk, if there are this many of those.
 constexpr std::uint32_t kLongQueue = 8;
+/// The work of a quick search that is on the long side.
+constexpr std::uint32_t kLongSearch = 2000;
 
 }  // namespace
 
@@ -66,7 +68,6 @@ void Planner::navmesh_changed() {
 }
 
 void Planner::stagger(SlotRange slots) {
-  constexpr std::uint32_t kLongSearch = 2000;
   bool is_waiting = false;
   for_each_set(routes_.needs, slots, [&](Slot) { is_waiting = true; });
   const std::uint32_t block = slots.begin / kBlockSize;
@@ -176,11 +177,23 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   std::uint32_t pending = 0;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
     ++pending;
+    halt_at_end_of_corridor(slot);
     demand.needs_slot |= routes_.needs[slot] != SearchNeed::quick_search;
   });
   core_.count(Counter::routes_pending, pending, worker);
   block.debt = pending > 0 ? std::max<std::int64_t>(-task.credit, 0) : 0;
   demand.credit = task.credit;
+}
+
+/// One who has walked all that is planned so far waits for the rest, and is not blocked.
+void Planner::halt_at_end_of_corridor(Slot slot) {
+  if (agents_.status[slot] != AgentStatus::queueing || routes_[slot].ending != CorridorEnd::cut ||
+      routes_[slot].corridor.length > 0)
+    return;
+  const SearchNeed need = routes_.needs[slot];
+  routes_.drop(slot);
+  routes_.needs[slot] = need;
+  routes_.writes.progress.route[slot] = RouteStatus::pending;
 }
 
 void Planner::serve_standing(PlanTask& task, SlotRange slots, std::int64_t debt) {
@@ -193,9 +206,9 @@ void Planner::serve_standing(PlanTask& task, SlotRange slots, std::int64_t debt)
   if (!gives_head_starts && walkers < kLongQueue) return;
   for_each_set(routes_.needs, slots, [&](Slot slot) {
     if (!stands(slot)) return;
-    // Head starts go before the debt, which a block with a small share takes long to pay.
-    if (gives_head_starts && task.credit + debt > 0 && give_head_start(task, slot)) return;
-    if (task.credit > 0) plan(task, slot);
+    // Head starts go before the debt of one search, which a block with a small share takes long to pay.
+    const std::int64_t advance = gives_head_starts ? std::min<std::int64_t>(debt, kLongSearch) : 0;
+    if (task.credit + advance > 0 && !(gives_head_starts && give_head_start(task, slot))) plan(task, slot);
   });
 }
 

@@ -110,6 +110,7 @@ class Planner {
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
   void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);
+  void halt_at_end_of_corridor(Slot slot);
   void serve_standing(PlanTask& task, SlotRange slots, std::int64_t debt);
   void take_order(Slot slot, std::uint32_t worker);
   bool follow_goal(Slot slot, std::uint32_t worker);

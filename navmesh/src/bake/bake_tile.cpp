@@ -35,11 +35,6 @@ std::vector<Vertex> corners_of(const Triangulation& mesh, const Ring& ring) {
   return corners;
 }
 
-bool is_wall(const Ground& ground, int edge) {
-  const int seam = ground.mesh.edges[edge].seam;
-  return seam != Triangulation::kNone && ground.seams[seam].kind == SeamKind::wall;
-}
-
 /// By a margin, so that rounding leaves no corner straight or dented.
 bool is_convex(const std::vector<Vertex>& corners) {
   const std::size_t count = corners.size();
@@ -51,15 +46,8 @@ bool is_convex(const std::vector<Vertex>& corners) {
   return true;
 }
 
-/// Joins triangles across their longest edges first, which leaves the shortest portals. An edge from wall to
-/// wall that is shorter than `neck_width` stays, so that a narrow door ends where its polygon does.
-std::vector<Ring> merge_faces(const Ground& ground, double max_warp, double neck_width) {
-  const Triangulation& mesh = ground.mesh;
-  std::vector<bool> is_on_wall(mesh.vertices.size());
-  for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
-    if (mesh.alive(edge / 3) && is_wall(ground, edge))
-      is_on_wall[mesh.edges[edge].from] = is_on_wall[mesh.edges[Triangulation::next(edge)].from] = true;
-  }
+/// Joins triangles across their longest edges first, which leaves the shortest portals. Necks stay.
+std::vector<Ring> merge_faces(const Triangulation& mesh, const std::vector<bool>& is_neck, double max_warp) {
   std::vector<Ring> rings(mesh.faces.size());
   std::vector<int> ring_of(mesh.edges.size());
   std::vector<std::pair<double, int>> candidates;
@@ -67,12 +55,10 @@ std::vector<Ring> merge_faces(const Ground& ground, double max_warp, double neck
     if (!mesh.alive(edge / 3)) continue;
     rings[edge / 3].push_back(edge);
     ring_of[edge] = edge / 3;
-    if (mesh.edges[edge].seam != Triangulation::kNone || mesh.edges[edge].twin < edge) continue;
+    if (mesh.edges[edge].seam != Triangulation::kNone || mesh.edges[edge].twin < edge || is_neck[edge])
+      continue;
     const double dx = mesh.end(edge).x - mesh.start(edge).x;
     const double dz = mesh.end(edge).z - mesh.start(edge).z;
-    const bool joins_walls =
-        is_on_wall[mesh.edges[edge].from] && is_on_wall[mesh.edges[mesh.edges[edge].twin].from];
-    if (joins_walls && dx * dx + dz * dz < neck_width * neck_width) continue;
     candidates.emplace_back(-(dx * dx + dz * dz), edge);
   }
   std::ranges::sort(candidates);
@@ -118,12 +104,13 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
   const DetailMesh detail_mesh(field);
   detail_mesh.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
-  const auto add_polygon = [&](const Polygon& face, std::uint8_t area) {
-    const std::vector<Vertex>& corners = face.corners;
+  const std::vector<bool> is_neck = mark_necks(ground, field, 2 * plan.radius);  // Two cannot pass in less.
+  for (const Ring& ring : merge_faces(mesh, is_neck, coarse)) {
+    const std::vector<Vertex> corners = corners_of(mesh, ring);
     // The mesh is wound the other way round.
-    PolyDraft poly{.area = area};
-    for (std::size_t edge = corners.size(); edge-- > 0;)
-      poly.add_corner(in_metres(plan, tile, corners[(edge + 1) % corners.size()]), !face.is_wall[edge]);
+    PolyDraft poly{.area = static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1)};
+    for (auto edge = ring.rbegin(); edge != ring.rend(); ++edge)
+      poly.add_corner(in_metres(plan, tile, mesh.end(*edge)), !is_wall(ground, *edge));
     const Triangulation detail = detail_mesh.detail(corners, fine);
     if (detail.vertices.size() > corners.size() || warp_of(corners) > plan.slack / 10) {
       for (int edge = 0; edge < std::ssize(detail.edges); edge += 3) {
@@ -133,13 +120,6 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
       }
     }
     draft.add(poly);
-  };
-  const double neck_width = 2 * plan.radius;  // Two agents cannot pass in less.
-  for (const Ring& ring : merge_faces(ground, coarse, neck_width)) {
-    Polygon whole{corners_of(mesh, ring), {}};
-    for (const int edge : ring) whole.is_wall.push_back(is_wall(ground, edge));
-    for (const Polygon& face : cut_at_necks(std::move(whole), field, neck_width))
-      add_polygon(face, static_cast<std::uint8_t>(mesh.faces[ring[0] / 3].area - 1));
   }
   return {};
 }

@@ -1,72 +1,71 @@
+// Where a door lies flush with a wall, that wall has no corner in it, and the door's triangles run on for the
+// wall's whole length. So a corner that comes near a wall gets a vertex across from it, as in Kallmann,
+// "Shortest paths with arbitrary clearance from navigation meshes", 2010.
 #include "bake/necks.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 namespace throng::baking {
 namespace {
 
-/// From a corner to the nearest point of an edge, which lies `share` of the way along.
-struct Cut {
-  std::size_t corner, edge;
-  double share;
-};
-
-std::optional<Cut> find_cut(const Polygon& face, double width) {
-  const std::size_t count = face.corners.size();
-  for (std::size_t corner = 0; corner < count; ++corner) {
-    const bool wall_follows = face.is_wall[corner];
-    if (wall_follows == face.is_wall[(corner + count - 1) % count]) continue;
-    const Vertex& at = face.corners[corner];
-    const Vertex& wall_end = face.corners[(corner + (wall_follows ? 1 : count - 1)) % count];
-    for (std::size_t step = 1; step + 1 < count; ++step) {
-      const std::size_t edge = (corner + step) % count;
-      const Vertex &a = face.corners[edge], &b = face.corners[(edge + 1) % count];
-      const double size = distance(a, b), gap = turn(a, b, at) / size;
-      const double along = ((at.x - a.x) * (b.x - a.x) + (at.z - a.z) * (b.z - a.z)) / size;
-      const double beyond = wall_follows ? size - along : along, before = size - beyond;
-      // Not where the two walls close in to a dead end.
-      const bool is_neck = gap < width && turn(a, b, wall_end) / size > gap / 2 && gap > 0.1;
-      if (face.is_wall[edge] && is_neck && beyond > 2 * width && before > 0.5)
-        return Cut{corner, edge, along / size};
-    }
+std::vector<bool> vertices_on_walls(const Ground& ground) {
+  const Triangulation& mesh = ground.mesh;
+  std::vector<bool> is_on_wall(mesh.vertices.size());
+  for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
+    if (is_wall(ground, edge))
+      is_on_wall[mesh.edges[edge].from] = is_on_wall[mesh.edges[Triangulation::next(edge)].from] = true;
   }
-  return std::nullopt;
+  return is_on_wall;
 }
 
-/// Adds the corners from `first` to `last`, going round.
-void add_corners(const Polygon& face, std::size_t first, std::size_t last, Polygon& part) {
-  for (std::size_t corner = first;; corner = (corner + 1) % face.corners.size()) {
-    part.corners.push_back(face.corners[corner]);
-    part.is_wall.push_back(face.is_wall[corner]);
-    if (corner == last) return;
-  }
+/// The point of a wall that is nearest to the third corner of its triangle, if that makes a new neck.
+std::optional<Vertex> foot_on(const Ground& ground, const WalkableField& field, int edge, double width) {
+  const int before = Triangulation::previous(edge);
+  if (is_wall(ground, before) || is_wall(ground, Triangulation::next(edge)))
+    return std::nullopt;  // A dead end.
+  const Vertex &a = ground.mesh.start(edge), &b = ground.mesh.end(edge), &corner = ground.mesh.start(before);
+  const double size = distance(a, b), gap = turn(a, b, corner) / size;
+  const double along = ((corner.x - a.x) * (b.x - a.x) + (corner.z - a.z) * (b.z - a.z)) / size;
+  if (gap >= width || std::min(along, size - along) < width / 2) return std::nullopt;
+  const double share = along / size;
+  Vertex foot{a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share, kNoSpan};
+  foot.span = field.walk_to(corner.span, foot.x, foot.z);
+  return foot;
 }
 
 }  // namespace
 
-std::vector<Polygon> cut_at_necks(Polygon face, const WalkableField& field, double width) {
-  std::vector<Polygon> faces{std::move(face)};
-  for (std::size_t index = 0; index < faces.size();) {
-    const Polygon& whole = faces[index];
-    const std::optional<Cut> cut = find_cut(whole, width);
-    if (!cut) {
-      ++index;
-      continue;
-    }
-    const std::size_t next = (cut->edge + 1) % whole.corners.size();
-    const Vertex &a = whole.corners[cut->edge], &b = whole.corners[next];
-    Vertex foot{a.x + (b.x - a.x) * cut->share, 0, a.z + (b.z - a.z) * cut->share, kNoSpan};
-    foot.span = field.walk_to(whole.corners[cut->corner].span, foot.x, foot.z);
-    foot.y = field.level ? a.y : field.height_at(foot.span, foot.x, foot.z);
+bool is_wall(const Ground& ground, int edge) {
+  const int seam = ground.mesh.edges[edge].seam;
+  return ground.mesh.alive(edge / 3) && seam != Triangulation::kNone &&
+         ground.seams[seam].kind == SeamKind::wall;
+}
 
-    Polygon first{{foot}, {false}}, second{{foot}, {true}};
-    add_corners(whole, cut->corner, cut->edge, first);
-    add_corners(whole, next, cut->corner, second);
-    second.is_wall.back() = false;
-    faces[index] = std::move(first);
-    faces.push_back(std::move(second));
+std::vector<bool> mark_necks(Ground& ground, const WalkableField& field, double width) {
+  Triangulation& mesh = ground.mesh;
+  const std::vector<bool> is_corner = vertices_on_walls(ground);
+  // Each split shortens a wall by a fixed length or more, so this ends.
+  for (bool has_split = true; std::exchange(has_split, false);) {
+    for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
+      if (!is_wall(ground, edge)) continue;
+      const int third = mesh.edges[Triangulation::previous(edge)].from;
+      if (third >= std::ssize(is_corner) || !is_corner[third]) continue;
+      if (const std::optional<Vertex> foot = foot_on(ground, field, edge, width)) {
+        mesh.split(edge, *foot);
+        has_split = true;
+      }
+    }
   }
-  return faces;
+  const std::vector<bool> is_on_wall = vertices_on_walls(ground);
+  std::vector<bool> is_neck(mesh.edges.size());
+  for (int edge = 0; edge < std::ssize(mesh.edges); ++edge) {
+    is_neck[edge] = mesh.alive(edge / 3) && is_on_wall[mesh.edges[edge].from] &&
+                    is_on_wall[mesh.edges[Triangulation::next(edge)].from] &&
+                    distance(mesh.start(edge), mesh.end(edge)) < width;
+  }
+  return is_neck;
 }
 
 }  // namespace throng::baking

@@ -3,18 +3,14 @@
 
 #include <vector>
 
-#include "bake/triangulation.hpp"
+#include "bake/outline.hpp"
 
 namespace throng::baking {
 
-/// A convex polygon.
-struct Polygon {
-  std::vector<Vertex> corners;
-  std::vector<bool> is_wall;  ///< Of the edge that leaves each corner.
-};
+bool is_wall(const Ground& ground, int edge);
 
-/// Where a door lies flush with a wall, its polygon runs on along that wall. This cuts a face across wherever
-/// one of two walls that are under `width` cells apart ends.
-std::vector<Polygon> cut_at_necks(Polygon face, const WalkableField& field, double width);
+/// Gives the triangles an edge straight across each gap between two walls that is under `width` cells wide.
+/// Returns, by half-edge, which are such necks.
+std::vector<bool> mark_necks(Ground& ground, const WalkableField& field, double width);
 
 }  // namespace throng::baking

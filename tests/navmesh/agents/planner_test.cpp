@@ -88,6 +88,21 @@ TEST(Planner, ALongQueueGetsHeadStartsAndThenWholeRoutesAlsoAfterASave) {
   for (const AgentId agent : agents) ASSERT_EQ(route_of(world, agent), RouteStatus::complete);
 }
 
+TEST(Planner, ThoseWhoCanGetNoHeadStartHoldUpNobodyAndThoseWhoUseOneUpAreNotBlocked) {
+  World world = world_on(town(), 3000, {.search_budget = 300});
+  const std::vector<Vec3> points = random_points(town(), 6000);
+  for (std::size_t index = 0; index < 3000; ++index) {
+    const AgentId agent =
+        must(world.add_agent({.position = points[index], .body = {.speed = 3, .avoids = 0}}));
+    const Vec3 beyond_town{points[index].x, 0, -30};
+    ASSERT_OK(
+        world.move_to(agent, index % 10 == 0 ? beyond_town : points[3000 + index], {.accept_nearest = true}));
+  }
+  const std::vector<Event> events = run_for(world, 120);
+  EXPECT_EQ(count_of(events, EventKind::arrived), 3000U);
+  EXPECT_EQ(count_of(events, EventKind::blocked), 0U);
+}
+
 TEST(Planner, ChasersRetargetedEveryTickLoseLittleTimeAndSearchRarely) {
   // A ledge 3 m up, whose ramp is 40 m away from the chasers and their target.
   const NavMesh mesh =

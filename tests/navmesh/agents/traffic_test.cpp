@@ -173,6 +173,26 @@ TEST(Passage, IsFoundInADoorThatLiesFlushWithAWall) {
   EXPECT_GT(waits, 0);
 }
 
+/// Forty from each of two rooms to the other, through `between`, which starts at x = 0.
+void expect_two_crowds_through(const Slab& between, float seconds) {
+  const float east = between.high_x;
+  World world = world_for(bake_slabs({{-15, 0, 0, 10}, between, {east, 0, east + 15, 10}}, {}), 80);
+  for (int index = 0; index < 40; ++index) {
+    const Vec3 west = in_rows({-14, 0, 1}, index, 8, 1.1F), across{east - west.x, 0, west.z};
+    add_walker(world, west, across);
+    add_walker(world, across, west);
+  }
+  EXPECT_EQ(count_of(run_for(world, seconds), EventKind::arrived), 80U);
+}
+
+TEST(Passage, TwoCrowdsGetThroughACorridorOfAnyWidthAndADoorInAThinWall) {
+  for (const float width : {1.0F, 1.3F, 1.5F, 1.6F, 1.8F, 2.0F, 2.4F}) {
+    SCOPED_TRACE(width);
+    expect_two_crowds_through({0, 4, 8, 4 + width}, 130);
+    expect_two_crowds_through({0, 0, 0.2F, width}, 130);
+  }
+}
+
 TEST(StandOff, EndsInAGapThatOnlyTheirSizeMakesNarrow) {
   // In open space there are no passages. The one who gives way must let itself be pushed all the way out.
   World world = open_world(64);

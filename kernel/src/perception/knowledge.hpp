@@ -113,8 +113,9 @@ class KnowledgeTable {
     prefetch_each(slot + kBlockSize, summary_);
   }
 
-  /// The first records of `count` agents in a row, which are all that leaves mostly read.
-  void prefetch_first(Slot first, std::uint32_t count) const { prefetch_all(&records_[first], count); }
+  /// The first records of `count` slots in a row, which are all that leaves mostly read. The slots may be
+  /// past the last.
+  void prefetch_first(Slot first, std::uint32_t count) const { prefetch_all(records_.data() + first, count); }
 
   void clear(Slot slot) { summary_[slot] = 0; }
   /// Takes in what the agent sensed on its turn, and pushes the events that follow from it.

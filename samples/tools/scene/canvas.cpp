@@ -15,7 +15,9 @@
 namespace throng::samples {
 namespace {
 
-float side_of(Vec3 a, Vec3 b, float x, float y) { return (b.x - a.x) * (y - a.z) - (b.z - a.z) * (x - a.x); }
+float edge_function(Vec3 a, Vec3 b, float x, float y) {
+  return (b.x - a.x) * (y - a.z) - (b.z - a.z) * (x - a.x);
+}
 
 /// As stb_easy_font lays it out.
 struct GlyphCorner {
@@ -59,14 +61,14 @@ void Canvas::paint(Vec3 low, Vec3 high, Color color, const Coverage& coverage) {
 
 void Canvas::triangle(Vec3 a, Vec3 b, Vec3 c, Color color) {
   std::array corners{to_pixels(a), to_pixels(b), to_pixels(c)};
-  const float area = side_of(corners[0], corners[1], corners[2].x, corners[2].z);
+  const float area = edge_function(corners[0], corners[1], corners[2].x, corners[2].z);
   if (area == 0) return;
   if (area < 0) std::swap(corners[1], corners[2]);
   const auto [low, high] = bounds_of(corners);
   paint(low, high, color, [&](float x, float y) {
     const float inside =
-        std::min({side_of(corners[0], corners[1], x, y), side_of(corners[1], corners[2], x, y),
-                  side_of(corners[2], corners[0], x, y)});
+        std::min({edge_function(corners[0], corners[1], x, y), edge_function(corners[1], corners[2], x, y),
+                  edge_function(corners[2], corners[0], x, y)});
     return inside >= 0 ? 1.0F : 0.0F;
   });
 }

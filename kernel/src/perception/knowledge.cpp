@@ -133,7 +133,10 @@ void Revision::take_in(const Observation& observation) {
       return;
     }
     entry = &entries_[count_++];
-    *entry = {Record{.time = now_, .stage = Stage::glimpsed}, Stage::glimpsed};
+    // Field by field: copying a whole that was just put together would stall.
+    *entry = {};
+    entry->record.time = now_;
+    entry->record.stage = entry->stage_before = Stage::glimpsed;
     entry->is_unknown = true;
   }
   entry->is_news |= observation.is_news;

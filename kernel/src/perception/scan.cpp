@@ -3,7 +3,7 @@
 #include "perception/scan.hpp"
 
 #include "agents/column_lanes.hpp"
-#include "perception/stimulus.hpp"
+#include "perception/nearest_hits.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -79,61 +79,6 @@ class LaneTest {
   const Probe& probe_;
 };
 
-bool nearer(Hit a, Hit b) {
-  return a.distance_squared < b.distance_squared ||
-         (a.distance_squared == b.distance_squared && a.tag < b.tag);
-}
-
-THRONG_NOINLINE bool accepts(const StimulusFilter& filter, Hit hit) {
-  const Stimulus& stimulus = filter.stimuli[index_in_tag(hit.tag)];
-  return (stimulus.senses & filter.sense) != 0 && since(filter.last_turn, stimulus.last_tick) > 0 &&
-         hit.distance_squared <= stimulus.range * stimulus.range && stimulus.source != filter.agent &&
-         (!filter.only_news || since(filter.last_turn, stimulus.first_tick) > 0);
-}
-
-/// The place of the hit that has this one's kind and faction, or `count`.
-THRONG_NOINLINE std::uint32_t place_of_like(const Stimulus* stimuli, const Hit* hits, std::uint32_t count,
-                                            Hit hit) {
-  const Stimulus& stimulus = stimuli[index_in_tag(hit.tag)];
-  std::uint32_t found = count;
-  for (std::uint32_t place = 0; place < count; ++place) {
-    const Stimulus& other = stimuli[index_in_tag(hits[place].tag)];
-    if (other.kind == stimulus.kind && other.faction == stimulus.faction) found = place;
-  }
-  return found;
-}
-
-/// Sorts the lanes that pass in among the first `count` hits, and returns the new count.
-std::uint32_t insert(NearestSearch& search, std::uint32_t count, const LaneTest::Result& lanes) {
-  Hit* hits = search.hits.data();
-  const auto most = static_cast<std::uint32_t>(search.hits.size());
-  Mask passes = lanes.passes;
-  if (count == most) {
-    const Hit worst = hits[most - 1];
-    passes = passes &
-             ((lanes.distance_squared < worst.distance_squared) |
-              ((lanes.distance_squared == worst.distance_squared) & (lanes.tag < signed_lanes(worst.tag))));
-  }
-  float squared[kLanes];
-  Tag tags[kLanes];
-  store(squared, lanes.distance_squared);
-  store(tags, lanes.tag);
-  for (const std::uint32_t lane : SetBits(bits(passes))) {
-    const Hit hit = {squared[lane], tags[lane]};
-    if (count == most && !nearer(hit, hits[most - 1])) continue;
-    std::uint32_t place = count;
-    if (search.filter != nullptr) {
-      if (!accepts(*search.filter, hit)) continue;
-      if (search.filter->one_of_each) place = place_of_like(search.filter->stimuli, hits, count, hit);
-      if (place < count && !nearer(hit, hits[place])) continue;
-    }
-    if (place == count) place = count < most ? count++ : most - 1;
-    for (; place > 0 && nearer(hit, hits[place - 1]); --place) hits[place] = hits[place - 1];
-    hits[place] = hit;
-  }
-  return count;
-}
-
 /// Calls visit(place) for each place in the range whose lane of test(first place) is set. Gathering 64
 /// places first leaves one hard-to-predict branch for them all.
 template <typename Test, typename Visit>
@@ -163,16 +108,27 @@ THRONG_ALWAYS_INLINE void for_each_match(const Layer layer, const Probe probe, c
   for_each_run(layer, probe.position, probe.range, scan);
 }
 
-}  // namespace
-
 // It searches ever wider rings, so that its cost follows the number wanted and not the number in range.
-THRONG_FLATTEN std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
+template <typename Hits>
+THRONG_FLATTEN std::uint32_t search_rings(const Layer& layer, const Probe& probe, NearestSearch& search) {
   const LaneTest test(layer, probe);
-  std::uint32_t count = 0;
+  Hits hits(search);
+  // Lanes that pass are gathered first, which leaves one hard-to-predict branch for them all.
+  constexpr std::uint32_t kRoom = 64;
+  float squared[kRoom];
+  Tag tags[kRoom];
+  std::uint64_t passed = 0;
+  std::uint32_t filled = 0;
+  float bound = 0;
+  const auto insert_passed = [&] {
+    for (const std::uint32_t lane : SetBits(passed)) hits.insert({squared[lane], tags[lane]});
+    passed = filled = 0;
+    bound = hits.bound(bound);
+  };
   float near_squared = probe.beyond_squared;
   float radius = layer.side > 1 && layer.cell_size < probe.range ? layer.cell_size : probe.range;
   while (true) {
-    const float far_squared = radius * radius;
+    const float far_squared = bound = radius * radius;
     const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t cells) {
       const std::uint32_t pile = kPileBase + kPilePerCell * cells;
       if (end - begin > pile && search.may_sample) {
@@ -181,19 +137,32 @@ THRONG_FLATTEN std::uint32_t find_nearest(const Layer& layer, const Probe& probe
       }
       // Runs past an empty run too, since that costs less than a branch which goes either way.
       do {
-        const LaneTest::Result lanes = test(begin, end, near_squared, far_squared);
-        if (any(lanes.passes)) count = insert(search, count, lanes);
+        const LaneTest::Result lanes = test(begin, end, near_squared, bound);
+        store(squared + filled, lanes.distance_squared);
+        store(tags + filled, lanes.tag);
+        passed |= std::uint64_t{bits(lanes.passes)} << filled;
+        filled += any(lanes.passes) ? kLanes : 0;
+        if (filled == kRoom) insert_passed();
         begin += kLanes;
       } while (begin < end);
     };
     bool covered_all = false;
     if (far_squared > near_squared) {
       covered_all = for_each_run(layer, probe.position, radius, scan);
+      insert_passed();
       near_squared = far_squared;
     }
-    if (radius >= probe.range || count == search.hits.size()) return count;
+    if (radius >= probe.range || hits.is_full()) return hits.finish();
     radius = covered_all || 2 * radius > probe.range ? probe.range : 2 * radius;
   }
+}
+
+}  // namespace
+
+std::uint32_t find_nearest(const Layer& layer, const Probe& probe, NearestSearch& search) {
+  return search.filter == nullptr && search.hits.size() <= FewHits::kMost
+             ? search_rings<FewHits>(layer, probe, search)
+             : search_rings<ManyHits>(layer, probe, search);
 }
 
 std::uint32_t find_all(const Layer& layer, const Probe& probe, const AgentId* ids, std::span<AgentId> found) {

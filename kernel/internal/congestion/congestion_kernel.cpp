@@ -31,7 +31,8 @@ THRONG_ALWAYS_INLINE float sample_line(const CongestionGrid& grid, Vec3 from, Ve
   const float stride = 1 / static_cast<float>(count);
   for (std::int32_t first = 0; first < count; first += kLanes) {
     const Ints index = lane_numbers() + first;
-    const Floats share = (to_floats(index) + 0.5F) * stride;
+    // Lanes past the end repeat the last sample, whose cell is in the cache.
+    const Floats share = (to_floats(min(index, Ints(count - 1))) + 0.5F) * stride;
     visit(Vectors{from.x, from.z} + Vectors{x, z} * share, share * y + from.y, keep(index < count, kUnit));
   }
   return distance * stride;
@@ -52,14 +53,23 @@ LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 hea
   return {total(density) * step, total(with) * step, total(against) * step};
 }
 
-LineDelays integrate_delays(const CongestionGrid& grid, CongestionLayer layer, Vec3 from, Vec3 to,
-                            Vec2 heading) {
+float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
+  Ints delay = 0;
+  const float step =
+      sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
+        const Congestion crowd = congestion_at(grid, point, storey_of(grid, y), {heading.x, heading.z});
+        delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
+      });
+  return total(delay) * step;
+}
+
+LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
   Ints delay = 0, oncoming = 0;
   const float step =
       sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
         const Ints storey = storey_of(grid, y);
-        const Congestion crowd =
-            congestion_at(grid, point, storey + static_cast<int>(layer), {heading.x, heading.z});
+        const Congestion crowd = congestion_at(grid, point, storey + static_cast<int>(CongestionLayer::slow),
+                                               {heading.x, heading.z});
         delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
         const Congestion everyone = congestion_at(grid, point, storey, {heading.x, heading.z});
         oncoming = oncoming + to_ints(max(-everyone.flow - kLeastStream, 0.0F) * unit);

@@ -38,12 +38,14 @@ struct Congestion {
   }
 };
 
+/// Lanes that are not `wanted` all read one bucket, so that they miss no cache, and their results mean
+/// nothing.
 THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vectors point, Ints storey,
-                                              Vectors heading) {
+                                              Vectors heading, Mask wanted = mask_from_bits(~0U)) {
   const CellAddress<Ints> address =
       address_of(grid, cell_of(point.x * grid.per_cell), cell_of(point.z * grid.per_cell), storey);
   std::int32_t buckets[kLanes];
-  store(buckets, address.bucket);
+  store(buckets, select(wanted, address.bucket, Ints(0)));
   const auto pair = load_records<CellPair>([&](std::uint32_t lane) { return grid.buckets + buckets[lane]; });
   const auto matches = [&](Floats head) { return ((as_ints(head) ^ address.tag) >> 16) == 0; };
   const Mask first = matches(pair.first_head);

@@ -69,13 +69,15 @@ struct LineIntegrals {
 
 /// What crowds add to the cost of a line, before any weights.
 struct LineDelays {
-  float delay;     ///< Among the agents of one layer.
+  float delay;     ///< Among those who are held up.
   float oncoming;  ///< The flow against the heading: only of a stream, and not of a few.
 };
 
 /// `grid` is the layer of everyone.
-THRONG_DECLARE_KERNEL(LineDelays integrate_delays(const CongestionGrid& grid, CongestionLayer layer,
-                                                  Vec3 from, Vec3 to, Vec2 heading));
+THRONG_DECLARE_KERNEL(LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to,
+                                                  Vec2 heading));
+/// The delay alone, among the agents of the grid's layer.
+THRONG_DECLARE_KERNEL(float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
 THRONG_DECLARE_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
 
 class CongestionMap {
@@ -102,8 +104,8 @@ class CongestionMap {
   LineIntegrals along(Isa isa, Vec3 from, Vec3 to, Vec2 heading) const {
     return THRONG_KERNEL(isa, integrate)(grid(), from, to, heading);
   }
-  LineDelays delays_along(Isa isa, CongestionLayer layer, Vec3 from, Vec3 to, Vec2 heading) const {
-    return THRONG_KERNEL(isa, integrate_delays)(grid(), layer, from, to, heading);
+  float delay_along(Isa isa, CongestionLayer layer, Vec3 from, Vec3 to, Vec2 heading) const {
+    return THRONG_KERNEL(isa, integrate_delay)(grid(layer), from, to, heading);
   }
   /// Whether a crowd, or a body that the crowd does not move, stands anywhere.
   bool has_standers() const { return shape_[0].standing_for > 0; }

@@ -119,7 +119,8 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
 
   Floats ahead = 0.0F, oncoming = 0.0F, alike = 0.0F, density = 0.0F;
   for (const float share : kSampleShares) {
-    const Congestion crowd = congestion_at(grid, position + heading * (reach * share), storey, heading);
+    const Congestion crowd =
+        congestion_at(grid, position + heading * (reach * share), storey, heading, looks);
     ahead = ahead + min(crowd.delay(), kMostDelay);
     density = density + crowd.density;
     alike = alike + crowd.flow - crowd.density * kQueueAlignment;

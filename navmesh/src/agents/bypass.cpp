@@ -62,14 +62,15 @@ void Bypasses::review(Slot slot) {
   const Vec2 heading = normalized(offset);
   const Vec2 to = flat(from) + heading * std::min(length(offset), kLookAhead * map.cell());
   const float delay =
-      map.delays_along(core_.isa, CongestionLayer::standing, from, {to.x, from.y, to.z}, heading).delay *
+      map.delay_along(core_.isa, CongestionLayer::standing, from, {to.x, from.y, to.z}, heading) *
       agents_.crowd_weight(slot);
   // Whoever stands on its goal is what it has come for.
   const Route& route = routes_[slot];
-  const bool gathers =
-      route.end_in_sight && map.at(route.end.at, CongestionLayer::standing).density > kSettledAbove;
+  const auto gathers = [&] {
+    return route.end_in_sight && map.at(route.end.at, CongestionLayer::standing).density > kSettledAbove;
+  };
   if (delay < (bypassing || is_held(agents_, slot) ? kLeastDelayIfHeld : kLeastDelay) * map.cell() ||
-      gathers) {
+      gathers()) {
     if (bypassing) routes_.set_lane(slot, Lane::none);
     return;
   }

@@ -22,8 +22,7 @@ struct CrowdCost {
 
   float operator()(Vec3 from, Vec3 to) const {
     const Vec2 offset = flat(to - from);
-    const LineDelays delays =
-        THRONG_KERNEL(isa, integrate_delays)(everyone, CongestionLayer::slow, from, to, normalized(offset));
+    const LineDelays delays = THRONG_KERNEL(isa, integrate_delays)(everyone, from, to, normalized(offset));
     const float left = (dot(flat(from + to) * 0.5F - origin, leftwards) - kLeftBeyond) / kLeftOver;
     return jams * delays.delay + oncoming * delays.oncoming +
            (left > 0 ? std::min(left, 1.0F) * kLeftCost * length(offset) : 0);

@@ -104,7 +104,8 @@ TEST(Queries, AgreeWithBruteForce) {
         query = random_query(world, random, layout);
         if (round % 2 == 1) query.radius = std::min(query.radius, 3.0F);
       }
-      check_queries(world, queries, 1 + random.below(kMaxNearest), compared);
+      // Searches for a few take a path of their own.
+      check_queries(world, queries, 1 + random.below(round % 5 < 2 ? 4 : kMaxNearest), compared);
     }
     EXPECT_GT(compared, 400);
   }

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "base/prefetch.hpp"
+
 namespace throng {
 namespace {
 
@@ -108,6 +110,13 @@ inline void CongestionMap::add_to_cell(CellAddress<std::uint32_t> address, float
       static_cast<std::int16_t>((cell.flow_x & known) + static_cast<std::int32_t>(density * heading.x));
   cell.flow_z =
       static_cast<std::int16_t>((cell.flow_z & known) + static_cast<std::int32_t>(density * heading.z));
+}
+
+void CongestionMap::prefetch(Vec3 position) const {
+  const CongestionGrid map = grid();
+  const std::uint32_t x = cell_of(position.x * map.per_cell), z = cell_of(position.z * map.per_cell - 0.5F);
+  const std::uint32_t storey = cell_of(position.y * map.per_storey + 0.5F);
+  for (const std::uint32_t row : {z, z + 1}) prefetch_line(&buckets_[address_of(map, x, row, storey).bucket]);
 }
 
 // A body is spread evenly over a square of its own area, or of one cell if that is more.

@@ -116,6 +116,8 @@ class CongestionMap {
   /// Sizes the map for so many bodies of about this size. If that changes it, it starts afresh.
   void fit(std::uint32_t agents, float radius, float height);
   void fade();
+  /// The cells of everyone that add() would change for a small body.
+  void prefetch(Vec3 position) const;
   /// `heading` is a unit vector or zero. `weight` is 1 for an ordinary body.
   void add(CongestionLayer layer, Vec3 position, float radius, Vec2 heading, float weight);
 

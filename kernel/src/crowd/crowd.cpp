@@ -252,11 +252,17 @@ void Crowd::map_congestion() {
   for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(); });
   for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
     if (grid_.selection(block).empty()) continue;
+    Slot due[kBlockSize];
+    std::uint32_t count = 0;
     for_each_due_group(core_.clock(), grid_.selection(block), [&](Slot first) {
+      prefetch_for_map(agents, first + kBlockSize);
       for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
-        if (agents.is_mapped[slot] != 0) add_to_map(agents, map, slot);
+        due[count] = slot;
+        count += agents.is_mapped[slot] != 0 ? 1 : 0;
       }
     });
+    for (const Slot slot : std::span(due, count)) map.prefetch(agents.position(slot));
+    for (const Slot slot : std::span(due, count)) add_to_map(agents, map, slot);
   }
 }
 

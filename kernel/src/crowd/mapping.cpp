@@ -15,6 +15,12 @@ constexpr float kBarrierDelay = 2;
 
 }  // namespace
 
+void prefetch_for_map(const AgentTable& agents, Slot slot) {
+  prefetch_each(slot, agents.is_mapped, agents.x, agents.y, agents.z, agents.radius, agents.velocity_x,
+                agents.velocity_z, agents.is_barrier, agents.order, agents.guidance, agents.bearing,
+                agents.corner_x, agents.corner_z, agents.speed, agents.speed_share);
+}
+
 void add_to_map(const AgentTable& agents, CongestionMap& map, Slot slot) {
   const Vec3 position = agents.position(slot);
   const float radius = agents.radius[slot];

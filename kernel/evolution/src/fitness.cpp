@@ -16,13 +16,13 @@ namespace {
 constexpr std::string_view kMessageMagic = "THRNGMSG";
 
 Status check_scores(const Scores& scores, const Problem& problem, const Behavior& behavior) {
-  constexpr double kLargest = 1e100;  // Sums and weights must not overflow.
+  constexpr double kLargestPart = 1e100;  // Sums and weights must not overflow.
   const char* fault = nullptr;
   if (!(scores.wins >= 0 && scores.wins <= 1)) fault = "`wins` must be from 0 to 1";
   if (!scores.ran.empty() && scores.ran.size() != behavior.node_count())
     fault = "`ran` must cover every node";
   if (scores.parts.size() != problem.objectives.size()) fault = "there must be one part for each objective";
-  if (!std::ranges::all_of(scores.parts, [](double part) { return std::abs(part) <= kLargest; })) {
+  if (!std::ranges::all_of(scores.parts, [](double part) { return std::abs(part) <= kLargestPart; })) {
     fault = "every part must be finite";
   }
   return fault == nullptr ? Status{} : Status::error(StatusCode::invalid_argument, "evaluate: %s", fault);

@@ -41,7 +41,7 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
       ends[index].poly = portal->to;
       graph->prefetch_head(portal->to);
       going[count] = index;
-      count += (entered < graph->poly_count()) & (portal->to != to_poly) ? 1 : 0;
+      count += ((entered < graph->poly_count()) & (portal->to != to_poly)) ? 1 : 0;
     }
   }
 }

@@ -38,6 +38,11 @@ THRONG_ALWAYS_INLINE float sample_line(const CongestionGrid& grid, Vec3 from, Ve
   return distance * stride;
 }
 
+THRONG_ALWAYS_INLINE Ints delay_at(const CongestionGrid& grid, Vectors point, Ints storey, Vec2 heading,
+                                   Floats unit) {
+  return to_ints(min(congestion_at(grid, point, storey, {heading.x, heading.z}).delay(), kMostDelay) * unit);
+}
+
 }  // namespace
 
 LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
@@ -57,8 +62,7 @@ float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 headi
   Ints delay = 0;
   const float step =
       sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
-        const Congestion crowd = congestion_at(grid, point, storey_of(grid, y), {heading.x, heading.z});
-        delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
+        delay = delay + delay_at(grid, point, storey_of(grid, y), heading, unit);
       });
   return total(delay) * step;
 }
@@ -68,9 +72,8 @@ LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2
   const float step =
       sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
         const Ints storey = storey_of(grid, y);
-        const Congestion crowd = congestion_at(grid, point, storey + static_cast<int>(CongestionLayer::slow),
-                                               {heading.x, heading.z});
-        delay = delay + to_ints(min(crowd.delay(), kMostDelay) * unit);
+        delay =
+            delay + delay_at(grid, point, storey + static_cast<int>(CongestionLayer::slow), heading, unit);
         const Congestion everyone = congestion_at(grid, point, storey, {heading.x, heading.z});
         oncoming = oncoming + to_ints(max(-everyone.flow - kLeastStream, 0.0F) * unit);
       });

@@ -113,22 +113,22 @@ template <typename Hits>
 THRONG_FLATTEN std::uint32_t search_rings(const Layer& layer, const Probe& probe, NearestSearch& search) {
   const LaneTest test(layer, probe);
   Hits hits(search);
-  // Lanes that pass are gathered first, which leaves one hard-to-predict branch for them all.
-  constexpr std::uint32_t kRoom = 64;
-  float squared[kRoom];
-  Tag tags[kRoom];
-  std::uint64_t passed = 0;
-  std::uint32_t filled = 0;
-  float bound = 0;
-  const auto insert_passed = [&] {
-    for (const std::uint32_t lane : SetBits(passed)) hits.insert({squared[lane], tags[lane]});
-    passed = filled = 0;
-    bound = hits.bound(bound);
-  };
   float near_squared = probe.beyond_squared;
   float radius = layer.side > 1 && layer.cell_size < probe.range ? layer.cell_size : probe.range;
   while (true) {
-    const float far_squared = bound = radius * radius;
+    const float far_squared = radius * radius;
+    // Lanes that pass are gathered first, which leaves one hard-to-predict branch for them all.
+    constexpr std::uint32_t kRoom = 64;
+    float squared[kRoom];
+    Tag tags[kRoom];
+    std::uint64_t passed = 0;
+    std::uint32_t filled = 0;
+    float bound = far_squared;
+    const auto insert_passed = [&] {
+      for (const std::uint32_t lane : SetBits(passed)) hits.insert({squared[lane], tags[lane]});
+      passed = filled = 0;
+      bound = hits.bound(bound);
+    };
     const auto scan = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t cells) {
       const std::uint32_t pile = kPileBase + kPilePerCell * cells;
       if (end - begin > pile && search.may_sample) {

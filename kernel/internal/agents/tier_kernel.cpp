@@ -4,26 +4,9 @@
 namespace throng::THRONG_LANES {
 namespace {
 
-/// Avoidance is skipped for agents who stand side by side or not at all, so they take turns by bands of
-/// the ground this many metres wide.
-constexpr float kBandWidth = 32;
-constexpr std::uint32_t kBands = 32;
 /// Agents stay in the crowd this many metres into a distant tier, and their longest stride further. So no
 /// stride ends in a nearer tier, and one who comes back has that far to find its place among the others.
 constexpr float kMargin = 3;
-
-/// A bit for each.
-std::uint32_t due_bands(const Tier& tier, std::uint64_t tick) {
-  std::uint32_t due = 0;
-  for (std::uint64_t band = tick % tier.avoid_every; band < kBands; band += tier.avoid_every)
-    due |= 1U << band;
-  return due;
-}
-
-Mask is_in_bands(const AgentTable& agents, Slot slot, std::uint32_t bands) {
-  const Ints band = to_ints((load(agents.z, slot) + kMaxCoordinate) * (1 / kBandWidth));
-  return !((bit_at(band & static_cast<int>(kBands - 1)) & static_cast<std::int32_t>(bands)) == 0);
-}
 
 Floats distance_squared(const AgentTable& agents, const TierSettings& settings, LaneSet slot) {
   const Vectors position = load(agents.x, agents.z, slot);
@@ -39,8 +22,8 @@ Floats distance_squared(const AgentTable& agents, const TierSettings& settings, 
 
 }  // namespace
 
-BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, const std::uint8_t* pinned,
-                       SlotRange slots, std::uint64_t tick, float dt, TierMembers& members) {
+void assign_tiers(const AgentTable& agents, const TierSettings& settings, const std::uint8_t* pinned,
+                  SlotRange slots, float dt, TierMembers& members) {
   Floats squared[kBlockSize / kLanes];
   BlockMask can_stride{}, is_free{};
   for (Slot first = slots.begin; first < slots.end; first += kLanes) {
@@ -79,7 +62,7 @@ BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, c
     members.of_tier[pinned[slot] < last ? pinned[slot] : last].set(slot);
   });
 
-  BlockMask may_coast{}, past_margin{};
+  BlockMask past_margin{};
   float margin_end = 0;
   for (std::uint32_t index = 1; index <= last; ++index) {
     const Tier &tier = settings.tiers[index], &nearer = settings.tiers[index - 1];
@@ -91,13 +74,7 @@ BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings, c
     const BlockMask& own = members.of_tier[index];
     if (tier.move_every > 1)
       members.distant = members.distant | (own & can_stride & (past_margin | ~is_free));
-    const BlockMask in_crowd = own & ~members.distant;
-    if (tier.avoid_every == 1 || !in_crowd.any()) continue;
-    const std::uint32_t bands = due_bands(tier, tick);
-    for (const LaneSet slot : LaneSets({slots.begin / kBlockSize, in_crowd}))
-      mark(may_coast, slot, lanes_of(in_crowd, slot) & !is_in_bands(agents, slot, bands));
   }
-  return may_coast;
 }
 
 }  // namespace throng::THRONG_LANES

@@ -98,8 +98,7 @@ BlockMask TierTable::assign(SlotRange slots, std::uint64_t tick, float dt, Isa i
   const BlockMask before = std::exchange(members.distant, {});
   Turns& turns = turns_[block] = {};
   if (!in_use()) return turns.returned = before;
-  turns.may_coast =
-      THRONG_KERNEL(isa, assign_tiers)(agents_, settings_[0], pinned_.data(), slots, tick, dt, members);
+  THRONG_KERNEL(isa, assign_tiers)(agents_, settings_[0], pinned_.data(), slots, dt, members);
   members.distant = members.distant & agents_.awake_in(block);
   for (std::uint32_t tier = 1; tier <= count(); ++tier) {
     const BlockMask distant = members.of_tier[tier] & members.distant;

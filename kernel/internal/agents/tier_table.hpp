@@ -23,17 +23,15 @@ struct TierMembers {
   BlockMask of_tier[kMaxTiers + 1];
 };
 
-/// Fills `members`. Returns who need not look for neighbours in this step.
-THRONG_DECLARE_KERNEL(BlockMask assign_tiers(const AgentTable& agents, const TierSettings& settings,
-                                             const std::uint8_t* pinned, SlotRange slots, std::uint64_t tick,
-                                             float dt, TierMembers& members));
+THRONG_DECLARE_KERNEL(void assign_tiers(const AgentTable& agents, const TierSettings& settings,
+                                        const std::uint8_t* pinned, SlotRange slots, float dt,
+                                        TierMembers& members));
 
 /// Level of detail: each agent's tier, and what that lets it skip in this step.
 class TierTable {
  public:
   /// What the agents of a block do in this step.
   struct Turns {
-    BlockMask may_coast;
     BlockMask striding;  ///< The distant whose turn it is to move.
     BlockMask resting;   ///< The distant whose turn it is not to sense and think.
     BlockMask returned;  ///< Those who were distant until this step.

@@ -94,8 +94,8 @@ struct WorldAccess {
   /// Right after a step: fills `out` for the agents from `first` on in cell order, and returns how many there
   /// were. `labels` has an entry for each slot of the table's capacity. Both `first` and the size are
   /// multiples of 8.
-  static std::uint32_t list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t first,
-                                      std::span<NeighborList> out);
+  static std::uint32_t list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t chunk,
+                                      std::span<NeighborList, kBlockSize> out);
 };
 
 }  // namespace throng

@@ -51,6 +51,23 @@ inline std::int32_t least_lane(Ints values) {
   return least;
 }
 
+/// Writes the values of the lanes whose bits are set one after the other, and returns how many. It needs room
+/// for all.
+THRONG_ALWAYS_INLINE std::uint32_t store_where(std::uint32_t* to, std::uint32_t set, Ints values) {
+#if defined(THRONG_LANES_AVX2)
+  store(to, compressed(values, set));
+  return std::popcount(set);
+#else
+  std::uint32_t each[kLanes], count = 0;
+  store(each, values);
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+    to[count] = each[lane];
+    count += set >> lane & 1;
+  }
+  return count;
+#endif
+}
+
 /// Gathers a 16-byte record for each lane, from `locate(lane)`. A Record is four fields of one type, so
 /// Record<float> is what lies in memory and Record<Floats> has a lane for each.
 template <template <typename> class Record, typename Locate>

@@ -79,6 +79,11 @@ inline Ints select(Mask mask, Ints yes, Ints no) { return vbslq_s32(mask.raw, ye
 inline Ints min(Ints a, Ints b) { return vminq_s32(a.raw, b.raw); }
 inline Ints max(Ints a, Ints b) { return vmaxq_s32(a.raw, b.raw); }
 inline Ints to_ints(Floats a) { return vcvtq_s32_f32(a.raw); }
+inline Ints distance_squared(Ints a, Ints b) {
+  const int16x8_t apart = vsubq_s16(vreinterpretq_s16_s32(a.raw), vreinterpretq_s16_s32(b.raw));
+  return vpaddq_s32(vmull_s16(vget_low_s16(apart), vget_low_s16(apart)), vmull_high_s16(apart, apart));
+}
+inline Ints shifted_up(Ints before, Ints values) { return vextq_s32(before.raw, values.raw, 3); }
 inline Floats to_floats(Ints a) { return vcvtq_f32_s32(a.raw); }
 
 // Through memcpy, as records of mixed fields are loaded and stored as floats.

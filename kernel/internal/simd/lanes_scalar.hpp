@@ -67,6 +67,14 @@ inline Ints select(Mask mask, Ints yes, Ints no) { return mask.raw ? yes : no; }
 inline Ints min(Ints a, Ints b) { return a.raw < b.raw ? a : b; }
 inline Ints max(Ints a, Ints b) { return a.raw > b.raw ? a : b; }
 
+/// Of two points with 16 bits for each axis. Differences wrap.
+inline Ints distance_squared(Ints a, Ints b) {
+  const Ints low = (a - b) << 16 >> 16, high = ((a >> 16) - (b >> 16)) << 16 >> 16;
+  return low * low + high * high;
+}
+/// Each value moves up a lane, and the last of `before` comes in.
+inline Ints shifted_up(Ints before, Ints /*values*/) { return before; }
+
 /// Rounds towards zero. The value must fit: platforms disagree about those that do not.
 inline Ints to_ints(Floats a) { return static_cast<std::int32_t>(a.raw); }
 inline Floats to_floats(Ints a) { return static_cast<float>(a.raw); }

@@ -116,6 +116,13 @@ inline Ints operator*(Ints a, Ints b) {
   const __m128i odd = _mm_mul_epu32(_mm_srli_si128(a.raw, 4), _mm_srli_si128(b.raw, 4));
   return IntBatch(_mm_unpacklo_epi32(_mm_shuffle_epi32(even, 8), _mm_shuffle_epi32(odd, 8)));
 }
+inline Ints distance_squared(Ints a, Ints b) {
+  const __m128i apart = _mm_sub_epi16(a.raw, b.raw);
+  return IntBatch(_mm_madd_epi16(apart, apart));
+}
+inline Ints shifted_up(Ints before, Ints values) {
+  return IntBatch(_mm_or_si128(_mm_slli_si128(values.raw, 4), _mm_srli_si128(before.raw, 12)));
+}
 inline Ints load_bytes(const void* from) {
   std::int32_t word = 0;
   std::memcpy(&word, from, sizeof word);
@@ -131,8 +138,32 @@ inline std::uint32_t bits(Mask mask) { return static_cast<std::uint32_t>(_mm256_
 inline Floats min(Floats a, Floats b) { return FloatBatch(_mm256_min_ps(a.raw, b.raw)); }
 inline Floats max(Floats a, Floats b) { return FloatBatch(_mm256_max_ps(a.raw, b.raw)); }
 inline Ints operator*(Ints a, Ints b) { return a.raw * b.raw; }
+inline Ints distance_squared(Ints a, Ints b) {
+  const __m256i apart = _mm256_sub_epi16(a.raw, b.raw);
+  return IntBatch(_mm256_madd_epi16(apart, apart));
+}
+inline Ints shifted_up(Ints before, Ints values) {
+  return IntBatch(
+      _mm256_alignr_epi8(values.raw, _mm256_permute2x128_si256(before.raw, values.raw, 0x21), 12));
+}
 inline Ints load_bytes(const void* from) {
   return IntBatch(_mm256_cvtepu8_epi32(_mm_loadl_epi64(static_cast<const __m128i*>(from))));
+}
+
+/// The lanes whose bits are set come first.
+inline Ints compressed(Ints values, std::uint32_t set) {
+  struct Orders {
+    std::uint8_t lanes[1 << kLanes][kLanes];
+  };
+  static constexpr Orders kOrders = [] {
+    Orders orders{};
+    for (std::uint32_t each = 0; each < 1 << kLanes; ++each) {
+      for (std::uint32_t left = each, count = 0; left != 0; left &= left - 1)
+        orders.lanes[each][count++] = static_cast<std::uint8_t>(std::countr_zero(left));
+    }
+    return orders;
+  }();
+  return IntBatch(_mm256_permutevar8x32_epi32(values.raw, load_bytes(kOrders.lanes[set]).raw));
 }
 
 template <typename Locate>

@@ -3,252 +3,187 @@
 // is first turned to the right of oncoming agents, which forms lanes. The answer keeps a share of the
 // preferred velocity, so a crowd presses on. The change of velocity is then limited by the agent's
 // acceleration.
-#include <bit>
-
+//
+// An agent chooses its dodge, which is what all this adds to its preferred velocity, once in kDodgePeriod,
+// and holds it in between. One that is hard pressed chooses in every step.
 #include "crowd/orca.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
 
+/// The next rows of cells are new to the cache. This is more than a row of most crowds.
+constexpr std::uint32_t kAgentsAhead = 768;
+
 /// What one set of lanes carries from stage to stage.
 struct AvoidanceLanes {
-  std::uint32_t ranks[kLanes];
+  Ints rank;
   std::uint32_t rows;  ///< The most neighbours that any has.
-  bool coasts;         ///< If so, its ranks follow each other.
   Vectors position, velocity, heading;
-  Floats radius, max_change, signed_preferred_speed, opposition;
+  Floats radius, max_change, preferred_speed, opposition, state;
   HalfPlane walls[kWallsPerAgent];
   NeighborSummary summary;
   Vectors wanted;
-  Mask arrives, nears_corner;
+  Floats dodge;
 };
 
-void note_dodge(const CrowdFrame& frame, const std::uint32_t* ranks, Vectors dodge, Floats speed,
-                Floats overlaps) {
-  const Ints packed = as_ints(pack_unit(limited(keep(speed > 0.0F, dodge * (0.5F / (speed + kTiny))), 1.0F)));
-  std::int32_t each[kLanes];
-  store(each, select(overlaps < kRestsBelow, packed, Ints(kNoDodge)));
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) frame.dodges[ranks[lane]] = each[lane];
-}
-
-/// That of an agent with nowhere to go dies away.
-Vectors hold_dodge(std::int32_t* dodges, Floats speed, Floats preferred_speed) {
-  const Floats held = as_floats(load(dodges));
-  store(dodges, as_ints(select(preferred_speed > 0.0F, held, pack_unit(unpack_unit(held) * kIdleDamping))));
-  return unpack_unit(held) * (speed * 2.0F);
-}
-
-/// rank_of(lane) says whose they are.
-template <typename RankOf>
-THRONG_ALWAYS_INLINE void store_avoidance_results(const CrowdFrame& frame, const RankOf& rank_of,
-                                                  const Move<Floats>& move, Ints contacts, Vectors next,
-                                                  Floats radius) {
-  AvoidanceResult* const results = frame.results;
-  PredictedPosition<float>* const both[] = {frame.predicted[0], frame.predicted[1]};
-  std::size_t ranks[kLanes];
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) ranks[lane] = rank_of(lane);
-  store_records([&](std::uint32_t lane) { return &results[ranks[lane]].move; }, move);
-  std::int32_t each[kLanes];
-  store(each, contacts);
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) results[ranks[lane]].contacts = each[lane];
-  for (PredictedPosition<float>* predicted : both)
-    store_records<PredictedPosition>([&](std::uint32_t lane) { return predicted + ranks[lane]; },
+/// The predicted positions of both passes start alike. result_of(lane) and predicted_of(pass, lane) point to
+/// where they go.
+template <typename ResultOf, typename PredictedOf>
+THRONG_ALWAYS_INLINE void store_results(const ResultOf& result_of, const PredictedOf& predicted_of,
+                                        Vectors move, const Findings<Floats>& findings, Vectors next,
+                                        Floats radius) {
+  store_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; },
+                      {move.x, move.z, findings.wanted_x, findings.wanted_z});
+  store_records([&](std::uint32_t lane) { return result_of(lane)->findings(); }, findings);
+  for (const int pass : {0, 1})
+    store_records<PredictedPosition>([&](std::uint32_t lane) { return predicted_of(pass, lane); },
                                      {next.x, next.z, radius, 0.0F});
 }
 
-void keep_still(const CrowdFrame& frame, std::uint32_t first) {
-  const AgentLanes self =
-      load_agent([&](std::uint32_t lane) { return frame.avoidance_agents + first + lane; });
-  store_avoidance_results(
-      frame, [&](std::uint32_t lane) { return first + lane; }, {0.0F, 0.0F, 0.0F, 0.0F}, 0, self.position,
-      self.radius);
-  if (frame.tiers != nullptr) store(frame.dodges + first, Ints(0));
-}
-
-/// Bytes from the first AvoidanceAgent: one instruction for all lanes, instead of two for each.
-THRONG_ALWAYS_INLINE void store_offsets(std::uint32_t* offsets, Ints ranks) {
-  store(offsets, ranks << std::countr_zero(sizeof(AvoidanceAgent)));
-}
-THRONG_ALWAYS_INLINE const AvoidanceAgent* agent_at(const AvoidanceAgent* first, std::uint32_t offset) {
-  return reinterpret_cast<const AvoidanceAgent*>(reinterpret_cast<const char*>(first) + offset);
-}
-
-THRONG_ALWAYS_INLINE void load_neighbors(const CrowdFrame& frame, const AvoidanceLanes& lanes,
-                                         const AgentLanes& self, Neighbor* others) {
-  const auto neighbors_of = [&, all = frame.neighbors](std::uint32_t lane) {
-    return all + lanes.ranks[lane];
-  };
+THRONG_ALWAYS_INLINE void load_neighbors(const CrowdFrame& frame, const SearchResults& results,
+                                         const AvoidanceLanes& lanes, const AgentLanes& self,
+                                         Neighbor* others) {
   NeighborRows found;
-  found.load_from(neighbors_of, lanes.rows);
-  std::uint32_t offsets[kMaxNeighbors][kLanes];
-  for (std::uint32_t row = 0; row < lanes.rows; ++row)
-    store_offsets(offsets[row], load(found.rows[row]) & Neighbors::kRankMask);
+  found.load_from(ByRank(results.neighbors, place_in_chunk(lanes.rank)), lanes.rows);
   const AvoidanceAgent* all = frame.avoidance_agents;
-  for (std::uint32_t row = 0; row < lanes.rows; ++row) {
-    load_neighbor(self, load_agent([&](std::uint32_t lane) { return agent_at(all, offsets[row][lane]); }),
-                  others[row]);
-  }
+  for (std::uint32_t row = 0; row < lanes.rows; ++row)
+    load_neighbor(self, load_agent(ByRank(all, load(found.rows[row]) & Neighbors::kRankMask)), others[row]);
   // In a loop of its own, so that the next row's loads need not wait for a division.
   for (std::uint32_t row = 0; row < lanes.rows; ++row)
-    share_out(self.inverse_mass, found.rows[row], others[row]);
-  found.store_to(neighbors_of, lanes.rows);
+    share_out(self.inverse_mass, load(found.rows[row]), others[row]);
 }
 
 /// A half-plane for each wall and neighbour, and a summary of the neighbours.
-THRONG_ALWAYS_INLINE void build_constraints(const CrowdFrame& frame, AvoidanceLanes& lanes,
-                                            LinearProgram& program) {
-  const AvoidanceAgent* own[kLanes];
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) own[lane] = frame.avoidance_agents + lanes.ranks[lane];
-  const AgentLanes self = load_agent([&](std::uint32_t lane) { return own[lane]; });
+THRONG_ALWAYS_INLINE void build_constraints(const CrowdFrame& frame, const SearchResults& found,
+                                            AvoidanceLanes& lanes, LinearProgram& program) {
+  const ByRank own(frame.avoidance_agents, lanes.rank);
+  const AgentLanes self = load_agent(own);
   assign(lanes.position, self.position);
   assign(lanes.velocity, self.velocity);
   assign(lanes.heading, self.heading);
   lanes.radius = self.radius;
-  lanes.arrives = self.state.arrives;
-  lanes.nears_corner = self.state.nears_corner;
   lanes.opposition = self.state.opposition;
-  const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &own[lane]->limits; });
+  const Effort<Floats> effort = effort_of(own);
+  lanes.state = effort.state;
+  lanes.max_change = effort.max_velocity_change;
+  lanes.preferred_speed = effort.preferred_speed;
+  const MotionLimits<Floats> limits = limits_of(own);
   program.speed = max(limits.speed, 0.0F);
-  lanes.max_change = limits.max_velocity_change;
-  lanes.signed_preferred_speed = limits.preferred_speed;
-  const auto walls = load_records<WallPair>([&](std::uint32_t lane) { return &own[lane]->walls; });
-  lanes.walls[0] = unpack_wall(walls.first_normal, walls.first_distance);
-  lanes.walls[1] = unpack_wall(walls.second_normal, walls.second_distance);
+  lanes.walls[0] = first_wall(limits.first_normal, limits.wall_distances);
+  lanes.walls[1] = second_wall(limits.second_normal, limits.wall_distances);
   for (std::uint32_t wall = 0; wall < kWallsPerAgent; ++wall) {
     assign(program.planes[wall].normal, lanes.walls[wall].normal);
     program.planes[wall].offset = lanes.walls[wall].offset * kPerWallHorizon;
   }
 
   Neighbor others[kMaxNeighbors];
-  load_neighbors(frame, lanes, self, others);
+  load_neighbors(frame, found, lanes, self, others);
   const std::uint32_t count = lanes.rows;
   program.count = kWallsPerAgent + count;
   for (std::uint32_t row = 0; row < count; ++row)
     program.planes[kWallsPerAgent + row] = orca_half_plane(self.velocity, others[row]);
-  summarize_neighbors(others, count, self.heading, abs(lanes.signed_preferred_speed),
-                      program.speed * (kTouchMargin * frame.dt), lanes.summary);
+  summarize_neighbors(others, count, self, program.speed, lanes.preferred_speed, lanes.summary);
 }
 
 /// Aims to the right of oncoming agents.
 THRONG_ALWAYS_INLINE void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes, LinearProgram& program) {
-  const Floats preferred_speed = abs(lanes.signed_preferred_speed);
-  const Vectors preferred = lanes.heading * preferred_speed;
-  const Floats per_preferred_speed = 1.0F / (preferred_speed + kTiny);
-  const Floats called_for =
-      lanes.coasts ? lanes.opposition : min(lanes.summary.opposition * per_preferred_speed, 1.0F);
+  const Floats called_for = min(lanes.summary.opposition / (lanes.preferred_speed + kTiny), 1.0F);
+  const Floats elapsed = max(keep(!has(lanes.state, kPressedBit), Floats(float{kDodgePeriod})), frame.dt);
   const Floats rate =
-      min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * frame.dt, 1.0F);
+      min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * elapsed, 1.0F);
   lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
-  const Vectors optimum = veered(
-      preferred, lanes.opposition * select(lanes.nears_corner, kOpposedSineAtDoor, Floats(kOpposedSine)));
+  const Floats sine = select(has(lanes.state, kNearsCornerBit), kOpposedSineAtDoor, Floats(kOpposedSine));
+  const Vectors optimum = veered(lanes.heading * lanes.preferred_speed, lanes.opposition * sine);
   assign(program.optimum, optimum);
   assign(program.best, optimum);
 }
 
-THRONG_ALWAYS_INLINE void accelerate(const CrowdFrame& frame, AvoidanceLanes& lanes,
-                                     const LinearProgram& program) {
-  const Floats preferred_speed = abs(lanes.signed_preferred_speed);
-  const Vectors preferred = lanes.heading * preferred_speed;
-  const Vectors pressed = (program.best + (program.optimum - program.best) *
-                                              select(lanes.arrives, kPressingNearGoal, Floats(kPressing))) *
-                          select(preferred_speed > 0.0F, 1.0F, Floats(kIdleDamping));
-  const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
-  Vectors chosen = select(in_pile, preferred, pressed);
-  if (lanes.coasts) {
-    chosen = preferred + hold_dodge(frame.dodges + lanes.ranks[0], program.speed, preferred_speed);
-  } else if (frame.tiers != nullptr) {
-    note_dodge(frame, lanes.ranks, chosen - preferred, program.speed, lanes.summary.overlaps);
-  }
+THRONG_ALWAYS_INLINE void accelerate(AvoidanceLanes& lanes, const LinearProgram& program) {
+  const Vectors preferred = lanes.heading * lanes.preferred_speed;
+  const Floats pressing = select(has(lanes.state, kArrivesBit), kPressingNearGoal, Floats(kPressing));
+  const Vectors pressed = (program.best + (program.optimum - program.best) * pressing) *
+                          select(lanes.preferred_speed > 0.0F, 1.0F, Floats(kIdleDamping));
+  const Vectors chosen = select(has(lanes.state, kInPileBit), preferred, pressed);
+  const Vectors share = keep(program.speed > 0.0F, (chosen - preferred) * (0.5F / (program.speed + kTiny)));
+  const Ints dodge = as_ints(pack_unit({clamp(share.x, -1.0F, 1.0F), clamp(share.z, -1.0F, 1.0F)}));
+  lanes.dodge = as_floats((dodge & ~kClearBit) | keep(!lanes.summary.may_touch, Ints(kClearBit)));
   lanes.wanted = lanes.velocity + limited(chosen - lanes.velocity, lanes.max_change);
 }
 
-THRONG_ALWAYS_INLINE void store_results(const CrowdFrame& frame, const AvoidanceLanes& lanes, Mask free) {
+THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const AvoidanceLanes& lanes, Mask free) {
   const Vectors move = clipped(clipped(lanes.wanted * frame.dt, lanes.walls[0]), lanes.walls[1]);
-  const Vectors next = lanes.position + select(free, move, lanes.velocity * frame.dt);
-  const NeighborSummary& summary = lanes.summary;
-  const Mask in_pile = lanes.signed_preferred_speed < 0.0F;
-  const Mask is_buried = free & (summary.overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove)));
-  const Ints contacts = summary.contacts | select(is_buried, Ints(buried), Ints(0)) |
-                        (to_ints(min(summary.overlaps, 1.0F) * kWholeOverlap) << kOverlapShift) |
+  const Ints contacts = lanes.summary.contacts | static_cast<int>(dodged) |
                         (to_ints(lanes.opposition * kWholeOpposition) << kOppositionShift);
-  store_avoidance_results(
-      frame, [&](std::uint32_t lane) { return lanes.ranks[lane]; },
-      {move.x, move.z, lanes.wanted.x, lanes.wanted.z}, contacts, next, lanes.radius);
-}
-
-/// Returns the end of the list.
-THRONG_ALWAYS_INLINE CountedRank* list_contact_candidates(const AvoidanceLanes& lanes, Mask free,
-                                                          CountedRank* candidates) {
-  const Ints near = lanes.summary.within_touch;
-  std::uint32_t all[kLanes];
-  store(all, load(lanes.ranks) | (near << CountedRank::kNeighborsShift));
-  const std::uint32_t touching = bits(free & (near > 0));
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
-    *candidates = {all[lane]};
-    candidates += touching >> lane & 1;
-  }
-  return candidates;
+  const ByRank predicted(frame.predicted[0], lanes.rank);
+  const std::ptrdiff_t between = frame.predicted[1] - frame.predicted[0];
+  store_results(
+      ByRank(frame.results, lanes.rank),
+      [&](int pass, std::uint32_t lane) { return predicted(lane) + pass * between; }, move,
+      {lanes.wanted.x, lanes.wanted.z, as_floats(contacts), lanes.dodge},
+      lanes.position + select(free, move, lanes.velocity * frame.dt), lanes.radius);
 }
 
 /// Each stage ends in roots and divisions. Taking it for the whole batch keeps more of those in flight.
-CountedRank* avoid_batch(const CrowdFrame& frame, AvoidanceLanes* batch, std::uint32_t count,
-                         CountedRank* candidates) {
+void avoid_batch(const CrowdFrame& frame, const SearchResults& found, AvoidanceLanes* batch,
+                 std::uint32_t count) {
   LinearProgram programs[kBatchSize];
   const auto is_free = [&](std::uint32_t i) { return programs[i].speed > 0.0F; };
-  for (std::uint32_t i = 0; i < count; ++i) build_constraints(frame, batch[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) build_constraints(frame, found, batch[i], programs[i]);
   for (std::uint32_t i = 0; i < count; ++i) swerve(frame, batch[i], programs[i]);
   solve_linear_programs(programs, count);
-  for (std::uint32_t i = 0; i < count; ++i) accelerate(frame, batch[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) accelerate(batch[i], programs[i]);
   for (std::uint32_t i = 0; i < count; ++i)
     batch[i].wanted = keep(is_free(i), limited(batch[i].wanted, programs[i].speed));
-  for (std::uint32_t i = 0; i < count; ++i) store_results(frame, batch[i], is_free(i));
-  for (std::uint32_t i = 0; i < count; ++i)
-    candidates = list_contact_candidates(batch[i], is_free(i), candidates);
-  return candidates;
-}
-
-/// `agents` are whole groups, with the fewest neighbours first.
-CountedRank* avoid_all(const CrowdFrame& frame, const CountedRank* agents, std::uint32_t count, bool coast,
-                       CountedRank* candidates) {
-  for (const CountedRank* end = agents + count; agents < end;) {
-    AvoidanceLanes batch[kBatchSize];
-    std::uint32_t size = 0;
-    for (; size < kBatchSize && agents < end; ++size, agents += kLanes) {
-      store(batch[size].ranks, load(&agents->bits) & Neighbors::kRankMask);
-      batch[size].rows = agents[kLanes - 1].neighbors();
-      batch[size].coasts = coast;
-    }
-    candidates = avoid_batch(frame, batch, size, candidates);
-  }
-  return candidates;
+  for (std::uint32_t i = 0; i < count; ++i) store_choices(frame, batch[i], is_free(i));
 }
 
 }  // namespace
 
-std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups, CountedRank* candidates) {
-  CountedRank searchers[kRanksPerChunk], coasters[kRanksPerChunk], sorted[kRanksPerChunk];
-  std::uint32_t searcher_count = 0, coaster_count = 0;
-  for (std::uint32_t first = groups.begin * kRanksPerGroup; first < groups.end * kRanksPerGroup;
-       first += kLanes) {
-    const Ints ranks = lane_numbers() + static_cast<int>(first);
-    switch (frame.avoidance_levels[first / kRanksPerGroup]) {
-      case AvoidanceLevel::asleep:
-        keep_still(frame, first);
-        break;
-      case AvoidanceLevel::coasting:
-        store(&coasters[coaster_count].bits, ranks);
-        coaster_count += kLanes;
-        break;
-      case AvoidanceLevel::full:
-        const Ints counts = counts_of(frame.neighbors + first);
-        store(&searchers[searcher_count].bits, ranks | counts << CountedRank::kNeighborsShift);
-        searcher_count += kLanes;
-    }
+void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging, RankList& holding) {
+  const std::uint32_t begin = chunk * kRanksPerChunk;
+  const std::uint32_t end = begin + kRanksPerChunk < frame.count ? begin + kRanksPerChunk : frame.count;
+  const AvoidanceAgent* const agents = frame.avoidance_agents;
+  AvoidanceResult* const results = frame.results;
+  PredictedPosition<float>* const predicted[] = {frame.predicted[0], frame.predicted[1]};
+  const Floats dt = frame.dt;
+  for (std::size_t first = begin; first < end; first += kLanes) {
+    prefetch_all(agents + first + kAgentsAhead, kLanes);
+    const auto own = [&](std::uint32_t lane) { return agents + first + lane; };
+    const Motion<Floats> motion = motion_of(own);
+    const Intent<Floats> intent = intent_of(own);
+    const MotionLimits<Floats> limits = limits_of(own);
+    const Vectors velocity{motion.velocity_x, motion.velocity_z};
+    const Mask free = limits.speed > 0.0F;
+    const Vectors wanted = keep(free, velocity);
+    const Vectors move = clipped(clipped(wanted * dt, first_wall(limits.first_normal, limits.wall_distances)),
+                                 second_wall(limits.second_normal, limits.wall_distances));
+    const Ints contacts = (as_ints(intent.state) & kOppositionBits) << kOppositionShift;
+    store_results([&](std::uint32_t lane) { return results + first + lane; },
+                  [&](int pass, std::uint32_t lane) { return predicted[pass] + first + lane; }, move,
+                  {wanted.x, wanted.z, as_floats(contacts), 0.0F},
+                  Vectors{motion.x, motion.z} + select(free, move, velocity * dt), intent.radius);
+
+    const Ints rank = lane_numbers() + static_cast<int>(first);
+    const Mask exists = rank < static_cast<int>(end);
+    append(dodging, exists & has(intent.state, kDodgesBit), rank);
+    append(holding, exists & has(intent.state, kFeelsBit), rank);
   }
-  if (coaster_count > 0) avoid_all(frame, coasters, coaster_count, true, candidates);  // They touch nobody.
-  if (searcher_count == 0) return 0;
-  sort_by_neighbors(searchers, searcher_count, sorted);
-  return static_cast<std::uint32_t>(avoid_all(frame, sorted, searcher_count, false, candidates) - candidates);
+  dodging.pad();
+  holding.pad();
+}
+
+void choose_dodges(const CrowdFrame& frame, const RankList& who, const SearchResults& found) {
+  for (std::uint32_t index = 0; index < who.count;) {
+    AvoidanceLanes batch[kBatchSize];
+    std::uint32_t size = 0;
+    for (; size < kBatchSize && index < who.count; ++size, index += kLanes) {
+      batch[size].rank = ranks_at(who, index);
+      batch[size].rows = who.neighbors_at(index + kLanes - 1);
+    }
+    avoid_batch(frame, found, batch, size);
+  }
+  for (const std::uint32_t* entry = who.entries; entry < who.entries + who.count; ++entry)
+    frame.neighbors[*entry & Neighbors::kRankMask] = found.neighbors[*entry % kRanksPerChunk];
 }
 
 }  // namespace throng::THRONG_LANES

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "core/navigator.hpp"
@@ -27,21 +29,38 @@ void for_each_due_group(const Clock& clock, const Selection& who, const Visit& v
   });
 }
 
+/// The slots of a block whose turn to dodge fell in the last few steps. Every other turn is the one in which
+/// they use the congestion map, which needs to know their company.
+BlockMask due_to_dodge(Clock clock, std::uint32_t steps) {
+  static_assert(2 * kDodgePeriod == CongestionMap::kPeriod);
+  clock.dt *= static_cast<float>(steps);
+  BlockMask due{};
+  for_each_due(clock, kDodgePeriod, kBlockSize / 2 / kMaxLanes, [&](std::uint32_t group) {
+    for (const Slot half : {0U, kBlockSize / 2}) due.set(half + group * kMaxLanes, (1U << kMaxLanes) - 1);
+  });
+  return due;
+}
+
 }  // namespace
 
 // A counting sort with all its counters in one word, since counters in memory would wait on each other.
-void sort_by_neighbors(const CountedRank* agents, std::uint32_t count, CountedRank* sorted) {
+RankList sorted_by_neighbors(const RankList& agents) {
   constexpr int kBits = 9;
   static_assert(kRanksPerChunk < 1 << kBits && (kMaxNeighbors + 1) * kBits <= 64);
+  const std::uint32_t count = agents.count;
   std::uint64_t counts = 0, starts = 0;
-  for (const CountedRank agent : std::span(agents, count))
-    counts += std::uint64_t{1} << agent.neighbors() * kBits;
+  for (std::uint32_t index = 0; index < count; ++index)
+    counts += std::uint64_t{1} << agents.neighbors_at(index) * kBits;
   for (std::uint32_t later = 1; later <= kMaxNeighbors; ++later) starts += counts << later * kBits;
-  for (const CountedRank agent : std::span(agents, count)) {
-    const std::uint32_t shift = agent.neighbors() * kBits;
-    sorted[starts >> shift & ((1 << kBits) - 1)] = agent;
+  RankList sorted;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const std::uint32_t shift = agents.neighbors_at(index) * kBits;
+    sorted.entries[starts >> shift & ((1 << kBits) - 1)] = agents.entries[index];
     starts += std::uint64_t{1} << shift;
   }
+  sorted.count = count;
+  sorted.pad();
+  return sorted;
 }
 
 Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(core), group_arrival_(core) {
@@ -51,21 +70,21 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
   host_move_z_ = arena.slot_state<float>(capacity);
   contact_groups_ = arena.scratch<ContactGroup>(capacity / kRanksPerGroup);
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
+  PredictedPosition<float>* predicted =
+      arena.scratch<PredictedPosition<float>>(2 * std::size_t{capacity}).data();
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
                         arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
                         arena.slot_state<std::int32_t>(capacity), arena.state<std::int32_t>(capacity)},
             .grid = &grid_.layout(),
             .cell_starts = grid_.cell_starts(),
+            .points = grid_.points(),
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
             .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
-            .predicted = {arena.scratch<PredictedPosition<float>>(capacity).data(),
-                          arena.scratch<PredictedPosition<float>>(capacity).data()},
+            .predicted = {predicted, predicted != nullptr ? predicted + capacity : nullptr},
             .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
-            .dodges = arena.scratch<std::int32_t>(grid_.rank_capacity()).data(),
-            .neighbors = arena.scratch<Neighbors>(capacity).data(),
-            .avoidance_levels = arena.scratch<AvoidanceLevel>(capacity / kRanksPerGroup).data()};
+            .neighbors = arena.scratch<Neighbors>(capacity).data()};
 }
 
 void Crowd::reset(Slot slot) {
@@ -82,10 +101,6 @@ void Crowd::forget_last_step() {
   grid_.census.all_changed();
   distant_.forget_last_step();
   indexed_slots_ = 0;
-}
-
-void Crowd::forget_dodges() {
-  std::ranges::fill(frame_.columns.dodge.first(core_.agents.slot_count()), kNoDodge);
 }
 
 void Crowd::note_host_move(Slot slot, Vec2 offset) {
@@ -122,7 +137,8 @@ void Crowd::index(float whole_dt) {
   grid_.sort();
   has_distant_tier_ = distant_.begin_step(grid_.layout());
   frame_.count = grid_.count();
-  frame_.tiers = tiers.in_use() ? &tiers : nullptr;
+  for (std::uint32_t tier = 0; tier <= tiers.count(); ++tier)
+    due_to_dodge_[tier] = due_to_dodge(core_.clock(), tier > 0 ? tiers[tier].avoid_every : 1);
   frame_.dt = core_.clock().dt;
   frame_.separation_passes =
       static_cast<std::uint32_t>(std::clamp(frame_.dt * kPassesPerSecond, kLeastPasses, kMostPasses));
@@ -158,12 +174,29 @@ void Crowd::for_each_block(const char* name, Phase phase, const Body& body) {
   }
 }
 
+AvoidanceTurns Crowd::turns_of(std::uint32_t block) const {
+  const TierTable& tiers = core_.tiers;
+  if (!tiers.in_use()) return {due_to_dodge_[0], {}};
+  AvoidanceTurns turns{};
+  for (std::uint32_t tier = 0; tier <= tiers.count(); ++tier) {
+    const BlockMask& members = tiers.members(block).of_tier[tier];
+    if (tier == 0 || (core_.clock().tick + block) % tiers[tier].avoid_every == 0) {
+      turns.dodging = turns.dodging | (members & due_to_dodge_[tier]);
+    } else {
+      turns.coasting = turns.coasting | members;
+    }
+  }
+  return turns;
+}
+
 void Crowd::follow() {
   for_each_block("follow", Phase::follow, [&](std::uint32_t block, std::uint32_t worker) {
     if (const Selection& who = grid_.selection(block); !who.empty()) {
       grid_.publish_ranks(block);
       core_.navigator->follow(who, worker);
-      THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, who);
+      const IdleTally idle = THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, who, turns_of(block));
+      core_.count(Counter::agents_coasting, idle.coasting, worker);
+      core_.count(Counter::agents_asleep, idle.asleep, worker);
     }
     if (has_distant_tier_) distant_.follow(block, worker);
   });
@@ -173,25 +206,26 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
-  const std::uint32_t group_count = (frame_.count + kRanksPerGroup - 1) / kRanksPerGroup;
   // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
   core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
-    if (task == 0) return map_congestion();
-    const std::uint32_t chunk = task - 1;
-    const GroupRange groups{chunk * kGroupsPerChunk, std::min(group_count, (chunk + 1) * kGroupsPerChunk)};
-    const SearchTally tally = THRONG_KERNEL(core_.isa, find_neighbors)(frame_, groups);
-    core_.count(Counter::neighbors_sampled, tally.sampled, worker);
-    core_.count(Counter::agents_coasting, tally.coasting, worker);
-    core_.count(Counter::agents_asleep, tally.asleep, worker);
-    // As many as the last step had, to be written once avoidance is done.
-    prefetch_all(&contact_groups_[groups.begin], candidate_counts_[chunk] / kRanksPerGroup + 1);
-    CountedRank candidates[kRanksPerChunk];
-    const std::uint32_t count = candidate_counts_[chunk] =
-        THRONG_KERNEL(core_.isa, avoid)(frame_, groups, candidates);
-    CountedRank sorted[kRanksPerChunk];
-    sort_by_neighbors(candidates, count, sorted);
-    THRONG_KERNEL(core_.isa, group_contact_candidates)(frame_, sorted, count, &contact_groups_[groups.begin]);
+    task == 0 ? map_congestion() : avoid(task - 1, worker);
   });
+}
+
+void Crowd::avoid(std::uint32_t chunk, std::uint32_t worker) {
+  RankList dodging, holding;
+  THRONG_KERNEL(core_.isa, hold_dodges)(frame_, chunk, dodging, holding);
+  SearchResults found;
+  THRONG_KERNEL(core_.isa, find_neighbors)(frame_, holding, Reach::touch, found);
+  THRONG_KERNEL(core_.isa, find_neighbors)(frame_, dodging, Reach::lookahead, found);
+  core_.count(Counter::neighbors_sampled, found.sampled, worker);
+  core_.count(Counter::agents_asleep, found.asleep, worker);
+  ContactGroup* groups = &contact_groups_[chunk * kGroupsPerChunk];
+  candidate_counts_[chunk] = found.contact_candidates.count;
+  prefetch_all(groups, found.contact_candidates.count / kRanksPerGroup + 1);
+  THRONG_KERNEL(core_.isa, choose_dodges)(frame_, sorted_by_neighbors(found.far_sighted), found);
+  THRONG_KERNEL(core_.isa, group_contact_candidates)
+  (frame_, sorted_by_neighbors(found.contact_candidates), found, groups);
 }
 
 void Crowd::separate() {
@@ -266,27 +300,49 @@ void Crowd::map_congestion() {
   }
 }
 
-bool Crowd::looked_for_neighbors(Slot slot) const {
-  return slot < indexed_slots_ && grid_.holds(slot) &&
-         frame_.avoidance_levels[frame_.ranks[slot] / kRanksPerGroup] == AvoidanceLevel::full;
+bool Crowd::is_asleep(Slot slot) const {
+  if (slot >= indexed_slots_ || !grid_.holds(slot)) return false;
+  Effort<std::int32_t> effort;
+  std::memcpy(&effort, frame_.avoidance_agents[frame_.ranks[slot]].effort(), sizeof effort);
+  return (effort.state & kSettledBit) != 0 && is_alone(slot);
+}
+
+void Crowd::recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const {
+  RankList unknown;
+  for (std::uint32_t rank = first; rank < first + count; ++rank) {
+    const bool is_known = (frame_.results[rank].contacts & dodged) != 0;
+    if (is_known) found.neighbors[rank % kRanksPerChunk] = frame_.neighbors[rank];
+    unknown.entries[unknown.count] = rank;
+    unknown.count += is_known ? 0 : 1;
+  }
+  if (unknown.count == 0) return;
+  unknown.pad();
+  THRONG_KERNEL(core_.isa, find_neighbors)(frame_, unknown, Reach::lookahead, found);
 }
 
 std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
-  if (!looked_for_neighbors(slot)) return 0;
-  const Neighbors& found = frame_.neighbors[frame_.ranks[slot]];
-  for (std::int32_t index = 0; index < found.count(); ++index)
-    out[index] = grid_.slots()[found.entries[index] & Neighbors::kRankMask];
-  return found.count();
+  if (slot >= indexed_slots_ || !grid_.holds(slot)) return 0;
+  SearchResults results;
+  recall_neighbors(frame_.ranks[slot], 1, results);
+  const Neighbors& found = results.neighbors[frame_.ranks[slot] % kRanksPerChunk];
+  std::uint32_t count = 0;
+  for (; count < kMaxNeighbors && found.entries[count] < Neighbors::kAbsent; ++count)
+    out[count] = grid_.slots()[found.entries[count] & Neighbors::kRankMask];
+  return count;
 }
 
-std::uint32_t Crowd::list_neighbors(const std::int32_t* labels, std::uint32_t first,
-                                    std::span<NeighborList> out) const {
-  assert(first % kRanksPerGroup == 0 && out.size() % kRanksPerGroup == 0);
+std::uint32_t Crowd::list_neighbors(const std::int32_t* labels, std::uint32_t chunk,
+                                    std::span<NeighborList, kRanksPerChunk> out) const {
+  const std::uint32_t first = chunk * kRanksPerChunk;
   if (indexed_slots_ == 0 || first >= frame_.count) return 0;
-  const auto count = std::min<std::uint32_t>(out.size(), frame_.count - first);
-  const GroupRange groups{first / kRanksPerGroup, (first + count + kRanksPerGroup - 1) / kRanksPerGroup};
-  THRONG_KERNEL(core_.isa, list_neighbors)(frame_, labels, groups, out.data());
-  return count;
+  RankList all;
+  all.count = std::min(kRanksPerChunk, frame_.count - first);
+  std::iota(all.entries, all.entries + all.count, first);
+  all.pad();
+  SearchResults found;
+  recall_neighbors(first, all.count, found);
+  THRONG_KERNEL(core_.isa, list_neighbors)(frame_, labels, all, found, out.data());
+  return all.count;
 }
 
 void Crowd::save(Writer& writer) const {

@@ -31,8 +31,6 @@ class Crowd {
   void reset(Slot slot);
   /// Call when the whole state has been replaced.
   void forget_last_step();
-  /// Call when tiers come into use.
-  void forget_dodges();
   /// The host moved the agent by `offset` since the last step.
   void note_host_move(Slot slot, Vec2 offset);
 
@@ -42,17 +40,16 @@ class Crowd {
   void avoid();
   void move();
 
-  /// Those whom the agent avoided in the last step, nearest first; returns how many.
+  /// Those who were nearest to the agent at the start of the last step, in order; returns how many.
   std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
   /// See WorldAccess::list_neighbors.
-  std::uint32_t list_neighbors(const std::int32_t* labels, std::uint32_t first,
-                               std::span<NeighborList> out) const;
-  /// False if it slept or coasted in the last step, or was on a link.
-  bool looked_for_neighbors(Slot slot) const;
+  std::uint32_t list_neighbors(const std::int32_t* labels, std::uint32_t chunk,
+                               std::span<NeighborList, kRanksPerChunk> out) const;
+  bool is_asleep(Slot slot) const;
   /// Where one who has or is a neighbour was before this step's move, which other tasks may be making.
   Vec2 position_before_move(Slot slot) const {
-    const auto& motion = frame_.avoidance_agents[frame_.ranks[slot]].motion;
-    return {motion.x, motion.z};
+    const float* motion = frame_.avoidance_agents[frame_.ranks[slot]].motion();
+    return {motion[0], motion[1]};
   }
   bool is_alone(Slot slot) const {
     Slot neighbors[kMaxNeighbors];
@@ -69,6 +66,10 @@ class Crowd {
   void measure_host_velocities(SlotRange slots, float dt);
   template <typename Body>
   void for_each_block(const char* name, Phase phase, const Body& body);
+  AvoidanceTurns turns_of(std::uint32_t block) const;
+  void avoid(std::uint32_t chunk, std::uint32_t worker);
+  /// For some ranks of one chunk. It searches now for those who did not in the step.
+  void recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const;
   void separate();
   void move(const Selection& who, std::uint32_t worker);
   /// The work that kMaxLanes agents do once in each CongestionMap::kPeriod.
@@ -85,6 +86,7 @@ class Crowd {
   std::span<std::uint32_t> candidate_counts_;
   /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
   std::span<float> host_move_x_, host_move_z_;
+  BlockMask due_to_dodge_[kMaxTiers + 1] = {};
   bool has_distant_tier_ = false;
   std::uint32_t indexed_slots_ = 0;
 };

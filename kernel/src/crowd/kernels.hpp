@@ -1,7 +1,7 @@
 // The crowd's SIMD kernels and the records that they hand on. One lane is one agent.
 //
-// prefer_velocities and the two for moves run over slots. The others run over ranks (see AgentGrid), in
-// groups of kRanksPerGroup whatever the lane count, so that every instruction set sees the same candidates.
+// prefer_velocities and the two for moves run over slots. The others run over a chunk of ranks (see
+// AgentGrid), or a list of some of them. No lane's result depends on those beside it.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ inline constexpr std::uint32_t kRanksPerGroup = kMaxLanes;
 inline constexpr std::uint32_t kGroupsPerChunk = 32;
 inline constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
 inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
-/// A fuller cell, over three times the tightest packing, is sampled: a pile must not cost its square.
+/// Fuller cells, over three times the tightest packing, are sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
 /// A push may carry an agent this much faster than its speed.
 inline constexpr float kPushedSpeedShare = 1.2F;
@@ -26,8 +26,14 @@ inline constexpr float kPushedSpeedShare = 1.2F;
 // Records of 16 bytes. `Number` is float in memory, and Floats in a kernel (see load_records).
 
 template <typename Number>
+struct Place {
+  Number y, top, x, z;
+};
+
+template <typename Number>
 struct Motion {
-  Number x, z, velocity_x, velocity_z;
+  Number x, z;
+  Number velocity_x, velocity_z;  ///< For one that holds its dodge, this is already that of the step.
 };
 
 template <typename Number>
@@ -39,17 +45,16 @@ struct Intent {
 };
 
 template <typename Number>
-struct MotionLimits {
-  Number speed;  ///< Negative for one that the crowd does not move.
-  Number max_velocity_change;
-  Number y;
-  Number preferred_speed;  ///< Negative while it is leaving a pile.
+struct Effort {
+  Number heading, state;  ///< As in Intent.
+  Number preferred_speed, max_velocity_change;
 };
 
-/// The normals are packed unit vectors.
 template <typename Number>
-struct WallPair {
-  Number first_normal, first_distance, second_normal, second_distance;
+struct MotionLimits {
+  Number speed;                        ///< Negative for one that the crowd does not move.
+  Number first_normal, second_normal;  ///< Of its walls, as packed unit vectors.
+  Number wall_distances;               ///< The upper half of each float, which rounds them down.
 };
 
 /// Where an agent will be, as separation goes on.
@@ -64,29 +69,35 @@ struct Move {
   Number x, z, wanted_x, wanted_z;
 };
 
-/// All that avoidance needs of an agent, in one cache line.
+template <typename Number>
+struct Findings {
+  Number wanted_x, wanted_z;  ///< As in Move.
+  Number contacts;            ///< See Contact.
+  Number dodge;               ///< See CrowdColumns. Only with Contact::dodged.
+};
+
+/// All that avoidance needs of an agent, in one cache line. Its records overlap, so that each reader finds
+/// what it needs in the fewest.
 struct alignas(64) AvoidanceAgent {
-  Motion<float> motion;
-  Intent<float> intent;
-  MotionLimits<float> limits;
-  WallPair<float> walls;
+  float words[16];
+
+  THRONG_ALWAYS_INLINE const float* place() const { return words; }
+  THRONG_ALWAYS_INLINE const float* motion() const { return words + 2; }
+  THRONG_ALWAYS_INLINE const float* intent() const { return words + 6; }
+  THRONG_ALWAYS_INLINE const float* effort() const { return words + 8; }
+  THRONG_ALWAYS_INLINE const float* limits() const { return words + 12; }
 };
 
-/// How much of avoidance a group needs in this step. Lanes are not worth skipping one by one.
-enum class AvoidanceLevel : std::uint8_t {
-  full,
-  coasting,  ///< Each is in a tier that lets it hold its last dodge.
-  asleep,    ///< Each has settled, as have all within their reach.
-};
+/// In an agent's state: it has had nowhere to go for a while, and is still. It sleeps if all its neighbours
+/// are too.
+inline constexpr std::int32_t kSettledBit = 1 << 15;
 
-/// What avoidance last added to an agent's preferred velocity, as a packed share of twice its speed; or this,
-/// for one that is too hard pressed to coast.
-inline constexpr std::int32_t kNoDodge = INT32_MIN;
-
-/// All that goes back to slot order. It is one record, because each costs a wait to fetch.
+/// All that goes back to slot order. It is in one piece, because each costs a wait to fetch.
 struct AvoidanceResult {
   Move<float> move;
-  std::int32_t contacts;  ///< See Contact.
+  std::int32_t contacts, dodge;
+
+  THRONG_ALWAYS_INLINE char* findings() { return reinterpret_cast<char*>(this) + 2 * sizeof(float); }
 };
 
 /// The moves of one block, by slot % kBlockSize.
@@ -95,42 +106,64 @@ struct BlockResults {
   std::int32_t contacts[kBlockSize];
 };
 
-/// The ranks of an agent's neighbours, nearest first. After the last come its own rank and kAbsent, so that
-/// every entry can be followed.
+/// An agent's neighbours, nearest first. An entry is 11 bits of distance, a flag and a rank, so entries are
+/// a total order. Those after the last have a rank too, so that every entry can be followed.
 struct alignas(32) Neighbors {
   static constexpr std::int32_t kRankMask = (1 << 20) - 1;
   static constexpr std::int32_t kOneSided = 1 << 20;  ///< Marks one that does not avoid back.
-  static constexpr std::int32_t kAbsent = 1 << 21;
-  /// Avoidance leaves the agent's share of a push in the top bits, for separation.
-  static constexpr int kShareShift = 22;
-  static constexpr float kWholeShare = 511;
-  std::int32_t entries[kMaxNeighbors + 2];  ///< With the count after them.
-
-  THRONG_ALWAYS_INLINE std::int32_t count() const { return entries[kMaxNeighbors]; }
+  static constexpr int kDistanceShift = 21;
+  /// The distance is the square's place between these, which ranks a giant by its surface.
+  static constexpr std::int32_t kAtContact = -896, kAtLookahead = 1023;
+  static constexpr std::int32_t kAbsent = kAtLookahead << kDistanceShift;  ///< And above.
+  std::int32_t entries[kMaxNeighbors + 2];                                 ///< The last two are spare.
 };
 static_assert(kMaxAgents + kRanksPerGroup <= Neighbors::kRankMask);
 
-/// An agent, and how many of its nearest need a look. A set of lanes costs what its member with the most
-/// does, so avoidance and separation run over lists of these in which like goes with like.
-struct CountedRank {
+/// Some ranks of one chunk. Above each may be how many of its nearest need a look.
+struct RankList {
   static constexpr int kNeighborsShift = 24;
-  std::uint32_t bits;
+  std::uint32_t count = 0;
+  std::uint32_t entries[kRanksPerChunk + kMaxLanes];
 
-  THRONG_ALWAYS_INLINE std::uint32_t rank() const { return bits & ((1U << kNeighborsShift) - 1); }
-  THRONG_ALWAYS_INLINE std::uint32_t neighbors() const { return bits >> kNeighborsShift; }
+  THRONG_ALWAYS_INLINE std::uint32_t neighbors_at(std::uint32_t index) const {
+    return entries[index] >> kNeighborsShift;
+  }
+  /// Fills the last group with copies of the last entry, which do no harm.
+  THRONG_ALWAYS_INLINE void pad() {
+    const std::uint32_t last = count > 0 ? entries[count - 1] : 0;
+    for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) entries[count + lane] = last;
+  }
 };
 
-/// Sorts a chunk's worth at most, fewest neighbours first.
-void sort_by_neighbors(const CountedRank* agents, std::uint32_t count, CountedRank* sorted);
+/// Sorted with the fewest neighbours first, and padded. A set of lanes costs what its member with the most
+/// does, so avoidance and separation run over lists in which like goes with like.
+RankList sorted_by_neighbors(const RankList& agents);
 
-/// All that separation needs of eight contact candidates, gathered once for all its passes. A candidate is
-/// near enough to others to touch them in this step; in a thin crowd there are few.
-struct alignas(64) ContactGroup {
+/// How far a search goes.
+enum class Reach : std::uint8_t {
+  touch,  ///< As far as two agents can close in a step.
+  lookahead,
+};
+
+/// What searches have found for a chunk. The lists leave out sleepers.
+struct SearchResults {
+  Neighbors neighbors[kRanksPerChunk];  ///< By rank % kRanksPerChunk.
+  RankList far_sighted;                 ///< Those who searched their lookahead, with all that they found.
+  RankList contact_candidates;          ///< Those who may touch others in this step, with those others.
+  std::uint32_t sampled = 0, asleep = 0;
+};
+
+/// All that separation needs of eight contact candidates, gathered once for all its passes.
+struct alignas(32) ContactGroup {
+  static constexpr std::int32_t kAbsent = 1 << 21;
+  static constexpr int kShareShift = 22;
+  static constexpr float kWholeShare = 511;
+
   std::int32_t ranks[kRanksPerGroup];
-  /// As in Neighbors, but only those near enough. The last lane has the most, and where it has none, rows
-  /// end.
+  /// A rank, and above it the agent's share of a push; or kAbsent. The last lane has the most, and where it
+  /// has none, rows end.
   std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
-  WallPair<float[kRanksPerGroup]> walls;
+  float first_normal[kRanksPerGroup], second_normal[kRanksPerGroup], wall_distances[kRanksPerGroup];
   float longest_move[kRanksPerGroup];  ///< Negative in a pile.
   float move_x[kRanksPerGroup], move_z[kRanksPerGroup];
 };
@@ -142,6 +175,7 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   buried = 4,                  ///< It is inside a pile.
   in_company = 8,              ///< It has kCompany neighbours.
   goal_is_taken = 16,          ///< It is distant, and can find no place nearer to its goal.
+  dodged = 32,                 ///< It chose a dodge. Without that, it has noticed nothing but its overlap.
 };
 
 /// The bits above those hold its summed overlap, up to 1, and then its opposition.
@@ -150,6 +184,11 @@ inline constexpr float kWholeOverlap = 255;
 inline constexpr int kOppositionShift = 16;
 inline constexpr float kWholeOpposition = 4096;
 
+/// The dodge of an agent that has to choose one in its next step.
+inline constexpr std::int32_t kNoDodge = INT32_MIN;
+/// In a dodge: nobody will touch the agent before its next one, so it need not look for contacts.
+inline constexpr std::int32_t kClearBit = 1;
+
 /// Crowd state by slot, beside the agent table.
 struct CrowdColumns {
   std::span<float> opposition;     ///< See AvoidanceState.
@@ -157,7 +196,8 @@ struct CrowdColumns {
   std::span<float> stall;          ///< Seconds without headway, paid back by walking.
   std::span<float> setback;        ///< Radii that it has lost along its route, and not yet made up.
   std::span<std::int32_t> spread;  ///< The way out of a pile, as a packed share of its speed; else zero.
-  std::span<std::int32_t> dodge;   ///< Kept up only while there are tiers.
+  /// What avoidance last added to its preferred velocity, as a packed share of twice its speed.
+  std::span<std::int32_t> dodge;
 };
 
 struct CrowdFrame {
@@ -166,10 +206,10 @@ struct CrowdFrame {
   CongestionGrid congestion;
   const GridLayout* grid;
   const std::uint32_t* cell_starts;
+  const std::int32_t* points;
   const std::uint32_t* ranks;
-  const Slot* slots;       ///< By rank.
-  const TierTable* tiers;  ///< Null without any.
-  std::uint32_t count;     ///< Of agents in the grid.
+  const Slot* slots;    ///< By rank.
+  std::uint32_t count;  ///< Of agents in the grid.
   float dt;
   std::uint32_t separation_passes;
   Vec2 queue_way, traffic_way;  ///< In a stand-off of each kind, those who head this way go first.
@@ -178,40 +218,45 @@ struct CrowdFrame {
   AvoidanceAgent* avoidance_agents;
   PredictedPosition<float>* predicted[2];
   AvoidanceResult* results;
-  std::int32_t* dodges;
-  Neighbors* neighbors;  ///< Filled in only where the avoidance level is full.
-
-  // By group.
-  AvoidanceLevel* avoidance_levels;
+  Neighbors* neighbors;  ///< Only of those who dodged.
 };
 
-struct GroupRange {
-  std::uint32_t begin, end;
+/// What the agents of a block are due for, unless they are hard pressed.
+struct AvoidanceTurns {
+  BlockMask dodging;   ///< They choose a new dodge.
+  BlockMask coasting;  ///< They do not even look for contacts.
 };
 
-/// Counts of agents.
-struct SearchTally {
-  std::uint32_t sampled, coasting, asleep;
+/// Counts of those who look for nobody in this step.
+struct IdleTally {
+  std::uint32_t coasting, asleep;
 };
 
 /// Packs each agent's state and preferred velocity into its AvoidanceAgent.
-THRONG_DECLARE_KERNEL(void prefer_velocities(const CrowdFrame& frame, const Selection& who));
-/// Fills each group's neighbours and avoidance level.
-THRONG_DECLARE_KERNEL(SearchTally find_neighbors(const CrowdFrame& frame, GroupRange groups));
-/// Fills the results and predicted positions. Lists those who may touch; returns how many.
-THRONG_DECLARE_KERNEL(std::uint32_t avoid(const CrowdFrame& frame, GroupRange groups,
-                                          CountedRank* candidates));
-/// Packs sorted contact candidates into groups. The last is filled up with copies, which do no harm.
-THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candidates,
-                                                    std::uint32_t count, ContactGroup* groups));
+THRONG_DECLARE_KERNEL(IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who,
+                                                  const AvoidanceTurns& turns));
+/// Fills a chunk's results and predicted positions as if all held their dodges. Lists those who choose a new
+/// one, and the others who look for contacts.
+THRONG_DECLARE_KERNEL(void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging,
+                                       RankList& holding));
+/// Adds to `found`. The list must be padded.
+THRONG_DECLARE_KERNEL(void find_neighbors(const CrowdFrame& frame, const RankList& who, Reach reach,
+                                          SearchResults& found));
+/// Fills the results and predicted positions of a sorted list anew.
+THRONG_DECLARE_KERNEL(void choose_dodges(const CrowdFrame& frame, const RankList& who,
+                                         const SearchResults& found));
+/// Packs a sorted list of contact candidates into groups, and adds their overlaps to their results.
+THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const RankList& who,
+                                                    const SearchResults& found, ContactGroup* groups));
 /// One pass over a chunk's contact candidates. It reads predicted[pass % 2], and writes the other array; the
 /// last pass writes the results.
 THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
                                     std::uint32_t pass));
 struct NeighborList;
-/// Fills a list for each rank of the groups. `labels` names the agents by slot.
+/// Fills a list for each of a padded list of ranks, in whole groups. `labels` names the agents by slot.
 THRONG_DECLARE_KERNEL(void list_neighbors(const CrowdFrame& frame, const std::int32_t* labels,
-                                          GroupRange groups, NeighborList* lists));
+                                          const RankList& who, const SearchResults& found,
+                                          NeighborList* lists));
 /// Chooses the bearings of those among kMaxLanes agents who are on their way.
 THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.

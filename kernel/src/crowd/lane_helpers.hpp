@@ -1,6 +1,7 @@
 // Pieces that several of the crowd's kernels share.
 #pragma once
 
+#include <bit>
 #include <type_traits>
 #include <utility>
 
@@ -33,13 +34,70 @@ inline void prefetch_by_rank(const CrowdFrame& frame, const Record* records, Slo
   }
 }
 
-/// The Neighbors of a set of lanes: a row for each entry, and then one for the count.
+inline Ints keep(Mask mask, Ints value) { return as_ints(keep(mask, as_floats(value))); }
+
+/// Records by rank, one for each lane.
+template <typename Record>
+class ByRank {
+ public:
+  THRONG_ALWAYS_INLINE ByRank(Record* all, Ints ranks) : all_(all) {
+    // Offsets in bytes take one instruction for all lanes, instead of two for each.
+    if constexpr (std::has_single_bit(sizeof(Record))) {
+      store(offsets_, ranks << std::countr_zero(sizeof(Record)));
+    } else {
+      store(offsets_, ranks * static_cast<int>(sizeof(Record)));
+    }
+  }
+  THRONG_ALWAYS_INLINE Record* operator()(std::uint32_t lane) const {
+    using Byte = std::conditional_t<std::is_const_v<Record>, const char, char>;
+    // Compilers would take it out of a register, which costs more than this load.
+    const volatile std::uint32_t& offset = offsets_[lane];
+    return reinterpret_cast<Record*>(reinterpret_cast<Byte*>(all_) + offset);
+  }
+
+ private:
+  Record* all_;
+  std::uint32_t offsets_[kLanes];
+};
+
+// Each takes agent_of(lane), which points to an AvoidanceAgent.
+template <typename Locate>
+THRONG_ALWAYS_INLINE Place<Floats> place_of(const Locate& agent_of) {
+  return load_records<Place>([&](std::uint32_t lane) { return agent_of(lane)->place(); });
+}
+template <typename Locate>
+THRONG_ALWAYS_INLINE Motion<Floats> motion_of(const Locate& agent_of) {
+  return load_records<Motion>([&](std::uint32_t lane) { return agent_of(lane)->motion(); });
+}
+template <typename Locate>
+THRONG_ALWAYS_INLINE Intent<Floats> intent_of(const Locate& agent_of) {
+  return load_records<Intent>([&](std::uint32_t lane) { return agent_of(lane)->intent(); });
+}
+template <typename Locate>
+THRONG_ALWAYS_INLINE Effort<Floats> effort_of(const Locate& agent_of) {
+  return load_records<Effort>([&](std::uint32_t lane) { return agent_of(lane)->effort(); });
+}
+template <typename Locate>
+THRONG_ALWAYS_INLINE MotionLimits<Floats> limits_of(const Locate& agent_of) {
+  return load_records<MotionLimits>([&](std::uint32_t lane) { return agent_of(lane)->limits(); });
+}
+
+inline Ints ranks_at(const RankList& list, std::uint32_t index) {
+  return load(list.entries + index) & Neighbors::kRankMask;
+}
+inline Ints place_in_chunk(Ints ranks) { return ranks & static_cast<int>(kRanksPerChunk - 1); }
+
+THRONG_ALWAYS_INLINE void append(RankList& list, Mask chosen, Ints entries) {
+  list.count += store_where(list.entries + list.count, bits(chosen), entries);
+}
+
+/// The Neighbors of a set of lanes: a row for each entry.
 struct NeighborRows {
   static constexpr std::uint32_t kPerQuad = 4;
   static_assert(sizeof(Neighbors) == 2 * kPerQuad * sizeof(std::int32_t));
   std::int32_t rows[2 * kPerQuad][kLanes];
 
-  /// These two take at least the first `count` rows. locate(lane) gives a lane's Neighbors.
+  /// It takes at least the first `count` rows. locate(lane) gives a lane's Neighbors.
   template <typename Locate>
   THRONG_ALWAYS_INLINE void load_from(const Locate& locate, std::uint32_t count) {
     for (std::uint32_t row = 0; row < count; row += kPerQuad) {
@@ -50,20 +108,15 @@ struct NeighborRows {
       store(rows[row + 3], as_ints(d));
     }
   }
-  template <typename Locate>
-  THRONG_ALWAYS_INLINE void store_to(const Locate& locate, std::uint32_t count) const {
-    const auto row_at = [&](std::uint32_t row) { return as_floats(load(rows[row])); };
-    for (std::uint32_t row = 0; row < count; row += kPerQuad) {
-      store_quads([&](std::uint32_t lane) { return locate(lane)->entries + row; },
-                  {row_at(row), row_at(row + 1), row_at(row + 2), row_at(row + 3)});
-    }
+
+  THRONG_ALWAYS_INLINE Ints count_below(Ints limit) const {
+    Ints count = 0;
+    THRONG_UNROLL(8)
+    for (std::uint32_t row = 0; row < kMaxNeighbors; ++row)
+      count = count - keep(load(rows[row]) < limit, Ints(-1));
+    return count;
   }
 };
-
-/// Of a set of lanes. GCC would send load_lanes() of them through the stack.
-THRONG_ALWAYS_INLINE Ints counts_of(const Neighbors* lanes) {
-  return as_ints(load_quads([&](std::uint32_t lane) { return lanes[lane].entries + kMaxNeighbors - 2; }).c);
-}
 
 /// GCC would copy the whole in halves, which stalls the next load of it.
 THRONG_ALWAYS_INLINE void assign(Vectors& to, const Vectors& from) {
@@ -91,40 +144,47 @@ inline Floats pack_unit(Vectors unit) {
 }
 inline Vectors unpack_unit(Floats packed) { return signed_halves(as_ints(packed)) * (1 / kUnitScale); }
 
-/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, 7 spare,
-/// four flags and 13 bits of opposition.
+/// What an agent's neighbours know of it. Packed, from the top bit down, it is 8 bits of course, some flags
+/// and 13 bits of opposition.
 struct AvoidanceState {
   Ints course;        ///< The way it is bound, round a near corner; a full turn is 2^32, so differences wrap.
   Floats opposition;  ///< 0 to 1: how much oncoming traffic it, or those ahead of it, meet.
   Mask nears_corner;  ///< It is queueing for a door or a bend, where firmness would build an arch.
-  Mask asleep, may_coast;
-  Mask arrives;  ///< It has a few steps left, which are no stream for others to make room for.
+  Mask arrives;       ///< It has a few steps left, which are no stream for others to make room for.
 };
 
-inline constexpr std::int32_t kArrivesBit = 0x10000;
-inline constexpr std::int32_t kNearsCornerBit = 0x8000;
-inline constexpr std::int32_t kAsleepBit = 0x4000;
-inline constexpr std::int32_t kMayCoastBit = 0x2000;
+inline constexpr std::int32_t kOppositionBits = 0x1FFF;
+inline constexpr std::int32_t kNearsCornerBit = 1 << 13, kArrivesBit = 1 << 14;
+// The flags that only the agent's own avoidance needs, and kSettledBit.
+inline constexpr std::int32_t kDodgesBit = 1 << 16;   ///< It chooses a dodge in this step.
+inline constexpr std::int32_t kPressedBit = 1 << 17;  ///< It does so in every step.
+inline constexpr std::int32_t kFeelsBit = 1 << 18;    ///< It holds its dodge, and looks only for contacts.
+inline constexpr std::int32_t kInPileBit = 1 << 19;
 
-inline Floats pack_state(const AvoidanceState& state) {
-  return as_floats(
-      (state.course & ~0xFFFFFF) | select(state.nears_corner, Ints(kNearsCornerBit), Ints(0)) |
-      select(state.asleep, Ints(kAsleepBit), Ints(0)) | select(state.may_coast, Ints(kMayCoastBit), Ints(0)) |
-      select(state.arrives, Ints(kArrivesBit), Ints(0)) | to_ints(state.opposition * kWholeOpposition));
+inline Mask has(Floats packed_state, std::int32_t flag) { return (as_ints(packed_state) & flag) == flag; }
+
+inline Ints pack_state(const AvoidanceState& state) {
+  return (state.course & ~0xFFFFFF) | keep(state.nears_corner, Ints(kNearsCornerBit)) |
+         keep(state.arrives, Ints(kArrivesBit)) | to_ints(state.opposition * kWholeOpposition);
 }
 
 inline AvoidanceState unpack_state(Floats packed) {
   const Ints word = as_ints(packed);
-  return {word,
-          to_floats(word & (kMayCoastBit - 1)) * (1 / kWholeOpposition),
-          (word & kNearsCornerBit) > 0,
-          (word & kAsleepBit) > 0,
-          (word & kMayCoastBit) > 0,
-          (word & kArrivesBit) > 0};
+  return {word, to_floats(word & kOppositionBits) * (1 / kWholeOpposition), has(packed, kNearsCornerBit),
+          has(packed, kArrivesBit)};
 }
 
-/// The moves that stay on the walkable side of a wall.
-inline HalfPlane unpack_wall(Floats normal, Floats distance) { return {unpack_unit(normal), -distance}; }
+inline Floats pack_distances(Floats first, Floats second) {
+  return as_floats((as_ints(first) & ~0xFFFF) | (as_ints(second) >> 16));
+}
+
+/// The moves that stay on the walkable side of each wall.
+inline HalfPlane first_wall(Floats normal, Floats distances) {
+  return {unpack_unit(normal), -as_floats(as_ints(distances) & ~0xFFFF)};
+}
+inline HalfPlane second_wall(Floats normal, Floats distances) {
+  return {unpack_unit(normal), -as_floats(as_ints(distances) << 16)};
+}
 
 inline Vectors clipped(Vectors v, const HalfPlane& plane) {
   return v + plane.normal * max(plane.offset - dot(v, plane.normal), 0.0F);

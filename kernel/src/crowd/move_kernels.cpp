@@ -31,10 +31,18 @@ void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selecti
     prefetch_line(frame.ranks + slot.ahead);
     const auto result_of = [&](std::uint32_t lane) { return frame.results + frame.ranks[slot + lane]; };
     const auto chosen = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
-    store(results.contacts + slot % kBlockSize,
-          load_lanes([&](std::uint32_t lane) { return result_of(lane)->contacts; }));
+    const auto found =
+        load_records<Findings>([&](std::uint32_t lane) { return result_of(lane)->findings(); });
+    const Ints contacts = as_ints(found.contacts);
+    store(results.contacts + slot % kBlockSize, contacts);
     const Mask selected = lanes_of(who.mask, slot);
     const Mask simulated = is_simulated(agents, slot, selected);
+    const Mask squeezed = (contacts & 0xFF << kOverlapShift) >
+                          static_cast<int>(kSqueezedAbove * kWholeOverlap) << kOverlapShift;
+    const Ints held = load(frame.columns.dodge, slot);
+    const Ints dodge = select(has(found.contacts, dodged), as_ints(found.dodge), keep(held > kNoDodge, held));
+    store(&frame.columns.dodge[slot],
+          select(selected, select(squeezed, kNoDodge, select(simulated, dodge, Ints(kClearBit))), held));
     const Vectors move = keep(simulated, Vectors{chosen.x, chosen.z});
     const Vectors position = load(agents.x, agents.z, slot);
     store(results.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));
@@ -91,13 +99,6 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
     const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
     store(&frame.columns.pressure[slot],
           keep(simulated, pressure + (overlap - pressure) * min(Floats(frame.dt * kPressureRate), 1.0F)));
-    if (frame.tiers != nullptr) {
-      const Ints dodge =
-          load_lanes([&](std::uint32_t lane) { return frame.dodges[frame.ranks[slot + lane]]; });
-      store(&frame.columns.dodge[slot],
-            select(simulated & (load(frame.ranks + slot) < static_cast<int>(frame.count)), dodge,
-                   select(selected, Ints(0), load(frame.columns.dodge, slot))));
-    }
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) |
                           may_have_arrived(agents, slot, position, distance) | (stall > kQueueingAfter) |
                           ((contacts & touches_stander) > 0) |

@@ -16,9 +16,9 @@ struct AgentLanes {
 };
 
 template <typename Locate>
-THRONG_ALWAYS_INLINE AgentLanes load_agent(Locate agent_of) {
-  const auto motion = load_records<Motion>([&](std::uint32_t lane) { return &agent_of(lane)->motion; });
-  const auto intent = load_records<Intent>([&](std::uint32_t lane) { return &agent_of(lane)->intent; });
+THRONG_ALWAYS_INLINE AgentLanes load_agent(const Locate& agent_of) {
+  const Motion<Floats> motion = motion_of(agent_of);
+  const Intent<Floats> intent = intent_of(agent_of);
   return {{motion.x, motion.z},        {motion.velocity_x, motion.velocity_z},
           unpack_unit(intent.heading), intent.radius,
           intent.inverse_mass,         unpack_state(intent.state),
@@ -49,15 +49,13 @@ THRONG_ALWAYS_INLINE Floats lag_of(const AgentLanes& self, const AgentLanes& oth
 }
 
 /// The one behind yields more. So pressure does not build up along a queue, and those at its head do not lock
-/// into an arch across a door. Leaves the share in `entries` too, which are one of the NeighborRows.
-THRONG_ALWAYS_INLINE void share_out(Floats inverse_mass, std::int32_t* entries, Neighbor& other) {
-  const Ints entry = load(entries);
+/// into an arch across a door. `entry` is as in Neighbors.
+THRONG_ALWAYS_INLINE void share_out(Floats inverse_mass, Ints entry, Neighbor& other) {
   const Floats whole = other.contact * other.contact;
   const Floats own = inverse_mass * (whole + other.lag);
-  const Mask one_sided = entry > Neighbors::kRankMask;
+  const Mask one_sided = (entry & Neighbors::kOneSided) > 0;
   other.share = own / (own + keep(!one_sided, other.inverse_mass * (whole - other.lag)) + kTiny);
   other.present = entry < Neighbors::kAbsent;
-  store(entries, entry | (to_ints(other.share * Neighbors::kWholeShare + 0.5F) << Neighbors::kShareShift));
 }
 
 /// Those who meet bear right, and those behind them follow suit, which forms lanes. Two who face each
@@ -71,7 +69,7 @@ THRONG_ALWAYS_INLINE Floats opposition_from(const AgentLanes& self, const AgentL
       (abs(cross(self.heading, other.position - self.position)) < self.radius * kDeadAhead);
   const Floats passed_on =
       keep(!(self.state.arrives | other.state.arrives), other.state.opposition * kContagion);
-  return max(keep(dead_ahead, kDeadAheadOpposition), max(opposed, passed_on));
+  return max(keep(dead_ahead, Floats(kDeadAheadOpposition)), max(opposed, passed_on));
 }
 
 THRONG_ALWAYS_INLINE void load_neighbor(const AgentLanes& self, const AgentLanes& other, Neighbor& seen) {
@@ -89,16 +87,17 @@ THRONG_ALWAYS_INLINE void load_neighbor(const AgentLanes& self, const AgentLanes
 /// All its neighbours in sum.
 struct NeighborSummary {
   Floats opposition;  ///< How much of its preferred speed oncoming traffic hinders.
-  Floats overlaps;
   Ints contacts;
-  Ints within_touch;  ///< How many of the nearest it takes to include all who could touch it.
+  Mask may_touch;  ///< Whether any could come to touch it before its next dodge.
 };
 
-THRONG_ALWAYS_INLINE void summarize_neighbors(const Neighbor* others, std::uint32_t count, Vectors heading,
-                                              Floats preferred_speed, Floats touch_margin,
+THRONG_ALWAYS_INLINE void summarize_neighbors(const Neighbor* others, std::uint32_t count,
+                                              const AgentLanes& self, Floats speed, Floats preferred_speed,
                                               NeighborSummary& summary) {
-  summary.opposition = summary.overlaps = 0.0F;
-  summary.within_touch = 0;
+  const Vectors heading{self.heading.x, self.heading.z};
+  const Floats margin = speed * static_cast<float>(kDodgePeriod);  // For changes of course.
+  summary.may_touch = mask_from_bits(0);
+  summary.opposition = 0.0F;
   summary.contacts = 0;
   if (count >= kCompany) {
     const Neighbor& last = others[kCompany - 1];
@@ -122,10 +121,10 @@ THRONG_ALWAYS_INLINE void summarize_neighbors(const Neighbor* others, std::uint3
     const Floats closeness = other.distance_squared * per_contact * per_contact;
     const Ints kind = select(other.standing, Ints(touches_stander), Ints(behind_walker));
     summary.contacts = summary.contacts | select(in_way & (closeness < 2.0F), kind, Ints(0));
-    summary.overlaps = summary.overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
-    const Floats touch = other.contact + touch_margin;
-    summary.within_touch = select(other.present & (other.distance_squared < touch * touch),
-                                  static_cast<int>(row + 1), summary.within_touch);
+    const Vectors later = other.offset + (other.velocity - self.velocity) * static_cast<float>(kDodgePeriod);
+    const Floats within = other.contact + margin;
+    summary.may_touch = summary.may_touch |
+                        (other.present & (min(other.distance_squared, dot(later, later)) < within * within));
   }
 }
 

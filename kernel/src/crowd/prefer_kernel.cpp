@@ -63,8 +63,6 @@ AvoidanceState state_of(const CrowdFrame& frame, LaneSet slot, Vectors position,
   return {.course = course_of(select(nears_corner, onward, heading)),
           .opposition = load(frame.columns.opposition, slot),
           .nears_corner = nears_corner | is(agents.guidance, slot, Guidance::wait),
-          .asleep = mask_from_bits(0),
-          .may_coast = mask_from_bits(0),
           .arrives = (load(agents.beyond_corner, slot) == 0.0F) &
                      (dot(to_corner, to_corner) < last_steps * last_steps)};
 }
@@ -86,12 +84,20 @@ Vectors momentum_of(Vectors wanted, Vectors moved, float dt) {
   return wanted * max(1.0F - denied * (dt * kMomentumLossRate), 0.0F);
 }
 
-/// Hands each agent's last dodge on to avoidance. Returns who may make do with it.
-Mask offer_dodge(const CrowdFrame& frame, LaneSet slot) {
-  for (Slot each = slot; each < slot + kLanes; ++each)
-    frame.dodges[frame.ranks[each]] = frame.columns.dodge[each];
-  return lanes_of(frame.tiers->turns(slot / kBlockSize).may_coast, slot) &
-         (load(frame.columns.dodge, slot) > kNoDodge);
+/// The velocity for this step of those who hold their dodge. That of an agent with nowhere to go dies away.
+THRONG_ALWAYS_INLINE Vectors with_held_dodge(const CrowdFrame& frame, LaneSet slot, Mask holds,
+                                             Vectors velocity, Vectors heading, Floats preferred_speed,
+                                             Floats max_change) {
+  const Floats speed = load(frame.agents->speed, slot);
+  const Ints held = load(frame.columns.dodge, slot);
+  Vectors dodge = unpack_unit(as_floats(held & ~kClearBit));
+  if (const Mask fades = holds & (preferred_speed == 0.0F); any(fades)) {
+    dodge = select(fades, dodge * kIdleDamping, dodge);
+    store(&frame.columns.dodge[slot],
+          select(fades, (as_ints(pack_unit(dodge)) & ~kClearBit) | (held & kClearBit), held));
+  }
+  const Vectors chosen = heading * preferred_speed + dodge * (speed * 2.0F);
+  return select(holds, limited(velocity + limited(chosen - velocity, max_change), speed), velocity);
 }
 
 THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, LaneSet slot) {
@@ -123,15 +129,16 @@ THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, LaneSet
 struct PreferredVelocity {
   Vectors heading;
   Floats preferred_speed;
-  WallPair<Floats> walls;
+  Floats first_normal, second_normal, wall_distances;
 };
 
 }  // namespace
 
-void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
+IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who, const AvoidanceTurns& turns) {
   const AgentTable& agents = *frame.agents;
   const bool streams = frame.count >= kStreamFrom;
   // Each loop waits on roots and divisions. Short ones keep more of those in flight.
+  IdleTally tally{};
   PreferredVelocity preferences[kBlockSize / kLanes];
   const auto preference_at = [&](Slot slot) -> PreferredVelocity& {
     return preferences[slot % kBlockSize / kLanes];
@@ -146,10 +153,10 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
     preference.preferred_speed = length(preference.heading);
     preference.heading = preference.heading * (1.0F / (preference.preferred_speed + kTiny));
     const Vectors position = load(agents.x, agents.z, slot);
-    pack_wall(agents.walls[0], slot, position, preference.walls.first_normal,
-              preference.walls.first_distance);
-    pack_wall(agents.walls[1], slot, position, preference.walls.second_normal,
-              preference.walls.second_distance);
+    Floats first, second;
+    pack_wall(agents.walls[0], slot, position, preference.first_normal, first);
+    pack_wall(agents.walls[1], slot, position, preference.second_normal, second);
+    preference.wall_distances = pack_distances(first, second);
   }
   for (const LaneSet slot : LaneSets(who)) {
     const Vectors position = load(agents.x, agents.z, slot);
@@ -166,10 +173,10 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
     const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
     AvoidanceState state = state_of(frame, slot, position, heading, moving);
     const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
-    state.asleep = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
-                   (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+    const Mask settled = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
+                         (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+    state.opposition = keep(!settled, state.opposition);
     const Floats held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
-    if (frame.tiers != nullptr) state.may_coast = offer_dodge(frame, slot) & (held_up == 0.0F) & !spreading;
     const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
     const Floats long_stall =
         clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F);
@@ -184,26 +191,42 @@ void prefer_velocities(const CrowdFrame& frame, const Selection& who) {
                           select(moving | steered, 1.0F, Floats(kIdleWeight));
     const Floats inverse_mass = keep(free, (1.0F - right_of_way) / (weight * (1.0F + right_of_way) + kTiny));
 
-    const Vectors velocity =
+    const Mask pressed = (held_up > 0.0F) | spreading | (load(frame.columns.dodge, slot) == kNoDodge);
+    const Mask dodges = pressed | lanes_of(turns.dodging, slot);
+    const Mask holds = lanes_of(who.mask, slot) & !dodges;
+    const Mask coasts = holds & lanes_of(turns.coasting, slot);
+    const Mask feels = holds & !(coasts | has(as_floats(load(frame.columns.dodge, slot)), kClearBit));
+    tally.coasting += std::popcount(bits(coasts & !settled));
+    tally.asleep += std::popcount(bits(holds & settled & !feels));
+    const Ints flags = keep(settled, Ints(kSettledBit)) | keep(dodges, Ints(kDodgesBit)) |
+                       keep(pressed, Ints(kPressedBit)) | keep(spreading, Ints(kInPileBit)) |
+                       keep(feels, Ints(kFeelsBit));
+    const Floats pace = preferred_speed * (1.0F + keep(!spreading, min(right_of_way, 0.0F)) * slowing);
+    const Floats max_change = load(agents.acceleration, slot) * frame.dt;
+    Vectors velocity =
         select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved, frame.dt), moved);
+    if (any(holds))
+      velocity = with_held_dodge(frame, slot, holds & free, velocity, heading, preferred_speed, max_change);
+    velocity = keep(!settled, velocity);
 
     AvoidanceAgent staged[kLanes];
     AvoidanceAgent* avoidance_agents[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
       avoidance_agents[lane] = streams ? staged + lane : frame.avoidance_agents + frame.ranks[slot + lane];
-    store_records<Motion>([&](std::uint32_t lane) { return &avoidance_agents[lane]->motion; },
-                          {position.x, position.z, velocity.x, velocity.z});
-    store_records<Intent>([&](std::uint32_t lane) { return &avoidance_agents[lane]->intent; },
-                          {radius, inverse_mass, pack_unit(heading), pack_state(state)});
-    store_records<MotionLimits>(
-        [&](std::uint32_t lane) { return &avoidance_agents[lane]->limits; },
-        {select(free, speed, -speed), load(agents.acceleration, slot) * frame.dt, load(agents.y, slot),
-         select(spreading, -preferred_speed, preferred_speed * (1.0F + min(right_of_way, 0.0F) * slowing))});
-    store_records([&](std::uint32_t lane) { return &avoidance_agents[lane]->walls; }, preference.walls);
+    const auto store_words = [&](std::uint32_t first, const Quad& words) THRONG_INLINE_LAMBDA {
+      store_quads([&](std::uint32_t lane) { return avoidance_agents[lane]->words + first; }, words);
+    };
+    const Floats y = load(agents.y, slot);
+    store_words(0, {y, y + load(agents.height, slot), position.x, position.z});
+    store_words(4, {velocity.x, velocity.z, radius, inverse_mass});
+    store_words(8, {pack_unit(heading), as_floats(pack_state(state) | flags), pace, max_change});
+    store_words(12, {select(free, speed, -speed), preference.first_normal, preference.second_normal,
+                     preference.wall_distances});
     for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
       stream_line(frame.avoidance_agents + frame.ranks[slot + lane], staged[lane]);
   }
   if (streams) end_streaming();
+  return tally;
 }
 
 }  // namespace throng::THRONG_LANES

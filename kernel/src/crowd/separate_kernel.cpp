@@ -2,7 +2,7 @@
 // for crowds, Weiss et al., "Position-based multi-agent dynamics for real-time crowd simulation", 2017). The
 // passes are Jacobi iterations: each reads only the one before, so the order of agents cannot matter. Unlike
 // those papers, we limit a push to a little over the agent's speed, and it gives no momentum.
-#include "crowd/lane_helpers.hpp"
+#include "crowd/neighbor_lanes.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -20,10 +20,10 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
                    const PredictedPosition<Floats>& self) {
   Vectors push = {0.0F, 0.0F};
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
-    if ((group.neighbors[row][kRanksPerGroup - 1] & Neighbors::kAbsent) != 0) break;
+    if ((group.neighbors[row][kRanksPerGroup - 1] & ContactGroup::kAbsent) != 0) break;
     const std::int32_t* entries = group.neighbors[row] + first;
     const Ints entry = load(entries);
-    const Mask present = (entry & Neighbors::kAbsent) == 0;
+    const Mask present = (entry & ContactGroup::kAbsent) == 0;
     if (kLanes < kRanksPerGroup && !any(present)) break;
     const auto other = load_records<PredictedPosition>(
         [&](std::uint32_t lane) { return predicted + (entries[lane] & Neighbors::kRankMask); });
@@ -34,7 +34,7 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
     if (any(coincident))
       away = select(coincident, tie_break(load(group.ranks + first), entry & Neighbors::kRankMask), away);
     const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
-    const Floats share = to_floats(entry >> Neighbors::kShareShift) * (1 / Neighbors::kWholeShare);
+    const Floats share = to_floats(entry >> ContactGroup::kShareShift) * (1 / ContactGroup::kWholeShare);
     // A deep overlap means that the one who should yield cannot, so then the other backs off too.
     const Floats backing =
         max(contact * (1 - kToleratedOverlap) - distance, 0.0F) * (1.0F - share) * kBackingOff;
@@ -43,32 +43,57 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
   return push;
 }
 
-/// Packs candidates[lane] for each lane of `group` from `first` on.
-void pack_lanes(const CrowdFrame& frame, const CountedRank* candidates, ContactGroup& group,
-                std::uint32_t first, std::uint32_t rows) {
-  const auto agent_of = [&](std::uint32_t lane) { return frame.avoidance_agents + candidates[lane].rank(); };
-  const auto limits = load_records<MotionLimits>([&](std::uint32_t lane) { return &agent_of(lane)->limits; });
-  const auto walls = load_records<WallPair>([&](std::uint32_t lane) { return &agent_of(lane)->walls; });
-  const auto move =
-      load_records<Move>([&](std::uint32_t lane) { return &frame.results[candidates[lane].rank()].move; });
+/// Fills `rows` of the group's lanes from `first` on, with shares. Returns their summed overlaps.
+THRONG_ALWAYS_INLINE Floats pack_neighbors(const CrowdFrame& frame, const SearchResults& results, Ints rank,
+                                           Ints near, const AgentLanes& self, std::uint32_t rows,
+                                           ContactGroup& group, std::uint32_t first) {
+  NeighborRows found;
+  found.load_from(ByRank(results.neighbors, place_in_chunk(rank)), rows);
+  const AvoidanceAgent* all = frame.avoidance_agents;
+  Floats overlaps = 0.0F;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const Ints entry = select(near > static_cast<int>(row), load(found.rows[row]), rank | Neighbors::kAbsent);
+    Neighbor other;
+    load_neighbor(self, load_agent(ByRank(all, entry & Neighbors::kRankMask)), other);
+    share_out(self.inverse_mass, entry, other);
+    store(group.neighbors[row] + first,
+          (entry & Neighbors::kRankMask) | keep(!other.present, Ints(ContactGroup::kAbsent)) |
+              to_ints(other.share * ContactGroup::kWholeShare + 0.5F) << ContactGroup::kShareShift);
+    const Floats closeness = other.distance_squared / (other.contact * other.contact + kTiny);
+    overlaps = overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
+  }
+  if (rows < kMaxNeighbors) store(group.neighbors[rows] + first, rank | ContactGroup::kAbsent);
+  return overlaps;
+}
+
+/// Packs the contact candidates of the list from `index` on, as far as there are lanes.
+THRONG_ALWAYS_INLINE void pack_lanes(const CrowdFrame& frame, const RankList& who, std::uint32_t index,
+                                     const SearchResults& found, ContactGroup& group) {
+  const std::uint32_t first = index % kRanksPerGroup;
+  const Ints rank = ranks_at(who, index);
+  const ByRank own(frame.avoidance_agents, rank);
+  const ByRank result_of(frame.results, rank);
+  const AgentLanes self = load_agent(own);
+  const MotionLimits<Floats> limits = limits_of(own);
+  const auto move = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
+  const Mask in_pile = has(intent_of(own).state, kInPileBit);
   const Floats longest = limits.speed * (kPushedSpeedShare * frame.dt);
-  store(group.longest_move + first, select(limits.preferred_speed < 0.0F, -longest, longest));
+  store(group.ranks + first, rank);
+  store(group.longest_move + first, select(in_pile, -longest, longest));
   store(group.move_x + first, move.x);
   store(group.move_z + first, move.z);
-  store(group.walls.first_normal + first, walls.first_normal);
-  store(group.walls.first_distance + first, walls.first_distance);
-  store(group.walls.second_normal + first, walls.second_normal);
-  store(group.walls.second_distance + first, walls.second_distance);
+  store(group.first_normal + first, limits.first_normal);
+  store(group.second_normal + first, limits.second_normal);
+  store(group.wall_distances + first, limits.wall_distances);
 
-  const Ints rank = load_lanes([&](std::uint32_t lane) { return candidates[lane].rank(); });
-  const Ints near = load_lanes([&](std::uint32_t lane) { return candidates[lane].neighbors(); });
-  store(group.ranks + first, rank);
-  NeighborRows found;
-  found.load_from([&](std::uint32_t lane) { return frame.neighbors + candidates[lane].rank(); }, rows);
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    store(group.neighbors[row] + first,
-          select(near > static_cast<int>(row), load(found.rows[row]), rank | Neighbors::kAbsent));
-  }
+  const Floats overlaps =
+      pack_neighbors(frame, found, rank, load(who.entries + index) >> RankList::kNeighborsShift, self,
+                     who.neighbors_at(index - first + kRanksPerGroup - 1), group, first);
+  const Mask is_buried = overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove));
+  std::int32_t contacts[kLanes];
+  store(contacts, keep(is_buried, Ints(buried)) | to_ints(min(overlaps, 1.0F) * kWholeOverlap)
+                                                      << kOverlapShift);
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) result_of(lane)->contacts |= contacts[lane];
 }
 
 /// One pass over one chunk. Each function takes the index of the first contact candidate of some lanes.
@@ -98,9 +123,9 @@ class Pass {
     const Floats longest = load(group.longest_move + first);
     const Vectors push = limited(move * kPushGain, max(longest * 2.0F, longest * -share_in_pile_));
     move = Vectors{load(group.move_x + first), load(group.move_z + first)} + push;
-    const auto& walls = group.walls;
-    move = clipped(move, unpack_wall(load(walls.first_normal + first), load(walls.first_distance + first)));
-    move = clipped(move, unpack_wall(load(walls.second_normal + first), load(walls.second_distance + first)));
+    const Floats distances = load(group.wall_distances + first);
+    move = clipped(move, first_wall(load(group.first_normal + first), distances));
+    move = clipped(move, second_wall(load(group.second_normal + first), distances));
   }
 
   THRONG_ALWAYS_INLINE void store_move(std::uint32_t index) {
@@ -153,17 +178,10 @@ class Pass {
 
 }  // namespace
 
-void group_contact_candidates(const CrowdFrame& frame, const CountedRank* candidates, std::uint32_t count,
+void group_contact_candidates(const CrowdFrame& frame, const RankList& who, const SearchResults& found,
                               ContactGroup* groups) {
-  for (std::uint32_t begin = 0; begin < count; begin += kRanksPerGroup) {
-    ContactGroup& group = groups[begin / kRanksPerGroup];
-    CountedRank members[kRanksPerGroup];
-    for (std::uint32_t lane = 0; lane < kRanksPerGroup; ++lane)
-      members[lane] = candidates[begin + lane < count ? begin + lane : count - 1];
-    const std::uint32_t most = members[kRanksPerGroup - 1].neighbors();
-    for (std::uint32_t first = 0; first < kRanksPerGroup; first += kLanes)
-      pack_lanes(frame, members + first, group, first, most < kMaxNeighbors ? most + 1 : most);
-  }
+  for (std::uint32_t index = 0; index < round_up(who.count, kRanksPerGroup); index += kLanes)
+    pack_lanes(frame, who, index, found, groups[index / kRanksPerGroup]);
 }
 
 void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count, std::uint32_t pass) {

@@ -17,6 +17,10 @@ inline constexpr float kPressingNearGoal = 0.3F;  // More crushes whoever stands
 /// What is left presses on those ahead, so a lower rate gives more flow through a door, and more overlap.
 inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;
 inline constexpr float kIdleDamping = 0.8F;
+/// Seconds for which an agent holds a dodge: less than a person takes to react.
+inline constexpr double kDodgePeriod = 2.0 / 15;
+/// With more summed overlap, as in a pile, it chooses one in every step.
+inline constexpr float kSqueezedAbove = 0.3F;
 
 // Who yields.
 inline constexpr float kIdleWeight = 0.1F;  // Against 1 for an agent with somewhere to go.
@@ -89,8 +93,7 @@ inline constexpr float kPushInPile = 0.08F;  // Of the distance that an agent ca
 // Rest.
 inline constexpr float kStillSpeedShare = 0.002F;  // Of its speed. Slower than this, an agent is still.
 inline constexpr float kAsleepAfter = 0.5F;        // Seconds.
-inline constexpr float kRestsBelow =
-    0.1F;  // Summed overlap, as in a pile. With more it neither sleeps nor coasts.
+inline constexpr float kRestsBelow = 0.1F;  // Summed overlap, as in a pile. With more it does not sleep.
 
 // Gathering.
 /// The share of its speed at which one who has settled closes a gap.

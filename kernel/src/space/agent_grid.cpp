@@ -77,7 +77,9 @@ AgentGrid::AgentGrid(Core& core)
       cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
                                                      GridLayout::kMaxLevels * kSpareCells + 1)),
       slots_(core.arena.scratch<Slot>(core.agents.capacity)),
-      ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)) {}
+      ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)),
+      points_by_slot_(core.arena.scratch<std::int32_t>(core.agents.capacity)),
+      points_(core.arena.scratch<std::int32_t>(core.agents.capacity + kMaxLanes)) {}
 
 void AgentGrid::survey(const Selection& who) {
   census.update(who.block());
@@ -93,6 +95,10 @@ void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   // Storeys would only cut up a hillside, and a cell has room for two floors.
   layout_.stacked = height >= 2 * layout_.least_height && core_.navigator->has_many_floors();
   layout_.cell_count = 0;
+  // No search spans half of a point's range, and floats tell all points apart.
+  const float largest = layout_.level_count > 0 ? layout_.levels[layout_.level_count - 1].max_radius : 1;
+  const float extent = std::max(bounds.high.x - bounds.low.x, bounds.high.z - bounds.low.z);
+  layout_.points_per_metre = 1 / std::max(largest * (kLongestLookahead + 2) * 0x1p-14F, extent * 0x1p-22F);
   const bool is_dense = static_cast<float>(bounds.in_company) > kDenseShare * static_cast<float>(agents);
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
     const float low_row = kDenseRowHeight * level.max_radius;
@@ -130,8 +136,8 @@ void AgentGrid::choose_bands(std::uint32_t agents) {
 void AgentGrid::sort_block(Block& block) {
   GridEntry* sorted = &entries_[block.who.base];
   GridEntry listed[kBlockSize];
-  const std::uint32_t count = THRONG_KERNEL(core_.isa, find_cells)(core_.agents, block.who, layout_,
-                                                                   band_count_ > 1 ? listed : sorted);
+  const std::uint32_t count = THRONG_KERNEL(core_.isa, find_cells)(
+      core_.agents, block.who, layout_, band_count_ > 1 ? listed : sorted, points_by_slot_.data());
   std::fill_n(block.band_starts, band_count_, 0);
   block.band_starts[band_count_] = count;
   if (band_count_ == 1) return;
@@ -174,10 +180,16 @@ void AgentGrid::sort_band(std::uint32_t band) {
   }
   // In a loop of its own, where the ranks are known ahead.
   Slot* slots = slots_.data();
+  std::int32_t* points = points_.data();
+  const std::int32_t* points_by_slot = points_by_slot_.data();
   for (std::uint32_t index = 0; index < busy_count_; ++index) {
     const Slot base = busy_blocks_[index] * kBlockSize;
     THRONG_UNROLL(4)
-    for (const GridEntry entry : part_of(index)) slots[entry >> kPlaceBits] = base + (entry & kPlaceMask);
+    for (const GridEntry entry : part_of(index)) {
+      const Slot slot = base + (entry & kPlaceMask);
+      slots[entry >> kPlaceBits] = slot;
+      points[entry >> kPlaceBits] = points_by_slot[slot];
+    }
   }
 }
 

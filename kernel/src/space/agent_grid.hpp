@@ -44,6 +44,8 @@ class AgentGrid {
   const std::uint32_t* cell_starts() const { return cell_starts_.data(); }
   /// By rank.
   std::span<const Slot> slots() const { return slots_; }
+  /// By rank, and kMaxLanes more. See point_of.
+  const std::int32_t* points() const { return points_.data(); }
   /// By slot, for the groups of each selection. Those of a block who are not in the grid share a spare rank.
   std::span<const std::uint32_t> ranks() const { return ranks_; }
   /// The size of an array by rank, with the spare ones.
@@ -78,11 +80,13 @@ class AgentGrid {
   std::uint32_t busy_count_ = 0;
   std::span<GridEntry> entries_;
   std::span<std::uint32_t> cell_starts_, slots_, ranks_;
+  std::span<std::int32_t> points_by_slot_, points_;
 };
 
 THRONG_DECLARE_KERNEL(AgentBounds measure_bounds(const AgentTable& agents, const Selection& who));
-/// Lists those who belong in the grid, with their cells. Returns how many.
+/// Lists those who belong in the grid, with their cells. Returns how many. `points` is by slot.
 THRONG_DECLARE_KERNEL(std::uint32_t find_cells(const AgentTable& agents, const Selection& who,
-                                               const GridLayout& layout, GridEntry* entries));
+                                               const GridLayout& layout, GridEntry* entries,
+                                               std::int32_t* points));
 
 }  // namespace throng

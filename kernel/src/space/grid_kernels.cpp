@@ -49,11 +49,12 @@ AgentBounds measure_bounds(const AgentTable& agents, const Selection& who) {
 }
 
 std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const GridLayout& layout,
-                         GridEntry* entries) {
+                         GridEntry* entries, std::int32_t* points) {
   std::uint32_t count = 0;
   for (const LaneSet slot : LaneSets(who)) {
     const Floats x = load(agents.x, slot) - layout.origin.x;
     const Floats z = load(agents.z, slot) - layout.origin.z;
+    store(points + slot, point_of(layout, load(agents.x, agents.z, slot)));
     const Floats radius = load(agents.radius, slot);
     Ints cell = 0;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {

@@ -8,12 +8,14 @@
 
 namespace throng {
 
+inline constexpr float kLongestLookahead = 30;  // Radii.
+
 /// How far beyond contact an agent looks for others: far enough for two at its speed, head-on, to
 /// see each other most of a second ahead. Written for floats and for lanes alike.
 template <typename Number>
 Number lookahead(Number radius, Number speed) {
   using std::max, std::min;
-  return min(max(speed * 1.2F, radius * 4.0F), radius * 30.0F);
+  return min(max(speed * 1.2F, radius * 4.0F), radius * kLongestLookahead);
 }
 
 /// The cells for agents of about one size. Each size has its own, so that one giant does not make
@@ -40,6 +42,7 @@ struct GridLevel {
 struct GridLayout {
   static constexpr std::uint32_t kMaxLevels = 6;
   Vec3 origin;
+  float points_per_metre;  ///< See point_of.
   std::uint32_t level_count;
   GridLevel levels[kMaxLevels];
   std::int32_t cell_count;

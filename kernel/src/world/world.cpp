@@ -59,9 +59,9 @@ Result<World> WorldAccess::create(const WorldDef& def, const NavigatorFactory& f
 Core& WorldAccess::core(World& world) { return world.parts_->core; }
 const Core& WorldAccess::core(const World& world) { return world.parts_->core; }
 
-std::uint32_t WorldAccess::list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t first,
-                                          std::span<NeighborList> out) {
-  return world.parts_->crowd.list_neighbors(labels, first, out);
+std::uint32_t WorldAccess::list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t chunk,
+                                          std::span<NeighborList, kBlockSize> out) {
+  return world.parts_->crowd.list_neighbors(labels, chunk, out);
 }
 
 Result<World> World::create(const WorldDef& def) { return WorldAccess::create(def, OpenSpaceFactory()); }
@@ -92,12 +92,7 @@ Status World::set_isa(Isa isa) {
   return {};
 }
 
-Status World::set_tiers(std::span<const Tier> tiers) {
-  const bool had_tiers = parts_->core.tiers.in_use();
-  THRONG_TRY(parts_->core.tiers.set_tiers(tiers));
-  if (!had_tiers && !tiers.empty()) parts_->crowd.forget_dodges();
-  return {};
-}
+Status World::set_tiers(std::span<const Tier> tiers) { return parts_->core.tiers.set_tiers(tiers); }
 
 Status World::set_points_of_interest(std::span<const Vec3> points) {
   return parts_->core.tiers.set_points(points);

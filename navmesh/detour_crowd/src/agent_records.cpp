@@ -191,34 +191,28 @@ void DetourCrowd::Parts::write_block(SlotRange slots) {
   for (const Slot slot : std::span(changed, changed_count)) write_changes(slot, indices[slot]);
 }
 
-/// In cell order, where neighbours are neighbours in memory too. The records of one batch come in from memory
-/// while the next is listed.
-void DetourCrowd::Parts::write_neighbors(std::uint32_t first_rank, std::uint32_t end_rank) {
+/// In cell order, where neighbours are neighbours in memory too.
+void DetourCrowd::Parts::write_neighbors(std::uint32_t chunk) {
   static_assert(sizeof(NeighborList::nearest) == sizeof(dtCrowdAgent::neis));
-  constexpr std::uint32_t kBatch = 8;
-  NeighborList batches[2][kBatch] = {};
-  std::span<const NeighborList> earlier;
+  NeighborList lists[kBlockSize];
+  const std::uint32_t count =
+      WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), chunk, lists);
   dtCrowdAgent* const records = live->records.data();
-  for (std::uint32_t first = first_rank; first < end_rank + kBatch; first += kBatch) {
-    const std::span room = batches[first / kBatch % 2];
-    const auto later = room.first(
-        first < end_rank ? WorldAccess::list_neighbors(*live->world, live->index_of_slot.data(), first, room)
-                         : 0);
-    for (std::uint32_t at = 0; at < kBatch; ++at) {
-      prefetch_line(records[std::max(room[at].owner, 0)].neis);
-      prefetch_line(&records[std::max(room[at].owner, 0)].nneis);
-      if (at < earlier.size() && earlier[at].owner >= 0) write_list(earlier[at], records[earlier[at].owner]);
+  for (std::uint32_t at = 0; at < count + kRecordsAhead; ++at) {
+    if (at < count) {
+      prefetch_line(records[std::max(lists[at].owner, 0)].neis);
+      prefetch_line(&records[std::max(lists[at].owner, 0)].nneis);
     }
-    earlier = later;
+    if (at < kRecordsAhead) continue;
+    if (const NeighborList& list = lists[at - kRecordsAhead]; list.owner >= 0)
+      write_list(list, records[list.owner]);
   }
 }
 
 void DetourCrowd::Parts::write_records() {
   Core& core = navigator().core;
   core.jobs.for_each("neighbours", core.agents.block_count(),
-                     [&](std::uint32_t chunk, std::uint32_t /*worker*/) {
-                       write_neighbors(chunk * kBlockSize, (chunk + 1) * kBlockSize);
-                     });
+                     [&](std::uint32_t chunk, std::uint32_t /*worker*/) { write_neighbors(chunk); });
   core.for_each_block("records", [&](SlotRange slots, std::uint32_t /*worker*/) { write_block(slots); });
   for (const int index : live->editable) live->agents[index].position = point_of(live->records[index].npos);
 }

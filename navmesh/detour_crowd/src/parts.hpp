@@ -82,7 +82,7 @@ struct DetourCrowd::Parts {
   void write_block(SlotRange slots);
   void write_changes(Slot slot, int index);
   void write_route(Slot slot, dtCrowdAgent& record) const;
-  void write_neighbors(std::uint32_t first_rank, std::uint32_t end_rank);
+  void write_neighbors(std::uint32_t chunk);
   void write_corners(Slot slot, dtCrowdAgent& record) const;
   dtPolyRef ref_of(PolyId poly) const;
 

@@ -64,6 +64,7 @@ TEST_P(CrowdScene, HoldsItsLimits) {
   ASSERT_OK(recorder.run(simulation, [&] { watch.look(simulation.world()); }));
   EXPECT_TRUE(watch.verdict()) << watch.verdict();
   const Metrics figures = recorder.metrics();
+  RecordProperty("figures", verdict(figures, limits));
   EXPECT_TRUE(figures.missed(limits).empty()) << verdict(figures, limits);
 }
 

@@ -13,11 +13,15 @@ inline constexpr std::uint32_t kGroupsAhead = 8;
 
 /// The first slot of a set of lanes, and the slot to prefetch meanwhile.
 struct LaneSet {
-  LaneSet(Slot first) : slot(first), ahead(first) {}
+  LaneSet(Slot first) : slot(first), ahead(first), prefetches(false) {}
   LaneSet(Slot first, Slot later) : slot(first), ahead(later) {}
   operator Slot() const { return slot; }
 
+  /// For columns that the kernel has read already.
+  LaneSet again() const { return slot; }
+
   Slot slot, ahead;
+  bool prefetches = true;
 };
 
 /// Those of a selection's groups, for a range-based loop.
@@ -41,7 +45,7 @@ class LaneSets {
     const Slot slot = base_ + std::countr_zero(groups_) * kMaxLanes + lane_;
     if (is_unbroken_) [[likely]]
       return {slot, slot + kGroupsAhead * kMaxLanes};
-    if (kLanes < kMaxLanes && lane_ != 0) return slot;
+    if (kLanes < kMaxLanes && lane_ != 0) return {slot, slot};
     const std::uint32_t later = std::countr_zero(later_ | std::uint64_t{1} << 63);
     later_ &= later_ - 1;
     return {slot, (later < kGroups ? base_ : next_base_) + later * kMaxLanes};
@@ -77,7 +81,7 @@ inline void mark(BlockMask& mask, Slot slot, Mask lanes) {
 template <typename Values>
 inline auto load(const Values& column, LaneSet slot) {
   const auto* first = column.data() + slot.slot;
-  if constexpr (kLanes > 1) prefetch_line(column.data() + slot.ahead);
+  if (kLanes > 1 && slot.prefetches) prefetch_line(column.data() + slot.ahead);
   if constexpr (sizeof *first == 1) {
     return load_bytes(first);
   } else {

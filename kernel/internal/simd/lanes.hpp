@@ -51,12 +51,32 @@ inline std::int32_t least_lane(Ints values) {
   return least;
 }
 
+/// The numbers of the lanes whose bits are set, and then zeros.
+inline Ints lanes_in(std::uint32_t set) {
+  struct Table {
+    std::uint8_t lanes[1 << kLanes][kLanes];
+  };
+  static constexpr Table kTable = [] {
+    Table table{};
+    for (std::uint32_t each = 0; each < 1 << kLanes; ++each) {
+      for (std::uint32_t left = each, count = 0; left != 0; left &= left - 1)
+        table.lanes[each][count++] = static_cast<std::uint8_t>(std::countr_zero(left));
+    }
+    return table;
+  }();
+  return load_bytes(kTable.lanes[set]);
+}
+
+/// Without AVX2, std::popcount is a call.
+inline std::uint32_t count_lanes(std::uint32_t set) {
+  return kLanes > 4 ? std::popcount(set) : static_cast<std::uint32_t>(0x4332322132212110 >> 4 * set & 7);
+}
+
 /// Writes the values of the lanes whose bits are set one after the other, and returns how many. It needs room
 /// for all.
 THRONG_ALWAYS_INLINE std::uint32_t store_where(std::uint32_t* to, std::uint32_t set, Ints values) {
 #if defined(THRONG_LANES_AVX2)
-  store(to, compressed(values, set));
-  return std::popcount(set);
+  store(to, permuted(values, lanes_in(set)));
 #else
   std::uint32_t each[kLanes], count = 0;
   store(each, values);
@@ -64,8 +84,8 @@ THRONG_ALWAYS_INLINE std::uint32_t store_where(std::uint32_t* to, std::uint32_t 
     to[count] = each[lane];
     count += set >> lane & 1;
   }
-  return count;
 #endif
+  return count_lanes(set);
 }
 
 /// Gathers a 16-byte record for each lane, from `locate(lane)`. A Record is four fields of one type, so

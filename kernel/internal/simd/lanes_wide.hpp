@@ -150,20 +150,8 @@ inline Ints load_bytes(const void* from) {
   return IntBatch(_mm256_cvtepu8_epi32(_mm_loadl_epi64(static_cast<const __m128i*>(from))));
 }
 
-/// The lanes whose bits are set come first.
-inline Ints compressed(Ints values, std::uint32_t set) {
-  struct Orders {
-    std::uint8_t lanes[1 << kLanes][kLanes];
-  };
-  static constexpr Orders kOrders = [] {
-    Orders orders{};
-    for (std::uint32_t each = 0; each < 1 << kLanes; ++each) {
-      for (std::uint32_t left = each, count = 0; left != 0; left &= left - 1)
-        orders.lanes[each][count++] = static_cast<std::uint8_t>(std::countr_zero(left));
-    }
-    return orders;
-  }();
-  return IntBatch(_mm256_permutevar8x32_epi32(values.raw, load_bytes(kOrders.lanes[set]).raw));
+inline Ints permuted(Ints values, Ints lanes) {
+  return IntBatch(_mm256_permutevar8x32_epi32(values.raw, lanes.raw));
 }
 
 template <typename Locate>

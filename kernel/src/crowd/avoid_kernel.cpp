@@ -151,17 +151,14 @@ void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging
     const auto own = [&](std::uint32_t lane) { return agents + first + lane; };
     const Motion<Floats> motion = motion_of(own);
     const Intent<Floats> intent = intent_of(own);
-    const MotionLimits<Floats> limits = limits_of(own);
     const Vectors velocity{motion.velocity_x, motion.velocity_z};
-    const Mask free = limits.speed > 0.0F;
+    const Mask free = intent.inverse_mass > 0.0F;
     const Vectors wanted = keep(free, velocity);
-    const Vectors move = clipped(clipped(wanted * dt, first_wall(limits.first_normal, limits.wall_distances)),
-                                 second_wall(limits.second_normal, limits.wall_distances));
     const Ints contacts = (as_ints(intent.state) & kOppositionBits) << kOppositionShift;
     store_results([&](std::uint32_t lane) { return results + first + lane; },
-                  [&](int pass, std::uint32_t lane) { return predicted[pass] + first + lane; }, move,
+                  [&](int pass, std::uint32_t lane) { return predicted[pass] + first + lane; }, wanted * dt,
                   {wanted.x, wanted.z, as_floats(contacts), 0.0F},
-                  Vectors{motion.x, motion.z} + select(free, move, velocity * dt), intent.radius);
+                  Vectors{motion.x, motion.z} + velocity * dt, intent.radius);
 
     const Ints rank = lane_numbers() + static_cast<int>(first);
     const Mask exists = rank < static_cast<int>(end);
@@ -182,8 +179,13 @@ void choose_dodges(const CrowdFrame& frame, const RankList& who, const SearchRes
     }
     avoid_batch(frame, found, batch, size);
   }
-  for (const std::uint32_t* entry = who.entries; entry < who.entries + who.count; ++entry)
-    frame.neighbors[*entry & Neighbors::kRankMask] = found.neighbors[*entry % kRanksPerChunk];
+  Neighbors* const kept = frame.neighbors;
+  for (const std::uint32_t *entry = who.entries, *end = entry + who.count; entry < end; ++entry) {
+    const std::int32_t* from = found.neighbors[*entry % kRanksPerChunk].entries;
+    std::int32_t* to = kept[*entry & Neighbors::kRankMask].entries;
+    for (std::uint32_t first = 0; first < kMaxNeighbors; first += kLanes)
+      store(to + first, load(from + first));
+  }
 }
 
 }  // namespace throng::THRONG_LANES

@@ -192,7 +192,7 @@ inline Vectors clipped(Vectors v, const HalfPlane& plane) {
 
 inline Mask is_moving(const AgentTable& agents, LaneSet slot) {
   return is(agents.order, slot, Order::move) &
-         (is(agents.guidance, slot, Guidance::corner) | is(agents.guidance, slot, Guidance::direct)) &
+         (is(agents.guidance, slot, Guidance::corner) | is(agents.guidance, slot.again(), Guidance::direct)) &
          is(agents.link_use, slot, LinkUse::none);
 }
 

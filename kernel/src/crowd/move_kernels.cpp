@@ -22,6 +22,15 @@ void note_rest(const CrowdFrame& frame, const MoveView& writes, LaneSet slot, Ve
         keep((still_for < kAsleepAfter) | !selected, velocity));
 }
 
+void note_contacts(const CrowdFrame& frame, LaneSet slot, Ints contacts, Mask simulated) {
+  store(&frame.columns.opposition[slot],
+        keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
+  const Floats pressure = load(frame.columns.pressure, slot);
+  const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
+  store(&frame.columns.pressure[slot],
+        keep(simulated, pressure + (overlap - pressure) * min(Floats(frame.dt * kPressureRate), 1.0F)));
+}
+
 }  // namespace
 
 void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selection& who,
@@ -60,24 +69,31 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
                            const BlockResults& results, Slot* to_review) {
   const AgentTable& agents = *frame.agents;
   std::uint32_t review_count = 0;
+  Floats distances[kBlockSize / kLanes];
   for (const LaneSet slot : LaneSets(who)) {
     // Only what the ground took away comes from positions, which are coarse far from the origin.
-    const Vectors position = load(agents.x, agents.z, slot);
+    const Vectors position = load(agents.x, agents.z, slot.again());
     const Vectors denied =
         Vectors{load(results.targets.x + slot % kBlockSize), load(results.targets.z + slot % kBlockSize)} -
         position;
-    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot) - denied * (1 / frame.dt);
+    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot.again()) - denied * (1 / frame.dt);
     const Vectors velocity = {clamp(moved.x, -kMaxCoordinate, kMaxCoordinate),
                               clamp(moved.z, -kMaxCoordinate, kMaxCoordinate)};
     const Mask selected = lanes_of(who.mask, slot);
-    const Mask simulated = is_simulated(agents, slot, selected);
+    const Mask simulated = is_simulated(agents, slot.again(), selected);
     note_rest(frame, writes, slot, velocity, selected, simulated);
-
-    const Mask ordered = is(agents.order, slot, Order::move);
-    const Mask under_way = selected & is_moving(agents, slot);
+    note_contacts(frame, slot, load(results.contacts + slot % kBlockSize), simulated);
     const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
-    const Floats distance = length(to_corner);
-    const Floats cruise = load(agents.speed, slot) * load(agents.speed_share, slot);
+    distances[slot % kBlockSize / kLanes] = length(to_corner);
+  }
+  for (const LaneSet slot : LaneSets(who)) {
+    const Vectors position = load(agents.x, agents.z, slot.again());
+    const Vectors velocity = load(agents.velocity_x, agents.velocity_z, slot.again());
+    const Mask selected = lanes_of(who.mask, slot);
+    const Mask under_way = selected & is_moving(agents, slot);
+    const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot.again()) - position;
+    const Floats distance = distances[slot % kBlockSize / kLanes];
+    const Floats cruise = load(agents.speed, slot.again()) * load(agents.speed_share, slot);
     const Ints bearing = load(agents.bearing, slot);
     const Vectors way = select(bearing == 0, to_corner, unpack_unit(as_floats(bearing)) * distance);
     const Floats headway = max(dot(velocity, way) / (distance * cruise * kHeadwayShare + kTiny), -1.0F);
@@ -91,21 +107,22 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
         dot(velocity, to_corner) * frame.dt / (distance * load(agents.radius, slot) + kTiny);
     store(&frame.columns.setback[slot],
           keep(under_way, clamp(load(frame.columns.setback, slot) - gained, 0.0F, kMostSetback)));
-
+  }
+  for (const LaneSet slot : LaneSets(who)) {
+    const Mask selected = lanes_of(who.mask, slot);
+    const Mask under_way = selected & is_moving(agents, slot.again());
     const Ints contacts = load(results.contacts + slot % kBlockSize);
-    store(&frame.columns.opposition[slot],
-          keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
-    const Floats pressure = load(frame.columns.pressure, slot);
-    const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
-    store(&frame.columns.pressure[slot],
-          keep(simulated, pressure + (overlap - pressure) * min(Floats(frame.dt * kPressureRate), 1.0F)));
+    const Vectors position = load(agents.x, agents.z, slot.again());
+    const Floats distance = distances[slot % kBlockSize / kLanes],
+                 stall = load(frame.columns.stall, slot.again());
     const Mask eventful = (!(under_way & is(agents.status, slot, AgentStatus::walking))) |
                           may_have_arrived(agents, slot, position, distance) | (stall > kQueueingAfter) |
                           ((contacts & touches_stander) > 0) |
                           is(agents.route, slot, RouteStatus::unreachable);
-    const Mask piled = (simulated & ((contacts & buried) > 0)) | !(load(frame.columns.spread, slot) == 0);
+    const Mask piled = ((contacts & buried) > 0) | !(load(frame.columns.spread, slot) == 0);
     for (const std::uint32_t lane :
-         SetBits(bits(selected & ((ordered & eventful) | piled | is(agents.report, slot, Report::now)))))
+         SetBits(bits(selected & ((is(agents.order, slot.again(), Order::move) & eventful) | piled |
+                                  is(agents.report, slot, Report::now)))))
       to_review[review_count++] = slot + lane;
   }
   // Turning waits on roots and divisions. In short loops more of them overlap, and the next block's results
@@ -113,9 +130,9 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
   Floats halves[kBlockSize / kLanes];
   Mask turns[kBlockSize / kLanes];
   for (const LaneSet slot : LaneSets(who)) {
-    const Vectors velocity = select(is_simulated(agents, slot, lanes_of(who.mask, slot)),
-                                    load(agents.wanted_x, agents.wanted_z, slot),
-                                    load(agents.velocity_x, agents.velocity_z, slot));
+    const Vectors velocity = select(is_simulated(agents, slot.again(), lanes_of(who.mask, slot)),
+                                    load(agents.wanted_x, agents.wanted_z, slot.again()),
+                                    load(agents.velocity_x, agents.velocity_z, slot.again()));
     halves[slot % kBlockSize / kLanes] =
         turn_of(agents, slot, velocity, frame.dt, turns[slot % kBlockSize / kLanes]);
   }

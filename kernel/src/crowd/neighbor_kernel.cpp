@@ -99,7 +99,6 @@ class Search {
   /// Lists those who have to search further.
   void run(Reach reach, float expected, RankList& left_short) {
     const std::uint32_t count = who_.count;
-    for (std::uint32_t index = 0; index < count; ++index) clear(neighbors_of(index));
     for (std::uint32_t index = 0; index < count; index += kLanes) start(index);
     for (std::uint32_t index = 0; reach == Reach::lookahead && index < count; index += kLanes)
       sets_[index / kLanes].limit = likely_limit(sets_[index / kLanes], expected);
@@ -116,9 +115,6 @@ class Search {
   bool is_stacked() const { return kHeed == Heed::all && grid_.stacked; }
   bool heeds_layers() const { return kHeed == Heed::all && grid_.layers_differ; }
   ByRank<const AvoidanceAgent> agents_at(Ints ranks) const { return {frame_.avoidance_agents, ranks}; }
-  Neighbors& neighbors_of(std::uint32_t searcher) const {
-    return found_.neighbors[who_.entries[searcher] % kRanksPerChunk];
-  }
 
   Ints layer_bits_of(Ints ranks) const {
     const ByRank slot_of(frame_.slots, ranks);
@@ -127,13 +123,16 @@ class Search {
 
   THRONG_ALWAYS_INLINE void start(std::uint32_t index) {
     Searchers& who = sets_[index / kLanes];
-    const auto own = [&, all = frame_.avoidance_agents](std::uint32_t lane) {
-      return all + who_.entries[index + lane];
-    };
+    const AvoidanceAgent* agents[kLanes];
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+      agents[lane] = frame_.avoidance_agents + who_.entries[index + lane];
+    const auto own = [&](std::uint32_t lane) { return agents[lane]; };
     const Place<Floats> place = place_of(own);
     const Intent<Floats> intent = intent_of(own);
     const Floats speed = limits_of(own).speed;
     who.rank = load(who_.entries + index);
+    const ByRank neighbors(found_.neighbors, place_in_chunk(who.rank));
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) clear(*neighbors(lane));
     assign(who.position, {place.x, place.z});
     who.radius = intent.radius;
     who.lookahead = throng::lookahead(intent.radius, abs(speed));
@@ -258,27 +257,38 @@ class Search {
   }
 
   void take_slices() {
+    const std::size_t slice_count = std::exchange(slice_count_, 0);
+    const std::int32_t* points = frame_.points;
+    for (std::size_t index = 0; index < slice_count; ++index) {
+      const std::size_t slice = slices_[index], searcher = slice >> kSearcherShift;
+      slice_lanes_[index] &= bits(distance_squared(load(points + (slice & Neighbors::kRankMask)),
+                                                   points_[searcher]) < point_limits_[searcher]);
+    }
     std::uint32_t pairs[(kMaxSlices + 1) * kLanes];
     std::size_t count = 0;
-    const std::int32_t* points = frame_.points;
-    for (std::size_t index = 0, end = slice_count_; index < end; ++index) {
-      const std::uint32_t slice = slices_[index], searcher = slice >> kSearcherShift;
-      const Mask near = distance_squared(load(points + (slice & Neighbors::kRankMask)), points_[searcher]) <
-                        point_limits_[searcher];
-      count += store_where(pairs + count, bits(near) & slice_lanes_[index],
-                           lane_numbers() + static_cast<int>(slice));
+    for (std::size_t index = 0; index < slice_count; ++index) {
+      const std::uint32_t near = slice_lanes_[index];
+      store(pairs + count, lanes_in(near) + static_cast<int>(slices_[index]));
+      count += count_lanes(near);
     }
-    slice_count_ = 0;
     store(pairs + count, Ints(0));
 
     std::int32_t entries[std::size(pairs)];
     for (std::size_t index = 0; index < count; index += kLanes)
       store(entries + index, entries_of(load(pairs + index)));
-    for (std::size_t index = 0; index < count; ++index) {
-      Neighbors& neighbors = neighbors_of(pairs[index] >> kSearcherShift);
+    // An insertion waits for the last in the same list, so the pairs are taken from four places in turn.
+    const auto insert_pair = [&, all = found_.neighbors,
+                              ranks = who_.entries](std::size_t index) THRONG_INLINE_LAMBDA {
+      Neighbors& neighbors = all[ranks[pairs[index] >> kSearcherShift] % kRanksPerChunk];
       // Storeys share cells, and nobody must be found twice.
       if (!is_stacked() || !holds(neighbors, entries[index])) insert(neighbors, entries[index]);
+    };
+    const std::size_t quarter = count / 4;
+    for (std::size_t index = 0; index < quarter; ++index) {
+      THRONG_UNROLL(4)
+      for (std::size_t part = 0; part < 4; ++part) insert_pair(index + part * quarter);
     }
+    for (std::size_t index = 4 * quarter; index < count; ++index) insert_pair(index);
   }
 
   THRONG_ALWAYS_INLINE Ints entries_of(Ints pairs) const {
@@ -323,10 +333,10 @@ class Search {
       append(left_short, is_done & is_short, who.rank);
       is_done = is_done & !is_short;
     }
-    found_.sampled += std::popcount(bits(is_done & who.sampled));
+    found_.sampled += count_lanes(bits(is_done & who.sampled));
     if (any(who.is_settled)) {
       const Mask asleep = are_all_settled(found, count, who.is_settled & is_done);
-      found_.asleep += std::popcount(bits(asleep));
+      found_.asleep += count_lanes(bits(asleep));
       is_done = is_done & !asleep;
       for (const std::uint32_t lane : SetBits(reach == Reach::lookahead ? bits(asleep) : 0))
         clear(*neighbors(lane));

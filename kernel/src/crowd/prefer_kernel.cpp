@@ -52,18 +52,19 @@ Ints course_of(Vectors direction) {
   return to_ints(select(direction.x < 0.0F, 2.0F - quarters, quarters) * 16384.0F) << 16;
 }
 
-AvoidanceState state_of(const CrowdFrame& frame, LaneSet slot, Vectors position, Vectors heading,
-                        Mask moving) {
+THRONG_ALWAYS_INLINE AvoidanceState state_of(const CrowdFrame& frame, LaneSet slot, Vectors heading,
+                                             Mask moving) {
   const AgentTable& agents = *frame.agents;
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
-  const Vectors to_corner = load(agents.corner_x, agents.corner_z, slot) - position;
-  const Floats near = load(agents.radius, slot) * kNearCorner;
-  const Floats last_steps = load(agents.radius, slot) * kNearGoal;
+  const Vectors to_corner =
+      load(agents.corner_x, agents.corner_z, slot.again()) - load(agents.x, agents.z, slot.again());
+  const Floats radius = load(agents.radius, slot);
+  const Floats near = radius * kNearCorner, last_steps = radius * kNearGoal;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
   return {.course = course_of(select(nears_corner, onward, heading)),
           .opposition = load(frame.columns.opposition, slot),
-          .nears_corner = nears_corner | is(agents.guidance, slot, Guidance::wait),
-          .arrives = (load(agents.beyond_corner, slot) == 0.0F) &
+          .nears_corner = nears_corner | is(agents.guidance, slot.again(), Guidance::wait),
+          .arrives = (load(agents.beyond_corner, slot.again()) == 0.0F) &
                      (dot(to_corner, to_corner) < last_steps * last_steps)};
 }
 
@@ -84,29 +85,13 @@ Vectors momentum_of(Vectors wanted, Vectors moved, float dt) {
   return wanted * max(1.0F - denied * (dt * kMomentumLossRate), 0.0F);
 }
 
-/// The velocity for this step of those who hold their dodge. That of an agent with nowhere to go dies away.
-THRONG_ALWAYS_INLINE Vectors with_held_dodge(const CrowdFrame& frame, LaneSet slot, Mask holds,
-                                             Vectors velocity, Vectors heading, Floats preferred_speed,
-                                             Floats max_change) {
-  const Floats speed = load(frame.agents->speed, slot);
-  const Ints held = load(frame.columns.dodge, slot);
-  Vectors dodge = unpack_unit(as_floats(held & ~kClearBit));
-  if (const Mask fades = holds & (preferred_speed == 0.0F); any(fades)) {
-    dodge = select(fades, dodge * kIdleDamping, dodge);
-    store(&frame.columns.dodge[slot],
-          select(fades, (as_ints(pack_unit(dodge)) & ~kClearBit) | (held & kClearBit), held));
-  }
-  const Vectors chosen = heading * preferred_speed + dodge * (speed * 2.0F);
-  return select(holds, limited(velocity + limited(chosen - velocity, max_change), speed), velocity);
-}
-
 THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, LaneSet slot) {
   const AgentTable& agents = *frame.agents;
-  const Floats speed = load(agents.speed, slot);
+  const Floats speed = load(agents.speed, slot.again());
   const Vectors position = load(agents.x, agents.z, slot);
   const Mask moving = is_moving(agents, slot);
   Mask heads = moving;
-  if (const Mask waits = is(agents.guidance, slot, Guidance::wait); any(waits)) {
+  if (const Mask waits = is(agents.guidance, slot.again(), Guidance::wait); any(waits)) {
     const Vectors offset = load(agents.corner_x, agents.corner_z, slot) - position;
     const Floats radius = load(agents.radius, slot);
     heads = heads | (waits & (dot(offset, offset) > radius * radius));
@@ -118,113 +103,182 @@ THRONG_ALWAYS_INLINE Vectors preferred_velocity(const CrowdFrame& frame, LaneSet
     preferred = select((bearing == 0) | (heads & !moving), preferred,
                        unpack_unit(as_floats(bearing)) * select(moving, length(preferred), closing));
   }
-  if (const Mask steered = is(agents.order, slot, Order::steer); any(steered))
+  if (const Mask steered = is(agents.order, slot.again(), Order::steer); any(steered))
     preferred = select(steered, limited(load(agents.steer_x, agents.steer_z, slot), speed), preferred);
   const Ints spread = load(frame.columns.spread, slot);
   return all(spread == 0) ? preferred
                           : select(spread == 0, preferred, unpack_unit(as_floats(spread)) * speed);
 }
 
-/// What the first loops of prefer_velocities() leave for the last.
-struct PreferredVelocity {
-  Vectors heading;
-  Floats preferred_speed;
+/// An AvoidanceAgent in the making.
+struct Draft {
+  Vectors heading, velocity;
+  Floats preferred_speed, inverse_mass, pace, state;
   Floats first_normal, second_normal, wall_distances;
+  Mask free, holds, settled;
 };
+
+THRONG_ALWAYS_INLINE void add_walls(const AgentTable& agents, LaneSet slot, Draft& draft) {
+  const Vectors position = load(agents.x, agents.z, slot.again());
+  Floats first, second;
+  pack_wall(agents.walls[0], slot, position, draft.first_normal, first);
+  pack_wall(agents.walls[1], slot, position, draft.second_normal, second);
+  draft.wall_distances = pack_distances(first, second);
+}
+
+/// The large, the important, the squeezed, the driven back and those with somewhere to go yield less. Returns
+/// who is held up.
+THRONG_ALWAYS_INLINE Mask weigh(const CrowdFrame& frame, LaneSet slot, const AvoidanceState& state,
+                                Floats pressure, Mask has_way, Mask spreading, Draft& draft) {
+  const Floats firmness = max(pressure - kLeastPressure, 0.0F) *
+                              select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
+                          1.0F;
+  Floats weight = load(frame.agents->priority, slot) * load(frame.agents->radius, slot.again()) * firmness *
+                  select(has_way, 1.0F, Floats(kIdleWeight));
+  Floats setback = max(load(frame.columns.setback, slot) - kToleratedSetback, 0.0F);
+  Floats yielding = 1.0F;
+  draft.pace = draft.preferred_speed;
+  const Floats stall = load(frame.columns.stall, slot);
+  const Mask is_held_up = stall > kHeldUpAfter;
+  if (any(is_held_up)) {
+    const Floats held_up = clamp((stall - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
+    const Floats right_of_way = right_of_way_of(frame, state, held_up, draft.heading);
+    const Floats long_stall = clamp((stall - kLongStall) * kLongStallRate, 0.0F, 1.0F);
+    const Floats slowing = long_stall * kLongLoserSlowing + kLoserSlowing;
+    draft.pace = draft.pace * (1.0F + keep(!spreading, min(right_of_way, 0.0F)) * slowing);
+    // One who has long lost a stand-off must let itself be driven back, or the two would push to and fro.
+    setback = setback * (1.0F - keep(right_of_way < 0.0F, long_stall));
+    weight = weight * (1.0F + right_of_way);
+    yielding = 1.0F - right_of_way;
+  }
+  draft.inverse_mass = keep(draft.free, yielding / (weight * (setback * setback + 1.0F) + kTiny));
+  return is_held_up;
+}
+
+/// Also decides how much of avoidance each needs.
+THRONG_ALWAYS_INLINE void add_state(const CrowdFrame& frame, const Selection& who,
+                                    const AvoidanceTurns& turns, LaneSet slot, Draft& draft,
+                                    IdleTally& tally) {
+  const AgentTable& agents = *frame.agents;
+  const Mask moving = is_moving(agents, slot.again());
+  const Mask spreading = !(load(frame.columns.spread, slot.again()) == 0);
+  const Floats pressure = load(frame.columns.pressure, slot);
+  AvoidanceState state = state_of(frame, slot, draft.heading, moving);
+  draft.settled = draft.settled & (pressure < kRestsBelow) & (draft.preferred_speed == 0.0F);
+  state.opposition = keep(!draft.settled, state.opposition);
+  const Mask has_way = moving | is(agents.order, slot.again(), Order::steer);
+  const Mask is_held_up = weigh(frame, slot, state, pressure, has_way, spreading, draft);
+
+  const Ints dodge = load(frame.columns.dodge, slot);
+  const Mask pressed = is_held_up | spreading | (dodge == kNoDodge);
+  const Mask dodges = pressed | lanes_of(turns.dodging, slot);
+  const Mask holds = lanes_of(who.mask, slot) & !dodges;
+  const Mask coasts = holds & lanes_of(turns.coasting, slot);
+  const Mask feels = holds & !(coasts | has(as_floats(dodge), kClearBit));
+  tally.coasting += count_lanes(bits(coasts & !draft.settled));
+  tally.asleep += count_lanes(bits(holds & draft.settled & !feels));
+  draft.holds = holds & draft.free;
+  draft.state = as_floats(pack_state(state) | keep(draft.settled, Ints(kSettledBit)) |
+                          keep(dodges, Ints(kDodgesBit)) | keep(pressed, Ints(kPressedBit)) |
+                          keep(spreading, Ints(kInPileBit)) | keep(feels, Ints(kFeelsBit)));
+}
+
+THRONG_ALWAYS_INLINE void add_momentum(const CrowdFrame& frame, LaneSet slot, Draft& draft) {
+  const AgentTable& agents = *frame.agents;
+  const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
+  draft.free = is(agents.mover, slot, Mover::crowd) & (load(agents.speed, slot.again()) > 0.0F);
+  draft.settled = (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
+  assign(
+      draft.velocity,
+      select(draft.free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved, frame.dt), moved));
+}
+
+/// Accelerates those who hold their dodge. That of an agent with nowhere to go dies away.
+THRONG_ALWAYS_INLINE void hold_dodge(const CrowdFrame& frame, Slot slot, Draft& draft) {
+  const Floats speed = load(frame.agents->speed, slot);
+  const Ints held = load(frame.columns.dodge, slot);
+  Vectors dodge = unpack_unit(as_floats(held & ~kClearBit));
+  if (const Mask fades = draft.holds & (draft.preferred_speed == 0.0F); any(fades)) {
+    dodge = select(fades, dodge * kIdleDamping, dodge);
+    store(&frame.columns.dodge[slot],
+          select(fades, (as_ints(pack_unit(dodge)) & ~kClearBit) | (held & kClearBit), held));
+  }
+  const Vectors change = draft.heading * draft.preferred_speed + dodge * (speed * 2.0F) - draft.velocity;
+  const Vectors velocity =
+      draft.velocity + limited(change, load(frame.agents->acceleration, slot) * frame.dt);
+  assign(draft.velocity, select(draft.holds, velocity, draft.velocity));
+}
+
+THRONG_ALWAYS_INLINE void keep_within_limits(const CrowdFrame& frame, Slot slot, Draft& draft) {
+  Vectors velocity = limited(draft.velocity, load(frame.agents->speed, slot));
+  for (const HalfPlane& wall : {first_wall(draft.first_normal, draft.wall_distances),
+                                second_wall(draft.second_normal, draft.wall_distances)})
+    velocity = clipped(velocity, {{wall.normal.x, wall.normal.z}, wall.offset * (1 / frame.dt)});
+  assign(draft.velocity, select(draft.holds, velocity, draft.velocity));
+}
+
+/// agent_of(lane) points to where it goes.
+template <typename Locate>
+THRONG_ALWAYS_INLINE void store_draft(const CrowdFrame& frame, LaneSet slot, const Draft& draft,
+                                      const Locate& agent_of) {
+  const AgentTable& agents = *frame.agents;
+  const Vectors position = load(agents.x, agents.z, slot.again()),
+                velocity = keep(!draft.settled, draft.velocity);
+  const Floats y = load(agents.y, slot), top = y + load(agents.height, slot);
+  const Floats speed = load(agents.speed, slot.again()), radius = load(agents.radius, slot.again());
+  const Floats max_change = load(agents.acceleration, slot.again()) * frame.dt;
+  AvoidanceAgent* to[kLanes];
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) to[lane] = agent_of(lane);
+  const auto store_words = [&](std::uint32_t first, const Quad& words) THRONG_INLINE_LAMBDA {
+    store_quads([&](std::uint32_t lane) { return to[lane]->words + first; }, words);
+  };
+  store_words(0, {y, top, position.x, position.z});
+  store_words(4, {velocity.x, velocity.z, radius, draft.inverse_mass});
+  store_words(8, {pack_unit(draft.heading), draft.state, draft.pace, max_change});
+  store_words(
+      12, {select(draft.free, speed, -speed), draft.first_normal, draft.second_normal, draft.wall_distances});
+}
 
 }  // namespace
 
 IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who, const AvoidanceTurns& turns) {
-  const AgentTable& agents = *frame.agents;
   const bool streams = frame.count >= kStreamFrom;
-  // Each loop waits on roots and divisions. Short ones keep more of those in flight.
   IdleTally tally{};
-  PreferredVelocity preferences[kBlockSize / kLanes];
-  const auto preference_at = [&](Slot slot) -> PreferredVelocity& {
-    return preferences[slot % kBlockSize / kLanes];
+  Draft drafts[kBlockSize / kLanes];
+  // Each loop waits on roots and divisions. Short ones keep more of those in flight.
+  const auto for_each_draft = [&](const auto& visit) THRONG_INLINE_LAMBDA {
+    Draft* draft = drafts;
+    for (const LaneSet slot : LaneSets(who)) visit(slot, *draft++);
   };
-  for (const LaneSet slot : LaneSets(who)) {
+  for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
     prefetch_line(frame.ranks + slot.ahead);
-    assign(preference_at(slot).heading, preferred_velocity(frame, slot));
-  }
-  for (const LaneSet slot : LaneSets(who)) {
+    assign(draft.heading, preferred_velocity(frame, slot));
+  });
+  for_each_draft([&](LaneSet slot, Draft& draft)
+                     THRONG_INLINE_LAMBDA { add_walls(*frame.agents, slot, draft); });
+  for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
+    draft.preferred_speed = length(draft.heading);
+    assign(draft.heading, draft.heading * (1.0F / (draft.preferred_speed + kTiny)));
+    add_momentum(frame, slot, draft);
+  });
+  for_each_draft([&](LaneSet slot, Draft& draft)
+                     THRONG_INLINE_LAMBDA { add_state(frame, who, turns, slot, draft, tally); });
+  for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
     if (!streams) prefetch_by_rank(frame, frame.avoidance_agents, slot);
-    PreferredVelocity& preference = preference_at(slot);
-    preference.preferred_speed = length(preference.heading);
-    preference.heading = preference.heading * (1.0F / (preference.preferred_speed + kTiny));
-    const Vectors position = load(agents.x, agents.z, slot);
-    Floats first, second;
-    pack_wall(agents.walls[0], slot, position, preference.first_normal, first);
-    pack_wall(agents.walls[1], slot, position, preference.second_normal, second);
-    preference.wall_distances = pack_distances(first, second);
-  }
-  for (const LaneSet slot : LaneSets(who)) {
-    const Vectors position = load(agents.x, agents.z, slot);
-    const Floats radius = load(agents.radius, slot);
-    const Floats speed = load(agents.speed, slot);
-    const Mask moving = is_moving(agents, slot);
-    const Mask steered = is(agents.order, slot, Order::steer);
-    const Mask spreading = !(load(frame.columns.spread, slot) == 0);
-    const PreferredVelocity& preference = preference_at(slot);
-    const Floats preferred_speed = preference.preferred_speed;
-    const Vectors heading = {preference.heading.x, preference.heading.z};
-
-    // The large, the important, the squeezed, the driven back and those with somewhere to go yield less.
-    const Mask free = is(agents.mover, slot, Mover::crowd) & (speed > 0.0F);
-    AvoidanceState state = state_of(frame, slot, position, heading, moving);
-    const Vectors moved = load(agents.velocity_x, agents.velocity_z, slot);
-    const Mask settled = (load(frame.columns.pressure, slot) < kRestsBelow) & (preferred_speed == 0.0F) &
-                         (load(agents.still_for, slot) >= kAsleepAfter) & (dot(moved, moved) == 0.0F);
-    state.opposition = keep(!settled, state.opposition);
-    const Floats held_up = clamp((load(frame.columns.stall, slot) - kHeldUpAfter) * kHeldUpRate, 0.0F, 1.0F);
-    const Floats right_of_way = right_of_way_of(frame, state, held_up, heading);
-    const Floats long_stall =
-        clamp((load(frame.columns.stall, slot) - kLongStall) * kLongStallRate, 0.0F, 1.0F);
-    const Floats slowing = long_stall * kLongLoserSlowing + kLoserSlowing;
-    const Floats firmness = max(load(frame.columns.pressure, slot) - kLeastPressure, 0.0F) *
-                                select(state.nears_corner, kPressureWeightAtDoor, Floats(kPressureWeight)) +
-                            1.0F;
-    // One who has long lost a stand-off must let itself be driven back, or the two would push to and fro.
-    const Floats setback = max(load(frame.columns.setback, slot) - kToleratedSetback, 0.0F) *
-                           (1.0F - keep(right_of_way < 0.0F, long_stall));
-    const Floats weight = load(agents.priority, slot) * radius * firmness * (setback * setback + 1.0F) *
-                          select(moving | steered, 1.0F, Floats(kIdleWeight));
-    const Floats inverse_mass = keep(free, (1.0F - right_of_way) / (weight * (1.0F + right_of_way) + kTiny));
-
-    const Mask pressed = (held_up > 0.0F) | spreading | (load(frame.columns.dodge, slot) == kNoDodge);
-    const Mask dodges = pressed | lanes_of(turns.dodging, slot);
-    const Mask holds = lanes_of(who.mask, slot) & !dodges;
-    const Mask coasts = holds & lanes_of(turns.coasting, slot);
-    const Mask feels = holds & !(coasts | has(as_floats(load(frame.columns.dodge, slot)), kClearBit));
-    tally.coasting += std::popcount(bits(coasts & !settled));
-    tally.asleep += std::popcount(bits(holds & settled & !feels));
-    const Ints flags = keep(settled, Ints(kSettledBit)) | keep(dodges, Ints(kDodgesBit)) |
-                       keep(pressed, Ints(kPressedBit)) | keep(spreading, Ints(kInPileBit)) |
-                       keep(feels, Ints(kFeelsBit));
-    const Floats pace = preferred_speed * (1.0F + keep(!spreading, min(right_of_way, 0.0F)) * slowing);
-    const Floats max_change = load(agents.acceleration, slot) * frame.dt;
-    Vectors velocity =
-        select(free, momentum_of(load(agents.wanted_x, agents.wanted_z, slot), moved, frame.dt), moved);
-    if (any(holds))
-      velocity = with_held_dodge(frame, slot, holds & free, velocity, heading, preferred_speed, max_change);
-    velocity = keep(!settled, velocity);
-
+    if (any(draft.holds)) hold_dodge(frame, slot, draft);
+  });
+  for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
+    if (any(draft.holds)) keep_within_limits(frame, slot, draft);
+  });
+  AvoidanceAgent* const by_rank = frame.avoidance_agents;
+  for_each_draft([&](LaneSet slot, const Draft& draft) THRONG_INLINE_LAMBDA {
+    const std::uint32_t* ranks = frame.ranks + slot;
+    if (!streams)
+      return store_draft(frame, slot, draft, [&](std::uint32_t lane) { return by_rank + ranks[lane]; });
     AvoidanceAgent staged[kLanes];
-    AvoidanceAgent* avoidance_agents[kLanes];
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-      avoidance_agents[lane] = streams ? staged + lane : frame.avoidance_agents + frame.ranks[slot + lane];
-    const auto store_words = [&](std::uint32_t first, const Quad& words) THRONG_INLINE_LAMBDA {
-      store_quads([&](std::uint32_t lane) { return avoidance_agents[lane]->words + first; }, words);
-    };
-    const Floats y = load(agents.y, slot);
-    store_words(0, {y, y + load(agents.height, slot), position.x, position.z});
-    store_words(4, {velocity.x, velocity.z, radius, inverse_mass});
-    store_words(8, {pack_unit(heading), as_floats(pack_state(state) | flags), pace, max_change});
-    store_words(12, {select(free, speed, -speed), preference.first_normal, preference.second_normal,
-                     preference.wall_distances});
-    for (std::uint32_t lane = 0; streams && lane < kLanes; ++lane)
-      stream_line(frame.avoidance_agents + frame.ranks[slot + lane], staged[lane]);
-  }
+    store_draft(frame, slot, draft, [&](std::uint32_t lane) { return staged + lane; });
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) stream_line(by_rank + ranks[lane], staged[lane]);
+  });
   if (streams) end_streaming();
   return tally;
 }

@@ -20,9 +20,6 @@ constexpr std::uint32_t kBandsPerWorker = 3;
 constexpr std::uint32_t kBlocksAhead = 4;
 constexpr std::uint32_t kPlaceMask = (1 << kPlaceBits) - 1;
 static_assert(kBlockSize == 1 << kPlaceBits && kMaxAgents * (kCellsPerAgent + 1) < 1U << (31 - kPlaceBits));
-/// Where this share of the agents is in company, most searches end near by. Rows are then this many radii
-/// high, if that halves them.
-constexpr float kDenseShare = 0.7F, kDenseRowHeight = 4.5F;
 /// Bounds the search of a tall agent among short ones.
 constexpr float kMaxStoreys = 4096;
 
@@ -99,10 +96,8 @@ void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   const float largest = layout_.level_count > 0 ? layout_.levels[layout_.level_count - 1].max_radius : 1;
   const float extent = std::max(bounds.high.x - bounds.low.x, bounds.high.z - bounds.low.z);
   layout_.points_per_metre = 1 / std::max(largest * (kLongestLookahead + 2) * 0x1p-14F, extent * 0x1p-22F);
-  const bool is_dense = static_cast<float>(bounds.in_company) > kDenseShare * static_cast<float>(agents);
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
-    const float low_row = kDenseRowHeight * level.max_radius;
-    level.per_row = 1 / (is_dense && 2 * low_row < level.row_height ? low_row : level.row_height);
+    level.per_row = 1 / level.row_height;
     level.per_column = kColumnsPerRowHeight * level.per_row;
     level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_row);
     level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_column);
@@ -200,11 +195,10 @@ void AgentGrid::sort() {
   busy_count_ = 0;
   for (const Block& block : blocks_.first(core_.agents.block_count())) {
     if (block.who.empty()) continue;
-    if (busy_count_ == 0) bounds = {block.bounds.low, block.bounds.high, 0};
+    if (busy_count_ == 0) bounds = block.bounds;
     busy_blocks_[busy_count_++] = block.who.block();
     agents += block.who.mask.count();
-    const auto& [low, high, in_company] = block.bounds;
-    bounds.in_company += in_company;
+    const auto& [low, high] = block.bounds;
     bounds.low = {std::min(bounds.low.x, low.x), std::min(bounds.low.y, low.y),
                   std::min(bounds.low.z, low.z)};
     bounds.high = {std::max(bounds.high.x, high.x), std::max(bounds.high.y, high.y),

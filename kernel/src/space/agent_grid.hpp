@@ -16,7 +16,6 @@ inline constexpr std::uint32_t kRanksAhead = kBlockSize;
 
 struct AgentBounds {
   Vec3 low, high;
-  std::uint32_t in_company;  ///< How many of them are.
 };
 
 /// A cell or a rank, above an agent's place in its block.

@@ -32,16 +32,13 @@ struct Extent {
 
 AgentBounds measure_bounds(const AgentTable& agents, const Selection& who) {
   Extent x, y, z;
-  BlockMask in_company{};
   for (const LaneSet slot : LaneSets(who)) {
     const Mask present = lanes_of(who.mask, slot);
     x.add(present, load(agents.x, slot));
     y.add(present, load(agents.y, slot));
     z.add(present, load(agents.z, slot));
-    mark(in_company, slot, load(agents.is_mapped, slot) > MotionColumns::kStands);
   }
   AgentBounds bounds;
-  bounds.in_company = in_company.count();
   x.reduce(bounds.low.x, bounds.high.x);
   y.reduce(bounds.low.y, bounds.high.y);
   z.reduce(bounds.low.z, bounds.high.z);

@@ -18,7 +18,7 @@ inline constexpr std::uint32_t kRanksPerGroup = kMaxLanes;
 inline constexpr std::uint32_t kGroupsPerChunk = 32;
 inline constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
 inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
-/// Fuller cells, over three times the tightest packing, are sampled: a pile must not cost its square.
+/// Fuller cells, over twice the tightest packing, are sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
 /// A push may carry an agent this much faster than its speed.
 inline constexpr float kPushedSpeedShare = 1.2F;

@@ -161,10 +161,10 @@ class Search {
   }
 
   THRONG_ALWAYS_INLINE Stretch rows_of(const Searchers& who, const GridLevel& level, Floats reach) const {
-    return stretch_of(who.position.z - grid_.origin.z, reach, level.per_row, level.last_row, level.rows);
+    return stretch_of(who.position.z - grid_.origin.z, reach, level.per_cell, level.last_row, level.rows);
   }
   THRONG_ALWAYS_INLINE Stretch columns_of(const Searchers& who, const GridLevel& level, Floats reach) const {
-    return stretch_of(who.position.x - grid_.origin.x, reach, level.per_column, level.last_column,
+    return stretch_of(who.position.x - grid_.origin.x, reach, level.per_cell, level.last_column,
                       level.columns);
   }
 
@@ -172,7 +172,7 @@ class Search {
   THRONG_ALWAYS_INLINE Floats likely_limit(const Searchers& who, float expected) const {
     const GridLevel& level = grid_.levels[0];
     Ints row = rows_of(who, level, 0.0F).first;
-    auto [column, width] = columns_of(who, level, 1 / level.per_column);
+    auto [column, width] = columns_of(who, level, 0.5F / level.per_cell);
     if (is_stacked()) {
       row = row + storey_of(grid_, level, who.y) * level.row_shift;
       column = column + storey_of(grid_, level, who.y) * level.column_shift;
@@ -182,7 +182,7 @@ class Search {
     const Ints cell = (row & level.row_mask) * level.columns + column;
     const Floats agents = to_floats(first_rank_in(cell + width) - first_rank_in(cell)) + kTiny;
     const Floats reach_squared =
-        to_floats(width) * (expected / (kPi * level.per_row * level.per_column)) / agents;
+        to_floats(width) * (expected / (kPi * level.per_cell * level.per_cell)) / agents;
     const Floats contact = who.radius + level.max_radius;
     const Floats share =
         (reach_squared - contact * contact) / (growth_of_square(contact, who.lookahead) + kTiny);

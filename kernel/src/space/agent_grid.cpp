@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::uint32_t kCellsPerAgent = 6;
 constexpr std::uint32_t kSpareCells = 16;
-/// Narrow columns trim the ends of a row's range at no cost in look-ups.
-constexpr float kColumnsPerRowHeight = 2;
+/// In radii. A walker's lookahead then spans three rows, and its contacts two.
+constexpr float kCellWidth = 8.5F;
 /// A band has about this many agents at least.
 constexpr std::uint32_t kAgentsPerBand = 6144;
 constexpr std::uint32_t kBandsPerWorker = 3;
@@ -38,7 +38,7 @@ std::int32_t power_of_two_for(std::int64_t cells) {
 
 void fold_to_budget(GridLevel& level, std::uint32_t budget) {
   while (std::int64_t{level.rows} * level.columns > budget) {
-    if (level.columns > level.rows * kColumnsPerRowHeight) {
+    if (level.columns > level.rows) {
       fold(level.columns, level.column_mask);
     } else {
       fold(level.rows, level.row_mask);
@@ -97,10 +97,9 @@ void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
   const float extent = std::max(bounds.high.x - bounds.low.x, bounds.high.z - bounds.low.z);
   layout_.points_per_metre = 1 / std::max(largest * (kLongestLookahead + 2) * 0x1p-14F, extent * 0x1p-22F);
   for (GridLevel& level : std::span(layout_.levels, layout_.level_count)) {
-    level.per_row = 1 / level.row_height;
-    level.per_column = kColumnsPerRowHeight * level.per_row;
-    level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_row);
-    level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_column);
+    level.per_cell = 1 / (kCellWidth * level.max_radius);
+    level.last_row = static_cast<std::int32_t>((bounds.high.z - bounds.low.z) * level.per_cell);
+    level.last_column = static_cast<std::int32_t>((bounds.high.x - bounds.low.x) * level.per_cell);
     level.rows = level.last_row + 1;
     level.columns = level.last_column + 1;
     level.row_mask = level.column_mask = -1;

@@ -43,9 +43,7 @@ void Census::count(std::uint32_t block) {
     std::uint32_t index = 0;
     while (radius > radius_limits_[index]) ++index;
     Level& level = tally.levels[index];
-    const float ahead = lookahead(radius, agents.speed[slot]);
-    level = {std::max(level.max_radius, radius), std::max(level.max_height, height),
-             std::max(level.max_lookahead, ahead), level.total_lookahead + ahead, level.agents + 1};
+    level = {std::max(level.max_radius, radius), std::max(level.max_height, height), level.agents + 1};
   }
   blocks_[block] = tally;
 }
@@ -61,7 +59,6 @@ void Census::Tally::add(const Tally& other) {
     Level& own = levels[index];
     const Level& more = other.levels[index];
     own = {std::max(own.max_radius, more.max_radius), std::max(own.max_height, more.max_height),
-           std::max(own.max_lookahead, more.max_lookahead), own.total_lookahead + more.total_lookahead,
            own.agents + more.agents};
   }
 }
@@ -93,14 +90,10 @@ void Census::fill_in(GridLayout& layout) {
   for (std::uint32_t index = 0; index < GridLayout::kMaxLevels; ++index) {
     const Level& level = all.levels[index];
     if (level.agents == 0) continue;
-    // Most agents then search three rows, and the few fast ones more.
-    const float ahead =
-        std::min(level.max_lookahead, 1.1F * level.total_lookahead / static_cast<float>(level.agents));
     layout.levels[layout.level_count++] = {.radius_limit = radius_limits_[index],
                                            .max_radius = level.max_radius,
                                            .max_height = level.max_height,
-                                           .agents = level.agents,
-                                           .row_height = ahead + 2 * level.max_radius};
+                                           .agents = level.agents};
   }
 }
 

@@ -26,7 +26,7 @@ class Census {
 
  private:
   struct Level {
-    float max_radius, max_height, max_lookahead, total_lookahead;
+    float max_radius, max_height;
     std::uint32_t agents;
   };
   struct Tally {

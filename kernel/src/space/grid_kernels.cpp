@@ -56,8 +56,8 @@ std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const G
     Ints cell = 0;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {
       const GridLevel& level = layout.levels[index];
-      Ints row = to_ints(z * level.per_row);
-      Ints column = to_ints(x * level.per_column);
+      Ints row = to_ints(z * level.per_cell);
+      Ints column = to_ints(x * level.per_cell);
       if (layout.stacked) {
         const Ints storey = storey_of(layout, level, load(agents.y, slot));
         row = row + storey * level.row_shift;

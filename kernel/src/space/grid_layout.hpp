@@ -28,8 +28,7 @@ struct GridLevel {
   float radius_limit;  ///< It takes radii up to this, and above the previous level's limit.
   float max_radius, max_height;
   std::uint32_t agents;
-  float row_height;
-  float per_row, per_column;           ///< Rows and columns per metre.
+  float per_cell;                      ///< Rows or columns per metre.
   std::int32_t last_row, last_column;  ///< Before wrapping.
   std::int32_t row_mask, column_mask;  ///< All ones, or a power of two less one where it wraps.
   std::int32_t rows, columns;          ///< After wrapping.

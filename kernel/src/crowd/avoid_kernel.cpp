@@ -110,9 +110,23 @@ THRONG_ALWAYS_INLINE void accelerate(AvoidanceLanes& lanes, const LinearProgram&
   lanes.wanted = lanes.velocity + limited(chosen - lanes.velocity, lanes.max_change);
 }
 
-THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const AvoidanceLanes& lanes, Mask free) {
+/// Returns for whom: those who may be gathering round a goal, and so will be asked in the move phase.
+THRONG_ALWAYS_INLINE Mask keep_neighbors(const CrowdFrame& frame, const SearchResults& found,
+                                         const AvoidanceLanes& lanes) {
+  const Mask kept = has(lanes.state, kPressedBit) | (lanes.preferred_speed == 0.0F) |
+                    ((lanes.summary.contacts & touches_stander) > 0);
+  std::uint32_t ranks[kLanes];
+  store(ranks, lanes.rank);
+  for (const std::uint32_t lane : SetBits(bits(kept)))
+    frame.neighbors[ranks[lane]] = found.neighbors[ranks[lane] % kRanksPerChunk];
+  return kept;
+}
+
+THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const SearchResults& found,
+                                        const AvoidanceLanes& lanes, Mask free) {
   const Vectors move = clipped(clipped(lanes.wanted * frame.dt, lanes.walls[0]), lanes.walls[1]);
   const Ints contacts = lanes.summary.contacts | static_cast<int>(dodged) |
+                        keep(keep_neighbors(frame, found, lanes), Ints(kept_neighbors)) |
                         (to_ints(lanes.opposition * kWholeOpposition) << kOppositionShift);
   const ByRank predicted(frame.predicted[0], lanes.rank);
   const std::ptrdiff_t between = frame.predicted[1] - frame.predicted[0];
@@ -134,7 +148,7 @@ void avoid_batch(const CrowdFrame& frame, const SearchResults& found, AvoidanceL
   for (std::uint32_t i = 0; i < count; ++i) accelerate(batch[i], programs[i]);
   for (std::uint32_t i = 0; i < count; ++i)
     batch[i].wanted = keep(is_free(i), limited(batch[i].wanted, programs[i].speed));
-  for (std::uint32_t i = 0; i < count; ++i) store_choices(frame, batch[i], is_free(i));
+  for (std::uint32_t i = 0; i < count; ++i) store_choices(frame, found, batch[i], is_free(i));
 }
 
 }  // namespace
@@ -178,13 +192,6 @@ void choose_dodges(const CrowdFrame& frame, const RankList& who, const SearchRes
       batch[size].rows = who.neighbors_at(index + kLanes - 1);
     }
     avoid_batch(frame, found, batch, size);
-  }
-  Neighbors* const kept = frame.neighbors;
-  for (const std::uint32_t *entry = who.entries, *end = entry + who.count; entry < end; ++entry) {
-    const std::int32_t* from = found.neighbors[*entry % kRanksPerChunk].entries;
-    std::int32_t* to = kept[*entry & Neighbors::kRankMask].entries;
-    for (std::uint32_t first = 0; first < kMaxNeighbors; first += kLanes)
-      store(to + first, load(from + first));
   }
 }
 

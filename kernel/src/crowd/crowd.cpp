@@ -310,7 +310,7 @@ bool Crowd::is_asleep(Slot slot) const {
 void Crowd::recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const {
   RankList unknown;
   for (std::uint32_t rank = first; rank < first + count; ++rank) {
-    const bool is_known = (frame_.results[rank].contacts & dodged) != 0;
+    const bool is_known = (frame_.results[rank].contacts & kept_neighbors) != 0;
     if (is_known) found.neighbors[rank % kRanksPerChunk] = frame_.neighbors[rank];
     unknown.entries[unknown.count] = rank;
     unknown.count += is_known ? 0 : 1;

@@ -176,6 +176,7 @@ enum Contact : std::int32_t {  // NOLINT(readability-identifier-naming)
   in_company = 8,              ///< It has kCompany neighbours.
   goal_is_taken = 16,          ///< It is distant, and can find no place nearer to its goal.
   dodged = 32,                 ///< It chose a dodge. Without that, it has noticed nothing but its overlap.
+  kept_neighbors = 64,         ///< CrowdFrame::neighbors has them.
 };
 
 /// The bits above those hold its summed overlap, up to 1, and then its opposition.
@@ -218,7 +219,7 @@ struct CrowdFrame {
   AvoidanceAgent* avoidance_agents;
   PredictedPosition<float>* predicted[2];
   AvoidanceResult* results;
-  Neighbors* neighbors;  ///< Only of those who dodged.
+  Neighbors* neighbors;
 };
 
 /// What the agents of a block are due for, unless they are hard pressed.

@@ -49,6 +49,10 @@ struct Filter {
   Number y, top, layer_bits, unused;
 };
 
+struct Span {
+  Ints begin, end;
+};
+
 /// Cells along one axis of a level, before wrapping.
 struct Stretch {
   Ints first, count;
@@ -155,9 +159,14 @@ class Search {
     }
   }
 
-  THRONG_ALWAYS_INLINE Ints first_rank_in(Ints cells) const {
-    const ByRank start_of(frame_.cell_starts, cells);
-    return load_lanes([&](std::uint32_t lane) { return *start_of(lane); });
+  /// The ranks in so many cells of a row.
+  THRONG_ALWAYS_INLINE Span span_of(Ints cell, Ints width) const {
+    const auto starts_from = [&](Ints first) { return load_quads(ByRank(frame_.cell_starts, first)); };
+    const Quad starts = starts_from(cell);
+    const Floats end = any(width > 3) ? starts_from(cell + width).a
+                                      : select(width > 1, select(width > 2, starts.d, starts.c),
+                                               select(width > 0, starts.b, starts.a));
+    return {as_ints(starts.a), as_ints(end)};
   }
 
   THRONG_ALWAYS_INLINE Stretch rows_of(const Searchers& who, const GridLevel& level, Floats reach) const {
@@ -180,7 +189,8 @@ class Search {
     column = column & level.column_mask;
     width = min(width, Ints(level.columns) - column);
     const Ints cell = (row & level.row_mask) * level.columns + column;
-    const Floats agents = to_floats(first_rank_in(cell + width) - first_rank_in(cell)) + kTiny;
+    const auto [begin, end] = span_of(cell, width);
+    const Floats agents = to_floats(end - begin) + kTiny;
     const Floats reach_squared =
         to_floats(width) * (expected / (kPi * level.per_cell * level.per_cell)) / agents;
     const Floats contact = who.radius + level.max_radius;
@@ -227,7 +237,8 @@ class Search {
       const Ints most = width * static_cast<int>(kMaxCellCandidates);
       for (Ints row = 0; any(row < rows.count); row = row + 1) {
         const Ints cell = ((rows.first + row) & level.row_mask) * level.columns + (column + level.first_cell);
-        slice_span(index, first_rank_in(cell), first_rank_in(cell + keep(row < rows.count, width)), most);
+        const auto [begin, end] = span_of(cell, keep(row < rows.count, width));
+        slice_span(index, begin, end, most);
       }
       left = left - width;
       column = 0;

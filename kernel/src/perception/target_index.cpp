@@ -12,7 +12,6 @@ constexpr float kLargestCell = 256;
 // How many share a target's cell, on average.
 constexpr float kWantedCompany = 8;
 constexpr float kMostCompany = 20;
-constexpr std::uint32_t kMostRefinements = 3;
 
 void set_cell_size(Layer& layer, float size) {
   layer.cell_size = std::clamp(size, kSmallestCell, kLargestCell);
@@ -41,19 +40,14 @@ Layer TargetIndex::reserve(std::uint32_t count, float reach) {
   return layer;
 }
 
-bool TargetIndex::settle_cells(Layer& layer, std::span<std::uint32_t> cells, std::uint32_t attempt) {
+bool TargetIndex::refine_cells(Layer& layer, std::span<const std::uint32_t> counts, std::uint32_t stride) {
   std::uint64_t pairs = 0;
-  std::uint32_t start = 0;
-  for (std::uint32_t& cell : cells) {
-    const std::uint32_t count = cell;
-    pairs += std::uint64_t{count} * count;
-    cell = start;
-    start += count;
-  }
-  const float company = static_cast<float>(pairs) / static_cast<float>(layer.count);
-  if (company <= kMostCompany || attempt == kMostRefinements || layer.cell_size == kSmallestCell) return true;
+  for (const std::uint32_t count : counts) pairs += std::uint64_t{count} * count;
+  const std::uint32_t sampled = (layer.count + stride - 1) / stride;
+  const float company = 1 + static_cast<float>((pairs - sampled) * stride) / static_cast<float>(sampled);
+  if (company <= kMostCompany || layer.cell_size == kSmallestCell) return false;
   set_cell_size(layer, layer.cell_size * std::sqrt(kWantedCompany / company));
-  return false;
+  return true;
 }
 
 }  // namespace throng

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <span>
 
 #include "base/arena.hpp"
@@ -54,11 +55,19 @@ class TargetIndex {
       const std::uint32_t wrap = layer.side - 1;
       return cells[1 + (layer.cell_of(position.z) & wrap) * layer.side + (layer.cell_of(position.x) & wrap)];
     };
+    const auto count_every = [&](std::size_t stride) {
+      std::fill(cells.begin(), cells.end(), 0);
+      for (std::size_t place = 0; place < tags.size(); place += stride)
+        ++cell_at(locate(index_in_tag(tags[place])));
+    };
+    // A sample tells whether the cells are too full. An odd stride meets all sorts that are spawned in turn.
+    const auto stride = static_cast<std::uint32_t>(std::min<std::size_t>(tags.size() / 512 | 1, 7));
     std::uint32_t attempt = 0;
     do {
-      std::fill(cells.begin(), cells.end(), 0);
-      for (const Tag tag : tags) ++cell_at(locate(index_in_tag(tag)));
-    } while (!settle_cells(layer, cells, attempt++));
+      count_every(stride);
+    } while (attempt++ < kMostRefinements && refine_cells(layer, cells, stride));
+    if (stride > 1) count_every(1);
+    std::exclusive_scan(cells.begin(), cells.end(), cells.begin(), 0U);
     for (const Tag tag : tags) {
       const Vec3 position = locate(index_in_tag(tag));
       put(cell_at(position)++, tag, position);
@@ -66,9 +75,11 @@ class TargetIndex {
   }
 
  private:
-  /// Turns the counts into the places where the cells start; or, if the cells are too full, makes them
-  /// smaller and returns false.
-  static bool settle_cells(Layer& layer, std::span<std::uint32_t> cells, std::uint32_t attempt);
+  static constexpr std::uint32_t kMostRefinements = 3;
+
+  /// Makes the cells smaller if they are too full, going by counts of one target in `stride`. Returns whether
+  /// it did.
+  static bool refine_cells(Layer& layer, std::span<const std::uint32_t> counts, std::uint32_t stride);
 
   std::span<float> x_, y_, z_;
   std::span<Tag> tag_, unsorted_;

@@ -72,7 +72,7 @@ AgentGrid::AgentGrid(Core& core)
       busy_blocks_(core.arena.scratch<std::uint32_t>(blocks_.size())),
       entries_(core.arena.scratch<GridEntry>(core.agents.capacity)),
       cell_starts_(core.arena.scratch<std::uint32_t>(cell_budget(core.agents.capacity) +
-                                                     GridLayout::kMaxLevels * kSpareCells + 1)),
+                                                     GridLayout::kMaxLevels * kSpareCells + 4)),
       slots_(core.arena.scratch<Slot>(core.agents.capacity)),
       ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)),
       points_by_slot_(core.arena.scratch<std::int32_t>(core.agents.capacity)),

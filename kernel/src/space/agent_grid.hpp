@@ -39,7 +39,7 @@ class AgentGrid {
   /// As given to survey(). All of them are in the grid, but for those on a link.
   const Selection& selection(std::uint32_t block) const { return blocks_[block].who; }
   std::uint32_t count() const { return count_; }
-  /// The first rank in each cell, and one more entry for the end.
+  /// The first rank in each cell, and one more entry for the end. Three more may be read.
   const std::uint32_t* cell_starts() const { return cell_starts_.data(); }
   /// By rank.
   std::span<const Slot> slots() const { return slots_; }

@@ -50,9 +50,7 @@ class ByRank {
   }
   THRONG_ALWAYS_INLINE Record* operator()(std::uint32_t lane) const {
     using Byte = std::conditional_t<std::is_const_v<Record>, const char, char>;
-    // Compilers would take it out of a register, which costs more than this load.
-    const volatile std::uint32_t& offset = offsets_[lane];
-    return reinterpret_cast<Record*>(reinterpret_cast<Byte*>(all_) + offset);
+    return reinterpret_cast<Record*>(reinterpret_cast<Byte*>(all_) + offsets_[lane]);
   }
 
  private:

@@ -286,7 +286,7 @@ class Search {
 
     std::int32_t entries[std::size(pairs)];
     for (std::size_t index = 0; index < count; index += kLanes)
-      store(entries + index, entries_of(load(pairs + index)));
+      store(entries + index, entries_of(pairs + index));
     // An insertion waits for the last in the same list, so the pairs are taken from four places in turn.
     const auto insert_pair = [&, all = found_.neighbors,
                               ranks = who_.entries](std::size_t index) THRONG_INLINE_LAMBDA {
@@ -302,15 +302,17 @@ class Search {
     for (std::size_t index = 4 * quarter; index < count; ++index) insert_pair(index);
   }
 
-  THRONG_ALWAYS_INLINE Ints entries_of(Ints pairs) const {
-    const Ints searcher = pairs >> kSearcherShift;
-    Ints candidate = pairs & Neighbors::kRankMask;
-    const Place<Floats> other = place_of(agents_at(candidate));
-    const auto own = load_records<Gauge>(ByRank(+gauges_, searcher));
+  THRONG_ALWAYS_INLINE Ints entries_of(const std::uint32_t* pairs) const {
+    Ints candidate = load(pairs) & Neighbors::kRankMask;
+    const Place<Floats> other = place_of(
+        [&](std::uint32_t lane) { return frame_.avoidance_agents + (pairs[lane] & Neighbors::kRankMask); });
+    const auto own =
+        load_records<Gauge>([&](std::uint32_t lane) { return gauges_ + (pairs[lane] >> kSearcherShift); });
     const Vectors offset{other.x - own.x, other.z - own.z};
     Floats distance = clamp(dot(offset, offset) * own.scale + own.bias, 0.0F, kAtLookahead);
     if constexpr (kHeed != Heed::plane) {
-      const auto filter = load_records<Filter>(ByRank(+filters_, searcher));
+      const auto filter = load_records<Filter>(
+          [&](std::uint32_t lane) { return filters_ + (pairs[lane] >> kSearcherShift); });
       Mask counts = (filter.y < other.top) & (other.y < filter.top);
       if (heeds_layers()) {
         const Ints layers = layer_bits_of(candidate);

@@ -88,9 +88,10 @@ THRONG_ALWAYS_INLINE void build_constraints(const CrowdFrame& frame, const Searc
 /// Aims to the right of oncoming agents.
 THRONG_ALWAYS_INLINE void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes, LinearProgram& program) {
   const Floats called_for = min(lanes.summary.opposition / (lanes.preferred_speed + kTiny), 1.0F);
-  const Floats elapsed = max(keep(!has(lanes.state, kPressedBit), Floats(float{kDodgePeriod})), frame.dt);
-  const Floats rate =
-      min(select(called_for > lanes.opposition, kOppositionRise, Floats(kOppositionFall)) * elapsed, 1.0F);
+  const Mask pressed = has(lanes.state, kPressedBit);
+  const Floats elapsed = max(keep(!pressed, Floats(float{kDodgePeriod})), frame.dt);
+  const Floats rise = select(pressed, kPressedOppositionRise, Floats(kOppositionRise));
+  const Floats rate = min(select(called_for > lanes.opposition, rise, kOppositionFall) * elapsed, 1.0F);
   lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
   const Floats sine = select(has(lanes.state, kNearsCornerBit), kOpposedSineAtDoor, Floats(kOpposedSine));
   const Vectors optimum = veered(lanes.heading * lanes.preferred_speed, lanes.opposition * sine);

@@ -65,7 +65,9 @@ inline constexpr float kSameCourse = 1.15F;     // Quarter turns between two who
 inline constexpr float kNearCorner = 40;        // Radii.
 inline constexpr float kNearGoal = 16;          // Radii.
 inline constexpr float kContagion = 0.98F;      // The share of opposition that passes to the one behind.
-inline constexpr float kOppositionRise = 9.0F;  // Per second.
+/// Per second. Streams that still flow through a door would crowd its posts if they bore right as readily as
+/// those who are hard pressed.
+inline constexpr float kOppositionRise = 4.0F, kPressedOppositionRise = 9.0F;
 inline constexpr float kOppositionFall = 3.0F;
 /// Of the turn of one who is wholly opposed. Two large crowds that meet head-on have to slide past each
 /// other.

@@ -90,7 +90,8 @@ THRONG_ALWAYS_INLINE void swerve(const CrowdFrame& frame, AvoidanceLanes& lanes,
   const Floats called_for = min(lanes.summary.opposition / (lanes.preferred_speed + kTiny), 1.0F);
   const Mask pressed = has(lanes.state, kPressedBit);
   const Floats elapsed = max(keep(!pressed, Floats(float{kDodgePeriod})), frame.dt);
-  const Floats rise = select(pressed, kPressedOppositionRise, Floats(kOppositionRise));
+  const Floats rise =
+      select(has(lanes.state, kInLaneBit) & !pressed, kOppositionRiseInLane, Floats(kOppositionRise));
   const Floats rate = min(select(called_for > lanes.opposition, rise, kOppositionFall) * elapsed, 1.0F);
   lanes.opposition = lanes.opposition + (called_for - lanes.opposition) * rate;
   const Floats sine = select(has(lanes.state, kNearsCornerBit), kOpposedSineAtDoor, Floats(kOpposedSine));

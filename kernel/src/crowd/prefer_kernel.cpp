@@ -178,9 +178,10 @@ THRONG_ALWAYS_INLINE void add_state(const CrowdFrame& frame, const Selection& wh
   tally.coasting += count_lanes(bits(coasts & !draft.settled));
   tally.asleep += count_lanes(bits(holds & draft.settled & !feels));
   draft.holds = holds & draft.free;
-  draft.state = as_floats(pack_state(state) | keep(draft.settled, Ints(kSettledBit)) |
-                          keep(dodges, Ints(kDodgesBit)) | keep(pressed, Ints(kPressedBit)) |
-                          keep(spreading, Ints(kInPileBit)) | keep(feels, Ints(kFeelsBit)));
+  draft.state =
+      as_floats(pack_state(state) | keep(draft.settled, Ints(kSettledBit)) | keep(dodges, Ints(kDodgesBit)) |
+                keep(pressed, Ints(kPressedBit)) | keep(spreading, Ints(kInPileBit)) |
+                keep(feels, Ints(kFeelsBit)) | keep(!is(agents.lane, slot, Lane::none), Ints(kInLaneBit)));
 }
 
 THRONG_ALWAYS_INLINE void add_momentum(const CrowdFrame& frame, LaneSet slot, Draft& draft) {

@@ -61,13 +61,12 @@ inline constexpr float kDeadAheadOpposition = 0.3F;
 inline constexpr float kSwerveRange = 4.0F;
 inline constexpr float kSlowerGain = 2.4F;
 inline constexpr float kOpposedGain = 3.2F;
-inline constexpr float kSameCourse = 1.15F;     // Quarter turns between two who are bound the same way.
-inline constexpr float kNearCorner = 40;        // Radii.
-inline constexpr float kNearGoal = 16;          // Radii.
-inline constexpr float kContagion = 0.98F;      // The share of opposition that passes to the one behind.
-/// Per second. Streams that still flow through a door would crowd its posts if they bore right as readily as
-/// those who are hard pressed.
-inline constexpr float kOppositionRise = 4.0F, kPressedOppositionRise = 9.0F;
+inline constexpr float kSameCourse = 1.15F;  // Quarter turns between two who are bound the same way.
+inline constexpr float kNearCorner = 40;     // Radii.
+inline constexpr float kNearGoal = 16;       // Radii.
+inline constexpr float kContagion = 0.98F;   // The share of opposition that passes to the one behind.
+/// Per second. A lane keeps a flowing stream to its side already, and more would press it on a door's post.
+inline constexpr float kOppositionRise = 7.5F, kOppositionRiseInLane = 3.0F;
 inline constexpr float kOppositionFall = 3.0F;
 /// Of the turn of one who is wholly opposed. Two large crowds that meet head-on have to slide past each
 /// other.

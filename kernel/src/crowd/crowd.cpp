@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -300,11 +299,9 @@ void Crowd::map_congestion() {
   }
 }
 
-bool Crowd::is_asleep(Slot slot) const {
-  if (slot >= indexed_slots_ || !grid_.holds(slot)) return false;
-  Effort<std::int32_t> effort;
-  std::memcpy(&effort, frame_.avoidance_agents[frame_.ranks[slot]].effort(), sizeof effort);
-  return (effort.state & kSettledBit) != 0 && is_alone(slot);
+bool Crowd::chose_dodge(Slot slot) const {
+  return slot < indexed_slots_ && grid_.holds(slot) &&
+         (frame_.results[frame_.ranks[slot]].contacts & dodged) != 0;
 }
 
 void Crowd::recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const {

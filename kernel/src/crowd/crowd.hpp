@@ -45,7 +45,8 @@ class Crowd {
   /// See WorldAccess::list_neighbors.
   std::uint32_t list_neighbors(const std::int32_t* labels, std::uint32_t chunk,
                                std::span<NeighborList, kRanksPerChunk> out) const;
-  bool is_asleep(Slot slot) const;
+  /// In the last step. One that is awake and in full detail does so whenever it looks round.
+  bool chose_dodge(Slot slot) const;
   /// Where one who has or is a neighbour was before this step's move, which other tasks may be making.
   Vec2 position_before_move(Slot slot) const {
     const float* motion = frame_.avoidance_agents[frame_.ranks[slot]].motion();

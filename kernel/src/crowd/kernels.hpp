@@ -88,10 +88,6 @@ struct alignas(64) AvoidanceAgent {
   THRONG_ALWAYS_INLINE const float* limits() const { return words + 12; }
 };
 
-/// In an agent's state: it has had nowhere to go for a while, and is still. It sleeps if all its neighbours
-/// are too.
-inline constexpr std::int32_t kSettledBit = 1 << 15;
-
 /// All that goes back to slot order. It is in one piece, because each costs a wait to fetch.
 struct AvoidanceResult {
   Move<float> move;

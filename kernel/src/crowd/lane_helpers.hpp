@@ -153,7 +153,9 @@ struct AvoidanceState {
 
 inline constexpr std::int32_t kOppositionBits = 0x1FFF;
 inline constexpr std::int32_t kNearsCornerBit = 1 << 13, kArrivesBit = 1 << 14;
-// The flags that only the agent's own avoidance needs, and kSettledBit.
+/// It has had nowhere to go for a while, and is still. It sleeps if all its neighbours are too.
+inline constexpr std::int32_t kSettledBit = 1 << 15;
+// The rest are for the agent's own avoidance.
 inline constexpr std::int32_t kDodgesBit = 1 << 16;   ///< It chooses a dodge in this step.
 inline constexpr std::int32_t kPressedBit = 1 << 17;  ///< It does so in every step.
 inline constexpr std::int32_t kFeelsBit = 1 << 18;    ///< It holds its dodge, and looks only for contacts.

@@ -351,8 +351,6 @@ class Search {
       const Mask asleep = are_all_settled(found, count, who.is_settled & is_done);
       found_.asleep += count_lanes(bits(asleep));
       is_done = is_done & !asleep;
-      for (const std::uint32_t lane : SetBits(reach == Reach::lookahead ? bits(asleep) : 0))
-        clear(*neighbors(lane));
     }
     if (reach == Reach::lookahead)
       append(found_.far_sighted, is_done, who.rank | count << RankList::kNeighborsShift);

@@ -46,7 +46,7 @@ void review_settled(const Crowd& crowd, const Core& core, MoveView& writes, Slot
   std::int32_t& bearing = writes.motion.bearing[slot];
   const Vec2 ahead = here + way * std::min(map.cell(), length(offset));
   const bool is_hollow = map.at({ahead.x, agents.y[slot], ahead.z}).density < kHollowBelow;
-  if (crowd.is_asleep(slot)) {
+  if (!crowd.chose_dodge(slot)) {
     // Nothing else wakes a sleeper when those ahead of it are removed.
     if (is_hollow) writes.position.still_for[slot] = 0;
   } else if (!has_gap_ahead(

@@ -33,9 +33,12 @@ TEST_F(CApi, AHoldupNamesTheAgentInTheWay) {
     ASSERT_DONE(throng_agent_move_to(world, agent, {}, nullptr, &error));
   run(120);
   ThrongHoldup holdup{.size = sizeof holdup};
-  ASSERT_DONE(throng_agent_holdup(world, second, &holdup, &error));
-  EXPECT_EQ(holdup.kind, THRONG_HOLDUP_AGENT);
-  EXPECT_EQ(holdup.agent.index, first.index);
+  for (int step = 0; step < 60; ++step) {  // In some of which it sleeps.
+    run(1);
+    ASSERT_DONE(throng_agent_holdup(world, second, &holdup, &error));
+    ASSERT_EQ(holdup.kind, THRONG_HOLDUP_AGENT);
+    ASSERT_EQ(holdup.agent.index, first.index);
+  }
 }
 
 TEST_F(CApi, OrdersMoveAnAgent) {

@@ -108,6 +108,7 @@ void Crowd::note_host_move(Slot slot, Vec2 offset) {
     host_move_z_[slot] += offset.z;
   } else {
     credit_headway(frame_, slot, offset);
+    if (length(offset) > core_.agents.radius[slot]) frame_.columns.dodge[slot] = kNoDodge;
     host_move_x_[slot] = offset.x;
     host_move_z_[slot] = offset.z;
   }

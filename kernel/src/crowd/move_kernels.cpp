@@ -22,6 +22,18 @@ void note_rest(const CrowdFrame& frame, const MoveView& writes, LaneSet slot, Ve
         keep((still_for < kAsleepAfter) | !selected, velocity));
 }
 
+THRONG_ALWAYS_INLINE void note_dodge(const CrowdFrame& frame, LaneSet slot, const Findings<Floats>& found,
+                                     Mask selected, Mask simulated) {
+  const Ints overlap = as_ints(found.contacts) >> kOverlapShift & 0xFF;
+  const Mask squeezed = overlap > static_cast<int>(kSqueezedAbove * kWholeOverlap);
+  const Ints held = load(frame.columns.dodge, slot);
+  const Ints dodge = select(has(found.contacts, dodged), as_ints(found.dodge), keep(held > kNoDodge, held));
+  // One on a link may come off it among others.
+  const Ints next = select(is(frame.agents->mover, slot.again(), Mover::crowd),
+                           select(squeezed | !simulated, kNoDodge, dodge), Ints(kClearBit));
+  store(&frame.columns.dodge[slot], select(selected, next, held));
+}
+
 void note_contacts(const CrowdFrame& frame, LaneSet slot, Ints contacts, Mask simulated) {
   store(&frame.columns.opposition[slot],
         keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
@@ -42,16 +54,10 @@ void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selecti
     const auto chosen = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
     const auto found =
         load_records<Findings>([&](std::uint32_t lane) { return result_of(lane)->findings(); });
-    const Ints contacts = as_ints(found.contacts);
-    store(results.contacts + slot % kBlockSize, contacts);
+    store(results.contacts + slot % kBlockSize, as_ints(found.contacts));
     const Mask selected = lanes_of(who.mask, slot);
     const Mask simulated = is_simulated(agents, slot, selected);
-    const Mask squeezed = (contacts & 0xFF << kOverlapShift) >
-                          static_cast<int>(kSqueezedAbove * kWholeOverlap) << kOverlapShift;
-    const Ints held = load(frame.columns.dodge, slot);
-    const Ints dodge = select(has(found.contacts, dodged), as_ints(found.dodge), keep(held > kNoDodge, held));
-    store(&frame.columns.dodge[slot],
-          select(selected, select(squeezed, kNoDodge, select(simulated, dodge, Ints(kClearBit))), held));
+    note_dodge(frame, slot, found, selected, simulated);
     const Vectors move = keep(simulated, Vectors{chosen.x, chosen.z});
     const Vectors position = load(agents.x, agents.z, slot);
     store(results.targets.x + slot % kBlockSize, clamp(position.x + move.x, -kMaxCoordinate, kMaxCoordinate));

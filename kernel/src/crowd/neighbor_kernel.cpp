@@ -22,7 +22,8 @@ Ints entry_at(Floats distance) { return to_ints(distance) << Neighbors::kDistanc
 
 /// The first search is expected to hold this many agents, and each later one this many times more.
 constexpr float kExpectedInReach = 12, kWidening = 3;
-constexpr std::uint32_t kMaxSlices = 128;
+/// These bound the stack, which may be a fibre's.
+constexpr std::uint32_t kMaxSearchers = 96, kMaxSlices = 96;
 /// In a slice or a pair, the searcher's place in its list lies above a rank.
 constexpr int kSearcherShift = 20;
 
@@ -97,12 +98,12 @@ THRONG_ALWAYS_INLINE void insert(Neighbors& neighbors, Ints entry) {
 template <Heed kHeed>
 class Search {
  public:
-  Search(const CrowdFrame& frame, const RankList& who, SearchResults& found)
-      : frame_(frame), grid_(*frame.grid), who_(who), found_(found) {}
+  Search(const CrowdFrame& frame, const std::uint32_t* ranks, std::uint32_t count, SearchResults& found)
+      : frame_(frame), grid_(*frame.grid), ranks_(ranks), count_(count), found_(found) {}
 
   /// Lists those who have to search further.
   void run(Reach reach, float expected, RankList& left_short) {
-    const std::uint32_t count = who_.count;
+    const std::uint32_t count = count_;
     for (std::uint32_t index = 0; index < count; index += kLanes) start(index);
     for (std::uint32_t index = 0; reach == Reach::lookahead && index < count; index += kLanes)
       sets_[index / kLanes].limit = likely_limit(sets_[index / kLanes], expected);
@@ -129,12 +130,12 @@ class Search {
     Searchers& who = sets_[index / kLanes];
     const AvoidanceAgent* agents[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-      agents[lane] = frame_.avoidance_agents + who_.entries[index + lane];
+      agents[lane] = frame_.avoidance_agents + ranks_[index + lane];
     const auto own = [&](std::uint32_t lane) { return agents[lane]; };
     const Place<Floats> place = place_of(own);
     const Intent<Floats> intent = intent_of(own);
     const Floats speed = limits_of(own).speed;
-    who.rank = load(who_.entries + index);
+    who.rank = load(ranks_ + index);
     const ByRank neighbors(found_.neighbors, place_in_chunk(who.rank));
     for (std::uint32_t lane = 0; lane < kLanes; ++lane) clear(*neighbors(lane));
     assign(who.position, {place.x, place.z});
@@ -145,7 +146,7 @@ class Search {
     const Floats share = growth_of_square(contact, abs(speed) * (kTouchMargin * frame_.dt)) /
                          (growth_of_square(contact, who.lookahead) + kTiny);
     who.limit = who.touch_limit = limit_above(share * kRange + kAtContact);
-    who.is_listed = lane_numbers() < static_cast<int>(who_.count - index);
+    who.is_listed = lane_numbers() < static_cast<int>(count_ - index);
     who.is_settled = has(intent.state, kSettledBit);
     who.is_free = speed > 0.0F;
     who.sampled = mask_from_bits(0);
@@ -289,7 +290,7 @@ class Search {
       store(entries + index, entries_of(pairs + index));
     // An insertion waits for the last in the same list, so the pairs are taken from four places in turn.
     const auto insert_pair = [&, all = found_.neighbors,
-                              ranks = who_.entries](std::size_t index) THRONG_INLINE_LAMBDA {
+                              ranks = ranks_](std::size_t index) THRONG_INLINE_LAMBDA {
       Neighbors& neighbors = all[ranks[pairs[index] >> kSearcherShift] % kRanksPerChunk];
       // Storeys share cells, and nobody must be found twice.
       if (!is_stacked() || !holds(neighbors, entries[index])) insert(neighbors, entries[index]);
@@ -360,17 +361,18 @@ class Search {
 
   const CrowdFrame& frame_;
   const GridLayout& grid_;
-  const RankList& who_;
+  const std::uint32_t* ranks_;
+  std::uint32_t count_;
   SearchResults& found_;
   std::uint32_t slice_count_ = 0;
   std::uint32_t slices_[kMaxSlices], slice_lanes_[kMaxSlices];  ///< The second has a bit for each candidate.
 
   // By place in the list.
-  Searchers sets_[kRanksPerChunk / kLanes];
-  std::int32_t points_[kRanksPerChunk], point_limits_[kRanksPerChunk];
-  float reaches_[kRanksPerChunk];
-  Gauge<float> gauges_[kRanksPerChunk];
-  Filter<float> filters_[kRanksPerChunk];
+  Searchers sets_[kMaxSearchers / kLanes];
+  std::int32_t points_[kMaxSearchers], point_limits_[kMaxSearchers];
+  float reaches_[kMaxSearchers];
+  Gauge<float> gauges_[kMaxSearchers];
+  Filter<float> filters_[kMaxSearchers];
 };
 
 template <Heed kHeed>
@@ -381,7 +383,13 @@ void search(const CrowdFrame& frame, const RankList& who, Reach reach, SearchRes
   for (std::uint32_t round = 0; next->count > 0; ++round, expected *= kWidening) {
     RankList& left = left_short[round % 2];
     left.count = 0;
-    Search<kHeed>(frame, *next, found).run(reach, expected, left);
+    // In equal parts, so that none is nearly empty.
+    const std::uint32_t parts = (next->count + kMaxSearchers - 1) / kMaxSearchers;
+    const std::uint32_t size = round_up((next->count + parts - 1) / parts, kLanes);
+    for (std::uint32_t first = 0; first < next->count; first += size) {
+      const std::uint32_t count = next->count - first < size ? next->count - first : size;
+      Search<kHeed>(frame, next->entries + first, count, found).run(reach, expected, left);
+    }
     left.pad();
     next = &left;
   }

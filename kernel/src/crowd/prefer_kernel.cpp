@@ -204,7 +204,9 @@ THRONG_ALWAYS_INLINE void hold_dodge(const CrowdFrame& frame, Slot slot, Draft& 
     store(&frame.columns.dodge[slot],
           select(fades, (as_ints(pack_unit(dodge)) & ~kClearBit) | (held & kClearBit), held));
   }
-  const Vectors change = draft.heading * draft.preferred_speed + dodge * (speed * 2.0F) - draft.velocity;
+  // Rounded as avoidance sees it, so that a walk alone does not depend on whose turn it is.
+  const Vectors change =
+      unpack_unit(pack_unit(draft.heading)) * draft.preferred_speed + dodge * (speed * 2.0F) - draft.velocity;
   const Vectors velocity =
       draft.velocity + limited(change, load(frame.agents->acceleration, slot) * frame.dt);
   assign(draft.velocity, select(draft.holds, velocity, draft.velocity));

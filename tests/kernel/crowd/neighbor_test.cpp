@@ -90,7 +90,7 @@ TEST(NeighborSearch, FindsTheNearestAsBruteForceDoes) {
   for (const Layout& layout : layouts) {
     for (const Isa isa : supported_isas()) {
       SCOPED_TRACE(std::string(layout.name) + " on " + name_of(isa));
-      const auto defs = scatter(layout, static_cast<std::uint64_t>(isa));
+      auto defs = scatter(layout, static_cast<std::uint64_t>(isa));
       World world = must(World::create({.max_agents = layout.count, .isa = isa}));
       for (const AgentDef& def : defs) ASSERT_OK(world.add_agent(def));
       ASSERT_OK(world.step(kTick));
@@ -98,6 +98,13 @@ TEST(NeighborSearch, FindsTheNearestAsBruteForceDoes) {
       std::size_t total_found = 0;
       expect_nearest(world, defs, total_found);
       EXPECT_GT(total_found, layout.count);
+
+      // Now most hold their dodges, and their neighbours are found when asked for.
+      const AgentColumns agents = world.columns();
+      for (std::size_t slot = 0; slot < defs.size(); ++slot)
+        defs[slot].position = {agents.x[slot], agents.y[slot], agents.z[slot]};
+      ASSERT_OK(world.step(kTick));
+      expect_nearest(world, defs, total_found);
     }
   }
 }

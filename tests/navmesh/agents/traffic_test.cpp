@@ -193,6 +193,18 @@ TEST(Passage, TwoCrowdsGetThroughACorridorOfAnyWidthAndADoorInAThinWall) {
   }
 }
 
+TEST(Lanes, TwoStreamsShareADoorWithLittleDelay) {
+  constexpr int kEach = 240;  // Four a second each way, through four metres.
+  World world = world_for(bake_slabs({{-100, 0, 0, 12}, {0, 4, 3, 8}, {3, 0, 103, 12}}, {}), 2 * kEach);
+  for (int index = 0; index < kEach; ++index) {
+    const float x = -10 - 0.35F * index, aside = 1.0F + index * 3 % 5;
+    add_walker(world, {x, 0, 6 + aside}, {x + 108, 0, 6 + aside});
+    add_walker(world, {3 - x, 0, 6 - aside}, {-105 - x, 0, 6 - aside});
+  }
+  // Alone, each would take 77 s.
+  EXPECT_GT(count_of(run_for(world, 83), EventKind::arrived), 2U * kEach * 9 / 10);
+}
+
 TEST(StandOff, EndsInAGapThatOnlyTheirSizeMakesNarrow) {
   // In open space there are no passages. The one who gives way must let itself be pushed all the way out.
   World world = open_world(64);

@@ -104,7 +104,8 @@ Status bake_tile(const BakePlan& plan, std::uint32_t tile, WalkableField& field,
   const DetailMesh detail_mesh(field);
   detail_mesh.refine(mesh, coarse, mesh.faces.size() + kMaxTilePolys);
 
-  const std::vector<bool> is_neck = mark_necks(ground, field, 2 * plan.radius);  // Two cannot pass in less.
+  // Two cannot pass in two radii, and streams interlock in a short gap of up to four.
+  const std::vector<bool> is_neck = mark_necks(ground, field, 4 * plan.radius);
   for (const Ring& ring : merge_faces(mesh, is_neck, coarse)) {
     const std::vector<Vertex> corners = corners_of(mesh, ring);
     // The mesh is wound the other way round.

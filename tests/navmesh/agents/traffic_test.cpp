@@ -186,10 +186,10 @@ void expect_two_crowds_through(const Slab& between, float seconds) {
 }
 
 TEST(Passage, TwoCrowdsGetThroughACorridorOfAnyWidthAndADoorInAThinWall) {
-  for (const float width : {1.0F, 1.3F, 1.5F, 1.6F, 1.8F, 2.0F, 2.4F}) {
+  for (const float width : {1.0F, 1.2F, 1.3F, 1.4F, 1.5F, 1.6F, 1.8F, 2.0F, 2.4F}) {
     SCOPED_TRACE(width);
     expect_two_crowds_through({0, 4, 8, 4 + width}, 130);
-    expect_two_crowds_through({0, 0, 0.2F, width}, 130);
+    expect_two_crowds_through({0, 0, 0.2F, width}, 100);
   }
 }
 

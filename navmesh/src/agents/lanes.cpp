@@ -10,12 +10,12 @@ namespace {
 constexpr float kBusyAbove = 0.2F, kKeptAbove = 0.5F;
 constexpr float kWidestStream = 12;
 /// The density at which a stream flows freely, and the share of a corner's width that streams may fill.
-constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.85F;
+constexpr float kFlowingDensity = 0.28F, kUsableWidth = 0.92F;
 constexpr float kOncomingMargin = 1.65F;
 /// The share of its stream that even the innermost leaves room for, or the others would press it on the wall.
 constexpr float kInnerMargin = 0.3F;
 /// The oncoming flow that makes a corner two-way, and the share of the usable width that a stream has there.
-constexpr float kTwoWayAbove = 0.25F, kTwoWayShare = 0.37F;
+constexpr float kTwoWayAbove = 0.25F, kTwoWayShare = 0.42F;
 /// Further than this from its corner, and in a crowd thinner than this, an agent has its lane measured only
 /// at one review in so many.
 constexpr float kFarBeyond = 10, kThinBelow = 0.3F;
@@ -27,7 +27,7 @@ constexpr float kBesideWeight = 3;
 /// Anything wider is open ground, with no sides to keep to.
 constexpr float kWidestStreet = 10;
 /// A dense stream aims for less than half of the street, since its own pressure spreads it again.
-constexpr float kShareWhenEmpty = 1.05F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
+constexpr float kShareWhenEmpty = 1.2F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
 /// A lane must be free of walls this far: along a street, and round a corner.
 constexpr float kClearAlong = 10, kClearRound = 5;
 

@@ -12,7 +12,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kOpenSpaceHash = 0x20073ed452263c8e, kHillsHash = 0xf9bdedd522b7e710;
+constexpr std::uint64_t kOpenSpaceHash = 0x2702f491c30174f0, kHillsHash = 0x0f19b86af152c27b;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

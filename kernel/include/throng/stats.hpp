@@ -29,7 +29,7 @@ enum class Counter : std::uint8_t {
   node_errors,      ///< Nodes that failed on a bad value, such as a goal out of range or a skipped condition.
   wanders_cut,      ///< Wanders that drew only from nearer ground: NavigationDef::quick_search_nodes.
   agents_thought,   ///< Agents whose behavior ran.
-  agents_coasting,  ///< Agents that held their dodge instead of looking for neighbours, as their tier allows.
+  agents_coasting,  ///< Agents that did not even look for contacts, as their tier allows.
   agents_asleep,    ///< Settled agents that needed no avoidance, since nobody near them stirred.
   pieces_lost,      ///< Bits of ground that a tile rebuilt round obstacles had no room for. Lower
                     ///< BakeDef::tile_size.

@@ -92,8 +92,8 @@ class World {
   std::uint32_t agent_count() const;
   Result<AgentState> agent(AgentId agent) const;
   AgentColumns columns() const;
-  /// Fills `out` with those whom the agent avoided in the last step, nearest first; returns how many it
-  /// wrote. There are none while it sleeps or coasts.
+  /// Fills `out` with those whom the agent had to avoid at the start of the last step, nearest first; returns
+  /// how many it wrote. There are none while it is distant or on a link.
   std::size_t neighbors(AgentId agent, std::span<AgentId> out) const;
   /// What keeps the agent from its goal. An agent is named only if it is among its neighbors().
   Result<Holdup> holdup(AgentId agent) const;

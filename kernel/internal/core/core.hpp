@@ -91,9 +91,8 @@ struct WorldAccess {
   static Result<Container> open_save(std::span<const std::byte> bytes);
   static Core& core(World& world);
   static const Core& core(const World& world);
-  /// Right after a step: fills `out` for the agents from `first` on in cell order, and returns how many there
-  /// were. `labels` has an entry for each slot of the table's capacity. Both `first` and the size are
-  /// multiples of 8.
+  /// Right after a step: fills `out` for one chunk of the agents in cell order, and returns how many it has.
+  /// `labels` has an entry for each slot of the table's capacity.
   static std::uint32_t list_neighbors(const World& world, const std::int32_t* labels, std::uint32_t chunk,
                                       std::span<NeighborList, kBlockSize> out);
 };

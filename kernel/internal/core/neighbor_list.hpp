@@ -1,4 +1,4 @@
-// Whom each agent avoided in the last step, for a reader that wants it of all agents.
+// Each agent's neighbours in the last step, for a reader that wants it of all agents.
 #pragma once
 
 #include <cstdint>

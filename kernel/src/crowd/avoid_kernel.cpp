@@ -179,7 +179,7 @@ void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging
     const Ints rank = lane_numbers() + static_cast<int>(first);
     const Mask exists = rank < static_cast<int>(end);
     append(dodging, exists & has(intent.state, kDodgesBit), rank);
-    append(holding, exists & has(intent.state, kFeelsBit), rank);
+    append(holding, exists & has(intent.state, kSeeksContactsBit), rank);
   }
   dodging.pad();
   holding.pad();

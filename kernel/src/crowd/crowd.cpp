@@ -223,7 +223,7 @@ void Crowd::avoid(std::uint32_t chunk, std::uint32_t worker) {
   ContactGroup* groups = &contact_groups_[chunk * kGroupsPerChunk];
   candidate_counts_[chunk] = found.contact_candidates.count;
   prefetch_all(groups, found.contact_candidates.count / kRanksPerGroup + 1);
-  THRONG_KERNEL(core_.isa, choose_dodges)(frame_, sorted_by_neighbors(found.far_sighted), found);
+  THRONG_KERNEL(core_.isa, choose_dodges)(frame_, sorted_by_neighbors(found.dodging), found);
   THRONG_KERNEL(core_.isa, group_contact_candidates)
   (frame_, sorted_by_neighbors(found.contact_candidates), found, groups);
 }

@@ -144,7 +144,7 @@ enum class Reach : std::uint8_t {
 /// What searches have found for a chunk. The lists leave out sleepers.
 struct SearchResults {
   Neighbors neighbors[kRanksPerChunk];  ///< By rank % kRanksPerChunk.
-  RankList far_sighted;                 ///< Those who searched their lookahead, with all that they found.
+  RankList dodging;                     ///< Those who searched their lookahead, with all that they found.
   RankList contact_candidates;          ///< Those who may touch others in this step, with those others.
   std::uint32_t sampled = 0, asleep = 0;
 };

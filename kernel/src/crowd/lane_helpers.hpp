@@ -158,7 +158,8 @@ inline constexpr std::int32_t kSettledBit = 1 << 15;
 // The rest are for the agent's own avoidance.
 inline constexpr std::int32_t kDodgesBit = 1 << 16;   ///< It chooses a dodge in this step.
 inline constexpr std::int32_t kPressedBit = 1 << 17;  ///< It does so in every step.
-inline constexpr std::int32_t kFeelsBit = 1 << 18;    ///< It holds its dodge, and looks only for contacts.
+inline constexpr std::int32_t kSeeksContactsBit =
+    1 << 18;  ///< It holds its dodge, and looks only for contacts.
 inline constexpr std::int32_t kInPileBit = 1 << 19, kInLaneBit = 1 << 20;
 
 inline Mask has(Floats packed_state, std::int32_t flag) { return (as_ints(packed_state) & flag) == flag; }

@@ -1,4 +1,4 @@
-// Writes out the neighbours that avoidance found, as a list for each agent.
+// Writes out the neighbours that a search found, as a list for each agent.
 #include "core/neighbor_list.hpp"
 #include "crowd/lane_helpers.hpp"
 

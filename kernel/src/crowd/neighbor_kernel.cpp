@@ -354,7 +354,7 @@ class Search {
       is_done = is_done & !asleep;
     }
     if (reach == Reach::lookahead)
-      append(found_.far_sighted, is_done, who.rank | count << RankList::kNeighborsShift);
+      append(found_.dodging, is_done, who.rank | count << RankList::kNeighborsShift);
     append(found_.contact_candidates, is_done & who.is_free & (touching > 0),
            who.rank | touching << RankList::kNeighborsShift);
   }

@@ -1,6 +1,7 @@
 // The preferred velocity: what each agent would do if it were alone. It is the "arrive" behaviour of Reynolds
 // ("Steering behaviors for autonomous characters", 1999), with braking worked out for whole steps so that the
 // agent stops on its goal at any step length. The result is packed for avoidance, in cell order.
+// An agent that holds its dodge gets its new velocity here.
 #include "crowd/lane_helpers.hpp"
 #include "simd/streaming.hpp"
 
@@ -174,14 +175,14 @@ THRONG_ALWAYS_INLINE void add_state(const CrowdFrame& frame, const Selection& wh
   const Mask dodges = pressed | lanes_of(turns.dodging, slot);
   const Mask holds = lanes_of(who.mask, slot) & !dodges;
   const Mask coasts = holds & lanes_of(turns.coasting, slot);
-  const Mask feels = holds & !(coasts | has(as_floats(dodge), kClearBit));
+  const Mask seeks_contacts = holds & !(coasts | has(as_floats(dodge), kClearBit));
   tally.coasting += count_lanes(bits(coasts & !draft.settled));
-  tally.asleep += count_lanes(bits(holds & draft.settled & !feels));
+  tally.asleep += count_lanes(bits(holds & draft.settled & !seeks_contacts));
   draft.holds = holds & draft.free;
-  draft.state =
-      as_floats(pack_state(state) | keep(draft.settled, Ints(kSettledBit)) | keep(dodges, Ints(kDodgesBit)) |
-                keep(pressed, Ints(kPressedBit)) | keep(spreading, Ints(kInPileBit)) |
-                keep(feels, Ints(kFeelsBit)) | keep(!is(agents.lane, slot, Lane::none), Ints(kInLaneBit)));
+  draft.state = as_floats(pack_state(state) | keep(draft.settled, Ints(kSettledBit)) |
+                          keep(dodges, Ints(kDodgesBit)) | keep(pressed, Ints(kPressedBit)) |
+                          keep(spreading, Ints(kInPileBit)) | keep(seeks_contacts, Ints(kSeeksContactsBit)) |
+                          keep(!is(agents.lane, slot, Lane::none), Ints(kInLaneBit)));
 }
 
 THRONG_ALWAYS_INLINE void add_momentum(const CrowdFrame& frame, LaneSet slot, Draft& draft) {

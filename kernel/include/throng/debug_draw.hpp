@@ -53,7 +53,7 @@ void draw_agents(DebugDraw& out, const World& world, std::span<const Color> colo
 /// the way the crowd there is bound.
 void draw_congestion(DebugDraw& out, const World& world);
 
-/// Lines to those whom the agent avoided in the last step.
+/// Lines to its World::neighbors().
 void draw_neighbors(DebugDraw& out, const World& world, AgentId agent);
 /// Its sight cone, and circles for hearing and proximity. Walls are not cut out of them.
 void draw_senses(DebugDraw& out, const World& world, AgentId agent);

@@ -6,6 +6,8 @@
 //
 // An agent chooses its dodge, which is what all this adds to its preferred velocity, once in kDodgePeriod,
 // and holds it in between. One that is hard pressed chooses in every step.
+#include <cstring>
+
 #include "crowd/orca.hpp"
 
 namespace throng::THRONG_LANES {
@@ -120,7 +122,8 @@ THRONG_ALWAYS_INLINE Mask keep_neighbors(const CrowdFrame& frame, const SearchRe
   std::uint32_t ranks[kLanes];
   store(ranks, lanes.rank);
   for (const std::uint32_t lane : SetBits(bits(kept)))
-    frame.neighbors[ranks[lane]] = found.neighbors[ranks[lane] % kRanksPerChunk];
+    std::memcpy(frame.neighbors + ranks[lane], found.neighbors + ranks[lane] % kRanksPerChunk,
+                sizeof(KeptNeighbors));
   return kept;
 }
 

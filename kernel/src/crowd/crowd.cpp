@@ -83,7 +83,7 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
             .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
             .predicted = {predicted, predicted != nullptr ? predicted + capacity : nullptr},
             .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
-            .neighbors = arena.scratch<Neighbors>(capacity).data()};
+            .neighbors = arena.scratch<KeptNeighbors>(capacity).data()};
 }
 
 void Crowd::reset(Slot slot) {
@@ -309,7 +309,8 @@ void Crowd::recall_neighbors(std::uint32_t first, std::uint32_t count, SearchRes
   RankList unknown;
   for (std::uint32_t rank = first; rank < first + count; ++rank) {
     const bool is_known = (frame_.results[rank].contacts & kept_neighbors) != 0;
-    if (is_known) found.neighbors[rank % kRanksPerChunk] = frame_.neighbors[rank];
+    if (is_known)
+      std::ranges::copy(frame_.neighbors[rank].entries, found.neighbors[rank % kRanksPerChunk].entries);
     unknown.entries[unknown.count] = rank;
     unknown.count += is_known ? 0 : 1;
   }

@@ -115,6 +115,11 @@ struct alignas(32) Neighbors {
 };
 static_assert(kMaxAgents + kRanksPerGroup <= Neighbors::kRankMask);
 
+/// The same without the spare entries.
+struct KeptNeighbors {
+  std::int32_t entries[kMaxNeighbors];
+};
+
 /// Some ranks of one chunk. Above each may be how many of its nearest need a look.
 struct RankList {
   static constexpr int kNeighborsShift = 24;
@@ -215,7 +220,7 @@ struct CrowdFrame {
   AvoidanceAgent* avoidance_agents;
   PredictedPosition<float>* predicted[2];
   AvoidanceResult* results;
-  Neighbors* neighbors;
+  KeptNeighbors* neighbors;
 };
 
 /// What the agents of a block are due for, unless they are hard pressed.

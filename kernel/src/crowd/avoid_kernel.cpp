@@ -133,12 +133,11 @@ THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const SearchRes
   const Ints contacts = lanes.summary.contacts | static_cast<int>(dodged) |
                         keep(keep_neighbors(frame, found, lanes), Ints(kept_neighbors)) |
                         (to_ints(lanes.opposition * kWholeOpposition) << kOppositionShift);
-  const ByRank predicted(frame.predicted[0], lanes.rank);
-  const std::ptrdiff_t between = frame.predicted[1] - frame.predicted[0];
+  const ByRank<PredictedPosition<float>> predicted[] = {{frame.predicted[0], lanes.rank},
+                                                        {frame.predicted[1], lanes.rank}};
   store_results(
-      ByRank(frame.results, lanes.rank),
-      [&](int pass, std::uint32_t lane) { return predicted(lane) + pass * between; }, move,
-      {lanes.wanted.x, lanes.wanted.z, as_floats(contacts), lanes.dodge},
+      ByRank(frame.results, lanes.rank), [&](int pass, std::uint32_t lane) { return predicted[pass](lane); },
+      move, {lanes.wanted.x, lanes.wanted.z, as_floats(contacts), lanes.dodge},
       lanes.position + select(free, move, lanes.velocity * frame.dt), lanes.radius);
 }
 

@@ -69,8 +69,6 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
   host_move_z_ = arena.slot_state<float>(capacity);
   contact_groups_ = arena.scratch<ContactGroup>(capacity / kRanksPerGroup);
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
-  PredictedPosition<float>* predicted =
-      arena.scratch<PredictedPosition<float>>(2 * std::size_t{capacity}).data();
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
                         arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
@@ -81,7 +79,8 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
             .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
-            .predicted = {predicted, predicted != nullptr ? predicted + capacity : nullptr},
+            .predicted = {arena.scratch<PredictedPosition<float>>(capacity).data(),
+                          arena.scratch<PredictedPosition<float>>(capacity).data()},
             .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
             .neighbors = arena.scratch<KeptNeighbors>(capacity).data()};
 }
@@ -138,7 +137,7 @@ void Crowd::index(float whole_dt) {
   has_distant_tier_ = distant_.begin_step(grid_.layout());
   frame_.count = grid_.count();
   for (std::uint32_t tier = 0; tier <= tiers.count(); ++tier)
-    due_to_dodge_[tier] = due_to_dodge(core_.clock(), tier > 0 ? tiers[tier].avoid_every : 1);
+    due_to_dodge_[tier] = due_to_dodge(core_.clock(), tiers[tier].avoid_every);
   frame_.dt = core_.clock().dt;
   frame_.separation_passes =
       static_cast<std::uint32_t>(std::clamp(frame_.dt * kPassesPerSecond, kLeastPasses, kMostPasses));
@@ -180,7 +179,7 @@ AvoidanceTurns Crowd::turns_of(std::uint32_t block) const {
   AvoidanceTurns turns{};
   for (std::uint32_t tier = 0; tier <= tiers.count(); ++tier) {
     const BlockMask& members = tiers.members(block).of_tier[tier];
-    if (tier == 0 || (core_.clock().tick + block) % tiers[tier].avoid_every == 0) {
+    if ((core_.clock().tick + block) % tiers[tier].avoid_every == 0) {
       turns.dodging = turns.dodging | (members & due_to_dodge_[tier]);
     } else {
       turns.coasting = turns.coasting | members;

@@ -22,10 +22,13 @@ void note_rest(const CrowdFrame& frame, const MoveView& writes, LaneSet slot, Ve
         keep((still_for < kAsleepAfter) | !selected, velocity));
 }
 
+/// Up to kWholeOverlap.
+Ints overlap_in(Ints contacts) { return (contacts >> kOverlapShift) & 0xFF; }
+
 THRONG_ALWAYS_INLINE void note_dodge(const CrowdFrame& frame, LaneSet slot, const Findings<Floats>& found,
                                      Mask selected, Mask simulated) {
-  const Ints overlap = as_ints(found.contacts) >> kOverlapShift & 0xFF;
-  const Mask squeezed = overlap > static_cast<int>(kSqueezedAbove * kWholeOverlap);
+  const Mask squeezed =
+      overlap_in(as_ints(found.contacts)) > static_cast<int>(kSqueezedAbove * kWholeOverlap);
   const Ints held = load(frame.columns.dodge, slot);
   const Ints dodge = select(has(found.contacts, dodged), as_ints(found.dodge), keep(held > kNoDodge, held));
   // One on a link may come off it among others.
@@ -38,7 +41,7 @@ void note_contacts(const CrowdFrame& frame, LaneSet slot, Ints contacts, Mask si
   store(&frame.columns.opposition[slot],
         keep(simulated, to_floats(contacts >> kOppositionShift) * (1 / kWholeOpposition)));
   const Floats pressure = load(frame.columns.pressure, slot);
-  const Floats overlap = to_floats((contacts >> kOverlapShift) & 0xFF) * (1 / kWholeOverlap);
+  const Floats overlap = to_floats(overlap_in(contacts)) * (1 / kWholeOverlap);
   store(&frame.columns.pressure[slot],
         keep(simulated, pressure + (overlap - pressure) * min(Floats(frame.dt * kPressureRate), 1.0F)));
 }

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "agents/agent_table.hpp"
 #include "throng/event.hpp"
@@ -35,6 +36,14 @@ class EventQueue {
   /// Replaces the published events with those pushed since; returns how many found no room.
   std::uint32_t publish();
   void clear_published() { published_count_ = 0; }
+  /// Work space for a step, which must call clear_published() before it writes there. It is the memory of the
+  /// published events as far as that goes, since those last only until the next step.
+  template <typename T>
+  std::span<T> lend(Arena& arena, std::size_t count) {
+    const std::size_t size = (count * sizeof(T) + 63) / 64 * (64 / sizeof(Event));
+    if (size > published_.size() - lent_) return arena.scratch<T>(count);
+    return {reinterpret_cast<T*>(published_.data() + std::exchange(lent_, lent_ + size)), count};
+  }
   std::uint32_t block_capacity() const { return block_capacity_; }
   std::span<const Event> published() const { return published_.first(published_count_); }
 
@@ -58,7 +67,7 @@ class EventQueue {
   std::span<Pushed> pushed_;
   std::span<Event> waiting_;
   std::span<Event> published_;
-  std::size_t published_count_ = 0;
+  std::size_t published_count_ = 0, lent_ = 0;
 };
 
 }  // namespace throng

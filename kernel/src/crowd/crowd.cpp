@@ -67,7 +67,7 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
   const std::uint32_t capacity = core.agents.capacity;
   host_move_x_ = arena.slot_state<float>(capacity);
   host_move_z_ = arena.slot_state<float>(capacity);
-  contact_groups_ = arena.scratch<ContactGroup>(capacity / kRanksPerGroup);
+  contact_groups_ = core.events.lend<ContactGroup>(arena, capacity / kRanksPerGroup);
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
@@ -79,8 +79,8 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
             .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
-            .predicted = {arena.scratch<PredictedPosition<float>>(capacity).data(),
-                          arena.scratch<PredictedPosition<float>>(capacity).data()},
+            .predicted = {core.events.lend<PredictedPosition<float>>(arena, capacity).data(),
+                          core.events.lend<PredictedPosition<float>>(arena, capacity).data()},
             .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
             .neighbors = arena.scratch<KeptNeighbors>(capacity).data()};
 }
@@ -205,6 +205,7 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
+  core_.events.clear_published();  // Their memory is on loan from here to the end of separate().
   // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
   core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
     task == 0 ? map_congestion() : avoid(task - 1, worker);

@@ -3,6 +3,7 @@
 #   THRONG_RUNTIME_FLAGS          code that runs inside an engine: no exceptions and no RTTI
 #   THRONG_EXCEPTION_FLAGS        turns exceptions on again
 #   THRONG_AVX2_FLAGS             the AVX2 kernels
+#   THRONG_AVX512_FLAGS           the AVX-512 kernels
 #   THRONG_NO_SLP_VECTORIZE_FLAGS keeps neighbouring scalars apart
 
 if(MSVC)
@@ -15,11 +16,13 @@ if(MSVC)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     list(APPEND THRONG_FLAGS /clang:-ffp-contract=off /clang:-fno-math-errno)
     set(THRONG_AVX2_FLAGS /clang:-mavx2 /clang:-O2)
+    set(THRONG_AVX512_FLAGS /arch:AVX512 /clang:-O2)
     set(THRONG_NO_SLP_VECTORIZE_FLAGS /clang:-fno-slp-vectorize)
   else()
     # /Zc:inline drops the AVX2 copies of inline functions that were inlined everywhere.
     list(APPEND THRONG_FLAGS /Zc:preprocessor /Zc:inline $<$<COMPILE_LANGUAGE:CXX>:/permissive->)
     set(THRONG_AVX2_FLAGS /arch:AVX2)
+    set(THRONG_AVX512_FLAGS /arch:AVX512)
     set(THRONG_NO_SLP_VECTORIZE_FLAGS "")
   endif()
   # The standard library still has try blocks (4530) and noexcept (4577).
@@ -55,4 +58,9 @@ set(THRONG_AVX2_FLAGS -mavx2 $<$<NOT:$<CONFIG:Release>>:-O2>)
 if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC spills 32-byte vectors with aligned moves, but aligns a Windows stack to 16 (GCC bug 54412).
   list(APPEND THRONG_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
+endif()
+set(THRONG_AVX512_FLAGS ${THRONG_AVX2_FLAGS} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 warns of its own intrinsics (GCC bug 105593). The other sets compile the same sources with these warnings.
+  list(APPEND THRONG_AVX512_FLAGS -Wno-uninitialized -Wno-maybe-uninitialized)
 endif()

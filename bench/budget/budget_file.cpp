@@ -70,7 +70,7 @@ Run read_run(const std::string& name, const JsonValue& json) {
   if (const std::optional<double> moment = run.scene.event_after_end())
     json.fail(samples::formatted("it ends before the scene's happening at %g s", *moment));
   json["threads"].read(run.threads, 1, 256);
-  json["isa"].read_choice(run.isa, names_up_to(Isa::neon));
+  json["isa"].read_choice(run.isa, names_up_to(Isa::avx512));
   bool by_dtcrowd = false, by_stand_in = false, is_cheapest = false;
   json["dtcrowd"].read(by_dtcrowd);
   json["stand_in"].read(by_stand_in);

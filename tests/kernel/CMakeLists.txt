@@ -3,11 +3,11 @@ throng_add_test(kernel
   world/snapshot_test.cpp world/tier_test.cpp world/world_test.cpp ${malloc_counter}
   LIBRARIES throng::kernel)
 
-get_property(avx2_objects GLOBAL PROPERTY THRONG_AVX2_OBJECTS)
-if(avx2_objects AND NOT WIN32)
-  add_test(NAME kernel.Avx2CodeStaysInItsNamespace
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} "-DOBJECTS=${avx2_objects}"
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/check_avx2_symbols.cmake)
+get_property(avx_objects GLOBAL PROPERTY THRONG_AVX_OBJECTS)
+if(avx_objects AND NOT WIN32)
+  add_test(NAME kernel.AvxCodeStaysInItsNamespace
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} "-DOBJECTS=${avx_objects}"
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/check_avx_symbols.cmake)
 endif()
 
 add_subdirectory(perception)

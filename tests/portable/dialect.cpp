@@ -18,7 +18,7 @@ THRONG_FLATTEN int sum_of_eight(const int* values) {
   THRONG_UNROLL(8)
   for (int index = 0; index < 8; ++index) add(values[index]);
 #if defined(THRONG_X86_64)
-  if (throng::cpu::has_avx2()) report("%d", sum);
+  if (throng::cpu::has_avx2() || throng::cpu::has_avx512()) report("%d", sum);
 #endif
   return sum;
 }

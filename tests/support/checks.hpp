@@ -50,7 +50,7 @@ T must(Result<T> result) {
 
 inline std::vector<Isa> supported_isas() {
   std::vector<Isa> isas;
-  for (const Isa isa : {Isa::scalar, Isa::sse2, Isa::avx2, Isa::neon}) {
+  for (const Isa isa : {Isa::scalar, Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon}) {
     if (is_supported(isa)) isas.push_back(isa);
   }
   return isas;

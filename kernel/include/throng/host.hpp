@@ -54,7 +54,7 @@ class Profiler {
 };
 
 /// The instruction set of the SIMD kernels. All give the same bits.
-enum class Isa : std::uint8_t { best, scalar, sse2, avx2, neon };
+enum class Isa : std::uint8_t { best, scalar, sse2, avx2, neon, avx512 };
 
 /// Whether this build can run `isa` on this CPU.
 bool is_supported(Isa isa);

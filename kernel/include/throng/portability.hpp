@@ -62,6 +62,15 @@ inline bool has_avx2() {
          (_xgetbv(0) & kXmmAndYmm) == kXmmAndYmm;
 }
 
+/// Its parts F, DQ, BW, VL and VBMI2. Processors from before the last slow their clocks for wide lanes.
+inline bool has_avx512() {
+  constexpr unsigned kFDqBwAndVl = 3U << 16 | 3U << 30, kVbmi2 = 1 << 6, kMasksAndZmm = 0xE0;
+  int extended[4];
+  __cpuidex(extended, 7, 0);
+  return has_avx2() && (static_cast<unsigned>(extended[1]) & kFDqBwAndVl) == kFDqBwAndVl &&
+         (static_cast<unsigned>(extended[2]) & kVbmi2) != 0 && (_xgetbv(0) & kMasksAndZmm) == kMasksAndZmm;
+}
+
 #else
 
 inline constexpr int kFpcr = 0x5A20;  // ARM64_FPCR, which only <windows.h> names.
@@ -101,6 +110,11 @@ THRONG_ALWAYS_INLINE void prefetch(const void* address) {
 inline unsigned long long float_mode() { return __builtin_ia32_stmxcsr(); }
 inline void set_float_mode(unsigned long long mode) { __builtin_ia32_ldmxcsr(static_cast<unsigned>(mode)); }
 inline bool has_avx2() { return __builtin_cpu_supports("avx2") != 0; }
+inline bool has_avx512() {
+  return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512vbmi2");
+}
 
 #else
 

@@ -33,7 +33,7 @@ void AgentTable::for_each_traffic_column(Table& table, const Visit& visit) {
 
 AgentTable::AgentTable(Arena& arena, std::uint32_t limit)
     : max_agents(limit),
-      capacity(round_up(limit, kMaxLanes)),
+      capacity(round_up(limit, kSlotsPerGroup)),
       tally_(arena.state<Tally>(1)),
       alive_(arena.state<std::uint64_t>(round_up(limit, kBlockSize) / 64)),
       awake_(arena.state<std::uint64_t>(alive_.size())),

@@ -18,7 +18,7 @@ struct alignas(64) Targets {
   float x[kBlockSize], z[kBlockSize];
 };
 
-/// The columns that all phases share. Every column has `capacity` entries, a multiple of kMaxLanes.
+/// The columns that all phases share. Every column has `capacity` entries, a multiple of kSlotsPerGroup.
 /// An agent keeps its slot for life. An empty slot holds zeros, so that SIMD code can run over it.
 struct AgentTable : BodyColumns,
                     OrderColumns,

@@ -1,6 +1,9 @@
 // Lanes of the agents' columns, for kernels that run over slots in order.
 #pragma once
 
+#include <cstring>
+#include <type_traits>
+
 #include "agents/agent_table.hpp"
 #include "base/prefetch.hpp"
 #include "simd/lanes.hpp"
@@ -32,6 +35,7 @@ class LaneSets {
         base_(who.base),
         next_base_(who.next_base - kBlockSize),
         is_unbroken_(who.runs_on()) {
+    assert(kLanes <= kSlotsPerGroup || who.fitted(Isa::avx512) == Isa::avx512);
     if (is_unbroken_) return;
     later_ = std::uint64_t{who.next_groups} << kGroups | who.groups;
     for (std::uint32_t skipped = 0; skipped < kGroupsAhead && static_cast<std::uint32_t>(later_) != 0;
@@ -42,21 +46,28 @@ class LaneSets {
   static std::uint32_t end() { return 0; }
   bool operator!=(std::uint32_t end) const { return groups_ != end; }
   LaneSet operator*() {
-    const Slot slot = base_ + std::countr_zero(groups_) * kMaxLanes + lane_;
+    const Slot slot = base_ + std::countr_zero(groups_) * kSlotsPerGroup + lane_;
     if (is_unbroken_) [[likely]]
-      return {slot, slot + kGroupsAhead * kMaxLanes};
-    if (kLanes < kMaxLanes && lane_ != 0) return {slot, slot};
+      return {slot, slot + kGroupsAhead * kSlotsPerGroup};
+    if (kLanes < kSlotsPerGroup && lane_ != 0) return {slot, slot};
     const std::uint32_t later = std::countr_zero(later_ | std::uint64_t{1} << 63);
-    later_ &= later_ - 1;
-    return {slot, (later < kGroups ? base_ : next_base_) + later * kMaxLanes};
+    later_ = without_lowest(later_);
+    return {slot, (later < kGroups ? base_ : next_base_) + later * kSlotsPerGroup};
   }
   void operator++() {
-    lane_ = (lane_ + kLanes) % kMaxLanes;
-    if (kLanes == kMaxLanes || lane_ == 0) groups_ &= groups_ - 1;
+    lane_ = (lane_ + kLanes) % kSlotsPerGroup;
+    if (kLanes >= kSlotsPerGroup || lane_ == 0) groups_ = without_lowest(groups_);
   }
 
  private:
-  static constexpr std::uint32_t kGroups = kBlockSize / kMaxLanes;
+  static constexpr std::uint32_t kGroups = kBlockSize / kSlotsPerGroup;
+
+  /// Less the groups of one visit.
+  template <typename Groups>
+  static Groups without_lowest(Groups groups) {
+    if constexpr (kLanes > kSlotsPerGroup) groups &= groups - 1;
+    return groups & (groups - 1);
+  }
 
   std::uint32_t groups_;
   std::uint64_t later_ =
@@ -68,13 +79,16 @@ class LaneSets {
 
 // These two go by bytes. Setting the bits of a whole word would wait for the lanes before.
 static_assert(std::endian::native == std::endian::little);
+using LaneBits = std::conditional_t<(kLanes > 8), std::uint16_t, std::uint8_t>;
 inline Mask lanes_of(const BlockMask& mask, Slot slot) {
-  return mask_from_bits(reinterpret_cast<const std::uint8_t*>(mask.words)[slot % kBlockSize / 8] >>
-                        (kLanes < 8 ? slot % 8 : 0));
+  LaneBits set = 0;
+  std::memcpy(&set, reinterpret_cast<const std::uint8_t*>(mask.words) + slot % kBlockSize / 8, sizeof set);
+  return mask_from_bits(set >> (kLanes < 8 ? slot % 8 : 0));
 }
 inline void mark(BlockMask& mask, Slot slot, Mask lanes) {
-  reinterpret_cast<std::uint8_t*>(mask.words)[slot % kBlockSize / 8] |= bits(lanes)
-                                                                        << (kLanes < 8 ? slot % 8 : 0);
+  std::uint8_t* bytes = reinterpret_cast<std::uint8_t*>(mask.words) + slot % kBlockSize / 8;
+  for (std::uint32_t byte = 0; byte < sizeof(LaneBits); ++byte)
+    bytes[byte] |= bits(lanes) >> 8 * byte << (kLanes < 8 ? slot % 8 : 0);
 }
 
 /// Of a Column or a span.

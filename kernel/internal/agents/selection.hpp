@@ -13,7 +13,7 @@ namespace throng {
 /// Slots are worked on, and their events buffered, in fixed blocks whatever the thread count.
 inline constexpr std::uint32_t kBlockSize = 256;
 
-/// A part of one block. Both ends are multiples of kMaxLanes; some slots may be empty.
+/// A part of one block. Both ends are multiples of kSlotsPerGroup; some slots may be empty.
 struct SlotRange {
   Slot begin;
   Slot end;
@@ -58,12 +58,12 @@ struct BlockMask {
   }
 };
 
-/// Some agents of one block. Kernels visit only the groups of kMaxLanes slots that have any of them.
+/// Some agents of one block. Kernels visit only the groups of kSlotsPerGroup slots that have any of them.
 struct Selection {
   Selection() = default;
   THRONG_ALWAYS_INLINE Selection(std::uint32_t block, const BlockMask& members)
       : mask(members), base(block * kBlockSize), next_base(base + kBlockSize) {
-    static_assert(kMaxLanes == 8);
+    static_assert(kSlotsPerGroup == 8);
     constexpr std::uint64_t kLowBits = 0x7F7F7F7F7F7F7F7F, kGather = 0x0002040810204081;
     for (std::uint32_t index = 0; index < BlockMask::kWords; ++index) {
       // The sum carries into the top bit of each byte that is not zero, and the product lines those up.
@@ -77,16 +77,21 @@ struct Selection {
   THRONG_ALWAYS_INLINE bool empty() const { return groups == 0; }
   THRONG_ALWAYS_INLINE std::uint32_t block() const { return base / kBlockSize; }
   THRONG_ALWAYS_INLINE bool has_group(Slot slot) const {
-    return (groups >> slot % kBlockSize / kMaxLanes & 1) != 0;
+    return (groups >> slot % kBlockSize / kSlotsPerGroup & 1) != 0;
   }
   /// Whether it has all groups, and the next block follows with all of its own.
   THRONG_ALWAYS_INLINE bool runs_on() const {
     return (groups & next_groups) == ~0U && next_base == base + kBlockSize;
   }
+  /// The set for its kernels. That is AVX-512 only if its groups are in pairs, so that all sets visit the
+  /// same slots.
+  THRONG_ALWAYS_INLINE Isa fitted(Isa isa) const {
+    return isa == Isa::avx512 && ((groups ^ groups >> 1) & 0x55555555) != 0 ? Isa::avx2 : isa;
+  }
   /// From its first group to its last. It must not be empty.
   THRONG_ALWAYS_INLINE SlotRange range() const {
-    return {base + std::countr_zero(groups) * kMaxLanes,
-            base + kBlockSize - std::countl_zero(groups) * kMaxLanes};
+    return {base + std::countr_zero(groups) * kSlotsPerGroup,
+            base + kBlockSize - std::countl_zero(groups) * kSlotsPerGroup};
   }
   template <typename Visit>
   THRONG_ALWAYS_INLINE void for_each(const Visit& visit) const {

@@ -16,8 +16,8 @@ const char* pick(decltype(Last) value, const char* const (&names)[Count]) {
 }  // namespace
 
 const char* name_of(Isa isa) {
-  static constexpr const char* kNames[] = {"best", "scalar", "sse2", "avx2", "neon"};
-  return pick<Isa::neon>(isa, kNames);
+  static constexpr const char* kNames[] = {"best", "scalar", "sse2", "avx2", "neon", "avx512"};
+  return pick<Isa::avx512>(isa, kNames);
 }
 
 const char* name_of(AgentStatus status) {

@@ -74,11 +74,13 @@ struct LineDelays {
 };
 
 /// `grid` is the layer of everyone.
-THRONG_DECLARE_KERNEL(LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to,
-                                                  Vec2 heading));
+THRONG_DECLARE_AVX512_KERNEL(LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to,
+                                                         Vec2 heading));
 /// The delay alone, among the agents of the grid's layer.
-THRONG_DECLARE_KERNEL(float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
-THRONG_DECLARE_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading));
+THRONG_DECLARE_AVX512_KERNEL(float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to,
+                                                   Vec2 heading));
+THRONG_DECLARE_AVX512_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to,
+                                                     Vec2 heading));
 
 class CongestionMap {
  public:

@@ -9,6 +9,7 @@ bool is_supported(Isa isa) {
 #if defined(THRONG_X86_64)
   if (isa == Isa::sse2) return true;
   if (isa == Isa::avx2) return cpu::has_avx2();
+  if (isa == Isa::avx512) return cpu::has_avx512();
 #elif defined(THRONG_AARCH64)
   if (isa == Isa::neon) return true;
 #endif
@@ -17,7 +18,7 @@ bool is_supported(Isa isa) {
 
 Isa resolve(Isa isa) {
   if (isa != Isa::best) return isa;
-  for (const Isa wide : {Isa::avx2, Isa::neon, Isa::sse2}) {
+  for (const Isa wide : {Isa::avx512, Isa::avx2, Isa::neon, Isa::sse2}) {
     if (is_supported(wide)) return wide;
   }
   return Isa::scalar;

@@ -13,6 +13,9 @@
 #elif defined(THRONG_LANES_NEON)
 #define THRONG_LANES neon
 #include "simd/lanes_neon.hpp"
+#elif defined(THRONG_LANES_AVX512)
+#define THRONG_LANES avx512
+#include "simd/lanes_avx512.hpp"
 #elif defined(THRONG_LANES_AVX2)
 #define THRONG_LANES avx2
 #include "simd/lanes_wide.hpp"
@@ -29,14 +32,8 @@ inline Floats clamp(Floats value, Floats low, Floats high) { return min(max(valu
 
 /// 0, 1, 2 and so on.
 inline Ints lane_numbers() {
-  static constexpr std::int32_t kNumbers[kMaxLanes] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr std::int32_t kNumbers[kMaxLanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return load(kNumbers);
-}
-
-/// The inverse of bits(): lane i is set where bit i is.
-inline Mask mask_from_bits(std::uint32_t set) {
-  static constexpr std::int32_t kBits[kMaxLanes] = {1, 2, 4, 8, 16, 32, 64, 128};
-  return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
 }
 
 /// 1 << place. SSE2 cannot shift each lane by its own count, so the bit is made as the float -2^place.
@@ -49,6 +46,18 @@ inline std::int32_t least_lane(Ints values) {
   THRONG_UNROLL(1)  // Compilers then make vector code of it.
   for (const std::int32_t value : each) least = value < least ? value : least;
   return least;
+}
+
+#if defined(THRONG_LANES_AVX512)
+
+inline Ints lanes_in(std::uint32_t set) { return compressed(set, lane_numbers()); }
+
+#else
+
+/// The inverse of bits(): lane i is set where bit i is.
+inline Mask mask_from_bits(std::uint32_t set) {
+  static constexpr std::int32_t kBits[kSlotsPerGroup] = {1, 2, 4, 8, 16, 32, 64, 128};
+  return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
 }
 
 /// The numbers of the lanes whose bits are set, and then zeros.
@@ -67,6 +76,8 @@ inline Ints lanes_in(std::uint32_t set) {
   return load_bytes(kTable.lanes[set]);
 }
 
+#endif
+
 /// Without AVX2, std::popcount is a call.
 inline std::uint32_t count_lanes(std::uint32_t set) {
   return kLanes > 4 ? std::popcount(set) : static_cast<std::uint32_t>(0x4332322132212110 >> 4 * set & 7);
@@ -75,7 +86,9 @@ inline std::uint32_t count_lanes(std::uint32_t set) {
 /// Writes the values of the lanes whose bits are set one after the other, and returns how many. It needs room
 /// for all.
 THRONG_ALWAYS_INLINE std::uint32_t store_where(std::uint32_t* to, std::uint32_t set, Ints values) {
-#if defined(THRONG_LANES_AVX2)
+#if defined(THRONG_LANES_AVX512)
+  store(to, compressed(set, values));
+#elif defined(THRONG_LANES_AVX2)
   store(to, permuted(values, lanes_in(set)));
 #else
   std::uint32_t each[kLanes], count = 0;

@@ -5,7 +5,7 @@
 
 namespace throng::THRONG_LANES {
 
-#if defined(THRONG_LANES_SSE2) || defined(THRONG_LANES_AVX2)
+#if defined(THRONG_LANES_SSE2) || defined(THRONG_LANES_AVX2) || defined(THRONG_LANES_AVX512)
 
 template <typename Line>
 inline void stream_line(Line* to, const Line& from) {

@@ -6,7 +6,8 @@
 
 namespace throng::c {
 
-static_assert(same_values({Isa::best, Isa::scalar, Isa::sse2, Isa::avx2, Isa::neon}, THRONG_ISA_NEON));
+static_assert(same_values({Isa::best, Isa::scalar, Isa::sse2, Isa::avx2, Isa::neon, Isa::avx512},
+                          THRONG_ISA_AVX512));
 static_assert(same_values({EventKind::arrived, EventKind::unreachable, EventKind::blocked,
                            EventKind::link_entered, EventKind::link_exited, EventKind::link_aborted,
                            EventKind::noticed, EventKind::lost, EventKind::forgotten,
@@ -32,7 +33,7 @@ void pair_fields(Copier& copy, ThrongWorldDef& fields, WorldDef& def) {
   copy(fields.rays_per_step, def.senses.rays_per_step);
   copy(fields.posted_events, def.minds.posted_events);
   copy(fields.queries_per_step, def.minds.queries_per_step);
-  copy.choice("isa", fields.isa, def.isa, Isa::neon);
+  copy.choice("isa", fields.isa, def.isa, Isa::avx512);
 }
 
 Status create_world(const ThrongWorldDef* given, MakeWorld make, const void* context, ThrongWorld** out) {

@@ -9,7 +9,7 @@ namespace {
 
 /// Of the angles to the right.
 constexpr std::uint32_t kFanSize = 6;
-constexpr float kSines[kMaxLanes] = {0.3F, -0.3F, 0.6F, -0.6F, 0.85F, -0.85F};
+constexpr float kSines[kSlotsPerGroup] = {0.3F, -0.3F, 0.6F, -0.6F, 0.85F, -0.85F};
 constexpr float kSampleShares[] = {0.25F, 0.5F, 0.75F, 1.0F};
 /// So a barrier is not something to slide along for ever.
 constexpr float kMostDelay = 16;
@@ -74,7 +74,7 @@ float best_sine(const CrowdFrame& frame, Slot first, std::uint32_t lane, const O
   const Vectors heading{outlooks.heading_x[lane], outlooks.heading_z[lane]};
   const Ints storey = storey_of(frame.congestion, agents.y[slot]);
   const Floats reach = outlooks.reach[lane], weight = outlooks.weight[lane];
-  float costs[kMaxLanes];
+  float costs[kSlotsPerGroup];
   for (std::uint32_t index = 0; index < kFanSize; index += kLanes) {
     const Floats sine = load(kSines + index);
     const Vectors direction = veered(heading, sine);
@@ -160,7 +160,7 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
 
 void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first) {
   const AgentTable& agents = *frame.agents;
-  for (Slot slot = first; slot < first + kMaxLanes; slot += kLanes) {
+  for (Slot slot = first; slot < first + kSlotsPerGroup; slot += kLanes) {
     const Mask ordered = is(agents.order, slot, Order::move);
     if (!any(ordered)) continue;
     // One who walks alone and straight leaves what comes to avoidance.

@@ -19,12 +19,12 @@ Vec2 turning_direction(double time, float period) {
   return direction_of(2 * kPi * static_cast<float>(turns - std::floor(turns)));
 }
 
-/// Calls visit(first) for the groups of kMaxLanes slots in a block whose turn it is to use the congestion
-/// map.
+/// Calls visit(first) for the groups of kSlotsPerGroup slots in a block whose turn it is to use the
+/// congestion map.
 template <typename Visit>
 void for_each_due_group(const Clock& clock, const Selection& who, const Visit& visit) {
-  for_each_due(clock, CongestionMap::kPeriod, kBlockSize / kMaxLanes, [&](std::uint32_t group) {
-    if (const Slot first = who.base + group * kMaxLanes; who.has_group(first)) visit(first);
+  for_each_due(clock, CongestionMap::kPeriod, kBlockSize / kSlotsPerGroup, [&](std::uint32_t group) {
+    if (const Slot first = who.base + group * kSlotsPerGroup; who.has_group(first)) visit(first);
   });
 }
 
@@ -34,8 +34,9 @@ BlockMask due_to_dodge(Clock clock, std::uint32_t steps) {
   static_assert(2 * kDodgePeriod == CongestionMap::kPeriod);
   clock.dt *= static_cast<float>(steps);
   BlockMask due{};
-  for_each_due(clock, kDodgePeriod, kBlockSize / 2 / kMaxLanes, [&](std::uint32_t group) {
-    for (const Slot half : {0U, kBlockSize / 2}) due.set(half + group * kMaxLanes, (1U << kMaxLanes) - 1);
+  for_each_due(clock, kDodgePeriod, kBlockSize / 2 / kSlotsPerGroup, [&](std::uint32_t group) {
+    for (const Slot half : {0U, kBlockSize / 2})
+      due.set(half + group * kSlotsPerGroup, (1U << kSlotsPerGroup) - 1);
   });
   return due;
 }
@@ -67,7 +68,7 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
   const std::uint32_t capacity = core.agents.capacity;
   host_move_x_ = arena.slot_state<float>(capacity);
   host_move_z_ = arena.slot_state<float>(capacity);
-  contact_groups_ = core.events.lend<ContactGroup>(arena, capacity / kRanksPerGroup);
+  contact_records_ = core.events.lend<ContactRecord>(arena, round_up(capacity, kMaxLanes));
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
@@ -79,8 +80,8 @@ Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(
             .ranks = grid_.ranks().data(),
             .slots = grid_.slots().data(),
             .avoidance_agents = arena.scratch<AvoidanceAgent>(grid_.rank_capacity()).data(),
-            .predicted = {core.events.lend<PredictedPosition<float>>(arena, capacity).data(),
-                          core.events.lend<PredictedPosition<float>>(arena, capacity).data()},
+            .predicted = {core.events.lend<PredictedPosition<float>>(arena, grid_.rank_capacity()).data(),
+                          core.events.lend<PredictedPosition<float>>(arena, grid_.rank_capacity()).data()},
             .results = arena.scratch<AvoidanceResult>(grid_.rank_capacity()).data(),
             .neighbors = arena.scratch<KeptNeighbors>(capacity).data()};
 }
@@ -193,7 +194,8 @@ void Crowd::follow() {
     if (const Selection& who = grid_.selection(block); !who.empty()) {
       grid_.publish_ranks(block);
       core_.navigator->follow(who, worker);
-      const IdleTally idle = THRONG_KERNEL(core_.isa, prefer_velocities)(frame_, who, turns_of(block));
+      const IdleTally idle =
+          THRONG_KERNEL(who.fitted(core_.isa), prefer_velocities)(frame_, who, turns_of(block));
       core_.count(Counter::agents_coasting, idle.coasting, worker);
       core_.count(Counter::agents_asleep, idle.asleep, worker);
     }
@@ -220,12 +222,12 @@ void Crowd::avoid(std::uint32_t chunk, std::uint32_t worker) {
   THRONG_KERNEL(core_.isa, find_neighbors)(frame_, dodging, Reach::lookahead, found);
   core_.count(Counter::neighbors_sampled, found.sampled, worker);
   core_.count(Counter::agents_asleep, found.asleep, worker);
-  ContactGroup* groups = &contact_groups_[chunk * kGroupsPerChunk];
+  ContactRecord* records = &contact_records_[chunk * kRanksPerChunk];
   candidate_counts_[chunk] = found.contact_candidates.count;
-  prefetch_all(groups, found.contact_candidates.count / kRanksPerGroup + 1);
+  prefetch_all(records, found.contact_candidates.count + 1);
   THRONG_KERNEL(core_.isa, choose_dodges)(frame_, sorted_by_neighbors(found.dodging), found);
   THRONG_KERNEL(core_.isa, group_contact_candidates)
-  (frame_, sorted_by_neighbors(found.contact_candidates), found, groups);
+  (frame_, sorted_by_neighbors(found.contact_candidates), found, records);
 }
 
 void Crowd::separate() {
@@ -234,7 +236,7 @@ void Crowd::separate() {
   for (std::uint32_t pass = 0; pass < frame_.separation_passes; ++pass) {
     core_.jobs.for_each("separate", chunk_count(), [&](std::uint32_t chunk, std::uint32_t) {
       THRONG_KERNEL(core_.isa, separate)
-      (frame_, &contact_groups_[chunk * kGroupsPerChunk], counts[chunk], pass);
+      (frame_, &contact_records_[chunk * kRanksPerChunk], counts[chunk], pass);
     });
   }
 }
@@ -250,11 +252,11 @@ void Crowd::move() {
 
 void Crowd::move(const Selection& who, std::uint32_t worker) {
   BlockResults results;
-  THRONG_KERNEL(core_.isa, propose_moves)(frame_, writes_.motion, who, results);
+  THRONG_KERNEL(who.fitted(core_.isa), propose_moves)(frame_, writes_.motion, who, results);
   core_.navigator->constrain(who, results.targets, worker);
   Slot to_review[kBlockSize];
   const std::uint32_t count =
-      THRONG_KERNEL(core_.isa, finish_moves)(frame_, writes_, who, results, to_review);
+      THRONG_KERNEL(who.fitted(core_.isa), finish_moves)(frame_, writes_, who, results, to_review);
   for (const Slot slot : std::span(to_review, count)) {
     const Vec2 host_move{std::exchange(host_move_x_[slot], 0.0F), std::exchange(host_move_z_[slot], 0.0F)};
     if (review(core_, writes_, frame_, slot, results.contacts[slot % kBlockSize], host_move) ==
@@ -266,7 +268,7 @@ void Crowd::move(const Selection& who, std::uint32_t worker) {
 
 void Crowd::look_round(const Selection& who, Slot first, const BlockResults& results, std::uint32_t worker) {
   const AgentTable& agents = core_.agents;
-  for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
+  for (Slot slot = first; slot < first + kSlotsPerGroup; ++slot) {
     if (!who.mask.has(slot) || agents.is_dormant(slot)) continue;
     const bool stands = agents.order[slot] == Order::none;
     const bool has_company = (results.contacts[slot % kBlockSize] & in_company) != 0;
@@ -290,7 +292,7 @@ void Crowd::map_congestion() {
     std::uint32_t count = 0;
     for_each_due_group(core_.clock(), grid_.selection(block), [&](Slot first) {
       prefetch_for_map(agents, first + kBlockSize);
-      for (Slot slot = first; slot < first + kMaxLanes; ++slot) {
+      for (Slot slot = first; slot < first + kSlotsPerGroup; ++slot) {
         due[count] = slot;
         count += agents.is_mapped[slot] != 0 ? 1 : 0;
       }

@@ -73,7 +73,7 @@ class Crowd {
   void recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const;
   void separate();
   void move(const Selection& who, std::uint32_t worker);
-  /// The work that kMaxLanes agents do once in each CongestionMap::kPeriod.
+  /// The work that kSlotsPerGroup agents do once in each CongestionMap::kPeriod.
   void look_round(const Selection& who, Slot first, const BlockResults& results, std::uint32_t worker);
   void map_congestion();
 
@@ -83,7 +83,7 @@ class Crowd {
   GroupArrival group_arrival_;
   CrowdFrame frame_{};
   DistantCrowd distant_{core_, writes_, frame_};
-  std::span<ContactGroup> contact_groups_;  ///< A list for each chunk of ranks.
+  std::span<ContactRecord> contact_records_;  ///< A list for each chunk of ranks.
   std::span<std::uint32_t> candidate_counts_;
   /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
   std::span<float> host_move_x_, host_move_z_;

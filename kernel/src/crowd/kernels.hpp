@@ -13,10 +13,8 @@
 
 namespace throng {
 
-inline constexpr std::uint32_t kRanksPerGroup = kMaxLanes;
 /// A task takes a chunk at a time.
-inline constexpr std::uint32_t kGroupsPerChunk = 32;
-inline constexpr std::uint32_t kRanksPerChunk = kGroupsPerChunk * kRanksPerGroup;
+inline constexpr std::uint32_t kRanksPerChunk = 256;
 inline constexpr std::uint32_t kMaxNeighbors = 6;  // As many as can touch one agent of their size.
 /// Fuller cells, over twice the tightest packing, are sampled: a pile must not cost its square.
 inline constexpr std::uint32_t kMaxCellCandidates = 48;
@@ -113,7 +111,7 @@ struct alignas(32) Neighbors {
   static constexpr std::int32_t kAbsent = kAtLookahead << kDistanceShift;  ///< And above.
   std::int32_t entries[kMaxNeighbors + 2];                                 ///< The last two are spare.
 };
-static_assert(kMaxAgents + kRanksPerGroup <= Neighbors::kRankMask);
+static_assert(kMaxAgents + kMaxLanes <= Neighbors::kRankMask);
 
 /// The same without the spare entries.
 struct KeptNeighbors {
@@ -129,7 +127,7 @@ struct RankList {
   THRONG_ALWAYS_INLINE std::uint32_t neighbors_at(std::uint32_t index) const {
     return entries[index] >> kNeighborsShift;
   }
-  /// Fills the last group with copies of the last entry, which do no harm.
+  /// Fills the last set of lanes with copies of the last entry, which do no harm.
   THRONG_ALWAYS_INLINE void pad() {
     const std::uint32_t last = count > 0 ? entries[count - 1] : 0;
     for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) entries[count + lane] = last;
@@ -154,19 +152,9 @@ struct SearchResults {
   std::uint32_t sampled = 0, asleep = 0;
 };
 
-/// All that separation needs of eight contact candidates, gathered once for all its passes.
-struct alignas(32) ContactGroup {
-  static constexpr std::int32_t kAbsent = 1 << 21;
-  static constexpr int kShareShift = 22;
-  static constexpr float kWholeShare = 511;
-
-  std::int32_t ranks[kRanksPerGroup];
-  /// A rank, and above it the agent's share of a push; or kAbsent. The last lane has the most, and where it
-  /// has none, rows end.
-  std::int32_t neighbors[kMaxNeighbors][kRanksPerGroup];
-  float first_normal[kRanksPerGroup], second_normal[kRanksPerGroup], wall_distances[kRanksPerGroup];
-  float longest_move[kRanksPerGroup];  ///< Negative in a pile.
-  float move_x[kRanksPerGroup], move_z[kRanksPerGroup];
+/// Room for all that separation needs of a contact candidate. Its kernels keep these by sets of lanes.
+struct ContactRecord {
+  std::int32_t words[7 + kMaxNeighbors];
 };
 
 /// What avoidance noticed about an agent, as bits.
@@ -235,40 +223,42 @@ struct IdleTally {
 };
 
 /// Packs each agent's state and preferred velocity into its AvoidanceAgent.
-THRONG_DECLARE_KERNEL(IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who,
-                                                  const AvoidanceTurns& turns));
+THRONG_DECLARE_AVX512_KERNEL(IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who,
+                                                         const AvoidanceTurns& turns));
 /// Fills a chunk's results and predicted positions as if all held their dodges. Lists those who choose a new
 /// one, and the others who look for contacts.
-THRONG_DECLARE_KERNEL(void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging,
-                                       RankList& holding));
+THRONG_DECLARE_AVX512_KERNEL(void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging,
+                                              RankList& holding));
 /// Adds to `found`. The list must be padded.
-THRONG_DECLARE_KERNEL(void find_neighbors(const CrowdFrame& frame, const RankList& who, Reach reach,
-                                          SearchResults& found));
+THRONG_DECLARE_AVX512_KERNEL(void find_neighbors(const CrowdFrame& frame, const RankList& who, Reach reach,
+                                                 SearchResults& found));
 /// Fills the results and predicted positions of a sorted list anew.
-THRONG_DECLARE_KERNEL(void choose_dodges(const CrowdFrame& frame, const RankList& who,
-                                         const SearchResults& found));
-/// Packs a sorted list of contact candidates into groups, and adds their overlaps to their results.
-THRONG_DECLARE_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const RankList& who,
-                                                    const SearchResults& found, ContactGroup* groups));
+THRONG_DECLARE_AVX512_KERNEL(void choose_dodges(const CrowdFrame& frame, const RankList& who,
+                                                const SearchResults& found));
+/// Fills the records of a sorted list of contact candidates, and adds their overlaps to their results.
+THRONG_DECLARE_AVX512_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const RankList& who,
+                                                           const SearchResults& found,
+                                                           ContactRecord* records));
 /// One pass over a chunk's contact candidates. It reads predicted[pass % 2], and writes the other array; the
 /// last pass writes the results.
-THRONG_DECLARE_KERNEL(void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count,
-                                    std::uint32_t pass));
+THRONG_DECLARE_AVX512_KERNEL(void separate(const CrowdFrame& frame, ContactRecord* records,
+                                           std::uint32_t count, std::uint32_t pass));
 struct NeighborList;
-/// Fills a list for each of a padded list of ranks, in whole groups. `labels` names the agents by slot.
+/// Fills a list for each of a padded list of ranks, in whole sets of lanes. `labels` names the agents by
+/// slot.
 THRONG_DECLARE_KERNEL(void list_neighbors(const CrowdFrame& frame, const std::int32_t* labels,
                                           const RankList& who, const SearchResults& found,
                                           NeighborList* lists));
-/// Chooses the bearings of those among kMaxLanes agents who are on their way.
+/// Chooses the bearings of those among kSlotsPerGroup agents who are on their way.
 THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.
-THRONG_DECLARE_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion, const Selection& who,
-                                         BlockResults& results));
+THRONG_DECLARE_AVX512_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion,
+                                                const Selection& who, BlockResults& results));
 /// Works out velocities, facing and stall from the new positions. Lists the slots that need review; returns
 /// how many.
-THRONG_DECLARE_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
-                                                 const Selection& who, const BlockResults& results,
-                                                 Slot* to_review));
+THRONG_DECLARE_AVX512_KERNEL(std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes,
+                                                        const Selection& who, const BlockResults& results,
+                                                        Slot* to_review));
 
 /// A vector of length up to 1 is packed as two 16-bit fractions.
 inline constexpr float kUnitScale = 32767;

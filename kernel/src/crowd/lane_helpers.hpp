@@ -17,7 +17,11 @@ inline constexpr float kTiny = 1e-12F;
 template <typename Value>
 inline Ints load_lanes(Value value) {
   return [&]<std::uint32_t... kLane>(std::integer_sequence<std::uint32_t, kLane...>) {
+#if defined(THRONG_LANES_AVX512)
+    return Ints(_mm512_set_epi32(static_cast<std::int32_t>(value(kLanes - 1 - kLane))...));
+#else
     return Ints(decltype(Ints::raw){static_cast<std::int32_t>(value(kLane))...});
+#endif
   }
   (std::make_integer_sequence<std::uint32_t, kLanes>());
 }

@@ -74,6 +74,29 @@ Floats limit_above(Floats distance) { return to_floats(to_ints(min(distance + 1.
 /// Of two agents' layer_bits.
 Mask avoided(Ints by, Ints other) { return ((by >> 16) & other & 0xFFFF) > 0; }
 
+#if defined(THRONG_LANES_AVX512)
+
+// A list is half as wide as the lanes.
+THRONG_ALWAYS_INLINE __m256i& list_of(Neighbors& neighbors) {
+  return *reinterpret_cast<__m256i*>(&neighbors);
+}
+
+THRONG_ALWAYS_INLINE void clear(Neighbors& neighbors) {
+  list_of(neighbors) = _mm256_set1_epi32(Neighbors::kAbsent);
+}
+
+THRONG_ALWAYS_INLINE bool holds(Neighbors& neighbors, std::int32_t entry) {
+  return _mm256_cmpeq_epi32_mask(list_of(neighbors), _mm256_set1_epi32(entry)) != 0;
+}
+
+THRONG_ALWAYS_INLINE void insert(Neighbors& neighbors, std::int32_t entry) {
+  __m256i& held = list_of(neighbors);
+  const __m256i shifted = _mm256_alignr_epi32(held, _mm256_set1_epi32(INT32_MIN), 7);
+  held = _mm256_min_epi32(held, _mm256_max_epi32(shifted, _mm256_set1_epi32(entry)));
+}
+
+#else
+
 THRONG_ALWAYS_INLINE void clear(Neighbors& neighbors) {
   for (std::uint32_t first = 0; first < std::size(neighbors.entries); first += kLanes)
     store(neighbors.entries + first, Ints(Neighbors::kAbsent));
@@ -94,6 +117,8 @@ THRONG_ALWAYS_INLINE void insert(Neighbors& neighbors, Ints entry) {
     before = held;
   }
 }
+
+#endif
 
 template <Heed kHeed>
 class Search {

@@ -9,12 +9,12 @@ using Grid = OccupancyGrid;
 
 /// The places round the end of a stride, best first, in radii. Along the stride there is sure to be ground.
 /// The last is where it came from, or for one who stands, behind it.
-constexpr float kPlacesAlong[kMaxLanes] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
-constexpr float kPlacesRight[kMaxLanes] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
+constexpr float kPlacesAlong[kSlotsPerGroup] = {0, 1.1F, 0, 0, 2.2F, 0, 0, -2.2F};
+constexpr float kPlacesRight[kSlotsPerGroup] = {0, 0, 1.1F, -1.1F, 0, 2.2F, -2.2F, 0};
 constexpr std::uint32_t kEnd = 1, kAside = 0x7E, kBack = 0x80, kFirstWide = 5;
 /// Of the square of their contact. Those who have gathered press a little into each other, and may stay so.
-constexpr float kStandingShares[kMaxLanes] = {0.75F, 1, 1, 1, 1, 1, 1, 1};
-constexpr float kWalkingShares[kMaxLanes] = {1, 1, 1, 1, 1, 1, 1, 1};
+constexpr float kStandingShares[kSlotsPerGroup] = {0.75F, 1, 1, 1, 1, 1, 1, 1};
+constexpr float kWalkingShares[kSlotsPerGroup] = {1, 1, 1, 1, 1, 1, 1, 1};
 
 constexpr std::int32_t kHalfCell = 1 << (Grid::kCellShift - 1);
 /// Units of height within which two bodies are on one floor.
@@ -140,7 +140,7 @@ THRONG_ALWAYS_INLINE std::uint32_t taken_places(const Ends& ends, std::uint32_t 
   const Vectors heading{ends.heading_x[index], ends.heading_z[index]};
   const bool stands = ends.back[index] == 0;
   std::uint32_t taken = 0;
-  for (std::uint32_t first = 0; first < kMaxLanes; first += kLanes) {
+  for (std::uint32_t first = 0; first < kSlotsPerGroup; first += kLanes) {
     const Floats ahead = load(kPlacesAlong + first) * radius;
     const Vectors place =
         heading * select((ahead < 0.0F) & (Floats(ends.back[index]) > 0.0F), -ends.back[index], ahead) +
@@ -165,7 +165,7 @@ THRONG_ALWAYS_INLINE bool choose_place(BlockStrides& block, std::uint32_t index,
   const bool stands = ends.back[index] == 0, may_step_aside = block.may_step_aside.has(index);
   if (stands && !may_step_aside) return true;  // It cannot move, so others must keep off it.
   const std::uint32_t allowed = kEnd | kAside * may_step_aside | kBack * stands;
-  float place_x[kMaxLanes], place_z[kMaxLanes];
+  float place_x[kSlotsPerGroup], place_z[kSlotsPerGroup];
   // Nobody can have taken the place that it had.
   const std::uint32_t free = (allowed & ~taken_places(ends, index, buckets, place_x, place_z)) |
                              kBack * (had_place & block.may_wait.has(index) & !stands);

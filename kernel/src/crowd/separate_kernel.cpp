@@ -7,6 +7,22 @@
 namespace throng::THRONG_LANES {
 namespace {
 
+/// All that separation needs of a set of contact candidates, gathered once for all its passes.
+struct ContactGroup {
+  static constexpr std::int32_t kAbsent = 1 << 21;
+  static constexpr int kShareShift = 22;
+  static constexpr float kWholeShare = 511;
+
+  std::int32_t ranks[kLanes];
+  /// A rank, and above it the agent's share of a push; or kAbsent. The last lane has the most, and where it
+  /// has none, rows end.
+  std::int32_t neighbors[kMaxNeighbors][kLanes];
+  float first_normal[kLanes], second_normal[kLanes], wall_distances[kLanes];
+  float longest_move[kLanes];  ///< Negative in a pile.
+  float move_x[kLanes], move_z[kLanes];
+};
+static_assert(sizeof(ContactGroup) == kLanes * sizeof(ContactRecord));
+
 /// A tiny offset, opposite for the two of a pair, so that agents on one point have a way to part.
 Vectors tie_break(Ints rank, Ints other_rank) {
   constexpr std::int32_t kOddMultiplier = 0x2F0B4C47;  // A multiplicative hash of the pair.
@@ -15,16 +31,14 @@ Vectors tie_break(Ints rank, Ints other_rank) {
   return offset * select(rank < other_rank, 1e-9F, Floats(-1e-9F));
 }
 
-/// The lanes of `group` from `first` on.
-Vectors total_push(const ContactGroup& group, std::uint32_t first, const PredictedPosition<float>* predicted,
+Vectors total_push(const ContactGroup& group, const PredictedPosition<float>* predicted,
                    const PredictedPosition<Floats>& self) {
   Vectors push = {0.0F, 0.0F};
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
-    if ((group.neighbors[row][kRanksPerGroup - 1] & ContactGroup::kAbsent) != 0) break;
-    const std::int32_t* entries = group.neighbors[row] + first;
+    if ((group.neighbors[row][kLanes - 1] & ContactGroup::kAbsent) != 0) break;
+    const std::int32_t* entries = group.neighbors[row];
     const Ints entry = load(entries);
     const Mask present = (entry & ContactGroup::kAbsent) == 0;
-    if (kLanes < kRanksPerGroup && !any(present)) break;
     const auto other = load_records<PredictedPosition>(
         [&](std::uint32_t lane) { return predicted + (entries[lane] & Neighbors::kRankMask); });
     Vectors away = {self.x - other.x, self.z - other.z};
@@ -32,7 +46,7 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
     const Mask overlapping = present & (dot(away, away) < contact * contact);
     const Mask coincident = overlapping & (dot(away, away) == 0.0F);
     if (any(coincident))
-      away = select(coincident, tie_break(load(group.ranks + first), entry & Neighbors::kRankMask), away);
+      away = select(coincident, tie_break(load(group.ranks), entry & Neighbors::kRankMask), away);
     const Floats distance = sqrt(dot(away, away) + kTiny * kTiny);
     const Floats share = to_floats(entry >> ContactGroup::kShareShift) * (1 / ContactGroup::kWholeShare);
     // A deep overlap means that the one who should yield cannot, so then the other backs off too.
@@ -43,10 +57,10 @@ Vectors total_push(const ContactGroup& group, std::uint32_t first, const Predict
   return push;
 }
 
-/// Fills `rows` of the group's lanes from `first` on, with shares. Returns their summed overlaps.
+/// Fills `rows` of the group, with shares. Returns its lanes' summed overlaps.
 THRONG_ALWAYS_INLINE Floats pack_neighbors(const CrowdFrame& frame, const SearchResults& results, Ints rank,
                                            Ints near, const AgentLanes& self, std::uint32_t rows,
-                                           ContactGroup& group, std::uint32_t first) {
+                                           ContactGroup& group) {
   NeighborRows found;
   found.load_from(ByRank(results.neighbors, place_in_chunk(rank)), rows);
   const AvoidanceAgent* all = frame.avoidance_agents;
@@ -56,20 +70,19 @@ THRONG_ALWAYS_INLINE Floats pack_neighbors(const CrowdFrame& frame, const Search
     Neighbor other;
     load_neighbor(self, load_agent(ByRank(all, entry & Neighbors::kRankMask)), other);
     share_out(self.inverse_mass, entry, other);
-    store(group.neighbors[row] + first,
+    store(group.neighbors[row],
           (entry & Neighbors::kRankMask) | keep(!other.present, Ints(ContactGroup::kAbsent)) |
               to_ints(other.share * ContactGroup::kWholeShare + 0.5F) << ContactGroup::kShareShift);
     const Floats closeness = other.distance_squared / (other.contact * other.contact + kTiny);
     overlaps = overlaps + keep(other.present, max(1.0F - closeness, 0.0F));
   }
-  if (rows < kMaxNeighbors) store(group.neighbors[rows] + first, rank | ContactGroup::kAbsent);
+  if (rows < kMaxNeighbors) store(group.neighbors[rows], rank | ContactGroup::kAbsent);
   return overlaps;
 }
 
 /// Packs the contact candidates of the list from `index` on, as far as there are lanes.
 THRONG_ALWAYS_INLINE void pack_lanes(const CrowdFrame& frame, const RankList& who, std::uint32_t index,
                                      const SearchResults& found, ContactGroup& group) {
-  const std::uint32_t first = index % kRanksPerGroup;
   const Ints rank = ranks_at(who, index);
   const ByRank own(frame.avoidance_agents, rank);
   const ByRank result_of(frame.results, rank);
@@ -78,17 +91,17 @@ THRONG_ALWAYS_INLINE void pack_lanes(const CrowdFrame& frame, const RankList& wh
   const auto move = load_records<Move>([&](std::uint32_t lane) { return &result_of(lane)->move; });
   const Mask in_pile = has(intent_of(own).state, kInPileBit);
   const Floats longest = limits.speed * (kPushedSpeedShare * frame.dt);
-  store(group.ranks + first, rank);
-  store(group.longest_move + first, select(in_pile, -longest, longest));
-  store(group.move_x + first, move.x);
-  store(group.move_z + first, move.z);
-  store(group.first_normal + first, limits.first_normal);
-  store(group.second_normal + first, limits.second_normal);
-  store(group.wall_distances + first, limits.wall_distances);
+  store(group.ranks, rank);
+  store(group.longest_move, select(in_pile, -longest, longest));
+  store(group.move_x, move.x);
+  store(group.move_z, move.z);
+  store(group.first_normal, limits.first_normal);
+  store(group.second_normal, limits.second_normal);
+  store(group.wall_distances, limits.wall_distances);
 
   const Floats overlaps =
       pack_neighbors(frame, found, rank, load(who.entries + index) >> RankList::kNeighborsShift, self,
-                     who.neighbors_at(index - first + kRanksPerGroup - 1), group, first);
+                     who.neighbors_at(index + kLanes - 1), group);
   const Mask is_buried = overlaps > select(in_pile, kUnburiedBelow, Floats(kBuriedAbove));
   std::int32_t contacts[kLanes];
   store(contacts, keep(is_buried, Ints(buried)) | to_ints(min(overlaps, 1.0F) * kWholeOverlap)
@@ -108,30 +121,30 @@ class Pass {
         share_in_pile_(kPushInPile / static_cast<float>(frame.separation_passes)) {}
 
   THRONG_ALWAYS_INLINE void add_pushes(std::uint32_t index) {
-    const auto [group, first, self, move] = lanes_at(index);
+    const auto [group, self, move] = lanes_at(index);
     // The next chunk holds neighbours, and so has come already.
     prefetch_ahead(before_ + kRanksPerChunk, index);
-    const std::int32_t* ranks = group.ranks + first;
+    const std::int32_t* ranks = group.ranks;
     self = load_records<PredictedPosition>([&](std::uint32_t lane) { return before_ + ranks[lane]; });
-    move = total_push(group, first, before_, self);
+    move = total_push(group, before_, self);
   }
 
   THRONG_ALWAYS_INLINE void keep_off_walls(std::uint32_t index) {
-    const auto [group, first, self, move] = lanes_at(index);
-    if (first == 0) prefetch_all(&group + kGroupsPerChunk, 1);
+    const auto [group, self, move] = lanes_at(index);
+    prefetch_all(&group + kRanksPerChunk / kLanes, 1);
     // Inside a pile the pushes are noise, and would drown the way out.
-    const Floats longest = load(group.longest_move + first);
+    const Floats longest = load(group.longest_move);
     const Vectors push = limited(move * kPushGain, max(longest * 2.0F, longest * -share_in_pile_));
-    move = Vectors{load(group.move_x + first), load(group.move_z + first)} + push;
-    const Floats distances = load(group.wall_distances + first);
-    move = clipped(move, first_wall(load(group.first_normal + first), distances));
-    move = clipped(move, second_wall(load(group.second_normal + first), distances));
+    move = Vectors{load(group.move_x), load(group.move_z)} + push;
+    const Floats distances = load(group.wall_distances);
+    move = clipped(move, first_wall(load(group.first_normal), distances));
+    move = clipped(move, second_wall(load(group.second_normal), distances));
   }
 
   THRONG_ALWAYS_INLINE void store_move(std::uint32_t index) {
-    const auto [group, first, self, unlimited] = lanes_at(index);
-    const std::int32_t* ranks = group.ranks + first;
-    const Vectors move = limited(unlimited, abs(load(group.longest_move + first)));
+    const auto [group, self, unlimited] = lanes_at(index);
+    const std::int32_t* ranks = group.ranks;
+    const Vectors move = limited(unlimited, abs(load(group.longest_move)));
     if (results_ != nullptr) {
       prefetch_ahead(results_, index);
       const auto move_of = [&](std::uint32_t lane) { return &results_[ranks[lane]].move; };
@@ -141,9 +154,9 @@ class Pass {
     }
     prefetch_ahead(after_, index);
     const Vectors position =
-        Vectors{self.x, self.z} + (move - Vectors{load(group.move_x + first), load(group.move_z + first)});
-    store(group.move_x + first, move.x);
-    store(group.move_z + first, move.z);
+        Vectors{self.x, self.z} + (move - Vectors{load(group.move_x), load(group.move_z)});
+    store(group.move_x, move.x);
+    store(group.move_z, move.z);
     store_records<PredictedPosition>([&](std::uint32_t lane) { return after_ + ranks[lane]; },
                                      {position.x, position.z, self.radius, self.unused});
   }
@@ -151,19 +164,17 @@ class Pass {
  private:
   struct Lanes {
     ContactGroup& group;
-    std::uint32_t first;
     PredictedPosition<Floats>& self;
     Vectors& move;
   };
   THRONG_ALWAYS_INLINE Lanes lanes_at(std::uint32_t index) {
-    return {groups_[index / kRanksPerGroup], index % kRanksPerGroup, selves_[index / kLanes],
-            moves_[index / kLanes]};
+    return {groups_[index / kLanes], selves_[index / kLanes], moves_[index / kLanes]};
   }
 
   /// Asks for a part of the next chunk's records: all of them in the end, if half of this one's agents touch.
   template <typename Record>
   THRONG_ALWAYS_INLINE void prefetch_ahead(const Record* by_rank, std::uint32_t index) const {
-    if (index % kRanksPerGroup == 0) prefetch_all(by_rank + next_chunk_ + 2 * index, 2 * kRanksPerGroup);
+    prefetch_all(by_rank + next_chunk_ + 2 * index, 2 * kLanes);
   }
 
   ContactGroup* groups_;
@@ -179,14 +190,14 @@ class Pass {
 }  // namespace
 
 void group_contact_candidates(const CrowdFrame& frame, const RankList& who, const SearchResults& found,
-                              ContactGroup* groups) {
-  for (std::uint32_t index = 0; index < round_up(who.count, kRanksPerGroup); index += kLanes)
-    pack_lanes(frame, who, index, found, groups[index / kRanksPerGroup]);
+                              ContactRecord* records) {
+  for (std::uint32_t index = 0; index < who.count; index += kLanes)
+    pack_lanes(frame, who, index, found, *reinterpret_cast<ContactGroup*>(records + index));
 }
 
-void separate(const CrowdFrame& frame, ContactGroup* groups, std::uint32_t count, std::uint32_t pass) {
+void separate(const CrowdFrame& frame, ContactRecord* records, std::uint32_t count, std::uint32_t pass) {
   if (count == 0) return;
-  Pass work(frame, groups, pass);
+  Pass work(frame, reinterpret_cast<ContactGroup*>(records), pass);
   const auto for_each_lanes = [&](const auto& visit) {
     for (std::uint32_t index = 0; index < count; index += kLanes) visit(index);
   };

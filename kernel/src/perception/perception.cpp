@@ -109,8 +109,8 @@ void Perception::step() {
 
 std::int32_t Perception::longest_wait() const {
   return THRONG_KERNEL(core_.isa, longest_wait)(
-      columns_.next_turn.first(round_up(core_.agents.slot_count(), kMaxLanes)), columns_.last_turn.data(),
-      static_cast<std::uint32_t>(core_.clock().tick));
+      columns_.next_turn.first(round_up(core_.agents.slot_count(), kSlotsPerGroup)),
+      columns_.last_turn.data(), static_cast<std::uint32_t>(core_.clock().tick));
 }
 
 void Perception::save(Writer& writer) const {

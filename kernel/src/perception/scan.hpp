@@ -22,7 +22,7 @@ constexpr Tag make_tag(std::uint32_t index, std::uint8_t faction) { return index
 constexpr std::uint32_t index_in_tag(Tag tag) { return tag >> kFactionBits; }
 
 /// Targets sorted into a square grid that wraps round, so that its memory does not depend on how far
-/// apart they are. The columns can be read kMaxLanes past their end.
+/// apart they are. The columns can be read kSlotsPerGroup past their end.
 struct Layer {
   const float *x, *y, *z;
   const Tag* tag;
@@ -97,7 +97,7 @@ THRONG_DECLARE_KERNEL(std::uint32_t list_agents(const AgentTable& agents, std::u
 /// Those whose time has come. A time of 0 never comes.
 THRONG_DECLARE_KERNEL(BlockMask find_due(const Millis* next_turn, const Selection& who, Millis now));
 /// The most ticks that any agent with a next turn has gone without one. The length is a multiple of
-/// kMaxLanes.
+/// kSlotsPerGroup.
 THRONG_DECLARE_KERNEL(std::int32_t longest_wait(std::span<const Millis> next_turn,
                                                 const std::uint32_t* last_turn, std::uint32_t tick));
 

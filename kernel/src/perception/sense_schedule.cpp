@@ -45,7 +45,7 @@ class Perception::SenseSchedule {
       return;
     }
     // Observing again costs less than keeping every agent's observations until the rays are shared out.
-    std::fill_n(ray_budget_.rays_wanted.begin(), round_up(core_.agents.slot_count(), kMaxLanes), 0);
+    std::fill_n(ray_budget_.rays_wanted.begin(), round_up(core_.agents.slot_count(), kSlotsPerGroup), 0);
     for_each_list("count rays", &SenseSchedule::list_due, &SenseSchedule::take_or_wait);
     const std::uint32_t rays = admit(budget);
     if (rays == 0) return;

@@ -21,10 +21,10 @@ void set_cell_size(Layer& layer, float size) {
 }  // namespace
 
 TargetIndex::TargetIndex(Arena& arena, std::uint32_t capacity)
-    : x_(arena.scratch<float>(capacity + kMaxLanes)),
-      y_(arena.scratch<float>(capacity + kMaxLanes)),
-      z_(arena.scratch<float>(capacity + kMaxLanes)),
-      tag_(arena.scratch<Tag>(capacity + kMaxLanes)),
+    : x_(arena.scratch<float>(capacity + kSlotsPerGroup)),
+      y_(arena.scratch<float>(capacity + kSlotsPerGroup)),
+      z_(arena.scratch<float>(capacity + kSlotsPerGroup)),
+      tag_(arena.scratch<Tag>(capacity + kSlotsPerGroup)),
       unsorted_(arena.scratch<Tag>(capacity)),
       cells_(arena.scratch<std::uint32_t>(capacity > kMostWithoutGrid ? 2 * capacity : 0)) {}
 

@@ -1,2 +1,2 @@
 target_sources(throng_kernel PRIVATE agent_grid.cpp census.cpp)
-throng_add_simd_sources(throng_kernel grid_kernels.cpp)
+throng_add_simd_sources(throng_kernel AVX512 grid_kernels.cpp)

@@ -82,7 +82,7 @@ void AgentGrid::survey(const Selection& who) {
   census.update(who.block());
   Block& block = blocks_[who.block()];
   block.who = who;
-  if (!who.empty()) block.bounds = THRONG_KERNEL(core_.isa, measure_bounds)(core_.agents, who);
+  if (!who.empty()) block.bounds = THRONG_KERNEL(who.fitted(core_.isa), measure_bounds)(core_.agents, who);
 }
 
 void AgentGrid::lay_out(const AgentBounds& bounds, std::uint32_t agents) {
@@ -130,7 +130,7 @@ void AgentGrid::choose_bands(std::uint32_t agents) {
 void AgentGrid::sort_block(Block& block) {
   GridEntry* sorted = &entries_[block.who.base];
   GridEntry listed[kBlockSize];
-  const std::uint32_t count = THRONG_KERNEL(core_.isa, find_cells)(
+  const std::uint32_t count = THRONG_KERNEL(block.who.fitted(core_.isa), find_cells)(
       core_.agents, block.who, layout_, band_count_ > 1 ? listed : sorted, points_by_slot_.data());
   std::fill_n(block.band_starts, band_count_, 0);
   block.band_starts[band_count_] = count;
@@ -221,7 +221,7 @@ void AgentGrid::publish_ranks(std::uint32_t index) {
   std::uint32_t* ranks = &ranks_[block.who.base];
   const std::uint32_t count = block.band_starts[band_count_];
   for (const std::uint32_t group : SetBits(count < kBlockSize ? block.who.groups : 0))
-    std::fill_n(ranks + std::size_t{group} * kMaxLanes, kMaxLanes, core_.agents.capacity + index);
+    std::fill_n(ranks + std::size_t{group} * kSlotsPerGroup, kSlotsPerGroup, core_.agents.capacity + index);
   THRONG_UNROLL(4)
   for (const GridEntry entry : entries_.subspan(block.who.base, count))
     ranks[entry & kPlaceMask] = entry >> kPlaceBits;

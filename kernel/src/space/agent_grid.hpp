@@ -49,7 +49,7 @@ class AgentGrid {
   std::span<const std::uint32_t> ranks() const { return ranks_; }
   /// The size of an array by rank, with the spare ones.
   std::uint32_t rank_capacity() const {
-    return core_.agents.capacity + static_cast<std::uint32_t>(blocks_.size());
+    return round_up(core_.agents.capacity + static_cast<std::uint32_t>(blocks_.size()), kMaxLanes);
   }
   /// For any slot.
   bool holds(Slot slot) const { return ranks_[slot] < count() && slots_[ranks_[slot]] == slot; }
@@ -82,10 +82,10 @@ class AgentGrid {
   std::span<std::int32_t> points_by_slot_, points_;
 };
 
-THRONG_DECLARE_KERNEL(AgentBounds measure_bounds(const AgentTable& agents, const Selection& who));
+THRONG_DECLARE_AVX512_KERNEL(AgentBounds measure_bounds(const AgentTable& agents, const Selection& who));
 /// Lists those who belong in the grid, with their cells. Returns how many. `points` is by slot.
-THRONG_DECLARE_KERNEL(std::uint32_t find_cells(const AgentTable& agents, const Selection& who,
-                                               const GridLayout& layout, GridEntry* entries,
-                                               std::int32_t* points));
+THRONG_DECLARE_AVX512_KERNEL(std::uint32_t find_cells(const AgentTable& agents, const Selection& who,
+                                                      const GridLayout& layout, GridEntry* entries,
+                                                      std::int32_t* points));
 
 }  // namespace throng

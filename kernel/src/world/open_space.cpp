@@ -59,9 +59,9 @@ class OpenSpace final : public Navigator {
 
   void constrain(const Selection& who, const Targets& targets, std::uint32_t /*worker*/) override {
     for (const std::uint32_t group : SetBits(who.groups)) {
-      const std::uint32_t first = group * kMaxLanes;
-      std::copy_n(targets.x + first, kMaxLanes, &writes_.position.x[who.base + first]);
-      std::copy_n(targets.z + first, kMaxLanes, &writes_.position.z[who.base + first]);
+      const std::uint32_t first = group * kSlotsPerGroup;
+      std::copy_n(targets.x + first, kSlotsPerGroup, &writes_.position.x[who.base + first]);
+      std::copy_n(targets.z + first, kSlotsPerGroup, &writes_.position.z[who.base + first]);
     }
   }
 

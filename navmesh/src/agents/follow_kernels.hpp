@@ -34,13 +34,13 @@ struct Expired {
   BlockMask steer_targets, walls;
 };
 
-THRONG_DECLARE_KERNEL(Expired find_expired(const AgentTable& agents, const SteeringCache& steering_cache,
-                                           const Selection& who));
+THRONG_DECLARE_AVX512_KERNEL(Expired find_expired(const AgentTable& agents,
+                                                  const SteeringCache& steering_cache, const Selection& who));
 
 /// Moves the agents whose targets are inside their level polygons or their facets. Returns the others that
 /// have to move.
-THRONG_DECLARE_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out,
-                                                     const Outline** outlines, const Selection& who,
-                                                     const Targets& targets));
+THRONG_DECLARE_AVX512_KERNEL(BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out,
+                                                            const Outline** outlines, const Selection& who,
+                                                            const Targets& targets));
 
 }  // namespace throng

@@ -142,13 +142,15 @@ void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
 
 void MeshNavigator::follow(const Selection& who, std::uint32_t worker) {
   review(who, worker);
-  update_guidance(who.base, THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, who),
+  update_guidance(who.base,
+                  THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who),
                   worker);
 }
 
 void MeshNavigator::follow_distant(const Selection& who, std::uint32_t worker) {
   halt_at_frontier(who.range());
-  const Expired expired = THRONG_KERNEL(core.isa, find_expired)(core.agents, routes.steering_cache, who);
+  const Expired expired =
+      THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who);
   update_guidance(who.base, {expired.steer_targets, {}}, worker);
 }
 
@@ -179,8 +181,8 @@ void MeshNavigator::update_guidance(Slot base, const Expired& expired, std::uint
 
 void MeshNavigator::constrain(const Selection& who, const Targets& targets, std::uint32_t worker) {
   const Slot base = who.base;
-  BlockMask others = THRONG_KERNEL(core.isa, move_within_polygons)(core.agents, routes.writes.position,
-                                                                   routes.outlines.data(), who, targets);
+  BlockMask others = THRONG_KERNEL(who.fitted(core.isa), move_within_polygons)(
+      core.agents, routes.writes.position, routes.outlines.data(), who, targets);
   const auto target_of = [&](Slot slot) {
     return Vec2{targets.x[slot % kBlockSize], targets.z[slot % kBlockSize]};
   };

@@ -87,7 +87,8 @@ void SceneInput::add_options(CommandLine& line, bool has_end) {
   if (has_end)
     line.real("--seconds", 0, 1e6, into(seconds_), "Simulated seconds in all (the scene's, or 20)");
   line.whole("--seed", 0, UINT64_MAX, into(seed_), "The random seed (the scene's, or 1)");
-  line.choice("--isa", {"best", "scalar", "sse2", "avx2", "neon"}, into(isa_), "The instruction set (best)");
+  line.choice("--isa", {"best", "scalar", "sse2", "avx2", "neon", "avx512"}, into(isa_),
+              "The instruction set (best)");
 }
 
 Result<Scene> SceneInput::read() {

@@ -80,7 +80,7 @@ void show_switches(Session& session, View& view) {
                        ImGuiSliderFlags_NoInput)) {
     session.set_threads(threads);
   }
-  std::vector<Isa> sets{Isa::scalar, Isa::sse2, Isa::avx2, Isa::neon};
+  std::vector<Isa> sets{Isa::scalar, Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon};
   std::erase_if(sets, [](Isa isa) { return !is_supported(isa); });
   for (const Isa isa : sets) {
     if (isa != sets.front()) ImGui::SameLine();

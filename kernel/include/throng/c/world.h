@@ -8,7 +8,14 @@ extern "C" {
 #endif
 
 typedef uint8_t ThrongIsa;
-enum { THRONG_ISA_BEST, THRONG_ISA_SCALAR, THRONG_ISA_SSE2, THRONG_ISA_AVX2, THRONG_ISA_NEON };
+enum {
+  THRONG_ISA_BEST,
+  THRONG_ISA_SCALAR,
+  THRONG_ISA_SSE2,
+  THRONG_ISA_AVX2,
+  THRONG_ISA_NEON,
+  THRONG_ISA_AVX512
+};
 
 typedef struct ThrongWorldDef {
   uint32_t size;

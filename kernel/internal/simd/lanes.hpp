@@ -60,7 +60,7 @@ inline Mask mask_from_bits(std::uint32_t set) {
   return (Ints(static_cast<std::int32_t>(set)) & load(kBits)) == load(kBits);
 }
 
-/// The numbers of the lanes whose bits are set, and then zeros.
+/// The numbers of the lanes whose bits are set, and then any.
 inline Ints lanes_in(std::uint32_t set) {
   struct Table {
     std::uint8_t lanes[1 << kLanes][kLanes];

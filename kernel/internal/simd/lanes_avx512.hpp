@@ -80,9 +80,10 @@ inline Ints distance_squared(Ints a, Ints b) {
   const __m512i apart = _mm512_sub_epi16(a.raw, b.raw);
   return _mm512_madd_epi16(apart, apart);
 }
-/// The lanes whose bits are set, and then zeros.
+/// The lanes whose bits are set, and then any. The form that gives zeros waits for its last result on Zen 4
+/// and 5.
 inline Ints compressed(std::uint32_t set, Ints values) {
-  return _mm512_maskz_compress_epi32(static_cast<__mmask16>(set), values.raw);
+  return _mm512_mask_compress_epi32(values.raw, static_cast<__mmask16>(set), values.raw);
 }
 
 inline Floats load(const float* from) { return _mm512_loadu_ps(from); }
@@ -130,6 +131,28 @@ THRONG_ALWAYS_INLINE void store_quads(const Locate& record, const Quad& quad) {
   store_row(record, 1, rows.b);
   store_row(record, 2, rows.c);
   store_row(record, 3, rows.d);
+}
+
+/// Calls put(lane, line) with each lane's words of the four quads. It takes half the instructions of four
+/// store_quads, and a quarter of the stores.
+template <typename Put>
+THRONG_ALWAYS_INLINE void for_each_line(const Quad (&quads)[4], const Put& put) {
+  const Quad rows[] = {transposed(quads[0]), transposed(quads[1]), transposed(quads[2]),
+                       transposed(quads[3])};
+  const auto even = [](Floats a, Floats b) -> Floats { return _mm512_shuffle_f32x4(a.raw, b.raw, 0x88); };
+  const auto odd = [](Floats a, Floats b) -> Floats { return _mm512_shuffle_f32x4(a.raw, b.raw, 0xDD); };
+  const auto put_row = [&](std::uint32_t lane, Floats Quad::*row) THRONG_INLINE_LAMBDA {
+    const Quad half = {even(rows[0].*row, rows[1].*row), even(rows[2].*row, rows[3].*row),
+                       odd(rows[0].*row, rows[1].*row), odd(rows[2].*row, rows[3].*row)};
+    put(lane, even(half.a, half.b));
+    put(lane + 4, even(half.c, half.d));
+    put(lane + 8, odd(half.a, half.b));
+    put(lane + 12, odd(half.c, half.d));
+  };
+  put_row(0, &Quad::a);
+  put_row(1, &Quad::b);
+  put_row(2, &Quad::c);
+  put_row(3, &Quad::d);
 }
 
 }  // namespace throng::avx512

@@ -3,7 +3,7 @@
 // agent stops on its goal at any step length. The result is packed for avoidance, in cell order.
 // An agent that holds its dodge gets its new velocity here.
 #include "crowd/lane_helpers.hpp"
-#include "simd/streaming.hpp"
+#include "simd/cache_lines.hpp"
 
 namespace throng::THRONG_LANES {
 namespace {
@@ -221,26 +221,23 @@ THRONG_ALWAYS_INLINE void keep_within_limits(const CrowdFrame& frame, Slot slot,
   assign(draft.velocity, select(draft.holds, velocity, draft.velocity));
 }
 
-/// agent_of(lane) points to where it goes.
-template <typename Locate>
 THRONG_ALWAYS_INLINE void store_draft(const CrowdFrame& frame, LaneSet slot, const Draft& draft,
-                                      const Locate& agent_of) {
+                                      bool streams) {
   const AgentTable& agents = *frame.agents;
   const Vectors position = load(agents.x, agents.z, slot.again()),
                 velocity = keep(!draft.settled, draft.velocity);
   const Floats y = load(agents.y, slot), top = y + load(agents.height, slot);
   const Floats speed = load(agents.speed, slot.again()), radius = load(agents.radius, slot.again());
   const Floats max_change = load(agents.acceleration, slot.again()) * frame.dt;
-  AvoidanceAgent* to[kLanes];
-  for (std::uint32_t lane = 0; lane < kLanes; ++lane) to[lane] = agent_of(lane);
-  const auto store_words = [&](std::uint32_t first, const Quad& words) THRONG_INLINE_LAMBDA {
-    store_quads([&](std::uint32_t lane) { return to[lane]->words + first; }, words);
+  const Quad words[] = {
+      {y, top, position.x, position.z},
+      {velocity.x, velocity.z, radius, draft.inverse_mass},
+      {pack_unit(draft.heading), draft.state, draft.pace, max_change},
+      {select(draft.free, speed, -speed), draft.first_normal, draft.second_normal, draft.wall_distances}};
+  const auto line_of = [all = frame.avoidance_agents, ranks = frame.ranks + slot](std::uint32_t lane) {
+    return all[ranks[lane]].words;
   };
-  store_words(0, {y, top, position.x, position.z});
-  store_words(4, {velocity.x, velocity.z, radius, draft.inverse_mass});
-  store_words(8, {pack_unit(draft.heading), draft.state, draft.pace, max_change});
-  store_words(
-      12, {select(draft.free, speed, -speed), draft.first_normal, draft.second_normal, draft.wall_distances});
+  streams ? stream_lines(line_of, words) : store_lines(line_of, words);
 }
 
 }  // namespace
@@ -274,15 +271,8 @@ IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who, const
   for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
     if (any(draft.holds)) keep_within_limits(frame, slot, draft);
   });
-  AvoidanceAgent* const by_rank = frame.avoidance_agents;
-  for_each_draft([&](LaneSet slot, const Draft& draft) THRONG_INLINE_LAMBDA {
-    const std::uint32_t* ranks = frame.ranks + slot;
-    if (!streams)
-      return store_draft(frame, slot, draft, [&](std::uint32_t lane) { return by_rank + ranks[lane]; });
-    AvoidanceAgent staged[kLanes];
-    store_draft(frame, slot, draft, [&](std::uint32_t lane) { return staged + lane; });
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) stream_line(by_rank + ranks[lane], staged[lane]);
-  });
+  for_each_draft([&](LaneSet slot, const Draft& draft)
+                     THRONG_INLINE_LAMBDA { store_draft(frame, slot, draft, streams); });
   if (streams) end_streaming();
   return tally;
 }

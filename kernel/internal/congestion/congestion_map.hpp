@@ -82,6 +82,15 @@ THRONG_DECLARE_AVX512_KERNEL(float integrate_delay(const CongestionGrid& grid, V
 THRONG_DECLARE_AVX512_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to,
                                                      Vec2 heading));
 
+/// A body, as it counts in one layer.
+struct CongestionSource {
+  CongestionLayer layer;
+  Vec3 position;
+  float radius;
+  Vec2 heading;  ///< A unit vector or zero.
+  float weight;  ///< 1 for an ordinary body.
+};
+
 class CongestionMap {
  public:
   /// Seconds in which the map fades once, and each agent is added to it once.
@@ -118,10 +127,8 @@ class CongestionMap {
   /// Sizes the map for so many bodies of about this size. If that changes it, it starts afresh.
   void fit(std::uint32_t agents, float radius, float height);
   void fade();
-  /// The cells of everyone that add() would change for a small body.
-  void prefetch(Vec3 position) const;
-  /// `heading` is a unit vector or zero. `weight` is 1 for an ordinary body.
-  void add(CongestionLayer layer, Vec3 position, float radius, Vec2 heading, float weight);
+  /// In their order.
+  void add(std::span<const CongestionSource> sources);
 
   void save(Writer& writer) const;
   Status load(const Container& file);
@@ -140,7 +147,6 @@ class CongestionMap {
   static constexpr Shape kUnfitted{0.01F, 0.005F, 1};
 
   void reshape(Shape shape);
-  void add_to_cell(CellAddress<std::uint32_t> address, float density, Vec2 heading);
 
   std::span<Shape> shape_;
   std::span<CongestionBucket> buckets_;

@@ -50,6 +50,8 @@ class Navigator : public Subsystem {
   virtual void follow(const Selection& who, std::uint32_t worker) = 0;
   /// The same for distant agents, who need only their corners.
   virtual void follow_distant(const Selection& who, std::uint32_t worker) { follow(who, worker); }
+  /// Serial work on what follow() has asked for. It runs beside avoidance, which reads no routes or guidance.
+  virtual void search_bypass(std::uint32_t /*worker*/) {}
   /// For those who have become distant, or have come back.
   virtual void change_detail(const Selection& /*who*/) {}
   /// Moves each as near to its target as the ground allows, and sets its height. For the other slots of their

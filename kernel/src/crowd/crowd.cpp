@@ -208,9 +208,11 @@ std::uint32_t Crowd::chunk_count() const { return (frame_.count + kRanksPerChunk
 void Crowd::avoid() {
   assert(indexed_slots_ == core_.agents.slot_count());
   core_.events.clear_published();  // Their memory is on loan from here to the end of separate().
-  // Nothing reads the map or writes a column meanwhile, so the map's serial work is one more task.
+  // The chunks touch neither the map nor the columns that change here, so the serial work is one more task.
   core_.jobs.for_each("avoid", chunk_count() + 1, [&](std::uint32_t task, std::uint32_t worker) {
-    task == 0 ? map_congestion() : avoid(task - 1, worker);
+    if (task > 0) return avoid(task - 1, worker);
+    core_.navigator->search_bypass(worker);
+    map_congestion();
   });
 }
 
@@ -297,8 +299,7 @@ void Crowd::map_congestion() {
         count += agents.is_mapped[slot] != 0 ? 1 : 0;
       }
     });
-    for (const Slot slot : std::span(due, count)) map.prefetch(agents.position(slot));
-    for (const Slot slot : std::span(due, count)) add_to_map(agents, map, slot);
+    add_to_map(agents, map, {due, count});
   }
 }
 

@@ -13,15 +13,8 @@ constexpr float kIdleDelay = 0.57F;
 constexpr float kFixedWeight = 8;
 constexpr float kBarrierDelay = 2;
 
-}  // namespace
-
-void prefetch_for_map(const AgentTable& agents, Slot slot) {
-  prefetch_each(slot, agents.is_mapped, agents.x, agents.y, agents.z, agents.radius, agents.velocity_x,
-                agents.velocity_z, agents.is_barrier, agents.order, agents.guidance, agents.bearing,
-                agents.corner_x, agents.corner_z, agents.speed, agents.speed_share);
-}
-
-void add_to_map(const AgentTable& agents, CongestionMap& map, Slot slot) {
+/// Writes one for each of its layers, and returns their end.
+CongestionSource* list_sources(const AgentTable& agents, float cell, Slot slot, CongestionSource* out) {
   const Vec3 position = agents.position(slot);
   const float radius = agents.radius[slot];
   const Vec2 velocity = agents.velocity(slot);
@@ -37,13 +30,39 @@ void add_to_map(const AgentTable& agents, CongestionMap& map, Slot slot) {
     heading = normalized(velocity);
     delay = 0;
   } else if (agents.order[slot] == Order::none) {
-    map.add(CongestionLayer::standing, position, radius, {},
-            agents.mover[slot] == Mover::crowd ? 1 : kFixedWeight);
+    *out++ = {CongestionLayer::standing,
+              position,
+              radius,
+              {},
+              agents.mover[slot] == Mover::crowd ? 1 : kFixedWeight};
   }
-  map.add(CongestionLayer::everyone, position, radius, heading, 1);
+  *out++ = {CongestionLayer::everyone, position, radius, heading, 1};
   // A barrier is made thick, so that no line's samples fall on both sides of it.
-  const float reach = agents.is_barrier[slot] != 0 ? std::max(radius, map.cell()) : radius;
-  if (delay > 0) map.add(CongestionLayer::slow, position, reach, heading, delay);
+  const float reach = agents.is_barrier[slot] != 0 ? std::max(radius, cell) : radius;
+  if (delay > 0) *out++ = {CongestionLayer::slow, position, reach, heading, delay};
+  return out;
+}
+
+}  // namespace
+
+void prefetch_for_map(const AgentTable& agents, Slot slot) {
+  prefetch_each(slot, agents.is_mapped, agents.x, agents.y, agents.z, agents.radius, agents.velocity_x,
+                agents.velocity_z, agents.is_barrier, agents.order, agents.guidance, agents.bearing,
+                agents.corner_x, agents.corner_z, agents.speed, agents.speed_share);
+}
+
+void add_to_map(const AgentTable& agents, CongestionMap& map, std::span<const Slot> slots) {
+  constexpr std::size_t kAgents = 32, kLayers = 3;
+  union Room {  // Left uninitialised.
+    Room() {}
+    CongestionSource sources[kAgents * kLayers];
+  } room;
+  for (std::size_t first = 0; first < slots.size(); first += kAgents) {
+    CongestionSource* end = room.sources;
+    for (const Slot slot : slots.subspan(first, std::min(kAgents, slots.size() - first)))
+      end = list_sources(agents, map.cell(), slot, end);
+    map.add({room.sources, end});
+  }
 }
 
 }  // namespace throng

@@ -65,8 +65,8 @@ void Bypasses::review(Slot slot) {
       map.delay_along(core_.isa, CongestionLayer::standing, from, {to.x, from.y, to.z}, heading) *
       agents_.crowd_weight(slot);
   // Whoever stands on its goal is what it has come for.
-  const Route& route = routes_[slot];
   const auto gathers = [&] {
+    const Route& route = routes_[slot];
     return route.end_in_sight && map.at(route.end.at, CongestionLayer::standing).density > kSettledAbove;
   };
   if (delay < (bypassing || is_held(agents_, slot) ? kLeastDelayIfHeld : kLeastDelay) * map.cell() ||
@@ -148,7 +148,7 @@ void Bypasses::lay_out(Slot slot, const Lattice& lattice, Vec2 end) {
 
 /// Returns the node of the end. `was_confined` says whether a wider lattice would reach no more ground.
 std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice, const NavLocation& end,
-                                              bool& was_confined) {
+                                              bool& was_confined, std::uint32_t worker) {
   const FilteredView& view = routes_.view(slot);
   const NavGraph& graph = view.graph();
   const NavLocation start = routes_.location(slot);
@@ -203,7 +203,7 @@ std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice,
                 heap_key(total + kHeuristicWeight * view.least_cost() * length(flat(end.at) - at), to));
     }
   }
-  core_.count(Counter::search_work, work, 0);
+  core_.count(Counter::search_work, work, worker);
   return found;
 }
 
@@ -232,7 +232,7 @@ bool Bypasses::is_clear(Slot slot, const Lattice& lattice, const Node& to) const
 }
 
 /// False if the bodies close the street.
-bool Bypasses::serve(Slot slot) {
+bool Bypasses::serve(Slot slot, std::uint32_t worker) {
   const FilteredView& view = routes_.view(slot);
   const NavLocation end = end_of(slot);
   const Vec2 from = flat(agents_.position(slot));
@@ -243,7 +243,7 @@ bool Bypasses::serve(Slot slot) {
     const Lattice lattice{centre - Vec2{spacing, spacing} * (kSide / 2.0F), spacing};
     lay_out(slot, lattice, flat(end.at));
     bool was_confined = false;
-    const std::optional<std::uint32_t> last = search(slot, lattice, end, was_confined);
+    const std::optional<std::uint32_t> last = search(slot, lattice, end, was_confined, worker);
     if (!last && was_confined) break;
     if (!last) continue;
 
@@ -272,13 +272,16 @@ bool Bypasses::serve(Slot slot) {
   return false;
 }
 
-std::optional<Slot> Bypasses::step() {
+std::optional<Slot> Bypasses::step(std::uint32_t worker) {
   const auto requests = requests_.first(agents_.block_count());
-  if (requests.empty()) return {};
+  if (!core_.congestion.has_standers() || requests.empty()) return {};
   const Request best = *std::ranges::max_element(requests, {}, &Request::urgency);
   std::ranges::fill(requests, Request{});
   body_count_ = 0;
-  if (best.urgency == 0 || serve(best.slot)) return {};
+  // Its route may have changed since it asked.
+  if (best.urgency == 0 || !agents_.is_guided(best.slot) || agents_.guidance[best.slot] == Guidance::wait ||
+      serve(best.slot, worker))
+    return {};
   return best.slot;
 }
 

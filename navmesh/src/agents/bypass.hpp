@@ -21,7 +21,7 @@ class Bypasses {
   /// Ends the bypasses of those in a block who have come to the point that they headed for.
   void pass_pivots(SlotRange slots);
   /// Serial: serves the most urgent of this step's requests. Returns an agent who has to find another street.
-  std::optional<Slot> step();
+  std::optional<Slot> step(std::uint32_t worker);
   /// Call when a body that may be a barrier has moved or gone.
   void body_moved(Slot slot) {
     if (agents_.is_barrier[slot] != 0) forget_barriers();
@@ -49,9 +49,9 @@ class Bypasses {
   NavLocation end_of(Slot slot) const;
   void lay_out(Slot slot, const Lattice& lattice, Vec2 end);
   std::optional<std::uint32_t> search(Slot slot, const Lattice& lattice, const NavLocation& end,
-                                      bool& was_confined);
+                                      bool& was_confined, std::uint32_t worker);
   bool is_clear(Slot slot, const Lattice& lattice, const Node& to) const;
-  bool serve(Slot slot);
+  bool serve(Slot slot, std::uint32_t worker);
 
   Core& core_;
   const AgentTable& agents_;

@@ -103,15 +103,11 @@ void MeshNavigator::step() {
   traffic.step();
   planner.step(rebuilt);
   passages.step();
-  if (!core.congestion.has_standers()) return;
-  core.jobs.for_each("bypasses", core.agents.block_count(), [&](std::uint32_t block, std::uint32_t) {
-    const Selection who = core.tiers.in_crowd(block);
-    if (who.empty()) return;
-    for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) { bypasses.review(slot); });
-    bypasses.pass_pivots(who.range());
-  });
-  if (const std::optional<Slot> barred = bypasses.step())
-    planner.reconsider(*barred, 0, Planner::Occasion::barrier);
+}
+
+void MeshNavigator::search_bypass(std::uint32_t worker) {
+  if (const std::optional<Slot> barred = bypasses.step(worker))
+    planner.reconsider(*barred, worker, Planner::Occasion::barrier);
 }
 
 void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
@@ -124,10 +120,14 @@ void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
     for_each_due_walker(core, who, kRoutePeriod,
                         [&](Slot slot) { planner.reconsider(slot, worker, Planner::Occasion::review); });
   }
+  if (core.congestion.has_standers()) bypasses.pass_pivots(slots);
   BlockMask due{};
   for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) {
-    const Lane lane = core.agents.lane[slot];
-    if (lane == Lane::bypass && !core.congestion.has_standers()) routes.set_lane(slot, Lane::none);
+    if (core.congestion.has_standers()) {
+      bypasses.review(slot);
+    } else if (core.agents.lane[slot] == Lane::bypass) {
+      routes.set_lane(slot, Lane::none);
+    }
     if (!needs_lane_review(core, slot)) return;
     due.set(slot);
     routes.prefetch(slot);

@@ -26,6 +26,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   void step() override;
   void follow(const Selection& who, std::uint32_t worker) override;
   void follow_distant(const Selection& who, std::uint32_t worker) override;
+  void search_bypass(std::uint32_t worker) override;
   void change_detail(const Selection& who) override;
   void constrain(const Selection& who, const Targets& targets, std::uint32_t worker) override;
   Holdup holdup_of(Slot slot) const override;

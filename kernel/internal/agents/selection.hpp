@@ -58,6 +58,23 @@ struct BlockMask {
   }
 };
 
+/// The slots of a mask, for several passes. A loop over them has one end to mispredict, and one over the mask
+/// four.
+class SlotList {
+ public:
+  THRONG_ALWAYS_INLINE SlotList(Slot base, const BlockMask& mask) {
+    std::uint32_t count = 0;
+    mask.for_each(base, [&](Slot slot) { slots_[count++] = slot; });
+    count_ = count;
+  }
+  THRONG_ALWAYS_INLINE const Slot* begin() const { return slots_; }
+  THRONG_ALWAYS_INLINE const Slot* end() const { return slots_ + count_; }
+
+ private:
+  std::uint32_t count_;
+  Slot slots_[kBlockSize];
+};
+
 /// Some agents of one block. Kernels visit only the groups of kSlotsPerGroup slots that have any of them.
 struct Selection {
   Selection() = default;

@@ -1,6 +1,7 @@
 // Reads the congestion map, at a point for each lane.
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "congestion/congestion_map.hpp"
 #include "simd/lanes.hpp"
 
@@ -55,6 +56,15 @@ THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vector
   constexpr float kUnit = 1 / CongestionCell::kWhole;
   return {to_floats(head & 0x7FFF) * kUnit,
           dot({to_floats(flow >> 16), to_floats((flow << 16) >> 16)}, heading) * kUnit};
+}
+
+THRONG_ALWAYS_INLINE void prefetch_congestion(const CongestionGrid& grid, Vectors point, Ints storey,
+                                              Mask wanted) {
+  const Ints bucket =
+      address_of(grid, cell_of(point.x * grid.per_cell), cell_of(point.z * grid.per_cell), storey).bucket;
+  std::uint32_t buckets[kLanes];
+  store(buckets, select(wanted, bucket, Ints(0)));
+  for (const std::uint32_t each : buckets) prefetch_line(grid.buckets + each);
 }
 
 }  // namespace throng::THRONG_LANES

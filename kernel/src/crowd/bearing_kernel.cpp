@@ -156,17 +156,36 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   return as_ints(keep(veers | (has_room & (pace < 1.0F)), pack_unit(veered(heading, eased) * pace)));
 }
 
+/// One who walks alone and straight leaves what comes to avoidance.
+Mask looks_ahead(const AgentTable& agents, Slot slot) {
+  return is_moving(agents, slot) & ((load_bytes(&agents.is_mapped[slot]) > 0) |
+                                    !(load(agents.bearing, slot) == 0) | !is(agents.lane, slot, Lane::none));
+}
+
 }  // namespace
+
+void prefetch_bearings(const CrowdFrame& frame, Slot first) {
+  const AgentTable& agents = *frame.agents;
+  const CongestionGrid& grid = frame.congestion;
+  prefetch_each(first, agents.pivot_x, agents.pivot_z, agents.clearance, agents.layer_bits,
+                agents.congestion_weight);
+  for (Slot slot = first; slot < first + kSlotsPerGroup; slot += kLanes) {
+    const Mask looks = looks_ahead(agents, slot);
+    if (!any(looks)) continue;
+    const Vectors position = load(agents.x, agents.z, slot),
+                  facing = load(agents.facing_x, agents.facing_z, slot);
+    const Ints storey = storey_of(grid, load(agents.y, slot));
+    for (const float share : kSampleShares)
+      prefetch_congestion(grid, position + facing * (grid.cell * kReach * share), storey, looks);
+  }
+}
 
 void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first) {
   const AgentTable& agents = *frame.agents;
   for (Slot slot = first; slot < first + kSlotsPerGroup; slot += kLanes) {
     const Mask ordered = is(agents.order, slot, Order::move);
     if (!any(ordered)) continue;
-    // One who walks alone and straight leaves what comes to avoidance.
-    const Mask looks =
-        is_moving(agents, slot) & ((load_bytes(&agents.is_mapped[slot]) > 0) |
-                                   !(load(agents.bearing, slot) == 0) | !is(agents.lane, slot, Lane::none));
+    const Mask looks = looks_ahead(agents, slot);
     const Ints chosen = any(looks) ? select(looks, choose_bearing(frame, slot, looks), Ints(0)) : Ints(0);
     store(&motion.bearing[slot], select(ordered, chosen, load(agents.bearing, slot)));
   }

@@ -110,8 +110,7 @@ void MeshNavigator::search_bypass(std::uint32_t worker) {
     planner.reconsider(*barred, worker, Planner::Occasion::barrier);
 }
 
-void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
-  const Slot base = who.base;
+BlockMask MeshNavigator::review(const Selection& who, std::uint32_t worker) {
   const SlotRange slots = who.range();
   for_each_due(core.clock(), kFrontierPeriod, 1, [&](std::uint32_t) { halt_at_frontier(slots); });
   passages.approach(slots);
@@ -132,26 +131,21 @@ void MeshNavigator::review(const Selection& who, std::uint32_t worker) {
     due.set(slot);
     routes.prefetch(slot);
   });
-  due.for_each(base, [&](Slot slot) {
-    routes.prefetch_corridor(slot);
-    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
-  });
-  due.for_each(base, [&](Slot slot) { routes.corridors.prefetch_further(routes[slot].corridor); });
-  due.for_each(base, [&](Slot slot) { update_steer_target(core, routes, slot, worker, true); });
+  return due;
 }
 
 void MeshNavigator::follow(const Selection& who, std::uint32_t worker) {
-  review(who, worker);
+  const BlockMask lanes = review(who, worker);
   update_guidance(who.base,
                   THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who),
-                  worker);
+                  lanes, worker);
 }
 
 void MeshNavigator::follow_distant(const Selection& who, std::uint32_t worker) {
   halt_at_frontier(who.range());
   const Expired expired =
       THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who);
-  update_guidance(who.base, {expired.steer_targets, {}}, worker);
+  update_guidance(who.base, {expired.steer_targets, {}}, {}, worker);
 }
 
 void MeshNavigator::change_detail(const Selection& who) {
@@ -163,20 +157,28 @@ void MeshNavigator::change_detail(const Selection& who) {
   });
 }
 
-void MeshNavigator::update_guidance(Slot base, const Expired& expired, std::uint32_t worker) {
-  expired.walls.for_each(base, [&](Slot slot) { routes.prefetch(slot); });
-  expired.steer_targets.for_each(base, [&](Slot slot) { routes.prefetch_corridor(slot); });
-  for (const BlockMask& mask : {expired.walls, expired.steer_targets})
-    mask.for_each(base, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_head>(slot); });
-  expired.walls.for_each(base, [&](Slot slot) { routes.prefetch_graph<&NavGraph::prefetch_walls>(slot); });
-  expired.steer_targets.for_each(base, [&](Slot slot) {
-    routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
-    routes.corridors.prefetch_further(routes[slot].corridor);
-  });
-  expired.walls.for_each(base, [&](Slot slot) {
+// A block has only a few of each kind, so all wait for memory together.
+void MeshNavigator::update_guidance(Slot base, const Expired& expired, const BlockMask& lanes,
+                                    std::uint32_t worker) {
+  const SlotList walls(base, expired.walls), steering(base, expired.steer_targets | lanes);
+  for (const Slot slot : walls) routes.prefetch(slot);
+  for (const Slot slot : steering) routes.prefetch(slot);
+  for (const Slot slot : steering) {
+    routes.prefetch_corridor(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
+  }
+  for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_info>(slot);
+  for (const Slot slot : steering) routes.corridors.prefetch_further(routes[slot].corridor);
+  for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_walls>(slot);
+  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_head>(slot, kFirstWindow);
+  for (const Slot slot : walls) {
     if (routes[slot].poly != kNoPoly) update_local_boundary(core, routes, slot);
-  });
-  expired.steer_targets.for_each(base, [&](Slot slot) { update_steer_target(core, routes, slot, worker); });
+  }
+  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_portals>(slot, kFirstWindow);
+  for (const Slot slot : steering) {
+    if (lanes.has(slot)) update_steer_target(core, routes, slot, worker, true);
+    if (expired.steer_targets.has(slot)) update_steer_target(core, routes, slot, worker);
+  }
 }
 
 void MeshNavigator::constrain(const Selection& who, const Targets& targets, std::uint32_t worker) {
@@ -212,15 +214,16 @@ void MeshNavigator::constrain(const Selection& who, const Targets& targets, std:
     others.clear(slot);
   }
 
-  others.for_each(base, [&](Slot slot) {
+  const SlotList rest(base, others);
+  for (const Slot slot : rest) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
-  });
-  others.for_each(base, [&](Slot slot) {
+  }
+  for (const Slot slot : rest) {
     routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes.prefetch_next_head(slot);
-  });
-  others.for_each(base, [&](Slot slot) { move_agent(core.agents, routes, slot, target_of(slot), worker); });
+  }
+  for (const Slot slot : rest) move_agent(core.agents, routes, slot, target_of(slot), worker);
   core.count(Counter::slow_moves, count, worker);
   traffic.carry(who);
 }

@@ -69,9 +69,10 @@ class MeshNavigator final : public Navigator, public Navigation {
  private:
   Result<NavLocation> ground_for(Vec3 position, const Body& body, AreaFilterId filter) const;
   std::uint32_t mesh_for(const Body& body) const { return navmesh.mesh_for(body.radius, body.height); }
-  /// For those of a block whose turn it is to think again of the crowds ahead.
-  void review(const Selection& who, std::uint32_t worker);
-  void update_guidance(Slot base, const Expired& expired, std::uint32_t worker);
+  /// For those of a block whose turn it is to think again of the crowds ahead. Returns whose lanes to
+  /// measure.
+  BlockMask review(const Selection& who, std::uint32_t worker);
+  void update_guidance(Slot base, const Expired& expired, const BlockMask& lanes, std::uint32_t worker);
   /// Returns whether any changed.
   bool rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const GroundChange& change);

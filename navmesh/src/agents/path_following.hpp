@@ -9,6 +9,9 @@ namespace throng {
 /// A cut route is extended when this few polygons are left.
 inline constexpr std::uint32_t kExtendWithin = 8;
 
+/// So many polygons of a corridor nearly always hold its next corner.
+inline constexpr std::uint32_t kFirstWindow = 10;
+
 /// Sets the agent's corner, and the cached bounds that say how long that holds. A review also measures its
 /// lane again.
 void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review = false);

@@ -74,6 +74,16 @@ class Routes {
     if (routes_[slot].poly != kNoPoly) (graph(slot).*kWhat)(routes_[slot].poly);
   }
 
+  /// The same for the next polygons of its corridor too.
+  template <void (NavGraph::*kWhat)(PolyId) const>
+  void prefetch_chain(Slot slot, std::uint32_t count) const {
+    prefetch_graph<kWhat>(slot);
+    corridors.walk(routes_[slot].corridor, [&, &own = graph(slot)](PolyId poly) {
+      (own.*kWhat)(poly);
+      return --count > 0;
+    });
+  }
+
   void prefetch_next_head(Slot slot) const {
     const Corridor& corridor = routes_[slot].corridor;
     if (corridor.length > 0) graph(slot).prefetch_head(corridors.next(corridor));

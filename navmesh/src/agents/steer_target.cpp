@@ -22,8 +22,8 @@ constexpr CornerClearance kLeftClearance{1.5F, 3.5F, 0.25F, 0.6F};
 
 /// Metres before its steer target at which an agent looks to the next.
 constexpr float kTurnIn = 0.3F;
-/// Polygons read ahead. The first few nearly always hold the corner.
-constexpr std::uint32_t kWindows[] = {10, 64};
+/// Polygons read ahead.
+constexpr std::uint32_t kWindows[] = {kFirstWindow, 64};
 constexpr std::uint32_t kMostChanges = 12;
 /// Metres: enough to tell the crowd that this is not the goal, and little enough that it brakes.
 constexpr float kBeyondPause = 0.01F;
@@ -110,9 +110,11 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
     chain.resize(0);
     whole = routes.read_chain(slot, window, chain);
     const std::uint32_t read = chain.size() - 1;
-    // A polygon's info says where its portals are, so all the infos are asked for first.
-    for (const PolyId poly : chain.all()) view.graph().prefetch_info(poly);
-    for (const PolyId poly : chain.all()) view.graph().prefetch_portals(poly);
+    if (window > kFirstWindow) {
+      // A polygon's info says where its portals are, so all the infos are asked for first.
+      for (const PolyId poly : chain.all()) view.graph().prefetch_info(poly);
+      for (const PolyId poly : chain.all()) view.graph().prefetch_portals(poly);
+    }
     std::uint32_t changes = 0;
     for (;; ++changes) {
       corner = first_corner(view.graph(), chain.all(), 0, from, flat(routes[slot].end.at));

@@ -74,6 +74,7 @@ public enum ThrongIsa : byte {
   Sse2 = 2,
   Avx2 = 3,
   Neon = 4,
+  Avx512 = 5,
 }
 
 public enum ThrongMover : byte {

@@ -14,7 +14,8 @@ constexpr float kLeastDelay = 5, kLeastDelayIfHeld = 1.5F;
 /// Of a metre, for each unit of density that standing agents have over kSettledAbove.
 constexpr float kSettledCost = 12;
 constexpr float kHeuristicWeight = 1.3F;
-/// Of the lattice, in radii. The second is for what is too wide for the first.
+/// Of the lattice, in radii. The first finds gaps between bodies. The second is for what is too wide for
+/// that, and for a long way round a crowd, which has no gaps.
 constexpr float kSpacings[] = {2, 6};
 /// Radii from its pivot. All who go round one end have the same one, and would crowd each other off it.
 constexpr float kPassedWithin = 2;
@@ -236,12 +237,15 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
   const FilteredView& view = routes_.view(slot);
   const NavLocation end = end_of(slot);
   const Vec2 from = flat(agents_.position(slot));
+  const float distance = length(flat(end.at) - from);
   for (const float radii : kSpacings) {
     const float spacing = radii * agents_.radius[slot];
-    if (length(flat(end.at) - from) > spacing * (kSide - 8)) continue;
+    if (distance > spacing * (kSide - 8)) continue;
     const Vec2 centre = (from + flat(end.at)) * 0.5F;
     const Lattice lattice{centre - Vec2{spacing, spacing} * (kSide / 2.0F), spacing};
     lay_out(slot, lattice, flat(end.at));
+    if (body_count_ == 0 && radii == kSpacings[0] && distance > kLookAhead * core_.congestion.cell())
+      continue;
     bool was_confined = false;
     const std::optional<std::uint32_t> last = search(slot, lattice, end, was_confined, worker);
     if (!last && was_confined) break;

@@ -23,7 +23,7 @@ constexpr CornerClearance kLeftClearance{1.5F, 3.5F, 0.25F, 0.6F};
 /// Metres before its steer target at which an agent looks to the next.
 constexpr float kTurnIn = 0.3F;
 /// Polygons read ahead.
-constexpr std::uint32_t kWindows[] = {kFirstWindow, 64};
+constexpr std::uint32_t kWindows[] = {kFirstWindow, 25, 40, 64};
 constexpr std::uint32_t kMostChanges = 12;
 /// Metres: enough to tell the crowd that this is not the goal, and little enough that it brakes.
 constexpr float kBeyondPause = 0.01F;
@@ -106,21 +106,25 @@ float run_on(const Corner& corner, Vec2 from) {
 Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& whole, std::uint32_t worker) {
   const FilteredView& view = routes.view(slot);
   Corner corner{};
+  Funnel funnel(0, from);
   for (const std::uint32_t window : kWindows) {
+    const std::size_t seen = chain.size();
     chain.resize(0);
     whole = routes.read_chain(slot, window, chain);
     const std::uint32_t read = chain.size() - 1;
-    if (window > kFirstWindow) {
+    if (seen > 0 && seen < read) {
       // A polygon's info says where its portals are, so all the infos are asked for first.
-      for (const PolyId poly : chain.all()) view.graph().prefetch_info(poly);
-      for (const PolyId poly : chain.all()) view.graph().prefetch_portals(poly);
+      for (const PolyId poly : chain.all().subspan(seen)) view.graph().prefetch_info(poly);
+      for (const PolyId poly : chain.all().subspan(seen)) view.graph().prefetch_portals(poly);
     }
     std::uint32_t changes = 0;
     for (;; ++changes) {
-      corner = first_corner(view.graph(), chain.all(), 0, from, flat(routes[slot].end.at));
+      corner = funnel.find(view.graph(), chain.all(), flat(routes[slot].end.at));
       if (corner.side == TurnSide::none || (corner.saw_end && !whole) || changes == kMostChanges) break;
       if (!reroute_round_corner(view, chain, 0, corner)) break;
+      funnel = Funnel(0, from);
     }
+    if (changes > 0) funnel = Funnel(0, from);
     const bool holds = changes == 0 || routes.replace_front(slot, read, chain.all(), worker);
     if (whole || (holds && !corner.saw_end)) break;
   }

@@ -7,12 +7,6 @@ namespace {
 
 constexpr std::uint32_t kMaxFan = 24;
 
-/// One side of the funnel.
-struct Limit {
-  Vec2 point, offset;
-  std::uint32_t portal;
-};
-
 bool same_point(const NavGraph& graph, Vec2 a, Vec2 b) {
   return distance_squared(a, b) <= graph.tolerance() * graph.tolerance();
 }
@@ -27,42 +21,45 @@ Vec2 crossing_point(const Portal& portal, Vec2 from, Vec2 to) {
 
 }  // namespace
 
-Corner first_corner(const NavGraph& graph, std::span<const PolyId> chain, std::uint32_t first, Vec2 from,
-                    Vec2 end) {
-  assert(first < chain.size());
+Corner Funnel::find(const NavGraph& graph, std::span<const PolyId> chain, Vec2 end) {
+  assert(next_ < chain.size());
   const auto last = static_cast<std::uint32_t>(chain.size() - 1);
-  const Portal* portal = nullptr;
-  for (;; ++first) {  // A portal that the line starts in has no direction.
-    if (first == last) return {end, TurnSide::none, last, end, true};
-    portal = graph.portal(chain[first], chain[first + 1]);
-    if (!same_point(graph, closest_on_segment(portal->right(), portal->left(), from), from)) break;
-  }
-  Limit left{portal->left(), portal->left() - from, first};
-  Limit right{portal->right(), portal->right() - from, first};
-  if (cross(left.offset, right.offset) <= 0) {  // It is seen edge on.
-    if (dot(left.offset, left.offset) < dot(right.offset, right.offset)) {
-      return {left.point, TurnSide::left, first, right.point, false};
-    }
-    return {right.point, TurnSide::right, first, left.point, false};
+  const Vec2 from = from_;
+  Side left = left_, right = right_;
+  for (; !is_open_; ++next_) {
+    if (next_ == last) return {end, TurnSide::none, last, end, true};
+    const Portal& portal = *graph.portal(chain[next_], chain[next_ + 1]);
+    // A portal that the line starts in has no direction.
+    is_open_ = !same_point(graph, closest_on_segment(portal.right(), portal.left(), from), from);
+    left = {portal.left(), portal.left() - from, next_};
+    right = {portal.right(), portal.right() - from, next_};
+    if (!is_open_ || cross(left.offset, right.offset) > 0) continue;
+    // It is seen edge on.
+    return dot(left.offset, left.offset) < dot(right.offset, right.offset)
+               ? Corner{left.point, TurnSide::left, next_, right.point, false}
+               : Corner{right.point, TurnSide::right, next_, left.point, false};
   }
 
-  for (std::uint32_t index = first + 1; index <= last; ++index) {
-    const Vec3 at_end{end.x, 0, end.z};
-    const Portal next =
-        index < last ? *graph.portal(chain[index], chain[index + 1]) : Portal{at_end, at_end, kNoPoly};
-    const Vec2 to_right = next.right() - from;
-    const Vec2 to_left = next.left() - from;
+  for (std::uint32_t index = next_; index < last; ++index) {
+    const Portal& next = *graph.portal(chain[index], chain[index + 1]);
+    const Vec2 to_right = next.right() - from, to_left = next.left() - from;
     if (cross(right.offset, to_right) <= 0) {
       if (cross(left.offset, to_right) < 0)
-        return {left.point, TurnSide::left, left.portal, next.right(), index == last};
-      if (index < last) right = {next.right(), to_right, index};
+        return {left.point, TurnSide::left, left.portal, next.right(), false};
+      right = {next.right(), to_right, index};
     }
     if (cross(left.offset, to_left) >= 0) {
       if (cross(right.offset, to_left) > 0)
-        return {right.point, TurnSide::right, right.portal, next.left(), index == last};
-      if (index < last) left = {next.left(), to_left, index};
+        return {right.point, TurnSide::right, right.portal, next.left(), false};
+      left = {next.left(), to_left, index};
     }
   }
+  next_ = last;
+  left_ = left;
+  right_ = right;
+  const float past_left = cross(left.offset, end - from), past_right = cross(right.offset, end - from);
+  if (past_right <= 0 && past_left < 0) return {left.point, TurnSide::left, left.portal, end, true};
+  if (past_left >= 0 && past_right > 0) return {right.point, TurnSide::right, right.portal, end, true};
   return {end, TurnSide::none, last, end, true};
 }
 

@@ -21,9 +21,30 @@ struct Corner {
   bool saw_end;          ///< Whether the whole chain had to be read.
 };
 
-/// `from` is in chain[first] and `end` in the last polygon.
-Corner first_corner(const NavGraph& graph, std::span<const PolyId> chain, std::uint32_t first, Vec2 from,
-                    Vec2 end);
+/// The search for the first corner from a point in chain[first].
+class Funnel {
+ public:
+  Funnel(std::uint32_t first, Vec2 from) : from_(from), next_(first) {}
+
+  /// `end` is in the last polygon. If the corner saw the end, another call goes on into a longer chain.
+  Corner find(const NavGraph& graph, std::span<const PolyId> chain, Vec2 end);
+
+ private:
+  struct Side {
+    Vec2 point, offset;
+    std::uint32_t portal;
+  };
+
+  Vec2 from_;
+  std::uint32_t next_;  ///< The first portal that it has not passed.
+  bool is_open_ = false;
+  Side left_{}, right_{};
+};
+
+inline Corner first_corner(const NavGraph& graph, std::span<const PolyId> chain, std::uint32_t first,
+                           Vec2 from, Vec2 end) {
+  return Funnel(first, from).find(graph, chain, end);
+}
 
 /// Where a corner is only a meeting of polygons on open ground, leads the chain round its other side,
 /// keeping all up to chain[fixed]. False if a wall or dearer ground is there. The search knows only a few

@@ -68,7 +68,6 @@ struct AgentTable : BodyColumns,
     return (layer_bits[slot] >> 16 & layer_bits[slot]) != 0 ? congestion_weight[slot] : 0;
   }
   Vec2 corner(Slot slot) const { return {corner_x[slot], corner_z[slot]}; }
-  void prefetch_goal(Slot slot) const { prefetch_each(slot, goal_x, goal_y, goal_z); }
   Vec2 velocity(Slot slot) const { return {velocity_x[slot], velocity_z[slot]}; }
   Vec2 facing(Slot slot) const { return {facing_x[slot], facing_z[slot]}; }
   AgentColumns columns() const;

@@ -162,7 +162,7 @@ void MeshNavigator::update_guidance(Slot base, const Expired& expired, const Blo
                                     std::uint32_t worker) {
   const SlotList walls(base, expired.walls), steering(base, expired.steer_targets | lanes);
   for (const Slot slot : walls) routes.prefetch(slot);
-  for (const Slot slot : steering) routes.prefetch(slot);
+  for (const Slot slot : steering) prefetch_for_steer_target(core, routes, slot);
   for (const Slot slot : steering) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);

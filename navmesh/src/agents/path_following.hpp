@@ -12,6 +12,14 @@ inline constexpr std::uint32_t kExtendWithin = 8;
 /// So many polygons of a corridor nearly always hold its next corner.
 inline constexpr std::uint32_t kFirstWindow = 10;
 
+/// The route and the columns that update_steer_target reads.
+inline void prefetch_for_steer_target(const Core& core, const Routes& routes, Slot slot) {
+  const AgentTable& agents = core.agents;
+  routes.prefetch(slot);
+  prefetch_each(slot, agents.radius, agents.layer_bits, agents.lane, agents.arrive_within, agents.guidance,
+                agents.is_mapped, routes.passage_stages);
+}
+
 /// Sets the agent's corner, and the cached bounds that say how long that holds. A review also measures its
 /// lane again.
 void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review = false);

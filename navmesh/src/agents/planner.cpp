@@ -152,7 +152,8 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
   };
   for_each_set(agents_.route_request, slots, [&](Slot slot) {
     routes_.prefetch(slot);
-    agents_.prefetch_goal(slot);
+    prefetch_each(slot, agents_.goal_x, agents_.goal_y, agents_.goal_z, agents_.x, agents_.y, agents_.z,
+                  agents_.end_y, agents_.status, agents_.guidance, routes_.link_stages);
   });
   for_each_set(agents_.route_request, slots, [&](Slot slot) {
     routes_.prefetch_end_head(slot);

@@ -232,7 +232,7 @@ bool Bypasses::is_clear(Slot slot, const Lattice& lattice, const Node& to) const
          arrives(view.graph(), cast_ray(view.graph(), view.access(), start.poly, from, to.at), to.at);
 }
 
-/// False if the bodies close the street.
+/// False if bodies that the crowd does not move close the street.
 bool Bypasses::serve(Slot slot, std::uint32_t worker) {
   const FilteredView& view = routes_.view(slot);
   const NavLocation end = end_of(slot);
@@ -273,7 +273,7 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
   routes_.set_lane(slot, Lane::none);
   for (std::uint32_t body = 0; body < body_count_; ++body)
     routes_.writes.guidance.is_barrier[bodies_[body]] |= touched_[body];
-  return false;
+  return body_count_ == 0;  // A crowd gives way in the end, and reviews weigh it against other streets.
 }
 
 std::optional<Slot> Bypasses::step(std::uint32_t worker) {

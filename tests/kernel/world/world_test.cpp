@@ -151,7 +151,15 @@ std::uint64_t hash_of_run(Isa isa, Scheduler* scheduler, std::uint64_t seed = 1)
   World world = must(World::create({.max_agents = 4200, .isa = isa, .scheduler = scheduler}));
   add_mixed_crowd(world, 4200, seed);
   std::uint64_t hash = 0;
-  for (const Event& event : run_for(world, 1.5F)) hash = mix(hash + event.agent.index) + event.detail;
+  for (const bool has_gaps : {false, true}) {
+    // Gaps of one, two and three groups, where sets of lanes of different widths part ways.
+    for (std::uint32_t slot = 0; has_gaps && slot < 4200; ++slot) {
+      if (slot % 208 < 8 * (slot / 208 % 4)) {
+        EXPECT_OK(world.remove_agent(world.columns().ids[slot]));
+      }
+    }
+    for (const Event& event : run_for(world, 0.8F)) hash = mix(hash + event.agent.index) + event.detail;
+  }
   return hash ^ world.state_hash();
 }
 

@@ -69,6 +69,23 @@ TEST(StandingBodies, AreWalkedRoundWhenTheyFormACupOrAVehicle) {
   EXPECT_EQ(status_of(world, at_vehicle), AgentStatus::arrived);
 }
 
+TEST(StandingBodies, AreWalkedRoundForLittleWorkWhenTheyAreADeepCrowd) {
+  World world = world_for(bake_slabs({{-40, -40, 40, 40}}), 1024);
+  for (int index = 0; index < 900; ++index)
+    must(world.add_agent({.position = in_rows({-9, 0, -9}, index, 30, 0.62F)}));
+  run_for(world, 2);
+  const AgentId walker = add_walker(world, {-16, 0, 1}, {30, 0, 1});
+  std::uint64_t most_work = 0;
+  for (int tick = 0; tick < 45 * 30 && status_of(world, walker) != AgentStatus::arrived; ++tick) {
+    ASSERT_OK(world.step(kTick));
+    most_work = std::max<std::uint64_t>(most_work, world.stats()[Counter::search_work]);
+    const Vec3 at = must(world.agent(walker)).position;
+    ASSERT_GT(std::max(std::abs(at.x), std::abs(at.z)), 8) << "at tick " << tick;
+  }
+  EXPECT_EQ(status_of(world, walker), AgentStatus::arrived);
+  EXPECT_LT(most_work, 200U);
+}
+
 TEST(Tolls, SendLaterRoutesRoundAJamUntilItIsForgotten) {
   World world = world_for(
       bake_slabs({{-40, -10, -1, 20}, {1, -10, 40, 20}, {-1, -0.9F, 1, 0.9F}, {-1, 8, 1, 14}}), 256);

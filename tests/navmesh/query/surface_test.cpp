@@ -174,6 +174,15 @@ TEST_P(AgainstDetour, FunnelThroughDetoursCorridor) {
     };
     const float ours = taut_length();
     EXPECT_NEAR(ours, theirs, 0.001F * theirs + slack());
+    // It finds the same corner in a chain that grows.
+    Funnel funnel(0, flat(from.at));
+    Corner grown{.saw_end = true};
+    for (std::size_t size = 0; grown.saw_end && size < chain.size();) {
+      size = std::min<std::size_t>(size + 1 + random.below(3), chain.size());
+      grown = funnel.find(graph(), chain.all().first(size), flat(to.at));
+    }
+    const Corner at_once = first_corner(graph(), chain.all(), 0, flat(from.at), flat(to.at));
+    EXPECT_TRUE(grown.at == at_once.at && grown.portal == at_once.portal && grown.beyond == at_once.beyond);
     string_pull(*view, chain, flat(from.at), flat(to.at));
     EXPECT_LE(taut_length(), ours + slack());
     for (std::uint32_t step = 1; step < chain.size(); ++step)

@@ -30,7 +30,6 @@ constexpr float kWidestStreet = 10;
 constexpr float kShareWhenEmpty = 1.2F, kShareLostToDensity = 1.2F, kLeastShare = 0.2F;
 /// A lane must be free of walls this far: along a street, and round a corner.
 constexpr float kClearAlong = 10, kClearRound = 5;
-constexpr std::uint32_t kPolysAtCorner = 4;
 
 struct LaneChoice {
   Lane lane = Lane::none;
@@ -72,17 +71,13 @@ class LaneFinder {
     left_ = section(here_, right_of(heading) * -1, heading);
   }
 
-  /// `side` is 1 for a corner on the left and -1 for one on the right. `near` may have the ground beside it.
-  LaneChoice round_corner(Vec2 corner, float side, Vec2 next, std::span<const PolyId> near = {}) const {
+  /// `side` is 1 for a corner on the left and -1 for one on the right.
+  LaneChoice round_corner(Vec2 corner, float side, Vec2 next) const {
     const Vec2 onward = normalized(next - corner, heading_);
     const Vec2 entry = right_of(heading_) * side;
     const Vec2 exit = right_of(onward) * side;
     const Vec2 start = corner + normalized(entry + exit) * (0.01F * core_.congestion.cell());
-    const auto holder =
-        std::ranges::find_if(near, [&](PolyId poly) { return view_.graph().outline(poly).contains(start); });
-    const RayEnd end = holder != near.end()
-                           ? RayEnd{*holder, true}
-                           : cast_ray(view_.graph(), view_.access(), here_.poly, from_, start);
+    const RayEnd end = cast_ray(view_.graph(), view_.access(), here_.poly, from_, start);
     if (!end.reached) return {};
     const NavLocation at = location_in(view_.graph(), end.poly, start);
     const Section before = section(at, entry, heading_);
@@ -178,9 +173,7 @@ LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const 
   if (corner.side != TurnSide::none) {
     const Corner next = first_corner(routes.graph(slot), chain.all(), corner.portal + 1, corner.at,
                                      flat(routes[slot].end.at));
-    choice = finder.round_corner(
-        corner.at, corner.side == TurnSide::left ? 1 : -1, next.at,
-        chain.all().first(corner.portal + 2).last(std::min(corner.portal + 2, kPolysAtCorner)));
+    choice = finder.round_corner(corner.at, corner.side == TurnSide::left ? 1 : -1, next.at);
   }
   // From a wide lane it sees past a corner long before it is round it.
   if (rounding && old.pivot != corner.at) {

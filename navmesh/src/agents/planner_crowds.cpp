@@ -28,8 +28,7 @@ constexpr float kHeadOfQueue = 2.5F;
 constexpr std::uint32_t kBudgetsPerShare = 12;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
 constexpr std::int32_t kCreditAtBarrier = 40;
-/// A review gives up sooner, since its agent has a way already.
-constexpr std::uint32_t kMostWorkAtBarrier = 8000, kMostWorkInReview = 2000;
+constexpr std::uint32_t kMostWork = 8000;
 
 struct WayCost {
   float plain = 0, delay = 0;
@@ -71,10 +70,9 @@ void Planner::fund_reviews(SlotRange slots) {
 
 void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const Route& route = routes_[slot];
-  const bool is_review = occasion == Occasion::review;
   std::int32_t& debt = review_debts_[slot / kBlockSize];
   // Without this step's share as credit, only the first who is due in a step would ever have a review.
-  const std::int32_t credit = (is_review ? 1 : kCreditAtBarrier) * review_share();
+  const std::int32_t credit = (occasion == Occasion::review ? 1 : kCreditAtBarrier) * review_share();
   if (debt > credit || agents_.crowd_weight(slot) == 0) return;
   CrowdCost crowds(core_.congestion, core_.isa, agents_.crowd_weight(slot));
   crowds.jams *= kJamShare;
@@ -83,7 +81,8 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const Vec2 ahead = agents_.corner(slot) - flat(here);
   const Vec2 seen =
       flat(here) + ahead * std::min(kSeenWithin * core_.congestion.cell() / (length(ahead) + 1e-6F), 1.0F);
-  if (is_review && agents_.guidance[slot] != Guidance::wait && crowds(here, {seen.x, here.y, seen.z}) < 1) {
+  if (occasion == Occasion::review && agents_.guidance[slot] != Guidance::wait &&
+      crowds(here, {seen.x, here.y, seen.z}) < 1) {
     return;
   }
   // One that has come for a gathering has no way round it.
@@ -111,7 +110,7 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   toll_cost.payer = flat(here);
   toll_cost.free_within = kHeadOfQueue * core_.congestion.cell();
   const WayCost old = cost_of(view, crowds, toll_cost, front, here, end.at);
-  const float chance = is_review ? core_.random(slot, Stream::navigation).uniform() : 0;
+  const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
   const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;
   if (old.delay < least_gain || end.poly == route.poly) return;
 
@@ -126,8 +125,7 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   AStarSearch& search = work_space(worker);
   search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
   search.seek(routes_.location(slot));
-  const bool found =
-      search.run(is_review ? kMostWorkInReview : kMostWorkAtBarrier) == AStarSearch::Outcome::found;
+  const bool found = search.run(kMostWork) == AStarSearch::Outcome::found;
   charge(search.work() + front.size());
   if (!found) return;
 

@@ -99,9 +99,9 @@ void MeshNavigator::write_position(Slot slot, Vec3 position) {
 
 void MeshNavigator::step() {
   navmesh.release_old_chunks(core.clock().tick);
-  const bool rebuilt = rebuild_tiles();
+  rebuild_tiles();
   traffic.step();
-  planner.step(rebuilt);
+  planner.step();
   passages.step();
 }
 

@@ -73,8 +73,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   /// measure.
   BlockMask review(const Selection& who, std::uint32_t worker);
   void update_guidance(Slot base, const Expired& expired, const BlockMask& lanes, std::uint32_t worker);
-  /// Returns whether any changed.
-  bool rebuild_tiles();
+  void rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const GroundChange& change);
   /// Has those of a block wait who have come to the edge of the loaded ground.
   void halt_at_frontier(SlotRange slots);

@@ -30,8 +30,7 @@ void for_each_short_of_goal(const AgentTable& agents, SlotRange slots, const Vis
 
 }  // namespace
 
-bool MeshNavigator::rebuild_tiles() {
-  bool changed = false;
+void MeshNavigator::rebuild_tiles() {
   for (std::uint32_t mesh = 0; mesh < navmesh.meshes().size(); ++mesh) {
     if (navmesh.pending_tiles(mesh) == 0) continue;
     NavMeshTransaction transaction(navmesh, core.clock().tick);
@@ -42,9 +41,7 @@ bool MeshNavigator::rebuild_tiles() {
     if (!status || rebuilt->tiles == 0) continue;
     core.count(Counter::pieces_lost, rebuilt->pieces_lost, 0);
     ground_changed(transaction);
-    changed = true;
   }
-  return changed;
 }
 
 Status MeshNavigator::finish(NavMeshTransaction& transaction, const Status& outcome) {
@@ -77,15 +74,16 @@ void MeshNavigator::revise_routes(std::uint32_t mesh, const GroundChange& change
     planner.stagger(slots);
     Slot touched[kBlockSize];
     std::uint32_t count = 0;
-    // With no branch, since nearly all are far from the change.
-    for (Slot slot = slots.begin; change.touches_any() && slot < slots.end; ++slot) {
-      touched[count] = slot;
-      count += change.is_near(routes.tiles[slot]) ? 1 : 0;
+    if (change.touches_any()) {
+      // Compilers make vector code of this. Nearly all are far from the change.
+      std::uint8_t is_near[kBlockSize];
+      std::ranges::transform(routes.tiles.subspan(slots.begin, slots.end - slots.begin), is_near,
+                             [&](const TileBox& box) { return change.is_near(box); });
+      for_each_set(std::span<std::uint8_t>(is_near), {0, slots.end - slots.begin}, [&](std::uint32_t place) {
+        const Slot slot = slots.begin + place;
+        if (agents.alive(slot) && change.may_touch(routes.tiles[slot])) touched[count++] = slot;
+      });
     }
-    const auto is_untouched = [&](Slot slot) {
-      return !agents.alive(slot) || !change.may_touch(routes.tiles[slot]);
-    };
-    count = static_cast<std::uint32_t>(std::remove_if(touched, touched + count, is_untouched) - touched);
     for (const Slot slot : std::span(touched, count)) routes.prefetch(slot);
     for (const Slot slot : std::span(touched, count)) routes.prefetch_corridor(slot);
     for (const Slot slot : std::span(touched, count)) {

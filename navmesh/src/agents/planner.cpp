@@ -29,6 +29,7 @@ Planner::Planner(Core& core, Routes& routes, const DynamicNavMesh& navmesh, cons
       slots_(core.arena.state<LongSearch>(def.search_slots)),
       field_(core.arena.state<FlowField>(1)),
       swamped_for_(core.arena.state<std::uint32_t>(1)),
+      is_busy_(core.arena.state<std::uint8_t>(1)),
       demands_(core.arena.scratch<Demand>(blocks_.size())),
       spaces_(core.arena.scratch<Space>(core.jobs.max_workers() + def.search_slots)) {
   std::fill(spaces_.begin(), spaces_.end(), Space{});
@@ -65,6 +66,7 @@ Status Planner::fit_navmesh() {
 void Planner::navmesh_changed() {
   for (LongSearch& slot : slots_) slot.request = {};
   drop_field();
+  is_busy_[0] = 1;
 }
 
 void Planner::stagger(SlotRange slots) {
@@ -74,7 +76,7 @@ void Planner::stagger(SlotRange slots) {
   if (!is_waiting) blocks_[block].debt = fibonacci_hash(block) % kLongSearch;
 }
 
-void Planner::step(bool is_busy) {
+void Planner::step() {
   budget_ = budget();
   collect_tolls(core_, routes_, tolls);
   bool slots_wanted = false;
@@ -82,7 +84,7 @@ void Planner::step(bool is_busy) {
   std::uint64_t total_weight = 0;
   for (const Demand& demand : demands) total_weight += demand.weight;
   swamped_for_[0] = total_weight * kSwampedBelow > budget_ ? std::min(swamped_for_[0] + 1, kPatience) : 0;
-  std::uint64_t budget = is_busy ? budget_ / 2 : budget_;
+  std::uint64_t budget = std::exchange(is_busy_[0], 0) != 0 ? budget_ / 2 : budget_;
   budget -=
       std::min<std::uint64_t>(serve_horde(demands, static_cast<std::int64_t>(budget * 3 / 4 + 1)), budget);
   if (total_weight == 0 && !slots_wanted) return;
@@ -265,7 +267,7 @@ void Planner::reset() {
   std::ranges::fill(review_debts_, 0);
   tolls.clear();
   field_[0] = {};
-  swamped_for_[0] = 0;
+  swamped_for_[0] = is_busy_[0] = 0;
   std::fill(slots_.begin(), slots_.end(), LongSearch{});
 }
 
@@ -285,12 +287,14 @@ void Planner::save(Writer& writer) const {
 }
 
 void Planner::save_backlog(Writer& writer) const {
+  if (is_busy_[0] != 0) writer.section("BUSY");
   if (swamped_for_[0] == 0) return;
   writer.section("WAIT");
   writer.put(swamped_for_[0]);
 }
 
 Status Planner::load_backlog(const Container& file) {
+  is_busy_[0] = file.has("BUSY") ? 1 : 0;
   if (!file.has("WAIT")) return {};
   Reader reader = file.section("WAIT");
   swamped_for_[0] = std::min(reader.get<std::uint32_t>(), kPatience);

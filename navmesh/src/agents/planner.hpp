@@ -20,10 +20,10 @@ class Planner {
 
   /// Makes room for the navmesh as it is now, and has the slots work their searches out again.
   Status fit_navmesh();
-  /// Follows that after a change that makes their ends stale too.
+  /// Follows that after a change that makes their ends stale too. The next step has half the budget, since
+  /// the change was heavy work in the same frame.
   void navmesh_changed();
-  /// A step that has other heavy work gets half the budget.
-  void step(bool is_busy);
+  void step();
 
   std::uint32_t budget() const;
   /// Before a change of the ground has a block's agents ask for routes. A block starts a search on any
@@ -148,6 +148,7 @@ class Planner {
   std::span<FlowField> field_;
   /// Steps in a row in which far more have waited than could be served.
   std::span<std::uint32_t> swamped_for_;
+  std::span<std::uint8_t> is_busy_;  ///< Whether the ground has changed since the last step().
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

@@ -68,16 +68,18 @@ class Regions::Partition {
 Regions::Regions(const NavGraph& graph, AreaMask access)
     : access_(access),
       tiles_(graph.tile_count()),
+      boxes_(graph.tile_count()),
       sole_labels_(graph.tile_count(), kNoRegion),
       size_tree_(graph.tile_count() + 1) {
   std::vector<Node> nodes;
   for (std::uint32_t tile = 0; tile < graph.tile_count(); ++tile) {
+    boxes_[tile] = TileBox::of(graph.mesh(), tile);
     TileLabels fresh = unlabelled(graph, tile);
     for (std::uint32_t index = 0; index < fresh.labels.size(); ++index) nodes.push_back(poly_id(tile, index));
     reserve_one_more(tiles_with_closed_);
     swap_tile(tile, fresh);
   }
-  label_anew(graph.mesh(), nodes, nullptr);
+  label_anew(nodes, nullptr);
   find_largest();
 }
 
@@ -95,7 +97,7 @@ void Regions::update(const NavGraph& graph, AreaMask access, std::span<const std
   if (tiles.empty()) return;
 
   Partition before(*this, tiles);
-  for (const Node node : before.inside) set_label(mesh, node, kNoRegion, &log);
+  for (const Node node : before.inside) set_label(node, kNoRegion, &log);
   for (const std::uint32_t tile : tiles) {
     const auto other = std::make_shared<TileLabels>(unlabelled(graph, tile));
     reserve_one_more(tiles_with_closed_);
@@ -107,9 +109,9 @@ void Regions::update(const NavGraph& graph, AreaMask access, std::span<const std
     // The region with most components goes first, and so keeps its label.
     std::ranges::stable_sort(after.outside, std::greater{},
                              [&](Node node) { return regions_[label(node)].components; });
-    for (const Node node : after.outside) flood(mesh, node, label(node), &log);
+    for (const Node node : after.outside) flood(node, label(node), &log);
   }
-  label_anew(mesh, after.inside, &log);
+  label_anew(after.inside, &log);
   find_largest();
 }
 
@@ -149,7 +151,7 @@ void Regions::swap_tile(std::uint32_t tile, TileLabels& other) {
   if (was.has_closed && !is.has_closed) tiles_with_closed_.erase(place);
 }
 
-void Regions::relabel(const Mesh& mesh, Node node, std::uint32_t region) {
+void Regions::relabel(Node node, std::uint32_t region) {
   const Component& part = component(node);
   const std::uint32_t old = std::exchange(tiles_[tile_of(node)].labels[index_of(node)], region);
   find_sole_label(tile_of(node));
@@ -167,22 +169,22 @@ void Regions::relabel(const Mesh& mesh, Node node, std::uint32_t region) {
   joined.size += part.size;
   joined.frontiers += part.has_frontier ? 1 : 0;
   ++joined.components;
-  joined.box.add(TileBox::of(mesh, tile_of(node)));
+  joined.box.add(boxes_[tile_of(node)]);
 }
 
-void Regions::set_label(const Mesh& mesh, Node node, std::uint32_t region, UndoLog* log) {
-  if (log != nullptr) log->add([this, &mesh, node, old = label(node)] { relabel(mesh, node, old); });
-  relabel(mesh, node, region);
+void Regions::set_label(Node node, std::uint32_t region, UndoLog* log) {
+  if (log != nullptr) log->add([this, node, old = label(node)] { relabel(node, old); });
+  relabel(node, region);
 }
 
 /// Gives the label to the seed, and to all that can be reached from it without passing one that has it.
-void Regions::flood(const Mesh& mesh, Node seed, std::uint32_t region, UndoLog* log) {
-  if (label(seed) != region) set_label(mesh, seed, region, log);
+void Regions::flood(Node seed, std::uint32_t region, UndoLog* log) {
+  if (label(seed) != region) set_label(seed, region, log);
   std::vector<Node> stack;
   for (Node node = seed;; node = stack.back(), stack.pop_back()) {
     for_each_joined(node, [&](Node other) {
       if (label(other) == region) return;
-      set_label(mesh, other, region, log);
+      set_label(other, region, log);
       stack.push_back(other);
     });
     if (stack.empty()) return;
@@ -202,9 +204,9 @@ std::uint32_t Regions::unused_region() {
   return free_.emplace_back(regions_.size() - 1);
 }
 
-void Regions::label_anew(const Mesh& mesh, std::span<const Node> nodes, UndoLog* log) {
+void Regions::label_anew(std::span<const Node> nodes, UndoLog* log) {
   for (const Node node : nodes) {
-    if (label(node) == kNoRegion) flood(mesh, node, unused_region(), log);
+    if (label(node) == kNoRegion) flood(node, unused_region(), log);
   }
 }
 
@@ -295,7 +297,7 @@ PolyId Regions::random_poly(const NavGraph& graph, std::span<const std::uint32_t
 
 std::size_t Regions::bytes() const {
   return sizeof(Regions) + tile_bytes_ +
-         bytes_of(tiles_, sole_labels_, size_tree_, regions_, free_, tiles_with_closed_);
+         bytes_of(tiles_, boxes_, sole_labels_, size_tree_, regions_, free_, tiles_with_closed_);
 }
 
 }  // namespace throng

@@ -86,15 +86,16 @@ class Regions {
   TileLabels unlabelled(const NavGraph& graph, std::uint32_t tile) const;
   void find_sole_label(std::uint32_t tile);
   void swap_tile(std::uint32_t tile, TileLabels& other);
-  void relabel(const Mesh& mesh, Node node, std::uint32_t region);
-  void set_label(const Mesh& mesh, Node node, std::uint32_t region, UndoLog* log);
-  void flood(const Mesh& mesh, Node seed, std::uint32_t region, UndoLog* log);
+  void relabel(Node node, std::uint32_t region);
+  void set_label(Node node, std::uint32_t region, UndoLog* log);
+  void flood(Node seed, std::uint32_t region, UndoLog* log);
   std::uint32_t unused_region();
-  void label_anew(const Mesh& mesh, std::span<const Node> nodes, UndoLog* log);
+  void label_anew(std::span<const Node> nodes, UndoLog* log);
   void find_largest();
 
   AreaMask access_;
   std::vector<TileLabels> tiles_;
+  std::vector<TileBox> boxes_;  ///< Of each tile.
   /// By tile: its region, if it has just one. In a large mesh that spares three cache misses.
   std::vector<std::uint32_t> sole_labels_;
   std::vector<GroundSize> size_tree_;  ///< A Fenwick tree of the tiles' sizes.

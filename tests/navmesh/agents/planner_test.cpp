@@ -200,6 +200,25 @@ TEST(Planner, AnOrderThatChangesDuringALongSearchGetsItsOwnAnswer) {
   EXPECT_EQ(status_of(world, agent), AgentStatus::arrived);
 }
 
+TEST(Planner, AChangeBetweenStepsTakesHalfOfTheNextOnesBudgetEvenAfterALoad) {
+  const NavigationDef def{.search_budget = 2000};
+  World world = world_on(town(), 1000, def), loaded = world_on(town(), 1000, def);
+  add_roamers(world, 1000);
+  const auto work_of_step = [](World& each) {
+    run_for(each, kTick);
+    return each.stats()[Counter::search_work];
+  };
+  run_for(world, 3 * kTick);  // The blocks start one after the other.
+  EXPECT_GT(work_of_step(world), 1600U);
+  ASSERT_OK(navigation(world)->set_area_open(kDoorArea, false));
+  ASSERT_OK(loaded.load(must(world.save())));
+  for (World* each : {&world, &loaded}) {
+    EXPECT_LT(work_of_step(*each), 1400U);
+    EXPECT_GT(work_of_step(*each), 1600U);
+  }
+  EXPECT_EQ(loaded.state_hash(), world.state_hash());
+}
+
 TEST(Planner, UnreachableGoalsAreKnownWithoutASearch) {
   const NavMesh mesh = bake_slabs({{0, 0, 60, 20}, {0, 30, 10, 40}}, {.cell = 0.2F, .tile_size = 4});
   World world = world_on(mesh, 500);

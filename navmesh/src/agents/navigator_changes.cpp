@@ -58,7 +58,7 @@ void MeshNavigator::ground_changed(const NavMeshTransaction& transaction) {
     const GroundChange* change = transaction.change(mesh);
     if (change == nullptr) continue;
     core.count(Counter::tiles_rebuilt, change->rebuilt_count(), 0);
-    planner.navmesh_changed();
+    planner.navmesh_changed(change->touches_any());
     revise_routes(mesh, *change);
     if (!change->changes_access()) bypasses.forget_barriers();
   }

@@ -63,10 +63,10 @@ Status Planner::fit_navmesh() {
   return {};
 }
 
-void Planner::navmesh_changed() {
+void Planner::navmesh_changed(bool was_heavy) {
   for (LongSearch& slot : slots_) slot.request = {};
   drop_field();
-  is_busy_[0] = 1;
+  if (was_heavy) is_busy_[0] = 1;
 }
 
 void Planner::stagger(SlotRange slots) {

@@ -20,9 +20,9 @@ class Planner {
 
   /// Makes room for the navmesh as it is now, and has the slots work their searches out again.
   Status fit_navmesh();
-  /// Follows that after a change that makes their ends stale too. The next step has half the budget, since
-  /// the change was heavy work in the same frame.
-  void navmesh_changed();
+  /// Follows that after a change that makes their ends stale too. A heavy one leaves the next step half the
+  /// budget.
+  void navmesh_changed(bool was_heavy);
   void step();
 
   std::uint32_t budget() const;
@@ -148,7 +148,7 @@ class Planner {
   std::span<FlowField> field_;
   /// Steps in a row in which far more have waited than could be served.
   std::span<std::uint32_t> swamped_for_;
-  std::span<std::uint8_t> is_busy_;  ///< Whether the ground has changed since the last step().
+  std::span<std::uint8_t> is_busy_;  ///< Whether there has been a heavy change since the last step().
   std::span<Demand> demands_;
   std::span<Space> spaces_;  ///< One for each worker, and then one for each slot.
 };

@@ -210,7 +210,7 @@ TEST(Planner, AChangeBetweenStepsTakesHalfOfTheNextOnesBudgetEvenAfterALoad) {
   };
   run_for(world, 3 * kTick);  // The blocks start one after the other.
   EXPECT_GT(work_of_step(world), 1600U);
-  ASSERT_OK(navigation(world)->set_area_open(kDoorArea, false));
+  ASSERT_OK(navigation(world)->remove_tiles({{1, 0, 1}, {2, 0, 2}}));
   ASSERT_OK(loaded.load(must(world.save())));
   for (World* each : {&world, &loaded}) {
     EXPECT_LT(work_of_step(*each), 1400U);

@@ -113,9 +113,12 @@ class KnowledgeTable {
     prefetch_each(slot + kBlockSize, summary_);
   }
 
-  /// The first records of `count` slots in a row, which are all that leaves mostly read. The slots may be
-  /// past the last.
-  void prefetch_first(Slot first, std::uint32_t count) const { prefetch_all(records_.data() + first, count); }
+  /// The summaries and first records of `count` slots in a row, which are all that leaves mostly read. The
+  /// slots may be past the last.
+  void prefetch_first(Slot first, std::uint32_t count) const {
+    prefetch_each(first, summary_);
+    prefetch_all(records_.data() + first, count);
+  }
 
   void clear(Slot slot) { summary_[slot] = 0; }
   /// Takes in what the agent sensed on its turn, and pushes the events that follow from it.

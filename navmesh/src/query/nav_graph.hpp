@@ -153,8 +153,9 @@ class NavGraph {
   /// The same for the polygons at a point: first for its tile's buckets, and then for their outlines.
   void prefetch_buckets(Vec2 point) const {
     const TileBuckets& held = buckets_[tile_at(mesh_, point)];
-    prefetch_line(held.starts);
-    prefetch_line(held.polys);
+    // Two lines of each hold most tiles'.
+    prefetch_all(held.starts, 32);
+    prefetch_all(held.polys, 64);
   }
   void prefetch_outlines(Vec2 point) const {
     for_each_poly_near(point, point, [&](PolyId poly) { prefetch_line(&outline(poly)); });

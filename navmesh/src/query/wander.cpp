@@ -60,6 +60,9 @@ Wanderer::Wanderer(const FilteredView& view, AStarSearch& search, const NavLocat
   switch (def.method) {
     case WanderMethod::circle:
       half_side_ = std::min(def.range, kWholeMesh);
+      // Throws land in a few tiles, whose waits for memory may as well overlap.
+      for (const Vec2 way : {Vec2{-0.7F, -0.7F}, {-0.7F, 0.7F}, {0.7F, -0.7F}, {0.7F, 0.7F}})
+        view.graph().prefetch_buckets(flat(from.at) + way * half_side_);
       return;
     case WanderMethod::anywhere:
       return;

@@ -153,7 +153,8 @@ class NavGraph {
   /// The same for the polygons at a point: first for its tile's buckets, and then for their outlines.
   void prefetch_buckets(Vec2 point) const {
     const TileBuckets& held = buckets_[tile_at(mesh_, point)];
-    // Two lines of each hold most tiles'.
+    if (held.polys == nullptr) return;
+    // In most tiles, two lines hold each list.
     prefetch_all(held.starts, 32);
     prefetch_all(held.polys, 64);
   }

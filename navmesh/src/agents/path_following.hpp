@@ -9,7 +9,7 @@ namespace throng {
 /// A cut route is extended when this few polygons are left.
 inline constexpr std::uint32_t kExtendWithin = 8;
 
-/// So many polygons of a corridor nearly always hold its next corner.
+/// So many polygons of a corridor hold its next corner, unless walls are jagged and polygons small.
 inline constexpr std::uint32_t kFirstWindow = 10;
 
 /// The route and the columns that update_steer_target reads.

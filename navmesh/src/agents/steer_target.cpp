@@ -72,7 +72,7 @@ SteerTarget target_past(Core& core, const Routes& routes, Slot slot, const Corne
   const float share = range.least_share + (range.most_share - range.least_share) * rank;
   const float to_end = distance_squared(flat(route.end.at), corner.at);
   // An end that is near, but many polygons on, is behind a wall or on another storey.
-  const bool end_is_near = route.corridor.length <= corner.portal + kWindows[0];
+  const bool end_is_near = route.corridor.length <= corner.portal + kFirstWindow;
   const float nearer_end = std::min(distance_squared(from, corner.at), end_is_near ? to_end : kUnlimited);
   const float clearance =
       std::min({radii * core.agents.radius[slot], std::sqrt(nearer_end) / 2,
@@ -124,7 +124,7 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
       if (!reroute_round_corner(view, chain, 0, corner)) break;
       funnel = Funnel(0, from);
     }
-    if (changes > 0) funnel = Funnel(0, from);
+    if (changes > 0) funnel = Funnel(0, from);  // The corridor may not take the changed chain as it is.
     const bool holds = changes == 0 || routes.replace_front(slot, read, chain.all(), worker);
     if (whole || (holds && !corner.saw_end)) break;
   }

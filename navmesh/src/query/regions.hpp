@@ -95,7 +95,8 @@ class Regions {
 
   AreaMask access_;
   std::vector<TileLabels> tiles_;
-  std::vector<TileBox> boxes_;  ///< Of each tile.
+  /// By tile. With the mesh in their place, the undoing of each label would need memory from the heap.
+  std::vector<TileBox> boxes_;
   /// By tile: its region, if it has just one. In a large mesh that spares three cache misses.
   std::vector<std::uint32_t> sole_labels_;
   std::vector<GroundSize> size_tree_;  ///< A Fenwick tree of the tiles' sizes.

@@ -3,6 +3,7 @@
 // on routes of equal cost (Fischer, Raecke and Voecking, "Fast convergence to Wardrop equilibria by adaptive
 // sampling methods", 2006). The costs follow van Toll, Cook and Geraerts, "Real-time density-based crowd
 // simulation", 2012.
+#include <algorithm>
 #include <utility>
 
 #include "agents/planner.hpp"
@@ -25,10 +26,12 @@ constexpr float kJamShare = 0.7F, kOncomingShare = 0.5F;
 /// Cells from a portal within which one pays no toll there.
 constexpr float kHeadOfQueue = 2.5F;
 /// The share of the search budget that goes to all this, on top of that for orders.
-constexpr std::uint32_t kBudgetsPerShare = 12;
+constexpr std::uint32_t kBudgetsPerShare = 24;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
 constexpr std::int32_t kCreditAtBarrier = 40;
-constexpr std::uint32_t kMostWork = 8000;
+constexpr std::uint32_t kMostWork = 5000;
+/// The share of a way's delay in its first half from which the search starts at the agent.
+constexpr float kOutwardAbove = 0.75F;
 
 struct WayCost {
   float plain = 0, delay = 0;
@@ -49,6 +52,15 @@ WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, TollCost toll
     return true;
   });
   return cost;
+}
+
+float delay_of_first_half(const FilteredView& view, const CrowdCost& crowds, TollCost tolls,
+                          const PolyList& chain, Vec3 from, Vec3 end, float plain_cost) {
+  PolyId room[kLongestFront + 1];
+  PolyList half(room);
+  half.replace(0, 0, chain.all());
+  const Vec3 middle = walk_along(view, half, from, end, plain_cost / 2).end.at;
+  return cost_of(view, crowds, tolls, half, from, middle).delay;
 }
 
 }  // namespace
@@ -123,17 +135,23 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   }
   keeping_right.jams = crowds.jams;
   AStarSearch& search = work_space(worker);
-  search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
-  search.seek(routes_.location(slot));
+  // A search tries all else before it pays for a jam, so it starts at the end that has one.
+  const bool outward = delay_of_first_half(view, crowds, toll_cost, front, here, end.at, old.plain) >
+                       old.delay * kOutwardAbove;
+  const NavLocation start = routes_.location(slot), sought = outward ? end : start;
+  outward ? search.begin_outward(view, start, keeping_right, toll_cost)
+          : search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
+  search.seek(sought);
   const bool found = search.run(kMostWork) == AStarSearch::Outcome::found;
   charge(search.work() + front.size());
   if (!found) return;
 
   PolyId new_room[kLongestFront];
   PolyList chain(new_room);
-  chain.step_to(route.poly);
+  chain.step_to(sought.poly);
   const AStarSearch::Leg leg = search.trace(search.first_node(), chain);
   if (!leg.whole || leg.directed_link != nullptr) return;
+  if (outward) std::ranges::reverse(chain.all());
   string_pull(view, chain, flat(here), flat(end.at));
   const WayCost fresh = cost_of(view, crowds, toll_cost, chain, here, end.at);
   const bool fits =

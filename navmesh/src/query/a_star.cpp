@@ -72,6 +72,12 @@ void AStarSearch::begin(const FilteredView& view, const NavLocation& end, Direct
   push(heap_key(0, kRoot));
 }
 
+void AStarSearch::begin_outward(const FilteredView& view, const NavLocation& start,
+                                std::optional<CrowdCost> crowds, TollCost tolls) {
+  begin(view, start, kNoDirectedLink, crowds, tolls);
+  outward_ = true;
+}
+
 void AStarSearch::begin_field(const FilteredView& view, const NavLocation& end) {
   begin(view, end);
   nodes_[kFinish] = {.cost = kUnreached};
@@ -85,7 +91,7 @@ std::optional<AStarSearch::NodeId> AStarSearch::settled_way(const NavLocation& s
 }
 
 void AStarSearch::seek(const NavLocation& start) {
-  assert(start.found() && !outward_);
+  assert(start.found());
   const NavGraph& graph = view_->graph();
   target_ = start;
   target_distances_ = landmark_distances_at(graph, start);
@@ -125,8 +131,7 @@ AStarSearch::Outcome AStarSearch::run(std::uint32_t most_work) {
 }
 
 bool AStarSearch::flood(const FilteredView& view, const NavLocation& start, float most_cost) {
-  begin(view, start);
-  outward_ = true;
+  begin_outward(view, start);
   most_cost_ = most_cost;
   return run() != Outcome::out_of_room;
 }
@@ -229,12 +234,17 @@ void AStarSearch::rebuild_heap() {
     if (visit.key != kNothingOpen) heap_push(heap_.data(), heap_size_++, visit.key);
   }
   const float finish = nodes_[kFinish].cost;
-  if (!outward_ && finish < kUnreached) heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
+  if ((!outward_ || target_.found()) && finish < kUnreached)
+    heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
 }
 
 inline void AStarSearch::requeue(Visit& visit) {
   const HeapKey key = least_key(visit);
   if (std::exchange(visit.key, key) != key && key != kNothingOpen) push(key);
+}
+
+inline float AStarSearch::delay_between(Vec3 leafward, Vec3 rootward) const {
+  return outward_ ? (*crowds_)(rootward, leafward) : (*crowds_)(leafward, rootward);
 }
 
 /// Gives an open node its true cost, by the best way into its polygon. Returns whether that is no higher.
@@ -246,7 +256,7 @@ bool AStarSearch::weigh(NodeId node) {
   }
   const DirectedLink* link = directed_link_of(node);
   const Vec3 from = link != nullptr ? link->exit.at : portal_node_of(node).at;
-  const float delay = (*crowds_)(from, portal_node_of(open.parent).at);
+  const float delay = delay_between(from, portal_node_of(open.parent).at);
   work_ += kWorkPerWeighing;
   if (delay == 0) return true;
   Way best{open.parent, open.cost + delay};
@@ -256,7 +266,7 @@ bool AStarSearch::weigh(NodeId node) {
     const float plain =
         view_->cost(visit.poly) * length(to - from) + (link != nullptr ? link->cost : 0) - nodes_[entry].cost;
     if (entry == open.parent || plain >= best.cost) continue;
-    const float cost = plain + (*crowds_)(from, to);
+    const float cost = plain + delay_between(from, to);
     if (cost < best.cost) best = {entry, cost};
     work_ += kWorkPerWeighing;
   }
@@ -265,6 +275,16 @@ bool AStarSearch::weigh(NodeId node) {
   visit.key = kNothingOpen;
   requeue(visit);
   return false;
+}
+
+/// Closes the other nodes of this one's portal, unexpanded.
+inline void AStarSearch::close_portal(NodeId node) {
+  const Visit& visit = visits_[nodes_[node].visit];
+  const PolyId to = portal_node_of(node).to;
+  for (std::uint32_t index = 0; index < visit.portal_node_count; ++index) {
+    const NodeId other = visit.first_node + index;
+    if (visit.portal_nodes[index].to == to && other != node) nodes_[other].cost = -kUnreached;
+  }
 }
 
 inline bool AStarSearch::expand(NodeId node) {
@@ -277,8 +297,10 @@ inline bool AStarSearch::expand(NodeId node) {
   ++work_;
 
   PolyId behind = kNoPoly;
+  const bool is_portal = node != kRoot && directed_link_of(node) == nullptr;
+  if (crowds_ && is_portal) close_portal(node);
   if (node != kRoot) requeue(visits_[nodes_[node].visit]);
-  if (node != kRoot && directed_link_of(node) == nullptr) {
+  if (is_portal) {
     behind = visits_[nodes_[node].visit].poly;
     const AreaMask access = view_->access();
     if (!(outward_ ? access.passes(graph, behind, portal_node.to)
@@ -293,7 +315,7 @@ inline bool AStarSearch::expand(NodeId node) {
   const float rate = view_->cost(portal_node.to);
   const float straight = visit->cheapest_cost + rate * length(portal_node.at - visit->cheapest_at);
   const float most = cost + 2 * graph.mesh().cell;
-  if (straight <= most && (!crowds_ || straight + (*crowds_)(portal_node.at, visit->cheapest_at) <= most))
+  if (straight <= most && (!crowds_ || straight + delay_between(portal_node.at, visit->cheapest_at) <= most))
     return true;
   if (cost < visit->cheapest_cost) {
     visit->cheapest_cost = cost;
@@ -304,7 +326,7 @@ inline bool AStarSearch::expand(NodeId node) {
 
   if (portal_node.to == target_.poly) {
     const float total = cost + rate * length(target_.at - portal_node.at) +
-                        (crowds_ ? (*crowds_)(target_.at, portal_node.at) : 0);
+                        (crowds_ ? delay_between(target_.at, portal_node.at) : 0);
     if (total < nodes_[kFinish].cost) {
       nodes_[kFinish] = {.cost = total, .parent = node};
       push(heap_key(total, kFinish));

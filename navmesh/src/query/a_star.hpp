@@ -8,7 +8,8 @@
 // - The open list holds only the best node of each polygon, and a stale entry is skipped when it comes up.
 // - An expanded node is never opened again.
 // - What crowds add to an edge is worked out only when the search is about to take it, as in lazy weighted A*
-//   (Cohen, Phillips and Likhachev 2014). Costs only rise, so the heuristic holds.
+//   (Cohen, Phillips and Likhachev 2014). Costs only rise, so the heuristic holds. Such a search takes
+//   only the best node of a portal, since a jam has it try all the ground round about.
 #pragma once
 
 #include <cstdint>
@@ -58,6 +59,9 @@ class AStarSearch {
   /// A search with `crowds` or `tolls` must end within the step, since they change.
   void begin(const FilteredView& view, const NavLocation& end, DirectedLinkId banned = kNoDirectedLink,
              std::optional<CrowdCost> crowds = {}, TollCost tolls = {});
+  /// The same for the ways over the ground that lead from `start`. seek() then names their end.
+  void begin_outward(const FilteredView& view, const NavLocation& start, std::optional<CrowdCost> crowds = {},
+                     TollCost tolls = {});
   /// Starts a tree with no heuristic and no start to find: a flow field, which run() grows evenly.
   void begin_field(const FilteredView& view, const NavLocation& end);
   /// The first node of the route from `start`, if the field has grown far enough to be sure of it.
@@ -132,7 +136,9 @@ class AStarSearch {
   void push(HeapKey key);
   void rebuild_heap();
   void requeue(Visit& visit);
+  float delay_between(Vec3 leafward, Vec3 rootward) const;
   bool weigh(NodeId node);
+  void close_portal(NodeId node);
   bool expand(NodeId node);
   void relax(const Visit& visit, NodeId from, Vec3 at, float cost, PolyId behind);
 
@@ -143,7 +149,7 @@ class AStarSearch {
   NavLocation root_;
   NavLocation target_;
   DirectedLinkId banned_ = kNoDirectedLink;
-  bool outward_ = false;  ///< A flood: the root is where the walk starts.
+  bool outward_ = false;  ///< The root is where the walk starts.
   float weight_ = 0;
   float most_cost_ = 0;
   std::uint32_t work_ = 0;

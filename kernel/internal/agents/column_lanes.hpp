@@ -10,9 +10,9 @@
 
 namespace throng::THRONG_LANES {
 
-/// A kernel reads more columns side by side than the CPU foresees, so it asks for them this many groups
-/// ahead.
-inline constexpr std::uint32_t kGroupsAhead = 8;
+/// A kernel reads more columns side by side than the CPU foresees, so it asks for them a block ahead.
+/// Its loops are too short for anything nearer to come in time.
+inline constexpr std::uint32_t kGroupsAhead = kBlockSize / kSlotsPerGroup;
 
 /// The first slot of a set of lanes, and the slot to prefetch meanwhile.
 struct LaneSet {

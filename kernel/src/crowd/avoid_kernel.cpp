@@ -13,9 +13,6 @@
 namespace throng::THRONG_LANES {
 namespace {
 
-/// The next rows of cells are new to the cache. This is more than a row of most crowds.
-constexpr std::uint32_t kAgentsAhead = 768;
-
 /// What one set of lanes carries from stage to stage.
 struct AvoidanceLanes {
   Ints rank;
@@ -142,17 +139,28 @@ THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const SearchRes
 }
 
 /// Each stage ends in roots and divisions. Taking it for the whole batch keeps more of those in flight.
-void avoid_batch(const CrowdFrame& frame, const SearchResults& found, AvoidanceLanes* batch,
-                 std::uint32_t count) {
+void avoid_batch(const CrowdFrame& frame, SearchResults& found, AvoidanceLanes* batch, std::uint32_t count) {
   LinearProgram programs[kBatchSize];
   const auto is_free = [&](std::uint32_t i) { return programs[i].speed > 0.0F; };
-  for (std::uint32_t i = 0; i < count; ++i) build_constraints(frame, found, batch[i], programs[i]);
-  for (std::uint32_t i = 0; i < count; ++i) swerve(frame, batch[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    found.ahead.advance(frame);
+    build_constraints(frame, found, batch[i], programs[i]);
+  }
+  for (std::uint32_t i = 0; i < count; ++i) {
+    found.ahead.advance(frame);
+    swerve(frame, batch[i], programs[i]);
+  }
   solve_linear_programs(programs, count);
-  for (std::uint32_t i = 0; i < count; ++i) accelerate(batch[i], programs[i]);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    found.ahead.advance(frame);
+    accelerate(batch[i], programs[i]);
+  }
   for (std::uint32_t i = 0; i < count; ++i)
     batch[i].wanted = keep(is_free(i), limited(batch[i].wanted, programs[i].speed));
-  for (std::uint32_t i = 0; i < count; ++i) store_choices(frame, found, batch[i], is_free(i));
+  for (std::uint32_t i = 0; i < count; ++i) {
+    found.ahead.advance(frame);
+    store_choices(frame, found, batch[i], is_free(i));
+  }
 }
 
 }  // namespace
@@ -165,7 +173,6 @@ void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging
   PredictedPosition<float>* const predicted[] = {frame.predicted[0], frame.predicted[1]};
   const Floats dt = frame.dt;
   for (std::size_t first = begin; first < end; first += kLanes) {
-    prefetch_all(agents + first + kAgentsAhead, kLanes);
     const auto own = [&](std::uint32_t lane) { return agents + first + lane; };
     const Motion<Floats> motion = motion_of(own);
     const Intent<Floats> intent = intent_of(own);
@@ -187,7 +194,7 @@ void hold_dodges(const CrowdFrame& frame, std::uint32_t chunk, RankList& dodging
   holding.pad();
 }
 
-void choose_dodges(const CrowdFrame& frame, const RankList& who, const SearchResults& found) {
+void choose_dodges(const CrowdFrame& frame, const RankList& who, SearchResults& found) {
   for (std::uint32_t index = 0; index < who.count;) {
     AvoidanceLanes batch[kBatchSize];
     std::uint32_t size = 0;

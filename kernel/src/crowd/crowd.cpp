@@ -220,6 +220,7 @@ void Crowd::avoid(std::uint32_t chunk, std::uint32_t worker) {
   RankList dodging, holding;
   THRONG_KERNEL(core_.isa, hold_dodges)(frame_, chunk, dodging, holding);
   SearchResults found;
+  found.ahead = {(chunk + 1) * kRanksPerChunk, (chunk + 2) * kRanksPerChunk};
   THRONG_KERNEL(core_.isa, find_neighbors)(frame_, holding, Reach::touch, found);
   THRONG_KERNEL(core_.isa, find_neighbors)(frame_, dodging, Reach::lookahead, found);
   core_.count(Counter::neighbors_sampled, found.sampled, worker);
@@ -230,6 +231,7 @@ void Crowd::avoid(std::uint32_t chunk, std::uint32_t worker) {
   THRONG_KERNEL(core_.isa, choose_dodges)(frame_, sorted_by_neighbors(found.dodging), found);
   THRONG_KERNEL(core_.isa, group_contact_candidates)
   (frame_, sorted_by_neighbors(found.contact_candidates), found, records);
+  while (found.ahead.next != found.ahead.end) found.ahead.advance(frame_);
 }
 
 void Crowd::separate() {

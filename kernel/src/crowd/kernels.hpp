@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "base/prefetch.hpp"
 #include "congestion/congestion_map.hpp"
 #include "crowd/tuning.hpp"
 #include "simd/dispatch.hpp"
@@ -144,12 +145,22 @@ enum class Reach : std::uint8_t {
   lookahead,
 };
 
+struct CrowdFrame;
+
+/// Asks for the records of the chunk after one, a few at a time.
+struct ChunkPrefetch {
+  std::uint32_t next = 0, end = 0;  ///< Ranks.
+
+  THRONG_ALWAYS_INLINE void advance(const CrowdFrame& frame);
+};
+
 /// What searches have found for a chunk. The lists leave out sleepers.
 struct SearchResults {
   Neighbors neighbors[kRanksPerChunk];  ///< By rank % kRanksPerChunk.
   RankList dodging;                     ///< Those who searched their lookahead, with all that they found.
   RankList contact_candidates;          ///< Those who may touch others in this step, with those others.
   std::uint32_t sampled = 0, asleep = 0;
+  ChunkPrefetch ahead;
 };
 
 /// Room for all that separation needs of a contact candidate. Its kernels keep these by sets of lanes.
@@ -211,6 +222,18 @@ struct CrowdFrame {
   KeptNeighbors* neighbors;
 };
 
+void ChunkPrefetch::advance(const CrowdFrame& frame) {
+  constexpr std::uint32_t kRanks = 8;
+  // Searches reach into the next rows of cells. This is more than a row of most crowds.
+  constexpr std::uint32_t kRowsAhead = 512;
+  if (next == end) return;
+  prefetch_all(frame.avoidance_agents + next + kRowsAhead, kRanks);
+  prefetch_all(frame.results + next, kRanks);
+  prefetch_all(frame.predicted[0] + next, kRanks);
+  prefetch_all(frame.predicted[1] + next, kRanks);
+  next += kRanks;
+}
+
 /// What the agents of a block are due for, unless they are hard pressed.
 struct AvoidanceTurns {
   BlockMask dodging;   ///< They choose a new dodge.
@@ -234,7 +257,7 @@ THRONG_DECLARE_AVX512_KERNEL(void find_neighbors(const CrowdFrame& frame, const 
                                                  SearchResults& found));
 /// Fills the results and predicted positions of a sorted list anew.
 THRONG_DECLARE_AVX512_KERNEL(void choose_dodges(const CrowdFrame& frame, const RankList& who,
-                                                const SearchResults& found));
+                                                SearchResults& found));
 /// Fills the records of a sorted list of contact candidates, and adds their overlaps to their results.
 THRONG_DECLARE_AVX512_KERNEL(void group_contact_candidates(const CrowdFrame& frame, const RankList& who,
                                                            const SearchResults& found,

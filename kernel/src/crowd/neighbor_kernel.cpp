@@ -152,6 +152,7 @@ class Search {
   }
 
   THRONG_ALWAYS_INLINE void start(std::uint32_t index) {
+    found_.ahead.advance(frame_);
     Searchers& who = sets_[index / kLanes];
     const AvoidanceAgent* agents[kLanes];
     for (std::uint32_t lane = 0; lane < kLanes; ++lane)
@@ -360,6 +361,7 @@ class Search {
   }
 
   THRONG_ALWAYS_INLINE void finish(const Searchers& who, Reach reach, RankList& left_short) {
+    found_.ahead.advance(frame_);
     NeighborRows found;
     const ByRank neighbors(found_.neighbors, place_in_chunk(who.rank));
     found.load_from(neighbors, kMaxNeighbors);

@@ -41,7 +41,7 @@ BlockMask move_within_polygons(const AgentTable& agents, PositionColumns& out, c
   const bool is_whole = who.runs_on();  // Then each block asks for the next one's outlines.
   if (!is_whole) who.for_each([&](Slot slot) { prefetch_line(outlines[slot]); });
   for (const LaneSet slot : LaneSets(who)) {
-    prefetch_line(outlines + (is_whole ? slot + kBlockSize + kGroupsAhead * kSlotsPerGroup : slot.ahead));
+    prefetch_all(outlines + (is_whole ? slot.ahead + kBlockSize : slot.ahead), kLanes);
     if (is_whole && slot + kBlockSize + kLanes <= agents.capacity) {
       // The next block's task may be writing these. Either value will do.
       for (std::uint32_t lane = 0; lane < kLanes; ++lane)

@@ -55,6 +55,7 @@ TickResult Machine::call(Node node, Bits who, Bits starting, void (*function)(Le
   call.state_stride_ = row_size_;
   call.context_ = leaf.context;
   call.node_ = node;
+  prefetch_some();
   function(call);
   return {who & ~call.finished_, who & call.succeeded_, who & call.finished_ & ~call.succeeded_};
 }

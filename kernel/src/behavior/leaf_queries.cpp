@@ -169,6 +169,7 @@ std::uint64_t LeafCall::recall(std::uint64_t who, const KnownFilter& filter,
                                std::span<KnownPlace, 64> out) const {
   if (size() < kGroupSize) who &= bit(size()) - 1;
   if (who == 0 || !Perception::of(machine_->core_).known().allocated()) return 0;
+  machine_->prefetch_some();
   const RecordFinder finder(machine_->core_, filter);
   const auto find_each = [&]<bool kAllTests>() {
     const Slot* slots = slots_.data();
@@ -185,6 +186,7 @@ std::uint64_t LeafCall::recall(std::uint64_t who, const KnownFilter& filter,
         found ^= bit(i);
       }
     }
+    machine_->prefetch_some();
     return found;
   };
   return finder.needs_all_tests() ? find_each.operator()<true>() : find_each.operator()<false>();

@@ -23,7 +23,8 @@ Machine::Machine(Core& core, Orders orders, const Blackboard& board, MindStore& 
   row_size_ = memory.footprint.row_size;
 }
 
-void Machine::tick_root(Bits who, std::uint32_t steps, Bits slow) {
+void Machine::tick_root(Bits who, std::uint32_t steps, Bits slow, PrefetchQueue& ahead) {
+  ahead_ = &ahead;
   steps_ = steps;
   slow_ = slow;
   const AgentId traced = store_.trace.agent;

@@ -38,7 +38,7 @@ class Machine {
           const LinkedProgram& linked, Slot base, std::uint32_t worker);
 
   /// The tick stands for `steps` of the world's. The `slow` may have missed some before it.
-  void tick_root(Bits who, std::uint32_t steps, Bits slow);
+  void tick_root(Bits who, std::uint32_t steps, Bits slow, PrefetchQueue& ahead);
   void halt_root(Bits who);
 
  private:
@@ -63,6 +63,9 @@ class Machine {
   /// Events wait here so that halts of older actions can pass them.
   void send(const Event& event);
   void flush_events();
+  void prefetch_some() const {
+    if (ahead_ != nullptr) ahead_->advance();
+  }
 
   // controls.cpp
   TickResult run_sequence(Node node, Bits who);
@@ -159,6 +162,7 @@ class Machine {
   std::uint32_t steps_ = 1;
   Bits slow_ = 0;
   Bits traced_ = 0;
+  PrefetchQueue* ahead_ = nullptr;  ///< Of the next group.
   bool observed_;
   Bits keeps_inbox_ = 0;
   std::size_t held_count_ = 0;

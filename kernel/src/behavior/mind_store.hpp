@@ -37,13 +37,13 @@ class MindStore {
   }
 
   /// Of small behaviors, and only the first few lines: in a larger one, most nodes are idle.
-  void prefetch_marks(Slot base) const {
-    prefetch_all(marks_.data() + base / kGroupSize * small_.node_count,
-                 std::min<std::size_t>(small_.node_count, 8));
+  void prefetch_marks(Slot base, PrefetchQueue& queue) const {
+    queue.add(marks_.data() + base / kGroupSize * small_.node_count,
+              std::min<std::size_t>(small_.node_count, 8));
   }
-  void prefetch_rows(Slot first, std::uint32_t count) const {
+  void prefetch_rows(Slot first, std::uint32_t count, PrefetchQueue& queue) const {
     if (small_.row_size <= 32)
-      prefetch_all(rows_.data() + std::size_t{first} * small_.row_size, std::size_t{count} * small_.row_size);
+      queue.add(rows_.data() + std::size_t{first} * small_.row_size, std::size_t{count} * small_.row_size);
   }
 
   /// Posted events, oldest first, and then null names. Empty if no behavior listens.

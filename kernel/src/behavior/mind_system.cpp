@@ -99,13 +99,16 @@ void MindSystem::step() {
   std::fill(store.trace.started.begin(), store.trace.started.end(), 0);
   if (leaf_world.agents.allocated()) leaf_world.agents.build(core);
   core.for_each_block("decide", [&](SlotRange slots, std::uint32_t worker) {
+    PrefetchQueue ahead;
     for (Slot base = slots.begin; base < slots.end; base += kGroupSize) {
       const std::uint32_t count = std::min(kGroupSize, slots.end - base);
+      prefetch_group(base + kGroupSize, ahead);
       if (core.tiers.in_use()) {
-        step_tiers(base, count, worker);
+        step_tiers(base, count, ahead, worker);
       } else {
-        step_group(base, count, {.due = ~Bits{0}}, worker);
+        step_group(base, count, {.due = ~Bits{0}}, ahead, worker);
       }
+      ahead.flush();
     }
   });
   leaf_world.agents.expire();
@@ -117,7 +120,7 @@ void MindSystem::restore_rollback(std::span<const std::byte> image) {
   store.history.forget_after(core.clock().time);
 }
 
-void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker) {
+void MindSystem::step_tiers(Slot base, std::uint32_t count, PrefetchQueue& ahead, std::uint32_t worker) {
   const TierTable& tiers = core.tiers;
   const TierMembers& members = tiers.members(base / kBlockSize);
   // Posted events rouse their agents, so that those of different steps do not share an inbox.
@@ -129,30 +132,53 @@ void MindSystem::step_tiers(Slot base, std::uint32_t count, std::uint32_t worker
     const std::uint32_t every = tiers[tier].think_every;
     if (every > 1) slow |= own;
     if (own == 0 || !tiers.is_turn_to_think(tier, base, core.clock().tick)) continue;
-    step_group(base, count, {own, every, slow}, worker);
+    step_group(base, count, {own, every, slow}, ahead, worker);
     roused &= ~own;
   }
-  if (roused != 0) step_group(base, count, {roused, 1, slow}, worker);
+  if (roused != 0) step_group(base, count, {roused, 1, slow}, ahead, worker);
+}
+
+Bits MindSystem::likely_thinkers(Slot base) const {
+  if (base >= core.agents.slot_count()) return 0;
+  const TierTable& tiers = core.tiers;
+  if (!tiers.in_use()) return core.agents.awake_from(base);
+  const TierMembers& members = tiers.members(base / kBlockSize);
+  Bits who = members.of_tier[0].word_of(base);
+  for (std::uint32_t tier = 1; tier <= tiers.count(); ++tier) {
+    const Bits own = members.of_tier[tier].word_of(base);
+    if (own != 0 && tiers.is_turn_to_think(tier, base, core.clock().tick)) who |= own;
+  }
+  return who & core.agents.awake_from(base);
 }
 
 // Leaves and halts read these for a few agents here and there, which the CPU does not foresee.
-void MindSystem::prefetch_group(Slot base, Bits who) const {
+void MindSystem::prefetch_group(Slot base, PrefetchQueue& queue) const {
+  const Bits who = likely_thinkers(base);
+  if (who == 0) return;
   const AgentTable& agents = core.agents;
-  prefetch_each(base, agents.order, agents.status, agents.mover);
   const KnowledgeTable& known = Perception::of(core).known();
-  constexpr std::uint32_t kPerLine = 16;
-  for (std::uint32_t lane = 0; lane < kGroupSize; lane += kPerLine) {
-    if ((who >> lane & ((1U << kPerLine) - 1)) == 0) continue;
-    prefetch_each(base + lane, agents.x, agents.y, agents.z, agents.height, agents.order_owner,
-                  agents.look_owner, store.behavior);
-    store.prefetch_rows(base + lane, kPerLine);
-    if (known.allocated()) known.prefetch_first(base + lane, kPerLine);
+  store.prefetch_marks(base, queue);
+  queue.add_each(base, kGroupSize, agents.order, agents.status, agents.mover);
+  const auto add_slots = [&](Slot first, std::uint32_t count) THRONG_INLINE_LAMBDA {
+    if (known.allocated()) known.prefetch_first(first, count, queue);
+    queue.add_each(first, count, store.behavior, agents.x, agents.y, agents.z, agents.height,
+                   agents.order_owner, agents.look_owner);
+    store.prefetch_rows(first, count, queue);
+  };
+  constexpr int kFew = 8;
+  if (std::popcount(who) < kFew) {
+    for (const std::uint32_t lane : SetBits(who)) add_slots(base + lane, 1);
+    return;
   }
-  store.prefetch_marks(base);
+  add_slots(base, kGroupSize);
+  // Of so many, some will get a new order.
+  queue.add_each(base, kGroupSize, agents.goal_x, agents.goal_y, agents.goal_z, agents.speed_share,
+                 agents.arrive_within, agents.radius, agents.bearing, agents.hold, agents.report,
+                 agents.accept_nearest, agents.lane, agents.route, agents.route_request);
 }
 
-void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker) {
-  prefetch_group(base, turn.due);
+void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, PrefetchQueue& ahead,
+                            std::uint32_t worker) {
   const std::int32_t* ids = &store.behavior[base];
   const auto compare = THRONG_KERNEL(core.isa, compare_ints);
   Bits left = turn.due & core.agents.awake_from(base) & compare(ids, Relation::unequal, {nullptr, 0}, count);
@@ -161,7 +187,7 @@ void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, std::uint
     const std::int32_t id = ids[*SetBits(left)];
     const Bits who = left & compare(ids, Relation::equal, {nullptr, id}, count);
     Machine(core, orders, board, store, leaf_world, *behaviors[id - 1], base, worker)
-        .tick_root(who, turn.steps, turn.slow);
+        .tick_root(who, turn.steps, turn.slow, ahead);
     left &= ~who;
   }
 }

@@ -66,15 +66,16 @@ class MindSystem final : public Subsystem, public Minds {
 
  private:
   struct Saved;
-  void step_tiers(Slot base, std::uint32_t count, std::uint32_t worker);
+  void step_tiers(Slot base, std::uint32_t count, PrefetchQueue& ahead, std::uint32_t worker);
   /// See Machine::tick_root.
   struct Turn {
     Bits due;
     std::uint32_t steps = 1;
     Bits slow = 0;
   };
-  void prefetch_group(Slot base, Bits who) const;
-  void step_group(Slot base, std::uint32_t count, Turn turn, std::uint32_t worker);
+  Bits likely_thinkers(Slot base) const;
+  void prefetch_group(Slot base, PrefetchQueue& queue) const;
+  void step_group(Slot base, std::uint32_t count, Turn turn, PrefetchQueue& ahead, std::uint32_t worker);
   BehaviorId successor_of(const Saved& saved, std::size_t index) const;
   Status load_agent(Reader& reader, Slot slot, std::span<const Saved> saved, LoadReport& report);
 

@@ -164,11 +164,11 @@ Mask looks_ahead(const AgentTable& agents, Slot slot) {
 
 }  // namespace
 
-void prefetch_bearings(const CrowdFrame& frame, Slot first) {
+void prefetch_bearings(const CrowdFrame& frame, Slot first, Slot later) {
   const AgentTable& agents = *frame.agents;
   const CongestionGrid& grid = frame.congestion;
-  prefetch_each(first, agents.pivot_x, agents.pivot_z, agents.clearance, agents.layer_bits,
-                agents.congestion_weight);
+  prefetch_each(later, agents.is_mapped, agents.lane, agents.pivot_x, agents.pivot_z, agents.clearance,
+                agents.layer_bits, agents.congestion_weight);
   for (Slot slot = first; slot < first + kSlotsPerGroup; slot += kLanes) {
     const Mask looks = looks_ahead(agents, slot);
     if (!any(looks)) continue;

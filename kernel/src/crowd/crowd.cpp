@@ -258,7 +258,7 @@ void Crowd::move(const Selection& who, std::uint32_t worker) {
   BlockResults results;
   THRONG_KERNEL(who.fitted(core_.isa), propose_moves)(frame_, writes_.motion, who, results);
   for_each_due_group(core_.clock(), who, [&](Slot first) {
-    THRONG_KERNEL(core_.isa, prefetch_bearings)(frame_, first);
+    THRONG_KERNEL(core_.isa, prefetch_bearings)(frame_, first, first + (who.next_base - who.base));
   });
   core_.navigator->constrain(who, results.targets, worker);
   Slot to_review[kBlockSize];

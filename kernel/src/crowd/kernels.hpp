@@ -274,8 +274,8 @@ THRONG_DECLARE_KERNEL(void list_neighbors(const CrowdFrame& frame, const std::in
                                           NeighborList* lists));
 /// Chooses the bearings of those among kSlotsPerGroup agents who are on their way.
 THRONG_DECLARE_KERNEL(void choose_bearings(const CrowdFrame& frame, MotionColumns& motion, Slot first));
-/// Asks for what that will read.
-THRONG_DECLARE_KERNEL(void prefetch_bearings(const CrowdFrame& frame, Slot first));
+/// Asks for the cells that that will read, and for the columns of a `later` group.
+THRONG_DECLARE_KERNEL(void prefetch_bearings(const CrowdFrame& frame, Slot first, Slot later));
 /// Turns the results into targets and velocities, which the ground has yet to constrain.
 THRONG_DECLARE_AVX512_KERNEL(void propose_moves(const CrowdFrame& frame, MotionColumns& motion,
                                                 const Selection& who, BlockResults& results));

@@ -115,9 +115,8 @@ class KnowledgeTable {
 
   /// The summaries and first records of `count` slots in a row, which are all that leaves mostly read. The
   /// slots may be past the last.
-  void prefetch_first(Slot first, std::uint32_t count) const {
-    prefetch_each(first, summary_);
-    prefetch_all(records_.data() + first, count);
+  void prefetch_first(Slot first, std::uint32_t count, PrefetchQueue& queue) const {
+    queue.add_each(first, count, summary_, records_);
   }
 
   void clear(Slot slot) { summary_[slot] = 0; }

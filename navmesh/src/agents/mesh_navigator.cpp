@@ -21,7 +21,14 @@ template <typename Visit>
 void for_each_due_walker(const Core& core, const Selection& who, double period, const Visit& visit) {
   for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
     // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
-    const Slot slot = who.base + ((turn / 4 * 25 + who.block()) * 4 + turn % 4) % kBlockSize;
+    const auto due_in = [&](Slot base) {
+      return base + ((turn / 4 * 25 + base / kBlockSize) * 4 + turn % 4) % kBlockSize;
+    };
+    const AgentTable& agents = core.agents;
+    if (turn % 4 == 0)
+      prefetch_each(due_in(who.next_base), agents.congestion_weight, agents.layer_bits, agents.is_mapped,
+                    agents.y);
+    const Slot slot = due_in(who.base);
     if (who.mask.has(slot) && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
   });
 }
@@ -218,6 +225,7 @@ void MeshNavigator::constrain(const Selection& who, const Targets& targets, std:
   for (const Slot slot : rest) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
+    prefetch_each(slot, routes.tiles, routes.facets);
   }
   for (const Slot slot : rest) {
     routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);

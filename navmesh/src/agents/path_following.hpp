@@ -17,7 +17,8 @@ inline void prefetch_for_steer_target(const Core& core, const Routes& routes, Sl
   const AgentTable& agents = core.agents;
   routes.prefetch(slot);
   prefetch_each(slot, agents.radius, agents.layer_bits, agents.lane, agents.arrive_within, agents.guidance,
-                agents.is_mapped, routes.passage_stages);
+                agents.is_mapped, agents.id, agents.clearance, agents.pivot_x, agents.pivot_z,
+                routes.passage_stages);
 }
 
 /// Sets the agent's corner, and the cached bounds that say how long that holds. A review also measures its

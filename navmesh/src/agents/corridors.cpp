@@ -31,13 +31,17 @@ std::uint32_t CorridorPool::spare_in(std::uint32_t block) const {
 }
 
 std::uint32_t CorridorPool::read(const Corridor& corridor, std::span<PolyId> out) const {
-  std::uint32_t count = 0;
-  if (out.empty()) return 0;
-  walk(corridor, [&](PolyId poly) {
-    out[count++] = poly;
-    return count < out.size();
-  });
-  return count;
+  const auto wanted = static_cast<std::uint32_t>(std::min<std::size_t>(corridor.length, out.size()));
+  std::uint32_t chunk = corridor.top, held = (corridor.length - 1) % kChunkSize + 1;
+  for (std::uint32_t count = 0; count < wanted; held = kChunkSize) {
+    const PolyId* end = chunks_[chunk].polys + held;
+    const std::uint32_t taken = std::min(held, wanted - count);
+    std::reverse_copy(end - taken, end, out.begin() + count);
+    count += taken;
+    chunk = chunks_[chunk].below;
+  }
+  prefetch_line(chunks_.data() + chunk);  // Whoever reads often comes back for more.
+  return wanted;
 }
 
 std::uint32_t CorridorPool::room(Slot slot, const Corridor& corridor) const {

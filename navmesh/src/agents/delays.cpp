@@ -48,18 +48,27 @@ void collect_tolls(const Core& core, const Routes& routes, Tolls& tolls) {
   for_each_due(core.clock(), kTollPeriod, 1, [&](std::uint32_t) { tolls.fade(1 - 1 / kMemory); });
   if (!core.congestion.has_jams()) return;
   for_each_due(core.clock(), kTollPeriod, agents.block_count(), [&](std::uint32_t block) {
+    struct Held {
+      Slot slot;
+      float share;
+    } list[kBlockSize];
+    std::uint32_t count = 0;
     for_each_set(agents.is_mapped, agents.block(block), [&](Slot slot) {
-      if (!agents.is_guided(slot)) return;
       const float cruise = agents.speed[slot] * agents.speed_share[slot] * kFreeShare;
       const float headway =
           dot(agents.velocity(slot), normalized(agents.corner(slot) - flat(agents.position(slot))));
-      if (headway >= cruise || cruise == 0 || routes[slot].poly == kNoPoly) return;
-      const Bottleneck neck = bottleneck_ahead(routes, slot);
-      if (neck.to == kNoPoly) return;
-      const float held = std::min(1 - headway / cruise, 1.0F);
-      tolls.add(Tolls::key_of(routes[slot].mesh, neck.from, neck.to),
-                held * (kTollPerAgent / kMemory) / (neck.width + kExtraWidth * agents.radius[slot]));
+      if (!agents.is_guided(slot) || headway >= cruise || cruise == 0) return;
+      list[count++] = {slot, std::min(1 - headway / cruise, 1.0F)};
+      routes.prefetch(slot);
     });
+    for (const Held& held : std::span(list, count)) routes.prefetch_corridor(held.slot);
+    for (const auto& [slot, share] : std::span(list, count)) {
+      if (routes[slot].poly == kNoPoly) continue;
+      const Bottleneck neck = bottleneck_ahead(routes, slot);
+      if (neck.to == kNoPoly) continue;
+      tolls.add(Tolls::key_of(routes[slot].mesh, neck.from, neck.to),
+                share * (kTollPerAgent / kMemory) / (neck.width + kExtraWidth * agents.radius[slot]));
+    }
   });
 }
 

@@ -71,13 +71,13 @@ class LaneFinder {
     left_ = section(here_, right_of(heading) * -1, heading);
   }
 
-  /// `side` is 1 for a corner on the left and -1 for one on the right.
-  LaneChoice round_corner(Vec2 corner, float side, Vec2 next) const {
+  /// `side` is 1 for a corner on the left and -1 for one on the right. It is in sight of `seen_from`.
+  LaneChoice round_corner(Vec2 corner, float side, Vec2 next, const NavLocation& seen_from) const {
     const Vec2 onward = normalized(next - corner, heading_);
     const Vec2 entry = right_of(heading_) * side;
     const Vec2 exit = right_of(onward) * side;
     const Vec2 start = corner + normalized(entry + exit) * (0.01F * core_.congestion.cell());
-    const RayEnd end = cast_ray(view_.graph(), view_.access(), here_.poly, from_, start);
+    const RayEnd end = cast_ray(view_.graph(), view_.access(), seen_from.poly, flat(seen_from.at), start);
     if (!end.reached) return {};
     const NavLocation at = location_in(view_.graph(), end.poly, start);
     const Section before = section(at, entry, heading_);
@@ -143,10 +143,11 @@ class LaneFinder {
   }
 
   Section section(const NavLocation& from, Vec2 across, Vec2 heading) const {
-    Vec2 to = flat(from.at) + across * widest_;
+    const Vec2 to = flat(from.at) + across * widest_;
     const RayEnd end = cast_ray(view_.graph(), view_.access(), from.poly, flat(from.at), to);
-    if (!end.reached) to = wall_hit(view_.graph(), end.poly, flat(from.at), to).at;
-    return {length(to - flat(from.at)), along(from, to, heading)};
+    const float width =
+        end.reached ? widest_ : widest_ * outline_exit(view_.graph(), end.poly, flat(from.at), to).share;
+    return {width, along(from, flat(from.at) + across * width, heading)};
   }
 
   const Core& core_;
@@ -173,11 +174,14 @@ LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const 
   if (corner.side != TurnSide::none) {
     const Corner next = first_corner(routes.graph(slot), chain.all(), corner.portal + 1, corner.at,
                                      flat(routes[slot].end.at));
-    choice = finder.round_corner(corner.at, corner.side == TurnSide::left ? 1 : -1, next.at);
+    const PolyId beside = chain[corner.portal];
+    choice = finder.round_corner(corner.at, corner.side == TurnSide::left ? 1 : -1, next.at,
+                                 {routes.graph(slot).outline(beside).middle(), beside});
   }
   // From a wide lane it sees past a corner long before it is round it.
   if (rounding && old.pivot != corner.at) {
-    const LaneChoice kept = finder.round_corner(old.pivot, old.clearance > 0 ? 1 : -1, target);
+    const LaneChoice kept =
+        finder.round_corner(old.pivot, old.clearance > 0 ? 1 : -1, target, routes.location(slot));
     const bool next_is_wider =
         choice.clearance * kept.clearance > 0 && finder.cuts(choice, finder.tangent(kept));
     if (finder.cuts(kept, aim) && !next_is_wider) return finder.fitted(kept);

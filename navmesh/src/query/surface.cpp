@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/bits.hpp"
+
 namespace throng {
 namespace {
 
@@ -79,20 +81,26 @@ NavLocation nearest_location(const NavGraph& graph, Vec3 point, Extent extent, A
   return nearest_location(graph, point, extent, [&](PolyId poly) { return access.allows(graph, poly); });
 }
 
-WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
+OutlineExit outline_exit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
   const Outline& outline = graph.outline(poly);
   const Vec2 along = to - from;
+  const float least = graph.tolerance() * graph.tolerance();
   float share = 1;
-  Vec2 outward = along;
-  for (const Vec2 edge : outline.edges) {
+  std::uint32_t met = kMaxCorners;
+  for (std::uint32_t index = 0; index < kMaxCorners; ++index) {
+    const Vec2 edge = outline.edges[index];
     const float approach = dot(edge, along);
-    if (approach <= graph.tolerance() * length(edge)) continue;
-    const float meeting = (1 - dot(edge, from - outline.centre)) / approach;
-    if (meeting >= share) continue;
-    share = meeting;
-    outward = edge;
+    const float meeting = (1 - dot(edge, from - outline.centre)) / std::max(approach, 1e-20F);
+    const bool is_first = (approach * std::abs(approach) > least * dot(edge, edge)) & (meeting < share);
+    share = select_without_branch(is_first, meeting, share);
+    met = select_without_branch(is_first, index, met);
   }
-  return {closest_in_polygon(graph, poly, from + along * std::max(share, 0.0F)), normalized(outward) * -1};
+  return {std::max(share, 0.0F), met < kMaxCorners ? outline.edges[met] : along};
+}
+
+WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
+  const auto [share, outward] = outline_exit(graph, poly, from, to);
+  return {closest_in_polygon(graph, poly, from + (to - from) * share), normalized(outward) * -1};
 }
 
 Vec2 move_along_surface(const NavGraph& graph, AreaMask access, Vec2 from, Vec2 to, PolyList& trail) {

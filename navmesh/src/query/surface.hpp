@@ -127,10 +127,17 @@ inline bool arrives(const NavGraph& graph, RayEnd end, Vec2 to) {
          distance_squared(closest_in_polygon(graph, end.poly, to), to) <= tolerance * tolerance;
 }
 
+struct OutlineExit {
+  float share;  ///< Of the ray's length.
+  Vec2 outward;
+};
+/// Where a ray that was stopped in `poly` meets its outline.
+OutlineExit outline_exit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to);
+
 struct WallHit {
   Vec2 at, normal;
 };
-/// Where a ray that was stopped in `poly` meets its outline.
+/// The same as a point of the polygon.
 WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to);
 
 /// Moves from a point in trail.back() as near to `to` as the walls allow, sliding along them, and adds

@@ -134,7 +134,7 @@ class LeafCall {
   bool face(std::size_t i, Vec3 direction);
   void stop(std::size_t i);
   /// Whether the agent's last movement order came from this node, and not from another or the game.
-  bool owns_movement(std::size_t i) const;
+  bool owns_movement(std::size_t i) const { return columns_->order_owner[slots_[i]] == node_ + 1; }
 
   /// Bit i is set if agent i senses something in that way, or for `anything` may know of something. Most
   /// agents know nothing, and this passes over them quickly.

@@ -18,6 +18,10 @@ struct CellPair {
   Number first_head, first_flow, second_head, second_flow;
 };
 
+inline Mask has_tag(Floats head, const CellAddress<Ints>& address) {
+  return ((as_ints(head) ^ address.tag) >> 16) == 0;
+}
+
 /// The cell that holds a coordinate, which is in cells.
 inline Ints cell_of(Floats cells) {
   const Ints whole = to_ints(cells);
@@ -48,9 +52,8 @@ THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vector
   std::int32_t buckets[kLanes];
   store(buckets, select(wanted, address.bucket, Ints(0)));
   const auto pair = load_records<CellPair>([&](std::uint32_t lane) { return grid.buckets + buckets[lane]; });
-  const auto matches = [&](Floats head) { return ((as_ints(head) ^ address.tag) >> 16) == 0; };
-  const Mask first = matches(pair.first_head);
-  const Mask second = matches(pair.second_head);
+  const Mask first = has_tag(pair.first_head, address);
+  const Mask second = has_tag(pair.second_head, address);
   const Ints head = as_ints(select(first, pair.first_head, keep(second, pair.second_head)));
   const Ints flow = as_ints(select(first, pair.first_flow, keep(second, pair.second_flow)));
   constexpr float kUnit = 1 / CongestionCell::kWhole;

@@ -20,6 +20,8 @@ namespace throng {
 
 struct CongestionCell {
   static constexpr float kWhole = 2048;  ///< The density of ground that is all covered.
+  /// Of 256: what is left of a cell after a period. So the map is a mean over the last second or so.
+  static constexpr std::int16_t kKept = 200;
 
   std::int16_t density;
   std::uint16_t tag;            ///< Tells it from the other cells that have its bucket.
@@ -91,6 +93,10 @@ struct CongestionSource {
   float weight;  ///< 1 for an ordinary body.
 };
 
+/// Adds the sources to the grid's buckets, in their order.
+THRONG_DECLARE_KERNEL(void splat(const CongestionGrid& grid, CongestionBucket* buckets,
+                                 const CongestionSource* sources, std::size_t count));
+
 class CongestionMap {
  public:
   /// Seconds in which the map fades once, and each agent is added to it once.
@@ -127,8 +133,7 @@ class CongestionMap {
   /// Sizes the map for so many bodies of about this size. If that changes it, it starts afresh.
   void fit(std::uint32_t agents, float radius, float height);
   void fade();
-  /// In their order.
-  void add(std::span<const CongestionSource> sources);
+  void add(Isa isa, std::span<const CongestionSource> sources);
 
   void save(Writer& writer) const;
   Status load(const Container& file);

@@ -159,10 +159,6 @@ bool LeafCall::face(std::size_t i, Vec3 direction) {
 
 void LeafCall::stop(std::size_t i) { machine_->orders_.stop(slots_[i]); }
 
-bool LeafCall::owns_movement(std::size_t i) const {
-  return machine_->core_.agents.order_owner[slots_[i]] == owner_for(node_);
-}
-
 void LeafCall::emit(std::size_t i, Name name, AgentId other, float value) {
   machine_->send({EventKind::emitted, agent(i), other, name, node_, without_nan(value)});
 }

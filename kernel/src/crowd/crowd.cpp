@@ -304,7 +304,7 @@ void Crowd::map_congestion() {
         count += agents.is_mapped[slot] != 0 ? 1 : 0;
       }
     });
-    add_to_map(agents, map, {due, count});
+    add_to_map(core_.isa, agents, map, {due, count});
   }
 }
 

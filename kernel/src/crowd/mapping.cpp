@@ -51,7 +51,7 @@ void prefetch_for_map(const AgentTable& agents, Slot slot) {
                 agents.corner_x, agents.corner_z, agents.speed, agents.speed_share);
 }
 
-void add_to_map(const AgentTable& agents, CongestionMap& map, std::span<const Slot> slots) {
+void add_to_map(Isa isa, const AgentTable& agents, CongestionMap& map, std::span<const Slot> slots) {
   constexpr std::size_t kAgents = 32, kLayers = 3;
   union Room {  // Left uninitialised.
     Room() {}
@@ -61,7 +61,7 @@ void add_to_map(const AgentTable& agents, CongestionMap& map, std::span<const Sl
     CongestionSource* end = room.sources;
     for (const Slot slot : slots.subspan(first, std::min(kAgents, slots.size() - first)))
       end = list_sources(agents, map.cell(), slot, end);
-    map.add({room.sources, end});
+    map.add(isa, {room.sources, end});
   }
 }
 

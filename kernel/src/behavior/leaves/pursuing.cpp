@@ -30,31 +30,29 @@ constexpr std::uint32_t kTicksPerRetry = 32;
 
 /// From the agent's axis, so that a sound at the height of its head can be reached too.
 float gap_to(LeafAgent self, Vec3 point) {
-  Vec3 offset = point - self.position();
-  offset.y -= std::clamp(offset.y, 0.0F, self.height());
-  return length(offset);
+  const Vec3 offset = point - self.position();
+  // With no branch, since on a slope it is as often above as below.
+  const float half = self.height() / 2, beyond = std::abs(offset.y - half) - half;
+  return length(Vec3{offset.x, (beyond + std::abs(beyond)) / 2, offset.z});
 }
 
-bool is_time_to_retry(const LeafCall& call, std::size_t i) {
-  return (call.tick() + call.slots()[i]) % kTicksPerRetry < call.steps();
-}
-
-bool needs_order(const LeafCall& call, std::size_t i, const KnownPlace& quarry, float metres, float reach) {
+/// Whether it walks or stands is anyone's guess, so this has no branch.
+bool needs_order(const LeafCall& call, std::size_t i, const KnownPlace& quarry, float metres, float reach,
+                 bool may_retry) {
   const Vec3 moved = quarry.position - call.state<Vec3>(i);
-  if (call.self(i).order() == OrderKind::move) {
-    const float ignored = metres * kIgnoredMoveShare * static_cast<float>(!quarry.lost);  // With no branch.
-    return dot(moved, moved) > ignored * ignored;
-  }
+  const bool walks = call.self(i).order() == OrderKind::move;
+  const float ignored = select_without_branch(walks & !quarry.lost, metres * kIgnoredMoveShare, 0.0F);
   // What stopped it short, such as a crowd or a closed door, may have gone.
-  return moved != Vec3{} || (metres > reach && (is_time_to_retry(call, i) || !call.owns_movement(i)));
+  return (dot(moved, moved) > ignored * ignored) |
+         ((!walks) & (metres > reach) & (may_retry | !call.owns_movement(i)));
 }
 
 /// Whether it has just stopped round a corner from where it lost its quarry, and so could never find it
 /// again.
-bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace& quarry) {
+bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace& quarry, bool may_retry) {
   const LeafAgent self = call.self(i);
   if (self.status() != AgentStatus::arrived || !quarry.lost || self.arrives_within() <= self.radius() ||
-      (self.stands_still() && !is_time_to_retry(call, i))) {
+      (self.stands_still() && !may_retry)) {
     return false;
   }
   SightQuery line = {static_cast<std::uint32_t>(i), self.position(), quarry.position,
@@ -67,6 +65,7 @@ bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace&
 void tick(LeafCall& call) {
   const Subjects subjects(call);
   const bool has_outputs = call.has(target) || call.has(position) || call.has(distance);
+  const auto now = static_cast<std::uint32_t>(call.tick()), steps = call.steps();
   for (std::size_t i = 0; i < call.size(); ++i) {
     const LeafAgent self = call.self(i);
     const KnownPlace* quarry = subjects[i];
@@ -86,8 +85,9 @@ void tick(LeafCall& call) {
       continue;
     }
     float stopping_distance = reach * kStoppingShare;
-    if (!call.starting(i) && !needs_order(call, i, *quarry, metres, reach)) {
-      if (!stopped_out_of_sight(call, i, *quarry)) continue;
+    const bool may_retry = (now + call.slots()[i]) % kTicksPerRetry < steps;
+    if (!call.starting(i) && !needs_order(call, i, *quarry, metres, reach, may_retry)) {
+      if (!stopped_out_of_sight(call, i, *quarry, may_retry)) continue;
       stopping_distance = self.radius();
     }
     call.set_state(i, quarry->position);

@@ -75,7 +75,7 @@ AgentGrid::AgentGrid(Core& core)
                                                      GridLayout::kMaxLevels * kSpareCells + 4)),
       slots_(core.arena.scratch<Slot>(core.agents.capacity)),
       ranks_(core.arena.scratch<std::uint32_t>(core.agents.capacity + kRanksAhead)),
-      points_by_slot_(core.arena.scratch<std::int32_t>(core.agents.capacity)),
+      entry_points_(core.arena.scratch<std::int32_t>(core.agents.capacity)),
       points_(core.arena.scratch<std::int32_t>(core.agents.capacity + kMaxLanes)) {}
 
 void AgentGrid::survey(const Selection& who) {
@@ -129,9 +129,12 @@ void AgentGrid::choose_bands(std::uint32_t agents) {
 
 void AgentGrid::sort_block(Block& block) {
   GridEntry* sorted = &entries_[block.who.base];
+  std::int32_t* sorted_points = &entry_points_[block.who.base];
   GridEntry listed[kBlockSize];
+  std::int32_t points[kBlockSize];
   const std::uint32_t count = THRONG_KERNEL(block.who.fitted(core_.isa), find_cells)(
-      core_.agents, block.who, layout_, band_count_ > 1 ? listed : sorted, points_by_slot_.data());
+      core_.agents, block.who, layout_, band_count_ > 1 ? listed : sorted,
+      band_count_ > 1 ? points : sorted_points);
   std::fill_n(block.band_starts, band_count_, 0);
   block.band_starts[band_count_] = count;
   if (band_count_ == 1) return;
@@ -143,7 +146,13 @@ void AgentGrid::sort_block(Block& block) {
     block.band_starts[band] = start;
     start += std::exchange(ends[band], start);
   }
-  for (const GridEntry entry : std::span(listed, count)) sorted[ends[entry >> shift]++] = entry;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const std::uint32_t at = ends[listed[index] >> shift]++;
+    sorted[at] = listed[index];
+    sorted_points[at] = points[index];
+  }
+  // Other workers have had these.
+  prefetch_all(entries_.data() + block.who.next_base, kBlockSize);
 }
 
 void AgentGrid::sort_band(std::uint32_t band) {
@@ -156,16 +165,25 @@ void AgentGrid::sort_band(std::uint32_t band) {
     return std::span(&entries_[block.who.base] + block.band_starts[band],
                      &entries_[block.who.base] + block.band_starts[band + 1]);
   };
+  const auto points_of = [&](std::span<GridEntry> part) {
+    return entry_points_.data() + (part.data() - entries_.data());
+  };
   std::ranges::fill(cells, 0);
   std::uint32_t end = 0;
   for (std::uint32_t index = 0; index < busy_count_; ++index) {
-    prefetch_line(part_of(std::min(index + kBlocksAhead, busy_count_ - 1)).data());
+    const std::span<GridEntry> later = part_of(std::min(index + kBlocksAhead, busy_count_ - 1));
+    prefetch_all(later.data(), later.size() + 1);
+    prefetch_all(points_of(later), later.size() + 1);
     end += blocks_[busy_blocks_[index]].band_starts[band];
     THRONG_UNROLL(4)
     for (const GridEntry entry : part_of(index)) ++starts[entry >> kPlaceBits];
   }
+  const std::uint32_t first_rank = end;
   THRONG_UNROLL(8)
   for (std::uint32_t& start : cells) start = end += start;
+  // They are written in no order, and a line that is missed then holds up all later writes.
+  std::fill(slots_.begin() + first_rank, slots_.begin() + end, 0);
+  std::fill(points_.begin() + first_rank, points_.begin() + end, 0);
   for (std::uint32_t index = busy_count_; index-- > 0;) {
     const std::span<GridEntry> part = part_of(index);
     THRONG_UNROLL(4)
@@ -175,14 +193,14 @@ void AgentGrid::sort_band(std::uint32_t band) {
   // In a loop of its own, where the ranks are known ahead.
   Slot* slots = slots_.data();
   std::int32_t* points = points_.data();
-  const std::int32_t* points_by_slot = points_by_slot_.data();
   for (std::uint32_t index = 0; index < busy_count_; ++index) {
     const Slot base = busy_blocks_[index] * kBlockSize;
+    const std::span<GridEntry> part = part_of(index);
+    const std::int32_t* point = points_of(part);
     THRONG_UNROLL(4)
-    for (const GridEntry entry : part_of(index)) {
-      const Slot slot = base + (entry & kPlaceMask);
-      slots[entry >> kPlaceBits] = slot;
-      points[entry >> kPlaceBits] = points_by_slot[slot];
+    for (const GridEntry entry : part) {
+      slots[entry >> kPlaceBits] = base + (entry & kPlaceMask);
+      points[entry >> kPlaceBits] = *point++;
     }
   }
 }

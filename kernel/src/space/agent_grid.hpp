@@ -79,11 +79,11 @@ class AgentGrid {
   std::uint32_t busy_count_ = 0;
   std::span<GridEntry> entries_;
   std::span<std::uint32_t> cell_starts_, slots_, ranks_;
-  std::span<std::int32_t> points_by_slot_, points_;
+  std::span<std::int32_t> entry_points_, points_;  ///< The first has one for each of entries_.
 };
 
 THRONG_DECLARE_AVX512_KERNEL(AgentBounds measure_bounds(const AgentTable& agents, const Selection& who));
-/// Lists those who belong in the grid, with their cells. Returns how many. `points` is by slot.
+/// Lists those who belong in the grid, with their cells and points. Returns how many.
 THRONG_DECLARE_AVX512_KERNEL(std::uint32_t find_cells(const AgentTable& agents, const Selection& who,
                                                       const GridLayout& layout, GridEntry* entries,
                                                       std::int32_t* points));

@@ -51,7 +51,7 @@ std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const G
   for (const LaneSet slot : LaneSets(who)) {
     const Floats x = load(agents.x, slot) - layout.origin.x;
     const Floats z = load(agents.z, slot) - layout.origin.z;
-    store(points + slot, point_of(layout, load(agents.x, agents.z, slot)));
+    const Ints point = point_of(layout, load(agents.x, agents.z, slot.again()));
     const Floats radius = load(agents.radius, slot);
     Ints cell = 0;
     for (std::uint32_t index = layout.level_count; index-- > 0;) {
@@ -69,14 +69,8 @@ std::uint32_t find_cells(const AgentTable& agents, const Selection& who, const G
     }
     const Ints own = cell << kPlaceBits | (lane_numbers() + static_cast<int>(slot % kBlockSize));
     const Mask belongs = lanes_of(who.mask, slot) & !is(agents.link_use, slot, LinkUse::crossing);
-    if (all(belongs)) {
-      store(entries + count, own);
-      count += kLanes;
-      continue;
-    }
-    GridEntry each[kLanes];
-    store(each, own);
-    for (const std::uint32_t lane : SetBits(bits(belongs))) entries[count++] = each[lane];
+    store_where(reinterpret_cast<std::uint32_t*>(points + count), bits(belongs), point);
+    count += store_where(entries + count, bits(belongs), own);
   }
   return count;
 }

@@ -115,7 +115,12 @@ class Routes {
   /// Makes a chain that starts with the agent's polygon its corridor. False if it had to be cut.
   bool set_corridor(Slot slot, std::span<const PolyId> chain, const NavLocation& end, CorridorEnd ending);
   void set_end(Slot slot, const NavLocation& end) {
-    routes_[slot].end = end;
+    // Field by field: copying a whole that was just put together would stall.
+    NavLocation& own = routes_[slot].end;
+    own.at.x = end.at.x;
+    own.at.y = end.at.y;
+    own.at.z = end.at.z;
+    own.poly = end.poly;
     writes.guidance.end_y[slot] = end.at.y;
   }
   /// Keeps the chain, and ends the route in its last polygon until the rest is planned.

@@ -46,9 +46,8 @@ void tick(LeafCall& call) {
   const bool has_age = Sense == SensedBy::anything && call.has(age);
   const bool needs_whole = has_age || call.has(confidence);
   const bool has_outputs = needs_whole || call.has(target) || call.has(position) || call.has(distance);
-  for (const std::size_t i : SetBits(subjects.found())) {
-    call.finish(i, true);
-    if (!has_outputs) continue;
+  for (const std::size_t i : SetBits(subjects.found())) call.finish(i, true);
+  for (const std::size_t i : SetBits(has_outputs ? subjects.found() : 0)) {
     // Before any output is written, since an input may share its entry.
     const std::optional<KnownThing> whole = needs_whole ? call.recall(i, filter_for(i)) : std::nullopt;
     report(call, i, subjects[i]->source, subjects[i]->position);

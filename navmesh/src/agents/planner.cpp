@@ -13,6 +13,8 @@ constexpr std::uint32_t kSwampedBelow = 4, kPatience = 48;
 constexpr std::uint32_t kLongQueue = 8;
 /// The work of a quick search that is on the long side.
 constexpr std::uint32_t kLongSearch = 2000;
+/// Only a part of the work that a step leaves unspent goes to debts, so that the next step has no spike.
+constexpr std::int64_t kSpareForEachForgiven = 8;
 
 }  // namespace
 
@@ -106,6 +108,7 @@ void Planner::step() {
     if (demand.needs_slot) wanted |= std::uint64_t{1} << demand.block % slots_.size();
   }
   if (field_[0].end.found()) wanted &= ~std::uint64_t{1};
+  forgive_debts(demands, left / kSpareForEachForgiven);
   if (wanted == 0) return;
   std::uint32_t indices[64];
   std::uint32_t count = 0;
@@ -114,6 +117,17 @@ void Planner::step() {
   core_.jobs.for_each("long searches", count, [&](std::uint32_t index, std::uint32_t worker) {
     serve_slot(indices[index], credit, worker);
   });
+}
+
+// Shares go by orders, and most orders need no search. Among thousands of pursuers, a block would take
+// seconds to pay for one long search while the budget lay idle.
+void Planner::forgive_debts(std::span<const Demand> demands, std::int64_t work) {
+  const std::int64_t debtors =
+      std::ranges::count_if(demands, [&](const Demand& demand) { return blocks_[demand.block].debt > 0; });
+  if (debtors == 0 || work <= 0) return;
+  const std::int64_t each = work / debtors;
+  for (const Demand& demand : demands)
+    blocks_[demand.block].debt -= std::min(blocks_[demand.block].debt, each);
 }
 
 std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {

@@ -107,6 +107,7 @@ class Planner {
   };
 
   std::span<Demand> list_demands(bool& slots_wanted);
+  void forgive_debts(std::span<const Demand> demands, std::int64_t work);
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
   void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);

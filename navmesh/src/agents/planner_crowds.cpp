@@ -4,7 +4,6 @@
 // sampling methods", 2006). The costs follow van Toll, Cook and Geraerts, "Real-time density-based crowd
 // simulation", 2012.
 #include <algorithm>
-#include <utility>
 
 #include "agents/planner.hpp"
 #include "query/funnel.hpp"
@@ -33,34 +32,29 @@ constexpr std::uint32_t kMostWork = 5000;
 /// The share of a way's delay in its first half from which the search starts at the agent.
 constexpr float kOutwardAbove = 0.75F;
 
-struct WayCost {
-  float plain = 0, delay = 0;
-};
-
-WayCost cost_of(const FilteredView& view, const CrowdCost& crowds, TollCost tolls, PolyList& chain, Vec3 from,
-                Vec3 end) {
-  WayCost cost{walk_along(view, chain, from, end, kUnlimited).cost};
-  for (std::uint32_t index = 1; index < chain.size(); ++index) {
-    const Portal& portal = *view.graph().portal(chain[index - 1], chain[index]);
-    cost.delay +=
-        tolls(chain[index - 1], portal.to, closest_on_segment(portal.left(), portal.right(), flat(from)));
+/// What crowds add to a taut line, as far as a share of its length.
+float delay_along(const CrowdCost& crowds, std::span<const Vec3> points, float share = 1) {
+  float left = 0, delay = 0;
+  for (std::size_t index = 1; index < points.size(); ++index)
+    left += length(points[index] - points[index - 1]);
+  left *= share;
+  for (std::size_t index = 1; index < points.size() && left > 0; ++index) {
+    const Vec3 from = points[index - 1], stretch = points[index] - from;
+    delay += crowds(from, from + stretch * (left / std::max(length(stretch), left)));
+    left -= length(stretch);
   }
-  for_each_corner(view.graph(), chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t) {
-    const Vec3 to =
-        corner.side == TurnSide::none ? end : location_in(view.graph(), chain[corner.portal], corner.at).at;
-    cost.delay += crowds(std::exchange(from, to), to);
-    return true;
-  });
-  return cost;
+  return delay;
 }
 
-float delay_of_first_half(const FilteredView& view, const CrowdCost& crowds, TollCost tolls,
-                          const PolyList& chain, Vec3 from, Vec3 end, float plain_cost) {
-  PolyId room[kLongestFront + 1];
-  PolyList half(room);
-  half.replace(0, 0, chain.all());
-  const Vec3 middle = walk_along(view, half, from, end, plain_cost / 2).end.at;
-  return cost_of(view, crowds, tolls, half, from, middle).delay;
+float tolls_along(const NavGraph& graph, TollCost tolls, std::span<const PolyId> chain) {
+  float sum = 0;
+  for (std::size_t index = 1; index < chain.size(); ++index) {
+    // Most portals have none, and need not be looked up.
+    if (tolls.of(chain[index - 1], chain[index]) == 0) continue;
+    const Portal& portal = *graph.portal(chain[index - 1], chain[index]);
+    sum += tolls(chain[index - 1], portal.to, closest_on_segment(portal.left(), portal.right(), tolls.payer));
+  }
+  return sum;
 }
 
 }  // namespace
@@ -115,29 +109,34 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const bool whole = routes_.read_chain(slot, kLongestFront, front);
   const Vec3 last = whole ? route.end.at : view.graph().outline(front.back()).middle();
   const float horizon = kHorizon * core_.congestion.cell() * view.least_cost();
-  const NavLocation end = walk_along(view, front, here, last, horizon).end;
+  Vec3 point_room[kLongestFront + 2];
+  const Walk old = walk_along(view, front, here, last, horizon, point_room);
+  const NavLocation end = old.end;
   charge(4 + front.size());
   TollCost toll_cost = tolls_for(slot);
   toll_cost.weight *= kTollWeight;
   toll_cost.payer = flat(here);
   toll_cost.free_within = kHeadOfQueue * core_.congestion.cell();
-  const WayCost old = cost_of(view, crowds, toll_cost, front, here, end.at);
+  const auto delay_of = [&](const Walk& walk, std::span<const PolyId> polys, float share = 1) {
+    const auto count = static_cast<std::size_t>(static_cast<float>(polys.size()) * share);
+    return delay_along(crowds, walk.points, share) + tolls_along(view.graph(), toll_cost, polys.first(count));
+  };
+  const float old_delay = delay_of(old, front.all());
   const float chance = occasion == Occasion::barrier ? 0 : core_.random(slot, Stream::navigation).uniform();
-  const float least_gain = kLeastGain + chance * (old.plain + old.delay) * kMostGainShare;
-  if (old.delay < least_gain || end.poly == route.poly) return;
+  const float least_gain = kLeastGain + chance * (old.cost + old_delay) * kMostGainShare;
+  if (old_delay < least_gain || end.poly == route.poly) return;
 
   // Two streams that meet both turn off to the right, so that they do not meet again in the next street.
   CrowdCost keeping_right = crowds;
   keeping_right.jams = 0;
-  if (cost_of(view, keeping_right, {}, front, here, end.at).delay > kLeastGain) {
+  if (delay_along(keeping_right, old.points) > kLeastGain) {
     keeping_right.origin = flat(here);
     keeping_right.leftwards = normalized(right_of(flat(here - end.at)));
   }
   keeping_right.jams = crowds.jams;
   AStarSearch& search = work_space(worker);
   // A search tries all else before it pays for a jam, so it starts at the end that has one.
-  const bool outward = delay_of_first_half(view, crowds, toll_cost, front, here, end.at, old.plain) >
-                       old.delay * kOutwardAbove;
+  const bool outward = delay_of(old, front.all(), 0.5F) > old_delay * kOutwardAbove;
   const NavLocation start = routes_.location(slot), sought = outward ? end : start;
   outward ? search.begin_outward(view, start, keeping_right, toll_cost)
           : search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
@@ -153,10 +152,11 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   if (!leg.whole || leg.directed_link != nullptr) return;
   if (outward) std::ranges::reverse(chain.all());
   string_pull(view, chain, flat(here), flat(end.at));
-  const WayCost fresh = cost_of(view, crowds, toll_cost, chain, here, end.at);
+  const Walk fresh = walk_along(view, chain, here, end.at, kUnlimited, point_room);
+  const float gain = old.cost + old_delay - fresh.cost - delay_of(fresh, chain.all());
   const bool fits =
       route.corridor.length + chain.size() - front.size() <= routes_.corridors.room(slot, route.corridor);
-  if (!fits || old.plain + old.delay - fresh.plain - fresh.delay < least_gain) return;
+  if (!fits || gain < least_gain) return;
   routes_.replace_front(slot, front.size() - 1, chain.all(), worker);
   routes_.set_lane(slot, Lane::none);
   routes_.expire_steer_target(slot);

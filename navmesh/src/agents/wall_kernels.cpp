@@ -24,7 +24,8 @@ THRONG_ALWAYS_INLINE SeenWalls seen_from(Vec2 point, const Wall* walls, std::uin
   const Vectors at{point.x, point.z}, from{ends.from_x, ends.from_z};
   const Vectors along = Vectors{ends.to_x, ends.to_z} - from;
   const Floats share = clamp(dot(at - from, along) / max(dot(along, along), 1e-20F), 0.0F, 1.0F);
-  return {along, at - from, from + along * share - at};
+  // Number by number: GCC would copy a whole in halves, which stalls the next load of it.
+  return {{along.x, along.z}, at - from, from + along * share - at};
 }
 
 }  // namespace
@@ -32,30 +33,36 @@ THRONG_ALWAYS_INLINE SeenWalls seen_from(Vec2 point, const Wall* walls, std::uin
 void shortlist_walls(const Wall* walls, std::uint32_t count, std::uint32_t first_index, Vec2 point,
                      WallShortlist& list) {
   constexpr std::int32_t kNoKey = WallShortlist::kNoKey;
-  WallShortlist kept = list;
-  Ints others = kept.nearest_other;
+  // Each lane keeps a list of its own, with one more for the nearest that is left out.
+  constexpr std::uint32_t kKept = WallShortlist::kSize + 1;
+  Ints kept[kKept + 1];
+  for (std::uint32_t rank = 0; rank <= kKept; ++rank)
+    kept[rank] = select(lane_numbers() == 0, Ints(rank < WallShortlist::kSize ? list.keys[rank] : kNoKey),
+                        Ints(kNoKey));
+  Ints others = list.nearest_other;
   for (std::uint32_t first = 0; first < count; first += kLanes) {
-    const auto [along, from_start, offset] = seen_from(point, walls + first, count - first);
-    const Floats behind = cross(along, from_start);
-    const Mask faces = (behind <= 0.0F) | (behind * behind < dot(along, along) * 1e-4F);
+    const SeenWalls seen = seen_from(point, walls + first, count - first);
+    const Floats behind = cross(seen.along, seen.from_start);
+    const Mask faces = (behind <= 0.0F) | (behind * behind < dot(seen.along, seen.along) * 1e-4F);
     const Ints own = select(lane_numbers() < static_cast<int>(count - first),
-                            (as_ints(dot(offset, offset)) & ~WallShortlist::kIndexMask) |
+                            (as_ints(dot(seen.offset, seen.offset)) & ~WallShortlist::kIndexMask) |
                                 (lane_numbers() + static_cast<int>(first_index + first)),
                             Ints(kNoKey));
     others = min(others, select(faces, Ints(kNoKey), own));
-    std::int32_t keys[kLanes];
-    store(keys, select(faces, own, Ints(kNoKey)));
-    for (std::int32_t key : keys) {
-      for (std::int32_t& nearer : kept.keys) {
-        const std::int32_t further = key > nearer ? key : nearer;
-        nearer = key > nearer ? nearer : key;
-        key = further;
-      }
-      kept.nearest_other = key < kept.nearest_other ? key : kept.nearest_other;
+    Ints key = select(faces, own, Ints(kNoKey));
+    for (std::uint32_t rank = 0; rank < kKept; ++rank) {
+      const Ints further = max(key, kept[rank]);
+      kept[rank] = min(key, kept[rank]);
+      key = further;
     }
   }
-  list = kept;
-  list.nearest_other = least_lane(min(others, Ints(kept.nearest_other)));
+  for (std::int32_t& key : list.keys) {
+    key = least_lane(kept[0]);
+    const Mask is_taken = kept[0] == key;
+    for (std::uint32_t rank = 0; rank < kKept; ++rank)
+      kept[rank] = select(is_taken, kept[rank + 1], kept[rank]);
+  }
+  list.nearest_other = least_lane(min(others, kept[0]));
 }
 
 float nearest_in_cone(const Wall* walls, std::uint32_t count, Vec2 corner, Vec2 outward, float least_cosine,

@@ -131,11 +131,17 @@ void string_pull(const FilteredView& view, PolyList& chain, Vec2 from, Vec2 end)
   }
 }
 
-Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, float most_cost) {
+Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, float most_cost,
+                std::span<Vec3> room) {
   const NavGraph& graph = view.graph();
   Walk walk{{from, chain[0]}, 0};
+  std::size_t count = 0;
+  const auto add_point = [&](Vec3 point) {
+    if (count < room.size()) room[count++] = point;
+  };
   for_each_corner(graph, chain.all(), flat(from), flat(end), [&](const Corner& corner, std::uint32_t first) {
     const Vec3 start = walk.end.at;
+    add_point(start);
     const NavLocation turn = corner.side == TurnSide::none
                                  ? NavLocation{end, chain.back()}
                                  : location_in(graph, chain[corner.portal], corner.at);
@@ -159,6 +165,8 @@ Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, 
     walk.end = turn;
     return true;
   });
+  add_point(walk.end.at);
+  walk.points = room.first(count);
   return walk;
 }
 

@@ -71,9 +71,11 @@ void for_each_corner(const NavGraph& graph, std::span<const PolyId> chain, Vec2 
 struct Walk {
   NavLocation end;
   float cost;
+  std::span<const Vec3> points;  ///< Its start, its turns and its end, as far as it was given room.
 };
 
 /// Goes along the taut line until it ends or has cost `most_cost`, and cuts the chain there.
-Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, float most_cost);
+Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, float most_cost,
+                std::span<Vec3> room = {});
 
 }  // namespace throng

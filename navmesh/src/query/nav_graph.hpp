@@ -149,7 +149,10 @@ class NavGraph {
   }
   void prefetch_info(PolyId id) const { prefetch_line(&info(id)); }
   void prefetch_portals(PolyId id) const { prefetch_ends(portals(id)); }
-  void prefetch_walls(PolyId id) const { prefetch_ends(walls_near(id)); }
+  void prefetch_walls(PolyId id) const {
+    const std::span<const Wall> walls = walls_near(id);
+    prefetch_all(walls.data(), std::min<std::size_t>(walls.size() + 3, 32));
+  }
   /// The same for the polygons at a point: first for its tile's buckets, and then for their outlines.
   void prefetch_buckets(Vec2 point) const {
     const TileBuckets& held = buckets_[tile_at(mesh_, point)];

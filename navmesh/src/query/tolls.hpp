@@ -64,10 +64,13 @@ struct TollCost {
   Vec2 payer;
   float free_within = 0;
 
-  /// For the portal between two polygons, crossed at a point.
+  /// For the portal between two polygons.
+  float of(PolyId from, PolyId to) const {
+    return weight == 0 ? 0 : weight * tolls->at(Tolls::key_of(mesh, from, to));
+  }
+  /// The same, crossed at a point.
   float operator()(PolyId from, PolyId to, Vec2 at) const {
-    if (weight == 0 || dot(at - payer, at - payer) < free_within * free_within) return 0;
-    return weight * tolls->at(Tolls::key_of(mesh, from, to));
+    return dot(at - payer, at - payer) < free_within * free_within ? 0 : of(from, to);
   }
 };
 

@@ -136,23 +136,28 @@ BlockMask MeshNavigator::review(const Selection& who, std::uint32_t worker) {
     }
     if (!needs_lane_review(core, slot)) return;
     due.set(slot);
-    routes.prefetch(slot);
+    prefetch_for_steer_target(core, routes, slot);
   });
   return due;
 }
 
+Expired MeshNavigator::expired_among(const Selection& who) const {
+  const Expired expired =
+      THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who);
+  expired.steer_targets.for_each(who.base, [&](Slot slot) { prefetch_for_steer_target(core, routes, slot); });
+  return expired;
+}
+
 void MeshNavigator::follow(const Selection& who, std::uint32_t worker) {
-  const BlockMask lanes = review(who, worker);
-  update_guidance(who.base,
-                  THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who),
-                  lanes, worker);
+  // First, so that their routes come during the reviews. What a review changes then waits a step.
+  const Expired expired = expired_among(who);
+  expired.walls.for_each(who.base, [&](Slot slot) { routes.prefetch(slot); });
+  update_guidance(who.base, expired, review(who, worker), worker);
 }
 
 void MeshNavigator::follow_distant(const Selection& who, std::uint32_t worker) {
   halt_at_frontier(who.range());
-  const Expired expired =
-      THRONG_KERNEL(who.fitted(core.isa), find_expired)(core.agents, routes.steering_cache, who);
-  update_guidance(who.base, {expired.steer_targets, {}}, {}, worker);
+  update_guidance(who.base, {expired_among(who).steer_targets, {}}, {}, worker);
 }
 
 void MeshNavigator::change_detail(const Selection& who) {
@@ -168,23 +173,26 @@ void MeshNavigator::change_detail(const Selection& who) {
 void MeshNavigator::update_guidance(Slot base, const Expired& expired, const BlockMask& lanes,
                                     std::uint32_t worker) {
   const SlotList walls(base, expired.walls), steering(base, expired.steer_targets | lanes);
-  for (const Slot slot : walls) routes.prefetch(slot);
-  for (const Slot slot : steering) prefetch_for_steer_target(core, routes, slot);
+  const auto update_walls = [&](std::span<const Slot> slots) {
+    for (const Slot slot : slots) {
+      if (routes[slot].poly != kNoPoly) update_local_boundary(core, routes, slot);
+    }
+  };
+  const Slot* half = walls.begin() + (walls.end() - walls.begin()) / 2;
+  for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_info>(slot);
   for (const Slot slot : steering) {
     routes.prefetch_corridor(slot);
     routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
   }
-  for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_info>(slot);
-  for (const Slot slot : steering) routes.corridors.prefetch_further(routes[slot].corridor);
   for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_walls>(slot);
+  update_walls({walls.begin(), half});
+  for (const Slot slot : steering) routes.corridors.prefetch_further(routes[slot].corridor);
   for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_head>(slot, kFirstWindow);
-  for (const Slot slot : walls) {
-    if (routes[slot].poly != kNoPoly) update_local_boundary(core, routes, slot);
-  }
+  update_walls({half, walls.end()});
   for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_portals>(slot, kFirstWindow);
   for (const Slot slot : steering) {
-    if (lanes.has(slot)) update_steer_target(core, routes, slot, worker, true);
-    if (expired.steer_targets.has(slot)) update_steer_target(core, routes, slot, worker);
+    update_steer_target(core, routes, slot, worker,
+                        {.has_expired = expired.steer_targets.has(slot), .is_review = lanes.has(slot)});
   }
 }
 

@@ -72,6 +72,7 @@ class MeshNavigator final : public Navigator, public Navigation {
   /// For those of a block whose turn it is to think again of the crowds ahead. Returns whose lanes to
   /// measure.
   BlockMask review(const Selection& who, std::uint32_t worker);
+  Expired expired_among(const Selection& who) const;
   void update_guidance(Slot base, const Expired& expired, const BlockMask& lanes, std::uint32_t worker);
   void rebuild_tiles();
   void revise_routes(std::uint32_t mesh, const GroundChange& change);

@@ -22,7 +22,7 @@ constexpr float kClearWidth = 3;
 /// Seconds. A turn takes in all who came up to this much later than the first who waits at the other end.
 constexpr float kTurn = 8;
 constexpr std::uint32_t kMouthWithin = 12;  // Polygons.
-constexpr std::uint32_t kLongestRun = 256;
+constexpr std::uint32_t kLikelyRun = 24, kLongestRun = 256;
 constexpr std::uint32_t kLeastClaims = 1024;
 constexpr int kStageShift = 28;
 constexpr std::uint32_t kTieBreaks = 64;
@@ -67,7 +67,7 @@ Passages::Passages(Core& core, Routes& routes)
 Passages::Run Passages::run_of(Slot slot, PolyList& chain) const {
   const NavGraph& graph = routes_.graph(slot);
   const float radius = agents_.radius[slot];
-  routes_.read_chain(slot, kLongestRun, chain);
+  routes_.read_chain(slot, kLikelyRun, chain);
   const std::uint32_t near = std::min(chain.size(), kMouthWithin);
   Run run;
   while (run.first < near && !is_narrow(graph, chain[run.first], radius)) ++run.first;
@@ -84,6 +84,10 @@ Passages::Run Passages::run_of(Slot slot, PolyList& chain) const {
   for (std::uint32_t index = run.first; index < chain.size(); ++index) {
     const bool narrow = is_narrow(graph, chain[index], radius);
     if (narrow) run.last = index + 1;
+    if (index == kLikelyRun) {
+      chain.resize(0);
+      routes_.read_chain(slot, kLongestRun, chain);
+    }
     if (index + 1 == chain.size()) break;
     const Vec2 next = middle(*graph.portal(chain[index], chain[index + 1]));
     if (narrow) exit = next;
@@ -98,6 +102,8 @@ void Passages::approach(SlotRange slots) {
   for_each_due(core_.clock(), kPeriod, 8,
                [&](std::uint32_t turn) { is_due |= turn == slots.begin / kBlockSize % 8; });
   if (!is_due) return;
+  for_each_set(routes_.passage_stages, slots, [&](Slot slot) { routes_.prefetch(slot); });
+  for_each_set(routes_.passage_stages, slots, [&](Slot slot) { routes_.prefetch_corridor(slot); });
   for_each_set(routes_.passage_stages, slots, [&](Slot slot) {
     if (routes_.passage_stages[slot] != PassageStage::ahead) return;
     PolyId room[kMouthWithin + 1];

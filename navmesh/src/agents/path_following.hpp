@@ -21,9 +21,14 @@ inline void prefetch_for_steer_target(const Core& core, const Routes& routes, Sl
                 routes.passage_stages);
 }
 
-/// Sets the agent's corner, and the cached bounds that say how long that holds. A review also measures its
-/// lane again.
-void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review = false);
+/// Why a steer target is looked at.
+struct SteerCause {
+  bool has_expired = true;
+  bool is_review = false;  ///< Its lane is measured again.
+};
+
+/// Sets the agent's corner, and the cached bounds that say how long that holds.
+void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, SteerCause cause = {});
 
 /// Sets the agent's two walls, and the cached bounds that say how long they hold.
 void update_local_boundary(const Core& core, Routes& routes, Slot slot);

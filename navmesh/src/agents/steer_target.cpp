@@ -157,7 +157,7 @@ bool stops_on_the_way(const Routes& routes, Slot slot, Vec2 from, Vec2 target, f
 
 }  // namespace
 
-void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, bool is_review) {
+void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, SteerCause cause) {
   const AgentTable& agents = core.agents;
   Route& route = routes[slot];
   if (route.ending == CorridorEnd::none) {
@@ -171,8 +171,11 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   PolyList chain(room);
   bool whole = false;
   const Corner corner = next_corner(routes, slot, from, chain, whole, worker);
-  if (is_review && corner.side != TurnSide::none && agents.lane[slot] == Lane::round_corner &&
-      corner.at == Vec2{agents.pivot_x[slot], agents.pivot_z[slot]}) {
+  const Vec2 onward = corner.side != TurnSide::none ? normalized(corner.beyond - corner.at) : Vec2{};
+  if (!cause.has_expired && corner.side != TurnSide::none &&
+      (agents.lane[slot] == Lane::round_corner
+           ? corner.at == Vec2{agents.pivot_x[slot], agents.pivot_z[slot]}
+           : onward == Vec2{agents.onward_x[slot], agents.onward_z[slot]})) {
     return update_lane(core, routes, slot, corner, chain, true);  // Its steer target still holds.
   }
   const bool saw_end = route.end_in_sight;
@@ -191,7 +194,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
 
   const bool at_goal = route.end_in_sight && route.ending == CorridorEnd::goal;
   // A pursuer's end moves several times a second, and its lane can wait for a review.
-  const bool pursues = !is_review && saw_end && route.end_in_sight && target.at != agents.corner(slot);
+  const bool pursues = !cause.is_review && saw_end && route.end_in_sight && target.at != agents.corner(slot);
   GuidanceColumns& out = routes.writes.guidance;
   out.guidance[slot] = Guidance::corner;
   out.corner_x[slot] = target.at.x;
@@ -203,7 +206,6 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
     if (stops_on_the_way(routes, slot, from, target.at, within, chain)) out.guidance[slot] = Guidance::direct;
   }
   out.beyond_corner[slot] = at_goal ? 0 : beyond + kBeyondPause;
-  const Vec2 onward = corner.side != TurnSide::none ? normalized(corner.beyond - corner.at) : Vec2{};
   out.onward_x[slot] = onward.x;
   out.onward_z[slot] = onward.z;
   const SteeringCache& steering_cache = routes.steering_cache;
@@ -214,7 +216,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   steering_cache.target_radius_squared[slot] =
       route.end_in_sight ? 0 : std::min(kTurnIn * kTurnIn, distance_squared(from, target.at) / 4 + 1e-6F);
   if (!core.tiers.in_use() || !core.tiers.is_distant(slot)) {
-    if (!pursues) update_lane(core, routes, slot, corner, chain, is_review);
+    if (!pursues) update_lane(core, routes, slot, corner, chain, cause.is_review);
     look_for_passage(agents, routes, slot, chain);
   }
 

@@ -172,6 +172,8 @@ void prefetch_bearings(const CrowdFrame& frame, Slot first, Slot later) {
   for (Slot slot = first; slot < first + kSlotsPerGroup; slot += kLanes) {
     const Mask looks = looks_ahead(agents, slot);
     if (!any(looks)) continue;
+    for (const WallColumns& wall : agents.walls)
+      prefetch_each(slot, wall.from_x, wall.from_z, wall.to_x, wall.to_z);
     const Vectors position = load(agents.x, agents.z, slot),
                   facing = load(agents.facing_x, agents.facing_z, slot);
     const Ints storey = storey_of(grid, load(agents.y, slot));

@@ -66,14 +66,13 @@ RankList sorted_by_neighbors(const RankList& agents) {
 Crowd::Crowd(Core& core, MoveView writes) : core_(core), writes_(writes), grid_(core), group_arrival_(core) {
   Arena& arena = core.arena;
   const std::uint32_t capacity = core.agents.capacity;
-  host_move_x_ = arena.slot_state<float>(capacity);
-  host_move_z_ = arena.slot_state<float>(capacity);
   contact_records_ = core.events.lend<ContactRecord>(arena, round_up(capacity, kMaxLanes));
   candidate_counts_ = arena.scratch<std::uint32_t>(capacity / kRanksPerChunk + 1);
   frame_ = {.agents = &core.agents,
             .columns = {arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
                         arena.slot_state<float>(capacity), arena.slot_state<float>(capacity),
-                        arena.slot_state<std::int32_t>(capacity), arena.state<std::int32_t>(capacity)},
+                        arena.slot_state<std::int32_t>(capacity), arena.state<std::int32_t>(capacity),
+                        arena.slot_state<Vec2>(capacity)},
             .grid = &grid_.layout(),
             .cell_starts = grid_.cell_starts(),
             .points = grid_.points(),
@@ -91,7 +90,7 @@ void Crowd::reset(Slot slot) {
       frame_.columns.setback[slot] = 0;
   frame_.columns.spread[slot] = 0;
   frame_.columns.dodge[slot] = kNoDodge;
-  host_move_x_[slot] = host_move_z_[slot] = 0;
+  frame_.columns.host_move[slot] = {};
   distant_.reset(slot);
   body_changed(slot);
 }
@@ -103,23 +102,22 @@ void Crowd::forget_last_step() {
 }
 
 void Crowd::note_host_move(Slot slot, Vec2 offset) {
+  Vec2& move = frame_.columns.host_move[slot];
   if (core_.agents.mover[slot] == Mover::host) {
-    host_move_x_[slot] += offset.x;
-    host_move_z_[slot] += offset.z;
+    move = move + offset;
   } else {
     credit_headway(frame_, slot, offset);
     if (length(offset) > core_.agents.radius[slot]) frame_.columns.dodge[slot] = kNoDodge;
-    host_move_x_[slot] = offset.x;
-    host_move_z_[slot] = offset.z;
+    move = offset;
   }
 }
 
 void Crowd::measure_host_velocities(SlotRange slots, float dt) {
   for (Slot slot = slots.begin; slot < slots.end; ++slot) {
     if (core_.agents.mover[slot] != Mover::host) continue;
-    writes_.motion.velocity_x[slot] = std::clamp(host_move_x_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-    writes_.motion.velocity_z[slot] = std::clamp(host_move_z_[slot] / dt, -kMaxCoordinate, kMaxCoordinate);
-    host_move_x_[slot] = host_move_z_[slot] = 0;
+    const Vec2 move = std::exchange(frame_.columns.host_move[slot], {});
+    writes_.motion.velocity_x[slot] = std::clamp(move.x / dt, -kMaxCoordinate, kMaxCoordinate);
+    writes_.motion.velocity_z[slot] = std::clamp(move.z / dt, -kMaxCoordinate, kMaxCoordinate);
   }
 }
 
@@ -265,7 +263,7 @@ void Crowd::move(const Selection& who, std::uint32_t worker) {
   const std::uint32_t count =
       THRONG_KERNEL(who.fitted(core_.isa), finish_moves)(frame_, writes_, who, results, to_review);
   for (const Slot slot : std::span(to_review, count)) {
-    const Vec2 host_move{std::exchange(host_move_x_[slot], 0.0F), std::exchange(host_move_z_[slot], 0.0F)};
+    const Vec2 host_move = std::exchange(frame_.columns.host_move[slot], {});
     if (review(core_, writes_, frame_, slot, results.contacts[slot % kBlockSize], host_move) ==
         Review::may_be_crowded_out)
       group_arrival_.nominate(slot);
@@ -360,7 +358,9 @@ void Crowd::save(Writer& writer) const {
   for (const auto axis : {&Vec2::x, &Vec2::z}) {
     for (const std::int32_t spread : own.spread.first(count)) writer.put(unpacked_unit(spread).*axis);
   }
-  for (const auto column : {host_move_x_, host_move_z_}) writer.put_all(column.first(count));
+  for (const auto axis : {&Vec2::x, &Vec2::z}) {
+    for (const Vec2& move : own.host_move.first(count)) writer.put(move.*axis);
+  }
   writer.put_all(own.dodge.first(count));
   writer.section("BACK");
   writer.put_all(own.setback.first(count));
@@ -380,7 +380,8 @@ Status Crowd::load(const Container& file) {
   const CrowdColumns& own = frame_.columns;
   for (const auto column : {own.opposition, own.pressure}) read(column, 0, 1);
   read(own.stall, 0, kLongestStall);
-  // The file has a column of floats for each half of a spread. They pass through a column that comes later.
+  // The file has a column of floats for each half of a spread or a move. They pass through a column that
+  // comes later.
   std::ranges::fill(own.spread, 0);
   for (const int shift : {16, 0}) {
     read(own.setback, -1, 1);
@@ -388,8 +389,10 @@ Status Crowd::load(const Container& file) {
       own.spread[slot] |= (static_cast<std::int32_t>(std::round(own.setback[slot] * kUnitScale)) & 0xFFFF)
                           << shift;
   }
-  for (const auto column : {host_move_x_, host_move_z_})
-    read(column, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
+  for (const auto axis : {&Vec2::x, &Vec2::z}) {
+    read(own.setback, -4 * kMaxCoordinate, 4 * kMaxCoordinate);
+    for (Slot slot = 0; slot < own.host_move.size(); ++slot) own.host_move[slot].*axis = own.setback[slot];
+  }
   std::ranges::fill(own.dodge, 0);
   reader.get_all(own.dodge.first(core_.agents.slot_count()));
   THRONG_TRY(reader.status());

@@ -85,8 +85,6 @@ class Crowd {
   DistantCrowd distant_{core_, writes_, frame_};
   std::span<ContactRecord> contact_records_;  ///< A list for each chunk of ranks.
   std::span<std::uint32_t> candidate_counts_;
-  /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
-  std::span<float> host_move_x_, host_move_z_;
   BlockMask due_to_dodge_[kMaxTiers + 1] = {};
   bool has_distant_tier_ = false;
   std::uint32_t indexed_slots_ = 0;

@@ -199,6 +199,8 @@ struct CrowdColumns {
   std::span<std::int32_t> spread;  ///< The way out of a pile, as a packed share of its speed; else zero.
   /// What avoidance last added to its preferred velocity, as a packed share of twice its speed.
   std::span<std::int32_t> dodge;
+  /// How far the host has moved its own agents since the last step, and a crowd agent the last time.
+  std::span<Vec2> host_move;
 };
 
 struct CrowdFrame {

@@ -131,8 +131,11 @@ std::uint32_t finish_moves(const CrowdFrame& frame, const MoveView& writes, cons
     const Mask piled = ((contacts & buried) > 0) | !(load(frame.columns.spread, slot) == 0);
     for (const std::uint32_t lane :
          SetBits(bits(selected & ((is(agents.order, slot.again(), Order::move) & eventful) | piled |
-                                  is(agents.report, slot, Report::now)))))
+                                  is(agents.report, slot, Report::now))))) {
       to_review[review_count++] = slot + lane;
+      prefetch_each(slot + lane, frame.columns.host_move, agents.end_y, agents.goal_x, agents.goal_z,
+                    agents.id);
+    }
   }
   // Turning waits on roots and divisions. In short loops more of them overlap, and the next block's results
   // arrive meanwhile.

@@ -136,8 +136,16 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   const Mask follows = in_queue & (distance > grid.cell * kFullPaceWithin);
   const Floats excess = density * (1.0F / static_cast<float>(std::size(kSampleShares))) - kSlowingAbove;
   const Floats pace = select(follows, clamp(1.0F - excess * kSlowing, kLeastPace, 1.0F), 1.0F);
-  const Mask chooses =
-      has_room & (!(queues | (pace < kLeastPassingPace))) & looks & (ahead * weight > kLeastDelay);
+  Mask chooses = has_room & (!(queues | (pace < kLeastPassingPace))) & looks & (ahead * weight > kLeastDelay);
+  // To go round a stream that runs over its goal would only have it circle that. A gathering is another
+  // matter.
+  const Mask arrives = chooses & (alike < 0.0F) & (load(agents.beyond_corner, slot) == 0.0F) &
+                       (distance < load(agents.radius, slot) * kNearGoal);
+  if (any(arrives)) {
+    const Ints standing = storey + static_cast<int>(CongestionLayer::standing);
+    const Floats settled = congestion_at(grid, position + to_corner, standing, heading, arrives).density;
+    chooses = chooses & !(arrives & (settled < kSettledAbove));
+  }
   float sines[kLanes] = {};
   if (any(chooses)) {
     Outlooks outlooks;

@@ -180,14 +180,29 @@ void Regions::set_label(Node node, std::uint32_t region, UndoLog* log) {
 /// Gives the label to the seed, and to all that can be reached from it without passing one that has it.
 void Regions::flood(Node seed, std::uint32_t region, UndoLog* log) {
   if (label(seed) != region) set_label(seed, region, log);
-  std::vector<Node> stack;
-  for (Node node = seed;; node = stack.back(), stack.pop_back()) {
-    for_each_joined(node, [&](Node other) {
-      if (label(other) == region) return;
-      set_label(other, region, log);
-      stack.push_back(other);
+  // Ring by ring, so that the cache misses of a ring's tiles overlap.
+  for (std::vector<Node> ring{seed}, next; !ring.empty(); ring.swap(next), next.clear()) {
+    const auto for_each_tile_beside_ring = [&](const auto& visit) {
+      for (const Node node : ring) {
+        for (const PolyId poly : tiles_[tile_of(node)].parts->neighbors_of(component(node)))
+          visit(tiles_[tile_of(poly)], poly);
+      }
+    };
+    for_each_tile_beside_ring([](const TileLabels& tile, PolyId) {
+      prefetch_all(tile.parts.get(), 1);
+      prefetch_line(tile.labels.data());
     });
-    if (stack.empty()) return;
+    for_each_tile_beside_ring([](const TileLabels& tile, PolyId poly) {
+      prefetch_each(index_of(poly), tile.parts->of_poly);
+      prefetch_each(0, tile.parts->components, tile.parts->neighbors);
+    });
+    for (const Node node : ring) {
+      for_each_joined(node, [&](Node other) {
+        if (label(other) == region) return;
+        set_label(other, region, log);
+        next.push_back(other);
+      });
+    }
   }
 }
 

@@ -55,12 +55,12 @@ bool WallGatherer::find_polys_near(PolyId id, const Bounds& box) {
   float lowest = box.low.y;
   float highest = box.high.y;
   polys_.assign(1, id);
+  boxes_.clear();
   for (std::size_t next = 0; next < polys_.size(); ++next) {
     const Poly& poly = mesh_.poly(polys_[next]);
-    for (const Vec3 corner : corners_of(poly)) {
-      lowest = std::min(lowest, corner.y);
-      highest = std::max(highest, corner.y);
-    }
+    const Bounds& own = boxes_.emplace_back(bounds_around(corners_of(poly)));
+    lowest = std::min(lowest, own.low.y);
+    highest = std::max(highest, own.high.y);
     for (const Portal& portal : mesh_.portals(polys_[next])) {
       if (polys_.size() < kMaxPolysNear && may_be_near({portal.right(), portal.left()}) &&
           is_on_this_storey(portal) && std::ranges::find(polys_, portal.to) == polys_.end()) {
@@ -79,8 +79,13 @@ void WallGatherer::add_where_no_ground_is_behind(const Wall& wall, std::vector<W
   const float margin = kJustBehind + rounding_at({wall.from.x, 0, wall.from.z});
   const Vec2 behind = wall.from + normalized({-along.z, along.x}) * margin;
   covered_.clear();
-  for (const PolyId poly : polys_) {
-    const auto part = part_inside(mesh_.poly(poly), behind, along);
+  const Vec2 middle = behind + along * 0.5F, reach{std::abs(along.x) / 2, std::abs(along.z) / 2};
+  for (std::size_t index = 0; index < polys_.size(); ++index) {
+    const auto& [low, high] = boxes_[index];
+    if (std::max(std::max(low.x - middle.x, middle.x - high.x) - reach.x,
+                 std::max(low.z - middle.z, middle.z - high.z) - reach.z) > 0)
+      continue;
+    const auto part = part_inside(mesh_.poly(polys_[index]), behind, along);
     if (part.first < part.second) covered_.push_back(part);
   }
   if (covered_.empty()) return out.push_back(wall);

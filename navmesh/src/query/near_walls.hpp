@@ -26,6 +26,7 @@ class WallGatherer {
 
   const Mesh& mesh_;
   std::vector<PolyId> polys_;
+  std::vector<Bounds> boxes_;                     ///< Of their corners.
   std::vector<std::pair<float, float>> covered_;  ///< Shares of a wall's length.
   std::span<const Vec3> corners_;
   Vec2 directions_[kMaxCorners];

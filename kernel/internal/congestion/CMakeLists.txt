@@ -1,2 +1,2 @@
 target_sources(throng_kernel PRIVATE congestion_map.cpp)
-throng_add_simd_sources(throng_kernel splat_kernel.cpp AVX512 congestion_kernel.cpp)
+throng_add_simd_sources(throng_kernel update_kernel.cpp AVX512 congestion_kernel.cpp)

@@ -61,28 +61,10 @@ void CongestionMap::fit(std::uint32_t agents, float radius, float height) {
   }
 }
 
-void CongestionMap::fade() {
+void CongestionMap::fade(Isa isa) {
   Shape& shape = shape_[0];
   for (std::uint32_t* left : {&shape.standing_for, &shape.jammed_for}) *left -= *left > 0 ? 1 : 0;
-  for (CongestionBucket& bucket : buckets_.first(shape.bucket_count)) {
-    // Most of a large map is empty, but for the tags.
-    constexpr auto kAmounts = std::bit_cast<std::uint64_t>(CongestionCell{-1, 0, -1, -1});
-    if (((std::bit_cast<std::uint64_t>(bucket.cells[0]) | std::bit_cast<std::uint64_t>(bucket.cells[1])) &
-         kAmounts) == 0)
-      continue;
-    // As one row of numbers, which compilers turn into vector code. The tags are kept whole. Rounding is
-    // towards zero, so that a cell does empty.
-    constexpr std::int16_t kLost = (256 - CongestionCell::kKept) * 256;
-    constexpr std::int16_t kLostOf[8] = {kLost, 0, kLost, kLost, kLost, 0, kLost, kLost};
-    constexpr std::int16_t kRounds[8] = {1, 0, 1, 1, 1, 0, 1, 1};
-    auto values = std::bit_cast<std::array<std::int16_t, 8>>(bucket);
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      const auto lost = static_cast<std::int16_t>(values[index] * kLostOf[index] >> 16);
-      values[index] =
-          static_cast<std::int16_t>(values[index] - lost - (values[index] > 0 ? kRounds[index] : 0));
-    }
-    bucket = std::bit_cast<CongestionBucket>(values);
-  }
+  THRONG_KERNEL(isa, fade_cells)(buckets_.data(), shape.bucket_count);
 }
 
 void CongestionMap::add(Isa isa, std::span<const CongestionSource> sources) {

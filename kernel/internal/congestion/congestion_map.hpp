@@ -93,6 +93,8 @@ struct CongestionSource {
   float weight;  ///< 1 for an ordinary body.
 };
 
+/// Leaves CongestionCell::kKept of every cell. Rounding is towards zero, so that a cell does empty.
+THRONG_DECLARE_KERNEL(void fade_cells(CongestionBucket* buckets, std::size_t count));
 /// Adds the sources to the grid's buckets, in their order.
 THRONG_DECLARE_KERNEL(void splat(const CongestionGrid& grid, CongestionBucket* buckets,
                                  const CongestionSource* sources, std::size_t count));
@@ -132,7 +134,7 @@ class CongestionMap {
 
   /// Sizes the map for so many bodies of about this size. If that changes it, it starts afresh.
   void fit(std::uint32_t agents, float radius, float height);
-  void fade();
+  void fade(Isa isa);
   void add(Isa isa, std::span<const CongestionSource> sources);
 
   void save(Writer& writer) const;

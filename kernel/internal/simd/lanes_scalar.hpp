@@ -83,12 +83,17 @@ inline Floats as_floats(Ints a) { return std::bit_cast<float>(a.raw); }
 
 /// Loads and stores need no alignment.
 inline Floats load(const float* from) { return *from; }
-inline Ints load(const std::int32_t* from) { return *from; }
+/// As with vectors, the memory may be of any type.
+inline Ints load(const std::int32_t* from) {
+  std::int32_t value = 0;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
 inline Ints load(const std::uint32_t* from) { return static_cast<std::int32_t>(*from); }
 /// Widens one byte a lane; for columns of bytes and of byte-sized enums.
 inline Ints load_bytes(const void* from) { return *static_cast<const std::uint8_t*>(from); }
 inline void store(float* to, Floats value) { *to = value.raw; }
-inline void store(std::int32_t* to, Ints value) { *to = value.raw; }
+inline void store(std::int32_t* to, Ints value) { std::memcpy(to, &value.raw, sizeof value.raw); }
 inline void store(std::uint32_t* to, Ints value) { *to = wrapping(value); }
 
 /// Four floats a lane, to and from 16-byte records.

@@ -290,7 +290,7 @@ void Crowd::look_round(const Selection& who, Slot first, const BlockResults& res
 void Crowd::map_congestion() {
   const AgentTable& agents = core_.agents;
   CongestionMap& map = core_.congestion;
-  for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(); });
+  for_each_due(core_.clock(), CongestionMap::kPeriod, 1, [&](std::uint32_t) { map.fade(core_.isa); });
   for (std::uint32_t block = 0; block < agents.block_count(); ++block) {
     if (grid_.selection(block).empty()) continue;
     Slot due[kBlockSize];

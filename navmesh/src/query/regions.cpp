@@ -181,27 +181,27 @@ void Regions::set_label(Node node, std::uint32_t region, UndoLog* log) {
 void Regions::flood(Node seed, std::uint32_t region, UndoLog* log) {
   if (label(seed) != region) set_label(seed, region, log);
   // Ring by ring, so that the cache misses of a ring's tiles overlap.
-  for (std::vector<Node> ring{seed}, next; !ring.empty(); ring.swap(next), next.clear()) {
-    const auto for_each_tile_beside_ring = [&](const auto& visit) {
-      for (const Node node : ring) {
-        for (const PolyId poly : tiles_[tile_of(node)].parts->neighbors_of(component(node)))
-          visit(tiles_[tile_of(poly)], poly);
-      }
-    };
-    for_each_tile_beside_ring([](const TileLabels& tile, PolyId) {
-      prefetch_all(tile.parts.get(), 1);
-      prefetch_line(tile.labels.data());
-    });
-    for_each_tile_beside_ring([](const TileLabels& tile, PolyId poly) {
-      prefetch_each(index_of(poly), tile.parts->of_poly);
-      prefetch_each(0, tile.parts->components, tile.parts->neighbors);
-    });
+  const GroundKind kind = component(seed).closed_kind;
+  std::vector<PolyId> beside;
+  for (std::vector<Node> ring{seed}; !ring.empty(); beside.clear()) {
     for (const Node node : ring) {
-      for_each_joined(node, [&](Node other) {
-        if (label(other) == region) return;
-        set_label(other, region, log);
-        next.push_back(other);
-      });
+      std::ranges::copy_if(tiles_[tile_of(node)].parts->neighbors_of(component(node)),
+                           std::back_inserter(beside),
+                           [&](PolyId poly) { return sole_labels_[tile_of(poly)] != region; });
+    }
+    for (const PolyId poly : beside) {
+      prefetch_all(tiles_[tile_of(poly)].parts.get(), 1);
+      prefetch_line(tiles_[tile_of(poly)].labels.data());
+    }
+    for (const PolyId poly : beside) {
+      const TileComponents& parts = *tiles_[tile_of(poly)].parts;
+      prefetch_each(index_of(poly), parts.of_poly);
+      prefetch_each(0, parts.components, parts.neighbors);
+    }
+    ring.clear();
+    for (const PolyId poly : beside) {
+      if (of(poly) != region && component(node_of(poly)).closed_kind == kind)
+        set_label(ring.emplace_back(node_of(poly)), region, log);
     }
   }
 }

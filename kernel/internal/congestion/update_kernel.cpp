@@ -1,5 +1,6 @@
-// Splats bodies onto the congestion map. A body is spread evenly over a square of its own area, or of one
-// cell if that is more. First a lane is a body, and then a cell of a block of two by two, on two storeys.
+// Writes the congestion map: fades it, and splats bodies onto it. A body is spread evenly over a square of
+// its own area, or of one cell if that is more. First a lane is a body, and then a cell of a block of two by
+// two, on two storeys.
 #include "congestion/congestion_lanes.hpp"
 
 namespace throng::THRONG_LANES {
@@ -109,7 +110,34 @@ THRONG_ALWAYS_INLINE void add_block(const CongestionGrid& grid, CongestionBucket
   }
 }
 
+Ints faded(Ints amount) {
+  return amount - (amount * (256 - CongestionCell::kKept) >> 8) - select(amount > 0, Ints(1), Ints(0));
+}
+
 }  // namespace
+
+void fade_cells(CongestionBucket* buckets, std::size_t count) {
+  constexpr std::size_t kPerLine = 4, kLinesAhead = 32;
+  constexpr int kWords = kPerLine * sizeof(CongestionBucket) / sizeof(std::int32_t);
+  for (std::size_t first = 0; first + kPerLine <= count; first += kPerLine) {
+    prefetch_line(buckets + first + kPerLine * kLinesAhead);
+    auto* words = reinterpret_cast<std::int32_t*>(buckets + first);
+    // Every other word has a tag in its upper half.
+    const auto tags_from = [](int index) {
+      return select(((lane_numbers() + index) & 1) == 0, Ints(~0xFFFF), Ints(0));
+    };
+    Ints held = 0;
+    for (int index = 0; index < kWords; index += kLanes)
+      held = held | (load(words + index) & (tags_from(index) ^ -1));
+    if (all(held == 0)) continue;  // As most of a large map is.
+    for (int index = 0; index < kWords; index += kLanes) {
+      const Ints word = load(words + index), tags = tags_from(index);
+      const Ints amounts = word & (tags ^ -1);
+      store(words + index,
+            (word & tags) | faded(amounts >> 16) << 16 | (faded(amounts << 16 >> 16) & 0xFFFF));
+    }
+  }
+}
 
 void splat(const CongestionGrid& map, CongestionBucket* buckets, const CongestionSource* sources,
            std::size_t count) {

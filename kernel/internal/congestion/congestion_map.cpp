@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "base/bits.hpp"
+
 namespace throng {
 namespace {
 
@@ -34,13 +36,12 @@ CongestionMap::Sample CongestionMap::at(Vec3 point, CongestionLayer layer) const
   const CongestionGrid map = grid(layer);
   const auto [bucket, tag] = address_of(map, cell_of(point.x * map.per_cell), cell_of(point.z * map.per_cell),
                                         cell_of(point.y * map.per_storey + 0.5F) + map.layer);
-  for (const CongestionCell& cell : buckets_[bucket].cells) {
-    if (cell.tag != tag >> 16) continue;
-    constexpr float kUnit = 1 / CongestionCell::kWhole;
-    return {static_cast<float>(cell.density) * kUnit,
-            Vec2{static_cast<float>(cell.flow_x), static_cast<float>(cell.flow_z)} * kUnit};
-  }
-  return {};
+  // With no branch, so that the caller's next work need not wait for the bucket.
+  const CongestionCell* cells = buckets_[bucket].cells;
+  const CongestionCell& cell = cells[cells[0].tag != tag >> 16 ? 1 : 0];
+  const float unit = select_without_branch(cell.tag == tag >> 16, 1 / CongestionCell::kWhole, 0.0F);
+  return {static_cast<float>(cell.density) * unit,
+          Vec2{static_cast<float>(cell.flow_x), static_cast<float>(cell.flow_z)} * unit};
 }
 
 void CongestionMap::reshape(Shape shape) {

@@ -189,6 +189,7 @@ AvoidanceTurns Crowd::turns_of(std::uint32_t block) const {
 
 void Crowd::follow() {
   for_each_block("follow", Phase::follow, [&](std::uint32_t block, std::uint32_t worker) {
+    grid_.prefetch_after(block);
     if (const Selection& who = grid_.selection(block); !who.empty()) {
       grid_.publish_ranks(block);
       core_.navigator->follow(who, worker);
@@ -246,6 +247,7 @@ void Crowd::separate() {
 void Crowd::move() {
   separate();
   for_each_block("move", Phase::move, [&](std::uint32_t block, std::uint32_t worker) {
+    grid_.prefetch_after(block);
     if (const Selection& who = grid_.selection(block); !who.empty()) move(who, worker);
     if (has_distant_tier_) distant_.move(block, worker);
   });
@@ -325,14 +327,33 @@ void Crowd::recall_neighbors(std::uint32_t first, std::uint32_t count, SearchRes
   THRONG_KERNEL(core_.isa, find_neighbors)(frame_, unknown, Reach::lookahead, found);
 }
 
-std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
+std::uint32_t Crowd::neighbor_ranks(Slot slot, std::span<std::uint32_t, kMaxNeighbors> out) const {
   if (slot >= indexed_slots_ || !grid_.holds(slot)) return 0;
   SearchResults results;
   recall_neighbors(frame_.ranks[slot], 1, results);
   const Neighbors& found = results.neighbors[frame_.ranks[slot] % kRanksPerChunk];
   std::uint32_t count = 0;
-  for (; count < kMaxNeighbors && found.entries[count] < Neighbors::kAbsent; ++count)
-    out[count] = grid_.slots()[found.entries[count] & Neighbors::kRankMask];
+  for (std::uint32_t index = 0; index < kMaxNeighbors; ++index) {
+    out[index] = found.entries[index] & Neighbors::kRankMask;
+    count += found.entries[index] < Neighbors::kAbsent ? 1 : 0;
+  }
+  return count;
+}
+
+std::uint32_t Crowd::neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const {
+  const std::uint32_t count = neighbor_ranks(slot, out);
+  for (Slot& other : out.first(count)) other = grid_.slots()[other];
+  return count;
+}
+
+std::uint32_t Crowd::nearby_of(Slot slot, std::span<Nearby, kMaxNeighbors> out) const {
+  std::uint32_t ranks[kMaxNeighbors];
+  const std::uint32_t count = neighbor_ranks(slot, ranks);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const AvoidanceAgent &own = frame_.avoidance_agents[frame_.ranks[slot]],
+                         &other = frame_.avoidance_agents[ranks[index]];
+    out[index] = {other.position() - own.position(), other.radius() + own.radius()};
+  }
   return count;
 }
 

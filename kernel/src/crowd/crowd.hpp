@@ -47,11 +47,12 @@ class Crowd {
                                std::span<NeighborList, kRanksPerChunk> out) const;
   /// In the last step. One that is awake and in full detail does so whenever it looks round.
   bool chose_dodge(Slot slot) const;
-  /// Where one who has or is a neighbour was before this step's move, which other tasks may be making.
-  Vec2 position_before_move(Slot slot) const {
-    const float* motion = frame_.avoidance_agents[frame_.ranks[slot]].motion();
-    return {motion[0], motion[1]};
-  }
+  struct Nearby {
+    Vec2 offset;
+    float contact;  ///< The sum of their radii.
+  };
+  /// Its neighbours as they were before this step's move, which other tasks may be making.
+  std::uint32_t nearby_of(Slot slot, std::span<Nearby, kMaxNeighbors> out) const;
   bool is_alone(Slot slot) const {
     Slot neighbors[kMaxNeighbors];
     return neighbors_of(slot, neighbors) == 0;
@@ -71,6 +72,7 @@ class Crowd {
   void avoid(std::uint32_t chunk, std::uint32_t worker);
   /// For some ranks of one chunk. It searches now for those who did not in the step.
   void recall_neighbors(std::uint32_t first, std::uint32_t count, SearchResults& found) const;
+  std::uint32_t neighbor_ranks(Slot slot, std::span<std::uint32_t, kMaxNeighbors> out) const;
   void separate();
   void move(const Selection& who, std::uint32_t worker);
   /// The work that kSlotsPerGroup agents do once in each CongestionMap::kPeriod.

@@ -85,6 +85,8 @@ struct alignas(64) AvoidanceAgent {
   THRONG_ALWAYS_INLINE const float* intent() const { return words + 6; }
   THRONG_ALWAYS_INLINE const float* effort() const { return words + 8; }
   THRONG_ALWAYS_INLINE const float* limits() const { return words + 12; }
+  Vec2 position() const { return {motion()[0], motion()[1]}; }
+  float radius() const { return intent()[0]; }
 };
 
 /// All that goes back to slot order. It is in one piece, because each costs a wait to fetch.
@@ -230,6 +232,7 @@ void ChunkPrefetch::advance(const CrowdFrame& frame) {
   constexpr std::uint32_t kRowsAhead = 512;
   if (next == end) return;
   prefetch_all(frame.avoidance_agents + next + kRowsAhead, kRanks);
+  prefetch_line(frame.points + next + kRowsAhead);
   prefetch_all(frame.results + next, kRanks);
   prefetch_all(frame.predicted[0] + next, kRanks);
   prefetch_all(frame.predicted[1] + next, kRanks);

@@ -13,17 +13,15 @@ constexpr float kHollowBelow = 0.4F;
 /// Radii beyond its stopping distance.
 constexpr float kWellOff = 3;
 
-bool has_gap_ahead(const Crowd& crowd, const AgentTable& agents, Slot slot, Vec2 way, float cosine) {
-  Slot neighbors[kMaxNeighbors];
-  for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
-    const Vec2 offset = crowd.position_before_move(other) - crowd.position_before_move(slot);
-    const float distance = length(offset);
-    if (distance < (agents.radius[slot] + agents.radius[other]) * kGapBeyond &&
-        dot(offset, way) > distance * cosine) {
-      return false;
-    }
+bool has_gap_ahead(const Crowd& crowd, Slot slot, Vec2 way, float cosine) {
+  Crowd::Nearby nearby[kMaxNeighbors];
+  bool is_blocked = false;
+  for (const auto& [offset, contact] : std::span(nearby, crowd.nearby_of(slot, nearby))) {
+    const float squared = dot(offset, offset), ahead = dot(offset, way);
+    is_blocked |= (squared < contact * contact * (kGapBeyond * kGapBeyond)) &
+                  (ahead * std::abs(ahead) > squared * cosine * cosine);
   }
-  return true;
+  return !is_blocked;
 }
 
 }  // namespace
@@ -50,7 +48,7 @@ void review_settled(const Crowd& crowd, const Core& core, MoveView& writes, Slot
     // Nothing else wakes a sleeper when those ahead of it are removed.
     if (is_hollow) writes.position.still_for[slot] = 0;
   } else if (!has_gap_ahead(
-                 crowd, agents, slot, way,
+                 crowd, slot, way,
                  is_hollow && length(offset) > 2 * map.cell() ? kAheadCosineAtHollow : kAheadCosine)) {
     bearing = 0;
   } else if (length(offset) < agents.arrive_within[slot] + 2 * radius || crowd.is_alone(slot)) {

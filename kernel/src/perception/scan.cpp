@@ -197,6 +197,7 @@ std::uint32_t list_agents(const AgentTable& agents, std::uint32_t factions, Tag*
 BlockMask find_due(const Millis* next_turn, const Selection& who, Millis now) {
   BlockMask due{};
   for (const LaneSet slot : LaneSets(who)) {
+    prefetch_line(next_turn + slot.ahead);
     const Ints next = load(next_turn + slot.slot);
     mark(due, slot, !((next - signed_lanes(now) > 0) | (next == 0)));
   }

@@ -243,6 +243,7 @@ void AgentGrid::publish_ranks(std::uint32_t index) {
   THRONG_UNROLL(4)
   for (const GridEntry entry : entries_.subspan(block.who.base, count))
     ranks[entry & kPlaceMask] = entry >> kPlaceBits;
+  prefetch_all(entries_.data() + block.who.next_base, count);
 }
 
 }  // namespace throng

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/prefetch.hpp"
 #include "space/census.hpp"
 
 namespace throng {
@@ -38,6 +39,7 @@ class AgentGrid {
   const GridLayout& layout() const { return layout_; }
   /// As given to survey(). All of them are in the grid, but for those on a link.
   const Selection& selection(std::uint32_t block) const { return blocks_[block].who; }
+  void prefetch_after(std::uint32_t block) const { prefetch_all(blocks_.data() + block + 1, 1); }
   std::uint32_t count() const { return count_; }
   /// The first rank in each cell, and one more entry for the end. Three more may be read.
   const std::uint32_t* cell_starts() const { return cell_starts_.data(); }

@@ -15,7 +15,7 @@ constexpr float kLeastDelay = 5, kLeastDelayIfHeld = 1.5F;
 constexpr float kSettledCost = 12;
 constexpr float kHeuristicWeight = 1.3F;
 /// Of the lattice, in radii. The first finds gaps between bodies. The second is for what is too wide for
-/// that, and for a long way round a crowd, which has no gaps.
+/// that, and for a crowd, which has no gaps.
 constexpr float kSpacings[] = {2, 6};
 /// Radii from its pivot. All who go round one end have the same one, and would crowd each other off it.
 constexpr float kPassedWithin = 2;
@@ -83,8 +83,8 @@ void Bypasses::review(Slot slot) {
 }
 
 void Bypasses::pass_pivots(SlotRange slots) {
-  for_each_set(agents_.lane, slots, [&](Slot slot) {
-    if (agents_.lane[slot] != Lane::bypass) return;
+  static_assert(static_cast<int>(Lane::bypass) == 4, "It is the only lane with that bit.");
+  for_each_with(agents_.lane, slots, 4, [&](Slot slot) {
     const Vec2 pivot{agents_.pivot_x[slot], agents_.pivot_z[slot]};
     if (length(pivot - flat(agents_.position(slot))) > kPassedWithin * agents_.radius[slot]) return;
     routes_.set_lane(slot, Lane::none);
@@ -244,8 +244,7 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
     const Vec2 centre = (from + flat(end.at)) * 0.5F;
     const Lattice lattice{centre - Vec2{spacing, spacing} * (kSide / 2.0F), spacing};
     lay_out(slot, lattice, flat(end.at));
-    if (body_count_ == 0 && radii == kSpacings[0] && distance > kLookAhead * core_.congestion.cell())
-      continue;
+    if (body_count_ == 0 && radii == kSpacings[0]) continue;
     bool was_confined = false;
     const std::optional<std::uint32_t> last = search(slot, lattice, end, was_confined, worker);
     if (!last && was_confined) break;

@@ -25,16 +25,22 @@ constexpr std::uint32_t count_odd_bytes(std::uint64_t word) {
   return (word & in_each_byte(1)) * in_each_byte(1) >> 56;
 }
 
-/// Calls visit(slot) for each entry of the range that is not zero. It may change that entry.
+/// Calls visit(slot) for each entry of the range that has any of those bits. It may change that entry.
 template <typename Bytes, typename Visit>
-void for_each_set(const Bytes& column, SlotRange slots, const Visit& visit) {
+void for_each_with(const Bytes& column, SlotRange slots, std::uint8_t bits, const Visit& visit) {
   for (Slot first = slots.begin; first < slots.end; first += 8) {
-    for (std::uint64_t word = eight_from(column, first); word != 0;) {
+    for (std::uint64_t word = eight_from(column, first) & in_each_byte(bits); word != 0;) {
       const int byte = std::countr_zero(word) / 8;
       word &= ~(std::uint64_t{0xFF} << 8 * byte);
       visit(first + byte);
     }
   }
+}
+
+/// The same for each that is not zero.
+template <typename Bytes, typename Visit>
+void for_each_set(const Bytes& column, SlotRange slots, const Visit& visit) {
+  for_each_with(column, slots, 0xFF, visit);
 }
 
 }  // namespace throng

@@ -28,7 +28,8 @@ constexpr float kHeadOfQueue = 2.5F;
 constexpr std::uint32_t kBudgetsPerShare = 24;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
 constexpr std::int32_t kCreditAtBarrier = 40;
-constexpr std::uint32_t kMostWork = 5000;
+/// A search may do this much work, and more for each polygon of the way that it is to better.
+constexpr std::uint32_t kLeastWork = 800, kWorkPerPolygon = 50, kMostWork = 5000;
 /// The share of a way's delay in its first half from which the search starts at the agent.
 constexpr float kOutwardAbove = 0.75F;
 
@@ -141,7 +142,10 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   outward ? search.begin_outward(view, start, keeping_right, toll_cost)
           : search.begin(view, end, kNoDirectedLink, keeping_right, toll_cost);
   search.seek(sought);
-  const bool found = search.run(kMostWork) == AStarSearch::Outcome::found;
+  const std::uint32_t most_work = occasion == Occasion::barrier
+                                      ? kMostWork
+                                      : std::min(kLeastWork + kWorkPerPolygon * front.size(), kMostWork);
+  const bool found = search.run(most_work) == AStarSearch::Outcome::found;
   charge(search.work() + front.size());
   if (!found) return;
 

@@ -1,5 +1,6 @@
 throng_add_test(kernel
-  base/base_test.cpp base/page_pool_test.cpp crowd/movement_test.cpp crowd/neighbor_test.cpp crowd/dodge_test.cpp crowd/sleep_test.cpp
+  base/base_test.cpp base/page_pool_test.cpp congestion/congestion_test.cpp
+  crowd/movement_test.cpp crowd/neighbor_test.cpp crowd/dodge_test.cpp crowd/sleep_test.cpp
   world/snapshot_test.cpp world/tier_test.cpp world/world_test.cpp ${malloc_counter}
   LIBRARIES throng::kernel)
 

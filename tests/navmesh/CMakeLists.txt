@@ -16,7 +16,7 @@ throng_add_test(mesh bake/bake_test.cpp bake/walkable_test.cpp carve/carve_test.
   LIBRARIES throng_level_generator)
 throng_add_test(navigation
   agents/displacement_test.cpp agents/distant_test.cpp agents/follow_test.cpp agents/order_test.cpp
-  agents/planner_test.cpp agents/repair_test.cpp agents/slope_test.cpp agents/traffic_test.cpp
+  agents/planner_test.cpp agents/repair_test.cpp agents/slope_test.cpp agents/traffic_test.cpp agents/wall_kernels_test.cpp
   dynamic/change_test.cpp dynamic/link_test.cpp dynamic/store_test.cpp dynamic/stream_test.cpp
   query/query_test.cpp query/sight_test.cpp fixtures.cpp ${malloc_counter}
   LIBRARIES throng_level_generator)

@@ -12,7 +12,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kOpenSpaceHash = 0x2702f491c30174f0, kHillsHash = 0x0f19b86af152c27b;
+constexpr std::uint64_t kOpenSpaceHash = 0x918cd3a9ffe321e2, kHillsHash = 0x83ee67e0878b8884;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

@@ -142,25 +142,20 @@ THRONG_ALWAYS_INLINE void store_choices(const CrowdFrame& frame, const SearchRes
 void avoid_batch(const CrowdFrame& frame, SearchResults& found, AvoidanceLanes* batch, std::uint32_t count) {
   LinearProgram programs[kBatchSize];
   const auto is_free = [&](std::uint32_t i) { return programs[i].speed > 0.0F; };
-  for (std::uint32_t i = 0; i < count; ++i) {
-    found.ahead.advance(frame);
-    build_constraints(frame, found, batch[i], programs[i]);
-  }
-  for (std::uint32_t i = 0; i < count; ++i) {
-    found.ahead.advance(frame);
-    swerve(frame, batch[i], programs[i]);
-  }
+  const auto stage = [&](const auto& visit) THRONG_INLINE_LAMBDA {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      found.ahead.advance(frame);
+      visit(i);
+    }
+  };
+  stage([&](std::uint32_t i)
+            THRONG_INLINE_LAMBDA { build_constraints(frame, found, batch[i], programs[i]); });
+  stage([&](std::uint32_t i) THRONG_INLINE_LAMBDA { swerve(frame, batch[i], programs[i]); });
   solve_linear_programs(programs, count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    found.ahead.advance(frame);
-    accelerate(batch[i], programs[i]);
-  }
+  stage([&](std::uint32_t i) THRONG_INLINE_LAMBDA { accelerate(batch[i], programs[i]); });
   for (std::uint32_t i = 0; i < count; ++i)
     batch[i].wanted = keep(is_free(i), limited(batch[i].wanted, programs[i].speed));
-  for (std::uint32_t i = 0; i < count; ++i) {
-    found.ahead.advance(frame);
-    store_choices(frame, found, batch[i], is_free(i));
-  }
+  stage([&](std::uint32_t i) THRONG_INLINE_LAMBDA { store_choices(frame, found, batch[i], is_free(i)); });
 }
 
 }  // namespace

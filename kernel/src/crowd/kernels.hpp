@@ -149,7 +149,7 @@ enum class Reach : std::uint8_t {
 
 struct CrowdFrame;
 
-/// Asks for the records of the chunk after one, a few at a time.
+/// Asks for the records of the next chunk, a few at a time. PrefetchQueue says why.
 struct ChunkPrefetch {
   std::uint32_t next = 0, end = 0;  ///< Ranks.
 

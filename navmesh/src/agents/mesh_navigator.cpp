@@ -169,7 +169,7 @@ void MeshNavigator::change_detail(const Selection& who) {
   });
 }
 
-// A block has only a few of each kind, so all wait for memory together.
+// A block has only a few of each kind, so all wait for memory together, and the walls fill the waits.
 void MeshNavigator::update_guidance(Slot base, const Expired& expired, const BlockMask& lanes,
                                     std::uint32_t worker) {
   const SlotList walls(base, expired.walls), steering(base, expired.steer_targets | lanes);

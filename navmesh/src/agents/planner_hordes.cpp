@@ -67,7 +67,7 @@ std::uint32_t Planner::serve_horde(std::span<const Demand> demands, std::int64_t
   const FilteredView& view = navmesh_.view(field.mesh, field.filter);
   Space& space = spaces_[core_.jobs.max_workers()];
   AStarSearch& search = space.search;
-  if (space.holds != Holds::field || field.work == 0) search.begin_field(view, field.end);
+  if (space.holds != Holds::field || field.work == 0) search.begin(view, field.end);
   space.holds = Holds::field;
   // After a load or a rollback, it redoes the old work free of charge.
   const bool is_whole = search.run(field.work) != AStarSearch::Outcome::paused;

@@ -68,6 +68,7 @@ void AStarSearch::begin(const FilteredView& view, const NavLocation& end, Direct
   outward_ = false;
   weight_ = (crowds || tolls.weight > 0 ? kHeuristicWeightInCrowds : kHeuristicWeight) * view.least_cost();
   most_cost_ = kUnreached;
+  nodes_[kFinish] = {.cost = kUnreached};
   nodes_[kRoot] = {};
   push(heap_key(0, kRoot));
 }
@@ -76,11 +77,6 @@ void AStarSearch::begin_outward(const FilteredView& view, const NavLocation& sta
                                 std::optional<CrowdCost> crowds, TollCost tolls) {
   begin(view, start, kNoDirectedLink, crowds, tolls);
   outward_ = true;
-}
-
-void AStarSearch::begin_field(const FilteredView& view, const NavLocation& end) {
-  begin(view, end);
-  nodes_[kFinish] = {.cost = kUnreached};
 }
 
 std::optional<AStarSearch::NodeId> AStarSearch::settled_way(const NavLocation& start) const {
@@ -234,8 +230,7 @@ void AStarSearch::rebuild_heap() {
     if (visit.key != kNothingOpen) heap_push(heap_.data(), heap_size_++, visit.key);
   }
   const float finish = nodes_[kFinish].cost;
-  if ((!outward_ || target_.found()) && finish < kUnreached)
-    heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
+  if (finish < kUnreached) heap_push(heap_.data(), heap_size_++, heap_key(finish, kFinish));
 }
 
 inline void AStarSearch::requeue(Visit& visit) {

@@ -62,9 +62,8 @@ class AStarSearch {
   /// The same for the ways over the ground that lead from `start`. seek() then names their end.
   void begin_outward(const FilteredView& view, const NavLocation& start, std::optional<CrowdCost> crowds = {},
                      TollCost tolls = {});
-  /// Starts a tree with no heuristic and no start to find: a flow field, which run() grows evenly.
-  void begin_field(const FilteredView& view, const NavLocation& end);
-  /// The first node of the route from `start`, if the field has grown far enough to be sure of it.
+  /// Without seek(), run() grows the tree evenly: a flow field. This is the first node of the route from
+  /// `start`, if that has grown far enough to be sure of it.
   std::optional<NodeId> settled_way(const NavLocation& start) const;
   /// Names the start that run() is to find.
   void seek(const NavLocation& start);

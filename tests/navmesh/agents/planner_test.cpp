@@ -68,6 +68,25 @@ TEST(Planner, ThoseWhoOrderEveryTickDelayNobody) {
   EXPECT_LE(ticks_with(10), alone + 2);
 }
 
+TEST(Planner, AFewSearchesDoNotWaitForManyOrdersThatNeedNone) {
+  constexpr std::uint32_t kAgents = 4096;
+  World world = world_on(town(), kAgents, {.search_budget = 6000});
+  const std::vector<Vec3> places = random_points(town(), kAgents, 4);
+  std::vector<AgentId> agents;
+  agents.reserve(kAgents);
+  for (const Vec3 place : places) agents.push_back(add_walker(world, place, place));
+  run_for(world, 1);
+  const auto travellers = std::span(agents).first(6), pursuers = std::span(agents).subspan(256);
+  for (const AgentId agent : travellers) ASSERT_OK(world.move_to(agent, places[kAgents - 1 - agent.index]));
+  float shift = 0.5F;
+  const Planning planning = plan_for(world, travellers, [&] {
+    shift = -shift;
+    for (const AgentId agent : pursuers)
+      EXPECT_OK(world.move_to(agent, places[agent.index] + Vec3{shift, 0, 0}, {.accept_nearest = true}));
+  });
+  EXPECT_LE(planning.ticks, 15U);
+}
+
 TEST(Planner, ALongQueueGetsHeadStartsAndThenWholeRoutesAlsoAfterASave) {
   const NavigationDef def{.search_budget = 300};
   World world = world_on(town(), 1500, def);

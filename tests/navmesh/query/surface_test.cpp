@@ -239,6 +239,12 @@ TEST_P(AgainstDetour, SearchesInSlicesOrSharedAreNearTheOptimum) {
       string_pull(*view, chain, flat(start.at), flat(end.at));
       EXPECT_LE(walk_along(*view, chain, start.at, end.at, 1e30F).cost, optimum * 1.08F + 0.01F);
     }
+
+    whole.begin_outward(*view, end);
+    whole.seek(start);
+    ASSERT_EQ(whole.run(), AStarSearch::Outcome::found);
+    EXPECT_TRUE(std::ranges::equal(chain_of(sliced).all(), chain_of(whole).all()))
+        << "with no links or crowds";
   }
 }
 

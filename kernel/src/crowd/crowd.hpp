@@ -42,6 +42,13 @@ class Crowd {
 
   /// Those who were nearest to the agent at the start of the last step, in order; returns how many.
   std::uint32_t neighbors_of(Slot slot, std::span<Slot, kMaxNeighbors> out) const;
+  /// For one that is in the grid.
+  void prefetch_neighbors(Slot slot) const {
+    const std::uint32_t rank = frame_.ranks[slot];
+    prefetch_line(frame_.slots + rank);
+    prefetch_line(&frame_.results[rank].contacts);
+    prefetch_line(frame_.neighbors + rank);
+  }
   /// See WorldAccess::list_neighbors.
   std::uint32_t list_neighbors(const std::int32_t* labels, std::uint32_t chunk,
                                std::span<NeighborList, kRanksPerChunk> out) const;

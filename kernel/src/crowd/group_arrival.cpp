@@ -85,9 +85,10 @@ bool GroupArrival::is_crowded_out(const Crowd& crowd, Orders orders, Slot slot, 
   bool touches_settled = false;
   Slot neighbors[kMaxNeighbors];
   for (const Slot other : std::span(neighbors, crowd.neighbors_of(slot, neighbors))) {
+    if (agents.order[other] != Order::none) continue;
     const Vec2 there = flat(agents.position(other));
     const float contact = agents.radius[slot] + agents.radius[other];
-    if (agents.order[other] != Order::none || length(there - here) > contact * 1.25F) continue;
+    if (length(there - here) > contact * 1.25F) continue;
 
     const bool stands_on_goal =
         agents.beyond_corner[slot] == 0 && length(there - agents.corner(slot)) < contact;
@@ -117,6 +118,11 @@ void GroupArrival::decide(const Crowd& crowd, Orders orders, const CrowdColumns&
       return !is_crowded_out(crowd, orders, slots.begin + place, columns.stall[slots.begin + place], worker);
     };
     std::uint8_t* first = &nominees_[slots.begin];
+    const AgentTable& agents = core_.agents;
+    for (const std::uint8_t place : std::span(first, count)) {
+      crowd.prefetch_neighbors(slots.begin + place);
+      prefetch_each(slots.begin + place, agents.x, agents.z, agents.radius, columns.stall);
+    }
     count = static_cast<std::uint32_t>(std::remove_if(first, first + count, goes_on) - first);
   });
   for (std::uint32_t block = 0; block < core_.agents.block_count(); ++block) {

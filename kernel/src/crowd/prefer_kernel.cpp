@@ -270,9 +270,8 @@ IdleTally prefer_velocities(const CrowdFrame& frame, const Selection& who, const
   });
   for_each_draft([&](LaneSet slot, Draft& draft) THRONG_INLINE_LAMBDA {
     if (any(draft.holds)) keep_within_limits(frame, slot, draft);
+    store_draft(frame, slot, draft, streams);
   });
-  for_each_draft([&](LaneSet slot, const Draft& draft)
-                     THRONG_INLINE_LAMBDA { store_draft(frame, slot, draft, streams); });
   if (streams) end_streaming();
   return tally;
 }

@@ -25,6 +25,11 @@ constexpr std::uint32_t count_odd_bytes(std::uint64_t word) {
   return (word & in_each_byte(1)) * in_each_byte(1) >> 56;
 }
 
+/// A bit for each of those.
+constexpr std::uint64_t odd_bytes(std::uint64_t word) {
+  return (word & in_each_byte(1)) * 0x0102040810204080U >> 56;
+}
+
 /// Calls visit(slot) for each entry of the range that has any of those bits. It may change that entry.
 template <typename Bytes, typename Visit>
 void for_each_with(const Bytes& column, SlotRange slots, std::uint8_t bits, const Visit& visit) {

@@ -98,6 +98,7 @@ void Planner::step() {
         1;
   }
   core_.jobs.for_each("plan", demands.size(), [&](std::uint32_t index, std::uint32_t worker) {
+    take_orders(demands[index], demands[(index + 1) % demands.size()], worker);
     serve_block(demands[index], worker);
   });
 
@@ -146,19 +147,23 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
     }
 
     std::uint32_t waiting = 0;
+    BlockMask asking{};
     for (Slot slot = slots.begin; slot < slots.end; slot += 8) {
       const std::uint64_t asked = eight_from(agents_.route_request, slot);
       // Those with either kind of request, which are 1 and 2, or a quick search to come, which is 1.
       waiting += count_odd_bytes(asked | asked >> 1 | eight_from(routes_.needs, slot));
+      asking.set(slot, odd_bytes(asked | asked >> 1));
     }
     slots_wanted |= (needs & ~in_each_byte(static_cast<std::uint8_t>(SearchNeed::quick_search))) != 0;
-    demands_[count++] = {block, waiting, 0, false};
+    demands_[count++] = {block, waiting, 0, false, asking};
   }
   return demands_.first(count);
 }
 
-void Planner::serve_block(Demand& demand, std::uint32_t worker) {
-  const SlotRange slots = agents_.active(demand.block);
+/// `next` is what the worker is likely to take after it.
+void Planner::take_orders(const Demand& demand, const Demand& next, std::uint32_t worker) {
+  const SlotList slots(demand.block * kBlockSize, demand.requests),
+      later(next.block * kBlockSize, next.requests);
   // A small mesh is in the cache anyway, and in a rush few are served at once.
   constexpr std::uint32_t kLargeMesh = 4096, kRush = 64;
   const auto is_new_order = [&](Slot slot) {
@@ -166,25 +171,32 @@ void Planner::serve_block(Demand& demand, std::uint32_t worker) {
            agents_.order[slot] == Order::move &&
            length(agents_.goal(slot) - routes_[slot].goal) > kLongestMend;
   };
-  for_each_set(agents_.route_request, slots, [&](Slot slot) {
-    routes_.prefetch(slot);
-    prefetch_each(slot, agents_.goal_x, agents_.goal_y, agents_.goal_z, agents_.x, agents_.y, agents_.z,
-                  agents_.end_y, agents_.status, agents_.guidance, routes_.link_stages);
-  });
-  for_each_set(agents_.route_request, slots, [&](Slot slot) {
+  for (const Slot slot : slots) {
     routes_.prefetch_end_head(slot);
-    if (is_new_order(slot)) {
-      routes_.prefetch_graph<&NavGraph::prefetch_head>(slot);
-      routes_.graph(slot).prefetch_buckets(flat(agents_.goal(slot)));
-    }
-  });
-  for_each_set(agents_.route_request, slots, [&](Slot slot) {
-    if (!is_new_order(slot)) return;
+    if (!is_new_order(slot)) continue;
+    routes_.prefetch_graph<&NavGraph::prefetch_head>(slot);
+    routes_.graph(slot).prefetch_buckets(flat(agents_.goal(slot)));
+  }
+  for (const Slot slot : slots) {
+    if (!is_new_order(slot)) continue;
     routes_.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes_.graph(slot).prefetch_outlines(flat(agents_.goal(slot)));
-  });
-  for_each_set(agents_.route_request, slots, [&](Slot slot) { take_order(slot, worker); });
+  }
+  const auto prefetch = [&](Slot slot) {
+    routes_.prefetch(slot);
+    prefetch_each(slot, agents_.goal_x, agents_.goal_y, agents_.goal_z, agents_.x, agents_.y, agents_.z,
+                  agents_.end_y, agents_.order, agents_.status, agents_.guidance, routes_.link_stages);
+  };
+  const Slot* ahead = later.begin();
+  for (const Slot slot : slots) {
+    if (ahead != later.end()) prefetch(*ahead++);
+    take_order(slot, worker);
+  }
+  std::for_each(ahead, later.end(), prefetch);
+}
 
+void Planner::serve_block(Demand& demand, std::uint32_t worker) {
+  const SlotRange slots = agents_.active(demand.block);
   Block& block = blocks_[demand.block];
   PlanTask task{work_space(worker), worker, demand.credit - block.debt};
   // Those who stand and wait go first, but not always, so that the rest are served too.

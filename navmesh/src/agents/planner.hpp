@@ -91,6 +91,7 @@ class Planner {
     std::uint32_t weight;
     std::int64_t credit;  ///< Its share, and then what is left of it.
     bool needs_slot;
+    BlockMask requests;  ///< Those with a RouteRequest.
   };
   /// What one task has to work with.
   struct PlanTask {
@@ -108,6 +109,7 @@ class Planner {
 
   std::span<Demand> list_demands(bool& slots_wanted);
   void forgive_debts(std::span<const Demand> demands, std::int64_t work);
+  void take_orders(const Demand& demand, const Demand& next, std::uint32_t worker);
   void serve_block(Demand& demand, std::uint32_t worker);
   void serve_slot(std::uint32_t index, std::int64_t credit, std::uint32_t worker);
   void serve_in_turn(PlanTask& task, std::uint32_t block, SearchNeed need, std::uint32_t& turn);

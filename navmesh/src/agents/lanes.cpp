@@ -16,9 +16,10 @@ constexpr float kOncomingMargin = 1.65F;
 constexpr float kInnerMargin = 0.3F;
 /// The oncoming flow that makes a corner two-way, and the share of the usable width that a stream has there.
 constexpr float kTwoWayAbove = 0.25F, kTwoWayShare = 0.42F;
-/// In a crowd thinner than this, an agent has its lane measured at every other review, or further than this
-/// from its corner at every fourth.
-constexpr float kThinBelow = 0.3F, kFarBeyond = 10;
+/// Further than this from its corner, and in a crowd thinner than this, an agent has its lane measured only
+/// at one review in so many.
+constexpr float kFarBeyond = 10, kThinBelow = 0.3F;
+constexpr std::uint32_t kReviewsPerMeasure = 3;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
 /// An oncoming stream that is already beside it counts this many times.
@@ -212,12 +213,10 @@ bool needs_lane_review(const Core& core, Slot slot) {
   const Lane lane = agents.lane[slot];
   if (lane >= Lane::round_goal || (lane == Lane::none && !meets_crowd(core, slot))) return false;
   const auto review = static_cast<std::uint32_t>(core.clock().time / kLanePeriod);
-  const std::uint32_t turn = review + slot / 4;
-  if (lane == Lane::keep_right || turn % 4 == 0) return true;
+  if (lane == Lane::keep_right || (review + slot / 4) % kReviewsPerMeasure == 0) return true;
   const Vec2 pivot =
       lane == Lane::none ? agents.corner(slot) : Vec2{agents.pivot_x[slot], agents.pivot_z[slot]};
-  return (turn % 2 == 0 &&
-          length(pivot - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond) ||
+  return length(pivot - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond ||
          core.congestion.at(agents.position(slot)).density > kThinBelow;
 }
 

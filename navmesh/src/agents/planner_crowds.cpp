@@ -29,7 +29,7 @@ constexpr std::uint32_t kBudgetsPerShare = 24;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
 constexpr std::int32_t kCreditAtBarrier = 40;
 /// A search may do this much work, and more for each polygon of the way that it is to better.
-constexpr std::uint32_t kBaseWork = 800, kWorkPerPolygon = 50, kMostWork = 5000;
+constexpr std::uint32_t kBaseWork = 800, kWorkPerPolygon = 100, kMostWork = 5000;
 /// The share of a way's delay in its first half from which the search starts at the agent.
 constexpr float kOutwardAbove = 0.75F;
 

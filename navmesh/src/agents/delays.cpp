@@ -32,9 +32,9 @@ Bottleneck bottleneck_ahead(const Routes& routes, Slot slot) {
   Bottleneck best;
   float least = kUnlimited;
   for (std::uint32_t index = 1; index < chain.size(); ++index) {
-    const Portal& portal = *routes.graph(slot).portal(chain[index - 1], chain[index]);
-    const float width = length(portal.left() - portal.right());
-    const float score = width + kDistanceShare * length(portal.left() - here);
+    const FlatPortal portal = routes.graph(slot).flat_portal(chain[index - 1], chain[index]);
+    const float width = length(portal.left - portal.right);
+    const float score = width + kDistanceShare * length(portal.left - here);
     if (score < least) best = {chain[index - 1], portal.to, width};
     least = std::min(least, score);
   }

@@ -182,14 +182,13 @@ void MeshNavigator::update_guidance(Slot base, const Expired& expired, const Blo
   for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_info>(slot);
   for (const Slot slot : steering) {
     routes.prefetch_corridor(slot);
-    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_ring>(slot);
   }
   for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_walls>(slot);
   update_walls({walls.begin(), half});
   for (const Slot slot : steering) routes.corridors.prefetch_further(routes[slot].corridor);
-  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_head>(slot, kFirstWindow);
+  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_polygon>(slot, kFirstWindow);
   update_walls({half, walls.end()});
-  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_portals>(slot, kFirstWindow);
   for (const Slot slot : steering) {
     update_steer_target(core, routes, slot, worker,
                         {.has_expired = expired.steer_targets.has(slot), .is_review = lanes.has(slot)});
@@ -232,13 +231,10 @@ void MeshNavigator::constrain(const Selection& who, const Targets& targets, std:
   const SlotList rest(base, others);
   for (const Slot slot : rest) {
     routes.prefetch_corridor(slot);
-    routes.prefetch_graph<&NavGraph::prefetch_head>(slot);
+    routes.prefetch_graph<&NavGraph::prefetch_ring>(slot);
     prefetch_each(slot, routes.tiles, routes.facets);
   }
-  for (const Slot slot : rest) {
-    routes.prefetch_graph<&NavGraph::prefetch_portals>(slot);
-    routes.prefetch_next_head(slot);
-  }
+  for (const Slot slot : rest) routes.prefetch_next_polygon(slot);
   for (const Slot slot : rest) move_agent(core.agents, routes, slot, target_of(slot), worker);
   core.count(Counter::slow_moves, count, worker);
   traffic.carry(who);

@@ -172,14 +172,13 @@ void Planner::take_orders(const Demand& demand, const Demand& next, std::uint32_
            length(agents_.goal(slot) - routes_[slot].goal) > kLongestMend;
   };
   for (const Slot slot : slots) {
-    routes_.prefetch_end_head(slot);
+    routes_.prefetch_end_polygon(slot);
     if (!is_new_order(slot)) continue;
-    routes_.prefetch_graph<&NavGraph::prefetch_head>(slot);
+    routes_.prefetch_graph<&NavGraph::prefetch_polygon>(slot);
     routes_.graph(slot).prefetch_buckets(flat(agents_.goal(slot)));
   }
   for (const Slot slot : slots) {
     if (!is_new_order(slot)) continue;
-    routes_.prefetch_graph<&NavGraph::prefetch_portals>(slot);
     routes_.graph(slot).prefetch_outlines(flat(agents_.goal(slot)));
   }
   const auto prefetch = [&](Slot slot) {

@@ -52,8 +52,8 @@ float tolls_along(const NavGraph& graph, TollCost tolls, std::span<const PolyId>
   for (std::size_t index = 1; index < chain.size(); ++index) {
     // Most portals have none, and need not be looked up.
     if (tolls.of(chain[index - 1], chain[index]) == 0) continue;
-    const Portal& portal = *graph.portal(chain[index - 1], chain[index]);
-    sum += tolls(chain[index - 1], portal.to, closest_on_segment(portal.left(), portal.right(), tolls.payer));
+    const FlatPortal portal = graph.flat_portal(chain[index - 1], chain[index]);
+    sum += tolls(chain[index - 1], portal.to, closest_on_segment(portal.left, portal.right, tolls.payer));
   }
   return sum;
 }

@@ -84,12 +84,12 @@ class Routes {
     });
   }
 
-  void prefetch_next_head(Slot slot) const {
+  void prefetch_next_polygon(Slot slot) const {
     const Corridor& corridor = routes_[slot].corridor;
-    if (corridor.length > 0) graph(slot).prefetch_head(corridors.next(corridor));
+    if (corridor.length > 0) graph(slot).prefetch_polygon(corridors.next(corridor));
   }
-  void prefetch_end_head(Slot slot) const {
-    if (routes_[slot].ending == CorridorEnd::goal) graph(slot).prefetch_head(routes_[slot].end.poly);
+  void prefetch_end_polygon(Slot slot) const {
+    if (routes_[slot].ending == CorridorEnd::goal) graph(slot).prefetch_polygon(routes_[slot].end.poly);
   }
 
   /// Sets the position and polygon. It leaves the corridor alone.

@@ -46,9 +46,9 @@ SteerTarget target_at(const FilteredView& view, PolyId poly, Vec2 from, Vec2 at,
   const Vec2 back = from - at;
   Wedge wedge{back - right_of(back), back + right_of(back)};
   const float tiny = view.graph().tolerance() * view.graph().tolerance();
-  const RayEnd end = cast_ray(view.graph(), view.access(), poly, from, at, [&](const Portal& portal) {
-    const Vec2 left = portal.right() - at;  // Looking back swaps the sides.
-    const Vec2 right = portal.left() - at;
+  const RayEnd end = cast_ray(view.graph(), view.access(), poly, from, at, [&](const FlatPortal& portal) {
+    const Vec2 left = portal.right - at;  // Looking back swaps the sides.
+    const Vec2 right = portal.left - at;
     if (cross(wedge.left, left) > 0 && dot(left, left) > tiny) wedge.left = left;
     if (cross(wedge.right, right) < 0 && dot(right, right) > tiny) wedge.right = right;
     return view.has_even_costs() || view.cost(portal.to) <= most_cost;
@@ -112,11 +112,8 @@ Corner next_corner(Routes& routes, Slot slot, Vec2 from, PolyList& chain, bool& 
     chain.resize(0);
     whole = routes.read_chain(slot, window, chain);
     const std::uint32_t read = chain.size() - 1;
-    if (seen > 0 && seen < read) {
-      // A polygon's info says where its portals are, so all the infos are asked for first.
-      for (const PolyId poly : chain.all().subspan(seen)) view.graph().prefetch_info(poly);
-      for (const PolyId poly : chain.all().subspan(seen)) view.graph().prefetch_portals(poly);
-    }
+    for (std::size_t index = seen; seen > 0 && index < read; ++index)
+      view.graph().prefetch_ring(chain[index]);
     std::uint32_t changes = 0;
     for (;; ++changes) {
       corner = funnel.find(view.graph(), chain.all(), flat(routes[slot].end.at));
@@ -185,8 +182,8 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   if (corner.side != TurnSide::none) {
     target = target_past(core, routes, slot, corner, chain);
   } else if (!whole) {  // It heads for the end, but only as far as it has looked.
-    const Portal& last = *view.graph().portal(chain[chain.size() - 2], chain.back());
-    const float known = length(closest_on_segment(last.right(), last.left(), from) - from);
+    const FlatPortal last = view.graph().flat_portal(chain[chain.size() - 2], chain.back());
+    const float known = length(closest_on_segment(last.right, last.left, from) - from);
     target = target_at(view, route.poly, from, from + normalized(corner.at - from) * known);
   } else if (chain.size() > 1) {
     target = target_at(view, route.poly, from, corner.at);

@@ -391,7 +391,7 @@ bool trace_straight(const FilteredView& view, const NavLocation& start, const Na
   bool cheapest = view.is_cheapest(start.poly);
   if (cheapest && start.poly != end.poly) {
     cast_ray(view.graph(), view.access(), start.poly, flat(start.at), flat(end.at),
-             [&](const Portal& portal) {
+             [&](const FlatPortal& portal) {
                cheapest = view.is_cheapest(portal.to);
                return cheapest && chain.step_to(portal.to) && portal.to != end.poly;
              });

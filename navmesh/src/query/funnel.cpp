@@ -12,11 +12,11 @@ bool same_point(const NavGraph& graph, Vec2 a, Vec2 b) {
 }
 
 /// Where the line from -> to meets the portal, as a point of the portal.
-Vec2 crossing_point(const Portal& portal, Vec2 from, Vec2 to) {
-  const float right = cross(to - from, portal.right() - from);
-  const float left = cross(to - from, portal.left() - from);
-  if (right - left < 1e-9F) return closest_on_segment(portal.right(), portal.left(), from);
-  return portal.right() + (portal.left() - portal.right()) * std::clamp(right / (right - left), 0.0F, 1.0F);
+Vec2 crossing_point(const FlatPortal& portal, Vec2 from, Vec2 to) {
+  const float right = cross(to - from, portal.right - from);
+  const float left = cross(to - from, portal.left - from);
+  if (right - left < 1e-9F) return closest_on_segment(portal.right, portal.left, from);
+  return portal.right + (portal.left - portal.right) * std::clamp(right / (right - left), 0.0F, 1.0F);
 }
 
 }  // namespace
@@ -28,11 +28,11 @@ Corner Funnel::find(const NavGraph& graph, std::span<const PolyId> chain, Vec2 e
   Side left = left_, right = right_;
   for (; !is_open_; ++next_) {
     if (next_ == last) return {end, TurnSide::none, last, end, true};
-    const Portal& portal = *graph.portal(chain[next_], chain[next_ + 1]);
+    const FlatPortal portal = graph.flat_portal(chain[next_], chain[next_ + 1]);
     // A portal that the line starts in has no direction.
-    is_open_ = !same_point(graph, closest_on_segment(portal.right(), portal.left(), from), from);
-    left = {portal.left(), portal.left() - from, next_};
-    right = {portal.right(), portal.right() - from, next_};
+    is_open_ = !same_point(graph, closest_on_segment(portal.right, portal.left, from), from);
+    left = {portal.left, portal.left - from, next_};
+    right = {portal.right, portal.right - from, next_};
     if (!is_open_ || cross(left.offset, right.offset) > 0) continue;
     // It is seen edge on.
     return dot(left.offset, left.offset) < dot(right.offset, right.offset)
@@ -41,17 +41,17 @@ Corner Funnel::find(const NavGraph& graph, std::span<const PolyId> chain, Vec2 e
   }
 
   for (std::uint32_t index = next_; index < last; ++index) {
-    const Portal& next = *graph.portal(chain[index], chain[index + 1]);
-    const Vec2 to_right = next.right() - from, to_left = next.left() - from;
+    const FlatPortal next = graph.flat_portal(chain[index], chain[index + 1]);
+    const Vec2 to_right = next.right - from, to_left = next.left - from;
     if (cross(right.offset, to_right) <= 0) {
       if (cross(left.offset, to_right) < 0)
-        return {left.point, TurnSide::left, left.portal, next.right(), false};
-      right = {next.right(), to_right, index};
+        return {left.point, TurnSide::left, left.portal, next.right, false};
+      right = {next.right, to_right, index};
     }
     if (cross(left.offset, to_left) >= 0) {
       if (cross(right.offset, to_left) > 0)
-        return {right.point, TurnSide::right, right.portal, next.left(), false};
-      left = {next.left(), to_left, index};
+        return {right.point, TurnSide::right, right.portal, next.left, false};
+      left = {next.left, to_left, index};
     }
   }
   next_ = last;
@@ -66,12 +66,12 @@ Corner Funnel::find(const NavGraph& graph, std::span<const PolyId> chain, Vec2 e
 bool reroute_round_corner(const FilteredView& view, PolyList& chain, std::uint32_t fixed,
                           const Corner& corner) {
   const NavGraph& graph = view.graph();
-  const auto touches = [&](const Portal& portal, bool on_left) {
-    return same_point(graph, on_left ? portal.left() : portal.right(), corner.at);
+  const auto touches = [&](const FlatPortal& portal, bool on_left) {
+    return same_point(graph, on_left ? portal.left : portal.right, corner.at);
   };
   const bool on_left = corner.side == TurnSide::left;
   const auto chain_touches = [&](std::uint32_t portal) {
-    return touches(*graph.portal(chain[portal], chain[portal + 1]), on_left);
+    return touches(graph.flat_portal(chain[portal], chain[portal + 1]), on_left);
   };
   std::uint32_t first = corner.portal;
   std::uint32_t last = corner.portal + 1;
@@ -79,10 +79,9 @@ bool reroute_round_corner(const FilteredView& view, PolyList& chain, std::uint32
 
   // Most corners are real, and a wall ends this walk at once.
   const auto next_round = [&](PolyId poly) {
-    for (const Portal& portal : graph.portals(poly)) {
-      if (touches(portal, !on_left) && view.access().passes(graph, poly, portal.to)) return portal.to;
-    }
-    return kNoPoly;
+    return graph.find_neighbor(poly, [&](const FlatPortal& portal) {
+      return touches(portal, !on_left) && view.access().passes(graph, poly, portal.to);
+    });
   };
   PolyId next = next_round(chain[first]);
   if (next == kNoPoly) return false;
@@ -149,9 +148,10 @@ Walk walk_along(const FilteredView& view, PolyList& chain, Vec3 from, Vec3 end, 
     const float stretch = level > graph.tolerance() ? length(turn.at - start) / level : 1;
     Vec2 at = flat(start);
     for (std::uint32_t index = first; index <= corner.portal; ++index) {
-      const Vec2 next = index == corner.portal ? corner.at
-                                               : crossing_point(*graph.portal(chain[index], chain[index + 1]),
-                                                                flat(start), corner.at);
+      const Vec2 next =
+          index == corner.portal
+              ? corner.at
+              : crossing_point(graph.flat_portal(chain[index], chain[index + 1]), flat(start), corner.at);
       const float cost = length(next - at) * stretch * view.cost(chain[index]);
       if (walk.cost + cost > most_cost) {
         walk = {location_in(graph, chain[index], at + (next - at) * ((most_cost - walk.cost) / cost)),

@@ -12,6 +12,7 @@ NavGraph::NavGraph(Mesh mesh, std::vector<std::shared_ptr<const TileData>> data,
       data_(std::move(data)),
       arrays_(data_.size()),
       buckets_(data_.size()),
+      areas_(data_.size()),
       landmark_unit_(landmark_unit) {
   for (std::uint32_t tile = 0; tile < tile_count(); ++tile) {
     tally(tile, 1);
@@ -37,7 +38,8 @@ void NavGraph::tally(std::uint32_t tile, int sign) {
   const TileData& data = tile_data(tile);
   arrays_[tile] = {data.outlines.data(),       data.infos.data(),        data.portals.data(),
                    data.walls.data(),          data.portal_nodes.data(), data.landmark_distances.data(),
-                   data.facets->facets.data(), data.kinds.areas};
+                   data.facets->facets.data(), data.rings.data()};
+  areas_[tile] = data.kinds.areas;
   buckets_[tile] = {data.bucket_starts.data(), data.bucket_polys.data(), data.side};
   poly_count_ += sign * static_cast<int>(data.infos.size());
   portal_node_count_ += sign * static_cast<int>(data.portal_nodes.size());
@@ -65,7 +67,7 @@ LandmarkDistances NavGraph::landmark_savings() const {
 std::vector<std::uint32_t> NavGraph::tiles_with(std::uint64_t areas) const {
   std::vector<std::uint32_t> tiles;
   for (std::uint32_t tile = 0; (areas & kinds_.areas) != 0 && tile < tile_count(); ++tile) {
-    if ((arrays_[tile].areas & areas) != 0) tiles.push_back(tile);
+    if ((areas_[tile] & areas) != 0) tiles.push_back(tile);
   }
   return tiles;
 }

@@ -14,6 +14,7 @@
 #include "mesh/bounds.hpp"
 #include "mesh/tile_box.hpp"
 #include "query/components.hpp"
+#include "query/edge_ring.hpp"
 #include "query/facets.hpp"
 
 namespace throng {
@@ -65,6 +66,7 @@ struct TileData {
   std::vector<Bounds> boxes;
   std::vector<std::uint16_t> flags;
   std::vector<Portal> portals;  ///< Unlike a Tile, it has just one for each neighbour of a polygon.
+  std::vector<EdgeRing> rings;
   std::vector<Wall> walls;
   std::vector<PortalNode> portal_nodes;
   std::vector<LandmarkDistances> landmark_distances;  ///< One for each portal node.
@@ -114,6 +116,7 @@ class NavGraph {
 
   const Outline& outline(PolyId id) const { return arrays_of(id).outlines[index_of(id)]; }
   const PolyInfo& info(PolyId id) const { return arrays_of(id).infos[index_of(id)]; }
+  const EdgeRing& ring(PolyId id) const { return arrays_of(id).rings[index_of(id)]; }
   GroundKind kind(PolyId id) const { return tile_data(tile_of(id)).kind(index_of(id)); }
   const Bounds& box(PolyId id) const { return tile_data(tile_of(id)).boxes[index_of(id)]; }
   std::span<const Portal> portals(PolyId id) const {
@@ -140,15 +143,39 @@ class NavGraph {
     }
     return nullptr;
   }
+  /// The two must be neighbours.
+  FlatPortal flat_portal(PolyId from, PolyId to) const {
+    const std::uint32_t index = ring(from).edge_to(to);
+    if (index == EdgeRing::kNoEdge) [[unlikely]]
+      return flat(*portal(from, to));
+    return ring(from).edge(index);
+  }
+  /// The neighbour beyond the first portal that accept(FlatPortal) takes, or kNoPoly.
+  template <typename Accept>
+  PolyId find_neighbor(PolyId id, const Accept& accept) const {
+    if (ring(id).is_mixed()) [[unlikely]] {
+      for (const Portal& portal : portals(id)) {
+        if (accept(flat(portal))) return portal.to;
+      }
+      return kNoPoly;
+    }
+    for (std::uint32_t index = 0; index < kMaxCorners; ++index) {
+      if (const FlatPortal edge = ring(id).edge(index); edge.to != kNoPoly && accept(edge)) return edge.to;
+    }
+    return kNoPoly;
+  }
 
-  /// A large mesh does not stay in the cache. Ask for many polygons' heads, and then for their portals or
-  /// walls.
-  void prefetch_head(PolyId id) const {
+  /// A large mesh does not stay in the cache. Ask for many polygons, and then for their walls.
+  void prefetch_polygon(PolyId id) const {
     prefetch_line(&outline(id));
     prefetch_info(id);
+    prefetch_ring(id);
+  }
+  void prefetch_ring(PolyId id) const {
+    prefetch_line(ring(id).x);
+    prefetch_line(ring(id).beyond + kMaxCorners - 1);
   }
   void prefetch_info(PolyId id) const { prefetch_line(&info(id)); }
-  void prefetch_portals(PolyId id) const { prefetch_ends(portals(id)); }
   void prefetch_walls(PolyId id) const {
     const std::span<const Wall> walls = walls_near(id);
     prefetch_all(walls.data(), std::min<std::size_t>(walls.size() + 3, 32));
@@ -192,7 +219,9 @@ class NavGraph {
   void for_each_poly_near(Vec2 low, Vec2 high, const Visit& visit) const;
 
   /// Without the tiles and their data, which may be shared.
-  std::size_t table_bytes() const { return sizeof *this + bytes_of(mesh_.tiles, data_, arrays_, buckets_); }
+  std::size_t table_bytes() const {
+    return sizeof *this + bytes_of(mesh_.tiles, data_, arrays_, buckets_, areas_);
+  }
 
  private:
   struct alignas(64) TileArrays {
@@ -203,7 +232,7 @@ class NavGraph {
     const PortalNode* portal_nodes;
     const LandmarkDistances* landmark_distances;
     const Outline* facets;
-    std::uint64_t areas;
+    const EdgeRing* rings;
   };
 
   /// As in its TileData, which is one more cache miss away.
@@ -213,12 +242,6 @@ class NavGraph {
     std::uint32_t side;
   };
 
-  template <typename T>
-  static void prefetch_ends(std::span<const T> list) {
-    if (list.empty()) return;
-    prefetch_line(&list.front());
-    prefetch_line(&list.back());
-  }
   const TileArrays& arrays_of(PolyId id) const {
     assert(mesh_.contains(id));
     return arrays_[tile_of(id)];
@@ -233,6 +256,7 @@ class NavGraph {
   std::vector<std::shared_ptr<const TileData>> data_;
   std::vector<TileArrays> arrays_;
   std::vector<TileBuckets> buckets_;
+  std::vector<std::uint64_t> areas_;  ///< By tile.
   std::uint32_t poly_count_ = 0;
   std::uint32_t portal_node_count_ = 0;
   GroundKinds kinds_;

@@ -11,37 +11,45 @@ namespace {
 
 /// As cast_ray for each. The rays take turns, a polygon at a time, so that their cache misses overlap.
 void cast_together(std::span<const Sight> sights, RayEnd* ends) {
-  std::uint8_t going[kMaxSights];
+  std::uint8_t going[kMaxSights], in_doubt[kMaxSights];
   float slack[kMaxSights];
   std::size_t count = 0;
   for (std::size_t index = 0; index < sights.size(); ++index) {
     const auto& [graph, from, to, to_poly] = sights[index];
     ends[index] = {from.poly, false};
     if (!from.found() || from.poly == to_poly) continue;
-    graph->prefetch_head(from.poly);
+    graph->prefetch_ring(from.poly);
     slack[index] = graph->tolerance() * length(flat(to) - flat(from.at));
     going[count++] = static_cast<std::uint8_t>(index);
   }
   for (std::uint32_t entered = 1; count > 0; ++entered) {
+    const auto pass = [&](std::uint8_t index, PolyId next) {
+      const auto& [graph, from, to, to_poly] = sights[index];
+      if (next == kNoPoly) return prefetch_line(&graph->box(ends[index].poly));
+      ends[index].poly = next;
+      if (next == to_poly || entered == graph->poly_count()) return;
+      graph->prefetch_ring(next);
+      going[count++] = index;
+    };
+    std::size_t doubts = 0;
     for (const std::uint8_t index : std::span(going, std::exchange(count, 0))) {
       const auto& [graph, from, to, to_poly] = sights[index];
-      ends[index].reached = graph->outline(ends[index].poly).contains(flat(to));
-      going[count] = index;
-      count += ends[index].reached ? 0 : 1;
-    }
-    for (const std::uint8_t index : std::span(going, count))
-      sights[index].graph->prefetch_portals(ends[index].poly);
-    for (const std::uint8_t index : std::span(going, std::exchange(count, 0))) {
-      const auto& [graph, from, to, to_poly] = sights[index];
-      const Portal* portal = exit_portal(*graph, ends[index].poly, flat(from.at), flat(to), slack[index]);
-      if (portal == nullptr) {
-        prefetch_line(&graph->box(ends[index].poly));
-        continue;
+      const EdgeRing& ring = graph->ring(ends[index].poly);
+      const std::uint32_t exit = ring.clear_exit(flat(from.at), flat(to), graph->tolerance(), slack[index]);
+      if (exit != EdgeRing::kNoEdge) {
+        pass(index, ring.beyond[exit]);
+      } else {
+        prefetch_line(&graph->outline(ends[index].poly));
+        in_doubt[doubts++] = index;
       }
-      ends[index].poly = portal->to;
-      graph->prefetch_head(portal->to);
-      going[count] = index;
-      count += ((entered < graph->poly_count()) & (portal->to != to_poly)) ? 1 : 0;
+    }
+    for (const std::uint8_t index : std::span(in_doubt, doubts)) {
+      const auto& [graph, from, to, to_poly] = sights[index];
+      RayEnd& end = ends[index];
+      end.reached = graph->outline(end.poly).contains(flat(to));
+      const Portal* portal =
+          end.reached ? nullptr : exit_portal(*graph, end.poly, flat(from.at), flat(to), slack[index]);
+      pass(index, portal != nullptr ? portal->to : kNoPoly);
     }
   }
 }

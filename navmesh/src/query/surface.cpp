@@ -81,6 +81,20 @@ NavLocation nearest_location(const NavGraph& graph, Vec3 point, Extent extent, A
   return nearest_location(graph, point, extent, [&](PolyId poly) { return access.allows(graph, poly); });
 }
 
+const Portal* exit_portal(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to, float slack) {
+  const Vec2 along = to - from;
+  const Portal* exit = nullptr;
+  for (const Portal& portal : graph.portals(poly)) {
+    const float right = cross(along, portal.right() - from);
+    const float left = cross(along, portal.left() - from);
+    const float miss = std::max(-right, left);
+    const bool better = (right > left) & (miss <= slack);
+    exit = better ? &portal : exit;
+    slack = better ? miss : slack;
+  }
+  return exit != nullptr && cross(exit->left() - exit->right(), to - exit->right()) > 0 ? exit : nullptr;
+}
+
 OutlineExit outline_exit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
   const Outline& outline = graph.outline(poly);
   const Vec2 along = to - from;
@@ -105,7 +119,7 @@ WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
 
 Vec2 move_along_surface(const NavGraph& graph, AreaMask access, Vec2 from, Vec2 to, PolyList& trail) {
   const RayEnd end = cast_ray(graph, access, trail.back(), from, to,
-                              [&](const Portal& portal) { return trail.step_to(portal.to); });
+                              [&](const FlatPortal& portal) { return trail.step_to(portal.to); });
   return end.reached ? to : slide_along_walls(graph, access, to, trail);
 }
 

@@ -87,37 +87,34 @@ struct RayEnd {
   bool reached;
 };
 
-/// The portal by which a ray leaves a polygon before its end; null for a wall.
-inline const Portal* exit_portal(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to, float slack) {
-  const Vec2 along = to - from;
-  const Portal* exit = nullptr;
-  for (const Portal& portal : graph.portals(poly)) {
-    const float right = cross(along, portal.right() - from);
-    const float left = cross(along, portal.left() - from);
-    const float miss = std::max(-right, left);
-    const bool better = (right > left) & (miss <= slack);
-    exit = better ? &portal : exit;
-    slack = better ? miss : slack;
-  }
-  return exit != nullptr && cross(exit->left() - exit->right(), to - exit->right()) > 0 ? exit : nullptr;
-}
+/// The portal by which a ray leaves a polygon before its end, or misses by at most `slack` over its length.
+/// Null for a wall.
+const Portal* exit_portal(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to, float slack);
 
-/// Walks a straight line from a point in `poly`. enter(portal) is asked at each portal and may stop it.
+/// Walks a straight line from a point in `poly`. enter(FlatPortal) is asked at each portal and may stop it.
 template <typename Enter>
 RayEnd cast_ray(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from, Vec2 to, const Enter& enter) {
   const float tolerance = graph.tolerance();
   const float slack = tolerance * length(to - from);
   for (std::uint32_t left = graph.poly_count(); left > 0; --left) {
-    if (graph.outline(poly).contains(to)) return {poly, true};
-    const Portal* portal = exit_portal(graph, poly, from, to, slack);
-    if (portal == nullptr || !access.passes(graph, poly, portal->to) || !enter(*portal)) break;
-    poly = portal->to;
+    const EdgeRing& ring = graph.ring(poly);
+    prefetch_line(&graph.outline(poly));
+    FlatPortal portal{.to = kNoPoly};
+    if (const std::uint32_t exit = ring.clear_exit(from, to, tolerance, slack); exit != EdgeRing::kNoEdge) {
+      portal = ring.edge(exit);
+    } else if (graph.outline(poly).contains(to)) {
+      return {poly, true};
+    } else if (const Portal* grazed = exit_portal(graph, poly, from, to, slack)) {
+      portal = flat(*grazed);
+    }
+    if (portal.to == kNoPoly || !access.passes(graph, poly, portal.to) || !enter(portal)) break;
+    poly = portal.to;
   }
   return {poly, false};
 }
 
 inline RayEnd cast_ray(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from, Vec2 to) {
-  return cast_ray(graph, access, poly, from, to, [](const Portal& /*portal*/) { return true; });
+  return cast_ray(graph, access, poly, from, to, [](const FlatPortal& /*portal*/) { return true; });
 }
 
 /// Whether a ray that ended in `end` got to `to`, or missed it by rounding alone.

@@ -136,6 +136,7 @@ template <typename SameWalls>
 void add_surroundings(const Mesh& mesh, std::uint32_t tile, const TileData* earlier,
                       const SameWalls& has_same_walls, TileData& data) {
   data.portals.reserve(mesh.tiles[tile]->portals.size());
+  data.rings.reserve(data.infos.size());
   WallGatherer gatherer(mesh);
   for (std::uint32_t index = 0; index < data.infos.size(); ++index) {
     const PolyId id = poly_id(tile, index);
@@ -144,6 +145,7 @@ void add_surroundings(const Mesh& mesh, std::uint32_t tile, const TileData* earl
     info.first_wall = data.walls.size();
     info.first_portal_node = data.portal_nodes.size();
     add_merged_portals(mesh.portals(id), data);
+    data.rings.emplace_back(mesh.poly(id), std::span(data.portals).subspan(info.first_portal));
     add_portal_nodes(mesh.portals(id), data);
     if (earlier != nullptr && has_same_walls(data.boxes[index])) {
       const auto first = earlier->walls.begin() + earlier->infos[index].first_wall;
@@ -167,8 +169,8 @@ void add_surroundings(const Mesh& mesh, std::uint32_t tile, const TileData* earl
 
 std::size_t TileData::bytes() const {
   return sizeof(TileData) + components->bytes() +
-         bytes_of(outlines, infos, boxes, flags, portals, walls, portal_nodes, landmark_distances, frontiers,
-                  bucket_starts, bucket_polys, facets->facets, facets->starts);
+         bytes_of(outlines, infos, boxes, flags, portals, rings, walls, portal_nodes, landmark_distances,
+                  frontiers, bucket_starts, bucket_polys, facets->facets, facets->starts);
 }
 
 TileData make_tile_data(const Mesh& mesh, std::uint32_t tile) {

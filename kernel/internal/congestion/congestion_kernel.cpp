@@ -67,6 +67,12 @@ float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 headi
   return total(delay) * step;
 }
 
+void prefetch_cells(const CongestionGrid& grid, Vec3 from, Vec3 to) {
+  sample_line(grid, from, to, [&](Vectors point, Floats y, Floats /*unit*/) THRONG_INLINE_LAMBDA {
+    prefetch_congestion(grid, point, storey_of(grid, y));
+  });
+}
+
 LineDelays integrate_delays(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
   Ints delay = 0, oncoming = 0;
   const float step =

@@ -62,7 +62,7 @@ THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vector
 }
 
 THRONG_ALWAYS_INLINE void prefetch_congestion(const CongestionGrid& grid, Vectors point, Ints storey,
-                                              Mask wanted) {
+                                              Mask wanted = mask_from_bits(~0U)) {
   const Ints bucket =
       address_of(grid, cell_of(point.x * grid.per_cell), cell_of(point.z * grid.per_cell), storey).bucket;
   std::uint32_t buckets[kLanes];

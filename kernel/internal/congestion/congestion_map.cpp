@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/bits.hpp"
+#include "base/prefetch.hpp"
 
 namespace throng {
 namespace {
@@ -25,6 +26,11 @@ std::uint32_t cell_of(float cells) {
   return static_cast<std::uint32_t>(whole - (cells < static_cast<float>(whole) ? 1 : 0));
 }
 
+CellAddress<std::uint32_t> address_at(const CongestionGrid& grid, Vec3 point) {
+  return address_of(grid, cell_of(point.x * grid.per_cell), cell_of(point.z * grid.per_cell),
+                    cell_of(point.y * grid.per_storey + 0.5F) + grid.layer);
+}
+
 }  // namespace
 
 CongestionMap::CongestionMap(Arena& arena, std::uint32_t max_agents)
@@ -33,15 +39,17 @@ CongestionMap::CongestionMap(Arena& arena, std::uint32_t max_agents)
 }
 
 CongestionMap::Sample CongestionMap::at(Vec3 point, CongestionLayer layer) const {
-  const CongestionGrid map = grid(layer);
-  const auto [bucket, tag] = address_of(map, cell_of(point.x * map.per_cell), cell_of(point.z * map.per_cell),
-                                        cell_of(point.y * map.per_storey + 0.5F) + map.layer);
+  const auto [bucket, tag] = address_at(grid(layer), point);
   // With no branch, so that the caller's next work need not wait for the bucket.
   const CongestionCell* cells = buckets_[bucket].cells;
   const CongestionCell& cell = cells[cells[0].tag != tag >> 16 ? 1 : 0];
   const float unit = select_without_branch(cell.tag == tag >> 16, 1 / CongestionCell::kWhole, 0.0F);
   return {static_cast<float>(cell.density) * unit,
           Vec2{static_cast<float>(cell.flow_x), static_cast<float>(cell.flow_z)} * unit};
+}
+
+void CongestionMap::prefetch(Vec3 point, CongestionLayer layer) const {
+  prefetch_line(&buckets_[address_at(grid(layer), point).bucket]);
 }
 
 void CongestionMap::reshape(Shape shape) {

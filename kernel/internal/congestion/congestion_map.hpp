@@ -84,6 +84,8 @@ THRONG_DECLARE_AVX512_KERNEL(float integrate_delay(const CongestionGrid& grid, V
 THRONG_DECLARE_AVX512_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to,
                                                      Vec2 heading));
 
+THRONG_DECLARE_AVX512_KERNEL(void prefetch_cells(const CongestionGrid& grid, Vec3 from, Vec3 to));
+
 /// A body, as it counts in one layer.
 struct CongestionSource {
   CongestionLayer layer;
@@ -125,6 +127,10 @@ class CongestionMap {
   }
   float delay_along(Isa isa, CongestionLayer layer, Vec3 from, Vec3 to, Vec2 heading) const {
     return THRONG_KERNEL(isa, integrate_delay)(grid(layer), from, to, heading);
+  }
+  void prefetch(Vec3 point, CongestionLayer layer = CongestionLayer::everyone) const;
+  void prefetch_along(Isa isa, CongestionLayer layer, Vec3 from, Vec3 to) const {
+    THRONG_KERNEL(isa, prefetch_cells)(grid(layer), from, to);
   }
   /// Whether a crowd, or a body that the crowd does not move, stands anywhere.
   bool has_standers() const { return shape_[0].standing_for > 0; }

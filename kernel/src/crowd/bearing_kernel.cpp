@@ -187,6 +187,12 @@ void prefetch_bearings(const CrowdFrame& frame, Slot first, Slot later) {
     const Ints storey = storey_of(grid, load(agents.y, slot));
     for (const float share : kSampleShares)
       prefetch_congestion(grid, position + facing * (grid.cell * kReach * share), storey, looks);
+    // For review_approach too.
+    if (const Mask sees_goal = looks & (load(agents.beyond_corner, slot) == 0.0F); any(sees_goal)) {
+      prefetch_line(&agents.end_y[slot]);
+      prefetch_congestion(grid, load(agents.corner_x, agents.corner_z, slot),
+                          storey + static_cast<int>(CongestionLayer::standing), sees_goal);
+    }
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 /// Cells of the congestion map that an agent looks ahead, and metres of delay there that are worth a search:
 /// less for one who is held up or has begun to go round.
-constexpr float kLookAhead = 16;
+constexpr float kLookAhead = 15.9F;
 constexpr float kLeastDelay = 5, kLeastDelayIfHeld = 1.5F;
 /// Of a metre, for each unit of density that standing agents have over kSettledAbove.
 constexpr float kSettledCost = 12;
@@ -23,6 +23,14 @@ constexpr float kUnreached = 1e30F;
 
 bool is_held(const AgentTable& agents, Slot slot) {
   return agents.status[slot] == AgentStatus::queueing || agents.status[slot] == AgentStatus::blocked;
+}
+
+Vec3 looks_as_far_as(const Core& core, Slot slot) {
+  const Vec3 from = core.agents.position(slot);
+  const Vec2 offset = core.agents.corner(slot) - flat(from);
+  const Vec2 to =
+      flat(from) + normalized(offset) * std::min(length(offset), kLookAhead * core.congestion.cell());
+  return {to.x, from.y, to.z};
 }
 
 }  // namespace
@@ -54,16 +62,18 @@ void Bypasses::forget_barriers() {
   std::ranges::fill(routes_.writes.guidance.is_barrier.first(agents_.slot_count()), 0);
 }
 
+void Bypasses::prefetch_for_review(Slot slot) const {
+  core_.congestion.prefetch_along(core_.isa, CongestionLayer::standing, agents_.position(slot),
+                                  looks_as_far_as(core_, slot));
+}
+
 void Bypasses::review(Slot slot) {
   const CongestionMap& map = core_.congestion;
   const bool bypassing = agents_.lane[slot] == Lane::bypass;
   if (agents_.guidance[slot] == Guidance::wait || agents_.lane[slot] == Lane::round_goal) return;
-  const Vec3 from = agents_.position(slot);
-  const Vec2 offset = agents_.corner(slot) - flat(from);
-  const Vec2 heading = normalized(offset);
-  const Vec2 to = flat(from) + heading * std::min(length(offset), kLookAhead * map.cell());
+  const Vec3 from = agents_.position(slot), to = looks_as_far_as(core_, slot);
   const float delay =
-      map.delay_along(core_.isa, CongestionLayer::standing, from, {to.x, from.y, to.z}, heading) *
+      map.delay_along(core_.isa, CongestionLayer::standing, from, to, normalized(flat(to - from))) *
       agents_.crowd_weight(slot);
   // Whoever stands on its goal is what it has come for.
   const auto gathers = [&] {

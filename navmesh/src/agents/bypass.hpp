@@ -18,6 +18,7 @@ class Bypasses {
 
   /// From the task that has the agent's block. It asks for a search if bodies stand on the agent's way.
   void review(Slot slot);
+  void prefetch_for_review(Slot slot) const;
   /// Ends the bypasses of those in a block who have come to the point that they headed for.
   void pass_pivots(SlotRange slots);
   /// Serial: serves the most urgent of this step's requests. Returns an agent who has to find another street.

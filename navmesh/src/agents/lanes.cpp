@@ -1,5 +1,7 @@
 #include "agents/lanes.hpp"
 
+#include <tuple>
+
 #include "agents/wall_kernels.hpp"
 
 namespace throng {
@@ -43,6 +45,11 @@ struct Section {
   LineIntegrals crowd;
 };
 
+/// The direction of a section, and that of the stream which counts as its own.
+struct Cut {
+  Vec2 across, heading;
+};
+
 class LaneFinder {
  public:
   LaneFinder(const Core& core, const Routes& routes, Slot slot)
@@ -67,8 +74,8 @@ class LaneFinder {
 
   void look_across(Vec2 heading) {
     heading_ = heading;
-    right_ = section(here_, right_of(heading), heading);
-    left_ = section(here_, right_of(heading) * -1, heading);
+    std::tie(right_, left_) =
+        sections(here_, {right_of(heading), heading}, {right_of(heading) * -1, heading});
   }
 
   /// `side` is 1 for a corner on the left and -1 for one on the right. It is in sight of `seen_from`.
@@ -80,8 +87,7 @@ class LaneFinder {
     const RayEnd end = cast_ray(view_.graph(), view_.access(), seen_from.poly, flat(seen_from.at), start);
     if (!end.reached) return {};
     const NavLocation at = location_in(view_.graph(), end.poly, start);
-    const Section before = section(at, entry, heading_);
-    const Section after = section(at, exit, onward);
+    const auto [before, after] = sections(at, {entry, heading_}, {exit, onward});
     const float against = std::max(before.crowd.against, after.crowd.against) * kOncomingMargin;
     const float own = right_.crowd.with + left_.crowd.with + 1e-3F;
     // Both sections can miss the far post of a door.
@@ -142,12 +148,17 @@ class LaneFinder {
     return core_.congestion.along(core_.isa, from.at, {to.x, from.at.y, to.z}, heading);
   }
 
-  Section section(const NavLocation& from, Vec2 across, Vec2 heading) const {
+  float width_towards(const NavLocation& from, Vec2 across) const {
     const Vec2 to = flat(from.at) + across * widest_;
     const RayEnd end = cast_ray(view_.graph(), view_.access(), from.poly, flat(from.at), to);
-    const float width =
-        end.reached ? widest_ : widest_ * outline_exit(view_.graph(), end.poly, flat(from.at), to).share;
-    return {width, along(from, flat(from.at) + across * width, heading)};
+    return end.reached ? widest_ : widest_ * outline_exit(view_.graph(), end.poly, flat(from.at), to).share;
+  }
+
+  /// Both are measured before either is summed, so that the sums wait for the map together.
+  std::pair<Section, Section> sections(const NavLocation& from, Cut first, Cut second) const {
+    const float widths[] = {width_towards(from, first.across), width_towards(from, second.across)};
+    return {{widths[0], along(from, flat(from.at) + first.across * widths[0], first.heading)},
+            {widths[1], along(from, flat(from.at) + second.across * widths[1], second.heading)}};
   }
 
   const Core& core_;
@@ -208,10 +219,19 @@ bool meets_crowd(const Core& core, Slot slot) {
          std::max(core.congestion.at(position).density, core.congestion.at(target).density) > kBusyAbove;
 }
 
+void prefetch_for_lane_review(const Core& core, Slot slot) {
+  const AgentTable& agents = core.agents;
+  if (agents.is_mapped[slot] == 0) return;
+  core.congestion.prefetch(agents.position(slot));
+  core.congestion.prefetch({agents.corner_x[slot], agents.y[slot], agents.corner_z[slot]});
+}
+
 bool needs_lane_review(const Core& core, Slot slot) {
   const AgentTable& agents = core.agents;
   const Lane lane = agents.lane[slot];
-  if (lane >= Lane::round_goal || (lane == Lane::none && !meets_crowd(core, slot))) return false;
+  if (lane >= Lane::round_goal || agents.guidance[slot] == Guidance::wait ||
+      (lane == Lane::none && !meets_crowd(core, slot)))
+    return false;
   const auto review = static_cast<std::uint32_t>(core.clock().time / kLanePeriod);
   if (lane == Lane::keep_right || (review + slot / 4) % kReviewsPerMeasure == 0) return true;
   const Vec2 pivot =

@@ -120,6 +120,13 @@ void MeshNavigator::search_bypass(std::uint32_t worker) {
 BlockMask MeshNavigator::review(const Selection& who, std::uint32_t worker) {
   const SlotRange slots = who.range();
   for_each_due(core.clock(), kFrontierPeriod, 1, [&](std::uint32_t) { halt_at_frontier(slots); });
+  // The congestion map is seldom in the cache. Their cells come during the other reviews.
+  BlockMask walkers{};
+  for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) {
+    walkers.set(slot);
+    if (core.congestion.has_standers()) bypasses.prefetch_for_review(slot);
+    prefetch_for_lane_review(core, slot);
+  });
   passages.approach(slots);
   planner.fund_reviews(slots);
   if (core.congestion.has_jams()) {
@@ -128,7 +135,7 @@ BlockMask MeshNavigator::review(const Selection& who, std::uint32_t worker) {
   }
   if (core.congestion.has_standers()) bypasses.pass_pivots(slots);
   BlockMask due{};
-  for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) {
+  walkers.for_each(who.base, [&](Slot slot) {
     if (core.congestion.has_standers()) {
       bypasses.review(slot);
     } else if (core.agents.lane[slot] == Lane::bypass) {

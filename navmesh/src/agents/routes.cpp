@@ -213,9 +213,7 @@ void Routes::clear_steer_target(Slot slot) {
   set_lane(slot, Lane::none);
   passage_stages[slot] = PassageStage::none;
   passage_tickets[slot] = 0;
-  steering_cache.left_x[slot] = steering_cache.left_z[slot] = steering_cache.right_x[slot] =
-      steering_cache.right_z[slot] = 0;
-  steering_cache.target_radius_squared[slot] = 0;
+  keep_steer_target(slot);
 }
 
 void Routes::clear_walls(Slot slot) {

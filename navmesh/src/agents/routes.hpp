@@ -144,6 +144,11 @@ class Routes {
   /// Has the next follow phase work these out anew.
   void expire_steer_target(Slot slot) { steering_cache.target_radius_squared[slot] = kAlwaysNear; }
   void expire_walls(Slot slot) { steering_cache.wall_slack_squared[slot] = -1; }
+  /// It holds wherever the agent goes, until it is made to expire.
+  void keep_steer_target(Slot slot) {
+    steering_cache.left_x[slot] = steering_cache.left_z[slot] = steering_cache.right_x[slot] =
+        steering_cache.right_z[slot] = steering_cache.target_radius_squared[slot] = 0;
+  }
   void clear_steer_target(Slot slot);
   void set_lane(Slot slot, Lane lane, Vec2 pivot = {}, float clearance = 0) {
     writes.guidance.lane[slot] = lane;

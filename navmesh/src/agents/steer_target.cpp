@@ -161,7 +161,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
     routes.clear_steer_target(slot);
     return;
   }
-  if (agents.guidance[slot] == Guidance::wait) return;
+  if (agents.guidance[slot] == Guidance::wait) return routes.keep_steer_target(slot);
   const FilteredView& view = routes.view(slot);
   const Vec2 from = flat(agents.position(slot));
   PolyId room[96];

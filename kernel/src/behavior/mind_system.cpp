@@ -173,8 +173,8 @@ void MindSystem::prefetch_group(Slot base, PrefetchQueue& queue) const {
   add_slots(base, kGroupSize);
   // Of so many, some will get a new order.
   queue.add_each(base, kGroupSize, agents.goal_x, agents.goal_y, agents.goal_z, agents.speed_share,
-                 agents.arrive_within, agents.radius, agents.bearing, agents.hold, agents.report,
-                 agents.accept_nearest, agents.lane, agents.route, agents.route_request);
+                 agents.arrive_within, agents.still_for, agents.radius, agents.bearing, agents.hold,
+                 agents.report, agents.accept_nearest, agents.lane, agents.route, agents.route_request);
 }
 
 void MindSystem::step_group(Slot base, std::uint32_t count, Turn turn, PrefetchQueue& ahead,

@@ -61,12 +61,34 @@ bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace&
   return line.answer == Answer::no;
 }
 
+/// Those who walk, are not there yet, and whose orders still hold, by their distance from above. It has no
+/// branch, since who they are is anyone's guess.
+std::uint64_t walking_on(const LeafCall& call, const Subjects& subjects) {
+  if (call.varies(within)) return 0;
+  const auto reach = call.get<float>(within, 0);
+  std::uint64_t those = 0;
+  for (std::size_t i = call.size(); i-- > 0;) {
+    const LeafAgent self = call.self(i);
+    const KnownPlace* quarry = subjects[i];
+    those *= 2;
+    if (quarry == nullptr) continue;
+    const Vec2 offset = flat(quarry->position - self.position());
+    const Vec3 moved = quarry->position - call.state<Vec3>(i);
+    const float squared = dot(offset, offset);
+    constexpr float kIgnored[] = {kIgnoredMoveShare * kIgnoredMoveShare, 0};
+    those += (self.order() == OrderKind::move) & can_walk(self) & !call.starting(i) &
+             (squared > reach * reach) & (dot(moved, moved) <= squared * kIgnored[quarry->lost]);
+  }
+  return those;
+}
+
 /// Its state is the goal of its last order.
 void tick(LeafCall& call) {
   const Subjects subjects(call);
   const bool has_outputs = call.has(target) || call.has(position) || call.has(distance);
   const auto now = static_cast<std::uint32_t>(call.tick()), steps = call.steps();
-  for (std::size_t i = 0; i < call.size(); ++i) {
+  const std::uint64_t all = ~std::uint64_t{0} >> (64 - call.size());
+  for (const std::size_t i : SetBits(has_outputs ? all : all & ~walking_on(call, subjects))) {
     const LeafAgent self = call.self(i);
     const KnownPlace* quarry = subjects[i];
     if (quarry == nullptr || !can_walk(self)) {

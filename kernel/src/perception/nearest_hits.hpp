@@ -54,7 +54,7 @@ class FewHits {
  private:
   static constexpr std::uint64_t kNone = std::uint64_t{0x7F800000} << 32;  ///< At infinity.
 
-  std::span<Hit> out_;
+  const std::span<Hit>& out_;  ///< A copy would stall, since the caller has just put it together.
   std::uint64_t keys_[kMost] = {kNone, kNone, kNone, kNone};
   std::uint32_t met_ = 0;
 };

@@ -16,12 +16,13 @@ constexpr std::uint32_t kMostHits = kStimuliOfAKind * kMaxKnownThings;
 /// One call of observe().
 class PerceptionIndex::Search {
  public:
-  Search(const PerceptionIndex& world, const Observer& observer, Observation* out)
+  Search(const PerceptionIndex& world, const Observer& observer, Observation* out, ObservationCounts& counts)
       : world_(world),
         agents_(world.core_.agents),
         observer_(observer),
         profile_(observer.profile),
         out_(out),
+        counts_(counts),
         sight_{.position = agents_.position(observer.slot),
                .range = profile_.sight_range,
                .facing = agents_.facing(observer.slot),
@@ -29,7 +30,7 @@ class PerceptionIndex::Search {
                .max_height_difference = profile_.max_height_difference,
                .except = make_tag(observer.slot, agents_.faction[observer.slot])} {}
 
-  ObservationCounts run() {
+  void run() {
     const std::uint32_t factions = profile_.factions & world_.present_factions_;
     const bool is_full = keep_in_sight() == world_.limits_.nearest;
     for (const std::uint32_t faction : SetBits(factions & ~world_.mixed_factions_)) {
@@ -48,7 +49,6 @@ class PerceptionIndex::Search {
       if ((profile_.stimulus_factions & layer.factions) != 0) sense_stimuli(layer);
     }
     if (counts_.count > 0) count_rays();
-    return counts_;
   }
 
  private:
@@ -319,13 +319,13 @@ class PerceptionIndex::Search {
   const Observer& observer_;
   const Profile& profile_;
   Observation* out_;
+  ObservationCounts& counts_;
   Probe sight_;
-  ObservationCounts counts_;
   Hit hits_[kMostHits];
 };
 
-ObservationCounts PerceptionIndex::observe(const Observer& observer, Observation* out) const {
-  return Search(*this, observer, out).run();
+void PerceptionIndex::observe(const Observer& observer, Observation* out, ObservationCounts& counts) const {
+  Search(*this, observer, out, counts).run();
 }
 
 }  // namespace throng

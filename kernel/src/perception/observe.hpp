@@ -55,7 +55,9 @@ class PerceptionIndex {
   bool may_mix_stimuli() const { return stimuli_.count() > kMostUnmixed; }
 
   /// `out` has room for kMaxObservations. It changes nothing, so it can be repeated.
-  ObservationCounts observe(const Observer& observer, Observation* out) const;
+  /// It adds to `counts`, which starts empty. Returning them would copy a whole that was just put together,
+  /// and stall.
+  void observe(const Observer& observer, Observation* out, ObservationCounts& counts) const;
 
  private:
   class Search;

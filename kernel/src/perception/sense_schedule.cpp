@@ -148,9 +148,11 @@ class Perception::SenseSchedule {
   }
 
   ObservationCounts observe(Slot slot, Observation* out) const {
-    return self_.index_.observe({slot, self_.profile_at(slot), self_.known_.records(slot),
-                                 columns_.last_turn[slot], columns_.look_beyond[slot]},
-                                out);
+    ObservationCounts counts;
+    self_.index_.observe({slot, self_.profile_at(slot), self_.known_.records(slot), columns_.last_turn[slot],
+                          columns_.look_beyond[slot]},
+                         out, counts);
+    return counts;
   }
 
   /// `clear` has an answer for each of the turn's rays.

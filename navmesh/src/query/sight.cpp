@@ -9,7 +9,14 @@
 namespace throng {
 namespace {
 
-/// As cast_ray for each. The rays take turns, a polygon at a time, so that their cache misses overlap.
+/// Further than anybody can stand off the mesh.
+bool is_well_behind(const NavGraph& graph, const FlatPortal& wall, Vec2 point) {
+  const Vec2 along = wall.left - wall.right;
+  return cross(along, point - wall.right) > edge_margin(graph.mesh()) * length(along);
+}
+
+/// As cast_ray for each, but one whose end is well behind a wall ends in kNoPoly. The rays take turns, a
+/// polygon at a time, so that their cache misses overlap.
 void cast_together(std::span<const Sight> sights, RayEnd* ends) {
   std::uint8_t going[kMaxSights], in_doubt[kMaxSights];
   float slack[kMaxSights];
@@ -25,7 +32,6 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
   for (std::uint32_t entered = 1; count > 0; ++entered) {
     const auto pass = [&](std::uint8_t index, PolyId next) {
       const auto& [graph, from, to, to_poly] = sights[index];
-      if (next == kNoPoly) return prefetch_line(&graph->box(ends[index].poly));
       ends[index].poly = next;
       if (next == to_poly || entered == graph->poly_count()) return;
       graph->prefetch_ring(next);
@@ -36,20 +42,22 @@ void cast_together(std::span<const Sight> sights, RayEnd* ends) {
       const auto& [graph, from, to, to_poly] = sights[index];
       const EdgeRing& ring = graph->ring(ends[index].poly);
       const std::uint32_t exit = ring.clear_exit(flat(from.at), flat(to), graph->tolerance(), slack[index]);
-      if (exit != EdgeRing::kNoEdge) {
-        pass(index, ring.beyond[exit]);
-      } else {
+      if (exit == EdgeRing::kNoEdge) {
         prefetch_line(&graph->outline(ends[index].poly));
         in_doubt[doubts++] = index;
+      } else if (ring.beyond[exit] != kNoPoly) {
+        pass(index, ring.beyond[exit]);
+      } else if (is_well_behind(*graph, ring.edge(exit), flat(to))) {
+        ends[index].poly = kNoPoly;
       }
     }
     for (const std::uint8_t index : std::span(in_doubt, doubts)) {
       const auto& [graph, from, to, to_poly] = sights[index];
       RayEnd& end = ends[index];
       end.reached = graph->outline(end.poly).contains(flat(to));
-      const Portal* portal =
-          end.reached ? nullptr : exit_portal(*graph, end.poly, flat(from.at), flat(to), slack[index]);
-      pass(index, portal != nullptr ? portal->to : kNoPoly);
+      if (end.reached) continue;
+      if (const Portal* portal = exit_portal(*graph, end.poly, flat(from.at), flat(to), slack[index]))
+        pass(index, portal->to);
     }
   }
 }
@@ -67,13 +75,14 @@ bool is_on_this_side(const NavGraph& graph, const NavLocation& last, Vec3 to) {
 
 bool is_seen(const NavGraph& graph, RayEnd end, Vec3 to) {
   const float height = graph.mesh().agent_height;
-  const auto& [low, high] = graph.box(end.poly);
   if (end.reached) {
     // Finding the facet under the point is dear, and the polygon's box mostly settles it.
-    if (!graph.outline(end.poly).is_level() && std::max(high.y - to.y, to.y - low.y) <= height) return true;
+    if (!graph.outline(end.poly).is_level()) {
+      const auto& [low, high] = graph.box(end.poly);
+      if (std::max(high.y - to.y, to.y - low.y) <= height) return true;
+    }
     return std::abs(location_in(graph, end.poly, flat(to)).at.y - to.y) <= height;
   }
-  if (std::max(gap(to.x, low.x, high.x), gap(to.z, low.z, high.z)) > edge_margin(graph.mesh())) return false;
   const NavLocation last = location_in(graph, end.poly, closest_in_polygon(graph, end.poly, flat(to)));
   return std::abs(last.at.y - to.y) <= height && is_on_this_side(graph, last, to);
 }
@@ -86,7 +95,9 @@ void test_sights(std::span<const Sight> sights, std::uint8_t* clear) {
   cast_together(sights, ends);
   for (std::size_t index = 0; index < sights.size(); ++index) {
     const auto& [graph, from, to, to_poly] = sights[index];
-    clear[index] = !from.found() || ends[index].poly == to_poly || is_seen(*graph, ends[index], to) ? 1 : 0;
+    const RayEnd end = ends[index];
+    clear[index] =
+        !from.found() || (end.poly != kNoPoly && (end.poly == to_poly || is_seen(*graph, end, to))) ? 1 : 0;
   }
 }
 

@@ -75,7 +75,7 @@ std::uint64_t walking_on(const LeafCall& call, const Subjects& subjects) {
     const Vec2 offset = flat(quarry->position - self.position());
     const Vec3 moved = quarry->position - call.state<Vec3>(i);
     const float squared = dot(offset, offset);
-    constexpr float kIgnored[] = {kIgnoredMoveShare * kIgnoredMoveShare, 0};
+    static constexpr float kIgnored[] = {kIgnoredMoveShare * kIgnoredMoveShare, 0};
     those += (self.order() == OrderKind::move) & can_walk(self) & !call.starting(i) &
              (squared > reach * reach) & (dot(moved, moved) <= squared * kIgnored[quarry->lost]);
   }

@@ -182,16 +182,20 @@ void prefetch_bearings(const CrowdFrame& frame, Slot first, Slot later) {
     if (!any(looks)) continue;
     for (const WallColumns& wall : agents.walls)
       prefetch_each(slot, wall.from_x, wall.from_z, wall.to_x, wall.to_z);
+    // One in a lane faces along it.
     const Vectors position = load(agents.x, agents.z, slot),
-                  facing = load(agents.facing_x, agents.facing_z, slot);
+                  corner = load(agents.corner_x, agents.corner_z, slot);
+    const Floats distance = length(corner - position);
+    const Vectors way = select(is(agents.lane, slot, Lane::none), corner - position,
+                               load(agents.facing_x, agents.facing_z, slot) * distance);
+    const Vectors reach = way * min(grid.cell * kReach / (distance + kTiny), kReachShare);
     const Ints storey = storey_of(grid, load(agents.y, slot));
     for (const float share : kSampleShares)
-      prefetch_congestion(grid, position + facing * (grid.cell * kReach * share), storey, looks);
+      prefetch_congestion(grid, position + reach * share, storey, looks);
     // For review_approach too.
     if (const Mask sees_goal = looks & (load(agents.beyond_corner, slot) == 0.0F); any(sees_goal)) {
       prefetch_line(&agents.end_y[slot]);
-      prefetch_congestion(grid, load(agents.corner_x, agents.corner_z, slot),
-                          storey + static_cast<int>(CongestionLayer::standing), sees_goal);
+      prefetch_congestion(grid, corner, storey + static_cast<int>(CongestionLayer::standing), sees_goal);
     }
   }
 }

@@ -61,9 +61,10 @@ bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace&
   return line.answer == Answer::no;
 }
 
-/// Those who walk, are not there yet, and whose orders still hold, by their distance from above. It has no
-/// branch, since who they are is anyone's guess.
-std::uint64_t walking_on(const LeafCall& call, const Subjects& subjects) {
+/// Most of those who need nothing in this tick. It has no branch, since who they are is anyone's guess.
+std::uint64_t undisturbed(const LeafCall& call, const Subjects& subjects, std::uint32_t now,
+                          std::uint32_t steps) {
+  static constexpr float kIgnored[] = {0, kIgnoredMoveShare * kIgnoredMoveShare};
   if (call.varies(within)) return 0;
   const auto reach = call.get<float>(within, 0);
   std::uint64_t those = 0;
@@ -75,9 +76,11 @@ std::uint64_t walking_on(const LeafCall& call, const Subjects& subjects) {
     const Vec2 offset = flat(quarry->position - self.position());
     const Vec3 moved = quarry->position - call.state<Vec3>(i);
     const float squared = dot(offset, offset);
-    static constexpr float kIgnored[] = {kIgnoredMoveShare * kIgnoredMoveShare, 0};
-    those += (self.order() == OrderKind::move) & can_walk(self) & !call.starting(i) &
-             (squared > reach * reach) & (dot(moved, moved) <= squared * kIgnored[quarry->lost]);
+    const bool walks = self.order() == OrderKind::move;
+    const bool waits = (self.status() == AgentStatus::crowded_out) & call.owns_movement(i) &
+                       ((now + call.slots()[i]) % kTicksPerRetry >= steps);
+    those += (walks | waits) & can_walk(self) & !call.starting(i) & (squared > reach * reach) &
+             (dot(moved, moved) <= squared * kIgnored[walks & !quarry->lost]);
   }
   return those;
 }
@@ -88,7 +91,7 @@ void tick(LeafCall& call) {
   const bool has_outputs = call.has(target) || call.has(position) || call.has(distance);
   const auto now = static_cast<std::uint32_t>(call.tick()), steps = call.steps();
   const std::uint64_t all = ~std::uint64_t{0} >> (64 - call.size());
-  for (const std::size_t i : SetBits(has_outputs ? all : all & ~walking_on(call, subjects))) {
+  for (const std::size_t i : SetBits(has_outputs ? all : all & ~undisturbed(call, subjects, now, steps))) {
     const LeafAgent self = call.self(i);
     const KnownPlace* quarry = subjects[i];
     if (quarry == nullptr || !can_walk(self)) {

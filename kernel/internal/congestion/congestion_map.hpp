@@ -21,7 +21,7 @@ namespace throng {
 struct CongestionCell {
   static constexpr float kWhole = 2048;  ///< The density of ground that is all covered.
   /// Of 256: what is left of a cell after a period. So the map is a mean over the last second or so.
-  static constexpr std::int16_t kKept = 200;
+  static constexpr std::int16_t kKept = 188;
 
   std::int16_t density;
   std::uint16_t tag;            ///< Tells it from the other cells that have its bucket.
@@ -104,7 +104,7 @@ THRONG_DECLARE_KERNEL(void splat(const CongestionGrid& grid, CongestionBucket* b
 class CongestionMap {
  public:
   /// Seconds in which the map fades once, and each agent is added to it once.
-  static constexpr double kPeriod = 4.0 / 15;
+  static constexpr double kPeriod = 1.0 / 3;
 
   struct Sample {
     float density;  ///< The share of the ground that is covered.

@@ -18,7 +18,7 @@ inline constexpr float kPressingNearGoal = 0.3F;  // More crushes whoever stands
 inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;
 inline constexpr float kIdleDamping = 0.8F;
 /// Seconds for which an agent holds a dodge: less than a person takes to react.
-inline constexpr double kDodgePeriod = 2.0 / 15;
+inline constexpr double kDodgePeriod = 1.0 / 6;
 /// With more summed overlap, as in a pile, it chooses one in every step.
 inline constexpr float kSqueezedAbove = 0.3F;
 

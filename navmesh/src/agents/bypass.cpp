@@ -19,6 +19,7 @@ constexpr float kHeuristicWeight = 1.3F;
 constexpr float kSpacings[] = {2, 6};
 /// Radii from its pivot. All who go round one end have the same one, and would crowd each other off it.
 constexpr float kPassedWithin = 2;
+constexpr float kTouchesWithin = 1.05F;  // Times the sum of two radii.
 constexpr float kUnreached = 1e30F;
 
 bool is_held(const AgentTable& agents, Slot slot) {
@@ -157,6 +158,16 @@ void Bypasses::lay_out(Slot slot, const Lattice& lattice, Vec2 end) {
   });
 }
 
+/// Whether one who is held up would press on a body that it touches. The lattice is too coarse to tell.
+bool Bypasses::presses_on_body(Slot slot, Vec2 towards) const {
+  const Vec2 from = flat(agents_.position(slot));
+  return is_held(agents_, slot) && std::ranges::any_of(bodies_.first(body_count_), [&](Slot other) {
+           const Vec2 offset = flat(agents_.position(other)) - from;
+           const float reach = (agents_.radius[slot] + agents_.radius[other]) * kTouchesWithin;
+           return dot(offset, offset) < reach * reach && dot(offset, towards - from) > 0;
+         });
+}
+
 /// Returns the node of the end. `was_confined` says whether a wider lattice would reach no more ground.
 std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice, const NavLocation& end,
                                               bool& was_confined, std::uint32_t worker) {
@@ -199,6 +210,7 @@ std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice,
           next.body != kNoBody &&
           (index != first || dot(at - node.at, node.at - flat(agents_.position(bodies_[next.body]))) <= 0);
       if (is_covered || !(total < next.cost) || open == heap_.size()) continue;
+      if (index == first && presses_on_body(slot, at)) continue;
       PolyId poly = node.poly;
       if (!graph.outline(poly).contains(at)) {
         // A node beside a wall takes the nearest ground in its square, so that a door has nodes.
@@ -238,7 +250,7 @@ bool Bypasses::is_clear(Slot slot, const Lattice& lattice, const Node& to) const
     const float settled = core_.congestion.at({at.x, start.at.y, at.z}, CongestionLayer::standing).density;
     cost += (view.least_cost() + std::clamp(settled - kSettledAbove, 0.0F, 0.5F) * kSettledCost) * stride;
   }
-  return cost <= std::abs(to.cost) &&
+  return cost <= std::abs(to.cost) && !presses_on_body(slot, to.at) &&
          arrives(view.graph(), cast_ray(view.graph(), view.access(), start.poly, from, to.at), to.at);
 }
 

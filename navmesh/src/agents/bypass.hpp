@@ -49,6 +49,7 @@ class Bypasses {
 
   NavLocation end_of(Slot slot) const;
   void lay_out(Slot slot, const Lattice& lattice, Vec2 end);
+  bool presses_on_body(Slot slot, Vec2 towards) const;
   std::optional<std::uint32_t> search(Slot slot, const Lattice& lattice, const NavLocation& end,
                                       bool& was_confined, std::uint32_t worker);
   bool is_clear(Slot slot, const Lattice& lattice, const Node& to) const;

@@ -58,6 +58,34 @@ LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 hea
   return {total(density) * step, total(with) * step, total(against) * step};
 }
 
+void integrate_streams(const CongestionGrid& grid, Vec3 from, const CrossSection (&lines)[2],
+                       Streams (&out)[2]) {
+  constexpr int kSamples = 8;
+  const Ints storey = storey_of(grid, from.y);
+  std::int32_t flows[2 * kSamples];
+  for (int first = 0; first < 2 * kSamples; first += kLanes) {
+    const Ints index = lane_numbers() + first;
+    const auto pick = [&](Vec2 CrossSection::*field) {
+      return select(index < kSamples, Vectors{(lines[0].*field).x, (lines[0].*field).z},
+                    Vectors{(lines[1].*field).x, (lines[1].*field).z});
+    };
+    const Floats share = (to_floats(index & (kSamples - 1)) + 0.5F) * (1.0F / kSamples);
+    const Vectors point = Vectors{from.x, from.z} + pick(&CrossSection::offset) * share;
+    store(flows + first,
+          to_ints(congestion_at(grid, point, storey, pick(&CrossSection::heading)).flow * kUnit));
+  }
+  for (int line = 0; line < 2; ++line) {
+    std::int32_t with = 0, sum = 0;
+    THRONG_UNROLL(1)
+    for (int index = line * kSamples; index < (line + 1) * kSamples; ++index) {
+      with += flows[index] > 0 ? flows[index] : 0;
+      sum += flows[index];
+    }
+    const float step = lines[line].length * (1 / (kSamples * kUnit));
+    out[line] = {static_cast<float>(with) * step, static_cast<float>(with - sum) * step};
+  }
+}
+
 float integrate_delay(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
   Ints delay = 0;
   const float step =

@@ -69,6 +69,15 @@ struct LineIntegrals {
   float with, against;  ///< The flow in the direction of the heading, and in the opposite one.
 };
 
+/// A level line of a few cells, and the direction in which flow over it counts as `with`.
+struct CrossSection {
+  Vec2 offset, heading;
+  float length;
+};
+struct Streams {
+  float with, against;
+};
+
 /// What crowds add to the cost of a line, before any weights.
 struct LineDelays {
   float delay;     ///< Among those who are held up.
@@ -84,6 +93,8 @@ THRONG_DECLARE_AVX512_KERNEL(float integrate_delay(const CongestionGrid& grid, V
 THRONG_DECLARE_AVX512_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to,
                                                      Vec2 heading));
 
+THRONG_DECLARE_AVX512_KERNEL(void integrate_streams(const CongestionGrid& grid, Vec3 from,
+                                                    const CrossSection (&lines)[2], Streams (&out)[2]));
 THRONG_DECLARE_AVX512_KERNEL(void prefetch_cells(const CongestionGrid& grid, Vec3 from, Vec3 to));
 
 /// A body, as it counts in one layer.

@@ -42,7 +42,7 @@ struct LaneChoice {
 /// A line from a point to the nearest wall, and the streams that cross it.
 struct Section {
   float width;
-  LineIntegrals crowd;
+  Streams crowd;
 };
 
 /// The direction of a section, and that of the stream which counts as its own.
@@ -148,17 +148,14 @@ class LaneFinder {
     return core_.congestion.along(core_.isa, from.at, {to.x, from.at.y, to.z}, heading);
   }
 
-  float width_towards(const NavLocation& from, Vec2 across) const {
-    const Vec2 to = flat(from.at) + across * widest_;
-    const RayEnd end = cast_ray(view_.graph(), view_.access(), from.poly, flat(from.at), to);
-    return end.reached ? widest_ : widest_ * outline_exit(view_.graph(), end.poly, flat(from.at), to).share;
-  }
-
-  /// Both are measured before either is summed, so that the sums wait for the map together.
   std::pair<Section, Section> sections(const NavLocation& from, Cut first, Cut second) const {
-    const float widths[] = {width_towards(from, first.across), width_towards(from, second.across)};
-    return {{widths[0], along(from, flat(from.at) + first.across * widths[0], first.heading)},
-            {widths[1], along(from, flat(from.at) + second.across * widths[1], second.heading)}};
+    const auto widths = distances_to_walls(view_.graph(), view_.access(), from.poly, flat(from.at),
+                                           {first.across, second.across}, widest_);
+    const CrossSection lines[] = {{first.across * widths[0], first.heading, widths[0]},
+                                  {second.across * widths[1], second.heading, widths[1]}};
+    Streams streams[2];
+    THRONG_KERNEL(core_.isa, integrate_streams)(core_.congestion.grid(), from.at, lines, streams);
+    return {{widths[0], streams[0]}, {widths[1], streams[1]}};
   }
 
   const Core& core_;

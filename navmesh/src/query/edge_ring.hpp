@@ -6,6 +6,7 @@
 #include <span>
 
 #include "mesh/mesh.hpp"
+#include "simd/four.hpp"
 
 namespace throng {
 
@@ -36,29 +37,41 @@ struct alignas(16) EdgeRing {
   }
 
   std::uint32_t edge_to(PolyId neighbor) const {
-    std::uint32_t edges = 1U << kNoEdge;
-    for (std::uint32_t index = 0; index < kMaxCorners; ++index)
-      edges |= static_cast<std::uint32_t>(beyond[index] == neighbor) << index;
-    return std::countr_zero(edges);
+    const auto leads_there = [&](int first) {
+      return same_bits(Four::load(beyond + first), four_of(neighbor));
+    };
+    return first_of(bits_of(leads_there(0), leads_there(2)));
+  }
+
+  /// The edge by which a line leaves, if it meets the polygon.
+  std::uint32_t exit_of_line(Vec2 from, Vec2 along) const {
+    const std::uint32_t on_left = bits_of(sides(0, from, along), sides(2, from, along));
+    return first_of(~on_left & (on_left | on_left << kMaxCorners) >> 1);
   }
 
   /// The edge by which a ray leaves before its end, unless that is mixed or within `tolerance` of doubt.
   /// `slack` is that times the ray's length.
   std::uint32_t clear_exit(Vec2 from, Vec2 to, float tolerance, float slack) const {
-    float sides[kMaxCorners + 1];
-    std::uint32_t on_left = 0;
-    for (std::uint32_t index = 0; index < kMaxCorners; ++index) {
-      sides[index] = cross(to - from, Vec2{x[index], z[index]} - from);
-      on_left |= std::bit_cast<std::uint32_t>(sides[index]) >> 31 << index;
-    }
-    sides[kMaxCorners] = sides[0];
-    const std::uint32_t exits = ~on_left & (on_left | on_left << kMaxCorners) >> 1;
-    const std::uint32_t index = std::countr_zero(exits | 1U << (kMaxCorners - 1));
+    const auto grazed = [&](int first) {
+      return (abs(sides(first, from, to - from)) <= Four::all(slack)).signs();
+    };
+    const std::uint32_t index = exit_of_line(from, to - from);
+    if (index == kNoEdge || (grazed(0) | grazed(2)) != 0) return kNoEdge;
     const FlatPortal exit = edge(index);
     const Vec2 along = exit.left - exit.right;
-    const bool is_clear = (std::min(sides[index], -sides[index + 1]) > slack) & (exit.to != kMixed) &
-                          (cross(along, to - exit.right) > tolerance * (std::abs(along.x) + std::abs(along.z)));
-    return is_clear ? index : kNoEdge;
+    const float least = tolerance * (std::abs(along.x) + std::abs(along.z));
+    return cross(along, to - exit.right) > least && exit.to != kMixed ? index : kNoEdge;
+  }
+
+ private:
+  static_assert(kMaxCorners == 6, "They are taken as the first four and the last four.");
+  static std::uint32_t bits_of(Four first, Four last) { return first.signs() | last.signs() << 2; }
+  static std::uint32_t first_of(std::uint32_t edges) { return std::countr_zero(edges | 1U << kNoEdge); }
+
+  /// cross(along, corner - from)
+  Four sides(int first, Vec2 from, Vec2 along) const {
+    return Four::all(along.x) * (Four::load(z + first) - Four::all(from.z)) -
+           Four::all(along.z) * (Four::load(x + first) - Four::all(from.x));
   }
 };
 

@@ -112,6 +112,38 @@ OutlineExit outline_exit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to)
   return {std::max(share, 0.0F), met < kMaxCorners ? outline.edges[met] : along};
 }
 
+// The two rays take their steps together, since each step waits on the last. One that has ended repeats its
+// last, which costs less than a branch.
+std::array<float, 2> distances_to_walls(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from,
+                                        const std::array<Vec2, 2>& directions, float reach) {
+  PolyId polys[] = {poly, poly};
+  std::array<float, 2> distances{};
+  bool is_plain = access.is_total();
+  for (std::uint32_t left = graph.poly_count(); is_plain; is_plain &= --left > 0) {
+    bool any_goes_on = false;
+    for (std::size_t ray = 0; ray < 2; ++ray) {
+      const EdgeRing& ring = graph.ring(polys[ray]);
+      const std::uint32_t index = ring.exit_of_line(from, directions[ray]);
+      const FlatPortal exit = ring.edge(index % EdgeRing::kNoEdge);
+      is_plain &= (index != EdgeRing::kNoEdge) & (exit.to != EdgeRing::kMixed);
+      const Vec2 along = exit.left - exit.right;
+      const float ahead = cross(along, exit.right - from), closing = cross(along, directions[ray]);
+      const bool goes_on = (exit.to != kNoPoly) & (ahead < reach * closing);
+      polys[ray] = select_without_branch(goes_on, exit.to, polys[ray]);
+      any_goes_on |= goes_on;
+      distances[ray] = ahead / std::max(closing, 1e-20F);
+    }
+    if (is_plain && !any_goes_on)
+      return {std::clamp(distances[0], 0.0F, reach), std::clamp(distances[1], 0.0F, reach)};
+  }
+  for (std::size_t ray = 0; ray < 2; ++ray) {
+    const Vec2 to = from + directions[ray] * reach;
+    const RayEnd end = cast_ray(graph, access, poly, from, to);
+    distances[ray] = end.reached ? reach : reach * outline_exit(graph, end.poly, from, to).share;
+  }
+  return distances;
+}
+
 WallHit wall_hit(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
   const auto [share, outward] = outline_exit(graph, poly, from, to);
   return {closest_in_polygon(graph, poly, from + (to - from) * share), normalized(outward) * -1};

@@ -117,6 +117,11 @@ inline RayEnd cast_ray(const NavGraph& graph, AreaMask access, PolyId poly, Vec2
   return cast_ray(graph, access, poly, from, to, [](const FlatPortal& /*portal*/) { return true; });
 }
 
+/// Metres from a point in `poly` to the first wall in each of two unit directions, or `reach` if that is
+/// less.
+std::array<float, 2> distances_to_walls(const NavGraph& graph, AreaMask access, PolyId poly, Vec2 from,
+                                        const std::array<Vec2, 2>& directions, float reach);
+
 /// Whether a ray that ended in `end` got to `to`, or missed it by rounding alone.
 inline bool arrives(const NavGraph& graph, RayEnd end, Vec2 to) {
   const float tolerance = 2 * graph.tolerance();

@@ -167,7 +167,7 @@ struct SearchResults {
 
 /// Room for all that separation needs of a contact candidate. Its kernels keep these by sets of lanes.
 struct ContactRecord {
-  std::int32_t words[7 + kMaxNeighbors];
+  std::int32_t words[10 + kMaxNeighbors];
 };
 
 /// What avoidance noticed about an agent, as bits.

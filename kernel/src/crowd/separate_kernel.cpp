@@ -20,6 +20,7 @@ struct ContactGroup {
   float first_normal[kLanes], second_normal[kLanes], wall_distances[kLanes];
   float longest_move[kLanes];  ///< Negative in a pile.
   float move_x[kLanes], move_z[kLanes];
+  float x[kLanes], z[kLanes], radius[kLanes];  ///< As predicted, without a gather.
 };
 static_assert(sizeof(ContactGroup) == kLanes * sizeof(ContactRecord));
 
@@ -31,8 +32,8 @@ Vectors tie_break(Ints rank, Ints other_rank) {
   return offset * select(rank < other_rank, 1e-9F, Floats(-1e-9F));
 }
 
-Vectors total_push(const ContactGroup& group, const PredictedPosition<float>* predicted,
-                   const PredictedPosition<Floats>& self) {
+Vectors total_push(const ContactGroup& group, const PredictedPosition<float>* predicted) {
+  const PredictedPosition<Floats> self{load(group.x), load(group.z), load(group.radius)};
   Vectors push = {0.0F, 0.0F};
   for (std::uint32_t row = 0; row < kMaxNeighbors; ++row) {
     if ((group.neighbors[row][kLanes - 1] & ContactGroup::kAbsent) != 0) break;
@@ -95,6 +96,9 @@ THRONG_ALWAYS_INLINE void pack_lanes(const CrowdFrame& frame, const RankList& wh
   store(group.longest_move, select(in_pile, -longest, longest));
   store(group.move_x, move.x);
   store(group.move_z, move.z);
+  store(group.x, self.position.x + move.x);
+  store(group.z, self.position.z + move.z);
+  store(group.radius, self.radius);
   store(group.first_normal, limits.first_normal);
   store(group.second_normal, limits.second_normal);
   store(group.wall_distances, limits.wall_distances);
@@ -121,16 +125,14 @@ class Pass {
         share_in_pile_(kPushInPile / static_cast<float>(frame.separation_passes)) {}
 
   THRONG_ALWAYS_INLINE void add_pushes(std::uint32_t index) {
-    const auto [group, self, move] = lanes_at(index);
+    const auto [group, move] = lanes_at(index);
     // The next chunk holds neighbours, and so has come already.
     prefetch_ahead(before_ + kRanksPerChunk, index);
-    const std::int32_t* ranks = group.ranks;
-    self = load_records<PredictedPosition>([&](std::uint32_t lane) { return before_ + ranks[lane]; });
-    move = total_push(group, before_, self);
+    move = total_push(group, before_);
   }
 
   THRONG_ALWAYS_INLINE void keep_off_walls(std::uint32_t index) {
-    const auto [group, self, move] = lanes_at(index);
+    const auto [group, move] = lanes_at(index);
     prefetch_all(&group + kRanksPerChunk / kLanes, 1);
     // Inside a pile the pushes are noise, and would drown the way out.
     const Floats longest = load(group.longest_move);
@@ -142,7 +144,7 @@ class Pass {
   }
 
   THRONG_ALWAYS_INLINE void store_move(std::uint32_t index) {
-    const auto [group, self, unlimited] = lanes_at(index);
+    const auto [group, unlimited] = lanes_at(index);
     const std::int32_t* ranks = group.ranks;
     const Vectors move = limited(unlimited, abs(load(group.longest_move)));
     if (results_ != nullptr) {
@@ -154,21 +156,22 @@ class Pass {
     }
     prefetch_ahead(after_, index);
     const Vectors position =
-        Vectors{self.x, self.z} + (move - Vectors{load(group.move_x), load(group.move_z)});
+        Vectors{load(group.x), load(group.z)} + (move - Vectors{load(group.move_x), load(group.move_z)});
     store(group.move_x, move.x);
     store(group.move_z, move.z);
+    store(group.x, position.x);
+    store(group.z, position.z);
     store_records<PredictedPosition>([&](std::uint32_t lane) { return after_ + ranks[lane]; },
-                                     {position.x, position.z, self.radius, self.unused});
+                                     {position.x, position.z, load(group.radius), 0.0F});
   }
 
  private:
   struct Lanes {
     ContactGroup& group;
-    PredictedPosition<Floats>& self;
     Vectors& move;
   };
   THRONG_ALWAYS_INLINE Lanes lanes_at(std::uint32_t index) {
-    return {groups_[index / kLanes], selves_[index / kLanes], moves_[index / kLanes]};
+    return {groups_[index / kLanes], moves_[index / kLanes]};
   }
 
   /// Asks for a part of the next chunk's records: all of them in the end, if half of this one's agents touch.
@@ -183,7 +186,6 @@ class Pass {
   AvoidanceResult* results_;  ///< Null before the last pass.
   std::uint32_t next_chunk_;
   float share_in_pile_;
-  PredictedPosition<Floats> selves_[kRanksPerChunk / kLanes];
   Vectors moves_[kRanksPerChunk / kLanes];
 };
 

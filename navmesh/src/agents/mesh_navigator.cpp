@@ -194,7 +194,9 @@ void MeshNavigator::update_guidance(Slot base, const Expired& expired, const Blo
   for (const Slot slot : walls) routes.prefetch_graph<&NavGraph::prefetch_walls>(slot);
   update_walls({walls.begin(), half});
   for (const Slot slot : steering) routes.corridors.prefetch_further(routes[slot].corridor);
-  for (const Slot slot : steering) routes.prefetch_chain<&NavGraph::prefetch_polygon>(slot, kFirstWindow);
+  for (const Slot slot : steering) {
+    if (routes.graph(slot).is_large()) routes.prefetch_chain<&NavGraph::prefetch_polygon>(slot, kFirstWindow);
+  }
   update_walls({half, walls.end()});
   for (const Slot slot : steering) {
     update_steer_target(core, routes, slot, worker,

@@ -164,11 +164,9 @@ std::span<Planner::Demand> Planner::list_demands(bool& slots_wanted) {
 void Planner::take_orders(const Demand& demand, const Demand& next, std::uint32_t worker) {
   const SlotList slots(demand.block * kBlockSize, demand.requests),
       later(next.block * kBlockSize, next.requests);
-  // A small mesh is in the cache anyway, and in a rush few are served at once.
-  constexpr std::uint32_t kLargeMesh = 4096, kRush = 64;
+  constexpr std::uint32_t kRush = 64;  // Then few are served at once.
   const auto is_new_order = [&](Slot slot) {
-    return demand.weight < kRush && routes_.graph(slot).poly_count() > kLargeMesh &&
-           agents_.order[slot] == Order::move &&
+    return demand.weight < kRush && routes_.graph(slot).is_large() && agents_.order[slot] == Order::move &&
            length(agents_.goal(slot) - routes_[slot].goal) > kLongestMend;
   };
   for (const Slot slot : slots) {

@@ -193,6 +193,8 @@ class NavGraph {
   }
 
   std::uint32_t poly_count() const { return poly_count_; }
+  /// A smaller mesh stays in the cache, and asking for much of it ahead only costs.
+  bool is_large() const { return poly_count_ > 4096; }
   std::uint32_t portal_node_count() const { return portal_node_count_; }
   /// Metres within which points count as one: a few times the rounding of the furthest coordinate.
   float tolerance() const { return tolerance_; }

@@ -22,6 +22,8 @@ constexpr float kTwoWayAbove = 0.25F, kTwoWayShare = 0.42F;
 /// at one review in so many.
 constexpr float kFarBeyond = 10, kThinBelow = 0.3F;
 constexpr std::uint32_t kReviewsPerMeasure = 3;
+/// The same on open ground, in any crowd. In a street it may have to keep right at any time.
+constexpr std::uint32_t kReviewsPerMeasureInOpen = 2 * kReviewsPerMeasure;
 // Keeping right. It looks this far for this much oncoming flow, and heads for its place a little way ahead.
 constexpr float kOncomingWithin = 32, kLeastOncoming = 0.3F, kMergeWithin = 1.5F;
 /// An oncoming stream that is already beside it counts this many times.
@@ -199,6 +201,19 @@ LaneChoice choose_lane(const Core& core, const Routes& routes, Slot slot, const 
   return finder.cuts(choice, aim) ? finder.fitted(choice) : choice;
 }
 
+bool is_turn(const Core& core, Slot slot, std::uint32_t every) {
+  return (static_cast<std::uint32_t>(core.clock().time / kLanePeriod) + slot / 4) % every == 0;
+}
+
+/// One that keeps right always is.
+bool is_near_pivot(const Core& core, Slot slot) {
+  const AgentTable& agents = core.agents;
+  const Vec2 pivot = agents.lane[slot] == Lane::none ? agents.corner(slot)
+                                                     : Vec2{agents.pivot_x[slot], agents.pivot_z[slot]};
+  return agents.lane[slot] == Lane::keep_right ||
+         length(pivot - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond;
+}
+
 }  // namespace
 
 float gap_at(Isa isa, const NavGraph& graph, PolyId poly, Vec2 corner, Vec2 outward, float least_cosine) {
@@ -229,12 +244,19 @@ bool needs_lane_review(const Core& core, Slot slot) {
   if (lane >= Lane::round_goal || agents.guidance[slot] == Guidance::wait ||
       (lane == Lane::none && !meets_crowd(core, slot)))
     return false;
-  const auto review = static_cast<std::uint32_t>(core.clock().time / kLanePeriod);
-  if (lane == Lane::keep_right || (review + slot / 4) % kReviewsPerMeasure == 0) return true;
-  const Vec2 pivot =
-      lane == Lane::none ? agents.corner(slot) : Vec2{agents.pivot_x[slot], agents.pivot_z[slot]};
-  return length(pivot - flat(agents.position(slot))) < core.congestion.cell() * kFarBeyond ||
+  return is_turn(core, slot, kReviewsPerMeasure) || is_near_pivot(core, slot) ||
          core.congestion.at(agents.position(slot)).density > kThinBelow;
+}
+
+bool lane_can_wait(const Core& core, const Routes& routes, Slot slot) {
+  if (is_turn(core, slot, kReviewsPerMeasureInOpen) || is_near_pivot(core, slot)) return false;
+  const FilteredView& view = routes.view(slot);
+  const Vec2 from = flat(core.agents.position(slot)),
+             across = right_of(normalized(core.agents.corner(slot) - from));
+  const float widest = core.congestion.cell() * kWidestStreet;
+  const auto [right, left] =
+      distances_to_walls(view.graph(), view.access(), routes[slot].poly, from, {across, across * -1}, widest);
+  return right + left > widest;
 }
 
 void update_lane(const Core& core, Routes& routes, Slot slot, const Corner& corner, const PolyList& chain,

@@ -22,6 +22,8 @@ inline constexpr double kLanePeriod = 1.6;
 /// Whether an agent whose turn it is needs that.
 bool needs_lane_review(const Core& core, Slot slot);
 
+/// The rest of that test, which reads the agent's route.
+bool lane_can_wait(const Core& core, const Routes& routes, Slot slot);
 void prefetch_for_lane_review(const Core& core, Slot slot);
 
 /// Sets the lane of an agent whose steer target is new. `corner` is the first of `chain`.

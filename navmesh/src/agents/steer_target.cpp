@@ -162,6 +162,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
     return;
   }
   if (agents.guidance[slot] == Guidance::wait) return routes.keep_steer_target(slot);
+  if (!cause.has_expired && lane_can_wait(core, routes, slot)) return;
   const FilteredView& view = routes.view(slot);
   const Vec2 from = flat(agents.position(slot));
   PolyId room[96];

@@ -25,7 +25,7 @@ constexpr float kJamShare = 0.7F, kOncomingShare = 0.5F;
 /// Cells from a portal within which one pays no toll there.
 constexpr float kHeadOfQueue = 2.5F;
 /// The share of the search budget that goes to all this, on top of that for orders.
-constexpr std::uint32_t kBudgetsPerShare = 24;
+constexpr std::uint32_t kBudgetsPerShare = 48;
 /// One who meets a barrier may run up a debt of this many steps' shares, and so goes before reviews.
 constexpr std::int32_t kCreditAtBarrier = 40;
 /// A search may do this much work, and more for each polygon of the way that it is to better.

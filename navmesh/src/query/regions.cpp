@@ -48,16 +48,6 @@ class Regions::Partition {
     return at;
   }
 
-  /// Whether all outside that were joined still are.
-  bool stays_joined_in(Partition& after) {
-    if (outside != after.outside) return false;
-    std::vector<std::uint32_t> becomes(size(), kNoRegion);
-    return std::ranges::all_of(outside, [&](Node node) {
-      const std::uint32_t earlier = std::exchange(becomes[set_of(node)], after.set_of(node));
-      return earlier == kNoRegion || earlier == after.set_of(node);
-    });
-  }
-
   std::vector<Node> inside, outside;
 
  private:
@@ -105,7 +95,8 @@ void Regions::update(const NavGraph& graph, AreaMask access, std::span<const std
     swap_tile(tile, *other);
   }
   Partition after(*this, tiles);
-  if (before.stays_joined_in(after)) {
+  if (before.outside == after.outside) {
+    label_cut_off(before, after, log);
     // The region with most components goes first, and so keeps its label.
     std::ranges::stable_sort(after.outside, std::greater{},
                              [&](Node node) { return regions_[label(node)].components; });
@@ -113,6 +104,26 @@ void Regions::update(const NavGraph& graph, AreaMask access, std::span<const std
   }
   label_anew(after.inside, &log);
   find_largest();
+}
+
+/// Where the changed tiles no longer join what they did, all sides but one get new labels.
+void Regions::label_cut_off(Partition& before, Partition& after, UndoLog& log) {
+  struct Side {
+    Node node;
+    std::uint32_t old_label;
+  };
+  std::vector<Side> sides;
+  for (const Node node : after.outside) sides.push_back({node, label(node)});
+  const auto has_old_label = [&](const Side* side) {
+    return side != nullptr && label(side->node) == side->old_label;
+  };
+  std::vector<const Side*> keepers(before.size());
+  for (const Side& side : sides) {
+    const Side*& keeper = keepers[before.set_of(side.node)];
+    if (!has_old_label(&side)) continue;
+    if (!has_old_label(keeper)) keeper = &side;
+    if (after.set_of(side.node) != after.set_of(keeper->node)) flood(side.node, unused_region(), &log);
+  }
 }
 
 Regions::TileLabels Regions::unlabelled(const NavGraph& graph, std::uint32_t tile) const {

@@ -1,6 +1,6 @@
 // What can be reached from where, known without a search. A region is a connected part of the ground, and is
 // kept as a label on the components of each tile. A change to some tiles labels only their components, unless
-// it joins two regions, when the smaller is labelled again, or cuts one, when both sides are.
+// it joins two regions, when the smaller is labelled again, or cuts one, when all sides but one are.
 #pragma once
 
 #include <cstdint>
@@ -90,6 +90,7 @@ class Regions {
   void set_label(Node node, std::uint32_t region, UndoLog* log);
   void flood(Node seed, std::uint32_t region, UndoLog* log);
   std::uint32_t unused_region();
+  void label_cut_off(Partition& before, Partition& after, UndoLog& log);
   void label_anew(std::span<const Node> nodes, UndoLog* log);
   void find_largest();
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "agents/path_following.hpp"
 #include "query/funnel.hpp"
 
 namespace throng {
@@ -9,7 +10,7 @@ namespace {
 
 /// Cells of the congestion map that an agent looks ahead, and metres of delay there that are worth a search:
 /// less for one who is held up or has begun to go round.
-constexpr float kLookAhead = 15.9F;
+constexpr float kLookAhead = 15.9F;  // So 16 samples, which fill the widest lanes once.
 constexpr float kLeastDelay = 5, kLeastDelayIfHeld = 1.5F;
 /// Of a metre, for each unit of density that standing agents have over kSettledAbove.
 constexpr float kSettledCost = 12;
@@ -24,14 +25,6 @@ constexpr float kUnreached = 1e30F;
 
 bool is_held(const AgentTable& agents, Slot slot) {
   return agents.status[slot] == AgentStatus::queueing || agents.status[slot] == AgentStatus::blocked;
-}
-
-Vec3 looks_as_far_as(const Core& core, Slot slot) {
-  const Vec3 from = core.agents.position(slot);
-  const Vec2 offset = core.agents.corner(slot) - flat(from);
-  const Vec2 to =
-      flat(from) + normalized(offset) * std::min(length(offset), kLookAhead * core.congestion.cell());
-  return {to.x, from.y, to.z};
 }
 
 }  // namespace
@@ -65,14 +58,14 @@ void Bypasses::forget_barriers() {
 
 void Bypasses::prefetch_for_review(Slot slot) const {
   core_.congestion.prefetch_along(core_.isa, CongestionLayer::standing, agents_.position(slot),
-                                  looks_as_far_as(core_, slot));
+                                  point_ahead(core_, slot, kLookAhead));
 }
 
 void Bypasses::review(Slot slot) {
   const CongestionMap& map = core_.congestion;
   const bool bypassing = agents_.lane[slot] == Lane::bypass;
   if (agents_.guidance[slot] == Guidance::wait || agents_.lane[slot] == Lane::round_goal) return;
-  const Vec3 from = agents_.position(slot), to = looks_as_far_as(core_, slot);
+  const Vec3 from = agents_.position(slot), to = point_ahead(core_, slot, kLookAhead);
   const float delay =
       map.delay_along(core_.isa, CongestionLayer::standing, from, to, normalized(flat(to - from))) *
       agents_.crowd_weight(slot);

@@ -16,9 +16,9 @@ constexpr double kRoutePeriod = 4.5;
 /// Seconds between looks at those who head for the edge of the loaded ground.
 constexpr double kFrontierPeriod = 0.25;
 
-/// Visits those of a block who mind crowds and are on their way, each once in a period.
-template <typename Visit>
-void for_each_due_walker(const Core& core, const Selection& who, double period, const Visit& visit) {
+/// Those of a block who mind crowds and are on their way, each once in a period.
+BlockMask due_walkers(const Core& core, const Selection& who, double period) {
+  BlockMask due{};
   for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
     // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
     const auto due_in = [&](Slot base) {
@@ -29,8 +29,10 @@ void for_each_due_walker(const Core& core, const Selection& who, double period, 
       prefetch_each(due_in(who.next_base), agents.congestion_weight, agents.layer_bits, agents.is_mapped,
                     agents.y);
     const Slot slot = due_in(who.base);
-    if (who.mask.has(slot) && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0) visit(slot);
+    if (who.mask.has(slot) && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0)
+      due.set(slot);
   });
+  return due;
 }
 
 }  // namespace
@@ -120,31 +122,30 @@ void MeshNavigator::search_bypass(std::uint32_t worker) {
 BlockMask MeshNavigator::review(const Selection& who, std::uint32_t worker) {
   const SlotRange slots = who.range();
   for_each_due(core.clock(), kFrontierPeriod, 1, [&](std::uint32_t) { halt_at_frontier(slots); });
-  // The congestion map is seldom in the cache. Their cells come during the other reviews.
-  BlockMask walkers{};
-  for_each_due_walker(core, who, kLanePeriod, [&](Slot slot) {
-    walkers.set(slot);
+  planner.fund_reviews(slots);
+  const SlotList for_lanes(who.base, due_walkers(core, who, kLanePeriod));
+  const SlotList for_routes(who.base,
+                            core.congestion.has_jams() ? due_walkers(core, who, kRoutePeriod) : BlockMask{});
+  // The congestion map is seldom in the cache, so all ask for their cells first.
+  for (const Slot slot : for_routes) planner.prefetch_for_review(slot);
+  for (const Slot slot : for_lanes) {
     if (core.congestion.has_standers()) bypasses.prefetch_for_review(slot);
     prefetch_for_lane_review(core, slot);
-  });
-  passages.approach(slots);
-  planner.fund_reviews(slots);
-  if (core.congestion.has_jams()) {
-    for_each_due_walker(core, who, kRoutePeriod,
-                        [&](Slot slot) { planner.reconsider(slot, worker, Planner::Occasion::review); });
   }
+  passages.approach(slots);
+  for (const Slot slot : for_routes) planner.reconsider(slot, worker, Planner::Occasion::review);
   if (core.congestion.has_standers()) bypasses.pass_pivots(slots);
   BlockMask due{};
-  walkers.for_each(who.base, [&](Slot slot) {
+  for (const Slot slot : for_lanes) {
     if (core.congestion.has_standers()) {
       bypasses.review(slot);
     } else if (core.agents.lane[slot] == Lane::bypass) {
       routes.set_lane(slot, Lane::none);
     }
-    if (!needs_lane_review(core, slot)) return;
+    if (!needs_lane_review(core, slot)) continue;
     due.set(slot);
     prefetch_for_steer_target(core, routes, slot);
-  });
+  }
   return due;
 }
 

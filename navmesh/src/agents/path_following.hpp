@@ -21,6 +21,15 @@ inline void prefetch_for_steer_target(const Core& core, const Routes& routes, Sl
                 routes.passage_stages);
 }
 
+/// Up to so many cells of the congestion map towards the agent's corner, at its own height.
+inline Vec3 point_ahead(const Core& core, Slot slot, float cells) {
+  const Vec3 from = core.agents.position(slot);
+  const Vec2 offset = core.agents.corner(slot) - flat(from);
+  const Vec2 to =
+      flat(from) + offset * std::min(cells * core.congestion.cell() / (length(offset) + 1e-6F), 1.0F);
+  return {to.x, from.y, to.z};
+}
+
 /// Why a steer target is looked at.
 struct SteerCause {
   bool has_expired = true;

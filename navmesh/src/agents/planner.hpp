@@ -35,6 +35,7 @@ class Planner {
   enum class Occasion : std::uint8_t { review, barrier };
   /// Changes the front of the agent's route if crowds make another way better.
   void reconsider(Slot slot, std::uint32_t worker, Occasion occasion);
+  void prefetch_for_review(Slot slot) const;
   std::span<std::int32_t> review_debts() const { return review_debts_.first(agents_.block_count()); }
 
   Tolls tolls;

@@ -5,6 +5,7 @@
 // simulation", 2012.
 #include <algorithm>
 
+#include "agents/path_following.hpp"
 #include "agents/planner.hpp"
 #include "query/funnel.hpp"
 
@@ -75,6 +76,13 @@ void Planner::fund_reviews(SlotRange slots) {
   debt = std::max(debt - review_share(), 0);
 }
 
+void Planner::prefetch_for_review(Slot slot) const {
+  if (review_debts_[slot / kBlockSize] > review_share()) return;
+  for (const CongestionLayer layer : {CongestionLayer::everyone, CongestionLayer::slow})
+    core_.congestion.prefetch_along(core_.isa, layer, agents_.position(slot),
+                                    point_ahead(core_, slot, kSeenWithin));
+}
+
 void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   const Route& route = routes_[slot];
   std::int32_t& debt = review_debts_[slot / kBlockSize];
@@ -85,11 +93,8 @@ void Planner::reconsider(Slot slot, std::uint32_t worker, Occasion occasion) {
   crowds.jams *= kJamShare;
   crowds.oncoming *= kOncomingShare;
   const Vec3 here = agents_.position(slot);
-  const Vec2 ahead = agents_.corner(slot) - flat(here);
-  const Vec2 seen =
-      flat(here) + ahead * std::min(kSeenWithin * core_.congestion.cell() / (length(ahead) + 1e-6F), 1.0F);
   if (occasion == Occasion::review && agents_.guidance[slot] != Guidance::wait &&
-      crowds(here, {seen.x, here.y, seen.z}) < 1) {
+      crowds(here, point_ahead(core_, slot, kSeenWithin)) < 1) {
     return;
   }
   // One that has come for a gathering has no way round it.

@@ -41,17 +41,14 @@ Vec2 slide_along_walls(const NavGraph& graph, AreaMask access, Vec2 to, PolyList
 
 Vec2 closest_in_polygon(const NavGraph& graph, PolyId poly, Vec2 point) {
   if (graph.outline(poly).contains(point)) return point;
-  const Poly& shape = graph.mesh().poly(poly);
-  Vec2 from = flat(shape.corners[shape.corner_count - 1]);
-  Vec2 best = from;
+  Vec2 best;
   float best_distance = 1e30F;
-  for (std::uint32_t corner = 0; corner < shape.corner_count; ++corner) {
-    const Vec2 to = flat(shape.corners[corner]);
-    const Vec2 closest = closest_on_segment(from, to, point);
+  for (std::uint32_t index = 0; index < kMaxCorners; ++index) {
+    const FlatPortal edge = graph.ring(poly).edge(index);
+    const Vec2 closest = closest_on_segment(edge.right, edge.left, point);
     const float distance = distance_squared(closest, point);
     best = distance < best_distance ? closest : best;
     best_distance = std::min(best_distance, distance);
-    from = to;
   }
   return best;
 }

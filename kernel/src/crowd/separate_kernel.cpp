@@ -128,12 +128,13 @@ class Pass {
     const auto [group, move] = lanes_at(index);
     // The next chunk holds neighbours, and so has come already.
     prefetch_ahead(before_ + kRanksPerChunk, index);
+    prefetch_next_group(group, 0);
     move = total_push(group, before_);
   }
 
   THRONG_ALWAYS_INLINE void keep_off_walls(std::uint32_t index) {
     const auto [group, move] = lanes_at(index);
-    prefetch_all(&group + kRanksPerChunk / kLanes, 1);
+    prefetch_next_group(group, 1);
     // Inside a pile the pushes are noise, and would drown the way out.
     const Floats longest = load(group.longest_move);
     const Vectors push = limited(move * kPushGain, max(longest * 2.0F, longest * -share_in_pile_));
@@ -174,6 +175,11 @@ class Pass {
     return {groups_[index / kLanes], moves_[index / kLanes]};
   }
 
+  /// Asks for one half of the next chunk's group in the same place.
+  THRONG_ALWAYS_INLINE static void prefetch_next_group(const ContactGroup& group, std::size_t half) {
+    constexpr std::size_t kBytes = sizeof(ContactGroup) / 2;
+    prefetch_all(reinterpret_cast<const char*>(&group + kRanksPerChunk / kLanes) + half * kBytes, kBytes);
+  }
   /// Asks for a part of the next chunk's records: all of them in the end, if half of this one's agents touch.
   template <typename Record>
   THRONG_ALWAYS_INLINE void prefetch_ahead(const Record* by_rank, std::uint32_t index) const {

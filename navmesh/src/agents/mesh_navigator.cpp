@@ -1,6 +1,7 @@
 #include "agents/mesh_navigator.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "agents/lanes.hpp"
 #include "agents/path_following.hpp"
@@ -19,15 +20,16 @@ constexpr double kFrontierPeriod = 0.25;
 /// Those of a block who mind crowds and are on their way, each once in a period.
 BlockMask due_walkers(const Core& core, const Selection& who, double period) {
   BlockMask due{};
+  bool has_begun = false;
   for_each_due(core.clock(), period, kBlockSize, [&](std::uint32_t turn) {
     // In runs of four, which share cache lines. An odd factor scatters the runs over the period.
     const auto due_in = [&](Slot base) {
       return base + ((turn / 4 * 25 + base / kBlockSize) * 4 + turn % 4) % kBlockSize;
     };
     const AgentTable& agents = core.agents;
-    if (turn % 4 == 0)
-      prefetch_each(due_in(who.next_base), agents.congestion_weight, agents.layer_bits, agents.is_mapped,
-                    agents.y);
+    if (!std::exchange(has_begun, true) || turn % 4 == 0)
+      prefetch_each(due_in(who.next_base), agents.guidance, agents.lane, agents.congestion_weight,
+                    agents.layer_bits, agents.is_mapped, agents.y);
     const Slot slot = due_in(who.base);
     if (who.mask.has(slot) && core.agents.is_guided(slot) && core.agents.crowd_weight(slot) > 0)
       due.set(slot);

@@ -16,9 +16,9 @@ inline constexpr std::uint32_t kFirstWindow = 10;
 inline void prefetch_for_steer_target(const Core& core, const Routes& routes, Slot slot) {
   const AgentTable& agents = core.agents;
   routes.prefetch(slot);
-  prefetch_each(slot, agents.radius, agents.layer_bits, agents.lane, agents.arrive_within, agents.guidance,
-                agents.is_mapped, agents.id, agents.clearance, agents.pivot_x, agents.pivot_z,
-                routes.passage_stages);
+  prefetch_each(slot, agents.radius, agents.congestion_weight, agents.layer_bits, agents.lane,
+                agents.arrive_within, agents.guidance, agents.is_mapped, agents.id, agents.clearance,
+                agents.pivot_x, agents.pivot_z, routes.passage_stages);
 }
 
 /// Up to so many cells of the congestion map towards the agent's corner, at its own height.

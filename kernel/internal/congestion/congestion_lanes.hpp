@@ -18,8 +18,17 @@ struct CellPair {
   Number first_head, first_flow, second_head, second_flow;
 };
 
-inline Mask has_tag(Floats head, const CellAddress<Ints>& address) {
-  return ((as_ints(head) ^ address.tag) >> 16) == 0;
+/// The cell of a pair that has an address's tag; zeros if neither has.
+struct FoundCell {
+  Mask is_first, is_second;
+  Ints head, flow;
+};
+
+THRONG_ALWAYS_INLINE FoundCell find_cell(const CellPair<Floats>& pair, const CellAddress<Ints>& address) {
+  const auto has_tag = [&](Floats head) { return ((as_ints(head) ^ address.tag) >> 16) == 0; };
+  const Mask first = has_tag(pair.first_head), second = has_tag(pair.second_head);
+  return {first, second, as_ints(select(first, pair.first_head, keep(second, pair.second_head))),
+          as_ints(select(first, pair.first_flow, keep(second, pair.second_flow)))};
 }
 
 /// The cell that holds a coordinate, which is in cells.
@@ -52,10 +61,7 @@ THRONG_ALWAYS_INLINE Congestion congestion_at(const CongestionGrid& grid, Vector
   std::int32_t buckets[kLanes];
   store(buckets, select(wanted, address.bucket, Ints(0)));
   const auto pair = load_records<CellPair>([&](std::uint32_t lane) { return grid.buckets + buckets[lane]; });
-  const Mask first = has_tag(pair.first_head, address);
-  const Mask second = has_tag(pair.second_head, address);
-  const Ints head = as_ints(select(first, pair.first_head, keep(second, pair.second_head)));
-  const Ints flow = as_ints(select(first, pair.first_flow, keep(second, pair.second_flow)));
+  const auto [is_first, is_second, head, flow] = find_cell(pair, address);
   constexpr float kUnit = 1 / CongestionCell::kWhole;
   return {to_floats(head & 0x7FFF) * kUnit,
           dot({to_floats(flow >> 16), to_floats((flow << 16) >> 16)}, heading) * kUnit};

@@ -74,6 +74,8 @@ struct CrossSection {
   Vec2 offset, heading;
   float length;
 };
+
+/// As in LineIntegrals.
 struct Streams {
   float with, against;
 };
@@ -93,6 +95,7 @@ THRONG_DECLARE_AVX512_KERNEL(float integrate_delay(const CongestionGrid& grid, V
 THRONG_DECLARE_AVX512_KERNEL(LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to,
                                                      Vec2 heading));
 
+/// Takes eight samples of each line, which starts at `from`.
 THRONG_DECLARE_AVX512_KERNEL(void integrate_streams(const CongestionGrid& grid, Vec3 from,
                                                     const CrossSection (&lines)[2], Streams (&out)[2]));
 THRONG_DECLARE_AVX512_KERNEL(void prefetch_cells(const CongestionGrid& grid, Vec3 from, Vec3 to));

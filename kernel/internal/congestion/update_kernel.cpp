@@ -71,9 +71,7 @@ THRONG_ALWAYS_INLINE void add_to_cells(CongestionBucket* all, const CellAddress<
   store(buckets, address.bucket);
   const auto bucket_of = [&](std::uint32_t lane) { return all + buckets[lane]; };
   const auto pair = load_records<CellPair>(bucket_of);
-  const Mask in_first = has_tag(pair.first_head, address), in_second = has_tag(pair.second_head, address);
-  const Ints head = as_ints(select(in_first, pair.first_head, keep(in_second, pair.second_head)));
-  const Ints flow = as_ints(select(in_first, pair.first_flow, keep(in_second, pair.second_flow)));
+  const auto [in_first, in_second, head, flow] = find_cell(pair, address);
   const Ints sum = (head + to_ints(density)) & kLow;
   const Floats new_head = as_floats(sum | (address.tag & ~kLow));
   const Floats new_flow = as_floats(((flow + to_ints(density * heading.z)) & kLow) |

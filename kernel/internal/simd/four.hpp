@@ -1,5 +1,5 @@
-// Four floats at once, for code that is compiled only for the baseline and so cannot use simd/lanes.hpp. Its
-// loops wait on their own last result, so wider lanes would gain nothing. Both forms give the same bits.
+// Four floats at once, for code that is compiled only for the baseline and so cannot use simd/lanes.hpp.
+// Compilers make slow code of the plain form on x86-64. Both forms give the same bits.
 #pragma once
 
 #include <array>
@@ -24,11 +24,6 @@ struct Four {
 
   static Four all(float value) { return {_mm_set1_ps(value)}; }
   static Four load(const void* four) { return {_mm_loadu_ps(static_cast<const float*>(four))}; }
-  /// Twice over.
-  static Four load_two(const float* two) { return {_mm_castsi128_ps(_mm_shuffle_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(two)), 0x44))}; }
-  std::array<float, 4> values() const { return std::bit_cast<std::array<float, 4>>(raw); }
-  template <int kA, int kB, int kC, int kD>
-  Four shuffled() const { return {_mm_shuffle_ps(raw, raw, _MM_SHUFFLE(kD, kC, kB, kA))}; }
   /// A bit for each lane.
   std::uint32_t signs() const { return static_cast<std::uint32_t>(_mm_movemask_ps(raw)); }
 
@@ -36,8 +31,9 @@ struct Four {
   friend Four operator*(Four a, Four b) { return {_mm_mul_ps(a.raw, b.raw)}; }
   friend Four operator<=(Four a, Four b) { return {_mm_cmple_ps(a.raw, b.raw)}; }
   friend Four operator&(Four a, Four b) { return {_mm_and_ps(a.raw, b.raw)}; }
-  friend Four operator^(Four a, Four b) { return {_mm_xor_ps(a.raw, b.raw)}; }
-  friend Four same_bits(Four a, Four b) { return {_mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(a.raw), _mm_castps_si128(b.raw)))}; }
+  friend Four same_bits(Four a, Four b) {
+    return {_mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(a.raw), _mm_castps_si128(b.raw)))};
+  }
 };
 
 #else
@@ -51,30 +47,31 @@ struct Four {
     std::memcpy(loaded.raw.data(), four, sizeof loaded.raw);
     return loaded;
   }
-  static Four load_two(const float* two) { return load(std::array{two[0], two[1], two[0], two[1]}.data()); }
-  std::array<float, 4> values() const { return std::bit_cast<std::array<float, 4>>(raw); }
-  template <int kA, int kB, int kC, int kD>
-  Four shuffled() const { return {{raw[kA], raw[kB], raw[kC], raw[kD]}}; }
-  std::uint32_t signs() const { return raw[0] >> 31 | raw[1] >> 31 << 1 | raw[2] >> 31 << 2 | raw[3] >> 31 << 3; }
+  std::uint32_t signs() const {
+    return raw[0] >> 31 | raw[1] >> 31 << 1 | raw[2] >> 31 << 2 | raw[3] >> 31 << 3;
+  }
 
   template <typename Lane, typename Operation>
   static Four each(Four a, Four b, const Operation& operation) {
     for (std::size_t lane = 0; lane < 4; ++lane)
-      a.raw[lane] = std::bit_cast<std::uint32_t>(operation(std::bit_cast<Lane>(a.raw[lane]), std::bit_cast<Lane>(b.raw[lane])));
+      a.raw[lane] = std::bit_cast<std::uint32_t>(
+          operation(std::bit_cast<Lane>(a.raw[lane]), std::bit_cast<Lane>(b.raw[lane])));
     return a;
   }
   friend Four operator-(Four a, Four b) { return each<float>(a, b, std::minus()); }
   friend Four operator*(Four a, Four b) { return each<float>(a, b, std::multiplies()); }
-  friend Four operator<=(Four a, Four b) { return each<float>(a, b, [](float x, float y) { return x <= y ? ~0U : 0U; }); }
+  friend Four operator<=(Four a, Four b) {
+    return each<float>(a, b, [](float x, float y) { return x <= y ? ~0U : 0U; });
+  }
   friend Four operator&(Four a, Four b) { return each<std::uint32_t>(a, b, std::bit_and()); }
-  friend Four operator^(Four a, Four b) { return each<std::uint32_t>(a, b, std::bit_xor()); }
-  friend Four same_bits(Four a, Four b) { return each<std::uint32_t>(a, b, [](std::uint32_t x, std::uint32_t y) { return x == y ? ~0U : 0U; }); }
+  friend Four same_bits(Four a, Four b) {
+    return each<std::uint32_t>(a, b, [](std::uint32_t x, std::uint32_t y) { return x == y ? ~0U : 0U; });
+  }
 };
 
 #endif
 
 inline Four four_of(std::uint32_t bits) { return Four::all(std::bit_cast<float>(bits)); }
 inline Four abs(Four a) { return a & four_of(0x7FFFFFFF); }
-inline Four select(Four mask, Four yes, Four no) { return no ^ ((no ^ yes) & mask); }
 
 }  // namespace throng

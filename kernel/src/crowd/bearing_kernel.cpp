@@ -139,8 +139,7 @@ Ints choose_bearing(const CrowdFrame& frame, Slot slot, Mask looks) {
   Mask chooses = has_room & (!(queues | (pace < kLeastPassingPace))) & looks & (ahead * weight > kLeastDelay);
   // To go round a stream that runs over its goal would only have it circle that. A gathering is another
   // matter.
-  const Mask arrives = chooses & (alike < 0.0F) & (load(agents.beyond_corner, slot) == 0.0F) &
-                       (distance < load(agents.radius, slot) * kNearGoal);
+  const Mask arrives = chooses & (alike < 0.0F) & is_near_goal(agents, slot, to_corner);
   if (any(arrives)) {
     const Ints standing = storey + static_cast<int>(CongestionLayer::standing);
     const Floats settled = congestion_at(grid, position + to_corner, standing, heading, arrives).density;

@@ -201,6 +201,12 @@ inline Mask is_moving(const AgentTable& agents, LaneSet slot) {
          is(agents.link_use, slot, LinkUse::none);
 }
 
+/// Those with only a few steps left to their goal.
+inline Mask is_near_goal(const AgentTable& agents, Slot slot, Vectors to_corner) {
+  const Floats last_steps = load(agents.radius, slot) * kNearGoal;
+  return (load(agents.beyond_corner, slot) == 0.0F) & (dot(to_corner, to_corner) < last_steps * last_steps);
+}
+
 /// Turned to the right by the angle that has this sine.
 inline Vectors veered(Vectors v, Floats sine) { return v * sqrt(1.0F - sine * sine) + right_of(v) * sine; }
 

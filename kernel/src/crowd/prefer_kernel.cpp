@@ -59,14 +59,12 @@ THRONG_ALWAYS_INLINE AvoidanceState state_of(const CrowdFrame& frame, LaneSet sl
   const Vectors onward = load(agents.onward_x, agents.onward_z, slot);
   const Vectors to_corner =
       load(agents.corner_x, agents.corner_z, slot.again()) - load(agents.x, agents.z, slot.again());
-  const Floats radius = load(agents.radius, slot);
-  const Floats near = radius * kNearCorner, last_steps = radius * kNearGoal;
+  const Floats near = load(agents.radius, slot) * kNearCorner;
   const Mask nears_corner = moving & (dot(onward, onward) > 0.0F) & (dot(to_corner, to_corner) < near * near);
   return {.course = course_of(select(nears_corner, onward, heading)),
           .opposition = load(frame.columns.opposition, slot),
           .nears_corner = nears_corner | is(agents.guidance, slot.again(), Guidance::wait),
-          .arrives = (load(agents.beyond_corner, slot.again()) == 0.0F) &
-                     (dot(to_corner, to_corner) < last_steps * last_steps)};
+          .arrives = is_near_goal(agents, slot, to_corner)};
 }
 
 /// Positive for one that is held up and has the right of way, negative for one that is held up without.

@@ -32,12 +32,12 @@ inline Vec3 point_ahead(const Core& core, Slot slot, float cells) {
 
 /// Why a steer target is looked at.
 struct SteerCause {
-  bool has_expired = true;
-  bool is_review = false;  ///< Its lane is measured again.
+  bool has_expired;
+  bool is_review;  ///< Its lane is measured again.
 };
 
 /// Sets the agent's corner, and the cached bounds that say how long that holds.
-void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, SteerCause cause = {});
+void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t worker, SteerCause cause);
 
 /// Sets the agent's two walls, and the cached bounds that say how long they hold.
 void update_local_boundary(const Core& core, Routes& routes, Slot slot);

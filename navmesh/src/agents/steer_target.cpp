@@ -213,6 +213,7 @@ void update_steer_target(Core& core, Routes& routes, Slot slot, std::uint32_t wo
   steering_cache.right_z[slot] = target.wedge.right.z;
   steering_cache.target_radius_squared[slot] =
       route.end_in_sight ? 0 : std::min(kTurnIn * kTurnIn, distance_squared(from, target.at) / 4 + 1e-6F);
+  // The first test only spares a cache miss.
   if (!core.tiers.in_use() || !core.tiers.is_distant(slot)) {
     if (!pursues) update_lane(core, routes, slot, corner, chain, cause.is_review);
     look_for_passage(agents, routes, slot, chain);

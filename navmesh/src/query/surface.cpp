@@ -1,5 +1,6 @@
 #include "query/surface.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/bits.hpp"

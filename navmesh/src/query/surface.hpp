@@ -4,6 +4,7 @@
 // of buckets in each tile, where Detour has a tree of bounding boxes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "query/nav_graph.hpp"

@@ -69,6 +69,41 @@ TEST(CongestionMap, HoldsTheFadingSumOfItsBodies) {
   }
 }
 
+TEST(CongestionMap, SumsTheStreamsOverACrossSection) {
+  Arena arena(default_allocator());
+  CongestionMap map(arena, 50000);
+  map.fit(50000, kRadius, kHeight);
+  Random random(4);
+  map.add(Isa::scalar, random_sources(random, 600));
+  const auto random_line = [&] {
+    const float metres = random.uniform(0, 12);
+    return CrossSection{direction_of(random.uniform(-kPi, kPi)) * metres,
+                        direction_of(random.uniform(-kPi, kPi)), metres};
+  };
+  float greatest = 0;
+  for (int round = 0; round < 100; ++round) {
+    const Vec3 from{random.uniform(-6, 6), 0, random.uniform(-6, 6)};
+    const CrossSection lines[] = {random_line(), random_line()};
+    for (const Isa isa : supported_isas()) {
+      Streams streams[2];
+      THRONG_KERNEL(isa, integrate_streams)(map.grid(), from, lines, streams);
+      for (const int index : {0, 1}) {
+        const auto& [offset, heading, metres] = lines[index];
+        Streams sum{};
+        for (int sample = 0; sample < 8; ++sample) {
+          const Vec2 at = flat(from) + offset * ((static_cast<float>(sample) + 0.5F) / 8);
+          const float flow = dot(map.at({at.x, 0, at.z}).flow, heading) * metres / 8;
+          (flow > 0 ? sum.with : sum.against) += std::abs(flow);
+        }
+        ASSERT_NEAR(streams[index].with, sum.with, 0.015F) << name_of(isa);
+        ASSERT_NEAR(streams[index].against, sum.against, 0.015F) << name_of(isa);
+        greatest = std::max(greatest, std::min(sum.with, sum.against));
+      }
+    }
+  }
+  EXPECT_GT(greatest, 0.1F);
+}
+
 TEST(CongestionMap, HasTheSameBitsOnEveryInstructionSetWhenCellsShareBucketsAndThenEmpties) {
   std::optional<std::uint64_t> first_hash;
   for (const Isa isa : supported_isas()) {

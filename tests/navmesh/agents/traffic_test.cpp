@@ -69,6 +69,28 @@ TEST(StandingBodies, AreWalkedRoundWhenTheyFormACupOrAVehicle) {
   EXPECT_EQ(status_of(world, at_vehicle), AgentStatus::arrived);
 }
 
+TEST(StandingBodies, AreLeftByOneWhoIsWedgedBetweenTwo) {
+  const NavMesh yard = bake_slabs({{-20, -20, 20, 20}});
+  Random random(2);
+  for (int round = 0; round < 60; ++round) {
+    const Vec2 ahead = direction_of(random.uniform(-kPi, kPi));
+    const auto point = [&](float on, float aside) {
+      const Vec2 at = ahead * on + right_of(ahead) * aside;
+      return Vec3{at.x, 0, at.z};
+    };
+    World world = world_for(yard, 16);
+    const float spacing = random.uniform(0.7F, 1.1F);
+    for (int post = -5; post < 5; ++post)
+      must(world.add_agent({.position = point(0, (static_cast<float>(post) + 0.5F) * spacing),
+                            .body = {.mover = Mover::immovable}}));
+    const Vec3 notch =
+        point(-std::sqrt(0.36F - spacing * spacing / 4), static_cast<float>(round % 5) * spacing);
+    const AgentId walker = add_walker(world, notch, point(10, random.uniform(-8, 8)));
+    run_for(world, 35);
+    EXPECT_EQ(status_of(world, walker), AgentStatus::arrived) << "round " << round;
+  }
+}
+
 TEST(StandingBodies, AreWalkedRoundForLittleWorkWhenTheyAreADeepCrowd) {
   World world = world_for(bake_slabs({{-40, -40, 40, 40}}), 1024);
   for (int index = 0; index < 900; ++index)

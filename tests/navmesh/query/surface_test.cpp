@@ -114,6 +114,55 @@ TEST_P(AgainstDetour, Rays) {
   EXPECT_LT(blocked, 950U);
 }
 
+RayEnd ray_by_portal_lists(const NavGraph& graph, PolyId poly, Vec2 from, Vec2 to) {
+  while (!graph.outline(poly).contains(to)) {
+    const Portal* portal = exit_portal(graph, poly, from, to, graph.tolerance() * length(to - from));
+    if (portal == nullptr) return {poly, false};
+    poly = portal->to;
+  }
+  return {poly, true};
+}
+
+TEST_P(AgainstDetour, RingsOfEdgesGiveWhatTheListsOfPortalsDo) {
+  for (const NavLocation& from : places) {
+    for (const Portal& portal : graph().portals(from.poly)) {
+      const FlatPortal found = graph().flat_portal(from.poly, portal.to);
+      ASSERT_TRUE(found.right == portal.right() && found.left == portal.left() && found.to == portal.to);
+      // To a corner, through one, and anywhere.
+      for (const Vec3 to : {portal.a, portal.b + (portal.b - from.at), near_to(from.at, 15)}) {
+        const RayEnd end = cast_ray(graph(), {}, from.poly, flat(from.at), flat(to));
+        const RayEnd plain = ray_by_portal_lists(graph(), from.poly, flat(from.at), flat(to));
+        ASSERT_EQ(end.poly, plain.poly);
+        ASSERT_EQ(end.reached, plain.reached);
+      }
+    }
+  }
+}
+
+TEST_P(AgainstDetour, DistancesToWallsAreThoseOfRays) {
+  constexpr float kReach = 12;
+  for (const NavLocation& from : places) {
+    const std::array directions{normalized(flat(near_to({}, 1))), normalized(flat(near_to({}, 1)))};
+    const auto distances = distances_to_walls(graph(), {}, from.poly, flat(from.at), directions, kReach);
+    for (const std::size_t ray : {0, 1}) {
+      const Vec2 to = flat(from.at) + directions[ray] * kReach;
+      const RayEnd end = cast_ray(graph(), {}, from.poly, flat(from.at), to);
+      const Vec2 hit = end.reached ? to : wall_hit(graph(), end.poly, flat(from.at), to).at;
+      ASSERT_NEAR(distances[ray], length(hit - flat(from.at)), 5 * slack());
+    }
+  }
+}
+
+TEST(EdgeRing, HasNoAnswerWhereAPortalIsPartOfAnEdge) {
+  const Poly square{.corners = {{0, 0, 0}, {0, 0, 4}, {4, 0, 4}, {4, 0, 0}}, .corner_count = 4};
+  const Portal whole{{0, 0, 4}, {4, 0, 4}, 7, 1}, part{{4, 0, 4}, {4, 0, 2}, 8, 2};
+  const EdgeRing plain(square, std::array{whole}), mixed(square, std::array{whole, part});
+  EXPECT_EQ(plain.edge_to(7), 1U);
+  EXPECT_EQ(plain.clear_exit({2, 3}, {6, 3}, 0.001F, 0.004F), 2U);
+  EXPECT_EQ(mixed.edge_to(7), EdgeRing::kNoEdge);
+  EXPECT_EQ(mixed.clear_exit({2, 3}, {6, 3}, 0.001F, 0.004F), EdgeRing::kNoEdge);
+}
+
 TEST_P(AgainstDetour, MovesAlongTheSurface) {
   std::size_t slid = 0;
   std::size_t differ = 0;

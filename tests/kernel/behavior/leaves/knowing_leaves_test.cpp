@@ -1,6 +1,7 @@
 // The leaves that read knowledge or give others something to sense.
 
 #include "tests/kernel/behavior/leaves/playground.hpp"
+#include "tests/navmesh/fixtures.hpp"
 #include "tests/support/schedulers.hpp"
 
 namespace throng::test {
@@ -164,6 +165,27 @@ TEST(Chase, FromAfarGoesOnRoundTheCornerWhereItLostItsQuarry) {
   ASSERT_OK(ground.world.teleport(guard, {1, 0, 1.5F}));
   EXPECT_EQ(ground.finish(guard, 15), Outcome::success);
   EXPECT_GT(ground.state(guard).position.x, 15);
+}
+
+// With an output, it looks at every agent on every tick.
+TEST(Chase, PassesOverOnlyThoseWhoNeedNothing) {
+  const auto play = [](const std::string& ports) {
+    Playground ground(kTwoRooms);
+    const AgentId thief = ground.dummy({5, 0, 6});
+    const BehaviorId tree = ground.looping(R"(<Chase within="0.8" )" + ports + "/>");
+    std::vector<AgentId> pack;
+    pack.reserve(40);
+    for (int index = 0; index < 40; ++index)
+      pack.push_back(ground.actor(tree, in_rows({1, 0, 1}, index, 10, 0.8F), kAllRound));
+    std::vector<Vec3> places;
+    for (const Vec3 goal : {Vec3{5, 0, 7}, Vec3{15, 0, 1}, Vec3{2, 0, 2}}) {
+      EXPECT_TRUE(ground.world.move_to(thief, goal).ok());
+      ground.run(15);
+      for (const AgentId agent : pack) places.push_back(ground.state(agent).position);
+    }
+    return places;
+  };
+  EXPECT_EQ(play(""), play(R"(distance="{far}")"));
 }
 
 TEST(Chase, FollowsASoundRoundAWall) {

@@ -20,6 +20,8 @@ constexpr float kHeuristicWeight = 1.3F;
 constexpr float kSpacings[] = {2, 6};
 /// Radii from its pivot. All who go round one end have the same one, and would crowd each other off it.
 constexpr float kPassedWithin = 2;
+/// Radii. A pivot that it has as good as passed would take it nowhere.
+constexpr float kLeastPivotDistance = 2 * kPassedWithin;
 constexpr float kTouchesWithin = 1.05F;  // Times the sum of two radii.
 constexpr float kUnreached = 1e30F;
 
@@ -151,34 +153,42 @@ void Bypasses::lay_out(Slot slot, const Lattice& lattice, Vec2 end) {
   });
 }
 
-/// Whether one who is held up would press on a body that it touches. The lattice is too coarse to tell.
-bool Bypasses::presses_on_body(Slot slot, Vec2 towards) const {
+/// Sends one who is held up between bodies straight back, if it is. The lattice is too coarse to lead it out.
+bool Bypasses::backs_out_of_wedge(Slot slot) {
   const Vec2 from = flat(agents_.position(slot));
-  return is_held(agents_, slot) && std::ranges::any_of(bodies_.first(body_count_), [&](Slot other) {
-           const Vec2 offset = flat(agents_.position(other)) - from;
-           const float reach = (agents_.radius[slot] + agents_.radius[other]) * kTouchesWithin;
-           return dot(offset, offset) < reach * reach && dot(offset, towards - from) > 0;
-         });
+  Vec2 away;
+  int touched = 0;
+  for (const Slot other : bodies_.first(body_count_)) {
+    const Vec2 offset = from - flat(agents_.position(other));
+    if (length(offset) > (agents_.radius[slot] + agents_.radius[other]) * kTouchesWithin) continue;
+    away = away + normalized(offset);
+    ++touched;
+  }
+  if (touched < 2 || !is_held(agents_, slot)) return false;
+  routes_.set_lane(slot, Lane::bypass,
+                   from + normalized(away) * (kLeastPivotDistance * agents_.radius[slot]));
+  return true;
 }
 
-/// Returns the node of the end. `was_confined` says whether a wider lattice would reach no more ground.
+/// Returns the node of the end.
 std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice, const NavLocation& end,
-                                              bool& was_confined, std::uint32_t worker) {
+                                              Progress& progress, std::uint32_t worker) {
   const FilteredView& view = routes_.view(slot);
   const NavGraph& graph = view.graph();
   const NavLocation start = routes_.location(slot);
   const std::uint32_t first = lattice.node_at(flat(start.at));
   nodes_[first] = {flat(start.at), 0, start.poly, static_cast<std::uint16_t>(first), kNoBody};
+  constexpr std::uint32_t kNodesRoundStart = 9;
   std::uint32_t open = 0, work = 0;
   heap_push(heap_.data(), open++, heap_key(0, first));
-  was_confined = true;
+  progress = Progress::start;
   std::optional<std::uint32_t> found;
   while (open > 0 && !found) {
     const std::uint32_t index = item_of(heap_pop(heap_.data(), open--));
     Node& node = nodes_[index];
     if (std::signbit(node.cost)) continue;
     const float cost = std::exchange(node.cost, -node.cost);
-    ++work;
+    if (++work > kNodesRoundStart) progress = std::max(progress, Progress::confined);
     if (length(node.at - flat(end.at)) < 1.5F * lattice.spacing &&
         cast_ray(graph, view.access(), node.poly, node.at, flat(end.at)).poly == end.poly) {
       found = index;
@@ -188,7 +198,7 @@ std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice,
     const float rate = view.cost(node.poly) + std::clamp(settled - kSettledAbove, 0.0F, 0.5F) * kSettledCost;
     const auto x = static_cast<std::int32_t>(index % kSide), z = static_cast<std::int32_t>(index / kSide);
     if (std::min(x, z) == 0 || std::max(x, z) == kSide - 1) {
-      was_confined = false;
+      progress = Progress::border;
       continue;
     }
     for (const auto& [dx, dz] :
@@ -203,7 +213,6 @@ std::optional<std::uint32_t> Bypasses::search(Slot slot, const Lattice& lattice,
           next.body != kNoBody &&
           (index != first || dot(at - node.at, node.at - flat(agents_.position(bodies_[next.body]))) <= 0);
       if (is_covered || !(total < next.cost) || open == heap_.size()) continue;
-      if (index == first && presses_on_body(slot, at)) continue;
       PolyId poly = node.poly;
       if (!graph.outline(poly).contains(at)) {
         // A node beside a wall takes the nearest ground in its square, so that a door has nodes.
@@ -243,7 +252,7 @@ bool Bypasses::is_clear(Slot slot, const Lattice& lattice, const Node& to) const
     const float settled = core_.congestion.at({at.x, start.at.y, at.z}, CongestionLayer::standing).density;
     cost += (view.least_cost() + std::clamp(settled - kSettledAbove, 0.0F, 0.5F) * kSettledCost) * stride;
   }
-  return cost <= std::abs(to.cost) && !presses_on_body(slot, to.at) &&
+  return cost <= std::abs(to.cost) &&
          arrives(view.graph(), cast_ray(view.graph(), view.access(), start.poly, from, to.at), to.at);
 }
 
@@ -260,9 +269,11 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
     const Lattice lattice{centre - Vec2{spacing, spacing} * (kSide / 2.0F), spacing};
     lay_out(slot, lattice, flat(end.at));
     if (body_count_ == 0 && radii == kSpacings[0]) continue;
-    bool was_confined = false;
-    const std::optional<std::uint32_t> last = search(slot, lattice, end, was_confined, worker);
-    if (!last && was_confined) break;
+    Progress progress{};
+    const std::optional<std::uint32_t> last = search(slot, lattice, end, progress, worker);
+    // Where the street is closed, a wedge is as good a place to wait as any.
+    if ((last || progress == Progress::start) && backs_out_of_wedge(slot)) return true;
+    if (!last && progress != Progress::border) break;
     if (!last) continue;
 
     // A path that loses sight of both its ends leads through another street, which is the planner's business.
@@ -278,8 +289,7 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
                                           sees(node, agents_.corner(slot)) || sees(node, from));
     }
     if (!stays_in_sight) break;
-    // A pivot that it has as good as passed would never take it out of a wedge.
-    const float least = 2 * kPassedWithin * agents_.radius[slot];
+    const float least = kLeastPivotDistance * agents_.radius[slot];
     const Vec2 pivot = length(aim->at - from) < least ? from + normalized(aim->at - from) * least : aim->at;
     routes_.set_lane(slot, aim == &nodes_[*last] || aim->at == from ? Lane::none : Lane::bypass, pivot);
     return true;

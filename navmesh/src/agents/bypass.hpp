@@ -46,12 +46,14 @@ class Bypasses {
     std::uint16_t body;  ///< That covers it: an index into bodies_.
   };
   struct Lattice;
+  /// How far a search got. Short of the border, a wider lattice would reach no more ground.
+  enum class Progress : std::uint8_t { start, confined, border };
 
   NavLocation end_of(Slot slot) const;
   void lay_out(Slot slot, const Lattice& lattice, Vec2 end);
-  bool presses_on_body(Slot slot, Vec2 towards) const;
+  bool backs_out_of_wedge(Slot slot);
   std::optional<std::uint32_t> search(Slot slot, const Lattice& lattice, const NavLocation& end,
-                                      bool& was_confined, std::uint32_t worker);
+                                      Progress& progress, std::uint32_t worker);
   bool is_clear(Slot slot, const Lattice& lattice, const Node& to) const;
   bool serve(Slot slot, std::uint32_t worker);
 

@@ -22,7 +22,7 @@ constexpr float kHeadwayCost = 5;
 constexpr float kTurningCost = 0.1F;
 constexpr float kLeftCost = 15;
 /// The share of the way to the best direction that it turns at once, so that a crowd does not weave.
-constexpr float kEasing = 0.42F;
+constexpr float kEasing = 0.416F;
 /// The mean cosine between its heading and those of a queue that it is in.
 constexpr float kQueueAlignment = 0.6F;
 /// In a queue it loses this much of its speed for each unit of density ahead above this, down to this share.

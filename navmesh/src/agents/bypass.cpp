@@ -271,8 +271,7 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
     if (body_count_ == 0 && radii == kSpacings[0]) continue;
     Progress progress{};
     const std::optional<std::uint32_t> last = search(slot, lattice, end, progress, worker);
-    // Where the street is closed, a wedge is as good a place to wait as any.
-    if ((last || progress == Progress::start) && backs_out_of_wedge(slot)) return true;
+    if (!last && progress == Progress::start && backs_out_of_wedge(slot)) return true;
     if (!last && progress != Progress::border) break;
     if (!last) continue;
 
@@ -289,6 +288,7 @@ bool Bypasses::serve(Slot slot, std::uint32_t worker) {
                                           sees(node, agents_.corner(slot)) || sees(node, from));
     }
     if (!stays_in_sight) break;
+    if (backs_out_of_wedge(slot)) return true;
     const float least = kLeastPivotDistance * agents_.radius[slot];
     const Vec2 pivot = length(aim->at - from) < least ? from + normalized(aim->at - from) * least : aim->at;
     routes_.set_lane(slot, aim == &nodes_[*last] || aim->at == from ? Lane::none : Lane::bypass, pivot);

@@ -21,7 +21,7 @@ namespace throng {
 struct CongestionCell {
   static constexpr float kWhole = 2048;  ///< The density of ground that is all covered.
   /// Of 256: what is left of a cell after a period. So the map is a mean over the last second or so.
-  static constexpr std::int16_t kKept = 188;
+  static constexpr std::int16_t kKept = 200;
 
   std::int16_t density;
   std::uint16_t tag;            ///< Tells it from the other cells that have its bucket.

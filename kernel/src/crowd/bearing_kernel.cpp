@@ -26,7 +26,7 @@ constexpr float kEasing = 0.416F;
 /// The mean cosine between its heading and those of a queue that it is in.
 constexpr float kQueueAlignment = 0.6F;
 /// In a queue it loses this much of its speed for each unit of density ahead above this, down to this share.
-constexpr float kSlowing = 2, kSlowingAbove = 0.3F, kLeastPace = 0.5F;
+constexpr float kSlowing = 2, kSlowingAbove = 0.3F, kLeastPace = 0.42F;
 constexpr float kLeastPassingPace = 0.9F;
 /// Cells from its corner. Those at the head of a queue keep their speed, which keeps its door full.
 constexpr float kFullPaceWithin = 3.3F;

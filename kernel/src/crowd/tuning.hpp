@@ -15,7 +15,7 @@ inline constexpr float kPressing = 0.58F;
 inline constexpr float kPressingNearGoal = 0.3F;  // More crushes whoever stands between its goal and a wall.
 /// Per second: how fast an agent loses the share of its chosen velocity that it was denied, up to this share.
 /// What is left presses on those ahead, so a lower rate gives more flow through a door, and more overlap.
-inline constexpr float kMomentumLossRate = 24, kMostDenied = 0.8F;
+inline constexpr float kMomentumLossRate = 22, kMostDenied = 0.8F;
 inline constexpr float kIdleDamping = 0.8F;
 /// Seconds for which an agent holds a dodge: less than a person takes to react.
 inline constexpr double kDodgePeriod = 1.0 / 6;

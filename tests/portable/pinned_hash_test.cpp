@@ -12,7 +12,7 @@
 namespace throng::test {
 namespace {
 
-constexpr std::uint64_t kOpenSpaceHash = 0x918cd3a9ffe321e2, kHillsHash = 0xedd7dd9f5d1295e4;
+constexpr std::uint64_t kOpenSpaceHash = 0xf77c31b09c391949, kHillsHash = 0x41bd10d4d715f389;
 
 constexpr std::uint32_t kAgents = 701;  // Several tasks, and a last batch that is not full.
 constexpr std::uint32_t kSteps = 90;

@@ -46,16 +46,15 @@ THRONG_ALWAYS_INLINE Ints delay_at(const CongestionGrid& grid, Vectors point, In
 }  // namespace
 
 LineIntegrals integrate(const CongestionGrid& grid, Vec3 from, Vec3 to, Vec2 heading) {
-  Ints density = 0, with = 0, against = 0;
+  Ints density = 0, against = 0;
   const float step =
       sample_line(grid, from, to, [&](Vectors point, Floats y, Floats unit) THRONG_INLINE_LAMBDA {
         const Congestion crowd = congestion_at(grid, point, storey_of(grid, y), {heading.x, heading.z});
         const Ints flow = to_ints(crowd.flow * unit);
         density = density + to_ints(min(crowd.density, 1.0F) * unit);
-        with = with + max(flow, Ints(0));
         against = against - min(flow, Ints(0));
       });
-  return {total(density) * step, total(with) * step, total(against) * step};
+  return {total(density) * step, total(against) * step};
 }
 
 void integrate_streams(const CongestionGrid& grid, Vec3 from, const CrossSection (&lines)[2],

@@ -20,7 +20,7 @@ namespace throng {
 
 struct CongestionCell {
   static constexpr float kWhole = 2048;  ///< The density of ground that is all covered.
-  /// Of 256: what is left of a cell after a period. So the map is a mean over the last second or so.
+  /// Of 256: what is left of a cell after a period. So the map is a mean over about 1.5 s.
   static constexpr std::int16_t kKept = 200;
 
   std::int16_t density;
@@ -66,7 +66,7 @@ THRONG_ALWAYS_INLINE CellAddress<Number> address_of(const CongestionGrid& grid, 
 /// Integrals along a line, in metres.
 struct LineIntegrals {
   float density;
-  float with, against;  ///< The flow in the direction of the heading, and in the opposite one.
+  float against;  ///< The flow that opposes the heading.
 };
 
 /// A level line of a few cells, and the direction in which flow over it counts as `with`.
@@ -75,7 +75,7 @@ struct CrossSection {
   float length;
 };
 
-/// As in LineIntegrals.
+/// Integrals over a cross-section of the flow in the direction of its heading, and in the opposite one.
 struct Streams {
   float with, against;
 };

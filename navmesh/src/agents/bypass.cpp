@@ -165,8 +165,11 @@ bool Bypasses::backs_out_of_wedge(Slot slot) {
     ++touched;
   }
   if (touched < 2 || !is_held(agents_, slot)) return false;
-  routes_.set_lane(slot, Lane::bypass,
-                   from + normalized(away) * (kLeastPivotDistance * agents_.radius[slot]));
+  const FilteredView& view = routes_.view(slot);
+  const Vec2 back = normalized(away) * agents_.radius[slot];
+  if (back == Vec2{} || !cast_ray(view.graph(), view.access(), routes_[slot].poly, from, from + back).reached)
+    return false;
+  routes_.set_lane(slot, Lane::bypass, from + back * kLeastPivotDistance);
   return true;
 }
 

@@ -1,7 +1,9 @@
 #include "query/regions.hpp"
 
 #include <cassert>
+#include <map>
 #include <numeric>
+#include <optional>
 
 namespace throng {
 
@@ -113,14 +115,22 @@ void Regions::label_cut_off(Partition& before, Partition& after, UndoLog& log) {
     std::uint32_t old_label;
   };
   std::vector<Side> sides;
-  for (const Node node : after.outside) sides.push_back({node, label(node)});
+  // One for each region that may be cut. Two cuts far apart are in different sets, yet only one side may
+  // stay.
+  std::map<std::uint32_t, const Side*> keepers;
+  std::vector<std::optional<std::uint32_t>> set_after(before.size());
+  for (const Node node : after.outside) {
+    sides.push_back({node, label(node)});
+    const std::uint32_t set = after.set_of(node);
+    if (std::exchange(set_after[before.set_of(node)], set).value_or(set) != set)
+      keepers[label(node)] = nullptr;
+  }
   const auto has_old_label = [&](const Side* side) {
     return side != nullptr && label(side->node) == side->old_label;
   };
-  std::vector<const Side*> keepers(before.size());
   for (const Side& side : sides) {
-    const Side*& keeper = keepers[before.set_of(side.node)];
-    if (!has_old_label(&side)) continue;
+    if (!has_old_label(&side) || !keepers.contains(side.old_label)) continue;
+    const Side*& keeper = keepers[side.old_label];
     if (!has_old_label(keeper)) keeper = &side;
     if (after.set_of(side.node) != after.set_of(keeper->node)) flood(side.node, unused_region(), &log);
   }

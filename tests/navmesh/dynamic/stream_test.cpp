@@ -181,6 +181,37 @@ void expect_regions_as_flooded(const FilteredView& view) {
   for (const auto& [region, size] : sizes) EXPECT_EQ(view.regions().size(region), size);
 }
 
+TEST(Regions, FollowManyDoorsThatCloseAtOnce) {
+  constexpr int kRooms = 5, kKinds = 4;
+  constexpr float kApart = 48;
+  for (const std::uint64_t seed : {1, 2, 3, 4, 5, 6}) {
+    Random random(seed);
+    std::vector<Slab> slabs;
+    const auto add_corridor = [&](float x, float z, Vec2 along) {
+      const auto door = static_cast<std::uint8_t>(1 + random.below(kKinds));
+      for (const auto& [from, to, area] :
+           {std::tuple<float, float, std::uint8_t>{0, 23, 0}, {26, 25, door}, {28, kApart, 0}})
+        slabs.push_back(
+            {x + along.x * from, z + along.z * from, x + along.x * to + 3, z + along.z * to + 3, 0, area});
+    };
+    for (int column = 0; column < kRooms; ++column) {
+      for (int row = 0; row < kRooms; ++row) {
+        for (const Vec2 along : {Vec2{1, 0}, Vec2{0, 1}}) {
+          if (random.below(3) > 0) add_corridor(column * kApart, row * kApart, along);
+        }
+      }
+    }
+    World world = world_on(must(NavMesh::bake(geometry_of(slabs), {.cell = 0.5F, .tile_size = 8})));
+    auto& ground = static_cast<MeshNavigator&>(*navigation(world));
+    for (int round = 0; round < 30; ++round) {
+      ASSERT_OK(ground.set_area_open(1 + random.below(kKinds), random.below(2) == 0));
+      ASSERT_OK(world.step(kTick));
+      expect_regions_as_flooded(ground.navmesh.view(0, AreaFilterId::standard));
+      ASSERT_FALSE(HasFailure()) << seed << " " << round;
+    }
+  }
+}
+
 /// Against data that is worked out from nothing.
 void expect_walls_as_gathered(const NavGraph& graph) {
   for (std::uint32_t tile = 0; tile < graph.tile_count(); ++tile) {

@@ -61,7 +61,7 @@ bool stopped_out_of_sight(const LeafCall& call, std::size_t i, const KnownPlace&
   return line.answer == Answer::no;
 }
 
-/// Most of those who need nothing in this tick. It has no branch, since who they are is anyone's guess.
+/// Most of those who need nothing in this tick. Its tests do not branch, since who passes is anyone's guess.
 std::uint64_t undisturbed(const LeafCall& call, const Subjects& subjects, std::uint32_t now,
                           std::uint32_t steps) {
   static constexpr float kIgnored[] = {0, kIgnoredMoveShare * kIgnoredMoveShare};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 #include "mesh/mesh.hpp"
 
@@ -83,13 +84,44 @@ struct TileBox {
   void for_each(const Mesh& mesh, std::uint32_t margin, const Visit& visit) const {
     if (empty()) return;
     const auto first = [&](std::uint32_t low) { return low - std::min(low, margin); };
-    const auto end = [&](std::uint32_t high, std::uint32_t count) {
-      return high == kLast ? count : std::min(high + margin + 1, count);
-    };
-    for (std::uint32_t row = first(first_row); row < end(last_row, mesh.rows); ++row) {
-      for (std::uint32_t column = first(first_column); column < end(last_column, mesh.columns); ++column)
+    for (std::uint32_t row = first(first_row); row < end(last_row, mesh.rows, margin); ++row) {
+      for (std::uint32_t column = first(first_column); column < end(last_column, mesh.columns, margin);
+           ++column)
         visit(row * mesh.columns + column);
     }
+  }
+
+  /// Those nearer to the point than within(), which may shrink meanwhile. They come ring by ring from the
+  /// point's tile, so their order does not depend on the box.
+  template <typename Within, typename Visit>
+  void for_each_outwards(const Mesh& mesh, Vec2 point, const Within& within, const Visit& visit) const {
+    if (empty()) return;
+    const std::uint32_t centre = tile_at(mesh, point);
+    const auto x = static_cast<int>(centre % mesh.columns), z = static_cast<int>(centre / mesh.columns);
+    // From that tile.
+    const int west = first_column - x, east = static_cast<int>(end(last_column, mesh.columns)) - 1 - x;
+    const int north = first_row - z, south = static_cast<int>(end(last_row, mesh.rows)) - 1 - z;
+    const auto offer = [&](int right, int down) {
+      const std::uint32_t tile = (z + down) * mesh.columns + x + right;
+      if (distance_to_tile(mesh, tile, point) < within()) visit(tile);
+    };
+    const int last_ring = std::max({-west, east, -north, south});
+    for (int ring = std::max({0, west, -east, north, -south});
+         ring <= last_ring && static_cast<float>(ring - 1) * mesh.tile_size < within(); ++ring) {
+      for (int down = std::max(-ring, north); down <= std::min(ring, south); ++down) {
+        if (std::abs(down) == ring) {
+          for (int right = std::max(-ring, west); right <= std::min(ring, east); ++right) offer(right, down);
+          continue;
+        }
+        if (west <= -ring) offer(-ring, down);
+        if (east >= ring) offer(ring, down);
+      }
+    }
+  }
+
+ private:
+  static std::uint32_t end(std::uint32_t last, std::uint32_t count, std::uint32_t margin = 0) {
+    return last == kLast ? count : std::min(last + margin + 1, count);
   }
 };
 

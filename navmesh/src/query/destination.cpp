@@ -72,19 +72,10 @@ NavLocation FilteredView::nearest_from(std::uint32_t region, Vec3 goal) const {
       if (nearest.could_improve(poly) && reachable(poly)) nearest.offer(poly);
     }
   };
-  // Branch and bound: the nearest tile first, which rules out nearly all the others.
-  std::uint32_t first = 0;
-  float least = 1e30F;
-  regions_->for_each_tile(mesh, reach_.from(region), [&](std::uint32_t tile) {
-    const float distance = distance_to_tile(mesh, tile, flat(goal));
-    if (distance < least) std::tie(first, least) = std::pair(tile, distance);
-  });
-  look_in(first);
-  if (!nearest.location().found()) return {};
-  regions_->for_each_tile(mesh, reach_.from(region), [&](std::uint32_t tile) {
-    if (tile != first && distance_to_tile(mesh, tile, flat(goal)) < length(nearest.location().at - goal))
-      look_in(tile);
-  });
+  const auto within = [&] {
+    return nearest.location().found() ? length(nearest.location().at - goal) : 1e30F;
+  };
+  regions_->for_each_tile_outwards(mesh, reach_.from(region), flat(goal), within, look_in);
   return nearest.location();
 }
 
@@ -97,14 +88,16 @@ NavLocation FilteredView::nearest_frontier(std::uint32_t region, Vec3 goal) cons
   PolyId best = kNoPoly;
   Vec2 best_at;
   float least = 1e30F;
-  regions_->for_each_tile(graph_->mesh(), reach_.from(region), [&](std::uint32_t tile) {
+  const auto look_in = [&](std::uint32_t tile) {
     for (const auto& [index, wall] : graph_->tile_data(tile).frontiers) {
       const Vec2 at = closest_on_segment(wall.from, wall.to, flat(goal));
       const float distance = distance_squared(at, flat(goal));
       if (distance < least && leads_to(region, poly_id(tile, index)))
         std::tie(best, best_at, least) = std::tuple(poly_id(tile, index), at, distance);
     }
-  });
+  };
+  const auto within = [&] { return std::sqrt(least); };
+  regions_->for_each_tile_outwards(graph_->mesh(), reach_.from(region), flat(goal), within, look_in);
   return location_in(*graph_, best, best_at);
 }
 

@@ -158,6 +158,38 @@ TEST(Streaming, RandomChangesGiveThePathsOfAFreshBake) {
   }
 }
 
+TEST(Streaming, RoutesEndAsNearToTheirGoalsAsAnyGroundAllows) {
+  int at_frontier = 0, partial = 0;
+  for (const std::uint64_t seed : {1, 2, 3, 4}) {
+    Squares level(seed);
+    World world = world_on(level.whole());
+    auto& ground = static_cast<MeshNavigator&>(*navigation(world));
+    for (int change = 0; change < 30; ++change) level.change(ground);
+    const FilteredView& view = ground.navmesh.view(0, AreaFilterId::standard);
+    const NavGraph& graph = view.graph();
+    Random random(seed);
+    for (int pair = 0; pair < 300; ++pair) {
+      const PolyId start = view.regions().random_poly(graph, random);
+      const Vec3 goal{random.uniform(-30, 158), 0, random.uniform(-30, 158)};
+      const auto [end, status] =
+          view.destination(location_in(graph, start, flat(graph.outline(start).middle())), goal, 0, true);
+      if (status == RouteStatus::complete) continue;
+      ++(status == RouteStatus::unloaded ? at_frontier : partial);
+      float least = 1e30F;
+      graph.for_each_poly([&](PolyId poly) {
+        if (!view.leads_to(view.region(start), poly)) return;
+        const auto offer = [&](Vec2 at) { least = std::min(least, length(at - flat(goal))); };
+        if (status == RouteStatus::partial) return offer(closest_in_polygon(graph, poly, flat(goal)));
+        for (const auto& [index, wall] : graph.tile_data(tile_of(poly)).frontiers) {
+          if (index == index_of(poly)) offer(closest_on_segment(wall.from, wall.to, flat(goal)));
+        }
+      });
+      ASSERT_NEAR(length(flat(end.at - goal)), least, 0.01F) << seed << " " << pair;
+    }
+  }
+  EXPECT_GT(std::min(at_frontier, partial), 100);
+}
+
 /// Against a flood over the polygons.
 void expect_regions_as_flooded(const FilteredView& view) {
   const NavGraph& graph = view.graph();

@@ -91,8 +91,8 @@ struct TileBox {
     }
   }
 
-  /// Those nearer to the point than within(), which may shrink meanwhile. They come ring by ring from the
-  /// point's tile, so their order does not depend on the box.
+  /// Ring by ring from the point's tile, so that their order does not depend on the box. It ends at a ring
+  /// that is no nearer than within(), which may shrink meanwhile.
   template <typename Within, typename Visit>
   void for_each_outwards(const Mesh& mesh, Vec2 point, const Within& within, const Visit& visit) const {
     if (empty()) return;
@@ -101,10 +101,7 @@ struct TileBox {
     // From that tile.
     const int west = first_column - x, east = static_cast<int>(end(last_column, mesh.columns)) - 1 - x;
     const int north = first_row - z, south = static_cast<int>(end(last_row, mesh.rows)) - 1 - z;
-    const auto offer = [&](int right, int down) {
-      const std::uint32_t tile = (z + down) * mesh.columns + x + right;
-      if (distance_to_tile(mesh, tile, point) < within()) visit(tile);
-    };
+    const auto offer = [&](int right, int down) { visit((z + down) * mesh.columns + x + right); };
     const int last_ring = std::max({-west, east, -north, south});
     for (int ring = std::max({0, west, -east, north, -south});
          ring <= last_ring && static_cast<float>(ring - 1) * mesh.tile_size < within(); ++ring) {

@@ -66,16 +66,17 @@ NavLocation FilteredView::nearest_from(std::uint32_t region, Vec3 goal) const {
   if (near.found() && length(near.at - goal) <= kNear) return near;
 
   NearestLocation nearest(*graph_, goal, {4 * kMaxCoordinate, 4 * kMaxCoordinate});
-  const auto look_in = [&](std::uint32_t tile) {
+  const auto within = [&] {
+    return nearest.location().found() ? length(nearest.location().at - goal) : 1e30F;
+  };
+  const std::span<const std::uint32_t> regions = reach_.from(region);
+  regions_->box_of(regions).for_each_outwards(mesh, flat(goal), within, [&](std::uint32_t tile) {
+    if (distance_to_tile(mesh, tile, flat(goal)) >= within() || regions_->size_in(tile, regions) == 0) return;
     for (std::uint32_t index = 0; index < graph_->tile_data(tile).infos.size(); ++index) {
       const PolyId poly = poly_id(tile, index);
       if (nearest.could_improve(poly) && reachable(poly)) nearest.offer(poly);
     }
-  };
-  const auto within = [&] {
-    return nearest.location().found() ? length(nearest.location().at - goal) : 1e30F;
-  };
-  regions_->for_each_tile_outwards(mesh, reach_.from(region), flat(goal), within, look_in);
+  });
   return nearest.location();
 }
 
@@ -88,16 +89,18 @@ NavLocation FilteredView::nearest_frontier(std::uint32_t region, Vec3 goal) cons
   PolyId best = kNoPoly;
   Vec2 best_at;
   float least = 1e30F;
-  const auto look_in = [&](std::uint32_t tile) {
-    for (const auto& [index, wall] : graph_->tile_data(tile).frontiers) {
+  const Mesh& mesh = graph_->mesh();
+  const auto within = [&] { return std::sqrt(least); };
+  regions_->box_of(reach_.from(region)).for_each_outwards(mesh, flat(goal), within, [&](std::uint32_t tile) {
+    const std::span<const Frontier> frontiers = graph_->tile_data(tile).frontiers;
+    if (frontiers.empty() || distance_to_tile(mesh, tile, flat(goal)) >= within()) return;
+    for (const auto& [index, wall] : frontiers) {
       const Vec2 at = closest_on_segment(wall.from, wall.to, flat(goal));
       const float distance = distance_squared(at, flat(goal));
       if (distance < least && leads_to(region, poly_id(tile, index)))
         std::tie(best, best_at, least) = std::tuple(poly_id(tile, index), at, distance);
     }
-  };
-  const auto within = [&] { return std::sqrt(least); };
-  regions_->for_each_tile_outwards(graph_->mesh(), reach_.from(region), flat(goal), within, look_in);
+  });
   return location_in(*graph_, best, best_at);
 }
 

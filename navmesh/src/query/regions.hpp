@@ -39,18 +39,18 @@ class Regions {
   /// Only while there is open ground.
   std::uint32_t largest() const { return largest_; }
 
+  /// It holds all their tiles, and may be larger than it need be.
+  TileBox box_of(std::span<const std::uint32_t> regions) const {
+    TileBox box;
+    for (const std::uint32_t region : regions) box.add(regions_[region].box);
+    return box;
+  }
+  /// Of the open ground that the sorted regions have in a tile.
+  GroundSize size_in(std::uint32_t tile, std::span<const std::uint32_t> regions) const;
   /// Visits the tiles that hold open ground of the sorted regions, in rising order.
   template <typename Visit>
   void for_each_tile(const Mesh& mesh, std::span<const std::uint32_t> regions, const Visit& visit) const {
     box_of(regions).for_each(mesh, 0, [&](std::uint32_t tile) {
-      if (size_in(tile, regions) > 0) visit(tile);
-    });
-  }
-  /// The same in the order of TileBox::for_each_outwards.
-  template <typename Within, typename Visit>
-  void for_each_tile_outwards(const Mesh& mesh, std::span<const std::uint32_t> regions, Vec2 point,
-                              const Within& within, const Visit& visit) const {
-    box_of(regions).for_each_outwards(mesh, point, within, [&](std::uint32_t tile) {
       if (size_in(tile, regions) > 0) visit(tile);
     });
   }
@@ -85,12 +85,6 @@ class Regions {
     return tiles_[tile_of(node)].parts->components[index_of(node)];
   }
   std::uint32_t label(Node node) const { return tiles_[tile_of(node)].labels[index_of(node)]; }
-  TileBox box_of(std::span<const std::uint32_t> regions) const {
-    TileBox box;
-    for (const std::uint32_t region : regions) box.add(regions_[region].box);
-    return box;
-  }
-  GroundSize size_in(std::uint32_t tile, std::span<const std::uint32_t> regions) const;
   template <typename Visit>
   void for_each_joined(Node node, const Visit& visit) const;
 

@@ -171,20 +171,20 @@ TEST(Streaming, RoutesEndAsNearToTheirGoalsAsAnyGroundAllows) {
     for (int pair = 0; pair < 300; ++pair) {
       const PolyId start = view.regions().random_poly(graph, random);
       const Vec3 goal{random.uniform(-30, 158), 0, random.uniform(-30, 158)};
-      const auto [end, status] =
+      const Destination end =
           view.destination(location_in(graph, start, flat(graph.outline(start).middle())), goal, 0, true);
-      if (status == RouteStatus::complete) continue;
-      ++(status == RouteStatus::unloaded ? at_frontier : partial);
+      if (end.status == RouteStatus::complete) continue;
+      ++(end.status == RouteStatus::unloaded ? at_frontier : partial);
       float least = 1e30F;
       graph.for_each_poly([&](PolyId poly) {
         if (!view.leads_to(view.region(start), poly)) return;
         const auto offer = [&](Vec2 at) { least = std::min(least, length(at - flat(goal))); };
-        if (status == RouteStatus::partial) return offer(closest_in_polygon(graph, poly, flat(goal)));
+        if (end.status == RouteStatus::partial) return offer(closest_in_polygon(graph, poly, flat(goal)));
         for (const auto& [index, wall] : graph.tile_data(tile_of(poly)).frontiers) {
           if (index == index_of(poly)) offer(closest_on_segment(wall.from, wall.to, flat(goal)));
         }
       });
-      ASSERT_NEAR(length(flat(end.at - goal)), least, 0.01F) << seed << " " << pair;
+      ASSERT_NEAR(length(flat(end.location.at - goal)), least, 0.01F) << seed << " " << pair;
     }
   }
   EXPECT_GT(std::min(at_frontier, partial), 100);
